@@ -1,0 +1,63 @@
+"""Exact cover by Knuth's Algorithm X, with sudoku and tiling built on it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from dlx_sudoku.bulk import count_many, solve_array, solve_many
+    from dlx_sudoku.dlx import Problem
+    from dlx_sudoku.errors import DlxError, InputError, SearchTimeout
+    from dlx_sudoku.formats.knuth import read_dlx, write_dlx
+    from dlx_sudoku.formats.reading import read_sudokus
+    from dlx_sudoku.grading import Difficulty, Step, grade, hint
+    from dlx_sudoku.grids import generate_grids
+    from dlx_sudoku.layout import Layout
+    from dlx_sudoku.puzzles import generate_puzzles
+    from dlx_sudoku.search.conflicts import Conflict
+    from dlx_sudoku.search.job import Progress
+    from dlx_sudoku.search.tree import Estimate
+    from dlx_sudoku.sudoku import Sudoku
+    from dlx_sudoku.tiling import Arrangement, Placement, Tiling
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Arrangement", "Conflict", "Difficulty", "DlxError", "Estimate", "InputError", "Layout",
+    "Placement", "Problem", "Progress", "SearchTimeout", "Step", "Sudoku", "Tiling", "count_many",
+    "generate_grids", "generate_puzzles", "grade", "hint", "read_dlx", "read_sudokus",
+    "solve_array", "solve_many", "write_dlx",
+]  # fmt: skip
+
+# A name's module is imported on first use: start-up is a third of the time of a million grids.
+_MODULES = {
+    "bulk": ["count_many", "solve_array", "solve_many"],
+    "dlx": ["Problem"],
+    "errors": ["DlxError", "InputError", "SearchTimeout"],
+    "formats.knuth": ["read_dlx", "write_dlx"],
+    "formats.reading": ["read_sudokus"],
+    "grading": ["Difficulty", "Step", "grade", "hint"],
+    "grids": ["generate_grids"],
+    "layout": ["Layout"],
+    "puzzles": ["generate_puzzles"],
+    "search.conflicts": ["Conflict"],
+    "search.job": ["Progress"],
+    "search.tree": ["Estimate"],
+    "sudoku": ["Sudoku"],
+    "tiling": ["Arrangement", "Placement", "Tiling"],
+}
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+def _load(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
+            return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # so that type checkers still flag a misspelled name
+    __getattr__ = _load

@@ -1,0 +1,395 @@
+"""Exact cover: choose options so that every item is covered exactly once.
+
+An *option* is a set of *items*. Knuth's **Algorithm X** finds every solution:
+
+1. If no item is left, the options chosen so far are a solution.
+2. Otherwise take the item that the fewest options hold. If none does, this is a dead end.
+3. For each option that holds it: choose that option; remove its items, and every option that
+   shares one of them; solve what is left; and put everything back.
+
+Three extensions fit the same outline. A *secondary* item may be left uncovered. Options may share
+a secondary item if they give it the same *color* (Algorithm C). *Bounds* let a primary item be
+covered several times (Algorithm M).
+
+**Dancing Links** is the way to remove and put back cheaply. Read `search/links.py` for the links
+and `search/dancing_links.py` for the search on them. The compiled core does the same search, faster.
+"""
+
+import math
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from itertools import chain
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
+from dlx_sudoku.files import Path
+from dlx_sudoku.search.counting import MEMO_BYTES, Counter, LocalCounter, finish_count
+from dlx_sudoku.search.engine import new_search, target_for
+from dlx_sudoku.search.givens import Statement, restate
+from dlx_sudoku.search.job import Job, ProgressCallback
+from dlx_sudoku.search.listing import first_solution, possible_labels, solution_batches
+from dlx_sudoku.search.matrix import WHOLE, Part, Subproblem
+from dlx_sudoku.search.model import Bounds, Model
+from dlx_sudoku.search.seeds import seeded
+from dlx_sudoku.search.verifying import verify_solution
+
+if TYPE_CHECKING:  # the rarer questions are imported when asked, to keep start-up short
+    from dlx_sudoku.search.cheapest import Cost
+    from dlx_sudoku.search.conflicts import Conflict
+    from dlx_sudoku.search.tree import Estimate
+
+Solution = tuple[Any, ...]
+
+
+class Problem:
+    """An exact-cover problem. It is immutable, picklable and safe to share between threads.
+
+    A solution is a tuple of labels, in the order in which the options were given.
+
+    >>> problem = Problem({"A": [1, 2], "B": [2, 3], "C": [3], "D": [1]})
+    >>> list(problem.solutions())
+    [('A', 'C'), ('B', 'D')]
+
+    Every search takes these keywords:
+
+    - `timeout`: seconds of searching, after which it raises `SearchTimeout`.
+    - `workers`: threads. By default the cores available, but one for `first` and `solutions`.
+    - `progress`: a function that is given a `Progress` several times a second.
+    - `engine`: `"auto"`, `"python"` (Dancing Links) or `"native"` (the compiled core).
+
+    Args:
+        options: A mapping from label to option, or an iterable of options, which are then labeled
+            by position. An option is an iterable of hashable items, or a mapping from item to
+            color, where None means no color.
+        primary: The items that must be covered. By default, all that are not secondary. Their
+            order breaks ties in the search.
+        secondary: The items that may be covered once, or by several options in the same color.
+        bounds: For primary items, `n` or `(low, high)` in place of exactly once. A `high` of None
+            is unlimited.
+        costs: A mapping from label to cost, where a missing one is 0, or a sequence of costs.
+    """
+
+    _given: Subproblem = WHOLE
+
+    def __init__(
+        self,
+        options: Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]],
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] = (),
+        bounds: Mapping[Any, int | Bounds] | None = None,
+        costs: "Mapping[Any, Cost] | Sequence[Cost] | None" = None,
+    ) -> None:
+        self._model = Model(options, primary, secondary, bounds, costs)
+
+    @classmethod
+    def from_matrix(
+        cls,
+        matrix: Any,
+        *,
+        secondary: Iterable[int] = (),
+        bounds: Mapping[int, int | Bounds] | None = None,
+        costs: "Sequence[Cost] | None" = None,
+    ) -> "Problem":
+        """Make a problem from 0s and 1s: nested lists, a NumPy array or a SciPy sparse matrix.
+
+        Rows are options and columns are items. Both are named by their numbers, from 0.
+        """
+        from dlx_sudoku.search.arrays import read_matrix
+
+        rows, width = read_matrix(matrix)
+        optional = {whole_number(column, "a secondary column") for column in secondary}
+        if max(optional, default=-1) >= width:
+            raise InputError(f"there is no column {max(optional)} to be secondary")
+        primary = [column for column in range(width) if column not in optional]
+        return cls(rows, primary=primary, secondary=sorted(optional), bounds=bounds, costs=costs)
+
+    # What the problem is. An equal problem can be built from these five.
+
+    @property
+    def options(self) -> Mapping[Any, Any]:
+        """Each label's option: a tuple of items, or a mapping from item to color if it has any."""
+        return self._options
+
+    @property
+    def primary(self) -> tuple[Any, ...]:
+        """The primary items, in order."""
+        return self._statement.primary
+
+    @property
+    def secondary(self) -> tuple[Any, ...]:
+        """The secondary items."""
+        return self._model.items[len(self._model.matrix.low) :]
+
+    @property
+    def bounds(self) -> Mapping[Any, Bounds]:
+        """`(low, high)` for each item that is not to be covered exactly once."""
+        return MappingProxyType(self._model.bounds)
+
+    @property
+    def costs(self) -> "Mapping[Any, Cost]":
+        """Each label's cost. It is empty if no costs were given."""
+        labels, costs = self._model.labels, self._model.costs
+        return MappingProxyType({labels[k]: costs[k] for k in self._statement.options if costs})
+
+    # Searches
+
+    def first(
+        self,
+        *,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: str = "auto",
+    ) -> Solution | None:
+        """Return a solution, or None if there is none."""
+        if timeout is None and workers is None and progress is None:
+            search = new_search(self._model.matrix, target_for(engine))
+            search.start(*self._given)
+            return first_solution(search, self._model.labels)
+        found = self.solutions(1, timeout=timeout, workers=workers, progress=progress, engine=engine)
+        try:
+            return next(found, None)
+        except SearchTimeout as error:
+            error.partial = None
+            raise
+
+    def solutions(
+        self,
+        limit: int | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: str = "auto",
+    ) -> Iterator[Solution]:
+        """Yield the solutions, or the first `limit` of them, lazily and in constant memory.
+
+        With several workers their order varies. On timeout, `partial` is how many were yielded.
+        """
+        job = self._job(timeout, 1 if workers is None else workers, progress, engine)
+        return chain.from_iterable(solution_batches(job, self._model.labels, _limit(limit)))
+
+    def count(
+        self,
+        limit: int | None = None,
+        *,
+        memo: bool = True,
+        memo_bytes: int = MEMO_BYTES,
+        checkpoint: Path | None = None,
+        executor: Any = None,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: str = "auto",
+    ) -> int:
+        """Return the exact number of solutions, or `limit` if there are more.
+
+        On timeout, `partial` is the count so far.
+
+        Args:
+            limit: Stop on finding so many.
+            memo: Remember the counts of residual problems, where that pays. Without it, every
+                solution is visited.
+            memo_bytes: The most memory that the memo may take; 512 MiB by default.
+            checkpoint: A file to save the count in every few seconds, and to go on from.
+            executor: A `concurrent.futures.Executor` or a Dask `Client` to count on. Then
+                `workers` is how many tasks it can run at once, which Dask tells by itself.
+            timeout: See the class.
+            workers: See the class.
+            progress: See the class.
+            engine: See the class.
+        """
+        job, most = self._job(timeout, workers, progress, engine), _limit(limit)
+        memo_bytes = whole_number(memo_bytes, "memo_bytes") if memo else 0
+        with ExitStack() as stack:
+            counter: Counter
+            if executor is None:
+                counter = LocalCounter(job, memo_bytes)
+            else:
+                from dlx_sudoku.search.remote import RemoteCounter
+
+                counter = stack.enter_context(RemoteCounter(job, executor, engine, memo_bytes))
+            if checkpoint is not None:
+                from dlx_sudoku.search.checkpoint import Checkpoint
+
+                return Checkpoint(checkpoint, job).count(counter, most)
+            counter.assign([Part(*job.root, 1.0)])
+            return finish_count(job, counter, most)
+
+    def cheapest(
+        self,
+        k: int = 1,
+        *,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: str = "auto",
+    ) -> list[Solution]:
+        """Return the k cheapest solutions, cheapest first, or all if there are fewer.
+
+        Integers, Fractions and Decimals are compared exactly. With floats, totals within a
+        relative 1e-10 count as equal. On timeout, `partial` is the best list so far.
+        """
+        from dlx_sudoku.search.cheapest import cheapest_solutions
+
+        job, labels = self._job(timeout, workers, progress, engine), self._model.labels
+        costs = self._model.costs or [0] * len(labels)
+        return cheapest_solutions(job, labels, costs, whole_number(k, "k"))
+
+    def sample(
+        self,
+        n: int,
+        *,
+        seed: int | None = None,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: str = "auto",
+    ) -> list[Solution]:
+        """Return n solutions, each drawn uniformly and independently, or [] if there are none.
+
+        It counts the solutions first, so it is quick wherever `count` is.
+        """
+        from dlx_sudoku.search.sampling import sample_solutions
+
+        job = self._job(timeout, workers, progress, engine)
+        return sample_solutions(job, self._model.labels, whole_number(n, "n"), seeded(seed))
+
+    def estimate(
+        self,
+        *,
+        seed: int | None = None,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: str = "auto",
+    ) -> "Estimate":
+        """Estimate the solutions and the time to count them, from random probes on one thread.
+
+        Where solutions are rare, every probe may miss them: 0 does not prove that there are none.
+        """
+        from dlx_sudoku.search.tree import estimate_size
+
+        return estimate_size(self._job(timeout, workers, progress, engine), seeded(seed))
+
+    def possible(
+        self,
+        *,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: str = "auto",
+    ) -> set[Any]:
+        """Return the labels that are in at least one solution, without listing all solutions.
+
+        On timeout, `partial` is those found so far.
+        """
+        return possible_labels(self._job(timeout, workers, progress, engine), self._model.labels)
+
+    def explain(
+        self,
+        *,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: str = "auto",
+    ) -> "Conflict | None":
+        """Return None if there is a solution, and otherwise a `Conflict` that says why not.
+
+        If time runs out while the conflict is being narrowed down, it is returned as it is, with
+        `minimal` false. Only if it runs out before solvability is known is `SearchTimeout` raised.
+        """
+        from dlx_sudoku.search.conflicts import find_conflict
+
+        return find_conflict(self._job(timeout, workers, progress, engine), self._model)
+
+    # Related problems
+
+    def given(
+        self, *, include: Iterable[Hashable] = (), exclude: Iterable[Hashable] = ()
+    ) -> "Problem":
+        """Return the problem whose solutions hold all of `include` and none of `exclude`."""
+        both = zip(self._given, (include, exclude), strict=True)
+        included, excluded = (sorted({*old, *self._positions(new)}) for old, new in both)
+        return _restricted(self._model, Subproblem(included, excluded))
+
+    def split(self, n: int) -> list["Problem"]:
+        """Return at most n problems, of similar effort, whose solutions partition this one's."""
+        from dlx_sudoku.search.tree import split_evenly
+
+        parts = split_evenly(self._job(None, 1, None, "auto"), whole_number(n, "n", 1))
+        return [_restricted(self._model, Subproblem(part.include, part.exclude)) for part in parts]
+
+    # About one solution
+
+    def verify(self, solution: Iterable[Hashable]) -> None:
+        """Raise an `InputError` that names the item, unless these labels are a solution."""
+        verify_solution(self._model, self._given, self._positions(solution))
+
+    def cost(self, solution: Iterable[Hashable]) -> "Cost":
+        """Return the total cost of these options."""
+        from dlx_sudoku.search.cheapest import total_cost
+
+        costs = self._model.costs
+        return total_cost(costs[position] for position in self._positions(solution) if costs)
+
+    def colors(self, solution: Iterable[Hashable]) -> dict[Any, Any]:
+        """Return the color of each secondary item to which these options give one."""
+        colors = (self._model.colors.get(position, {}) for position in self._positions(solution))
+        return {item: color for option in colors for item, color in option.items()}
+
+    def __eq__(self, other: object) -> bool:
+        return self._value() == other._value() if isinstance(other, Problem) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((tuple(self.options), self.primary))
+
+    def __repr__(self) -> str:
+        items = f"{len(self.primary)} primary and {len(self.secondary)} secondary items"
+        return f"<Problem: {len(self.options)} options, {items}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_model": self._model, "_given": self._given}
+
+    def _value(self) -> tuple[Any, ...]:
+        return list(self.options.items()), self.primary, self.secondary, self.bounds, self.costs
+
+    def _job(
+        self,
+        timeout: float | None,
+        workers: int | None,
+        progress: ProgressCallback | None,
+        engine: str,
+    ) -> Job:
+        return Job(self._model.matrix, self._given, timeout, workers, progress, engine)
+
+    def _positions(self, labels: Iterable[Hashable]) -> list[int]:
+        if isinstance(labels, str) or not isinstance(labels, Iterable):
+            raise InputError(f"expected a collection of labels, not {labels!r}")
+        return list(map(self._model.position_of, labels))
+
+    @cached_property
+    def _statement(self) -> Statement:
+        return restate(self._model, self._given)
+
+    @cached_property
+    def _options(self) -> Mapping[Any, Any]:
+        return MappingProxyType(
+            {
+                self._model.labels[k]: MappingProxyType(option) if isinstance(option, dict) else option
+                for k, option in self._statement.options.items()
+            }
+        )
+
+
+def _restricted(model: Model, given: Subproblem) -> Problem:
+    problem = Problem.__new__(Problem)
+    problem._model, problem._given = model, given
+    return problem
+
+
+def _limit(limit: int | None) -> float:
+    return math.inf if limit is None else whole_number(limit, "limit")

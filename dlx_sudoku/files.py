@@ -1,0 +1,81 @@
+"""Text files in, and whole-or-nothing files out."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO, TextIO
+
+from dlx_sudoku.errors import InputError
+
+Path = str | os.PathLike[str]
+
+
+def name_of(source: Path | TextIO) -> str:
+    """What to call a file in a message."""
+    if isinstance(source, str | os.PathLike):
+        return os.fspath(source)
+    return str(getattr(source, "name", "<text>"))
+
+
+def read_pieces(source: Path | TextIO, longest_line: int) -> Iterator[str]:
+    """Yield the text of a file in large pieces, each of which ends with a newline."""
+    name = name_of(source)
+    try:
+        if isinstance(source, str | os.PathLike):
+            # Bytes that are not UTF-8 stay distinct, so two names never become one.
+            with open(source, encoding="utf-8-sig", errors="backslashreplace") as file:
+                yield from _pieces(file, name, longest_line)
+        else:
+            yield from _pieces(source, name, longest_line)
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror or error}") from error
+    except UnicodeError as error:
+        raise InputError(f"{name}: {error}") from error
+
+
+def _pieces(file: TextIO, name: str, longest_line: int) -> Iterator[str]:
+    mark = "\ufeff"  # a file that the caller opened may still have its byte order mark
+    while piece := file.read(1 << 19):
+        if not isinstance(piece, str):
+            raise InputError(f"{name}: open the file in text mode")
+        if "\0" in piece:
+            raise InputError(f"{name}: this is UTF-16 or a binary file; save it as UTF-8 text")
+        end = file.readline(longest_line)
+        if len(end) == longest_line:
+            raise InputError(f"{name}: a line is longer than {longest_line:,} characters")
+        piece = (piece + end).removeprefix(mark)
+        mark = ""
+        if "\r" in piece:
+            piece = piece.replace("\r\n", "\n").replace("\r", "\n")
+        yield piece if piece.endswith("\n") else piece + "\n"
+
+
+@contextmanager
+def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
+    """Open a file that takes the place of `path` only if the block ends without an error.
+
+    Devices and pipes are written directly. With `durable`, the file also survives a power cut.
+    """
+    mode = os.stat(path).st_mode if os.path.exists(path) else None
+    if mode is not None and not stat.S_ISREG(mode):
+        with open(path, "wb") as file:
+            yield file
+        return
+    target = os.path.realpath(path)  # keep a symbolic link, and replace what it points to
+    draft = os.path.join(os.path.dirname(target), f".dlx-sudoku-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            if mode is not None:
+                os.chmod(draft, stat.S_IMODE(mode))
+            yield file
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(draft, target)
+    except BaseException as error:
+        with suppress(OSError):
+            os.unlink(draft)
+        if isinstance(error, OSError) and error.filename in (None, draft):
+            error.filename = os.fspath(path)
+        raise

@@ -1,0 +1,138 @@
+"""A count that survives being stopped. docs/formats.md describes the file.
+
+It holds the finished total and the pending subproblems, taken together while the count stands
+still, and it is replaced in one step. So whenever a run is killed, the file on disk is exact.
+"""
+
+import hashlib
+import json
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import Any
+
+from dlx_sudoku.errors import InputError, SearchTimeout
+from dlx_sudoku.files import Path, replacing
+from dlx_sudoku.search.counting import Counter, finish_count
+from dlx_sudoku.search.job import Job
+from dlx_sudoku.search.matrix import Part
+
+FORMAT, VERSION = "dlx-sudoku checkpoint", 1
+SAVE_SECONDS = 2.0
+SAVING_SHARE = 0.02  # of the time, at most: a slow disk is written less often
+
+
+class Checkpoint:
+    """The file that belongs to one job."""
+
+    def __init__(self, path: Path, job: Job) -> None:
+        self._path = os.fspath(path)
+        self._job = job
+        matrix, (include, exclude) = job.matrix, job.root
+        rows = [sorted(row) for row in matrix.colored_rows()]
+        self._problem = _digest(
+            [matrix.item_count, matrix.low, matrix.high, rows, sorted(include), sorted(exclude)]
+        )
+        self._next_save = 0.0
+
+    def count(self, counter: Counter, limit: float) -> int:
+        """Go on from the file, if it exists, and keep it up to date."""
+        counter.total, parts = self._load()
+        counter.assign(parts)
+        with _held_signals() as let_through:
+
+            def after_round() -> None:
+                if let_through.waiting or time.monotonic() >= self._next_save:
+                    self._save(counter)
+                    let_through()
+
+            self._save(counter)  # find out now if the file cannot be written
+            try:
+                total = finish_count(self._job, counter, limit, after_round)
+            except SearchTimeout:
+                self._save(counter)
+                raise
+            self._save(counter)
+        return total
+
+    def _load(self) -> tuple[int, list[Part]]:
+        if not os.path.exists(self._path):
+            return 0, [Part(*self._job.root, 1.0)]
+        try:
+            with open(self._path, encoding="utf-8-sig") as file:
+                start = file.read(1)  # so that a large file of another kind is not read
+                state = json.loads(start + file.read() if start == "{" else "")
+            if state["format"] != FORMAT:
+                raise ValueError
+            if state["version"] != VERSION:
+                raise InputError(f"it has version {state['version']}; upgrade dlx-sudoku")
+            if state.pop("checksum") != _digest(state):
+                raise ValueError
+            if state["problem"] != self._problem:
+                raise InputError("it belongs to another problem")
+            parts = [Part(p["include"], p["exclude"], float(p["share"])) for p in state["pending"]]
+            options = range(self._job.matrix.option_count)
+            if any(o not in options for part in parts for o in (*part.include, *part.exclude)):
+                raise ValueError
+            return int(Decimal(state["solutions"])), parts
+        except InputError as error:
+            reason = str(error)
+        except OSError as error:
+            reason = str(error.strerror)
+        except (ValueError, KeyError, TypeError, ArithmeticError, RecursionError):
+            reason = "it is damaged, or not a checkpoint"
+        raise InputError(f"{self._path}: cannot go on from this file: {reason}")
+
+    def _save(self, counter: Counter) -> None:
+        began = time.monotonic()
+        state = {
+            "format": FORMAT,
+            "version": VERSION,
+            "problem": self._problem,
+            "solutions": str(Decimal(counter.total)),  # str() of an int stops at 4,300 digits
+            "pending": [part._asdict() for part in counter.rest()],
+        }
+        with replacing(self._path, durable=True) as file:
+            file.write(json.dumps({**state, "checksum": _digest(state)}).encode() + b"\n")
+        now = time.monotonic()
+        self._next_save = now + max(SAVE_SECONDS, (now - began) / SAVING_SHARE)
+
+
+def _digest(value: Any) -> str:
+    text = json.dumps(value, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+class _HeldSignals:
+    """Signals that wait for a moment when the count stands still. Call it to deliver them."""
+
+    def __init__(self) -> None:
+        self.waiting: list[int] = []
+        self.handlers: dict[int, Any] = {}
+
+    def __call__(self) -> None:
+        while self.waiting:
+            number = self.waiting.pop()
+            holder = signal.signal(number, self.handlers[number])
+            signal.raise_signal(number)
+            signal.signal(number, holder)  # the program's own handler chose to go on
+
+
+@contextmanager
+def _held_signals() -> Iterator[_HeldSignals]:
+    held = _HeldSignals()
+    if threading.current_thread() is threading.main_thread():  # no other may set handlers
+        for number in (signal.SIGINT, signal.SIGTERM):
+            if signal.getsignal(number) is not None:
+                held.handlers[number] = signal.signal(number, lambda n, _: held.waiting.append(n))
+    try:
+        yield held
+    finally:
+        for signal_number, handler in held.handlers.items():
+            signal.signal(signal_number, handler)
+        for signal_number in held.waiting:
+            signal.raise_signal(signal_number)

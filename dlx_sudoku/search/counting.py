@@ -1,0 +1,92 @@
+"""Counting solutions."""
+
+import math
+import threading
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Protocol
+
+from dlx_sudoku.search.crew import Crew
+from dlx_sudoku.search.engine import NO_LIMIT, Search, new_memo, new_search
+from dlx_sudoku.search.job import Job
+from dlx_sudoku.search.matrix import Part, Subproblem
+
+MEMO_BYTES = 512 * 2**20
+
+
+class Counter(Protocol):
+    """A count in progress, here or elsewhere. It stands still between calls of `advance`.
+
+    At those times, `total` plus the solutions of `rest()` is the whole count.
+    """
+
+    total: int
+
+    def assign(self, parts: Iterable[Part]) -> None:
+        """Take up these parts."""
+
+    def advance(self, seconds: float, limit: float) -> None:
+        """Count for about so long, or until the total reaches the limit."""
+
+    def rest(self) -> list[Part]:
+        """All that is left to count."""
+
+    @property
+    def done(self) -> bool:
+        """Whether nothing is left."""
+
+    @property
+    def fraction(self) -> float:
+        """A guess at the share that is done."""
+
+    @property
+    def nodes(self) -> int:
+        """How many times an option has been chosen."""
+
+
+class LocalCounter(Crew):
+    """A Counter on the threads of this process, with one memo for all of them."""
+
+    def __init__(self, job: Job, memo_bytes: int = MEMO_BYTES) -> None:
+        memo = new_memo(job.matrix, job.target, memo_bytes)
+        super().__init__(partial(new_search, job.matrix, job.target, memo), job.workers)
+        self.total = 0
+        self._adding = threading.Lock()
+
+    def advance(self, seconds: float, limit: float) -> None:
+        """Count for about so long, or until the total reaches the limit."""
+
+        def step(search: Search, seconds: float) -> bool:
+            enough = NO_LIMIT if limit == math.inf else min(int(limit) - self.total, NO_LIMIT)
+            found = search.count(seconds, max(enough, 1))
+            with self._adding:
+                self.total += found
+            return self.total >= limit
+
+        self.work(step, seconds)
+
+    def count(
+        self, job: Job, subproblem: Subproblem, so_far: object, limit: float = math.inf
+    ) -> int:
+        """Count a subproblem as one step of a larger task, whose result is `so_far` on timeout."""
+        self.total = 0
+        self.assign([Part(*subproblem, 1.0)])
+        while not self.done and self.total < limit:
+            job.deadline.check(so_far)
+            self.advance(job.round_seconds, limit)
+        return self.total
+
+
+def finish_count(
+    job: Job, counter: Counter, limit: float, after_round: Callable[[], None] = lambda: None
+) -> int:
+    """Advance a counter until it is done, or its total reaches the limit."""
+    while not counter.done and counter.total < limit:
+        counter.advance(job.round_seconds, limit)
+        after_round()
+        if not counter.done and counter.total < limit:
+            job.report(counter.fraction, counter.total, counter.nodes)
+            job.deadline.check(counter.total)
+    total = int(min(counter.total, limit))
+    job.report(1, total, counter.nodes)
+    return total

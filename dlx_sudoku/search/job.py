@@ -1,0 +1,116 @@
+"""One call's search: its problem, its engine, its clock and its progress reports."""
+
+import math
+import os
+import time
+from collections.abc import Callable
+from numbers import Real
+from typing import Any
+
+import attrs
+
+from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
+from dlx_sudoku.search.engine import target_for
+from dlx_sudoku.search.matrix import Matrix, Subproblem
+
+ROUND_SECONDS = 0.08  # between chances to report, save or stop
+MAX_WORKERS = 1024
+
+
+@attrs.frozen
+class Progress:
+    """How far a search has come.
+
+    Attributes:
+        fraction: An estimate of the share of the work that is done, from 0 to 1. It never falls.
+        solutions: How many solutions have been found.
+        nodes: How many times an option has been chosen.
+        seconds: The time spent searching.
+    """
+
+    fraction: float
+    solutions: int
+    nodes: int
+    seconds: float
+
+
+ProgressCallback = Callable[[Progress], object]
+
+
+def thread_count(workers: int | None) -> int:
+    """The number of threads to use: by default, the cores that this process may run on."""
+    if workers is not None:
+        if whole_number(workers, "workers", 1) > MAX_WORKERS:
+            raise InputError(f"workers must be at most {MAX_WORKERS}, not {workers}")
+        return workers
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Deadline:
+    """The time that a call may take."""
+
+    __slots__ = ("_started", "_timeout")
+
+    def __init__(self, timeout: float | None) -> None:
+        if timeout is not None and not (isinstance(timeout, Real) and timeout >= 0):
+            raise InputError(f"timeout must be a number of seconds from 0 up, not {timeout!r}")
+        self._timeout = math.inf if timeout is None else timeout
+        self._started = time.monotonic()
+
+    @property
+    def seconds(self) -> float:
+        """The time spent so far."""
+        return time.monotonic() - self._started
+
+    @property
+    def left(self) -> float:
+        """The time that is left, which may be infinite."""
+        return max(self._timeout - self.seconds, 0)
+
+    def resume_from(self, seconds: float) -> None:
+        """Set the clock back, so that a pause does not count."""
+        self._started = time.monotonic() - seconds
+
+    def check(self, partial: Any = None) -> None:
+        """Raise SearchTimeout if the time is up."""
+        if self.seconds >= self._timeout:
+            raise SearchTimeout(f"out of time after {self._timeout:g} s", partial)
+
+
+class Job:
+    """The keywords that all searches share, checked and ready for use."""
+
+    __slots__ = ("_fraction", "_progress", "deadline", "matrix", "root", "target", "workers")
+
+    def __init__(
+        self,
+        matrix: Matrix,
+        root: Subproblem,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: str = "auto",
+    ) -> None:
+        if progress is not None and not callable(progress):
+            raise InputError(f"progress must be a function, not {progress!r}")
+        self.matrix = matrix
+        self.root = root
+        self.target = target_for(engine)
+        # Threads cannot speed up the Python engine, so it uses them only on request.
+        self.workers = thread_count(workers) if self.target or workers is not None else 1
+        self.deadline = Deadline(timeout)
+        self._progress = progress
+        self._fraction = 0.0
+
+    @property
+    def round_seconds(self) -> float:
+        """How long to search before the next report."""
+        return min(self.deadline.left, ROUND_SECONDS)
+
+    def report(self, fraction: float, solutions: int, nodes: int) -> None:
+        """Tell the caller's callback, if there is one."""
+        if self._progress is not None:
+            self._fraction = min(max(fraction, self._fraction), 1.0)
+            self._progress(Progress(self._fraction, solutions, nodes, self.deadline.seconds))

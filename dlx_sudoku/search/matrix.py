@@ -1,0 +1,88 @@
+"""An exact-cover problem in integers, and the one form of subproblem."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+
+class Subproblem(NamedTuple):
+    """The solutions that hold every option of `include` and none of `exclude`."""
+
+    include: Sequence[int] = ()
+    exclude: Sequence[int] = ()
+
+
+class Part(NamedTuple):
+    """A subproblem, and a guess at its share of the whole search."""
+
+    include: Sequence[int]
+    exclude: Sequence[int]
+    share: float
+
+
+WHOLE = Subproblem()
+
+
+class Matrix:
+    """Options and items as numbers from 0. It never changes once it is built.
+
+    The primary items come first. An *entry* is one item of one option.
+
+    Attributes:
+        item_count: Primary and secondary items together.
+        starts: Option `o` owns the entries from `starts[o]` up to `starts[o + 1]`.
+        items: The item of each entry.
+        colors: The color of each entry, 0 for none; empty if there are no colors at all. No two
+            items share a color.
+        low: For each primary item, how many options of a solution must hold it.
+        high: For each primary item, how many may.
+        compiled: The compiled core's copy, which is made on first use.
+    """
+
+    __slots__ = ("colors", "compiled", "high", "item_count", "items", "low", "starts")
+
+    def __init__(
+        self,
+        item_count: int,
+        starts: list[int],
+        items: list[int],
+        colors: list[int],
+        low: list[int],
+        high: list[int],
+    ) -> None:
+        self.item_count = item_count
+        self.starts = starts
+        self.items = items
+        self.colors = colors
+        self.low = low
+        self.high = high
+        self.compiled: Any = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Matrix, (self.item_count, self.starts, self.items, self.colors, self.low, self.high)
+
+    @property
+    def option_count(self) -> int:
+        """How many options there are."""
+        return len(self.starts) - 1
+
+    def rows(self) -> list[list[int]]:
+        """The items of each option."""
+        return [self.items[start:end] for start, end in pairwise(self.starts)]
+
+    def colored_rows(self) -> list[list[tuple[int, int]]]:
+        """The (item, color) pairs of each option."""
+        entries = list(zip(self.items, self.colors or [0] * len(self.items), strict=True))
+        return [entries[start:end] for start, end in pairwise(self.starts)]
+
+    def holders(self) -> list[list[int]]:
+        """The options that hold each item."""
+        holders: list[list[int]] = [[] for _ in range(self.item_count)]
+        for option, row in enumerate(self.rows()):
+            for item in row:
+                holders[item].append(option)
+        return holders
+
+    def with_low(self, low: list[int]) -> "Matrix":
+        """The same matrix with other lower bounds."""
+        return Matrix(self.item_count, self.starts, self.items, self.colors, low, self.high)

@@ -1,0 +1,66 @@
+"""Exactly uniform samples.
+
+Number the solutions in the order in which the search meets them, and draw numbers. To find the
+solution with a number, count each branch of a node and go down the one in which it falls. All
+draws go down together, and all counts share one memo.
+"""
+
+import bisect
+import random
+
+from dlx_sudoku.search.counting import LocalCounter
+from dlx_sudoku.search.engine import Label, new_search
+from dlx_sudoku.search.job import Job
+from dlx_sudoku.search.listing import new_crew, next_solutions
+from dlx_sudoku.search.matrix import Part, Subproblem
+from dlx_sudoku.search.tree import Fork
+
+LISTED_PER_DRAW = 64  # a subtree with so few solutions is quicker to list than to count again
+
+
+def sample_solutions(
+    job: Job, labels: tuple[Label, ...], n: int, rng: random.Random
+) -> list[tuple[Label, ...]]:
+    """Draw n solutions with replacement."""
+    counter = LocalCounter(job)
+    total = counter.count(job, job.root, []) if n else 0
+    if not total:
+        return []
+    draws = [rng.randrange(total) for _ in range(n)]
+    found: dict[int, tuple[Label, ...]] = {}
+    search = new_search(job.matrix, job.target)
+    job.workers = 1  # for listing, where order matters
+    lister = new_crew(job)
+
+    def take_by_listing(node: Subproblem, first: int, ranks: list[int]) -> None:
+        lister.assign([Part(*node, 1.0)])
+        while ranks:
+            job.deadline.check([])
+            batch = next_solutions(lister, labels, job.round_seconds, min(ranks[-1] - first + 1, 4096))
+            inside = bisect.bisect_left(ranks, first + len(batch))
+            found.update((rank, batch[rank - first]) for rank in ranks[:inside])
+            first, ranks = first + len(batch), ranks[inside:]
+
+    # A node, the numbers of its solutions from `first` up to `end`, and the draws among them.
+    stack = [(job.root, 0, total, sorted(set(draws)))]
+    while stack:
+        node, first, end, ranks = stack.pop()
+        if end - first <= LISTED_PER_DRAW * len(ranks):
+            take_by_listing(node, first, ranks)
+            job.report(len(found) / n, len(found), counter.nodes)
+            continue
+        fork = Fork(search, node)
+        if fork.solved:
+            if ranks[0] == first:
+                take_by_listing(node, first, [ranks.pop(0)])
+            first += 1
+        for k in range(len(fork.options)):
+            if not ranks:
+                break
+            child = fork.child(k)
+            size = end - first if k == len(fork.options) - 1 else counter.count(job, child, [])
+            if inside := bisect.bisect_left(ranks, first + size):
+                stack.append((child, first, first + size, ranks[:inside]))
+            first, ranks = first + size, ranks[inside:]
+    job.report(1, n, counter.nodes)
+    return [found[rank] for rank in draws]

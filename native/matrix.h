@@ -1,0 +1,78 @@
+// An exact-cover problem in integers, as dlx_sudoku/search/matrix.py builds it.
+//
+// Items 0 .. primary_count-1 are primary and the others secondary. An *entry* is one item of one
+// option; option o owns entries starts[o] .. starts[o+1]-1. Color 0 means no color.
+// A Matrix never changes, so any number of searches may share one.
+#pragma once
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+namespace dlx {
+
+// Checks the caller's side of a contract. Python sees a ValueError.
+inline void require(bool condition, const char* what) {
+  if (!condition) throw std::invalid_argument(what);
+}
+
+// The length of a container as the signed type that all indices here have.
+inline int length(const auto& container) { return static_cast<int>(container.size()); }
+
+struct Matrix {
+  int item_count;
+  std::vector<int> starts;
+  std::vector<int> items;      // by entry
+  std::vector<int> colors;     // by entry; below color_count, and no two items share a color
+  std::vector<int> low, high;  // by primary item: how many chosen options must and may hold it
+  std::vector<int> owners;     // by entry: its option
+  int color_count = 1;
+
+  Matrix(int item_count, std::vector<int> starts, std::vector<int> items, std::vector<int> colors,
+         std::vector<int> low, std::vector<int> high)
+      : item_count(item_count),
+        starts(std::move(starts)),
+        items(std::move(items)),
+        colors(std::move(colors)),
+        low(std::move(low)),
+        high(std::move(high)) {
+    if (this->colors.empty()) this->colors.resize(this->items.size());
+    check_shape();
+    index_entries();
+  }
+
+  int primary_count() const { return length(low); }
+  int option_count() const { return length(starts) - 1; }
+  int entry_count() const { return length(items); }
+
+ private:
+  void check_shape() const {
+    require(!starts.empty() && starts.front() == 0 && starts.back() == entry_count() &&
+                std::is_sorted(starts.begin(), starts.end()),
+            "starts must rise from 0 to the number of entries");
+    require(colors.size() == items.size(), "one color an entry");
+    require(low.size() == high.size() && primary_count() <= item_count, "one bound an item");
+    for (int item = 0; item < primary_count(); ++item) {
+      require(0 <= low[item] && low[item] <= high[item], "bounds must be 0 <= low <= high");
+    }
+  }
+
+  void index_entries() {
+    owners.resize(items.size());
+    std::vector<int> last_holder(item_count, -1);
+    for (int option = 0; option < option_count(); ++option) {
+      for (int entry = starts[option]; entry < starts[option + 1]; ++entry) {
+        const int item = items[entry], color = colors[entry];
+        require(0 <= item && item < item_count, "no such item");
+        require(std::exchange(last_holder[item], option) != option, "an item is repeated");
+        require(0 <= color && color <= entry_count(), "no such color");
+        require(color == 0 || item >= primary_count(), "a primary item has a color");
+        owners[entry] = option;
+        color_count = std::max(color_count, color + 1);
+      }
+    }
+  }
+};
+
+}  // namespace dlx

@@ -1,0 +1,100 @@
+// Decides, from the subtrees seen so far, where the bitset kernel and the memo pay.
+//
+// Nodes are grouped by their number of live options, and each group learns for itself. Work is
+// in ticks, a model of nanoseconds. A decision changes the time of a search, never its result.
+#pragma once
+
+#include <array>
+
+#include "subtree.h"
+
+namespace dlx {
+
+class Policy {
+ public:
+  static constexpr double kTicksPerUpdate = 2.5, kTicksPerNode = 30;
+  static constexpr double kKernelLimit = 3e6;  // a kernel run cannot pause, so it must be short
+
+  // What the kernel would cost on one node's subtree.
+  struct Quote {
+    int group;
+    bool fits;
+    double setup, per_node;
+  };
+
+  Policy(const Matrix& matrix, int vector_bytes)
+      : option_size_(matrix.entry_count() / (matrix.option_count() + 1.0)),
+        listing_(matrix.option_count() / 128.0),
+        vector_bytes_(vector_bytes) {}
+
+  Quote quote(const SparseSets& sets) const {
+    const int options = sets.live_count(), words = (options + 63) / 64;
+    const int vectors = std::max(1, (sets.needy_count() + vector_bytes_ - 1) / vector_bytes_);
+    const double table_rows = 16.0 * words * vectors;
+    const double setup = 400 + listing_ + 15.0 * sets.needy_count() + 12 * table_rows +
+                         options * option_size_ * (4 + 0.2 * words);
+    return {group_of(options),
+            options <= Subtree::kMaxOptions && sets.needy_count() <= Subtree::kMaxItems, setup,
+            2 + words + 0.15 * table_rows};
+  }
+
+  // The kernel is used where branching has lately cost more than the kernel would have. A small
+  // share of its time is set aside to try branching again, which keeps that comparison current.
+  bool wants_kernel(const Quote& quote) const {
+    const Group& group = groups_[quote.group];
+    return quote.fits && group.regret > 0 && group.trial_credit <= 0;
+  }
+
+  void ran_kernel(const Quote& quote, double ticks, bool finished) {
+    Group& group = groups_[quote.group];
+    group.trial_credit += kTrialShare * ticks;
+    group.memo_credit += kTrialShare * ticks;
+    if (!finished) group.regret = -ticks;
+  }
+
+  // After a subtree was searched by branching: its size tells what the kernel would have cost.
+  void branched(const Quote& quote, double ticks, double tree_size) {
+    Group& group = groups_[quote.group];
+    group.memo_credit += kTrialShare * ticks;
+    const double kernel = quote.setup + quote.per_node * tree_size;
+    const double loss =
+        kernel > kKernelLimit / 2 ? -ticks : ticks - std::min(kernel, 2 * ticks + quote.setup);
+    if (group.regret > 0) group.trial_credit -= std::max(loss, 0.0);
+    group.trial_credit = std::min(group.trial_credit, quote.setup);
+    group.regret = kMemory * group.regret + loss;
+  }
+
+  // A group may spend on the memo what its hits have saved, and a small share of its own time.
+  bool wants_memo(const Quote& quote, double ticks) {
+    Group& group = groups_[quote.group];
+    group.memo_credit = std::min(group.memo_credit, 100 * kFreeLookups * ticks);
+    if (group.memo_credit < -kFreeLookups * ticks) return false;
+    group.memo_credit -= ticks;
+    return true;
+  }
+
+  void hit_memo(const Quote& quote, double tree_size) {
+    groups_[quote.group].memo_credit += quote.setup + quote.per_node * tree_size;
+  }
+
+ private:
+  static constexpr double kTrialShare = 0.02, kMemory = 0.9, kFreeLookups = 200;
+
+  struct Group {
+    double regret = 0, trial_credit = 0, memo_credit = 0;
+  };
+
+  // Four groups for each doubling. The kernel's widths, 64 and 128, each end a group.
+  static int group_of(int options) {
+    const unsigned below = std::max(options - 1, 4);
+    const int shift = static_cast<int>(std::bit_width(below)) - 3;
+    return std::min<int>(4 * shift + (below >> shift) - 4, kGroups - 1);
+  }
+
+  static constexpr int kGroups = 64;
+  double option_size_, listing_;
+  int vector_bytes_;
+  std::array<Group, kGroups> groups_;
+};
+
+}  // namespace dlx

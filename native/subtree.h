@@ -1,0 +1,136 @@
+// A small residual problem, renumbered for the bitset kernel, and what the kernel found below it.
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <new>
+
+#include "sparse_sets.h"
+
+namespace dlx {
+
+// Uninitialized memory, aligned for any vector. It keeps its contents when it grows.
+class Buffer {
+ public:
+  template <class T>
+  T* at_least(size_t count) {
+    const size_t needed = count * sizeof(T) / sizeof(Line) + 1;
+    if (needed > size_) {
+      std::unique_ptr<Line[]> grown(new Line[2 * needed]);
+      std::copy_n(lines_.get(), size_, grown.get());
+      lines_ = std::move(grown);
+      size_ = 2 * needed;
+    }
+    return reinterpret_cast<T*>(lines_.get());
+  }
+
+ private:
+  struct alignas(64) Line {
+    unsigned char bytes[64];
+  };
+  std::unique_ptr<Line[]> lines_;
+  size_t size_ = 0;
+};
+
+class Subtree {
+ public:
+  static constexpr int kMaxOptions = 4096;
+  static constexpr int kMaxItems = 256;
+  static constexpr int kMaxBound = 100;  // needs and rooms are held in bytes
+  static constexpr uint8_t kNoLimit = 255;
+
+  // The problem. Its options are the live ones, in order. Its items are the primary items that
+  // are needy or can fill up after several uses, in order. Every other constraint is a clash
+  // between two options.
+  std::vector<int> options;
+  std::vector<uint8_t> need, room;  // by item; room is kNoLimit where clashes enforce it
+  bool bounded = false;             // unless set, every item is used once and every option has one
+  std::vector<int> columns;         // by item of the matrix: its column, or -1 if it has none
+  int column_count = 0;             // the items come first; the rest only cause clashes
+  std::vector<int> color_columns;   // by color of the matrix: the column of its users, or -1
+
+  // The result. A step is a node of the search tree: a parent comes before its children, and
+  // siblings are in the order of their options. Step 0 is the root.
+  struct Step {
+    int parent, option;
+  };
+  int64_t nodes = 0;
+  uint64_t count = 0;
+  Step* steps = nullptr;  // these two are written only on request
+  int* solved_steps = nullptr;
+  int step_count = 0;
+
+  // The kernel's working memory, kept from one subtree to the next.
+  Buffer column_bits, compatible, rows, table, states, live_sets, node_steps, step_log, solved_log;
+
+  // Returns false if the residual problem is too large for the kernel.
+  bool load(const Matrix& matrix, const SparseSets& sets) {
+    columns.resize(matrix.item_count, -1);
+    color_columns.resize(matrix.color_count, -1);
+    for (int item : items_) columns[item] = -1;
+    for (int color : colors_) color_columns[color] = -1;
+    items_.clear();
+    colors_.clear();
+    options.clear();
+    sets.list_live(options);
+    bounded = false;
+    for (int option : options) note_entries(matrix, sets, option);
+    return number_columns(sets);
+  }
+
+  // The steps that are solutions, in the order in which a depth-first search meets them.
+  void order_solutions(std::vector<int>& ordered) {
+    below_.assign(step_count, 0);
+    for (uint64_t k = 0; k < count; ++k) below_[solved_steps[k]] = 1;
+    next_rank_ = below_;  // a node's own solution comes before those of its children
+    for (int step = step_count - 1; step > 0; --step) below_[steps[step].parent] += below_[step];
+    ordered.resize(count + 1);
+    for (int step = 1; step < step_count; ++step) {
+      const int rank = next_rank_[steps[step].parent];
+      next_rank_[steps[step].parent] += below_[step];
+      ordered[next_rank_[step] ? rank : count] = step;
+      next_rank_[step] += rank;
+    }
+    ordered.pop_back();
+  }
+
+ private:
+  static bool can_fill_up(const SparseSets::Item& it) { return 1 < it.room && it.room < it.length; }
+
+  void note_entries(const Matrix& matrix, const SparseSets& sets, int option) {
+    bool has_needy = false;
+    for (int entry = matrix.starts[option]; entry < matrix.starts[option + 1]; ++entry) {
+      const int item = matrix.items[entry], color = matrix.colors[entry];
+      has_needy |= sets.item(item).need > 0;
+      if (std::exchange(columns[item], 0) < 0) items_.push_back(item);
+      if (color != 0 && std::exchange(color_columns[color], 0) < 0) colors_.push_back(color);
+    }
+    bounded |= !has_needy;
+  }
+
+  bool number_columns(const SparseSets& sets) {
+    const auto others = std::partition(items_.begin(), items_.end(), [&](int item) {
+      return sets.item(item).need > 0 || can_fill_up(sets.item(item));
+    });
+    if (others - items_.begin() > kMaxItems) return false;
+    std::sort(items_.begin(), others);
+    need.clear();
+    room.clear();
+    for (auto item = items_.begin(); item != others; ++item) {
+      const SparseSets::Item& it = sets.item(*item);
+      if (it.need > kMaxBound || (can_fill_up(it) && it.room > kMaxBound)) return false;
+      need.push_back(static_cast<uint8_t>(std::max(it.need, 0)));
+      room.push_back(can_fill_up(it) ? static_cast<uint8_t>(it.room) : kNoLimit);
+      bounded |= it.room > 1;
+    }
+    column_count = 0;
+    for (int item : items_) columns[item] = column_count++;
+    for (int color : colors_) color_columns[color] = column_count++;
+    return true;
+  }
+
+  std::vector<int> items_, colors_;  // those that have a column
+  std::vector<int> below_, next_rank_;
+};
+
+}  // namespace dlx

@@ -1,0 +1,65 @@
+// The kernels that are compiled once for each instruction set, and chosen at run time.
+//
+// A target_*.cpp file includes this header, turns its instructions on, defines four primitives in
+// a namespace of its own, and includes kernels.h there:
+//
+//   kVectorBytes, Bytes     the width of a vector, and a vector of that many bytes
+//   equal_mask(bytes, x)    one bit for each byte that equals x
+//   least(bytes)            the smallest byte
+//
+// Every header that the kernels need is included here, before the instructions are turned on, so
+// that no newer instruction leaks into an inline function that the linker may share.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstring>
+#include <iterator>
+
+#include "subtree.h"
+
+namespace dlx {
+
+using Clock = std::chrono::steady_clock;
+
+inline Clock::time_point after(double seconds) {
+  const std::chrono::duration<double> wait(seconds > 0 ? std::min(seconds, 1e6) : 0);
+  return Clock::now() + std::chrono::duration_cast<Clock::duration>(wait);
+}
+
+// Classic sudokus are 81 bytes each: the digits 1 to 9, or 0 for a blank.
+constexpr int kCells = 81;
+constexpr int32_t kGaveUp = -1;  // in place of a result: the general search must do this one
+
+struct SolveJob {
+  const uint8_t* puzzles;
+  int count;
+  int32_t limit;
+  Clock::time_point deadline;  // no puzzle is begun after this
+  int32_t* found;              // by puzzle: how many solutions, up to the limit
+  uint8_t* solutions;          // by puzzle, its first solution or zeros; may be null
+};
+
+struct DigJob {
+  uint8_t* grids;  // finished grids in, puzzles out; one that it gave up on is left whole
+  int count;
+  const uint8_t* draws;     // by grid, 81 random 16-bit numbers, low byte first
+  const uint8_t* partners;  // by cell: the cell that goes with it, or itself
+  int fewest_clues;
+};
+
+struct Target {
+  const char* name;
+  int vector_bytes;
+  bool (*search_subtree)(const Matrix&, const SparseSets&, Subtree&, bool record,
+                         int64_t max_nodes);
+  int (*solve_sudokus)(const SolveJob&);  // returns how many it did
+  void (*dig_sudokus)(const DigJob&);
+};
+
+extern const Target kBaseline;
+#ifdef __x86_64__
+extern const Target kAvx2, kAvx512;
+#endif
+
+}  // namespace dlx
