@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from dlx_sudoku.arrangements import Arrangement, Placement
     from dlx_sudoku.bulk import count_many, solve_array, solve_many
     from dlx_sudoku.dlx import Problem
     from dlx_sudoku.errors import DlxError, InputError, SearchTimeout
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from dlx_sudoku.search.job import Progress
     from dlx_sudoku.search.tree import Estimate
     from dlx_sudoku.sudoku import Sudoku
-    from dlx_sudoku.tiling import Arrangement, Placement, Tiling
+    from dlx_sudoku.tiling import Tiling
 
 __version__ = "0.1.0"
 
@@ -30,6 +31,7 @@ __all__ = [
 
 # A name's module is imported on first use: start-up is a third of the time of a million grids.
 _MODULES = {
+    "arrangements": ["Arrangement", "Placement"],
     "bulk": ["count_many", "solve_array", "solve_many"],
     "dlx": ["Problem"],
     "errors": ["DlxError", "InputError", "SearchTimeout"],
@@ -43,7 +45,7 @@ _MODULES = {
     "search.job": ["Progress"],
     "search.tree": ["Estimate"],
     "sudoku": ["Sudoku"],
-    "tiling": ["Arrangement", "Placement", "Tiling"],
+    "tiling": ["Tiling"],
 }
 
 

@@ -12,7 +12,7 @@ a secondary item if they give it the same *color* (Algorithm C). *Bounds* let a 
 covered several times (Algorithm M).
 
 **Dancing Links** is the way to remove and put back cheaply. Read `search/links.py` for the links
-and `search/dancing_links.py` for the search on them. The compiled core does the same search, faster.
+and `search/dancing_links.py` for the search on them. The compiled core does the same search.
 """
 
 import math
@@ -149,7 +149,9 @@ class Problem:
             search = new_search(self._model.matrix, target_for(engine))
             search.start(*self._given)
             return first_solution(search, self._model.labels)
-        found = self.solutions(1, timeout=timeout, workers=workers, progress=progress, engine=engine)
+        found = self.solutions(
+            1, timeout=timeout, workers=workers, progress=progress, engine=engine
+        )
         try:
             return next(found, None)
         except SearchTimeout as error:
@@ -379,7 +381,9 @@ class Problem:
     def _options(self) -> Mapping[Any, Any]:
         return MappingProxyType(
             {
-                self._model.labels[k]: MappingProxyType(option) if isinstance(option, dict) else option
+                self._model.labels[k]: MappingProxyType(option)
+                if isinstance(option, dict)
+                else option
                 for k, option in self._statement.options.items()
             }
         )

@@ -143,19 +143,21 @@ nb::tuple solve_sudokus(const Target& target, const nb::bytes& puzzles, int32_t 
   }
   found.resize(done);
   const bool whole = done == count || !want_solutions;
-  return nb::make_tuple(found,
-                        whole ? solutions.object : nb::bytes(solutions.data, size_t(done) * kCells));
+  return nb::make_tuple(
+      found, whole ? solutions.object : nb::bytes(solutions.data, size_t(done) * kCells));
 }
 
 nb::bytes dig_sudokus(const Target& target, const nb::bytes& grids, const nb::bytes& draws,
-                      const nb::bytes& partners, int fewest_clues) {
+                      const nb::bytes& partners, const nb::bytes& floors) {
   const int count = sudoku_count(view(grids), 1);
   require(draws.size() == 2 * grids.size(), "two random bytes a cell");
+  require(length(floors) == count, "one floor a grid");
   require(partners.size() == kCells, "one partner a cell");
   for (uint8_t partner : view(partners)) require(partner < kCells, "no such cell");
   const NewBytes puzzles(grids.size());
   std::copy_n(view(grids).data(), grids.size(), puzzles.data);
-  const DigJob job{puzzles.data, count, view(draws).data(), view(partners).data(), fewest_clues};
+  const DigJob job{puzzles.data, count, view(draws).data(), view(partners).data(),
+                   view(floors).data()};
   {
     const nb::gil_scoped_release released;
     target.dig_sudokus(job);
@@ -176,9 +178,9 @@ nb::bytes grids_to_text(const nb::bytes& grids, size_t area, const nb::bytes& ga
 }
 
 nb::tuple read_by_pattern(const nb::bytes& text, size_t start, const nb::bytes& pattern,
-                          const nb::bytes& values) {
+                          const nb::bytes& values, size_t longest_field) {
   require(start <= text.size(), "the start is past the end");
-  const PatternReader reader(view(pattern), view(values));
+  const PatternReader reader(view(pattern), view(values), longest_field);
   const Cells rest = view(text).subspan(start);
   std::vector<uint8_t> cells;
   size_t used = 0;

@@ -8,15 +8,15 @@
 // for every four bits of the live set gives every length (the method of the Four Russians).
 //
 // A depth-first search would wait for that sum at every node and then mispredict a branch. So
-// nodes are expanded in batches, by three loops whose rounds are independent and free of jumps:
-// choose an item for each node, list the moves, make the children. The batches form a stack, which
-// bounds the memory. The branching rule is that of SparseSets, so the tree is the same.
+// nodes are expanded in batches, by loops whose rounds are independent and free of jumps: choose
+// an item for each node, list the moves, make the children. The batches form a stack, which
+// bounds the memory. The branching rule is that of Residual, so the tree is the same.
 
 // kVectors: item bytes, in vectors. kWords: words in a set of options, or 0 if known at run time.
 template <int kVectors, int kWords, bool kBounded>
 class BitsetSearch {
  public:
-  BitsetSearch(const Matrix& matrix, const SparseSets& sets, Subtree& tree, bool record)
+  BitsetSearch(const Matrix& matrix, const Residual& sets, Subtree& tree, bool record)
       : tree_(tree), record_(record), words_((length(tree.options) + 63) / 64) {
     pack_columns(matrix);
     pack_clashes(matrix, sets);
@@ -34,24 +34,27 @@ class BitsetSearch {
         stack.pop_back();
         continue;
       }
-      const int end = std::min(span.end, span.begin + kBatch);
+      const int end = std::min(span.end, span.begin + std::min(kBatch, 2 * kBatch / words()));
       const int branch_count = choose_items(span.begin, end);
-      if (branch_count < 0) return false;
       int listed = 0;
       const int move_count = list_moves(branch_count, listed);
-      span.begin = listed < branch_count ? branches_[listed].node : end;
-      if ((tree_.nodes += move_count) > max_nodes) return false;
-      stack.push_back({span.end, make_children(move_count, span.end)});
+      span.begin = listed < branch_count ? branches_[listed] : end;
+      if (move_count < 0 || (tree_.nodes += move_count) > max_nodes) return false;
+      make_children(move_count, span.end);
+      stack.push_back({span.end, span.end + move_count});
     }
     return true;
   }
 
  private:
-  static constexpr int kBatch = 128;
-  static constexpr int kMaxMoves = 8 * kBatch;
+  static constexpr int kBatch = 256;
+  static constexpr int kMaxMoves = 2 * kBatch;
   static constexpr int kEveryOption = kVectors * kVectorBytes;  // a column after the items'
   static constexpr int kTableRows = 17;  // 16, and one to spread the tables over the cache sets
+  static constexpr uint8_t kRowStep = kVectorBytes / 8;  // a table row, in words
+  static constexpr int kHighGroups = 8 * 2 * kBatch + 64;
   static constexpr uint8_t kClosed = 255;
+  static constexpr uint8_t kHasOptions = 1, kSolved = 2;  // a node's flags
 
   // One byte an item. In a node it is 0 or kClosed; if kBounded, it counts the item's uses.
   struct Items {
@@ -61,17 +64,15 @@ class BitsetSearch {
   struct Span {
     int begin, end;
   };
-  struct Branch {
-    int node;
-    int16_t column, degree;
-  };
-  struct Move {
-    int node, option;
-  };
+  using Move = uint64_t;  // node << 32 | option
 
   int words() const { return kWords ? kWords : words_; }
   uint64_t* column(int index) const { return columns_ + index * words(); }
-  static Bytes lesser(Bytes a, Bytes b) { return a < b ? a : b; }
+  Bytes* table_of(int group, int v) const { return table_ + (group * kVectors + v) * kTableRows; }
+  template <class Vector>
+  static Vector lesser(Vector a, Vector b) {
+    return a < b ? a : b;
+  }
   static Bytes add_capped(Bytes a, Bytes b) { return a + lesser(b, ~a); }
 
   // Columns that only cause clashes are stored after kEveryOption.
@@ -100,7 +101,7 @@ class BitsetSearch {
     }
   }
 
-  void pack_clashes(const Matrix& matrix, const SparseSets& sets) {
+  void pack_clashes(const Matrix& matrix, const Residual& sets) {
     const int n = words();
     compatible_ = tree_.compatible.at_least<uint64_t>(tree_.options.size() * n);
     for (int k = 0; k < length(tree_.options); ++k) {
@@ -122,9 +123,8 @@ class BitsetSearch {
   }
 
   void pack_table() {
-    table_ = tree_.table.at_least<Items>(16 * words() * kTableRows);
+    table_ = tree_.table.at_least<Bytes>(16 * words() * kVectors * kTableRows);
     for (int group = 0; group < 16 * words(); ++group) {
-      Items* sums = table_ + group * kTableRows;
       for (int v = 0; v < kVectors; ++v) {
         Bytes sum[16] = {};
 #pragma GCC unroll 16
@@ -133,7 +133,7 @@ class BitsetSearch {
           sum[subset] = sum[subset & (subset - 1)] + row;
         }
 #pragma GCC unroll 16
-        for (int subset = 0; subset < 16; ++subset) sums[subset].part[v] = sum[subset];
+        for (int subset = 0; subset < 16; ++subset) table_of(group, v)[subset] = sum[subset];
       }
     }
   }
@@ -155,12 +155,14 @@ class BitsetSearch {
       states_[0].part[v] = kBounded ? Bytes{} : Bytes(need_.part[v] == 0);
     }
     std::memcpy(live_, column(kEveryOption), words() * sizeof(uint64_t));
+    flags_[0] = kHasOptions + is_solved(states_[0]) * kSolved;
     if (record_) node_steps_[0] = 0;
   }
 
   void reserve(int node_count, int new_steps) {
     states_ = tree_.states.at_least<Items>(node_count);
-    live_ = tree_.live_sets.at_least<uint64_t>(size_t(node_count) * words());
+    live_ = tree_.live_sets.at_least<uint64_t>(size_t(node_count) * words() + 8);
+    flags_ = tree_.flags.at_least<uint8_t>(node_count);
     if (!record_) return;
     node_steps_ = tree_.node_steps.at_least<int>(node_count);
     tree_.steps = tree_.step_log.at_least<Subtree::Step>(tree_.step_count + new_steps);
@@ -180,163 +182,206 @@ class BitsetSearch {
     return equal_mask(closed, kClosed) == UINT64_MAX >> (64 - kVectorBytes);
   }
 
-  [[gnu::always_inline]] Items scores_of(const Items& state, const uint64_t* live) const {
-    Items scores;
-    for (int v = 0; v < kVectors; ++v) scores.part[v] = handicap(state, v);
-    for (int w = 0; w < words(); ++w) {
-      const Items* sums = table_ + 16 * w * kTableRows;
-      Items lengths = {};
+  // Splits the live sets of some nodes into groups of four options, each ready to index a table.
+  void split_live_sets(int begin, int end) {
+    const auto* bytes = reinterpret_cast<const uint8_t*>(live_ + begin * words());
+    for (int k = 0; k < (end - begin) * words() * 8; k += kVectorBytes) {
+      Bytes part;
+      std::memcpy(&part, bytes + k, kVectorBytes);  // may read a little past the last set
+      const Bytes low = (part & 15) * kRowStep, high = (part >> 4) * kRowStep;
+      std::memcpy(groups_ + k, &low, kVectorBytes);
+      std::memcpy(groups_ + kHighGroups + k, &high, kVectorBytes);
+    }
+  }
+
+  // Adds the lengths that the live options of one word contribute.
+  [[gnu::always_inline]] void add_word(Items& scores, const uint8_t* groups, int w) const {
+    const auto* tables = reinterpret_cast<const uint64_t*>(table_of(16 * w, 0));
+    Items lengths = {};
 #pragma GCC unroll 16
-      for (int group = 0; group < 16; ++group) {
-        const Items& sum = sums[group * kTableRows + (live[w] >> (4 * group) & 15)];
+    for (int group = 0; group < 16; ++group) {
+      const size_t row = groups[8 * w + group / 2 + group % 2 * kHighGroups];
 #pragma GCC unroll 16
-        for (int v = 0; v < kVectors; ++v) lengths.part[v] += sum.part[v];
-      }
       for (int v = 0; v < kVectors; ++v) {
-        scores.part[v] = add_capped(scores.part[v], lengths.part[v]);
+        const size_t table = (group * kVectors + v) * kTableRows * kRowStep;
+        lengths.part[v] += *reinterpret_cast<const Bytes*>(tables + table + row);
+      }
+    }
+    for (int v = 0; v < kVectors; ++v) scores.part[v] = add_capped(scores.part[v], lengths.part[v]);
+  }
+
+  [[gnu::always_inline]] Items scores_of(int node, const uint8_t* groups) const {
+    Items scores;
+    for (int v = 0; v < kVectors; ++v) scores.part[v] = handicap(states_[node], v);
+    if constexpr (kWords > 0) {
+#pragma GCC unroll 2
+      for (int w = 0; w < kWords; ++w) add_word(scores, groups, w);
+    } else {
+      const uint64_t* live = live_ + node * words();
+      for (uint64_t rest = shared_words(live, live); rest; rest &= rest - 1) {
+        add_word(scores, groups, lowest_bit(rest));
       }
     }
     return scores;
   }
 
-  // Fills branches_ with the nodes that are no dead ends. Returns their number, or -1 if some
-  // node's items all have more options than a byte can count.
-  int choose_items(int begin, int end) {
-    const int most_need = kBounded ? most_need_ : 1;
-    int count = 0;
-    for (int node = begin; node < end; ++node) {
-      const uint64_t* live = live_ + node * words();
-      const Items scores = scores_of(states_[node], live);
-      Bytes lowest = scores.part[0];
-      for (int v = 1; v < kVectors; ++v) lowest = lesser(lowest, scores.part[v]);
-      const uint8_t best = least(lowest);
-      int item = first_equal(scores, best), degree = best - most_need + 1;
-      if (best == kClosed) [[unlikely]] {
-        if (!is_solved(states_[node])) return -1;
-        item = kEveryOption;  // a solution already: any live option extends it
-        degree = 0;
-        for (int w = 0; w < words(); ++w) degree += std::popcount(live[w]);
-      }
-      branches_[count] = {node, static_cast<int16_t>(item), static_cast<int16_t>(degree)};
-      count += degree > 0;
-    }
-    return count;
+  // The words in which two sets have an option in common.
+  uint64_t shared_words(const uint64_t* set, const uint64_t* other) const {
+    uint64_t shared = 0;
+    for (int w = words() - 1; w >= 0; --w) shared = 2 * shared + ((set[w] & other[w]) != 0);
+    return shared;
   }
 
-  [[gnu::always_inline]] static int first_equal(const Items& scores, uint8_t value) {
-    constexpr int kPerWord = 64 / kVectorBytes;
-    uint64_t masks[(kVectors + kPerWord - 1) / kPerWord] = {};
+  // The least of score << 8 | item, over all items.
+  [[gnu::always_inline]] static uint16_t best_of(const Items& scores) {
+    Shorts best = ~Shorts{}, even_items = {};
+#pragma GCC unroll 32
+    for (uint16_t k = 0; k < kVectorBytes / 2; ++k) even_items[k] = 2 * k;
 #pragma GCC unroll 16
-    for (int v = 0; v < kVectors; ++v) {
-      masks[v / kPerWord] |= equal_mask(scores.part[v], value) << (v % kPerWord * kVectorBytes);
+    for (int v = 0; v < kVectors; ++v, even_items += kVectorBytes) {
+      const Shorts pairs = Shorts(scores.part[v]);
+      best = lesser(best, lesser(pairs << 8 | even_items, (pairs & 0xFF00) | (even_items + 1)));
     }
-    int first = 0;
-    for (int k = std::size(masks) - 1; k >= 0; --k) {
-      first = std::countr_zero(masks[k]) + (first & -(masks[k] == 0));
-    }
-    return first;
+    return least(best);
   }
 
-  // Fills moves_ from the first branches, and sets how many of them it `listed`.
-  int list_moves(int branch_count, int& listed) {
-    int count = 0;
+  // Fills branches_ with the nodes that are no dead ends, and returns their number.
+  int choose_items(int begin, int end) {
+    split_live_sets(begin, end);
+    size_t open_count = 0, count = 0;
+    for (int node = begin; node < end; ++node) {
+      branches_[open_count] = node;
+      open_count += flags_[node] & kHasOptions;
+    }
+    for (size_t k = 0; k < open_count; ++k) {
+      const int node = branches_[k];
+      choices_[k] = best_of(scores_of(node, groups_ + (node - begin) * words() * 8));
+    }
+    const unsigned viable = (kBounded ? most_need_ : 1) << 8;
+    for (size_t k = 0; k < open_count; ++k) {
+      const unsigned choice = choices_[k];
+      branches_[count] = branches_[k];
+      choices_[count] = choice;
+      count += choice >= viable;
+    }
+    return static_cast<int>(count);
+  }
+
+  // Fills moves_ from the first branches, and sets how many of those it took. Returns the number
+  // of moves, or -1 if some node's items all have more options than a byte can count.
+  int list_moves(int branch_count, int& branches_listed) {
+    int count = 0, listed = 0;
     for (; listed < branch_count && count < kMaxMoves; ++listed) {
-      const Branch branch = branches_[listed];
-      const uint64_t* live = live_ + branch.node * words();
-      const uint64_t* holders = column(branch.column);
+      const int node = branches_[listed], score = choices_[listed] >> 8;
+      const uint64_t* live = live_ + node * words();
+      const uint64_t* holders = column(choices_[listed] & 255);
+      int degree = score - (kBounded ? most_need_ : 1) + 1;
+      if (score == kClosed) [[unlikely]] {
+        if (!(flags_[node] & kSolved)) return -1;
+        holders = column(kEveryOption);  // a solution already: any live option extends it
+        degree = count_common(live, holders, words());
+      }
+      const Move from = Move(node) << 32;
       Move* move = moves_ + count;
-      count += branch.degree;
+      count += degree;
       // Writing a few moves too many, which the next branch overwrites, saves a misprediction.
       if constexpr (kWords == 1) {
         uint64_t bits = live[0] & holders[0];
         do {
 #pragma GCC unroll 4
-          for (int k = 0; k < 4; ++k, bits &= bits - 1) {
-            *move++ = {branch.node, std::countr_zero(bits)};
+          for (int j = 0; j < 4; ++j, bits &= bits - 1) {
+            *move++ = from | unsigned(lowest_bit(bits));
           }
         } while (move < moves_ + count);
       } else if constexpr (kWords == 2) {
         uint64_t low = live[0] & holders[0], high = live[1] & holders[1];
         do {
 #pragma GCC unroll 3
-          for (int k = 0; k < 3; ++k) {
+          for (int j = 0; j < 3; ++j) {
             const int use_high = low == 0;
-            *move++ = {branch.node, std::countr_zero(low) + (std::countr_zero(high) & -use_high)};
+            *move++ = from | (lowest_bit(low) + (lowest_bit(high) & -use_high));
             high &= high - use_high;
             low &= low - 1;
           }
         } while (move < moves_ + count);
       } else {
-        uint64_t occupied = 0;
-        for (int w = 0; w < words(); ++w) occupied |= uint64_t{(live[w] & holders[w]) != 0} << w;
+        uint64_t occupied = shared_words(live, holders);
         for (uint64_t done = 0; move < moves_ + count;) {
-          const int w = std::countr_zero(occupied);
+          const int w = lowest_bit(occupied);
           const uint64_t bits = live[w] & holders[w] & ~done, rest = bits & (bits - 1);
-          *move++ = {branch.node, 64 * w + std::countr_zero(bits)};
+          *move++ = from | (64 * w + lowest_bit(bits));
           done = ~rest & -uint64_t{rest != 0};
           occupied &= occupied - (rest == 0);
         }
       }
     }
+    branches_listed = listed;
     return count;
   }
 
-  // Makes a child for each move, counts those that are solutions, and keeps from `top` onward
-  // those that have live options. Returns the new top.
-  int make_children(int move_count, int top) {
-    reserve(top + move_count, move_count);
-    const int n = words();
+  // Makes a child for each move, from `first` onward, and counts those that are solutions.
+  void make_children(int move_count, int first) {
+    reserve(first + move_count, move_count);
+    const size_t n = words();
     Items* const states = states_;
     uint64_t* const live_sets = live_;
+    uint8_t* const flags = flags_;
     const Items* const rows = rows_;
     const uint64_t* const compatible = compatible_;
-    const bool record = record_;
-    uint64_t count = tree_.count;
-    int step = tree_.step_count;
-    for (int k = 0; k < move_count; ++k) {
-      const auto [node, option] = moves_[k];
+    uint64_t count = 0;
+    for (size_t k = 0, child = first; k < size_t(move_count); ++k, ++child) {
+      const size_t node = moves_[k] >> 32, option = moves_[k] & UINT32_MAX;
       uint64_t* __restrict parent = live_sets + node * n;
-      uint64_t* __restrict live = live_sets + top * n;
+      uint64_t* __restrict live = live_sets + child * n;
       Items state;
       for (int v = 0; v < kVectors; ++v) {
         state.part[v] = kBounded ? add_capped(states[node].part[v], rows[option].part[v])
                                  : states[node].part[v] | rows[option].part[v];
-        states[top].part[v] = state.part[v];
-      }
-      for (int w = 0; w < n; ++w) live[w] = parent[w] & compatible[option * n + w];
-      if constexpr (kBounded) {
-        parent[option / 64] &= ~(uint64_t{1} << (option % 64));  // later siblings go without it
-        remove_filled(state, rows[option], live);
       }
       uint64_t any_live = 0;
-      for (int w = 0; w < n; ++w) any_live |= live[w];
-      const bool solved = is_solved(state), kept = any_live != 0;
-      if (record) {
-        tree_.steps[step] = {node_steps_[node], tree_.options[option]};
-        node_steps_[top] = tree_.solved_steps[count] = step;
-        step += solved | kept;
+      for (size_t w = 0; w < n; ++w) any_live |= live[w] = parent[w] & compatible[option * n + w];
+      if constexpr (kBounded) {
+        parent[option / 64] &= ~(uint64_t{1} << (option % 64));  // later siblings go without it
+        any_live = any_live && remove_filled(state, rows[option], live);
       }
+      const bool solved = is_solved(state);
+      states[child] = state;
+      flags[child] = (any_live != 0) * kHasOptions + solved * kSolved;
       count += solved;
-      top += kept;
     }
-    tree_.count = count;
-    tree_.step_count = step;
-    return top;
+    if (record_) record_steps(move_count, first);
+    tree_.count += count;
   }
 
-  // Removes the options of each item in `row` that has just run out of room.
-  [[gnu::always_inline]] void remove_filled(const Items& state, const Items& row,
+  void record_steps(int move_count, int first) {
+    const int first_step = tree_.step_count;
+    for (int k = 0; k < move_count; ++k) {
+      node_steps_[first + k] = first_step + k;
+      tree_.steps[first_step + k] = {node_steps_[moves_[k] >> 32], int(moves_[k] & UINT32_MAX)};
+    }
+    int* solved = tree_.solved_steps + tree_.count;
+    for (int k = 0; k < move_count; ++k) {
+      *solved = first_step + k;
+      solved += flags_[first + k] / kSolved;
+    }
+    tree_.step_count += move_count;
+  }
+
+  // Removes the options of each item in `row` that has just run out of room. Returns whether
+  // any option is left.
+  [[gnu::always_inline]] bool remove_filled(const Items& state, const Items& row,
                                             uint64_t* live) const {
     for (int v = 0; v < kVectors; ++v) {
       const Bytes limited = Bytes(room_.part[v] != Subtree::kNoLimit);
       const Bytes filled = Bytes(state.part[v] == room_.part[v]) & limited & row.part[v];
       for (uint64_t items = equal_mask(filled, 1); items; items &= items - 1) {
-        const uint64_t* holders = column(v * kVectorBytes + std::countr_zero(items));
+        const uint64_t* holders = column(v * kVectorBytes + lowest_bit(items));
         uint64_t any_live = 0;
         for (int w = 0; w < words(); ++w) any_live |= live[w] &= ~holders[w];
-        if (!any_live) return;
+        if (!any_live) return false;
       }
     }
+    return true;
   }
 
   Items need_ = {}, room_ = {};
@@ -345,16 +390,20 @@ class BitsetSearch {
   const int words_;
   uint8_t most_need_ = 1;
   uint64_t *columns_, *compatible_;  // sets of options: by column, and by option
-  Items *rows_, *table_;             // by option, and by group of four options and subset
-  Items* states_;                    // these three by node
+  Items* rows_;                      // by option
+  Bytes* table_;                     // by group of four options, vector and subset
+  Items* states_;                    // these four by node
   uint64_t* live_;
+  uint8_t* flags_;
   int* node_steps_ = nullptr;
-  Branch branches_[kBatch];
+  alignas(64) uint8_t groups_[2 * kHighGroups];  // the low four bits of each byte, then the high
+  int branches_[kBatch];                         // nodes of the batch
+  unsigned choices_[kBatch];                     // for each of those, its best score and item
   Move moves_[kMaxMoves + Subtree::kMaxOptions + 4];
 };
 
 template <int kItems, bool kBounded>
-bool search_by_words(const Matrix& matrix, const SparseSets& sets, Subtree& tree, bool record,
+bool search_by_words(const Matrix& matrix, const Residual& sets, Subtree& tree, bool record,
                      int64_t max_nodes) {
   constexpr int kVectors = (kItems + kVectorBytes - 1) / kVectorBytes;
   const int options = length(tree.options);
@@ -367,7 +416,7 @@ bool search_by_words(const Matrix& matrix, const SparseSets& sets, Subtree& tree
   return BitsetSearch<kVectors, 0, kBounded>(matrix, sets, tree, record).run(max_nodes);
 }
 
-bool search_subtree(const Matrix& matrix, const SparseSets& sets, Subtree& tree, bool record,
+bool search_subtree(const Matrix& matrix, const Residual& sets, Subtree& tree, bool record,
                     int64_t max_nodes) {
   const int items = length(tree.need);
   const auto exact = items <= 32    ? search_by_words<32, false>

@@ -40,7 +40,8 @@ class PatternReader {
   static constexpr uint8_t kCell = 0x80, kField = 0x81, kNoValue = 0xFF;
 
   // `values` holds, for each byte, the cell that it stands for or kNoValue.
-  PatternReader(Cells pattern, Cells values) : values_(values.data()) {
+  PatternReader(Cells pattern, Cells values, size_t longest_field)
+      : values_(values.data()), longest_field_(longest_field) {
     require(values.size() == 256, "one value for each byte");
     require(!pattern.empty() && pattern.back() == '\n', "a pattern ends with a newline");
     Stretch* stretch = &stretches_.emplace_back();
@@ -82,6 +83,7 @@ class PatternReader {
     const std::string_view chars(reinterpret_cast<const char*>(text.data()), text.size());
     size_t at = 0;
     for (const Stretch& stretch : stretches_) {
+      const size_t field_start = at;
       if (stretch.field_end == '\n') {
         at = chars.find('\n', at);
       } else if (stretch.field_end != 0) {
@@ -91,11 +93,12 @@ class PatternReader {
         }
       }
       const size_t size = stretch.fixed.size();
-      if (at > text.size() || text.size() - at < size) return 0;
+      if (at > text.size() || text.size() - at < size || at - field_start > longest_field_)
+        return 0;
       const uint8_t *here = text.data() + at, *fixed = stretch.fixed.data();
       uint8_t wrong = 0, seen = 0;
       for (size_t k = 0; k < size; ++k) wrong |= (fixed[k] != kCell) & (here[k] != fixed[k]);
-      for (int place : stretch.cells) seen |= *cells++ = values_[here[place]];
+      for (int place : stretch.cells) seen |= * cells++ = values_[here[place]];
       if (wrong || seen == kNoValue) return 0;
       at += size;
     }
@@ -103,6 +106,7 @@ class PatternReader {
   }
 
   const uint8_t* values_;
+  size_t longest_field_;
   std::vector<Stretch> stretches_;
   size_t area_ = 0;
 };

@@ -20,7 +20,8 @@ class Memo {
   using Key = std::span<const uint64_t>;
 
   Memo(const Matrix& matrix, size_t max_bytes)
-      : matrix_(matrix), shard_words_(std::min<size_t>(max_bytes / sizeof(uint64_t) / kShards, UINT32_MAX)) {}
+      : matrix_(matrix),
+        shard_words_(std::min<size_t>(max_bytes / sizeof(uint64_t) / kShards, UINT32_MAX)) {}
 
   const Matrix& matrix() const { return matrix_; }
 

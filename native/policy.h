@@ -12,7 +12,7 @@ namespace dlx {
 
 class Policy {
  public:
-  static constexpr double kTicksPerUpdate = 2.5, kTicksPerNode = 30;
+  static constexpr double kTicksPerNode = 60;
   static constexpr double kKernelLimit = 3e6;  // a kernel run cannot pause, so it must be short
 
   // What the kernel would cost on one node's subtree.
@@ -24,18 +24,18 @@ class Policy {
 
   Policy(const Matrix& matrix, int vector_bytes)
       : option_size_(matrix.entry_count() / (matrix.option_count() + 1.0)),
-        listing_(matrix.option_count() / 128.0),
+        listing_(matrix.option_count() / 128.0 + matrix.item_count / 128.0),
         vector_bytes_(vector_bytes) {}
 
-  Quote quote(const SparseSets& sets) const {
+  Quote quote(const Residual& sets) const {
     const int options = sets.live_count(), words = (options + 63) / 64;
     const int vectors = std::max(1, (sets.needy_count() + vector_bytes_ - 1) / vector_bytes_);
     const double table_rows = 16.0 * words * vectors;
-    const double setup = 400 + listing_ + 15.0 * sets.needy_count() + 12 * table_rows +
-                         options * option_size_ * (4 + 0.2 * words);
+    const double setup = 600 + listing_ + 30.0 * sets.needy_count() + 14 * table_rows +
+                         options * option_size_ * (7 + 0.4 * words);
     return {group_of(options),
             options <= Subtree::kMaxOptions && sets.needy_count() <= Subtree::kMaxItems, setup,
-            2 + words + 0.15 * table_rows};
+            3 + 2 * words + 0.2 * table_rows};
   }
 
   // The kernel is used where branching has lately cost more than the kernel would have. A small
@@ -60,7 +60,7 @@ class Policy {
     const double loss =
         kernel > kKernelLimit / 2 ? -ticks : ticks - std::min(kernel, 2 * ticks + quote.setup);
     if (group.regret > 0) group.trial_credit -= std::max(loss, 0.0);
-    group.trial_credit = std::min(group.trial_credit, quote.setup);
+    group.trial_credit = std::min(group.trial_credit, 100 * quote.setup);
     group.regret = kMemory * group.regret + loss;
   }
 
@@ -73,8 +73,12 @@ class Policy {
     return true;
   }
 
+  // Only branching fills the memo, so hits also pay for more trials of branching.
   void hit_memo(const Quote& quote, double tree_size) {
-    groups_[quote.group].memo_credit += quote.setup + quote.per_node * tree_size;
+    Group& group = groups_[quote.group];
+    const double saved = quote.per_node * tree_size;
+    group.memo_credit += quote.setup + saved;
+    group.trial_credit += saved / 2;
   }
 
  private:

@@ -11,7 +11,7 @@
 #include <cmath>
 #include <limits>
 
-#include "sparse_sets.h"
+#include "residual.h"
 
 namespace dlx {
 
@@ -32,7 +32,7 @@ class Prices {
 
   // Returns false if every completion costs more than `ceiling`. Otherwise removes the options
   // that only such completions hold.
-  bool prune(SparseSets& sets, double ceiling) {
+  bool prune(Residual& sets, double ceiling) {
     // Until there is a solution to beat, prices only order the branches, and the first will do.
     if (std::isinf(ceiling) && updates_ > 0) return true;
     double spent = 0, magnitude = 0;
@@ -62,7 +62,7 @@ class Prices {
   };
 
   // Copies the residual problem into compact arrays, which the steps sweep many times.
-  void gather(const SparseSets& sets) {
+  void gather(const Residual& sets) {
     options_.clear();
     rows_.clear();
     entries_.clear();
@@ -73,9 +73,10 @@ class Prices {
         if (matrix_.colors[entry] != 0) continue;
         const int item = matrix_.items[entry];
         if (slots_[item] < 0) {
-          const SparseSets::Item& it = sets.item(item);
+          const Residual::Item& it = sets.item(item);
+          const int room = it.room > 1 ? std::min(it.room, it.length) : 1;
           slots_[item] = length(rows_);
-          rows_.push_back({item, std::max(it.need, 0), std::min(it.room, it.length), prices_[item]});
+          rows_.push_back({item, std::max(it.need, 0), room, prices_[item]});
         }
         entries_.push_back(slots_[item]);
       }

@@ -1,11 +1,19 @@
 #include "search.h"
 
+#include "dense_sets.h"
+#include "sparse_sets.h"
+
 namespace dlx {
 
 namespace {
 constexpr double kTicksPerClockCheck = 50'000;
 constexpr size_t kMostEmitted = 1 << 20;  // options, in the solutions of one call
 constexpr double kLargestTree = 1e30;     // the memo holds tree sizes as floats
+
+std::unique_ptr<Residual> new_residual(const Matrix& matrix, const Target& target) {
+  if (DenseSets::suits(matrix)) return std::make_unique<DenseSets>(matrix, target);
+  return std::make_unique<SparseSets>(matrix);
+}
 }  // namespace
 
 Search::Search(const Matrix& matrix, const Target& target, Memo* memo,
@@ -13,7 +21,8 @@ Search::Search(const Matrix& matrix, const Target& target, Memo* memo,
     : matrix_(matrix),
       target_(target),
       memo_(memo),
-      sets_(matrix),
+      owned_sets_(new_residual(matrix, target)),
+      sets_(*owned_sets_),
       policy_(matrix, target.vector_bytes),
       marks_{sets_.mark()} {
   require(!memo || &memo->matrix() == &matrix, "the memo is another matrix's");
@@ -124,7 +133,7 @@ void Search::try_next_branch() {
   visit(level.entered, level.branch_share);
 }
 
-void Search::visit(SparseSets::Mark since, double share) {
+void Search::visit(Residual::Mark since, double share) {
   other_ticks_ += Policy::kTicksPerNode;
   const int64_t takes_before = sets_.takes();
   const bool alive = settle(since);
@@ -151,7 +160,7 @@ void Search::visit(SparseSets::Mark since, double share) {
 }
 
 // Makes the forced moves, and prunes by cost. Returns false at a dead end.
-bool Search::settle(SparseSets::Mark since) {
+bool Search::settle(Residual::Mark since) {
   if (!sets_.propagate(since)) return false;
   if (!prices_) return true;
   since = sets_.mark();
@@ -245,7 +254,7 @@ void Search::emit(int step) {
   const int first = length(options);
   options.insert(options.end(), sets_.chosen().begin(), sets_.chosen().end());
   for (; step != 0; step = subtree_.steps[step].parent) {
-    options.push_back(subtree_.steps[step].option);
+    options.push_back(subtree_.options[subtree_.steps[step].option]);
   }
   sort_bits_.resize(sets_.live_bits().size());
   if (length(sort_bits_) > 4 * (length(options) - first)) {
@@ -271,15 +280,16 @@ Memo::Key Search::memo_key() {
   if (bounded_items_.empty()) return sets_.live_bits();
   key_ = sets_.live_bits();
   for (int item : bounded_items_) {
-    const SparseSets::Item& it = sets_.item(item);
-    key_.push_back(uint64_t(std::max(it.need, 0)) << 32 | std::min(it.room, it.length));
+    const Residual::Item& it = sets_.item(item);
+    // Room beyond the length is as good as any, and the live options show where there is none.
+    const int room = it.room > 1 ? std::min(it.room, it.length) : 1;
+    key_.push_back(uint64_t(std::max(it.need, 0)) << 32 | std::max(room, 1));
   }
   return key_;
 }
 
 double Search::ticks() const {
-  const int64_t updates = sets_.updates() + (prices_ ? prices_->updates() : 0);
-  return other_ticks_ + Policy::kTicksPerUpdate * static_cast<double>(updates);
+  return other_ticks_ + static_cast<double>(sets_.ticks() + (prices_ ? prices_->updates() : 0));
 }
 
 Search::Branch Search::branch() {

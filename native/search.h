@@ -1,7 +1,7 @@
 // Algorithm X as a search that can pause, and give away or describe what it has left to do.
 // dlx_sudoku/search/engine.py states this interface; dancing_links.py is its specification.
 //
-// The top of the tree is searched on SparseSets, with an explicit stack of levels. At each node
+// The top of the tree is searched on a Residual, with an explicit stack of levels. At each node
 // the Policy may look the residual problem up in the Memo, or hand its whole subtree to the bitset
 // kernel. Invariant, between calls: what is left to do is the untried candidates of every level
 // (and the root, until it is visited); everything else has been counted or emitted.
@@ -63,7 +63,7 @@ class Search {
   struct Level {
     int first, next, end, last;  // in candidates_: next..end are untried, end..last given away
     bool exclusive, memoize;
-    SparseSets::Mark entered, ready;  // the node itself, and the node before its next branch
+    Residual::Mark entered, ready;  // the node itself, and the node before its next branch
     double branch_share, ticks_before, tree_size;
     Policy::Quote quote;
     Tally count;
@@ -72,8 +72,8 @@ class Search {
   void run(double seconds);
   bool has_enough() const;
   void try_next_branch();
-  void visit(SparseSets::Mark since, double share);
-  bool settle(SparseSets::Mark since);
+  void visit(Residual::Mark since, double share);
+  bool settle(Residual::Mark since);
   bool recall(const Policy::Quote& quote);
   bool run_kernel(const Policy::Quote& quote, bool memoize);
   bool list_candidates(std::vector<int>& options);
@@ -89,12 +89,13 @@ class Search {
   const Target& target_;
   Memo* memo_;
   std::optional<Prices> prices_;
-  SparseSets sets_;
+  const std::unique_ptr<Residual> owned_sets_;
+  Residual& sets_;
   Policy policy_;
   Subtree subtree_;
 
   std::vector<int> include_, exclude_;
-  std::vector<SparseSets::Mark> marks_;  // before each included option that was taken, and after
+  std::vector<Residual::Mark> marks_;  // before each included option that was taken, and after
   bool at_root_ = false, gave_up_ = false;
   std::vector<Level> levels_;
   std::vector<int> candidates_;

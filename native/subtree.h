@@ -1,11 +1,9 @@
 // A small residual problem, renumbered for the bitset kernel, and what the kernel found below it.
 #pragma once
 
-#include <cstdlib>
 #include <memory>
-#include <new>
 
-#include "sparse_sets.h"
+#include "residual.h"
 
 namespace dlx {
 
@@ -45,14 +43,14 @@ class Subtree {
   std::vector<int> options;
   std::vector<uint8_t> need, room;  // by item; room is kNoLimit where clashes enforce it
   bool bounded = false;             // unless set, every item is used once and every option has one
-  std::vector<int> columns;         // by item of the matrix: its column, or -1 if it has none
+  std::vector<int> columns;         // by item of the matrix: its column, if a live option holds it
   int column_count = 0;             // the items come first; the rest only cause clashes
   std::vector<int> color_columns;   // by color of the matrix: the column of its users, or -1
 
   // The result. A step is a node of the search tree: a parent comes before its children, and
   // siblings are in the order of their options. Step 0 is the root.
   struct Step {
-    int parent, option;
+    int parent, option;  // the option is a place in `options`
   };
   int64_t nodes = 0;
   uint64_t count = 0;
@@ -61,15 +59,15 @@ class Subtree {
   int step_count = 0;
 
   // The kernel's working memory, kept from one subtree to the next.
-  Buffer column_bits, compatible, rows, table, states, live_sets, node_steps, step_log, solved_log;
+  Buffer column_bits, compatible, rows, table, states, live_sets, flags, node_steps, step_log,
+      solved_log;
 
   // Returns false if the residual problem is too large for the kernel.
-  bool load(const Matrix& matrix, const SparseSets& sets) {
-    columns.resize(matrix.item_count, -1);
+  bool load(const Matrix& matrix, const Residual& sets) {
+    columns.resize(matrix.item_count);
     color_columns.resize(matrix.color_count, -1);
-    for (int item : items_) columns[item] = -1;
+    held_.assign(matrix.item_count / 64 + 1, 0);
     for (int color : colors_) color_columns[color] = -1;
-    items_.clear();
     colors_.clear();
     options.clear();
     sets.list_live(options);
@@ -95,41 +93,47 @@ class Subtree {
   }
 
  private:
-  static bool can_fill_up(const SparseSets::Item& it) { return 1 < it.room && it.room < it.length; }
+  static bool can_fill_up(const Residual::Item& it) { return 1 < it.room && it.room < it.length; }
 
-  void note_entries(const Matrix& matrix, const SparseSets& sets, int option) {
+  void note_entries(const Matrix& matrix, const Residual& sets, int option) {
     bool has_needy = false;
     for (int entry = matrix.starts[option]; entry < matrix.starts[option + 1]; ++entry) {
       const int item = matrix.items[entry], color = matrix.colors[entry];
       has_needy |= sets.item(item).need > 0;
-      if (std::exchange(columns[item], 0) < 0) items_.push_back(item);
+      held_[item / 64] |= uint64_t{1} << (item & 63);
       if (color != 0 && std::exchange(color_columns[color], 0) < 0) colors_.push_back(color);
     }
     bounded |= !has_needy;
   }
 
-  bool number_columns(const SparseSets& sets) {
-    const auto others = std::partition(items_.begin(), items_.end(), [&](int item) {
-      return sets.item(item).need > 0 || can_fill_up(sets.item(item));
-    });
-    if (others - items_.begin() > kMaxItems) return false;
-    std::sort(items_.begin(), others);
+  bool number_columns(const Residual& sets) {
     need.clear();
     room.clear();
-    for (auto item = items_.begin(); item != others; ++item) {
-      const SparseSets::Item& it = sets.item(*item);
-      if (it.need > kMaxBound || (can_fill_up(it) && it.room > kMaxBound)) return false;
-      need.push_back(static_cast<uint8_t>(std::max(it.need, 0)));
-      room.push_back(can_fill_up(it) ? static_cast<uint8_t>(it.room) : kNoLimit);
-      bounded |= it.room > 1;
+    others_.clear();
+    for (int word = 0; word < length(held_); ++word) {
+      for (uint64_t bits = held_[word]; bits; bits &= bits - 1) {
+        const int item = 64 * word + std::countr_zero(bits);
+        const Residual::Item& it = sets.item(item);
+        if (it.need <= 0 && !can_fill_up(it)) {
+          others_.push_back(item);
+          continue;
+        }
+        if (it.need > kMaxBound || (can_fill_up(it) && it.room > kMaxBound)) return false;
+        columns[item] = length(need);
+        need.push_back(static_cast<uint8_t>(std::max(it.need, 0)));
+        room.push_back(can_fill_up(it) ? static_cast<uint8_t>(it.room) : kNoLimit);
+        bounded |= it.room > 1;
+      }
     }
-    column_count = 0;
-    for (int item : items_) columns[item] = column_count++;
+    column_count = length(need);
+    if (column_count > kMaxItems) return false;
+    for (int item : others_) columns[item] = column_count++;
     for (int color : colors_) color_columns[color] = column_count++;
     return true;
   }
 
-  std::vector<int> items_, colors_;  // those that have a column
+  std::vector<uint64_t> held_;  // the items that live options hold
+  std::vector<int> others_, colors_;
   std::vector<int> below_, next_rank_;
 };
 

@@ -45,7 +45,7 @@ class Digging {
     uint8_t* grid = nullptr;
     uint32_t cells[10][3] = {};  // the blanks, then where the finished grid has each digit
     uint8_t order[kCells] = {};
-    int tried = kCells, clues = 0;
+    int tried = kCells, clues = 0, floor = 0;
     int trial[2] = {}, trial_size = 0, untested = 0;
   };
 
@@ -64,6 +64,7 @@ class Digging {
       site.order[place] = static_cast<uint8_t>(cell);
     }
     site.tried = 0;
+    site.floor = job_.floors[index];
     site.clues = kCells;
   }
 
@@ -72,7 +73,7 @@ class Digging {
     while (site.tried < kCells) {
       const int cell = site.order[site.tried++], partner = job_.partners[cell];
       const int size = partner == cell ? 1 : 2;
-      if (partner < cell || site.clues - size < job_.fewest_clues) continue;
+      if (partner < cell || site.clues - size < site.floor) continue;
       site.trial[0] = cell;
       site.trial[1] = partner;
       site.untested = site.trial_size = size;
@@ -87,7 +88,7 @@ class Digging {
   static void write(Site& site) {
     for (int band = 0; band < 3; ++band) {
       for (uint32_t blanks = site.cells[0][band]; blanks; blanks &= blanks - 1) {
-        site.grid[27 * band + std::countr_zero(blanks)] = 0;
+        site.grid[27 * band + lowest_bit(blanks)] = 0;
       }
     }
     site.grid = nullptr;

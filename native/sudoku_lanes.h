@@ -60,13 +60,13 @@ class SudokuLanes {
     while (busy_) {
       deduce();
       for (uint64_t lanes = lanes_of(failed_) & busy_; lanes; lanes &= lanes - 1) {
-        backtrack(std::countr_zero(lanes) / 4);
+        backtrack(lowest_bit(lanes) / 4);
       }
       for (uint64_t lanes = lanes_of(solved_) & busy_; lanes; lanes &= lanes - 1) {
-        report(std::countr_zero(lanes) / 4);
+        report(lowest_bit(lanes) / 4);
       }
       for (uint64_t lanes = lanes_of(stuck_) & busy_; lanes; lanes &= lanes - 1) {
-        guess(std::countr_zero(lanes) / 4);
+        guess(lowest_bit(lanes) / 4);
       }
     }
   }
@@ -128,7 +128,8 @@ class SudokuLanes {
       Words cells[3];
       for (int band = 0; band < 3; ++band) {
         const Words left = options_[digit][band] & ~taken[band];
-        cells[band] = match_rows_to_boxes(left & (single_[band] | ~whole_rows(left & single_[band])));
+        cells[band] =
+            match_rows_to_boxes(left & (single_[band] | ~whole_rows(left & single_[band])));
       }
       stacks &= match_bands_to_columns(cells);
       for (int band = 0; band < 3; ++band) {
@@ -206,7 +207,7 @@ class SudokuLanes {
     int best = 0;
     while (low | high) {
       const int use_high = low == 0;
-      const int cell = use_high ? 54 + std::countr_zero(high) : std::countr_zero(low);
+      const int cell = use_high ? 54 + lowest_bit(high) : lowest_bit(low);
       high &= high - use_high;
       low &= low - 1;
       const auto& peers = kPeers[cell];

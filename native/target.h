@@ -1,11 +1,13 @@
 // The kernels that are compiled once for each instruction set, and chosen at run time.
 //
-// A target_*.cpp file includes this header, turns its instructions on, defines four primitives in
+// A target_*.cpp file includes this header, turns its instructions on, defines its primitives in
 // a namespace of its own, and includes kernels.h there:
 //
-//   kVectorBytes, Bytes     the width of a vector, and a vector of that many bytes
+//   kVectorBytes            the width of a vector
+//   Bytes, Shorts           vectors of 8-bit and 16-bit numbers
 //   equal_mask(bytes, x)    one bit for each byte that equals x
-//   least(bytes)            the smallest byte
+//   lowest_bit(word)        the place of the lowest 1, or 64 if there is none
+//   least(shorts)           the smallest number
 //
 // Every header that the kernels need is included here, before the instructions are turned on, so
 // that no newer instruction leaks into an inline function that the linker may share.
@@ -19,6 +21,8 @@
 #include "subtree.h"
 
 namespace dlx {
+
+static_assert(std::endian::native == std::endian::little);
 
 using Clock = std::chrono::steady_clock;
 
@@ -45,14 +49,14 @@ struct DigJob {
   int count;
   const uint8_t* draws;     // by grid, 81 random 16-bit numbers, low byte first
   const uint8_t* partners;  // by cell: the cell that goes with it, or itself
-  int fewest_clues;
+  const uint8_t* floors;    // by grid: the fewest clues to leave
 };
 
 struct Target {
   const char* name;
   int vector_bytes;
-  bool (*search_subtree)(const Matrix&, const SparseSets&, Subtree&, bool record,
-                         int64_t max_nodes);
+  bool (*search_subtree)(const Matrix&, const Residual&, Subtree&, bool record, int64_t max_nodes);
+  int (*count_common)(const uint64_t* set, const uint64_t* other, int words);
   int (*solve_sudokus)(const SolveJob&);  // returns how many it did
   void (*dig_sudokus)(const DigJob&);
 };

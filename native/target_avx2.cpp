@@ -15,16 +15,18 @@ namespace dlx::avx2 {
 
 constexpr int kVectorBytes = 32;
 using Bytes = uint8_t __attribute__((vector_size(kVectorBytes), may_alias));
+using Shorts = uint16_t __attribute__((vector_size(kVectorBytes)));
 
 inline uint64_t equal_mask(Bytes bytes, uint8_t value) {
   return static_cast<uint32_t>(_mm256_movemask_epi8(__m256i(bytes == value)));
 }
 
-inline uint8_t least(Bytes bytes) {
-  const __m256i all = __m256i(bytes);
-  const __m128i half = _mm_min_epu8(_mm256_castsi256_si128(all), _mm256_extracti128_si256(all, 1));
-  const __m128i pairs = _mm_min_epu8(half, _mm_srli_epi16(half, 8));
-  return static_cast<uint8_t>(_mm_cvtsi128_si32(_mm_minpos_epu16(pairs)));
+inline int lowest_bit(uint64_t word) { return static_cast<int>(_tzcnt_u64(word)); }
+
+inline uint16_t least(Shorts shorts) {
+  const __m256i all = __m256i(shorts);
+  const __m128i half = _mm_min_epu16(_mm256_castsi256_si128(all), _mm256_extracti128_si256(all, 1));
+  return static_cast<uint16_t>(_mm_cvtsi128_si32(_mm_minpos_epu16(half)));
 }
 
 #include "kernels.h"
@@ -37,5 +39,10 @@ inline uint8_t least(Bytes bytes) {
 #pragma GCC pop_options
 #endif
 
-const dlx::Target dlx::kAvx2 = {"avx2", avx2::kVectorBytes, avx2::search_subtree, avx2::solve_sudokus, avx2::dig_sudokus};
+const dlx::Target dlx::kAvx2 = {"avx2",
+                                avx2::kVectorBytes,
+                                avx2::search_subtree,
+                                avx2::count_common,
+                                avx2::solve_sudokus,
+                                avx2::dig_sudokus};
 #endif

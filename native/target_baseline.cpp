@@ -12,6 +12,7 @@ namespace baseline {
 
 constexpr int kVectorBytes = 16;
 using Bytes = uint8_t __attribute__((vector_size(kVectorBytes), may_alias));
+using Shorts = uint16_t __attribute__((vector_size(kVectorBytes)));
 
 inline uint64_t equal_mask(Bytes bytes, uint8_t value) {
 #if defined(__x86_64__)
@@ -27,19 +28,20 @@ inline uint64_t equal_mask(Bytes bytes, uint8_t value) {
 #endif
 }
 
-inline uint8_t least(Bytes bytes) {
+inline int lowest_bit(uint64_t word) { return std::countr_zero(word); }
+
+inline uint16_t least(Shorts shorts) {
 #if defined(__x86_64__)
-  __m128i lowest = __m128i(bytes);
-  lowest = _mm_min_epu8(lowest, _mm_srli_si128(lowest, 8));
-  lowest = _mm_min_epu8(lowest, _mm_srli_si128(lowest, 4));
-  lowest = _mm_min_epu8(lowest, _mm_srli_si128(lowest, 2));
-  lowest = _mm_min_epu8(lowest, _mm_srli_si128(lowest, 1));
-  return static_cast<uint8_t>(_mm_cvtsi128_si32(lowest));
+  __m128i lowest = __m128i(shorts ^ 0x8000);  // SSE2 has only the signed minimum
+  lowest = _mm_min_epi16(lowest, _mm_srli_si128(lowest, 8));
+  lowest = _mm_min_epi16(lowest, _mm_srli_si128(lowest, 4));
+  lowest = _mm_min_epi16(lowest, _mm_srli_si128(lowest, 2));
+  return static_cast<uint16_t>(_mm_cvtsi128_si32(lowest) ^ 0x8000);
 #elif defined(__aarch64__)
-  return vminvq_u8(uint8x16_t(bytes));
+  return vminvq_u16(uint16x8_t(shorts));
 #else
-  uint8_t lowest = bytes[0];
-  for (int k = 1; k < kVectorBytes; ++k) lowest = std::min<uint8_t>(lowest, bytes[k]);
+  uint16_t lowest = shorts[0];
+  for (int k = 1; k < kVectorBytes / 2; ++k) lowest = std::min<uint16_t>(lowest, shorts[k]);
   return lowest;
 #endif
 }
@@ -48,7 +50,11 @@ inline uint8_t least(Bytes bytes) {
 
 }  // namespace baseline
 
-const Target kBaseline = {"baseline", baseline::kVectorBytes, baseline::search_subtree,
-                          baseline::solve_sudokus, baseline::dig_sudokus};
+const Target kBaseline = {"baseline",
+                          baseline::kVectorBytes,
+                          baseline::search_subtree,
+                          baseline::count_common,
+                          baseline::solve_sudokus,
+                          baseline::dig_sudokus};
 
 }  // namespace dlx

@@ -17,7 +17,9 @@ LONGEST_LINE = 1 << 26  # room for the names of several million items
 
 _BOUNDS_BEFORE = re.compile(r"(?:(?P<low>[0-9]+):)?(?P<high>[0-9]+)\|(?P<name>[^:|]+)")
 _BOUNDS_AFTER = re.compile(r"(?P<name>[^:|]+):(?:(?P<low>[0-9]+);)?(?P<high>[0-9]+)")
-_COST = re.compile(r"[|$]([-+]?(?:[0-9]{1,100}\.?[0-9]{0,400}|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?)")
+_COST = re.compile(
+    r"[|$]([-+]?(?:[0-9]{1,100}\.?[0-9]{0,400}|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?)"
+)
 _WRITABLE = re.compile(r"(?!//|\$)[^\s:|]+")
 
 
@@ -79,7 +81,9 @@ class _Reader:
             name = match["name"]
             if not is_primary:
                 raise InputError(f"bounds are for primary items, but {name!r} is secondary")
-            pair = [int(n.lstrip("0")[:20] or 0) for n in (match["low"] or match["high"], match["high"])]
+            pair = [
+                int(n.lstrip("0")[:20] or 0) for n in (match["low"] or match["high"], match["high"])
+            ]
             self.bounds[name] = read_bounds(pair, f"item {name!r}")
         if name in self.is_primary:
             raise InputError(f"item {name!r} is listed twice")

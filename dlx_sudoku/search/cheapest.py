@@ -45,8 +45,8 @@ def cheapest_solutions(
                 bisect.insort(best, (cost, solution))
                 del best[k:]
                 if len(best) == k:  # only a strictly cheaper solution matters now
-                    worst = best[-1][0]
-                    ceiling = float(worst) - max(0.999 * grain, tie * abs(worst))
+                    worst = float(best[-1][0])
+                    ceiling = worst - max(0.999 * grain, tie * abs(worst))
         return False
 
     def result() -> list[tuple[Label, ...]]:

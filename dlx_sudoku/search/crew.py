@@ -121,4 +121,6 @@ class Crew:
             self._changed.notify_all()
 
     def _scaled(self, k: int, parts: list[PartTuple]) -> list[Part]:
-        return [Part(include, exclude, share * self._shares[k]) for include, exclude, share in parts]
+        return [
+            Part(include, exclude, share * self._shares[k]) for include, exclude, share in parts
+        ]

@@ -38,7 +38,9 @@ def restate(model: Model, given: Subproblem) -> Statement:
                 dropped.add(position)  # it could not be chosen before, and must not be now
     options: dict[int, Option] = {}
     for position, row in enumerate(model.rows):
-        if position in dropped or (claimed and any(claimed.get(i, position) != position for i in row)):
+        if position in dropped or (
+            claimed and any(claimed.get(i, position) != position for i in row)
+        ):
             continue
         row += extra.get(position, ())
         colors = model.colors.get(position)

@@ -3,8 +3,8 @@
 import math
 import os
 import time
-from collections.abc import Callable
-from numbers import Real
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import attrs
@@ -51,27 +51,42 @@ def thread_count(workers: int | None) -> int:
 class Deadline:
     """The time that a call may take."""
 
-    __slots__ = ("_started", "_timeout")
+    __slots__ = ("_paused_at", "_started", "_timeout")
 
     def __init__(self, timeout: float | None) -> None:
-        if timeout is not None and not (isinstance(timeout, Real) and timeout >= 0):
+        if timeout is not None and not (hasattr(timeout, "__float__") and timeout >= 0):
             raise InputError(f"timeout must be a number of seconds from 0 up, not {timeout!r}")
-        self._timeout = math.inf if timeout is None else timeout
+        self._timeout = math.inf if timeout is None else float(timeout)
         self._started = time.monotonic()
+        self._paused_at: float | None = None
 
     @property
     def seconds(self) -> float:
         """The time spent so far."""
-        return time.monotonic() - self._started
+        return (self._paused_at or time.monotonic()) - self._started
 
     @property
     def left(self) -> float:
         """The time that is left, which may be infinite."""
         return max(self._timeout - self.seconds, 0)
 
-    def resume_from(self, seconds: float) -> None:
-        """Set the clock back, so that a pause does not count."""
-        self._started = time.monotonic() - seconds
+    def restart(self) -> None:
+        """Count from now: a lazy search begins when it is first asked for a result."""
+        self._started = time.monotonic()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stop the clock, while an iterator's consumer runs."""
+        self._paused_at = time.monotonic()
+        try:
+            yield
+        finally:
+            self._started += time.monotonic() - self._paused_at
+            self._paused_at = None
+
+    def end(self) -> None:
+        """Make every later check fail, so that other threads give up their work."""
+        self._timeout = -math.inf
 
     def check(self, partial: Any = None) -> None:
         """Raise SearchTimeout if the time is up."""

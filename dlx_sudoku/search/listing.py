@@ -45,7 +45,7 @@ def solution_batches(
     job: Job, labels: tuple[Label, ...], limit: float
 ) -> Iterator[list[tuple[Label, ...]]]:
     """Yield the solutions in lists, which start small so that the first comes at once."""
-    job.deadline.resume_from(0)
+    job.deadline.restart()
     crew, total, enough = new_crew(job), 0, FIRST_BATCH
     largest = LARGEST_BATCH if job.workers == 1 else 16 * LARGEST_BATCH * job.workers
     while not crew.done and total < limit:
@@ -57,9 +57,8 @@ def solution_batches(
         enough = min(2 * enough, largest) if found else enough
         finished = crew.done or total >= limit
         job.report(1 if finished else crew.fraction, total, crew.nodes)
-        seconds = job.deadline.seconds
-        yield found
-        job.deadline.resume_from(seconds)
+        with job.deadline.paused():
+            yield found
         if not finished:
             job.deadline.check(total)
 

@@ -31,9 +31,7 @@ class Model:
 
     __slots__ = ("_positions", "bounds", "colors", "costs", "items", "labels", "matrix", "rows")
 
-    def __init__(
-        self, options: Any, primary: Any, secondary: Any, bounds: Any, costs: Any
-    ) -> None:
+    def __init__(self, options: Any, primary: Any, secondary: Any, bounds: Any, costs: Any) -> None:
         self.colors: dict[int, dict[Hashable, Hashable]] = {}
         self.bounds: dict[Hashable, Bounds] = {}
         if type(options) not in _PLAIN and isinstance(options, Mapping):
@@ -92,7 +90,9 @@ class Model:
                     holders.setdefault(item, []).append(position)
         except TypeError:
             raise self._fault({}) from None
-        order = sorted(holders, key=lambda item: (holders[item], repr(bounds.get(item)), repr(item)))
+        order = sorted(
+            holders, key=lambda item: (holders[item], repr(bounds.get(item)), repr(item))
+        )
         return dict(zip(order, count()))
 
     def _names(self, names: Any, what: str) -> dict[Hashable, None]:
@@ -215,7 +215,8 @@ def _read_cost(cost: Any, label: Hashable) -> Any:
     from fractions import Fraction
     from numbers import Integral, Rational, Real
 
-    if not isinstance(cost, Real | Decimal) or cost != cost or not abs(cost) < MAX_COST:
+    is_number: bool = isinstance(cost, Real | Decimal) and cost == cost
+    if not is_number or not abs(cost) < MAX_COST:
         raise InputError(f"the cost of option {label!r} must be a number within 1e99, not {cost!r}")
     if isinstance(cost, Integral):
         return int(cost)
@@ -245,7 +246,9 @@ def _number_rows(
     """
     try:
         names = list(chain.from_iterable(rows))
-        items = [numbers.setdefault(name, len(numbers)) if grow else numbers[name] for name in names]
+        items = [
+            numbers.setdefault(name, len(numbers)) if grow else numbers[name] for name in names
+        ]
     except (KeyError, TypeError):
         return None
     if sum(map(len, map(set, rows))) < len(items):

@@ -36,7 +36,9 @@ def sample_solutions(
         lister.assign([Part(*node, 1.0)])
         while ranks:
             job.deadline.check([])
-            batch = next_solutions(lister, labels, job.round_seconds, min(ranks[-1] - first + 1, 4096))
+            batch = next_solutions(
+                lister, labels, job.round_seconds, min(ranks[-1] - first + 1, 4096)
+            )
             inside = bisect.bisect_left(ranks, first + len(batch))
             found.update((rank, batch[rank - first]) for rank in ranks[:inside])
             first, ranks = first + len(batch), ranks[inside:]

@@ -1,0 +1,102 @@
+"""The loop of the commands that read puzzles: read, work on all cores, report in order."""
+
+import os
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import TypeVar
+
+from dlx_sudoku.cli.display import Display, Status
+from dlx_sudoku.cli.inputs import file_states, layout_arguments, puzzle_sources
+from dlx_sudoku.cli.output import Output
+from dlx_sudoku.errors import InputError
+from dlx_sudoku.formats.lines import INVALID
+from dlx_sudoku.formats.reading import Batch, Fault, read_batches
+from dlx_sudoku.formats.tables import Table
+from dlx_sudoku.layout import CLASSIC, Layout
+from dlx_sudoku.pipeline import in_order
+from dlx_sudoku.search.engine import target_for
+from dlx_sudoku.search.job import Deadline, thread_count
+
+Result = TypeVar("Result")
+
+
+class PuzzleRun:
+    """One pass over the input.
+
+    Attributes:
+        records: How many have been handed back.
+    """
+
+    def __init__(self, args: Namespace, display: Display) -> None:
+        self.target, self.deadline = target_for(), Deadline(args.timeout)
+        self.records = 0
+        self._args, self._display = args, display
+        self._layout = layout_arguments(args)
+        Layout(**self._layout)  # a bad layout is no fault of the first file
+        self._sources = puzzle_sources(args, display)
+        self._bytes = sum(state.st_size for state in file_states(self._sources))
+        self._bytes_done = 0
+        display.record("read")
+
+    def results(
+        self, work: Callable[[Batch], Result], output: Output
+    ) -> Iterator[tuple[Batch | Fault, Result | None]]:
+        """Yield each batch with its result, and each fault with None."""
+
+        def task(
+            read: Batch | Fault | InputError,
+        ) -> tuple[Batch | Fault | InputError, Result | None]:
+            self.deadline.check()
+            return read, work(read) if isinstance(read, Batch) else None
+
+        self._display.begin("puzzles")
+        workers = thread_count(self._args.threads)
+        with closing(in_order(task, self._read(), workers, self.deadline)) as results:
+            for read, result in results:
+                if isinstance(read, InputError):
+                    self._display.complain(str(read), Status.BAD_INPUT)
+                    output.keep = False
+                    continue
+                yield read, result
+                if isinstance(read, Batch):
+                    self.advance(read, len(read.lines))
+                    self._bytes_done += read.characters
+                self.records += len(read.lines) if isinstance(read, Batch) else 1
+        if self._display.status != Status.DONE and self._replaces_input():
+            output.keep = False
+
+    def advance(self, batch: Batch, puzzles: int) -> None:
+        """Move the progress bar to so many puzzles into the present batch."""
+        done = self._bytes_done + batch.characters * puzzles / len(batch.lines)
+        fraction = min(done / self._bytes, 1) if self._bytes else None
+        self._display.advance(self.records + puzzles, fraction)
+
+    def report(self, fault: Fault) -> None:
+        """Say why a record has no answer."""
+        status = Status.BAD_INPUT if fault.word == INVALID else Status.NO_SOLUTION
+        self._display.complain(fault.why, status, f"{fault.source}:{fault.line}")
+
+    def _read(self) -> Iterator[Batch | Fault | InputError]:
+        for source in self._sources:
+            reads = read_batches(source, self._layout)
+            while True:
+                try:
+                    with self._display.timing("read"):
+                        read = next(reads, None)
+                except InputError as error:  # the other files may be fine
+                    yield error
+                    break
+                if read is None:
+                    break
+                yield read
+
+    def _replaces_input(self) -> bool:
+        outputs = list(file_states([self._args.output] if self._args.output else []))
+        return any(os.path.samestat(a, b) for a in outputs for b in file_states(self._sources))
+
+
+def word_table(column: str, fault: Fault, puzzle: tuple[Layout, bytes] | None = None) -> Table:
+    """The record that stands where there is no answer."""
+    layout, cells = puzzle or (CLASSIC, b"")
+    return Table(layout, {"puzzle": cells or [None], column: [fault.word]}, (column,))

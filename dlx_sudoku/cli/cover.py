@@ -1,0 +1,164 @@
+"""`dlx-sudoku cover`."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from dlx_sudoku.cli.display import Display, Status
+from dlx_sudoku.cli.inputs import chosen_seed, require, source_of
+from dlx_sudoku.cli.output import Output, open_output
+from dlx_sudoku.dlx import Problem, Solution
+from dlx_sudoku.errors import DlxError, SearchTimeout, counted
+from dlx_sudoku.formats.knuth import read_dlx_with_lines
+from dlx_sudoku.search.counting import MEMO_BYTES
+from dlx_sudoku.search.job import Progress
+
+QUESTIONS = "count", "cheapest", "sample", "estimate", "possible", "explain"
+CONNECT_SECONDS = 10
+
+
+def run(args: Namespace, display: Display) -> None:
+    """Answer one question about a problem file."""
+    require(args, "limit", "count", "all")
+    require(args, "seed", "sample", "estimate")
+    for flag in ("no_memo", "memo_mb", "checkpoint", "cluster"):
+        require(args, flag, "count")
+    with display.timing("read"):
+        problem, lines = read_dlx_with_lines(source_of(args.file, display))
+    with open_output(args, display) as output, display.timing("search"):
+        display.begin("solutions")
+        answers = _Answers(args, display, output, problem, lines)
+        summary = getattr(answers, next((q for q in QUESTIONS if getattr(args, q)), "solutions"))()
+    display.finish(summary, *answers.notes)
+
+
+class _Answers:
+    """A method for each question, which writes the answer and returns a summary."""
+
+    def __init__(
+        self, args: Namespace, display: Display, output: Output, problem: Problem, lines: list[str]
+    ) -> None:
+        self._args, self._display, self._output = args, display, output
+        self._problem, self._lines = problem, lines
+        self._settings = {"timeout": args.timeout, "workers": args.threads, "progress": self._moved}
+        self.notes: list[str] = []
+
+    def solutions(self) -> str:
+        limit = self._args.limit if self._args.all else 1
+        return self._write(self._problem.solutions(limit, **self._settings))
+
+    def count(self) -> str:
+        args = self._args
+        try:
+            with _cluster(args.cluster) as client:
+                total = self._problem.count(
+                    args.limit,
+                    memo=not args.no_memo,
+                    memo_bytes=args.memo_mb * 2**20 if args.memo_mb else MEMO_BYTES,
+                    checkpoint=args.checkpoint,
+                    executor=client,
+                    **self._settings,
+                )
+        except SearchTimeout as error:
+            saved = f"; run again to go on from {args.checkpoint}" if args.checkpoint else ""
+            raise SearchTimeout(
+                f"{error}, with {error.partial:,} solutions so far{saved}"
+            ) from None
+        self._say(str(total), solutions=total)
+        return counted(total, "solution")
+
+    def cheapest(self) -> str:
+        try:
+            best = self._problem.cheapest(self._args.cheapest, **self._settings)
+        except SearchTimeout as error:
+            if error.partial:
+                self._write(error.partial)
+            raise SearchTimeout(f"{error}; there may be cheaper solutions") from None
+        if best:
+            costs = dict.fromkeys(self._cost(solution) for solution in (best[0], best[-1]))
+            self.notes.append("cost " + " to ".join(map(str, costs)))
+        return self._write(best)
+
+    def sample(self) -> str:
+        return self._write(
+            self._problem.sample(self._args.sample, seed=self._seed(), **self._settings)
+        )
+
+    def estimate(self) -> str:
+        estimate = self._problem.estimate(seed=self._seed(), **self._settings)
+        fields: dict[str, float] = {}
+        text = []
+        for name in ("solutions", "nodes", "seconds"):
+            value, error = getattr(estimate, name), getattr(estimate, f"{name}_error")
+            fields |= {name: value, f"{name}_error": error}
+            text.append(f"{name}: {_rounded(value)} +/- {_rounded(error)}")
+        self._say("\n".join(text), **fields)
+        return counted(estimate.probes, "probe")
+
+    def possible(self) -> str:
+        options = tuple(sorted(self._problem.possible(**self._settings)))
+        self._write([options] if options else [])
+        return counted(len(options), "option")
+
+    def explain(self) -> str:
+        conflict = self._problem.explain(**self._settings)
+        if conflict is None:
+            self._say("the problem has a solution", solvable=True)
+            return "no conflict"
+        why = str(conflict)
+        self._say(why, solvable=False, items=conflict.items, minimal=conflict.minimal, why=why)
+        self._display.raise_status(Status.NO_SOLUTION if conflict.minimal else Status.OUT_OF_TIME)
+        return f"a conflict of {counted(len(conflict.items), 'item')}"
+
+    def _moved(self, progress: Progress) -> None:
+        self._output.flush()  # a pipe should get each solution soon after it is found
+        self._display.searched(progress)
+
+    def _seed(self) -> int:
+        seed = chosen_seed(self._args)
+        self.notes.append(f"seed {seed}")
+        return seed
+
+    def _cost(self, solution: Solution) -> int | float:
+        cost = self._problem.cost(solution)
+        return int(cost) if cost == int(cost) else float(cost)
+
+    def _say(self, text: str, **fields: Any) -> None:
+        self._output.write((json.dumps(fields) if self._output.format == "jsonl" else text) + "\n")
+
+    def _write(self, solutions: Iterable[Solution]) -> str:
+        output, lines, written = self._output, [line + "\n" for line in self._lines], 0
+        for solution in solutions:
+            written += 1
+            if output.format != "jsonl":
+                output.paragraph("".join(map(lines.__getitem__, solution)))
+            elif self._args.cheapest:
+                self._say("", options=solution, cost=self._cost(solution))
+            else:
+                self._say("", options=solution)
+        if not written:
+            self._display.complain("no solution; --explain says why", Status.NO_SOLUTION)
+        return counted(written, "solution")
+
+
+def _rounded(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,.0f}" if 100 <= value < 1e15 else f"{value:.3g}"
+
+
+@contextmanager
+def _cluster(address: str | None) -> Iterator[Any]:
+    if address is None:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise DlxError('--cluster needs Dask: in the checkout, pip install ".[cluster]"') from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise DlxError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        yield client

@@ -1,0 +1,113 @@
+"""Everything that goes to standard error: messages, progress and timings. And the exit status."""
+
+import enum
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from dlx_sudoku.cli.terminal import Bar
+    from dlx_sudoku.search.job import Progress
+
+
+class Status(enum.IntEnum):
+    """Exit statuses. The highest that applies is returned."""
+
+    DONE = 0
+    NO_SOLUTION = 1
+    BAD_INPUT = 2
+    OUT_OF_TIME = 3
+    INTERRUPTED = 130
+
+
+class Phase(NamedTuple):
+    """A row of the timings."""
+
+    name: str
+    seconds: float
+    things: int | None = None
+
+
+class Display:
+    """One run's report. As a context manager, it takes the progress bar down at the end."""
+
+    def __init__(self) -> None:
+        self.status = Status.DONE
+        self.quiet = False
+        self._phases: dict[str, Phase] = {}
+        self._adding = threading.Lock()
+        self._started = time.perf_counter()
+        self._bar: Bar | None = None
+
+    def __enter__(self) -> "Display":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.make_room()
+
+    def begin(self, noun: str) -> None:
+        """Show a progress bar that counts these things, if there is a terminal to show it on."""
+        if not self.quiet and sys.stderr.isatty():
+            from dlx_sudoku.cli.terminal import Bar
+
+            self._bar = Bar(noun)
+
+    def advance(self, done: int, fraction: float | None) -> None:
+        """Move the bar. Without a fraction, it shows only the rate."""
+        if self._bar:
+            self._bar.update(done, fraction)
+
+    def searched(self, progress: "Progress") -> None:
+        """Move the bar, as a search's progress callback."""
+        self.advance(progress.solutions, progress.fraction)
+
+    def make_room(self) -> None:
+        """Take the bar down, for now, so that something else can be written."""
+        if self._bar:
+            self._bar.hide()
+
+    def say(self, message: str) -> None:
+        """Write a line, without letting a file's control characters reach the terminal."""
+        self.make_room()
+        if not message.isprintable():
+            message = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
+        sys.stderr.write(message + "\n")
+
+    def complain(self, message: str, status: Status, where: str = "dlx-sudoku") -> None:
+        """Report a fault, and remember it for the exit status."""
+        self.say(f"{where}: {message}")
+        self.raise_status(status)
+
+    def raise_status(self, status: Status) -> None:
+        """Remember a status."""
+        self.status = max(self.status, status)
+
+    @contextmanager
+    def timing(self, name: str) -> Iterator[None]:
+        """Time a part of a phase, on any thread."""
+        start = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.record(name, time.perf_counter() - start)
+
+    def record(self, name: str, seconds: float = 0, count: int | None = None) -> None:
+        """Add time to a phase. Phases are shown in the order in which they were first named."""
+        with self._adding:
+            before = self._phases.get(name, Phase(name, 0))
+            self._phases[name] = Phase(name, before.seconds + seconds, count)
+
+    def finish(self, summary: str, *notes: str) -> None:
+        """Show the timings: a table on a terminal, and else one line."""
+        seconds = time.perf_counter() - self._started
+        if self._bar:
+            self._bar.finish(summary, list(self._phases.values()), seconds, notes)
+        elif not self.quiet:
+            parts = (
+                f"{name}{'' if count is None else f' {count:,} in'} {spent:.3f} s"
+                for name, spent, count in self._phases.values()
+            )
+            self.say("; ".join([f"{summary} in {seconds:.3f} s ({', '.join(parts)})", *notes]))

@@ -1,0 +1,69 @@
+"""`dlx-sudoku generate`, and the course form `-c`."""
+
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+
+from dlx_sudoku.cli.display import Display
+from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
+from dlx_sudoku.cli.output import open_output
+from dlx_sudoku.cli.records import RecordWriter
+from dlx_sudoku.errors import InputError, counted
+from dlx_sudoku.formats.tables import Table
+from dlx_sudoku.grids import GridMaker
+from dlx_sudoku.layout import Layout, alphabet_of
+from dlx_sudoku.pipeline import in_order
+from dlx_sudoku.search.job import Deadline, thread_count
+
+COURSE_DIGIT = 7
+CHUNK = 1 << 18  # cells for each write: few calls, and still within the processor's cache
+
+
+def run(args: Namespace, display: Display) -> None:
+    """Make grids, while a second thread writes them."""
+    layout, seed, deadline = (
+        Layout(**layout_arguments(args)),
+        chosen_seed(args),
+        Deadline(args.timeout),
+    )
+    maker = GridMaker(layout, seed, _first_digit(args, layout), deadline)
+    batches = maker.batches(args.n, args.per_seed, args.copies)
+    for phase in maker.counts:
+        display.record(phase)
+    with open_output(args, display) as output:
+        output.expect(args.n)
+        writer, done = RecordWriter(output, display), 0
+        display.begin("grids")
+
+        def write(cells: bytes) -> int:
+            writer.write(*writer.prepare(Table(layout, {"grid": cells}, ("grid",))))
+            return len(cells) // layout.area
+
+        # A write to a pipe or a terminal may block, and only the main thread hears Ctrl-C.
+        aside = thread_count(args.threads) > 1 and output.is_file
+        for grids in in_order(write, _chunks(batches), 1, deadline, aside=aside):
+            done += grids
+            display.advance(done, done / args.n)
+    for phase, count in maker.counts.items():
+        display.record(phase, maker.seconds[phase], count)
+    display.finish(counted(args.n, "grid"), f"seed {seed}")
+
+
+def _first_digit(args: Namespace, layout: Layout) -> int | None:
+    if args.first_digit is None:
+        return COURSE_DIGIT if args.course and layout.size >= COURSE_DIGIT else None
+    if digit := alphabet_of(layout).digits.get(args.first_digit):
+        return digit
+    raise InputError(f"--first-digit must be one of {layout.symbols}, not {args.first_digit!r}")
+
+
+def _chunks(batches: Iterable[bytes]) -> Iterator[bytes]:
+    """Join small batches. The first chunks are short, so that a slow run shows progress."""
+    parts, size, wanted = [], 0, 1
+    for cells in batches:
+        parts.append(cells)
+        size += len(cells)
+        if size >= wanted or len(parts) >= 64:
+            yield b"".join(parts)
+            parts, size, wanted = [], 0, min(2 * size, CHUNK)
+    if parts:
+        yield b"".join(parts)

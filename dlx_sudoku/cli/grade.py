@@ -1,0 +1,68 @@
+"""`dlx-sudoku grade`."""
+
+from argparse import Namespace
+
+from dlx_sudoku.cli.batches import PuzzleRun, word_table
+from dlx_sudoku.cli.display import Display
+from dlx_sudoku.cli.output import open_output
+from dlx_sudoku.cli.records import RecordWriter
+from dlx_sudoku.errors import InputError, counted
+from dlx_sudoku.formats.lines import INVALID, NO_SOLUTION
+from dlx_sudoku.formats.reading import Batch, Fault
+from dlx_sudoku.formats.tables import Table
+from dlx_sudoku.grading import Difficulty, difficulty_of, steps_of
+from dlx_sudoku.solving import count_cells, why_unsolvable
+from dlx_sudoku.sudoku import split_cells
+
+
+def run(args: Namespace, display: Display) -> None:
+    """Write each puzzle with its level, and its steps if asked."""
+    if args.steps and args.format not in (None, "line", "grid"):
+        raise InputError(f"--steps gives sentences, which --format {args.format} cannot hold")
+    job = PuzzleRun(args, display)
+
+    def work(batch: Batch) -> list[int]:
+        with display.timing("solve"):
+            return count_cells(batch.layout, batch.cells, 2, job.target, job.deadline)
+
+    with open_output(args, display) as output:
+        writer = RecordWriter(output, display)
+
+        def refuse(fault: Fault, batch: Batch | None = None, cells: bytes = b"") -> None:
+            job.report(fault)
+            writer.write(
+                *writer.prepare(word_table("difficulty", fault, batch and (batch.layout, cells)))
+            )
+
+        def write(batch: Batch, cells: bytes) -> None:
+            with display.timing("grade"):
+                level = difficulty_of(batch.layout, cells)
+            table = Table(
+                batch.layout,
+                {"puzzle": cells, "difficulty": [str(level)]},
+                ("puzzle", "difficulty"),
+            )
+            writer.write(*writer.prepare(table))
+            if args.steps:
+                steps = [str(step) for step in steps_of(batch.layout, cells)]
+                steps += ["no single, locked candidate, subset or fish goes further"] * (
+                    level is Difficulty.EXTREME
+                )
+                output.write("".join(f"  {step}\n" for step in steps))
+
+        for read, counts in job.results(work, output):
+            if isinstance(read, Fault):
+                refuse(read)
+                continue
+            for k, cells in enumerate(split_cells(read.cells, read.layout)):
+                job.deadline.check()
+                solutions, where = (counts or [])[k], (read.source, read.lines[k])
+                if solutions == 1:
+                    write(read, cells)
+                elif solutions == 0:
+                    why = f"{NO_SOLUTION}: {why_unsolvable(read.layout, cells)}"
+                    refuse(Fault(*where, NO_SOLUTION, why), read, cells)
+                else:
+                    refuse(Fault(*where, INVALID, "more than one solution"), read, cells)
+                job.advance(read, k + 1)
+    display.finish(counted(job.records, "puzzle"))

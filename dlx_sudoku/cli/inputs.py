@@ -1,0 +1,72 @@
+"""The layout, the seed and the puzzles that the arguments name."""
+
+import io
+import os
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, TextIO
+
+from dlx_sudoku.cli.display import Display
+from dlx_sudoku.errors import InputError
+
+
+def layout_arguments(args: Namespace) -> dict[str, Any]:
+    """The arguments of Layout that were given."""
+    names = "size", "box", "symbols", "diagonal", "regions"
+    return {name: value for name in names if (value := getattr(args, name)) not in (None, False)}
+
+
+def chosen_seed(args: Namespace) -> int:
+    """The seed that was given, or a new one."""
+    return int.from_bytes(os.urandom(6)) if args.seed is None else int(args.seed)
+
+
+def require(args: Namespace, flag: str, *needs: str) -> None:
+    """Refuse a flag that would have no effect without one of some others."""
+    given = getattr(args, flag)
+    if given is not None and given is not False and not any(getattr(args, n) for n in needs):
+        others = " or ".join(f"--{need}" for need in needs)
+        raise InputError(f"--{flag.replace('_', '-')} needs {others}")
+
+
+def source_of(name: str, display: Display) -> str | TextIO:
+    """A path, or standard input for "-"."""
+    if name != "-":
+        return name
+    if sys.stdin is None:
+        raise InputError("standard input is closed")
+    if sys.stdin.isatty():
+        display.say("Reading from the keyboard; end with Ctrl-D.")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="backslashreplace")
+    return sys.stdin
+
+
+class _Argument(io.StringIO):
+    name = "<argument>"
+
+
+def puzzle_sources(args: Namespace, display: Display) -> list[str | TextIO]:
+    """The files to read. An argument that is no file and looks like cells is a puzzle."""
+    return [
+        _Argument(name) if _is_puzzle(name) else source_of(name, display)
+        for name in args.inputs or ["-"]
+    ]
+
+
+def _is_puzzle(text: str) -> bool:
+    if os.path.lexists(text) or "/" in text or re.search(r"\.[a-z]{3,5}$", text):
+        return False
+    return len(text) >= 16 and (
+        len(text) > 60 or 2 * len(re.findall(r"[\d.*_-]", text)) > len(text)
+    )
+
+
+def file_states(sources: list[str | TextIO]) -> Iterator[os.stat_result]:
+    """The status of each source that is a file."""
+    for source in sources:
+        with suppress(OSError):
+            yield os.stat(source if isinstance(source, str) else source.fileno())

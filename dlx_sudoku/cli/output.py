@@ -1,0 +1,102 @@
+"""Where results go: a file that appears whole or not at all, a pipe, or a terminal."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from dlx_sudoku.cli.display import Display
+from dlx_sudoku.errors import InputError
+from dlx_sudoku.files import replacing
+
+if TYPE_CHECKING:
+    from dlx_sudoku.drawing import Picture
+
+MOST_PICTURES = 1200
+
+
+class Output:
+    """The results of one run.
+
+    Attributes:
+        format: As asked for; otherwise "drawn" on a terminal, and "line" elsewhere.
+        is_file: Whether it is a regular file, rather than a pipe or a device.
+        keep: Set it to False to leave an output file as it was.
+    """
+
+    def __init__(self, file: BinaryIO, asked: str | None, display: Display) -> None:
+        self._file, self._display, self._on_terminal = file, display, file.isatty()
+        self.format = asked or ("drawn" if self._on_terminal else "line")
+        self.is_file = file.seekable() and not self._on_terminal
+        self.keep = True
+        self._parted = False
+        self._pictures: list[tuple[Picture | None, str]] = []
+        self._console: Any = None
+
+    def write(self, text: bytes | memoryview | str) -> None:
+        """Write text."""
+        if self._on_terminal:
+            self._display.make_room()
+        self._file.write(text.encode(errors="backslashreplace") if isinstance(text, str) else text)
+        if self._on_terminal:
+            self.flush()
+
+    def paragraph(self, text: bytes | memoryview | str) -> None:
+        """Write text, with an empty line between it and the paragraph before."""
+        if self._parted:
+            self.write(b"\n")
+        self._parted = True
+        self.write(text)
+
+    def draw(self, *renderables: Any) -> None:
+        """Write with rich, in color."""
+        from rich.console import Console
+
+        self._console = self._console or Console(highlight=False, markup=False, emoji=False)
+        with self._console.capture() as captured:
+            for renderable in renderables:
+                self._console.print(renderable, crop=False)
+        self.write(captured.get())
+
+    def expect(self, pictures: int) -> None:
+        """Refuse at once a sheet with too many pictures."""
+        if self.format == "svg" and pictures > MOST_PICTURES:
+            raise InputError(f"an SVG sheet holds at most {MOST_PICTURES:,} pictures")
+
+    def add_picture(self, picture: "Picture | None", caption: str = "") -> None:
+        """Put a picture on the SVG sheet, which is written at the end."""
+        self.expect(len(self._pictures) + 1)
+        self._pictures.append((picture, f"{len(self._pictures) + 1}. {caption}".rstrip(". ")))
+
+    def flush(self) -> None:
+        """Pass on what has been written."""
+        self._file.flush()
+
+    def _close(self) -> None:
+        if self.format == "svg":
+            from dlx_sudoku.drawing import sheet
+
+            self.write(sheet(self._pictures))
+        self.flush()
+
+
+class _Unwanted(Exception):
+    """Unwinds past `replacing`, so that the old file stays."""
+
+
+@contextmanager
+def open_output(args: Namespace, display: Display) -> Iterator[Output]:
+    """The output that the arguments ask for."""
+    if args.output in (None, "-"):
+        output = Output(sys.stdout.buffer, args.format, display)
+        yield output
+        output._close()
+        return
+    with suppress(_Unwanted), replacing(args.output) as file:
+        output = Output(file, args.format, display)
+        yield output
+        output._close()
+        if not output.keep:
+            display.say(f"dlx-sudoku: {args.output} is left as it was")
+            raise _Unwanted

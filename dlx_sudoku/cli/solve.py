@@ -1,0 +1,65 @@
+"""`dlx-sudoku solve`, and the course form `-s`."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+
+from dlx_sudoku.cli.batches import PuzzleRun, word_table
+from dlx_sudoku.cli.display import Display
+from dlx_sudoku.cli.inputs import require
+from dlx_sudoku.cli.output import open_output
+from dlx_sudoku.cli.records import Prepared, RecordWriter
+from dlx_sudoku.errors import InputError, counted
+from dlx_sudoku.formats.lines import NO_SOLUTION
+from dlx_sudoku.formats.reading import Batch, Fault
+from dlx_sudoku.formats.tables import Table
+from dlx_sudoku.search.engine import NO_LIMIT
+from dlx_sudoku.solving import count_cells, solve_cells, why_unsolvable
+
+
+def run(args: Namespace, display: Display) -> None:
+    """Write a solution, or the number of solutions, for each puzzle."""
+    require(args, "limit", "count")
+    if args.count and args.format in ("grid", "svg"):
+        raise InputError(f"--count gives numbers, which --format {args.format} cannot show")
+    job, column = PuzzleRun(args, display), "count" if args.count else "solution"
+    with open_output(args, display) as output:
+        writer = RecordWriter(output, display)
+
+        def work(batch: Batch) -> list[tuple[Fault | None, Prepared]]:
+            with display.timing("solve"):
+                tables = (
+                    _counts(job, batch, args.limit) if args.count else list(_solutions(job, batch))
+                )
+            return [(fault, writer.prepare(table)) for fault, table in tables]
+
+        for read, results in job.results(work, output):
+            if isinstance(read, Fault):
+                results = [(read, writer.prepare(word_table(column, read)))]
+            for fault, prepared in results or ():
+                if fault:
+                    job.report(fault)
+                writer.write(*prepared)
+    display.finish(counted(job.records, "puzzle"))
+
+
+def _counts(job: PuzzleRun, batch: Batch, limit: int | None) -> list[tuple[Fault | None, Table]]:
+    counts = count_cells(batch.layout, batch.cells, limit or NO_LIMIT, job.target, job.deadline)
+    return [(None, Table(batch.layout, {"puzzle": batch.cells, "count": counts}, ("count",)))]
+
+
+def _solutions(job: PuzzleRun, batch: Batch) -> Iterator[tuple[Fault | None, Table]]:
+    """A table for each run of solved puzzles, and one for each puzzle between."""
+    layout, area, start = batch.layout, batch.layout.area, 0
+    found, solutions = solve_cells(layout, batch.cells, job.target, job.deadline)
+    found.append(0)
+    while start < len(batch.lines):
+        end = found.index(0, start)
+        if end > start:
+            span = slice(start * area, end * area)
+            columns = {"puzzle": batch.cells[span], "solution": solutions[span]}
+            yield None, Table(layout, {**columns}, ("solution",))
+        if puzzle := batch.cells[end * area : (end + 1) * area]:
+            why = f"{NO_SOLUTION}: {why_unsolvable(layout, puzzle)}"
+            fault = Fault(batch.source, batch.lines[end], NO_SOLUTION, why)
+            yield fault, word_table("solution", fault, (layout, puzzle))
+        start = end + 1

@@ -1,0 +1,76 @@
+"""`dlx-sudoku tile`."""
+
+import json
+import os
+import re
+from argparse import Namespace
+from typing import Any
+
+from dlx_sudoku.arrangements import Arrangement, picture_of
+from dlx_sudoku.cli.display import Display, Status
+from dlx_sudoku.cli.inputs import require, source_of
+from dlx_sudoku.cli.output import Output, open_output
+from dlx_sudoku.errors import InputError, counted, in_words
+from dlx_sudoku.formats.shapes import parse_copies, read_board, read_shapes
+from dlx_sudoku.polyforms import BOX, STANDARD_SETS, standard_set
+from dlx_sudoku.tiling import Tiling, area_mismatch
+
+
+def run(args: Namespace, display: Display) -> None:
+    """Write a tiling, all of them, or their number."""
+    require(args, "up_to", "count")
+    require(args, "limit", "all")
+    if args.count and args.format == "svg":
+        raise InputError("--count gives a number, which --format svg cannot show")
+    with display.timing("read"):
+        tiling = _tiling(args, display)
+    settings = {"timeout": args.timeout, "workers": args.threads, "progress": display.searched}
+    with open_output(args, display) as output, display.timing("search"):
+        display.begin("tilings")
+        total = 0
+        if args.count:
+            total = tiling.count(up_to=args.up_to, **settings)
+            output.write(
+                f'{{"solutions": {total}}}\n' if output.format == "jsonl" else f"{total}\n"
+            )
+        else:
+            for arrangement in tiling.solutions(args.limit if args.all else 1, **settings):
+                _write(output, arrangement)
+                total += 1
+        if reason := area_mismatch(tiling) or (
+            not total and not args.count and "the pieces do not fit"
+        ):
+            display.complain(
+                f"no tiling: {reason}", Status.DONE if args.count else Status.NO_SOLUTION
+            )
+    display.finish(counted(total, "tiling"))
+
+
+def _tiling(args: Namespace, display: Display) -> Tiling:
+    board = args.board if _is_shape(args.board) else read_board(source_of(args.board, display))
+    pieces: Any = [args.pieces] if _is_shape(args.pieces) else standard_set(args.pieces)
+    copies: Any = parse_copies(args.copies or "1")
+    if pieces is None:
+        if args.pieces != "-" and not os.path.exists(args.pieces):
+            raise InputError(f"{args.pieces} is no file, and none of {in_words(STANDARD_SETS)}")
+        pieces, stated = read_shapes(source_of(args.pieces, display))
+        copies = dict.fromkeys(pieces, copies) | stated
+    return Tiling(board, pieces, copies=copies, flips=args.flips, gaps=args.gaps)
+
+
+def _is_shape(text: str) -> bool:
+    """Whether an argument is a size or a picture, rather than the name of a file."""
+    return bool(BOX.fullmatch(text) or ("#" in text and re.fullmatch(r"[#./|\s]+", text)))
+
+
+def _write(output: Output, arrangement: Arrangement) -> None:
+    if output.format == "svg":
+        output.add_picture(picture_of(arrangement))
+    elif output.format == "jsonl":
+        placements = [placement._asdict() for placement in arrangement.placements]
+        output.write(json.dumps({"placements": placements}) + "\n")
+    elif output.format == "drawn":
+        output.paragraph("")
+        output.draw(arrangement)
+    else:
+        output.paragraph(f"{arrangement}\n")

@@ -1,0 +1,130 @@
+"""Puts the rows of a file together into puzzles, so that a damaged one never shifts the others.
+
+A *paragraph* is a run of rows with no gap (an empty line or a border) between them. A paragraph of
+whole puzzles stands alone. Shorter ones, such as bands, are joined while they fit and the gaps
+between them are equally wide. A title ends a block.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dlx_sudoku.errors import counted
+from dlx_sudoku.formats.lines import INVALID, Kind, Line
+
+LONGEST_PARAGRAPH = 20_000  # puzzles; a longer one is passed on in parts, to bound the memory
+MOST_TITLES = 2  # lines above a block that look like damaged rows, such as a number and a date
+
+
+class Record(NamedTuple):
+    """A puzzle's first line and cells; or no cells, the word that stands for it, and the cause."""
+
+    line: int
+    cells: bytes
+    word: str = ""
+    why: str = ""
+
+
+Row = tuple[int, Line]
+
+
+class Assembler:
+    """Takes the lines of a file one by one, and yields a Record for each puzzle."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._doubtful: list[Row] = []  # bad rows before any good one: titles, or damage
+        self._block: list[Row] = []  # earlier paragraphs of an unfinished puzzle
+        self._paragraph: list[Row] = []
+        self._gap = self._inner_gap = 0
+        self._in_list = self._started = False
+
+    @property
+    def idle(self) -> bool:
+        """Whether no line is waiting for others."""
+        return not (self._doubtful or self._block or self._paragraph)
+
+    def add(self, number: int, line: Line) -> Iterator[Record]:
+        """Take the next line."""
+        if line.kind in (Kind.ROW, Kind.BAD_ROW):
+            yield from self._add_row(number, line)
+            return
+        yield from self._end_paragraph()
+        if line.kind is Kind.GAP:
+            self._gap += 1
+            return
+        yield from self._end_block()
+        yield from self._settle_doubts(at_end=False)
+        if line.kind is Kind.WORD:
+            yield Record(number, b"", line.text, f"the record here is '{line.text}'")
+        elif line.kind is not Kind.TITLE:
+            yield Record(number, line.cells, INVALID if line.why else "", line.why)
+            self._started = self._in_list = True
+
+    def end(self) -> Iterator[Record]:
+        """Take the end of the file."""
+        yield from self._end_paragraph()
+        yield from self._end_block()
+        yield from self._settle_doubts(at_end=True)
+
+    def _add_row(self, number: int, line: Line) -> Iterator[Record]:
+        if line.kind is Kind.BAD_ROW and not self._block and not self._paragraph:
+            self._doubtful.append((number, line))
+            if len(self._doubtful) > MOST_TITLES and self._in_list:
+                yield from self._settle_doubts(at_end=True)
+            elif len(self._doubtful) > MOST_TITLES:
+                self._paragraph, self._doubtful = self._doubtful, []
+            return
+        if self._block and not self._paragraph:
+            if self._inner_gap not in (0, self._gap):
+                yield from self._end_block()
+            self._inner_gap = self._gap if self._block else 0
+        self._gap = 0
+        self._paragraph.append((number, line))
+        if len(self._paragraph) == LONGEST_PARAGRAPH * self._size:
+            yield from self._end_paragraph()
+
+    def _end_paragraph(self) -> Iterator[Record]:
+        rows, n = self._paragraph, self._size
+        if not rows:
+            return
+        self._paragraph = []
+        if not self._block and len(rows) == n + 1 and _is_header(rows[0][1].cells):
+            del rows[0]
+        # Join them, unless the block is nearer to whole without.
+        if len(rows) >= n or len(self._block) + len(rows) - n > n - len(self._block):
+            yield from self._end_block()
+        self._block += rows
+        if len(self._block) >= n:
+            yield from self._end_block()
+
+    def _end_block(self) -> Iterator[Record]:
+        rows, n = self._block, self._size
+        if not rows:
+            return
+        if len(rows) % n:
+            rows = self._doubtful + rows
+        self._block, self._doubtful, self._inner_gap = [], [], 0
+        self._started, self._in_list = True, False
+        if len(rows) % n:
+            why = f"{counted(len(rows), 'row')} together, but a puzzle has {n}"
+            yield from [Record(rows[0][0], b"", INVALID, why)] * max(1, round(len(rows) / n))
+            return
+        for start in range(0, len(rows), n):
+            block = rows[start : start + n]
+            faults = (
+                Record(k, b"", INVALID, f"in this row, {row.why}") for k, row in block if row.why
+            )
+            yield next(faults, Record(block[0][0], b"".join(row.cells for _, row in block)))
+
+    def _settle_doubts(self, at_end: bool) -> Iterator[Record]:
+        """Lines that no block followed are damage, but for a heading or a puzzle's number."""
+        for number, line in self._doubtful:
+            is_number = len(line.text) <= self._size // 2 and line.text.rstrip(".").isdigit()
+            if at_end or (self._started and not is_number):
+                yield Record(number, b"", INVALID, f"{line.text!r} is only part of a puzzle")
+        self._doubtful = []
+
+
+def _is_header(cells: bytes) -> bool:
+    """Whether a row just numbers the columns."""
+    return cells in (bytes(range(len(cells))), bytes(range(1, len(cells) + 1))) and bool(cells)

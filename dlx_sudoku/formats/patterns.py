@@ -1,0 +1,51 @@
+"""The fast way through a large file: read on for as long as records look like the last one.
+
+A pattern is the text of a record that the full reader has just read, with CELL in place of each
+cell, and FIELD in place of other text that may vary. The compiled core matches it. Whatever does
+not match goes back to the full reader, which is therefore the only one that decides anything.
+"""
+
+import re
+
+from dlx_sudoku.formats.lines import DELIMITERS, Kind, Line, LineReader
+from dlx_sudoku.layout import NO_DIGIT, Layout, alphabet_of
+from dlx_sudoku.search.engine import core
+
+CELL, FIELD = "\x80", "\x81"
+ANY_LENGTH = 1 << 16
+
+
+def read_alike(
+    layout: Layout, reader: LineReader, record: list[tuple[str, Line]], text: bytes, start: int
+) -> tuple[bytes, int]:
+    """Return the cells of the records from `start` on that look like this one, and their end."""
+    if not all(source.isascii() and "?" not in source for source, _ in record):
+        return b"", start  # in `text`, "?" stands for every character that is not ASCII
+    pattern = "".join(_pattern(layout, reader, source, line) + "\n" for source, line in record)
+    if pattern.count(CELL) != layout.area:
+        return b"", start
+    digits = bytearray(alphabet_of(layout).table)
+    for blank in {"*", "_", "-"} - reader.blanks:  # a line of those would be a border
+        digits[ord(blank)] = NO_DIGIT
+    # Until the puzzles' column is known, a long field might be a puzzle.
+    longest_field = ANY_LENGTH if reader.column else reader.long_run - 1
+    return core.read_by_pattern(
+        text, start, pattern.encode("latin-1"), bytes(digits), longest_field
+    )
+
+
+def _pattern(layout: Layout, reader: LineReader, source: str, line: Line) -> str:
+    if line.kind not in (Kind.ROW, Kind.PUZZLE):
+        return source
+    if line.kind is Kind.ROW or source.count(line.text) != 1:
+        digits = alphabet_of(layout).digits
+        return "".join(CELL if character in digits else character for character in source)
+    before, _, after = source.partition(line.text)
+    if reader.column and (before + after).count(reader.column[0]) == 0:
+        return before + CELL * len(line.text) + after
+    delimiter = reader.column[0] if reader.column else before[-1:]
+    if delimiter and delimiter in DELIMITERS + " ":
+        before = re.sub(f'[^{delimiter}"]+(?={re.escape(delimiter)})', FIELD, before)
+    # What ends the puzzle's field stays as it is. The rest of the line may vary.
+    end = after.find(reader.column[0]) + 1 if reader.column else 1
+    return before + CELL * len(line.text) + (after[:end] + FIELD if 0 < end < len(after) else after)

@@ -1,0 +1,106 @@
+"""Sudoku results as text: `line`, `grid`, `csv` and `jsonl`. All of it can be read back."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dlx_sudoku.layout import SYMBOLS, Layout
+from dlx_sudoku.search.engine import MISSING_CORE, core
+
+Column = bytes | Sequence[int | str | None]
+"""The cells of some grids, or one number or word for each record."""
+
+
+class Table(NamedTuple):
+    """Some records. `line` and `grid` have only the `shown` columns; `csv` and `jsonl` have all."""
+
+    layout: Layout
+    columns: dict[str, Column]
+    shown: tuple[str, ...]
+
+
+def as_lines(table: Table) -> bytes:
+    """One record a line, with a space between its columns."""
+    first = table.columns[table.shown[0]]
+    if len(table.shown) == 1 and isinstance(first, bytes):
+        return _grids_as_text(table.layout, first, b"", ".")
+    if len(table.shown) == 1 and (digits := _single_digits(first)):
+        return grids_to_text(digits, 1, b"", ord("0"))
+    columns = [map(str, _values(table, name)) for name in table.shown]
+    return "".join(" ".join(row) + "\n" for row in zip(*columns, strict=True)).encode()
+
+
+def as_grids(table: Table) -> bytes:
+    """The course format. Every record is followed by an empty line; other columns are a title."""
+    layout, cells = table.layout, table.columns[table.shown[0]]
+    if not isinstance(cells, bytes):
+        return as_lines(table).replace(b"\n", b"\n\n")
+    gaps = (b" " * (layout.size - 1) + b"\n") * layout.size
+    text = _grids_as_text(layout, cells, gaps, "." if "0" in layout.symbols else "0")
+    if len(table.shown) == 1:
+        return text
+    titles = as_lines(table._replace(shown=table.shown[1:])).splitlines()
+    return b"".join(b"%s\n%s\n\n" % pair for pair in zip(titles, text.split(b"\n\n"), strict=False))
+
+
+def csv_header(table: Table) -> bytes:
+    """The first line of a CSV file."""
+    return ",".join(table.columns).encode() + b"\n"
+
+
+def as_csv(table: Table) -> bytes:
+    """Rows of CSV. No value holds a comma, a quote or a formula: symbols are letters and digits."""
+    columns = [
+        ["" if v is None else str(v) for v in _values(table, name)] for name in table.columns
+    ]
+    return "".join(",".join(row) + "\n" for row in zip(*columns, strict=True)).encode()
+
+
+def as_jsonl(table: Table) -> bytes:
+    """One JSON object a line."""
+    import json
+
+    rows = zip(*(_values(table, name) for name in table.columns), strict=True)
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    return "".join(
+        encode(dict(zip(table.columns, row, strict=True))) + "\n" for row in rows
+    ).encode()
+
+
+TEXT_FORMATS = {"line": as_lines, "grid": as_grids, "csv": as_csv, "jsonl": as_jsonl}
+
+
+def _values(table: Table, name: str) -> Sequence[int | str | None]:
+    column = table.columns[name]
+    if isinstance(column, bytes):
+        return _grids_as_text(table.layout, column, b"", ".").decode().splitlines()
+    return column
+
+
+def _single_digits(column: Column) -> bytes | None:
+    """Small counts as cells, which are much quicker to write."""
+    try:
+        digits = bytes(column)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        return None
+    return None if digits.strip(bytes(range(10))) else digits
+
+
+def _grids_as_text(layout: Layout, cells: bytes, gaps: bytes, blank: str) -> bytes:
+    text = grids_to_text(cells, layout.area, gaps, ord(blank))
+    if layout.size <= 9 and layout.symbols == SYMBOLS[: layout.size]:
+        return text
+    symbols = dict(enumerate(layout.symbols, start=ord("1")))
+    return text.decode().translate(symbols).encode()
+
+
+def _grids_to_text(cells: bytes, area: int, gaps: bytes, blank: int) -> bytes:
+    """Each cell as "0" + its digit or `blank`, then its gap if any; a newline after each grid."""
+    characters = cells.translate(bytes([blank, *range(ord("1"), 256)]).ljust(256))
+    record = (bytes(byte for gap in gaps for byte in (0, gap)) or bytes(area)) + b"\n"
+    text = bytearray(record * (len(cells) // area))
+    for cell in range(area):
+        text[cell * (2 if gaps else 1) :: len(record)] = characters[cell::area]
+    return bytes(text)
+
+
+grids_to_text = _grids_to_text if MISSING_CORE else core.grids_to_text

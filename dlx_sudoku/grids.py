@@ -1,0 +1,205 @@
+"""Finished grids: a seeded partial grid, a few of its solutions, and transforms of those.
+
+No two are equal, and none is remembered. Each is `t(s)`, for a transform `t` and a solution `s` of
+a partial grid `p`. From `t(s)` one can read off `t(p)`, hence its orbit; each orbit is drawn once,
+which gives `p`; only one transform takes `p` to `t(p)`, which gives `t`, and then `s`. And no
+`(p, s, t)` is used twice. `symmetry.py` has the orbits and the transforms.
+"""
+
+import math
+import operator
+import random
+import time
+from collections.abc import Iterator
+
+from dlx_sudoku.errors import InputError, counted, whole_number
+from dlx_sudoku.layout import Layout, check_layout, groups_of
+from dlx_sudoku.search.engine import target_for
+from dlx_sudoku.search.job import Deadline
+from dlx_sudoku.search.seeds import seeded
+from dlx_sudoku.solving import GeneralSolver
+from dlx_sudoku.sudoku import Sudoku, from_cells, split_cells
+from dlx_sudoku.symmetry import COPIES_AT_ONCE, PartialGrids, Transforms, permutation
+
+MAX_GRIDS = 10**18
+UNRELATED = 1000  # by default, so many grids come from partial grids of their own
+MOST_DEFAULT_COPIES = 8 * COPIES_AT_ONCE
+LARGEST_COUNTED = 9  # larger layouts have far more grids than MAX_GRIDS, if they have any
+FIRST_PATIENCE, MOST_PATIENCE = 2000, 1_000_000
+
+
+def generate_grids(
+    n: int,
+    *,
+    seed: int | None = None,
+    layout: Layout | None = None,
+    first_digit: int | None = None,
+    per_seed: int | None = None,
+    copies: int | None = None,
+    timeout: float | None = None,
+) -> Iterator[Sudoku]:
+    """Yield n finished grids, all different, lazily and in constant memory.
+
+    By default, up to 1,000 grids each come from a partial grid of their own. More are made from
+    about 1,000 partial grids, with as many copies of each as that takes.
+
+    Args:
+        n: How many. An InputError says so if the layout does not have that many.
+        seed: Makes the run repeatable.
+        layout: Classic by default.
+        first_digit: The digit, from 1, of the top-left cell of every grid.
+        per_seed: The most solutions to take from each partial grid.
+        copies: How many grids to make from each solution, by symmetry transforms.
+        timeout: As for `Problem`.
+    """
+    rules, deadline = check_layout(layout), Deadline(timeout)
+    batches = GridMaker(rules, seed, first_digit, deadline).batches(n, per_seed, copies)
+
+    def grids() -> Iterator[Sudoku]:
+        deadline.restart()
+        for cells in batches:
+            with deadline.paused():
+                yield from (from_cells(grid, rules) for grid in split_cells(cells, rules))
+
+    return grids()
+
+
+class GridMaker:
+    """One run of the generator.
+
+    Attributes:
+        counts: How many "partial grids", "solutions" and "copies" it has used.
+        seconds: The time that each of those took.
+    """
+
+    def __init__(
+        self, layout: Layout, seed: int | None, first_digit: int | None, deadline: Deadline
+    ) -> None:
+        if (
+            first_digit is not None
+            and whole_number(first_digit, "the first digit", 1) > layout.size
+        ):
+            raise InputError(f"the first digit must be at most {layout.size}, not {first_digit}")
+        self._layout, self._first_digit, self._deadline = layout, first_digit, deadline
+        self._seed = seeded(seed, "grids").getrandbits(128)
+        self.transforms = Transforms(layout)
+        self._partials = PartialGrids(layout, self.transforms, first_digit)
+        self._solver = GeneralSolver(layout, target_for(), deadline)
+        self._patience = FIRST_PATIENCE if layout.size >= LARGEST_COUNTED else 0
+        self.counts = dict.fromkeys(["partial grids", "solutions", "copies"], 0)
+        self.seconds = dict.fromkeys(self.counts, 0.0)
+        self._lap_start = time.perf_counter()
+
+    def batches(self, n: int, per_seed: int | None, copies: int | None) -> Iterator[bytes]:
+        """Check a request at once, and return the cells of its grids, a few at a time."""
+        n, transforms = whole_number(n, "the number of grids"), self.transforms.count
+        most_solutions = n if per_seed is None else whole_number(per_seed, "the solution limit", 1)
+        most_copies = transforms if copies is None else whole_number(copies, "copies", 1)
+        if most_copies > transforms:
+            raise InputError(f"copies can be at most {transforms:,}, the number of transforms")
+        self.require_capacity(n)
+        if n > (most := self._partials.count * most_solutions * most_copies):
+            raise InputError(f"with these limits there are at most {counted(most, 'grid')}")
+        share = max(1, -(-n // UNRELATED))  # of the grids, for each partial grid
+        copies = copies or min(-(-share // (per_seed or 1)), transforms, MOST_DEFAULT_COPIES)
+        per_seed = per_seed or -(-share // copies)
+        return self._first(n, self.stream(per_seed, copies, most_solutions, most_copies))
+
+    def capacity(self, limit: int) -> int:
+        """How many grids the layout has, or `limit` if it has at least that many."""
+        n = self._layout.size
+        if n > LARGEST_COUNTED:
+            return limit
+        # Count those with one unit in order. The others are the same with the digits renamed.
+        renamings = math.factorial(n - (self._first_digit is not None))
+        digits = iter(range(1, n + 1))
+        cells = bytes(0 if group else next(digits) for group in groups_of(self._layout))
+        enough = min(-(-limit // renamings), 100_000)
+        patterns = self._solver.count(cells, enough)
+        return limit if patterns == enough else patterns * renamings
+
+    def require_capacity(self, n: int) -> None:
+        """Raise InputError if the layout does not have n grids."""
+        if n > MAX_GRIDS:
+            raise InputError(f"at most {MAX_GRIDS:,} grids can be asked for")
+        if (capacity := self.capacity(n)) < n:
+            which = " with that first digit" * (self._first_digit is not None)
+            raise InputError(f"this layout has only {counted(capacity, 'grid')}{which}, not {n:,}")
+
+    def stream(
+        self, per_seed: int, copies: int, most_solutions: int, most_copies: int
+    ) -> Iterator[bytes]:
+        """Yield grids: a few from each partial grid, and if those run out, all that were left."""
+        for _, grid in self._solutions(per_seed):
+            yield from self._copies(grid, 0, copies)
+        if (per_seed, copies) != (most_solutions, most_copies):
+            for k, grid in self._solutions(most_solutions):
+                yield from self._copies(grid, copies if k < per_seed else 0, most_copies)
+
+    def _first(self, n: int, stream: Iterator[bytes]) -> Iterator[bytes]:
+        area = self._layout.area
+        while self.counts["copies"] < n:
+            self._lap_start = time.perf_counter()
+            cells = next(stream, b"")[: (n - self.counts["copies"]) * area]
+            if not cells:
+                made = counted(self.counts["copies"], "grid")
+                raise InputError(f"with these limits the layout gives only {made}, not {n:,}")
+            self._lap("copies", len(cells) // area)
+            yield cells
+
+    def _solutions(self, limit: int) -> Iterator[tuple[int, bytes]]:
+        """The solutions of each partial grid, numbered, each under a random transform."""
+        rng, n, transforms = random.Random(self._seed), self._layout.size, self.transforms
+        digits, orders = bytes(range(1, n + 1)), math.factorial(n)
+        options = [cell * n - 1 for cell in self._partials.cells]
+        for number in _shuffled(self._partials.count, rng):
+            # The search tries small digits first. Renaming them at random takes that bias out.
+            turn, order = divmod(rng.randrange(orders * transforms.count), orders)
+            renamed = bytes(permutation(list(digits), order))
+            partial = self._partials.digits(number).translate(bytes.maketrans(digits, renamed))
+            self._lap("partial grids", 1)
+            self._solver.search.start(list(map(operator.add, options, partial)), ())
+            k, back = 0, bytes.maketrans(renamed, digits)
+            while k < limit and (found := self._next_solutions(limit - k)):
+                for grid in found:
+                    self._lap("solutions", 1)
+                    yield k, transforms.apply(grid.translate(back), (turn + k) % transforms.count)
+                    k += 1
+
+    def _next_solutions(self, most: int) -> list[bytes]:
+        """Search times have a heavy tail, so a long search gives way to the next partial grid."""
+        found = self._solver.next_grids(min(most, 256), self._patience)
+        if not found:
+            self._lap("solutions", 0)
+            if self._solver.search.gave_up and not self.counts["solutions"]:
+                self._patience += self._patience // 16
+                if self._patience > MOST_PATIENCE:
+                    raise InputError("no grid of this layout was found; it may have none")
+        return found
+
+    def _copies(self, grid: bytes, start: int, stop: int) -> Iterator[bytes]:
+        for first in range(start, stop, COPIES_AT_ONCE):
+            self._deadline.check()
+            yield self.transforms.copies(grid, first, min(first + COPIES_AT_ONCE, stop))
+
+    def _lap(self, phase: str, count: int) -> None:
+        start, self._lap_start = self._lap_start, time.perf_counter()
+        self.counts[phase] += count
+        self.seconds[phase] += self._lap_start - start
+
+
+def _shuffled(n: int, rng: random.Random) -> Iterator[int]:
+    """Each number below n once, in a random order, in constant memory.
+
+    Each step of the mixing is a one-to-one map of the numbers below a power of two.
+    """
+    bits = max(n.bit_length(), 2)
+    keys = [(rng.getrandbits(bits) | 1, rng.getrandbits(bits)) for _ in range(3)]
+    mask, shift = (1 << bits) - 1, bits // 2
+    for number in range(mask + 1):
+        mixed = number
+        for odd, offset in keys:
+            mixed = (mixed * odd + offset) & mask
+            mixed ^= mixed >> shift
+        if mixed < n:
+            yield mixed

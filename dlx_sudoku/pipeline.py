@@ -1,0 +1,81 @@
+"""Does independent tasks on several threads, and hands back the results in order."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from dlx_sudoku.search.job import Deadline
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def in_order(
+    work: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    workers: int,
+    deadline: Deadline,
+    *,
+    aside: bool = False,
+) -> Generator[Result, None, None]:
+    """Like `map`, with only a few tasks in hand at a time.
+
+    One worker is the calling thread, unless it is to work `aside`.
+    If the results are abandoned, the deadline is ended so that running tasks stop soon. An error
+    in making a task is raised after the results before it.
+
+    This does not use `concurrent.futures`, which takes as long to import as 100,000 easy puzzles
+    take to solve.
+    """
+    if workers == 1 and not aside:
+        yield from map(work, tasks)
+        return
+    todo: SimpleQueue[tuple[Task, SimpleQueue[Any]] | None] = SimpleQueue()
+    replies: deque[SimpleQueue[Any]] = deque()
+    threads: list[threading.Thread] = []
+
+    def serve() -> None:
+        for task, reply in iter(todo.get, None):
+            try:
+                deadline.check()
+                reply.put((work(task), None))
+            except BaseException as error:
+                reply.put((None, error))
+
+    def oldest() -> Result:
+        result: Result
+        result, error = replies[0].get()  # left in the queue while it runs, to be stopped
+        replies.popleft()
+        if error is not None:
+            raise error
+        return result
+
+    source = iter(tasks)
+    try:
+        while True:
+            reply: SimpleQueue[Any] = SimpleQueue()
+            try:
+                todo.put((next(source), reply))
+            except StopIteration:
+                break
+            except Exception as error:
+                reply.put((None, error))
+                replies.append(reply)
+                break
+            replies.append(reply)
+            if len(threads) < workers:
+                threads.append(threading.Thread(target=serve, daemon=True))
+                threads[-1].start()
+            while replies and (len(replies) > 3 * workers or not replies[0].empty()):
+                yield oldest()
+        while replies:
+            yield oldest()
+    finally:
+        if replies:
+            deadline.end()
+        for _ in threads:
+            todo.put(None)
+        for thread in threads:
+            thread.join()
