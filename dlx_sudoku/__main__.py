@@ -1,7 +1,5 @@
 """`python -m dlx_sudoku` is the `dlx-sudoku` command."""
 
-import sys
+from dlx_sudoku.cli import command
 
-from dlx_sudoku.cli import main
-
-sys.exit(main())
+command()

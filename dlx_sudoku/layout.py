@@ -175,6 +175,11 @@ def is_classic(layout: Layout) -> bool:
     return layout.box == (3, 3) and not layout.diagonal
 
 
+def uses_digits(layout: Layout) -> bool:
+    """Whether each symbol is the decimal digit that it stands for."""
+    return layout.size <= 9 and layout.symbols == SYMBOLS[: layout.size]
+
+
 def check_layout(layout: Layout | None) -> Layout:
     """The layout that a caller passed, or the classic one."""
     if layout is not None and not isinstance(layout, Layout):

@@ -13,23 +13,17 @@ Result = TypeVar("Result")
 
 
 def in_order(
-    work: Callable[[Task], Result],
-    tasks: Iterable[Task],
-    workers: int,
-    deadline: Deadline,
-    *,
-    aside: bool = False,
+    work: Callable[[Task], Result], tasks: Iterable[Task], workers: int, deadline: Deadline
 ) -> Generator[Result, None, None]:
     """Like `map`, with only a few tasks in hand at a time.
 
-    One worker is the calling thread, unless it is to work `aside`.
     If the results are abandoned, the deadline is ended so that running tasks stop soon. An error
     in making a task is raised after the results before it.
 
     This does not use `concurrent.futures`, which takes as long to import as 100,000 easy puzzles
     take to solve.
     """
-    if workers == 1 and not aside:
+    if workers == 1:
         yield from map(work, tasks)
         return
     todo: SimpleQueue[tuple[Task, SimpleQueue[Any]] | None] = SimpleQueue()

@@ -178,17 +178,20 @@ nb::bytes grids_to_text(const nb::bytes& grids, size_t area, const nb::bytes& ga
 }
 
 nb::tuple read_by_pattern(const nb::bytes& text, size_t start, const nb::bytes& pattern,
-                          const nb::bytes& values, size_t longest_field) {
+                          uint8_t size, uint8_t blank, size_t longest_field) {
   require(start <= text.size(), "the start is past the end");
-  const PatternReader reader(view(pattern), view(values), longest_field);
-  const Cells rest = view(text).subspan(start);
-  std::vector<uint8_t> cells;
-  size_t used = 0;
+  PatternReader reader(view(pattern), size, blank, longest_field);
+  const Cells all = view(text);
+  const std::unique_ptr<uint8_t[]> cells(new uint8_t[all.size() - start + 1]);
+  size_t filled = 0;
   {
     const nb::gil_scoped_release released;
-    used = reader.read(rest, cells);
+    while (const size_t used = reader.read(all.subspan(start), &cells[filled])) {
+      start += used;
+      filled += reader.area();
+    }
   }
-  return nb::make_tuple(nb::bytes(cells.data(), cells.size()), start + used);
+  return nb::make_tuple(nb::bytes(cells.get(), filled), start);
 }
 
 nb::bytes copy_grid(const nb::bytes& grid, uint8_t size, const nb::bytes& sources,

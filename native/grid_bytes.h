@@ -37,12 +37,11 @@ inline void write_grids(Cells cells, size_t area, Cells gaps, uint8_t blank,
 // Reads records for as long as they fit a pattern; see dlx_sudoku/formats/patterns.py.
 class PatternReader {
  public:
-  static constexpr uint8_t kCell = 0x80, kField = 0x81, kNoValue = 0xFF;
+  static constexpr uint8_t kCell = 0x80, kField = 0x81;
 
-  // `values` holds, for each byte, the cell that it stands for or kNoValue.
-  PatternReader(Cells pattern, Cells values, size_t longest_field)
-      : values_(values.data()), longest_field_(longest_field) {
-    require(values.size() == 256, "one value for each byte");
+  // A cell is a digit from '0' to '0' + size, or `blank`.
+  PatternReader(Cells pattern, uint8_t size, uint8_t blank, size_t longest_field)
+      : size_(size), blank_(blank), longest_field_(longest_field), values_(pattern.size()) {
     require(!pattern.empty() && pattern.back() == '\n', "a pattern ends with a newline");
     Stretch* stretch = &stretches_.emplace_back();
     for (size_t k = 0; k < pattern.size(); ++k) {
@@ -58,17 +57,26 @@ class PatternReader {
     require(area_ > 0, "a pattern has cells");
   }
 
-  // Appends the cells of each record that fits. Returns the length of those records.
-  size_t read(Cells text, std::vector<uint8_t>& cells) const {
-    for (size_t done = 0;;) {
-      cells.resize(cells.size() + area_);
-      const size_t used = read_one(text.subspan(done), cells.data() + cells.size() - area_);
-      if (used == 0) {
-        cells.resize(cells.size() - area_);
-        return done;
+  size_t area() const { return area_; }
+
+  // Reads one record into `cells`. Returns its length, or 0 if it does not fit.
+  size_t read(Cells text, uint8_t* __restrict cells) {
+    size_t at = 0;
+    for (const Stretch& stretch : stretches_) {
+      const size_t start = skip_field(text, at, stretch.field_end);
+      if (start > text.size() || start - at > longest_field_) return 0;
+      if (text.size() - start < stretch.fixed.size()) return 0;
+      if (!decode(text.data() + start, stretch.fixed)) return 0;
+      const uint8_t* values = values_.data();
+      const int count = length(stretch.cells);
+      if (count > 0 && stretch.cells.back() - stretch.cells.front() == count - 1) {
+        cells = std::copy_n(values + stretch.cells.front(), count, cells);
+      } else {
+        for (int place : stretch.cells) *cells++ = values[place];
       }
-      done += used;
+      at = start + stretch.fixed.size();
     }
+    return at;
   }
 
  private:
@@ -76,39 +84,38 @@ class PatternReader {
   struct Stretch {
     uint8_t field_end = 0;
     std::vector<uint8_t> fixed;
-    std::vector<int> cells;
+    std::vector<int> cells;  // places in `fixed`
   };
 
-  size_t read_one(Cells text, uint8_t* __restrict cells) const {
+  static size_t skip_field(Cells text, size_t at, uint8_t end) {
     const std::string_view chars(reinterpret_cast<const char*>(text.data()), text.size());
-    size_t at = 0;
-    for (const Stretch& stretch : stretches_) {
-      const size_t field_start = at;
-      if (stretch.field_end == '\n') {
-        at = chars.find('\n', at);
-      } else if (stretch.field_end != 0) {
-        // Quotes and comment marks change what a line means, so leave those to the full reader.
-        for (; at < text.size() && text[at] != stretch.field_end; ++at) {
-          if (text[at] == '\n' || text[at] == '"' || text[at] == '#' || text[at] == '/') return 0;
-        }
-      }
-      const size_t size = stretch.fixed.size();
-      if (at > text.size() || text.size() - at < size || at - field_start > longest_field_)
-        return 0;
-      const uint8_t *here = text.data() + at, *fixed = stretch.fixed.data();
-      uint8_t wrong = 0, seen = 0;
-      for (size_t k = 0; k < size; ++k) wrong |= (fixed[k] != kCell) & (here[k] != fixed[k]);
-      for (int place : stretch.cells) seen |= * cells++ = values_[here[place]];
-      if (wrong || seen == kNoValue) return 0;
-      at += size;
+    if (end == '\n') return chars.find('\n', at);
+    for (; end != 0 && at < text.size() && text[at] != end; ++at) {
+      // Quotes and comment marks change what a line means, so leave those to the full reader.
+      const uint8_t byte = text[at];
+      if (byte == '\n' || byte == '"' || byte == '#' || byte == '/') return std::string_view::npos;
     }
     return at;
   }
 
-  const uint8_t* values_;
-  size_t longest_field_;
+  // Sets values_ as if every byte were a cell, without jumps so that it is vectorized.
+  bool decode(const uint8_t* __restrict text, Cells fixed) {
+    uint8_t* __restrict values = values_.data();
+    const uint8_t size = size_, blank = blank_;
+    uint8_t wrong = 0;
+    for (size_t k = 0, n = fixed.size(); k < n; ++k) {
+      const uint8_t byte = text[k], wanted = fixed.data()[k], is_cell = -(wanted == kCell);
+      const uint8_t value = (byte - '0') & -(byte != blank), too_large = -(value > size);
+      values[k] = value;
+      wrong |= (is_cell & too_large) | (~is_cell & (byte ^ wanted));
+    }
+    return !wrong;
+  }
+
+  uint8_t size_, blank_;
+  size_t longest_field_, area_ = 0;
   std::vector<Stretch> stretches_;
-  size_t area_ = 0;
+  std::vector<uint8_t> values_;
 };
 
 // Makes rows of `size` cells from the cells of `grid` that `sources` lists, then writes the rows

@@ -1,6 +1,6 @@
 """The `dlx-sudoku` command. Each subcommand is a module here, with a function `run`."""
 
-import os
+import gc
 import signal
 import sys
 import warnings
@@ -29,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except DlxError as error:
         display.complain(str(error), Status.BAD_INPUT)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        pass  # the reader has seen enough
     except OSError as error:
         where = error.filename or "standard output"
         display.complain(f"{where}: {error.strerror or error}", Status.BAD_INPUT)
@@ -40,6 +40,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         signal.signal(signal.SIGTERM, handler)
     return int(display.status)
+
+
+def command() -> NoReturn:
+    """The installed command."""
+    # Once glibc has freed one large block, it keeps smaller ones for reuse. Otherwise every batch
+    # of grids would get fresh pages from the system, which costs more than filling them.
+    bytes(1 << 24)
+    status = main()
+    gc.freeze()  # or the collector spends 10 ms on what is about to go anyway
+    sys.exit(status)
 
 
 def _terminate(number: int, _: object) -> NoReturn:

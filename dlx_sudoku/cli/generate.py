@@ -11,15 +11,14 @@ from dlx_sudoku.errors import InputError, counted
 from dlx_sudoku.formats.tables import Table
 from dlx_sudoku.grids import GridMaker
 from dlx_sudoku.layout import Layout, alphabet_of
-from dlx_sudoku.pipeline import in_order
-from dlx_sudoku.search.job import Deadline, thread_count
+from dlx_sudoku.search.job import Deadline
 
 COURSE_DIGIT = 7
 CHUNK = 1 << 18  # cells for each write: few calls, and still within the processor's cache
 
 
 def run(args: Namespace, display: Display) -> None:
-    """Make grids, while a second thread writes them."""
+    """Make grids. Writing them takes most of the time, so more threads would not help."""
     layout, seed, deadline = (
         Layout(**layout_arguments(args)),
         chosen_seed(args),
@@ -31,17 +30,14 @@ def run(args: Namespace, display: Display) -> None:
         display.record(phase)
     with open_output(args, display) as output:
         output.expect(args.n)
+        if output.format in ("line", "grid") and layout.symbols.isascii():
+            spaced = output.format == "grid"
+            output.reserve(min(args.n * ((1 + spaced) * layout.area + 1) - spaced, 2**62))
         writer, done = RecordWriter(output, display), 0
         display.begin("grids")
-
-        def write(cells: bytes) -> int:
+        for cells in _chunks(batches):
             writer.write(*writer.prepare(Table(layout, {"grid": cells}, ("grid",))))
-            return len(cells) // layout.area
-
-        # A write to a pipe or a terminal may block, and only the main thread hears Ctrl-C.
-        aside = thread_count(args.threads) > 1 and output.is_file
-        for grids in in_order(write, _chunks(batches), 1, deadline, aside=aside):
-            done += grids
+            done += len(cells) // layout.area
             display.advance(done, done / args.n)
     for phase, count in maker.counts.items():
         display.record(phase, maker.seconds[phase], count)

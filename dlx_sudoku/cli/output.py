@@ -1,5 +1,6 @@
 """Where results go: a file that appears whole or not at all, a pipe, or a terminal."""
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -21,14 +22,12 @@ class Output:
 
     Attributes:
         format: As asked for; otherwise "drawn" on a terminal, and "line" elsewhere.
-        is_file: Whether it is a regular file, rather than a pipe or a device.
         keep: Set it to False to leave an output file as it was.
     """
 
     def __init__(self, file: BinaryIO, asked: str | None, display: Display) -> None:
         self._file, self._display, self._on_terminal = file, display, file.isatty()
         self.format = asked or ("drawn" if self._on_terminal else "line")
-        self.is_file = file.seekable() and not self._on_terminal
         self.keep = True
         self._parted = False
         self._pictures: list[tuple[Picture | None, str]] = []
@@ -58,6 +57,12 @@ class Output:
             for renderable in renderables:
                 self._console.print(renderable, crop=False)
         self.write(captured.get())
+
+    def reserve(self, size: int) -> None:
+        """Claim the exact size of an output file: it is faster, and a full disk shows at once."""
+        named = isinstance(self._file.name, str) and os.path.isfile(self._file.name)
+        if named and hasattr(os, "posix_fallocate"):
+            os.posix_fallocate(self._file.fileno(), 0, size)
 
     def expect(self, pictures: int) -> None:
         """Refuse at once a sheet with too many pictures."""
@@ -89,9 +94,11 @@ class _Unwanted(Exception):
 def open_output(args: Namespace, display: Display) -> Iterator[Output]:
     """The output that the arguments ask for."""
     if args.output in (None, "-"):
-        output = Output(sys.stdout.buffer, args.format, display)
-        yield output
-        output._close()
+        # A buffer of its own, which is there even if Python was told to have none.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
+            output = Output(stdout, args.format, display)
+            yield output
+            output._close()
         return
     with suppress(_Unwanted), replacing(args.output) as file:
         output = Output(file, args.format, display)

@@ -8,7 +8,7 @@ not match goes back to the full reader, which is therefore the only one that dec
 import re
 
 from dlx_sudoku.formats.lines import DELIMITERS, Kind, Line, LineReader
-from dlx_sudoku.layout import NO_DIGIT, Layout, alphabet_of
+from dlx_sudoku.layout import Layout, alphabet_of, uses_digits
 from dlx_sudoku.search.engine import core
 
 CELL, FIELD = "\x80", "\x81"
@@ -19,19 +19,18 @@ def read_alike(
     layout: Layout, reader: LineReader, record: list[tuple[str, Line]], text: bytes, start: int
 ) -> tuple[bytes, int]:
     """Return the cells of the records from `start` on that look like this one, and their end."""
+    if not uses_digits(layout):  # larger grids take far longer to solve than to read
+        return b"", start
     if not all(source.isascii() and "?" not in source for source, _ in record):
         return b"", start  # in `text`, "?" stands for every character that is not ASCII
     pattern = "".join(_pattern(layout, reader, source, line) + "\n" for source, line in record)
     if pattern.count(CELL) != layout.area:
         return b"", start
-    digits = bytearray(alphabet_of(layout).table)
-    for blank in {"*", "_", "-"} - reader.blanks:  # a line of those would be a border
-        digits[ord(blank)] = NO_DIGIT
+    blanks = "".join(line.text for _, line in record).strip("0123456789")
+    blank = ord(blanks[0]) if blanks else ord(".")
     # Until the puzzles' column is known, a long field might be a puzzle.
-    longest_field = ANY_LENGTH if reader.column else reader.long_run - 1
-    return core.read_by_pattern(
-        text, start, pattern.encode("latin-1"), bytes(digits), longest_field
-    )
+    longest = ANY_LENGTH if reader.column else reader.long_run - 1
+    return core.read_by_pattern(text, start, pattern.encode("latin-1"), layout.size, blank, longest)
 
 
 def _pattern(layout: Layout, reader: LineReader, source: str, line: Line) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dlx_sudoku.layout import SYMBOLS, Layout
+from dlx_sudoku.layout import Layout, uses_digits
 from dlx_sudoku.search.engine import MISSING_CORE, core
 
 Column = bytes | Sequence[int | str | None]
@@ -87,7 +87,7 @@ def _single_digits(column: Column) -> bytes | None:
 
 def _grids_as_text(layout: Layout, cells: bytes, gaps: bytes, blank: str) -> bytes:
     text = grids_to_text(cells, layout.area, gaps, ord(blank))
-    if layout.size <= 9 and layout.symbols == SYMBOLS[: layout.size]:
+    if uses_digits(layout):
         return text
     symbols = dict(enumerate(layout.symbols, start=ord("1")))
     return text.decode().translate(symbols).encode()

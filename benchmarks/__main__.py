@@ -1,0 +1,48 @@
+"""`python -m benchmarks`: runs us and the peers in turn, checks every answer, and prints ratios."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import cover, report, sudoku
+
+SUITES = {
+    "counting": cover.counting,
+    "memo": cover.memo,
+    "python": cover.from_python,
+    "cheapest": cover.cheapest,
+    "single": sudoku.one_by_one,
+    "solving": sudoku.solving,
+    "files": sudoku.files,
+    "making": sudoku.making,
+    "threads": cover.threads,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add, path = parser.add_argument, lambda text: Path(text).resolve()
+    add("--only", nargs="+", choices=SUITES, default=list(SUITES), help="the suites to run")
+    add("--knuth", type=path, help="a folder with dlx1, dlx2, dlx3, dlx5, dlx6, ssxcc and ssmcc")
+    add("--tdoku", type=path, help="tdoku's program run_benchmark")
+    add("--lists", type=path, help="a folder with " + ", ".join(f"{n}.txt" for n in sudoku.LISTS))
+    add("--chart", type=path, help="where to write the chart, as SVG")
+    args, rows = parser.parse_args(), []
+    for suite in args.only:
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                for row in SUITES[suite](args, Path(folder)):
+                    rows.append(row)
+                    ratios = (report.ratio(row.theirs / ours) for ours in row.ours.values())
+                    print(
+                        f"{row.section}: {row.name}, against {row.peer}:", *ratios, file=sys.stderr
+                    )
+            except ModuleNotFoundError as error:
+                print(f"{suite}: skipped, because {error.name} is not installed", file=sys.stderr)
+    print("\n".join(report.tables(rows)))
+    if args.chart:
+        args.chart.write_text("\n".join(report.chart(rows)) + "\n")
+
+
+main()

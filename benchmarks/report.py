@@ -1,0 +1,87 @@
+"""The results as Markdown tables and as a chart."""
+
+import math
+import statistics
+from collections.abc import Iterator
+from html import escape
+
+from benchmarks.measuring import Row
+
+HEADINGS = {
+    "counting": "Counting every solution: `count(memo=False)`, one thread",
+    "memo": "Counting with the memo, against DLX6's search time",
+    "memo overhead": "Counting with the memo, against without",
+    "python": "From Python",
+    "sudoku": "Sudoku in bulk: `solve --count --limit 2 -j 1`, for each puzzle",
+    "files": "Whole commands",
+    "threads": "Two threads",
+}
+COLORS = {"avx512": "#1f5fbf", "avx2": "#7fb0ea", "baseline": "#c4ccd6"}
+
+
+def duration(seconds: float) -> str:
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def ratio(value: float) -> str:
+    return f"{value:.2f}x" if value < 3 else f"{value:.1f}x" if value < 100 else f"{value:,.0f}x"
+
+
+def tables(rows: list[Row]) -> Iterator[str]:
+    for section, heading in HEADINGS.items():
+        if not (chosen := [row for row in rows if row.section == section]):
+            continue
+        targets = list(chosen[0].ours)
+        names = " | ".join(target or "Speed-up" for target in targets)
+        yield f"### {heading}\n\n| Work | Against | Theirs | Ours | {names} |"
+        yield "|---|---|--:|--:|" + "--:|" * len(targets)
+        for _, name, peer, theirs, ours in chosen:
+            ratios = " | ".join(ratio(theirs / ours[target]) for target in targets)
+            yield f"| {name} | {peer} | {duration(theirs)} | {duration(ours[targets[0]])} | {ratios} |"
+        if section == "counting":
+            means = (
+                statistics.geometric_mean(r.theirs / r.ours[t] for r in chosen) for t in targets
+            )
+            yield (
+                "| **Geometric mean** | | | | "
+                + " | ".join(f"**{ratio(m)}**" for m in means)
+                + " |"
+            )
+        yield ""
+
+
+def chart(rows: list[Row]) -> Iterator[str]:
+    """Speed-ups on a logarithmic axis. A bar starts at the peer's speed."""
+    rows = [row for row in rows if row.section in ("counting", "sudoku")]
+    height = 70 + 26 * len(rows)
+
+    def x_of(speed_up: float) -> float:
+        return round(290 + 150 * math.log10(speed_up), 1)
+
+    def text(x: float, y: float, words: str, anchor: str = "start") -> str:
+        return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escape(words)}</text>'
+
+    yield f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 {height}" width="760"'
+    yield ' font-family="Helvetica, Arial, sans-serif" font-size="12">'
+    yield '<rect width="100%" height="100%" fill="white"/>'
+    yield text(10, 18, "Times as fast as the fastest peer, on one thread")
+    for k, (target, color) in enumerate(COLORS.items()):
+        yield f'<rect x="{480 + 85 * k}" y="8" width="12" height="12" fill="{color}"/>'
+        yield text(497 + 85 * k, 18, target)
+    for mark in (0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500):
+        pen = "#333" if mark == 1 else "#e2e2e2"
+        yield f'<path d="M{x_of(mark)} 34V{height - 28}" stroke="{pen}"/>'
+        yield text(x_of(mark), height - 12, f"{mark}x", "middle")
+    for k, row in enumerate(rows):
+        y = 40 + 26 * k
+        yield text(190, y + 14, f"{row.name} ({row.peer})", "end")
+        for j, (target, seconds) in enumerate(row.ours.items()):
+            left, right = sorted((x_of(1), x_of(row.theirs / seconds)))
+            size = f'width="{right - left:.1f}" height="6"'
+            yield f'<rect x="{left}" y="{y + 7 * j}" {size} fill="{COLORS[target]}"/>'
+        best = row.theirs / min(row.ours.values())
+        yield text(
+            max(x_of(best), x_of(1)) + 5, y + 11, ratio(row.theirs / next(iter(row.ours.values())))
+        )
+    yield "</svg>"
