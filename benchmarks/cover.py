@@ -27,12 +27,17 @@ def plain_peers(args: Namespace, problem: Problem, path: Path) -> Iterator[tuple
     yield from ((name.upper(), [args.knuth / name]) for name in names if args.knuth)
     if (miniexact := Path(sys.executable).with_name("miniexact")).exists():
         algorithm = "-m" if problem.bounds else "-c" if colored else "-x"
-        yield "miniexact", [miniexact, algorithm, "-e", "-D", path]
+        dialect = path.with_suffix(".xcc")  # it wants bounds as in a:1;3
+        items, options = path.read_text().split("\n", 1)
+        items = re.sub(r"(?:(\d+):)?(\d+)\|(\S+)", lambda m: f"{m[3]}:{m[1] or m[2]};{m[2]}", items)
+        dialect.write_text(f"{items}\n{options}")
+        yield "miniexact", [miniexact, algorithm, "-e", "-D", dialect]
 
 
-def peer_count(command: list, path: Path, timeout: float | None = None) -> int:
-    found = re.search(r"(?:Altogether|Found) (\d+) solution", run(command, path, timeout=timeout))
-    return int(found[1]) if found else 0
+def peer_count(command: list, path: Path, timeout: float | None = None) -> int | str:
+    output = run(command, path, timeout=timeout)
+    found = re.search(r"(?:Altogether|Found) (\d+) solution", output)
+    return int(found[1]) if found else output[-200:]
 
 
 def our_seconds(name: str, target: str) -> float:

@@ -38,7 +38,8 @@ def tables(rows: list[Row]) -> Iterator[str]:
         yield "|---|---|--:|--:|" + "--:|" * len(targets)
         for _, name, peer, theirs, ours in chosen:
             ratios = " | ".join(ratio(theirs / ours[target]) for target in targets)
-            yield f"| {name} | {peer} | {duration(theirs)} | {duration(ours[targets[0]])} | {ratios} |"
+            times = f"{duration(theirs)} | {duration(ours[targets[0]])}"
+            yield f"| {name} | {peer} | {times} | {ratios} |"
         if section == "counting":
             means = (
                 statistics.geometric_mean(r.theirs / r.ours[t] for r in chosen) for t in targets

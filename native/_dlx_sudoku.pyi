@@ -33,7 +33,13 @@ class Memo:
 
 class Search:
     def __init__(
-        self, matrix: Matrix, target: Target, memo: Memo | None, costs: list[float] | None
+        self,
+        matrix: Matrix,
+        target: Target,
+        memo: Memo | None,
+        costs: list[float] | None,
+        dense: bool | None = None,
+        kernel: bool | None = None,
     ) -> None: ...
     def start(self, include: Sequence[int], exclude: Sequence[int], /) -> None: ...
     def count(self, seconds: float, enough: int, /) -> int: ...

@@ -110,8 +110,8 @@ nb::object number_rows(const nb::tuple& rows, const nb::dict& numbers, bool grow
         numbers[name] = number = nb::int_(numbers.size());
         if (numbers.size() > last_holder.size()) last_holder.resize(2 * numbers.size());
       }
-      const auto item = nb::cast<size_t>(number);
-      require(item < last_holder.size(), "items are numbered from 0");
+      size_t item = 0;
+      require(nb::try_cast(number, item) && item < last_holder.size(), "items are numbered from 0");
       if (std::exchange(last_holder[item], holder) == holder) return nb::none();
       items.append(number);
     }
@@ -206,6 +206,7 @@ nb::bytes copy_grid(const nb::bytes& grid, uint8_t size, const nb::bytes& source
 
 NB_MODULE(_dlx_sudoku, module) {
   using namespace dlx;
+  using Choice = std::optional<bool>;
   using Ints = std::vector<int>;
   nb::set_leak_warnings(false);  // a program may well exit with a search still in hand
 
@@ -220,9 +221,10 @@ NB_MODULE(_dlx_sudoku, module) {
   nb::class_<Memo>(module, "Memo").def(nb::init<const Matrix&, size_t>(), nb::keep_alive<1, 2>());
 
   nb::class_<Search>(module, "Search")
-      .def(nb::init<const Matrix&, const Target&, Memo*, std::optional<std::vector<double>>>(),
-           "matrix"_a, "target"_a, "memo"_a.none(), "costs"_a.none(), nb::keep_alive<1, 2>(),
-           nb::keep_alive<1, 4>())
+      .def(nb::init<const Matrix&, const Target&, Memo*, std::optional<std::vector<double>>, Choice,
+                    Choice>(),
+           "matrix"_a, "target"_a, "memo"_a.none(), "costs"_a.none(), "dense"_a = nb::none(),
+           "kernel"_a = nb::none(), nb::keep_alive<1, 2>(), nb::keep_alive<1, 4>())
       .def("start", &Search::start)
       .def("count", count)
       .def("enumerate", enumerate)

@@ -42,7 +42,7 @@ class Policy {
   // share of its time is set aside to try branching again, which keeps that comparison current.
   bool wants_kernel(const Quote& quote) const {
     const Group& group = groups_[quote.group];
-    return quote.fits && group.regret > 0 && group.trial_credit <= 0;
+    return group.regret > 0 && group.trial_credit <= 0;
   }
 
   void ran_kernel(const Quote& quote, double ticks, bool finished) {

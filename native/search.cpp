@@ -10,20 +10,23 @@ constexpr double kTicksPerClockCheck = 50'000;
 constexpr size_t kMostEmitted = 1 << 20;  // options, in the solutions of one call
 constexpr double kLargestTree = 1e30;     // the memo holds tree sizes as floats
 
-std::unique_ptr<Residual> new_residual(const Matrix& matrix, const Target& target) {
-  if (DenseSets::suits(matrix)) return std::make_unique<DenseSets>(matrix, target);
+std::unique_ptr<Residual> new_residual(const Matrix& matrix, const Target& target,
+                                       std::optional<bool> dense) {
+  if (dense.value_or(DenseSets::suits(matrix))) return std::make_unique<DenseSets>(matrix, target);
   return std::make_unique<SparseSets>(matrix);
 }
 }  // namespace
 
 Search::Search(const Matrix& matrix, const Target& target, Memo* memo,
-               std::optional<std::vector<double>> costs)
+               std::optional<std::vector<double>> costs, std::optional<bool> dense,
+               std::optional<bool> kernel)
     : matrix_(matrix),
       target_(target),
       memo_(memo),
-      owned_sets_(new_residual(matrix, target)),
+      owned_sets_(new_residual(matrix, target, dense)),
       sets_(*owned_sets_),
       policy_(matrix, target.vector_bytes),
+      forced_kernel_(kernel),
       marks_{sets_.mark()} {
   require(!memo || &memo->matrix() == &matrix, "the memo is another matrix's");
   if (costs) prices_.emplace(matrix, std::move(*costs));
@@ -154,8 +157,10 @@ void Search::visit(Residual::Mark since, double share) {
     if (recall(quote)) return;
   }
   // Patience is counted in branches, so that it ends at the same place on every engine.
-  const bool may_use_kernel = !prices_ && patience_ <= 0;
-  if (may_use_kernel && policy_.wants_kernel(quote) && run_kernel(quote, memoize)) return;
+  const bool may_use_kernel = quote.fits && !prices_ && patience_ <= 0;
+  if (may_use_kernel && forced_kernel_.value_or(policy_.wants_kernel(quote)) &&
+      run_kernel(quote, memoize))
+    return;
   open_level(quote, share, memoize);
 }
 

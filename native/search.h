@@ -37,9 +37,11 @@ class Search {
     std::vector<int> options, ends;
   };
 
-  // With a memo, the search may only count. With costs, it may only enumerate.
+  // With a memo, the search may only count. With costs, it may only enumerate. Tests reach every
+  // path by saying whether to use `dense` sets and the `kernel`.
   Search(const Matrix& matrix, const Target& target, Memo* memo,
-         std::optional<std::vector<double>> costs);
+         std::optional<std::vector<double>> costs, std::optional<bool> dense,
+         std::optional<bool> kernel);
 
   void start(std::vector<int> include, std::vector<int> exclude);
 
@@ -92,6 +94,7 @@ class Search {
   const std::unique_ptr<Residual> owned_sets_;
   Residual& sets_;
   Policy policy_;
+  std::optional<bool> forced_kernel_;
   Subtree subtree_;
 
   std::vector<int> include_, exclude_;

@@ -7,7 +7,7 @@
 // Invariants, between calls:
 //   - cells_[places_[entry]] == entry.
 //   - A needy item is *tight* if length <= need: it forces all its options, or cannot be
-//     satisfied. An item is appended to `tight_` when it becomes tight.
+//     satisfied. An item is appended to `tight_` when it becomes tight; it may not stay so.
 //   - block_best_ holds the least score in each block of items, or kStale. That makes a choice
 //     among n items cost about sqrt(n).
 #pragma once
@@ -92,7 +92,7 @@ class SparseSets final : public Residual {
     int checked = since.tight;
     for (int next = since.tight; next < tight_count_; ++next) {
       const Item& it = items_[tight_[next]];
-      while (it.need > 0) {
+      while (it.need > 0 && it.length <= it.need) {
         for (; checked < tight_count_; ++checked) {
           if (items_[tight_[checked]].length < items_[tight_[checked]].need) return false;
         }

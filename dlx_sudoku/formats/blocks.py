@@ -67,6 +67,8 @@ class Assembler:
         yield from self._settle_doubts(at_end=True)
 
     def _add_row(self, number: int, line: Line) -> Iterator[Record]:
+        if self._is_number(line) and not self._block and len(self._paragraph) % self._size == 0:
+            yield from self._end_paragraph()
         if line.kind is Kind.BAD_ROW and not self._block and not self._paragraph:
             self._doubtful.append((number, line))
             if len(self._doubtful) > MOST_TITLES and self._in_list:
@@ -116,11 +118,15 @@ class Assembler:
             )
             yield next(faults, Record(block[0][0], b"".join(row.cells for _, row in block)))
 
+    def _is_number(self, line: Line) -> bool:
+        """Whether a line is too short for a row, and could be a puzzle's number."""
+        digits = line.text.rstrip(".")
+        return line.kind is Kind.BAD_ROW and len(digits) <= self._size // 2 and digits.isdigit()
+
     def _settle_doubts(self, at_end: bool) -> Iterator[Record]:
         """Lines that no block followed are damage, but for a heading or a puzzle's number."""
         for number, line in self._doubtful:
-            is_number = len(line.text) <= self._size // 2 and line.text.rstrip(".").isdigit()
-            if at_end or (self._started and not is_number):
+            if at_end or (self._started and not self._is_number(line)):
                 yield Record(number, b"", INVALID, f"{line.text!r} is only part of a puzzle")
         self._doubtful = []
 

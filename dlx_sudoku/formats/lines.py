@@ -21,6 +21,7 @@ PUZZLE_COLUMNS = ("puzzle", "puzzles", "quiz", "quizzes", "question", "problem",
 DELIMITERS = ",;\t|:"
 
 _DECORATION = re.compile(r"""[\s,;|!:+=\[\]()"'\u2500-\u257f]+""")
+_SEPARATORS = re.compile(r"""[\s,;|:"']+""")
 _RUN = re.compile(r"[\w.*\u00b7-]+")
 _SPREADSHEET_NUMBER = re.compile(r"\b\d(?:[.,]\d{1,20})?[eE]\+?(\d{2,3})\b")
 _RECORD_WORD = re.compile(rf"""(?:^|[,;\t"])({NO_SOLUTION}|{INVALID})["}},;\s]*$""", re.IGNORECASE)
@@ -87,11 +88,9 @@ class LineReader:
         joined = "".join(tokens)
         if not any(map(str.isalnum, joined)) and set(joined) not in ({"."}, {"\u00b7"}):
             return self._border(line, joined)
-        return (
-            self._separate_cells(line, tokens, joined)
-            or self._puzzle_in(line)
-            or self._remainder(line, joined)
-        )
+        unbroken = len(tokens) == 1 and len(joined) == self._area
+        found = None if unbroken else self._separate_cells(line, tokens, joined)
+        return found or self._puzzle_in(line) or self._remainder(line, joined)
 
     def _border(self, line: str, joined: str) -> Line:
         blank = joined[:1]
@@ -140,7 +139,7 @@ class LineReader:
             if mangled := self._mangled(field):
                 return mangled
             if runs and not puzzles:
-                return Line(Kind.BAD_PUZZLE, why=f"field {place + 1} holds no puzzle")
+                return Line(Kind.BAD_PUZZLE, why=self._alphabet.fault_in(field, self._area))
         if len(puzzles) > 1:
             return Line(
                 Kind.BAD_PUZZLE, why="two puzzles on one line; a header can say which to read"
@@ -149,8 +148,15 @@ class LineReader:
             return mangled
         if not runs:
             return None
-        # Beside a damaged run, a full grid is its solution.
-        chosen = (puzzles or [run for run in runs if not self._is_grid(run)] or runs)[0]
+        # Beside something that looks like a damaged puzzle, a full grid is only its solution.
+        words = (word for word in _SEPARATORS.split(line) if len(word) > 2 * self._size)
+        damaged = [
+            word
+            for word in words
+            if self._is_mostly_cells(word)
+            and not any(self._is_grid(run) and run in word for run in runs)
+        ]
+        chosen = (puzzles or damaged or runs)[0]
         if len(runs) > 1 and self.column is None:
             self._learn_column(line, chosen)
         return self._judge(chosen)

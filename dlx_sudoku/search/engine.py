@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 try:
     import _dlx_sudoku as core
 except ImportError as error:
-    MISSING_CORE = str(error)
+    core, MISSING_CORE = None, str(error)  # type: ignore[assignment]
 else:
     MISSING_CORE = ""
 

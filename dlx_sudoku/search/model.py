@@ -215,12 +215,15 @@ def _read_cost(cost: Any, label: Hashable) -> Any:
     from fractions import Fraction
     from numbers import Integral, Rational, Real
 
-    is_number: bool = isinstance(cost, Real | Decimal) and cost == cost
-    if not is_number or not abs(cost) < MAX_COST:
-        raise InputError(f"the cost of option {label!r} must be a number within 1e99, not {cost!r}")
     if isinstance(cost, Integral):
-        return int(cost)
-    return Fraction(cost) if isinstance(cost, Rational | Decimal) else float(cost)
+        cost = int(cost)
+    elif isinstance(cost, Rational) or (isinstance(cost, Decimal) and cost.is_finite()):
+        cost = Fraction(cost)
+    elif isinstance(cost, Real):
+        cost = float(cost)
+    if type(cost) not in (int, float, Fraction) or not abs(cost) < MAX_COST:
+        raise InputError(f"the cost of option {label!r} must be a number within 1e99, not {cost!r}")
+    return cost
 
 
 def _is_unordered(values: Any) -> bool:

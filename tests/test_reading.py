@@ -1,0 +1,247 @@
+"""Sudoku files as people save them."""
+
+import io
+import re
+
+import pytest
+from models import JIGSAW
+
+from dlx_sudoku import InputError, Layout, generate_grids, generate_puzzles, read_sudokus
+from dlx_sudoku.formats import tables
+from dlx_sudoku.formats.reading import Batch, read_batches
+from dlx_sudoku.sudoku import picture_of
+
+SUDOKUS = list(generate_puzzles(8, seed=7))
+PUZZLES = [str(sudoku) for sudoku in SUDOKUS]
+SOLUTIONS = {str(sudoku): str(sudoku.solve()) for sudoku in SUDOKUS}
+
+
+def rows(puzzle, n=9):
+    return [puzzle[k : k + n] for k in range(0, n * n, n)]
+
+
+def block(puzzle, between="", blank="."):
+    return "".join(between.join(c.replace(".", blank) for c in row) + "\n" for row in rows(puzzle))
+
+
+def boxed(puzzle, wall, floor, blank=".", frame=""):
+    lines = [wall.join(rows(row.replace(".", blank), 3)) + "\n" for row in rows(puzzle)]
+    return frame + floor.join("".join(lines[k : k + 3]) for k in (0, 3, 6)) + frame
+
+
+FORMS = {
+    **{f"blank {b}": ("", lambda k, p, b=b: p.replace(".", b) + "\n") for b in ".0*_-Xx"},
+    "comment after": ("# a list\n", lambda k, p: f"{p} puzzle {k}, by a friend\n"),
+    "number after": ("Hardest110626\n8\n", lambda k, p: f"{p}\t{k}\n"),
+    "number before": ("", lambda k, p: f"{k}: {p}\n"),
+    "numbered lines": ("2024-01-15\n", lambda k, p: f"{k}.\n{p}\n\n"),
+    "colons": ("", lambda k, p: f"{p}:1:{SOLUTIONS[p]}\n"),
+    "groups of nine": ("", lambda k, p: " ".join(rows(p)) + "\n"),
+    "81 fields": ("", lambda k, p: ",".join(p.replace(".", "0")) + "\n"),
+    "kaggle": ("quizzes,solutions\n", lambda k, p: f"{p.replace('.', '0')},{SOLUTIONS[p]}\n"),
+    "pandas": (",puzzle,solution\n", lambda k, p: f"{k * 37},{p},{SOLUTIONS[p]}\n"),
+    "solution first": ("Solution;Puzzle\n", lambda k, p: f"{SOLUTIONS[p]};{p}\n;\n"),
+    "solution first, no header": ("", lambda k, p: f"{SOLUTIONS[p]}\t{p}\n"),
+    "solution first, spaces": ("", lambda k, p: f"{SOLUTIONS[p]} {p}\n"),
+    "quoted": ('"by","puzzle"\n', lambda k, p: f'"me, myself","{p}"\n'),
+    "puzzle is a number": ("Puzzle,Givens\n", lambda k, p: f"{k},{p}\n"),
+    "json": ("", lambda k, p: f'{{"id": {k}, "puzzle": "{p}", "solution": "{SOLUTIONS[p]}"}}\n'),
+    "course": ("", lambda k, p: block(p, " ", "0") + "\n"),
+    "no gaps": ("", lambda k, p: block(p)),
+    "euler": ("", lambda k, p: f"Grid 0{k}\n" + block(p, "", "0")),
+    "numbered blocks": ("", lambda k, p: f"{k + 98}\n" + block(p)),
+    "ruled off": ("", lambda k, p: block(p) + "---------\n"),
+    "dashes": ("", lambda k, p: block(p, " ", "-") + "\n"),
+    "double spaced": ("", lambda k, p: block(p).replace("\n", "\n\n")),
+    "bands": ("", lambda k, p: boxed(p, " ", "\n") + "\n\n"),
+    "ss": ("", lambda k, p: boxed(p, "|", "-----------\n") + "\n"),
+    "ss with plus": ("", lambda k, p: boxed(p, "!", "---+---+---\n", "X", "*-----------*\n")),
+    "unicode": ("", lambda k, p: boxed(p, " │ ", "────┼────\n", "·", "╔═══╗\n")),
+    "drawn by us": (
+        "",
+        lambda k, p: picture_of(Layout(), *[SUDOKUS[k % 8].cells] * 2).boxed().plain + "\n",
+    ),
+    "commas": ("Sudoku, easy\n", lambda k, p: block(p, ",", "0") + ",,,,,,,,\n"),
+    "empty fields": ("", lambda k, p: block(p, ";", "") + "\n"),
+    "empty tabs": ("", lambda k, p: block(p, "\t", "") + "\n"),
+    "pandas grid": (
+        "",
+        lambda k, p: "0,1,2,3,4,5,6,7,8\n" + re.sub(r"(\d)", r"\1.0", block(p, ",", "0")) + "\n",
+    ),
+    "python": (
+        "",
+        lambda k, p: f"[{block(p, ', ', '0').replace(chr(10), '],' + chr(10) + '[')}]\n",
+    ),
+    "sdk": (
+        "#A me\n",
+        lambda k, p: f"[Puzzle]\n{block(p)}[State]\n{block(SOLUTIONS[p])}[PencilMarks]\n,29,,\n",
+    ),
+}
+
+
+def text_in(form, puzzles=PUZZLES):
+    header, record = FORMS[form]
+    return header + "".join(record(k, puzzle) for k, puzzle in enumerate(puzzles))
+
+
+def read(text, **more):
+    return [
+        sudoku and str(sudoku) for sudoku in read_sudokus(io.StringIO(text, newline=""), **more)
+    ]
+
+
+def records(text, fast):
+    """Each record's line, and its cells or its fault."""
+    found = []
+    for item in read_batches(io.StringIO(text), {}, fast=fast):
+        if isinstance(item, Batch):
+            found += zip(item.lines, rows(item.cells, item.layout.area), strict=False)
+        else:
+            found.append((item.line, item.why))
+    return found
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_forms(form):
+    text = text_in(form)
+    for variant in (
+        text,
+        text.rstrip("\n"),
+        text.replace("\n", "\r\n"),
+        "\ufeffMy puzzles\n\n" + text,
+    ):
+        assert read(variant) == PUZZLES
+    assert records(text, fast=True) == records(text, fast=False)
+
+
+@pytest.mark.parametrize("form", ["blank .", "pandas", "course", "euler", "ss"])
+def test_a_large_file_keeps_its_line_numbers(form):
+    text, lines = text_in(form, PUZZLES * 1000), FORMS[form][1](0, PUZZLES[0]).count("\n")
+    batches = list(read_batches(io.StringIO(text), {}))
+    assert b"".join(batch.cells for batch in batches) == b"".join(s.cells for s in SUDOKUS) * 1000
+    numbers = [line for batch in batches for line in batch.lines]
+    assert numbers == list(range(numbers[0], numbers[0] + 8000 * lines, lines))
+
+
+@pytest.mark.parametrize("blank", ["-", "_", "*", ""])
+def test_an_empty_first_row_is_a_row(blank):
+    puzzle = "." * 9 + PUZZLES[0][9:]
+    assert read(block(puzzle, ",", blank)) == [puzzle]
+
+
+@pytest.mark.parametrize("place", [0, 3, 7])
+@pytest.mark.parametrize("form", ["{}", "{} 2.5", "7,{},{solution}", "{solution};{}"])
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda p: p[1:], "80 cells, not 81"),
+        (lambda p: p + ".", "82 cells, not 81"),
+        (lambda p: p[:40] + "q" + p[41:], "'q' at cell 41"),
+        (lambda p: p[:40] + "?" + p[41:], r"'\?' at cell 41"),
+        (lambda p: p[:30], "cells, not 81"),
+        (lambda p: "4.3E+78", "spreadsheet"),
+        (lambda p: "4" + p[3:].replace(".", "0"), "leading zeros"),
+    ],
+)
+def test_a_damaged_line(place, form, damage, cause):
+    lines = [
+        form.format(damage(puzzle) if k == place else puzzle, solution=SOLUTIONS[puzzle])
+        for k, puzzle in enumerate(PUZZLES)
+    ]
+    text = "\n".join(lines)
+    assert read(text, errors="none") == [None if k == place else p for k, p in enumerate(PUZZLES)]
+    with pytest.raises(InputError, match=f"<text>:{place + 1}: .*{cause}"):
+        read(text)
+
+
+@pytest.mark.parametrize("form", ["course", "euler", "bands", "ss", "ruled off", "drawn by us"])
+@pytest.mark.parametrize("row", [0, 4, 8])
+@pytest.mark.parametrize(
+    "damage",
+    [lambda line: "", lambda line: line * 2, lambda line: re.sub(r"[\d.]", "", line, count=1),
+     lambda line: re.sub(r"[\d.]", "q", line, count=1)],
+)  # fmt: skip
+def test_a_damaged_block_shifts_no_other(form, row, damage):
+    blocks = [FORMS[form][1](k, puzzle) for k, puzzle in enumerate(PUZZLES[:4])]
+    lines = blocks[1].splitlines(keepends=True)
+    place = [k for k, line in enumerate(lines) if len(re.findall(r"[\d.]", line)) == 9][row]
+    lines[place] = damage(lines[place])
+    text = "".join([blocks[0], *lines, *blocks[2:]])
+    assert read(text, errors="none") == [PUZZLES[0], None, *PUZZLES[2:4]]
+    line = int(re.match(r"<text>:(\d+):", str(pytest.raises(InputError, read, text).value))[1])
+    assert 0 < line - blocks[0].count("\n") <= len(lines)
+
+
+def test_other_damage():
+    good, solution = PUZZLES[0], SOLUTIONS[PUZZLES[0]]
+    for text, expected in [
+        (f"{good}\n{good[:5]}", [good, None]),
+        (f"{good}\nno solution\ninvalid\n{good}", [good, None, None, good]),
+        (f"puzzle,solution\n,{solution}\n,invalid\n{good},no solution", [None, None, good]),
+        (f"{good}\n{good} {PUZZLES[1]}", [good, None]),
+        (f"{good}\n{good[:80]} 7", [good, None]),
+        (block(good) * 2 + good[:9], [None, None]),
+    ]:
+        assert read(text, errors="none") == expected
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        *(Layout(size=n) for n in (4, 6, 8, 9, 12, 16, 25)),
+        Layout(symbols="0123456789ABCDEF"),
+        Layout(symbols="ABCDEFGHIJKLMNOP"),
+    ],
+)
+@pytest.mark.parametrize("form", tables.TEXT_FORMATS)
+@pytest.mark.parametrize("holes", [0, 3])
+def test_what_we_write_is_read_back_without_a_flag(layout, form, holes, monkeypatch):
+    grids = [grid.cells for grid in generate_grids(3, seed=1, layout=layout)]
+    cells = bytes(0 if holes and k % holes == 0 else d for k, d in enumerate(b"".join(grids)))
+    columns = {"puzzle": cells, "solution": b"".join(grids), "difficulty": ["easy"] * 3}
+    table = tables.Table(layout, columns, ("puzzle", "difficulty"))
+    text = tables.csv_header(table) * (form == "csv") + tables.TEXT_FORMATS[form](table)
+    sudokus = list(read_sudokus(io.StringIO(text.decode().lower())))
+    assert {sudoku.layout for sudoku in sudokus} == {layout}
+    assert b"".join(sudoku.cells for sudoku in sudokus) == cells
+    monkeypatch.setattr(tables, "grids_to_text", tables._grids_to_text)
+    assert text.endswith(tables.TEXT_FORMATS[form](table))
+
+
+def test_sizes_and_layouts():
+    (large,) = generate_grids(1, seed=1, layout=Layout(size=16))
+    assert read("\n".join(" ".join(map(str, row)) for row in large.rows)) == [str(large)]
+    assert read("\n".join(rows(str(large), 16))) == [str(large)]
+    small = [str(grid) for grid in generate_grids(32, seed=1, layout=Layout(size=4))]
+    assert read("\n".join(small)) == small
+    assert read("\n".join([*small[:9], "7" + "." * 15]), errors="none") == [*small[:9], None]
+    unclear = ("12" + "." * 14 + "\n") * 16
+    with pytest.raises(InputError, match="--size"):
+        read(unclear)
+    assert len(read(unclear, layout=Layout(size=4))) == 16
+    (jigsaw,) = generate_puzzles(1, seed=1, layout=Layout(regions=JIGSAW))
+    assert read(jigsaw.__rich__().plain, layout=jigsaw.layout) == [str(jigsaw)]
+
+
+def test_files_that_cannot_be_read(tmp_path):
+    contents = {
+        "UTF-16": PUZZLES[0].encode("utf-16"),
+        "empty": b"\n \n",
+        "no 9x9 puzzle": b"hello\n",
+        "longer than": b"." * 3_000_000,
+        "binary": bytes(range(256)),
+    }
+    for message, content in contents.items():
+        (tmp_path / "f").write_bytes(content)
+        with pytest.raises(InputError, match=f"f: .*{message}"):
+            list(read_sudokus(tmp_path / "f"))
+    with open(tmp_path / "f", "rb") as binary, open(tmp_path / "f", encoding="ascii") as narrow:
+        for source, message in [
+            (tmp_path, "directory"),
+            (tmp_path / "g", "No such"),
+            (binary, "text mode"),
+            (narrow, "decode"),
+        ]:
+            with pytest.raises(InputError, match=message):
+                list(read_sudokus(source))
+    pytest.raises(InputError, read, PUZZLES[0], errors="skip")
