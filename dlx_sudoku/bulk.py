@@ -6,15 +6,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.layout import NO_DIGIT, Layout, alphabet_of, check_layout
-from dlx_sudoku.pipeline import in_order
+from dlx_sudoku.pipeline import Pace, in_order
 from dlx_sudoku.search.engine import NO_LIMIT, target_for
 from dlx_sudoku.search.job import Deadline, thread_count
-from dlx_sudoku.solving import batch_size, count_cells, solve_cells
+from dlx_sudoku.solving import count_cells, solve_cells
 from dlx_sudoku.sudoku import Sudoku, from_cells, split_cells
 
 Puzzle = TypeVar("Puzzle", str, Sudoku)
-
-FIRST_BATCH = 64  # so that the first results come without reading far ahead
 
 
 class _Batch(NamedTuple):
@@ -105,19 +103,20 @@ def solve_array(
         raise InputError(f"the shape must be (n, {n * n}) or (n, {n}, {n}), not {puzzles.shape}")
     if puzzles.dtype.kind not in "iuf":
         raise InputError(f"the array must hold numbers, not {puzzles.dtype}")
-    solutions, step = np.empty(puzzles.shape, puzzles.dtype), batch_size(rules)
+    solutions, pace = np.empty(puzzles.shape, puzzles.dtype), Pace()
 
-    def solve(start: int) -> None:
-        part = puzzles[start : start + step]
+    def solve(span: slice) -> None:
+        part = puzzles[span]
         with np.errstate(invalid="ignore"):
             cells = part.astype(np.uint8)
         if (wrong := (cells != part) | (cells > n)).any():
             where = tuple(np.argwhere(wrong)[0])
-            raise InputError(f"puzzle {start + where[0]} holds {part[where]}, not one of 0 to {n}")
-        _, solved = solve_cells(rules, cells.tobytes(), target, deadline)
-        solutions[start : start + step] = np.frombuffer(solved, np.uint8).reshape(part.shape)
+            raise InputError(f"puzzle {span.start + where[0]} holds {part[where]}, not 0 to {n}")
+        with pace.timing(len(part)):
+            _, solved = solve_cells(rules, cells.tobytes(), target, deadline)
+        solutions[span] = np.frombuffer(solved, np.uint8).reshape(part.shape)
 
-    for _ in in_order(solve, range(0, len(puzzles), step), thread_count(workers), deadline):
+    for _ in in_order(solve, pace.spans(len(puzzles)), thread_count(workers), deadline):
         deadline.check()
     return solutions
 
@@ -134,12 +133,15 @@ def _answers(
         raise InputError("expected an iterable of puzzles; for just one, use Sudoku(puzzle)")
     if errors not in ("raise", "none"):
         raise InputError(f"errors must be 'raise' or 'none', not {errors!r}")
-    batches = _batches(iter(puzzles), layout and check_layout(layout), errors)
-    threads = thread_count(workers)
+    threads, pace = thread_count(workers), Pace()
+    batches = _batches(iter(puzzles), layout and check_layout(layout), errors, pace)
 
     def work(batch: _Batch) -> list[Any]:
         deadline.check()
-        return answer(batch.layout, batch) if batch.layout else [None] * batch.size
+        if batch.layout is None:
+            return [None] * batch.size
+        with pace.timing(batch.size):
+            return answer(batch.layout, batch)
 
     def results() -> Iterator[list[Any]]:
         deadline.restart()
@@ -150,9 +152,11 @@ def _answers(
     return chain.from_iterable(results())
 
 
-def _batches(puzzles: Iterator[Any], layout: Layout | None, errors: str) -> Iterator[_Batch]:
-    position, size = 0, FIRST_BATCH
-    while chunk := list(islice(puzzles, min(size, batch_size(layout)) if layout else size)):
+def _batches(
+    puzzles: Iterator[Any], layout: Layout | None, errors: str, pace: Pace
+) -> Iterator[_Batch]:
+    position = 0
+    while chunk := list(islice(puzzles, pace.size)):
         if layout and (cells := _all_lines(chunk, layout)):
             yield _Batch(layout, cells, len(chunk), True)
         else:
@@ -169,7 +173,7 @@ def _batches(puzzles: Iterator[Any], layout: Layout | None, errors: str) -> Iter
                     layout = layout or sudoku.layout
                     read.append((sudoku.layout, sudoku is not puzzle, sudoku.cells))
             yield from _grouped(read)
-        position, size = position + len(chunk), min(2 * size, 4096)
+        position += len(chunk)
 
 
 def _all_lines(chunk: list[Any], layout: Layout) -> bytes | None:

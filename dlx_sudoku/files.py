@@ -36,7 +36,7 @@ def read_pieces(source: Path | TextIO, longest_line: int) -> Iterator[str]:
 
 def _pieces(file: TextIO, name: str, longest_line: int) -> Iterator[str]:
     mark = "\ufeff"  # a file that the caller opened may still have its byte order mark
-    while piece := file.read(1 << 18):
+    while piece := file.read(1 << 20):
         if not isinstance(piece, str):
             raise InputError(f"{name}: open the file in text mode")
         if "\0" in piece:

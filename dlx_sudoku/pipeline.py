@@ -1,8 +1,10 @@
 """Does independent tasks on several threads, and hands back the results in order."""
 
 import threading
+import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -10,6 +12,38 @@ from dlx_sudoku.search.job import Deadline
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+TASK_SECONDS, FIRST_SIZE, LARGEST_SIZE = 0.02, 16, 16_384
+
+
+class Pace:
+    """How many things make a good task, judging by the latest one.
+
+    Puzzles differ a millionfold in effort. A task should be long enough to hide its overhead, and
+    short enough that every thread has some to the end.
+    """
+
+    def __init__(self) -> None:
+        self.size = FIRST_SIZE
+
+    def spans(self, total: int) -> Iterator[slice]:
+        """Cut a range into tasks, each of the size that is right when it is asked for."""
+        start = 0
+        while start < total:
+            span = slice(start, start + self.size)
+            yield span
+            start = span.stop
+
+    @contextmanager
+    def timing(self, things: int) -> Iterator[None]:
+        """Time a task."""
+        start = time.perf_counter()
+        yield
+        seconds = time.perf_counter() - start
+        if seconds > 2 * TASK_SECONDS:
+            self.size = max(1, int(things * TASK_SECONDS / seconds))
+        elif seconds < TASK_SECONDS / 2:  # a short task may only have been the end of a batch
+            self.size = max(self.size, min(4 * things, LARGEST_SIZE))
 
 
 def in_order(

@@ -139,11 +139,6 @@ def _in_lanes(
     return found, solutions
 
 
-def batch_size(layout: Layout) -> int:
-    """How many puzzles make one task: enough to hide its overhead, few enough to share out."""
-    return 4096 if is_classic(layout) else max(1, 50_000 // layout.size**3)
-
-
 def why_unsolvable(layout: Layout, cells: bytes) -> str:
     """The reason why a puzzle that has no solution has none."""
     seen: dict[tuple[Unit, int], int] = {}

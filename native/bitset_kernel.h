@@ -17,9 +17,8 @@ template <int kVectors, int kWords, bool kBounded>
 class BitsetSearch {
  public:
   BitsetSearch(const Matrix& matrix, const Residual& sets, Subtree& tree, bool record)
-      : tree_(tree), record_(record), words_((length(tree.options) + 63) / 64) {
-    pack_columns(matrix);
-    pack_clashes(matrix, sets);
+      : tree_(tree), record_(record), sets_(matrix, sets, tree, (length(tree.options) + 63) / 64) {
+    pack_rows(matrix);
     pack_table();
     pack_bounds();
   }
@@ -49,7 +48,6 @@ class BitsetSearch {
  private:
   static constexpr int kBatch = 256;
   static constexpr int kMaxMoves = 2 * kBatch;
-  static constexpr int kEveryOption = kVectors * kVectorBytes;  // a column after the items'
   static constexpr int kTableRows = 17;  // 16, and one to spread the tables over the cache sets
   static constexpr uint8_t kRowStep = kVectorBytes / 8;  // a table row, in words
   static constexpr int kHighGroups = 8 * 2 * kBatch + 64;
@@ -64,10 +62,9 @@ class BitsetSearch {
   struct Span {
     int begin, end;
   };
-  using Move = uint64_t;  // node << 32 | option
 
-  int words() const { return kWords ? kWords : words_; }
-  uint64_t* column(int index) const { return columns_ + index * words(); }
+  int words() const { return kWords ? kWords : sets_.words; }
+  uint64_t* column(int index) const { return sets_.columns + index * words(); }
   Bytes* table_of(int group, int v) const { return table_ + (group * kVectors + v) * kTableRows; }
   template <class Vector>
   static Vector lesser(Vector a, Vector b) {
@@ -75,50 +72,15 @@ class BitsetSearch {
   }
   static Bytes add_capped(Bytes a, Bytes b) { return a + lesser(b, ~a); }
 
-  // Columns that only cause clashes are stored after kEveryOption.
-  int place_of(int index) const {
-    return index < length(tree_.need) ? index : index + kEveryOption + 1;
-  }
-
-  void pack_columns(const Matrix& matrix) {
-    const size_t size = size_t(tree_.column_count + kEveryOption + 1) * words();
-    columns_ = tree_.column_bits.at_least<uint64_t>(size);
+  void pack_rows(const Matrix& matrix) {
     rows_ = tree_.rows.at_least<Items>(64 * words());
-    std::memset(columns_, 0, size * sizeof(uint64_t));
     std::memset(rows_, 0, 64 * words() * sizeof(Items));
     for (int k = 0; k < length(tree_.options); ++k) {
       const int option = tree_.options[k];
-      const uint64_t bit = uint64_t{1} << (k % 64);
-      column(kEveryOption)[k / 64] |= bit;
       for (int entry = matrix.starts[option]; entry < matrix.starts[option + 1]; ++entry) {
-        const int place = place_of(tree_.columns[matrix.items[entry]]);
-        column(place)[k / 64] |= bit;
-        if (place < kEveryOption) rows_[k][place] = kBounded ? 1 : kClosed;
-        if (const int color = matrix.colors[entry]) {
-          column(place_of(tree_.color_columns[color]))[k / 64] |= bit;
-        }
+        const int item = tree_.columns[matrix.items[entry]];
+        if (item < length(tree_.need)) rows_[k][item] = kBounded ? 1 : kClosed;
       }
-    }
-  }
-
-  void pack_clashes(const Matrix& matrix, const Residual& sets) {
-    const int n = words();
-    compatible_ = tree_.compatible.at_least<uint64_t>(tree_.options.size() * n);
-    for (int k = 0; k < length(tree_.options); ++k) {
-      const int option = tree_.options[k];
-      uint64_t* __restrict others = compatible_ + k * n;
-      for (int w = 0; w < n; ++w) others[w] = ~uint64_t{0};
-      for (int entry = matrix.starts[option]; entry < matrix.starts[option + 1]; ++entry) {
-        if (sets.item(matrix.items[entry]).room > 1) continue;
-        const uint64_t* rivals = column(place_of(tree_.columns[matrix.items[entry]]));
-        if (const int color = matrix.colors[entry]) {
-          const uint64_t* allies = column(place_of(tree_.color_columns[color]));
-          for (int w = 0; w < n; ++w) others[w] &= ~rivals[w] | allies[w];
-        } else {
-          for (int w = 0; w < n; ++w) others[w] &= ~rivals[w];
-        }
-      }
-      others[k / 64] &= ~(uint64_t{1} << (k % 64));
     }
   }
 
@@ -154,7 +116,7 @@ class BitsetSearch {
     for (int v = 0; v < kVectors; ++v) {
       states_[0].part[v] = kBounded ? Bytes{} : Bytes(need_.part[v] == 0);
     }
-    std::memcpy(live_, column(kEveryOption), words() * sizeof(uint64_t));
+    std::memcpy(live_, column(tree_.column_count), words() * sizeof(uint64_t));
     flags_[0] = kHasOptions + is_solved(states_[0]) * kSolved;
     if (record_) node_steps_[0] = 0;
   }
@@ -218,18 +180,11 @@ class BitsetSearch {
       for (int w = 0; w < kWords; ++w) add_word(scores, groups, w);
     } else {
       const uint64_t* live = live_ + node * words();
-      for (uint64_t rest = shared_words(live, live); rest; rest &= rest - 1) {
-        add_word(scores, groups, lowest_bit(rest));
-      }
+      uint64_t occupied = 0;
+      for (int w = words() - 1; w >= 0; --w) occupied = 2 * occupied + (live[w] != 0);
+      for (; occupied; occupied &= occupied - 1) add_word(scores, groups, lowest_bit(occupied));
     }
     return scores;
-  }
-
-  // The words in which two sets have an option in common.
-  uint64_t shared_words(const uint64_t* set, const uint64_t* other) const {
-    uint64_t shared = 0;
-    for (int w = words() - 1; w >= 0; --w) shared = 2 * shared + ((set[w] & other[w]) != 0);
-    return shared;
   }
 
   // The least of score << 8 | item, over all items.
@@ -278,42 +233,13 @@ class BitsetSearch {
       int degree = score - (kBounded ? most_need_ : 1) + 1;
       if (score == kClosed) [[unlikely]] {
         if (!(flags_[node] & kSolved)) return -1;
-        holders = column(kEveryOption);  // a solution already: any live option extends it
+        holders = column(tree_.column_count);  // a solution already: any live option extends it
         degree = count_common(live, holders, words());
       }
-      const Move from = Move(node) << 32;
-      Move* move = moves_ + count;
+      uint64_t options[kWords ? kWords : Subtree::kMaxOptions / 64];
+      for (int w = 0; w < words(); ++w) options[w] = live[w] & holders[w];
+      write_moves<kWords>(options, words(), degree, node, moves_ + count);
       count += degree;
-      // Writing a few moves too many, which the next branch overwrites, saves a misprediction.
-      if constexpr (kWords == 1) {
-        uint64_t bits = live[0] & holders[0];
-        do {
-#pragma GCC unroll 4
-          for (int j = 0; j < 4; ++j, bits &= bits - 1) {
-            *move++ = from | unsigned(lowest_bit(bits));
-          }
-        } while (move < moves_ + count);
-      } else if constexpr (kWords == 2) {
-        uint64_t low = live[0] & holders[0], high = live[1] & holders[1];
-        do {
-#pragma GCC unroll 3
-          for (int j = 0; j < 3; ++j) {
-            const int use_high = low == 0;
-            *move++ = from | (lowest_bit(low) + (lowest_bit(high) & -use_high));
-            high &= high - use_high;
-            low &= low - 1;
-          }
-        } while (move < moves_ + count);
-      } else {
-        uint64_t occupied = shared_words(live, holders);
-        for (uint64_t done = 0; move < moves_ + count;) {
-          const int w = lowest_bit(occupied);
-          const uint64_t bits = live[w] & holders[w] & ~done, rest = bits & (bits - 1);
-          *move++ = from | (64 * w + lowest_bit(bits));
-          done = ~rest & -uint64_t{rest != 0};
-          occupied &= occupied - (rest == 0);
-        }
-      }
     }
     branches_listed = listed;
     return count;
@@ -327,7 +253,7 @@ class BitsetSearch {
     uint64_t* const live_sets = live_;
     uint8_t* const flags = flags_;
     const Items* const rows = rows_;
-    const uint64_t* const compatible = compatible_;
+    const uint64_t* const compatible = sets_.compatible;
     uint64_t count = 0;
     for (size_t k = 0, child = first; k < size_t(move_count); ++k, ++child) {
       const size_t node = moves_[k] >> 32, option = moves_[k] & UINT32_MAX;
@@ -387,12 +313,11 @@ class BitsetSearch {
   Items need_ = {}, room_ = {};
   Subtree& tree_;
   const bool record_;
-  const int words_;
+  const OptionSets sets_;
   uint8_t most_need_ = 1;
-  uint64_t *columns_, *compatible_;  // sets of options: by column, and by option
-  Items* rows_;                      // by option
-  Bytes* table_;                     // by group of four options, vector and subset
-  Items* states_;                    // these four by node
+  Items* rows_;    // by option
+  Bytes* table_;   // by group of four options, vector and subset
+  Items* states_;  // these four by node
   uint64_t* live_;
   uint8_t* flags_;
   int* node_steps_ = nullptr;

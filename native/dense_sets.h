@@ -17,7 +17,8 @@ class DenseSets final : public Residual {
     const double option_size = entries / (matrix.option_count() + 1);
     const double rivals =
         std::min<double>(option_size * entries / (matrix.item_count + 1), matrix.option_count());
-    return words * (matrix.item_count + matrix.color_count) < 8 * entries &&
+    return matrix.option_count() > 32 &&
+           words * (matrix.item_count + matrix.color_count) < 8 * entries &&
            (words + 4) * matrix.primary_count() < SparseSets::kTicksPerEntry * rivals * option_size;
   }
 

@@ -1,14 +1,10 @@
-// The generic kernels, included by each target inside its own namespace (see target.h).
+// The generic kernels, included by each target inside its own namespace (see target.h). Each group
+// stands on the one before it.
 
-// Here, a count of bits is one instruction wherever the processor has one.
-int count_common(const uint64_t* set, const uint64_t* other, int words) {
-  int count = 0;
-  for (int w = 0; w < words; ++w) count += std::popcount(set[w] & other[w]);
-  return count;
-}
+#include "option_sets.h"
+#include "sudoku_lanes.h"
 
 #include "bitset_kernel.h"
-#include "sudoku_lanes.h"
-// These two stand on the lanes.
+#include "sliced_kernel.h"
 #include "sudoku_digging.h"
 #include "sudoku_solving.h"

@@ -18,23 +18,30 @@ class Policy {
   // What the kernel would cost on one node's subtree.
   struct Quote {
     int group;
-    bool fits;
+    bool fits, sliced;
     double setup, per_node;
   };
 
-  Policy(const Matrix& matrix, int vector_bytes)
+  Policy(const Matrix& matrix, int vector_bytes, bool has_memo)
       : option_size_(matrix.entry_count() / (matrix.option_count() + 1.0)),
         listing_(matrix.option_count() / 128.0 + matrix.item_count / 128.0),
+        savings_(has_memo ? kWarmUp : 0),
         vector_bytes_(vector_bytes) {}
 
-  Quote quote(const Residual& sets) const {
-    const int options = sets.live_count(), words = (options + 63) / 64;
-    const int vectors = std::max(1, (sets.needy_count() + vector_bytes_ - 1) / vector_bytes_);
-    const double table_rows = 16.0 * words * vectors;
-    const double setup = 600 + listing_ + 30.0 * sets.needy_count() + 14 * table_rows +
-                         options * option_size_ * (7 + 0.4 * words);
-    return {group_of(options),
-            options <= Subtree::kMaxOptions && sets.needy_count() <= Subtree::kMaxItems, setup,
+  Quote quote(const Residual& sets, bool sliced) const {
+    const int options = sets.live_count(), words = (options + 63) / 64, items = sets.needy_count();
+    const bool fits = options <= Subtree::kMaxOptions && items <= Subtree::kMaxItems;
+    const double entries = options * option_size_;
+    const double packing = 600 + listing_ + 15.0 * items + entries * (7 + 0.4 * words);
+    if (sliced) {
+      const double batch = 200 + 5 * (options + items) + 2.5 * entries;
+      const double depth = 2 + items / option_size_;  // each level takes a batch, however empty
+      return {group_of(options), fits, true, packing + 5 * entries + 0.7 * depth * batch,
+              1.5 + 0.5 * words + batch / (8 * vector_bytes_)};
+    }
+    const double table_rows =
+        16.0 * words * std::max(1, (items + vector_bytes_ - 1) / vector_bytes_);
+    return {group_of(options), fits, false, packing + 14 * table_rows,
             3 + 2 * words + 0.2 * table_rows};
   }
 
@@ -42,7 +49,7 @@ class Policy {
   // share of its time is set aside to try branching again, which keeps that comparison current.
   bool wants_kernel(const Quote& quote) const {
     const Group& group = groups_[quote.group];
-    return group.regret > 0 && group.trial_credit <= 0;
+    return group.regret > 0 && group.trial_credit <= 0 && savings_ <= 0;
   }
 
   void ran_kernel(const Quote& quote, double ticks, bool finished) {
@@ -59,8 +66,9 @@ class Policy {
     const double kernel = quote.setup + quote.per_node * tree_size;
     const double loss =
         kernel > kKernelLimit / 2 ? -ticks : ticks - std::min(kernel, 2 * ticks + quote.setup);
-    if (group.regret > 0) group.trial_credit -= std::max(loss, 0.0);
-    group.trial_credit = std::min(group.trial_credit, 100 * quote.setup);
+    if (group.regret > 0 && loss > 0) (savings_ > 0 ? savings_ : group.trial_credit) -= loss;
+    savings_ = std::clamp(savings_, 0.0, kKernelLimit);
+    group.trial_credit = std::min(group.trial_credit, quote.setup);
     group.regret = kMemory * group.regret + loss;
   }
 
@@ -78,11 +86,13 @@ class Policy {
     Group& group = groups_[quote.group];
     const double saved = quote.per_node * tree_size;
     group.memo_credit += quote.setup + saved;
-    group.trial_credit += saved / 2;
+    savings_ += saved / 4;
   }
 
  private:
   static constexpr double kTrialShare = 0.02, kMemory = 0.9, kFreeLookups = 200;
+
+  static constexpr double kWarmUp = 2e5;  // an empty memo has no hits, so it gets an advance
 
   struct Group {
     double regret = 0, trial_credit = 0, memo_credit = 0;
@@ -97,6 +107,7 @@ class Policy {
 
   static constexpr int kGroups = 64;
   double option_size_, listing_;
+  double savings_;  // from hits, and not yet spent on trials
   int vector_bytes_;
   std::array<Group, kGroups> groups_;
 };

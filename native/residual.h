@@ -62,6 +62,7 @@ class Residual {
         items_(matrix.item_count),
         live_((matrix.option_count() + 63) / 64),
         live_count_(matrix.option_count()) {
+    chosen_.reserve(16);
     for (int option = 0; option < live_count_; ++option) live_[option / 64] |= bit_of(option);
     for (int item = 0; item < matrix.primary_count(); ++item) {
       items_[item].need = matrix.low[item];

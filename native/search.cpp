@@ -25,7 +25,7 @@ Search::Search(const Matrix& matrix, const Target& target, Memo* memo,
       memo_(memo),
       owned_sets_(new_residual(matrix, target, dense)),
       sets_(*owned_sets_),
-      policy_(matrix, target.vector_bytes),
+      policy_(matrix, target.vector_bytes, memo != nullptr),
       forced_kernel_(kernel),
       marks_{sets_.mark()} {
   require(!memo || &memo->matrix() == &matrix, "the memo is another matrix's");
@@ -101,7 +101,7 @@ bool Search::has_enough() const {
 }
 
 void Search::run(double seconds) {
-  const Clock::time_point deadline = after(seconds);
+  std::optional<Clock::time_point> deadline;  // a tiny search never reads the clock
   double next_check = ticks() + kTicksPerClockCheck;
   while (!done() && !has_enough()) {
     if (std::exchange(at_root_, false)) {
@@ -118,7 +118,8 @@ void Search::run(double seconds) {
       try_next_branch();
     }
     if (ticks() > next_check) {
-      if (Clock::now() > deadline) return;
+      if (!deadline) deadline = after(seconds);
+      if (Clock::now() >= *deadline) return;
       next_check = ticks() + kTicksPerClockCheck;
     }
   }
@@ -149,7 +150,7 @@ void Search::visit(Residual::Mark since, double share) {
     if (sets_.live_count() == 0) return;
   }
   // From here on, only the solutions strictly below this node are in question.
-  const Policy::Quote quote = policy_.quote(sets_);
+  const Policy::Quote quote = policy_.quote(sets_, !listing_ && !subtree_.bounded);
   const double lookup_ticks = 80 + 4.0 * (length(sets_.live_bits()) + length(bounded_items_));
   const bool memoize = memo_ && policy_.wants_memo(quote, lookup_ticks);
   if (memoize) {
@@ -184,8 +185,11 @@ bool Search::recall(const Policy::Quote& quote) {
 bool Search::run_kernel(const Policy::Quote& quote, bool memoize) {
   subtree_.nodes = 0;
   const auto max_nodes = static_cast<int64_t>(Policy::kKernelLimit / quote.per_node);
-  const bool finished = subtree_.load(matrix_, sets_) &&
-                        target_.search_subtree(matrix_, sets_, subtree_, listing_, max_nodes);
+  const bool finished =
+      subtree_.load(matrix_, sets_) &&
+      (quote.sliced && !subtree_.bounded
+           ? target_.count_subtree(matrix_, sets_, subtree_, max_nodes)
+           : target_.search_subtree(matrix_, sets_, subtree_, listing_, max_nodes));
   const auto tree_size = static_cast<double>(subtree_.nodes);
   const double spent = quote.setup + quote.per_node * tree_size;
   other_ticks_ += spent;

@@ -45,6 +45,7 @@ class Subtree {
   bool bounded = false;             // unless set, every item is used once and every option has one
   std::vector<int> columns;         // by item of the matrix: its column, if a live option holds it
   int column_count = 0;             // the items come first; the rest only cause clashes
+  int first_color = 0;              // the columns of colors come last
   std::vector<int> color_columns;   // by color of the matrix: the column of its users, or -1
 
   // The result. A step is a node of the search tree: a parent comes before its children, and
@@ -59,8 +60,8 @@ class Subtree {
   int step_count = 0;
 
   // The kernel's working memory, kept from one subtree to the next.
-  Buffer column_bits, compatible, rows, table, states, live_sets, flags, node_steps, step_log,
-      solved_log;
+  Buffer planes, lists, column_bits, compatible, rows, table, states, live_sets, flags, node_steps,
+      step_log, solved_log;
 
   // Returns false if the residual problem is too large for the kernel.
   bool load(const Matrix& matrix, const Residual& sets) {
@@ -128,6 +129,7 @@ class Subtree {
     column_count = length(need);
     if (column_count > kMaxItems) return false;
     for (int item : others_) columns[item] = column_count++;
+    first_color = column_count;
     for (int color : colors_) color_columns[color] = column_count++;
     return true;
   }

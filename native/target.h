@@ -16,7 +16,7 @@
 #include <array>
 #include <chrono>
 #include <cstring>
-#include <iterator>
+#include <span>
 
 #include "subtree.h"
 
@@ -56,6 +56,7 @@ struct Target {
   const char* name;
   int vector_bytes;
   bool (*search_subtree)(const Matrix&, const Residual&, Subtree&, bool record, int64_t max_nodes);
+  bool (*count_subtree)(const Matrix&, const Residual&, Subtree&, int64_t max_nodes);
   int (*count_common)(const uint64_t* set, const uint64_t* other, int words);
   int (*solve_sudokus)(const SolveJob&);  // returns how many it did
   void (*dig_sudokus)(const DigJob&);

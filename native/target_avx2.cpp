@@ -42,6 +42,7 @@ inline uint16_t least(Shorts shorts) {
 const dlx::Target dlx::kAvx2 = {"avx2",
                                 avx2::kVectorBytes,
                                 avx2::search_subtree,
+                                avx2::count_subtree,
                                 avx2::count_common,
                                 avx2::solve_sudokus,
                                 avx2::dig_sudokus};

@@ -45,6 +45,7 @@ inline uint16_t least(Shorts shorts) {
 const dlx::Target dlx::kAvx512 = {"avx512",
                                   avx512::kVectorBytes,
                                   avx512::search_subtree,
+                                  avx512::count_subtree,
                                   avx512::count_common,
                                   avx512::solve_sudokus,
                                   avx512::dig_sudokus};

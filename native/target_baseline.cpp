@@ -53,6 +53,7 @@ inline uint16_t least(Shorts shorts) {
 const Target kBaseline = {"baseline",
                           baseline::kVectorBytes,
                           baseline::search_subtree,
+                          baseline::count_subtree,
                           baseline::count_common,
                           baseline::solve_sudokus,
                           baseline::dig_sudokus};

@@ -14,7 +14,7 @@ from dlx_sudoku.formats.lines import INVALID
 from dlx_sudoku.formats.reading import Batch, Fault, read_batches
 from dlx_sudoku.formats.tables import Table
 from dlx_sudoku.layout import CLASSIC, Layout
-from dlx_sudoku.pipeline import in_order
+from dlx_sudoku.pipeline import Pace, in_order
 from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.job import Deadline, thread_count
 
@@ -37,6 +37,7 @@ class PuzzleRun:
         self._sources = puzzle_sources(args, display)
         self._bytes = sum(state.st_size for state in file_states(self._sources))
         self._bytes_done = 0
+        self._pace = Pace()
         display.record("read")
 
     def results(
@@ -48,7 +49,10 @@ class PuzzleRun:
             read: Batch | Fault | InputError,
         ) -> tuple[Batch | Fault | InputError, Result | None]:
             self.deadline.check()
-            return read, work(read) if isinstance(read, Batch) else None
+            if not isinstance(read, Batch):
+                return read, None
+            with self._pace.timing(len(read.lines)):
+                return read, work(read)
 
         self._display.begin("puzzles")
         workers = thread_count(self._args.threads)
@@ -89,7 +93,10 @@ class PuzzleRun:
                     break
                 if read is None:
                     break
-                yield read
+                if isinstance(read, Batch):
+                    yield from map(read.part, self._pace.spans(len(read.lines)))
+                else:
+                    yield read
 
     def _replaces_input(self) -> bool:
         outputs = list(file_states([self._args.output] if self._args.output else []))

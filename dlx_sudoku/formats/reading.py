@@ -14,11 +14,11 @@ from dlx_sudoku.formats.patterns import read_alike
 from dlx_sudoku.formats.sizes import guess_layout
 from dlx_sudoku.layout import Layout, check_layout
 from dlx_sudoku.search.engine import MISSING_CORE
-from dlx_sudoku.solving import batch_size
 from dlx_sudoku.sudoku import from_cells, split_cells
 
 LONGEST_LINE = 1 << 20
 HEAD_LINES = 400  # looked at before reading, to learn the layout and the blanks
+SLOW_BATCH = 1024  # puzzles that were read line by line
 LONGEST_RECORD = 100  # lines, for a pattern
 LONGEST_PAUSE = 64  # records between tries of a pattern, where they keep failing
 
@@ -31,6 +31,13 @@ class Batch(NamedTuple):
     layout: Layout
     cells: bytes
     characters: int  # about how much of the file they took up
+
+    def part(self, span: slice) -> "Batch":
+        """Some of these puzzles."""
+        lines, area = self.lines[span], self.layout.area
+        cells = self.cells[span.start * area : span.stop * area]
+        characters = self.characters * len(lines) // len(self.lines)
+        return Batch(self.source, lines, self.layout, cells, characters)
 
 
 class Fault(NamedTuple):
@@ -136,7 +143,7 @@ class _FileReader:
         for record in records:
             if record.cells:
                 self._waiting.append(record)
-            if not record.cells or len(self._waiting) >= batch_size(self._layout):
+            if not record.cells or len(self._waiting) >= SLOW_BATCH:
                 yield from self._flush()
             if not record.cells:
                 yield Fault(self._name, record.line, record.word, record.why)
@@ -149,17 +156,15 @@ class _FileReader:
 
     def _pass_on(self, cells: bytes, first_line: int, step: int) -> Iterator[Batch | Fault]:
         """Take the puzzles that a pattern read, each `step` lines long."""
-        area, size = self._layout.area, batch_size(self._layout)
-        lines = range(first_line, first_line + len(cells) // area * step, step)
+        lines = range(first_line, first_line + len(cells) // self._layout.area * step, step)
         self._number += len(lines) * step
         self._next_pause = 0 if len(lines) > 3 else min(2 * self._next_pause + 1, LONGEST_PAUSE)
         self._pause = self._next_pause // 2
-        if len(lines) < size // 16:  # too few to fill the lanes alone
+        if len(lines) < SLOW_BATCH // 8:  # too few to be a batch alone
             yield from self._queue(list(map(Record, lines, split_cells(cells, self._layout))))
             return
         yield from self._flush()
-        for k in range(0, len(lines), size):
-            yield self._batch(lines[k : k + size], cells[k * area : (k + size) * area])
+        yield self._batch(lines, cells)
 
     def _batch(self, lines: Sequence[int], cells: bytes) -> Batch:
         passed, self._last_batch_line = lines[-1] - self._last_batch_line, lines[-1]

@@ -34,11 +34,13 @@ class Model:
     def __init__(self, options: Any, primary: Any, secondary: Any, bounds: Any, costs: Any) -> None:
         self.colors: dict[int, dict[Hashable, Hashable]] = {}
         self.bounds: dict[Hashable, Bounds] = {}
-        if type(options) not in _PLAIN and isinstance(options, Mapping):
-            self.labels: tuple[Hashable, ...] = tuple(options)
-            options = list(options.values())
+        self.labels: tuple[Hashable, ...]
+        if type(options) in _PLAIN:
+            self.labels = tuple(range(len(options)))
+        elif isinstance(options, Mapping):
+            self.labels, options = tuple(options), list(options.values())
         else:
-            options = options if type(options) in _PLAIN else _listed(options, "options")
+            options = _listed(options, "options")
             self.labels = tuple(range(len(options)))
         self.rows: tuple[Row, ...]
         if _PLAIN.issuperset(map(type, options)):
