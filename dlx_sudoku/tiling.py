@@ -199,6 +199,8 @@ class Tiling:
                     covered: tuple[Any, ...] = tuple(map(own.get, shifted(steps, cell)))
                     if None not in covered:
                         placements.append(Placement(name, covered))
+        rank = {cell: k for k, cell in enumerate(cells)}
+        placements.sort(key=lambda placement: min(map(rank.__getitem__, placement.cells)))
         return Task(cells, placements, self._copies, self._gaps)
 
     @cached_property

@@ -219,7 +219,8 @@ def test_tile(cli):
 
 @pytest.mark.parametrize(
     "args",
-    ["cover endless --count", "cover endless --cheapest 1", "generate 1000000000 --copies 1 --format csv",
+    ["cover endless --count", "cover endless --cheapest 1",
+     "generate 1000000000 --copies 1 --format csv",
      "puzzles 100000000", "solve --count " + "." * 81, "tile 3x4x5 pentominoes --count"],
 )  # fmt: skip
 @pytest.mark.parametrize("stop", ["timeout", signal.SIGINT, signal.SIGTERM])

@@ -44,7 +44,8 @@ def test_orientations():
             "reflection",
             65,
         ),
-        (Tiling("6x6", "dominoes", copies=ANY), "reflection", 930),  # OEIS A241200
+        (Tiling("6x6", "dominoes", copies=ANY), "reflection", 930),
+        (Tiling("8x8", "dominoes", copies=ANY, gaps=True), None, 179_788_343_101_980_135),
     ],
 )
 def test_published_counts(tiling, up_to, total):

@@ -3,18 +3,25 @@
 An item's *demand* is its lower bound. Dropping demands, while every upper bound and color stays,
 can only add solutions. So drop them, in ever smaller groups, for as long as there is still no
 solution. What is left is irreducible: without any one of its demands, the others can be met.
+
+Fewer demands also mean less pruning, so some trials are very slow. Those are put off, and tried
+again with more time once the quick ones have made the problem smaller.
 """
 
+import math
 from collections import Counter
 from collections.abc import Hashable
+from contextlib import suppress
 
 import attrs
 
 from dlx_sudoku.errors import SearchTimeout, counted, in_words
 from dlx_sudoku.search.counting import LocalCounter
 from dlx_sudoku.search.job import Job
-from dlx_sudoku.search.matrix import Subproblem
+from dlx_sudoku.search.matrix import Part, Subproblem
 from dlx_sudoku.search.model import Model
+
+FIRST_SECONDS = 0.02
 
 
 @attrs.frozen
@@ -43,7 +50,8 @@ def find_conflict(job: Job, model: Model) -> Conflict | None:
     demands = [item for item, low in enumerate(matrix.low) if low]
     nodes = 0
 
-    def can_meet(items: list[int]) -> bool:
+    def can_meet(items: list[int], seconds: float = math.inf) -> bool | None:
+        """None if that is still unknown after so many seconds."""
         nonlocal nodes
         low = [0] * len(matrix.low)
         useless = set(range(matrix.option_count)).difference(include)
@@ -52,9 +60,13 @@ def find_conflict(job: Job, model: Model) -> Conflict | None:
             useless.difference_update(holders[item])
         job.matrix = matrix.with_low(low)
         counter = LocalCounter(job)
-        found = counter.count(job, Subproblem(include, [*exclude, *useless]), None, limit=1)
+        counter.assign([Part(include, [*exclude, *useless], 1.0)])
+        end = job.deadline.seconds + seconds
+        while not (counter.done or counter.total) and job.deadline.seconds < end:
+            job.deadline.check()
+            counter.advance(min(job.round_seconds, seconds), 1)
         nodes += counter.nodes
-        return found > 0
+        return True if counter.total else False if counter.done else None
 
     if include and not can_meet([]):
         return Conflict((), True, _clash_among(model, job.root))
@@ -65,20 +77,26 @@ def find_conflict(job: Job, model: Model) -> Conflict | None:
         job.report(1, 1, nodes)
         return None
 
-    minimal, size, all_demands = True, len(demands), len(demands)
-    try:
-        while size > 1:
-            size, start = (size + 1) // 2, 0
-            while start < len(demands):
-                fewer = demands[:start] + demands[start + size :]
-                if can_meet(fewer):
-                    start += size
-                else:
-                    demands = fewer
-                job.report(1 - len(demands) / all_demands, 0, nodes)
-    except SearchTimeout:
-        minimal = False
+    needed: list[int] = []  # without any one of these, the others can be met
+    doubtful, seconds = demands, FIRST_SECONDS
+    with suppress(SearchTimeout):
+        while doubtful:
+            size = len(doubtful) + 1
+            while size > 1:
+                size, start = size // 2, 0
+                while start < len(doubtful):
+                    fewer = doubtful[:start] + doubtful[start + size :]
+                    answer = can_meet(needed + fewer, seconds)
+                    if answer and size == 1:
+                        needed.append(doubtful[start])
+                    if answer is False or (answer and size == 1):
+                        doubtful = fewer
+                    else:
+                        start += size
+                    job.report(1 - len(doubtful) / len(demands), 0, nodes)
+            seconds *= 4
     job.report(1, 0, nodes)
+    demands, minimal = sorted(needed + doubtful), not doubtful
     sentence = _competition(model, demands, holders, bool(include))
     if not minimal:
         sentence += " (time ran out, so fewer items may be enough to show it)"

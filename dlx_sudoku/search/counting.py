@@ -9,7 +9,7 @@ from typing import Protocol
 from dlx_sudoku.search.crew import Crew
 from dlx_sudoku.search.engine import NO_LIMIT, Search, new_memo, new_search
 from dlx_sudoku.search.job import Job
-from dlx_sudoku.search.matrix import Part, Subproblem
+from dlx_sudoku.search.matrix import Part
 
 MEMO_BYTES = 512 * 2**20
 
@@ -64,17 +64,6 @@ class LocalCounter(Crew):
             return self.total >= limit
 
         self.work(step, seconds)
-
-    def count(
-        self, job: Job, subproblem: Subproblem, so_far: object, limit: float = math.inf
-    ) -> int:
-        """Count a subproblem as one step of a larger task, whose result is `so_far` on timeout."""
-        self.total = 0
-        self.assign([Part(*subproblem, 1.0)])
-        while not self.done and self.total < limit:
-            job.deadline.check(so_far)
-            self.advance(job.round_seconds, limit)
-        return self.total
 
 
 def finish_count(

@@ -6,6 +6,7 @@ draws go down together, and all counts share one memo.
 """
 
 import bisect
+import math
 import random
 
 from dlx_sudoku.search.counting import LocalCounter
@@ -23,7 +24,16 @@ def sample_solutions(
 ) -> list[tuple[Label, ...]]:
     """Draw n solutions with replacement."""
     counter = LocalCounter(job)
-    total = counter.count(job, job.root, []) if n else 0
+
+    def count(node: Subproblem) -> int:
+        counter.total = 0
+        counter.assign([Part(*node, 1.0)])
+        while not counter.done:
+            job.deadline.check([])
+            counter.advance(job.round_seconds, math.inf)
+        return counter.total
+
+    total = count(job.root) if n else 0
     if not total:
         return []
     draws = [rng.randrange(total) for _ in range(n)]
@@ -60,7 +70,7 @@ def sample_solutions(
             if not ranks:
                 break
             child = fork.child(k)
-            size = end - first if k == len(fork.options) - 1 else counter.count(job, child, [])
+            size = end - first if k == len(fork.options) - 1 else count(child)
             if inside := bisect.bisect_left(ranks, first + size):
                 stack.append((child, first, first + size, ranks[:inside]))
             first, ranks = first + size, ranks[inside:]
