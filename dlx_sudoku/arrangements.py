@@ -66,7 +66,7 @@ class Arrangement:
         return dict(zip(self.board, places, strict=True))
 
     def _marks(self) -> list[str]:
-        names = [str(placement.piece) for placement in self.placements]
+        names = [name if isinstance(name, str) else "" for name, _ in self.placements]
         if len(set(names)) == len(names) and all(len(n) == 1 and n.isalnum() for n in names):
             return names
         return [MARKS[k] for k in self._told_apart(len(MARKS))]

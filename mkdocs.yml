@@ -1,0 +1,30 @@
+site_name: dlx-sudoku
+theme: readthedocs
+nav:
+  - index.md
+  - recipes.md
+  - sudoku.md
+  - tiling.md
+  - long-searches.md
+  - command-line.md
+  - formats.md
+  - api.md
+  - moving.md
+  - performance.md
+  - internals.md
+  - developing.md
+validation:
+  anchors: warn
+  omitted_files: warn
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            heading_level: 3
+            members_order: source
+            merge_init_into_class: true

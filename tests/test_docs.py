@@ -1,0 +1,84 @@
+"""Runs every example: in the README, the manual, the docstrings and examples/."""
+
+import doctest
+import importlib
+import os
+import re
+import shlex
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+import dlx_sudoku
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ENV = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "pycon")], ids=lambda p: p.name)
+def test_python_blocks(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    test = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
+    assert doctest.DocTestRunner().run(test) == (0, len(test.examples))
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_console_blocks(page, tmp_path):
+    for entry in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
+        command, expected = entry.split("\n", 1)
+        output = subprocess.check_output(
+            ["bash", "-eo", "pipefail", "-c", command], cwd=tmp_path, env=ENV, text=True
+        )
+        assert output == expected, command
+
+
+def test_the_cluster_commands(tmp_path):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = str(free.getsockname()[1])
+    (script,) = blocks(ROOT / "docs" / "long-searches.md", "sh")
+    lines = script.replace("HOST", "127.0.0.1").replace("8786", port).splitlines()
+    *servers, count = (shlex.split(line, comments=True) for line in lines)
+    (tmp_path / "problem.dlx").write_text("a b\na\nb\na b\n")
+    with ExitStack() as stack:
+        for server in servers:
+            process = stack.enter_context(subprocess.Popen(server, cwd=tmp_path, env=ENV))
+            stack.callback(process.terminate)
+        assert subprocess.check_output(count, cwd=tmp_path, env=ENV, timeout=100) == b"2\n"
+
+
+@pytest.mark.parametrize("module", ["dlx", "layout", "sudoku", "tiling"])
+def test_docstrings(module):
+    failed, tried = doctest.testmod(importlib.import_module(f"dlx_sudoku.{module}"))
+    assert failed == 0 < tried
+
+
+def test_the_reference_lists_every_public_name():
+    listed = re.findall(r"::: dlx_sudoku\.(\w+)", (ROOT / "docs" / "api.md").read_text())
+    assert sorted(listed) == sorted(dlx_sudoku.__all__)
+
+
+RESULTS = {
+    "calendar_puzzle": "hardest: 10/6, with 7 solutions\neasiest: 1/25, with 216 solutions\n",
+    "killer_sudoku": "2 1 6 9 8 3 4 5 7\n1 solution\n",
+    "langford": "[1, 1, 0, 0, 26, 150, 0, 0, 17792, 108144]\n",
+    "queens": "92 solutions\n",
+    "rota": "the best of 24 rotas costs 4\n'Sat late' (2 times) and 'Sat early' (2 times) cannot",
+    "word_squares": "6 squares\n",
+}
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.stem)
+def test_examples(path):
+    assert RESULTS[path.stem] in subprocess.check_output([sys.executable, path], text=True)
