@@ -52,10 +52,10 @@ class Arrangement:
         return "\n".join(row.rstrip() for row in rows)
 
     def __rich__(self) -> Any:
-        return picture_of(self).colored()
+        return tiling_picture(self).colored()
 
     def _repr_svg_(self) -> str:
-        return picture_of(self).svg()
+        return tiling_picture(self).svg()
 
     def _places(self) -> dict[Cell, tuple[int, int]]:
         """Where each cell is drawn."""
@@ -87,7 +87,7 @@ class Arrangement:
         return numbers
 
 
-def picture_of(arrangement: Arrangement) -> Picture:
+def tiling_picture(arrangement: Arrangement) -> Picture:
     """The picture of an arrangement."""
     places = arrangement._places()
     squares = dict.fromkeys(places.values(), Square(".", None))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, islice
 from typing import Any, NamedTuple, TypeVar
 
-from dlx_sudoku.errors import InputError, whole_number
+from dlx_sudoku.errors import InputError, check_choice, whole_number
 from dlx_sudoku.layout import NO_DIGIT, Layout, alphabet_of, check_layout
 from dlx_sudoku.pipeline import Pace, in_order
 from dlx_sudoku.search.engine import NO_LIMIT, target_for
@@ -131,10 +131,11 @@ def _answers(
 ) -> Iterator[Any]:
     if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
         raise InputError("expected an iterable of puzzles; for just one, use Sudoku(puzzle)")
-    if errors not in ("raise", "none"):
-        raise InputError(f"errors must be 'raise' or 'none', not {errors!r}")
+    check_choice(errors, "errors", ("raise", "none"))
     threads, pace = thread_count(workers), Pace()
-    batches = _batches(iter(puzzles), layout and check_layout(layout), errors, pace)
+    batches = _batches(
+        iter(puzzles), None if layout is None else check_layout(layout), errors, pace
+    )
 
     def work(batch: _Batch) -> list[Any]:
         deadline.check()

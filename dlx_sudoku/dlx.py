@@ -218,7 +218,7 @@ class Problem:
                 from dlx_sudoku.search.checkpoint import Checkpoint
 
                 return Checkpoint(checkpoint, job).count(counter, most)
-            counter.assign([Part(*job.root, 1.0)])
+            counter.assign([Part(*job.root)])
             return finish_count(job, counter, most)
 
     def cheapest(
@@ -269,8 +269,9 @@ class Problem:
         progress: ProgressCallback | None = None,
         engine: str = "auto",
     ) -> "Estimate":
-        """Estimate the solutions and the time to count them, from random probes on one thread.
+        """Estimate the solutions and one thread's time to count them, from random probes.
 
+        The probes run on one thread, whatever `workers` says.
         Where solutions are rare, every probe may miss them: 0 does not prove that there are none.
         """
         from dlx_sudoku.search.tree import estimate_size
@@ -319,7 +320,10 @@ class Problem:
         return _restricted(self._model, Subproblem(included, excluded))
 
     def split(self, n: int) -> list["Problem"]:
-        """Return at most n problems, of similar effort, whose solutions partition this one's."""
+        """Return n problems, of similar effort, whose solutions partition this one's.
+
+        There are fewer if the search is too small to cut so often.
+        """
         from dlx_sudoku.search.tree import split_evenly
 
         parts = split_evenly(self._job(None, 1, None, "auto"), whole_number(n, "n", 1))

@@ -1,7 +1,7 @@
 """The errors that the library raises, and the wording and argument checks that they share."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 
@@ -34,6 +34,13 @@ def whole_number(value: Any, name: str, least: int = 0) -> int:
     if number < least:
         raise InputError(f"{name} must be at least {least}, not {number}")
     return number
+
+
+def check_choice(value: Any, name: str, choices: Sequence[Any]) -> None:
+    """Raise an error that calls it `name`, unless `value` is one of the choices."""
+    if value not in choices:
+        allowed = ", ".join(map(repr, choices[:-1])) + f" or {choices[-1]!r}"
+        raise InputError(f"{name} must be {allowed}, not {value!r}")
 
 
 def in_words(names: Iterable[object], most: int = 12) -> str:

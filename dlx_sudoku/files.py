@@ -10,6 +10,8 @@ from dlx_sudoku.errors import InputError
 
 Path = str | os.PathLike[str]
 
+STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")  # may lead to a plain file
+
 
 def name_of(source: Path | TextIO) -> str:
     """What to call a file in a message."""
@@ -20,6 +22,8 @@ def name_of(source: Path | TextIO) -> str:
 
 def read_pieces(source: Path | TextIO, longest_line: int) -> Iterator[str]:
     """Yield the text of a file in large pieces, each of which ends with a newline."""
+    if not isinstance(source, str | os.PathLike) and not hasattr(source, "readline"):
+        raise InputError(f"expected a path or an open text file, not {type(source).__name__}")
     name = name_of(source)
     try:
         if isinstance(source, str | os.PathLike):
@@ -35,7 +39,6 @@ def read_pieces(source: Path | TextIO, longest_line: int) -> Iterator[str]:
 
 
 def _pieces(file: TextIO, name: str, longest_line: int) -> Iterator[str]:
-    mark = "\ufeff"  # a file that the caller opened may still have its byte order mark
     while piece := file.read(1 << 20):
         if not isinstance(piece, str):
             raise InputError(f"{name}: open the file in text mode")
@@ -44,8 +47,7 @@ def _pieces(file: TextIO, name: str, longest_line: int) -> Iterator[str]:
         end = file.readline(longest_line)
         if len(end) == longest_line:
             raise InputError(f"{name}: a line is longer than {longest_line:,} characters")
-        piece = (piece + end).removeprefix(mark)
-        mark = ""
+        piece = (piece + end).replace("\ufeff", "")  # files that were joined keep their marks
         if "\r" in piece:
             piece = piece.replace("\r\n", "\n").replace("\r", "\n")
         yield piece if piece.endswith("\n") else piece + "\n"
@@ -57,9 +59,12 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
 
     Devices and pipes are written directly. With `durable`, the file also survives a power cut.
     """
+    if not os.path.basename(path):
+        raise InputError(f"{os.fspath(path)!r} is not the name of a file")
     mode = os.stat(path).st_mode if os.path.exists(path) else None
-    if mode is not None and not stat.S_ISREG(mode):
-        with open(path, "wb") as file:
+    is_stream = os.path.abspath(path).startswith(STREAMS)
+    if is_stream or (mode is not None and not stat.S_ISREG(mode)):
+        with open(path, "ab") as file:
             yield file
         return
     target = os.path.realpath(path)  # keep a symbolic link, and replace what it points to

@@ -199,6 +199,16 @@ def likely_symbols(size: int, text: str) -> str:
     return SYMBOLS[:size]
 
 
+def check_zeros(size: int, texts: list[str]) -> None:
+    """Refuse cells that seem to count from 0: other blanks beside 0, and never the top digit."""
+    mixed = any("0" in text and "." in text for text in texts)
+    if mixed and not any(SYMBOLS[size - 1] in text for text in texts):
+        raise InputError(
+            f"there are both '.' and 0, and no {size}; say whether the symbols (--symbols) are "
+            f"{HEXADECIMAL[:size]} or {SYMBOLS[:size]}"
+        )
+
+
 def cell_name(layout: Layout, cell: int) -> str:
     """The name that solvers use, such as "r4c7", which counts from 1."""
     return f"r{cell // layout.size + 1}c{cell % layout.size + 1}"

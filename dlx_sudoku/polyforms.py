@@ -100,9 +100,12 @@ def standard_set(name: str) -> dict[str, str] | None:
     pieces = STANDARD_SETS.get(name.strip().lower())
     if pieces is None or not letters:
         return pieces
-    for letter in set(letters.upper()) - pieces.keys():
-        raise InputError(f"the {name} are {in_words(pieces)}; there is no {letter!r}")
-    return {letter: pieces[letter] for letter in letters.upper()}
+    letters = re.sub(r"[\s,]", "", letters.upper())
+    if unknown := set(letters) - pieces.keys():
+        raise InputError(f"the {name} are {in_words(pieces)}; there is no {min(unknown)!r}")
+    if len(set(letters)) < len(letters):
+        raise InputError(f"{letters} repeats a piece; name it once, and say how many copies")
+    return {letter: pieces[letter] for letter in letters}
 
 
 def read_shape(given: Any, what: str) -> Shape:

@@ -23,12 +23,13 @@ from dlx_sudoku.layout import (
     Layout,
     alphabet_of,
     check_layout,
+    check_zeros,
     default_box,
     groups_of,
     likely_symbols,
 )
 from dlx_sudoku.search.engine import NO_LIMIT, target_for
-from dlx_sudoku.search.job import Deadline
+from dlx_sudoku.search.job import Deadline, ProgressCallback
 from dlx_sudoku.solving import count_cells, rules_of, solve_cells, why_unsolvable
 
 if TYPE_CHECKING:
@@ -40,8 +41,7 @@ if TYPE_CHECKING:
 class Sudoku:
     """A grid, finished or not. Its `str` is one line of symbols, with "." for a blank.
 
-    It draws itself in rich and in a notebook. Searches take `timeout` and `engine` as those of
-    `Problem` do.
+    It draws itself in rich and in a notebook. The keywords of its searches are those of `Problem`.
 
     >>> print(Sudoku("1..4..1..3..4..3").solve())
     1234341223414123
@@ -61,7 +61,7 @@ class Sudoku:
     def __init__(
         self, cells: str | Iterable[Iterable[int | None]], *, layout: Layout | None = None
     ) -> None:
-        layout = layout and check_layout(layout)
+        layout = None if layout is None else check_layout(layout)
         read = _from_text(cells, layout) if isinstance(cells, str) else _from_rows(cells, layout)
         self.__attrs_init__(*read)
 
@@ -77,24 +77,43 @@ class Sudoku:
         return len(self.cells) - self.cells.count(0)
 
     def solve(self, *, timeout: float | None = None, engine: str = "auto") -> "Sudoku | None":
-        """Return a solution, or None if there is none."""
+        """Return a solution, or None if there is none.
+
+        Of several, it is the same one on every run and processor, but the engines may differ.
+        """
         found, cells = solve_cells(self.layout, self.cells, target_for(engine), Deadline(timeout))
         return from_cells(cells, self.layout) if found[0] else None
 
     def count(
-        self, limit: int | None = None, *, timeout: float | None = None, engine: str = "auto"
+        self,
+        limit: int | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: str = "auto",
     ) -> int:
         """Return the number of solutions, or `limit` if there are more."""
-        if limit is None:
-            return self.problem().count(timeout=timeout, engine=engine)
-        most = min(whole_number(limit, "limit"), NO_LIMIT)
-        return count_cells(self.layout, self.cells, most, target_for(engine), Deadline(timeout))[0]
+        if limit is not None and timeout is None and workers is None and progress is None:
+            most = min(whole_number(limit, "limit"), NO_LIMIT)
+            return count_cells(self.layout, self.cells, most, target_for(engine), Deadline(None))[0]
+        return self.problem().count(
+            limit, timeout=timeout, workers=workers, progress=progress, engine=engine
+        )
 
     def solutions(
-        self, limit: int | None = None, *, timeout: float | None = None, engine: str = "auto"
+        self,
+        limit: int | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: str = "auto",
     ) -> Iterator["Sudoku"]:
         """Yield the solutions, or the first `limit` of them."""
-        found = self.problem().solutions(limit, timeout=timeout, engine=engine)
+        found = self.problem().solutions(
+            limit, timeout=timeout, workers=workers, progress=progress, engine=engine
+        )
         return (from_cells(bytes(label[2] for label in labels), self.layout) for labels in found)
 
     def explain(self, *, timeout: float | None = None, engine: str = "auto") -> str | None:
@@ -129,8 +148,9 @@ class Sudoku:
         for label in solution:
             match label:
                 case (row, column, digit) if row in range(n) and column in range(n):
-                    if digit in range(1, n + 1):
-                        cells[int(row) * n + int(column)] = int(digit)
+                    cell = int(row) * n + int(column)
+                    if digit in range(1, n + 1) and self.cells[cell] in (0, digit):
+                        cells[cell] = int(digit)
         return from_cells(bytes(cells), self.layout)
 
     def __str__(self) -> str:
@@ -195,6 +215,8 @@ def _from_text(text: str, layout: Layout | None) -> tuple[bytes, Layout]:
             if fits and default_box(size)
             else CLASSIC
         )
+        if "0" in text and len(text) == layout.area <= CLASSIC.area:
+            check_zeros(layout.size, [text])
     cells = alphabet_of(layout).parse(text)
     if len(cells) != layout.area or NO_DIGIT in cells:
         raise InputError(alphabet_of(layout).fault_in(text, layout.area))
@@ -206,7 +228,8 @@ def _from_rows(given: Any, layout: Layout | None) -> tuple[bytes, Layout]:
         rows = [[0 if value is None else operator.index(value) for value in row] for row in given]
     except TypeError:
         raise InputError("a sudoku is made from a string, or from rows of integers") from None
-    layout = layout or _usual_layout(len(rows), SYMBOLS[: len(rows)])
+    width = len(rows[0]) if rows else 0
+    layout = layout or (_usual_layout(width, SYMBOLS[:width]) if width == len(rows) else CLASSIC)
     n = layout.size
     if len(rows) != n:
         raise InputError(f"{len(rows)} rows, not {n}")

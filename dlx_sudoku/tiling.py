@@ -9,7 +9,7 @@ from typing import Any
 from dlx_sudoku.arrangements import Arrangement, Placement
 from dlx_sudoku.burnside import Task, count_classes, covering
 from dlx_sudoku.dlx import Problem
-from dlx_sudoku.errors import InputError, SearchTimeout, counted, in_words
+from dlx_sudoku.errors import InputError, SearchTimeout, check_choice, counted, in_words
 from dlx_sudoku.polyforms import (
     STANDARD_SETS,
     Cell,
@@ -38,7 +38,8 @@ class Tiling:
     Args:
         board: A size such as "6x10" or "3x4x5", a picture, or cells `(row, column[, layer])`. In a
             picture, "." or a space is a hole and any one other character is a cell; rows end with
-            a newline or "/"; and layers stand side by side, with "|" between.
+            a newline or "/"; and layers stand side by side, with "|" between. If every second
+            column is all spaces, those only part the cells: "# #" is a domino, and "#.#" is not.
         pieces: A mapping from name to shape, or a list of shapes, each given as a board is. Or a
             standard set: "dominoes", "trominoes", "tetrominoes", "pentominoes" or "soma"; or some
             of one, as in "pentominoes:FIL".
@@ -65,8 +66,8 @@ class Tiling:
             for name, shape in _named(pieces).items()
         }
         given = copies if isinstance(copies, Mapping) else dict.fromkeys(self._pieces, copies)
-        for name in given.keys() - self._pieces.keys():
-            raise InputError(f"there are copies of {name!r}, which is no piece")
+        if unknown := [name for name in given if name not in self._pieces]:
+            raise InputError(f"there are copies of {unknown[0]!r}, which is no piece")
         self._copies = {n: read_bounds(given.get(n, 1), f"piece {n!r}") for n in self._pieces}
         flips = dimensions == 2 if flips is None else flips
         self._shapes = {name: orientations(s, flips=flips) for name, s in self._pieces.items()}
@@ -81,6 +82,16 @@ class Tiling:
     def pieces(self) -> Mapping[Any, Shape]:
         """The cells of each piece."""
         return MappingProxyType(self._pieces)
+
+    @property
+    def copies(self) -> Mapping[Any, Bounds]:
+        """How often each piece is used, as `(low, high)`."""
+        return MappingProxyType(self._copies)
+
+    @property
+    def gaps(self) -> bool:
+        """Whether cells may stay empty."""
+        return self._gaps
 
     @property
     def orientations(self) -> Mapping[Any, tuple[Shape, ...]]:
@@ -110,10 +121,10 @@ class Tiling:
         engine: str = "auto",
     ) -> Arrangement | None:
         """Return a tiling, or None if there is none."""
-        found = self.solutions(
-            1, timeout=timeout, workers=workers, progress=progress, engine=engine
+        found = self._searched.first(
+            timeout=timeout, workers=workers, progress=progress, engine=engine
         )
-        return next(found, None)
+        return None if found is None else self.decode(found)
 
     def solutions(
         self,
@@ -125,9 +136,7 @@ class Tiling:
         engine: str = "auto",
     ) -> Iterator[Arrangement]:
         """Yield the tilings, or the first `limit` of them."""
-        if area_mismatch(self):
-            return iter(())
-        found = self._problem.solutions(
+        found = self._searched.solutions(
             limit, timeout=timeout, workers=workers, progress=progress, engine=engine
         )
         return map(self.decode, found)
@@ -147,13 +156,10 @@ class Tiling:
         `up_to="reflection"`, so do those that differ by a reflection. In 2-D, turning the board
         over is a reflection.
         """
-        if up_to not in (None, "rotation", "reflection"):
-            raise InputError(f"up_to must be 'rotation' or 'reflection', not {up_to!r}")
-        if area_mismatch(self):
-            return 0
+        check_choice(up_to, "up_to", (None, "rotation", "reflection"))
         settings: dict[str, Any] = {"workers": workers, "progress": progress, "engine": engine}
-        if up_to is None:
-            return self._problem.count(timeout=timeout, **settings)
+        if up_to is None or area_mismatch(self):
+            return self._searched.count(timeout=timeout, **settings)
         deadline = Deadline(timeout)
         try:
             return count_classes(
@@ -208,11 +214,16 @@ class Tiling:
         task = self._task
         return covering(task, {p: [("piece", p.piece), *p.cells] for p in task.placements})
 
+    @cached_property
+    def _searched(self) -> Problem:
+        """The problem; or where the areas cannot add up, one that plainly has no solution."""
+        return Problem([], primary=["area"]) if area_mismatch(self) else self._problem
+
 
 def area_mismatch(tiling: Tiling) -> str | None:
     """Why the pieces' area cannot be right for the board, if so."""
     area = len(tiling.board)
-    ranges = [(len(tiling.pieces[name]), *bounds) for name, bounds in tiling._copies.items()]
+    ranges = [(len(tiling.pieces[name]), *bounds) for name, bounds in tiling.copies.items()]
     least = sum(size * low for size, low, _ in ranges)
     if least > area:
         return f"the pieces cover at least {least:,} cells, but the board has {area:,}"
@@ -223,7 +234,7 @@ def area_mismatch(tiling: Tiling) -> str | None:
             step = min(step, spare)
             sums = (sums | sums << min(step * size, area + 1)) & mask
             spare, step = spare - step, 2 * step
-    if tiling._gaps or sums >> area:
+    if tiling.gaps or sums >> area:
         return None
     if sums == 1 << least:
         return f"the pieces cover {least:,} cells, but the board has {area:,}"

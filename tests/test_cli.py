@@ -8,6 +8,7 @@ import os
 import pty
 import re
 import resource
+import shlex
 import signal
 import struct
 import subprocess
@@ -21,7 +22,8 @@ import pytest
 from conftest import COMMAND, TARGETS
 from models import CLASH, JIGSAW, MANY, PUZZLE, SOLUTION, dominoes, endless, is_finished, queens
 
-from dlx_sudoku import Sudoku, generate_grids, read_sudokus, write_dlx
+from dlx_sudoku import Difficulty, Sudoku, generate_grids, puzzles, read_sudokus, write_dlx
+from dlx_sudoku.cli import arguments
 
 MIXED = f"{PUZZLE}\n{CLASH}\n{PUZZLE[1:]}\n{PUZZLE}\n"
 PRICED = "| two ways\na b | x\na x:1 |2\nb x:1 |3\na b |4.5\n"
@@ -61,6 +63,10 @@ def test_the_course_forms(cli):
         ("solve --count --format svg", "cannot show"), ("grade --steps --format csv", "sentences"),
         ("cover --checkpoint f", "needs --count"), ("cover --count --all", "not allowed"),
         ("puzzles 1 --size 4 --clues 3:3", "none of the last"),
+        ("check sudoku.txt -o ./sudoku.txt", "would replace"), ("-c 1 -o no/", "not the name"),
+        ("cover sudoku.txt -o sudoku.txt", "would replace"), ("-c 1 --output=", "not the name"),
+        ("cover sudoku.txt --count --checkpoint f -o f", "would replace"),
+        ("tile 4x4 tetrominoes:TTTT", "how many copies"),
         ("tile 2x2 blobs", "no file"), ("tile 2x2 soma --count --format svg", "cannot show"),
     ],
 )  # fmt: skip
@@ -75,6 +81,31 @@ def test_help_and_version(cli):
     assert "--per-seed" in cli("generate", "--help").stdout
     for name in ["python", *TARGETS]:
         assert f"engine: {name}" in cli("--version", env={"DLX_SUDOKU_ENGINE": name}).stdout
+
+
+def test_the_choices_are_the_librarys():
+    assert tuple(map(str, Difficulty)) == arguments.LEVELS
+    assert tuple(puzzles.SYMMETRIES) == arguments.SYMMETRIES
+
+
+@pytest.mark.parametrize("blank", "-x")
+def test_a_puzzle_is_no_flag_and_no_file_name(cli, blank):
+    puzzle = (blank * 2 + PUZZLE[2:-5]).replace(".", blank) + blank * 5
+    assert cli("solve", puzzle, "-q").stdout == f"{Sudoku(puzzle).solve()}\n"
+    assert cli("solve", "1234341223.1.xxx").stdout == "1234341223414123\n"
+
+
+def test_standard_streams_as_the_shell_leaves_them(cli):
+    def shell(line):
+        done = subprocess.run(f"{shlex.join(COMMAND)} {line}", shell=True, capture_output=True)
+        return done.returncode, len(done.stdout), b"Traceback" in done.stderr
+
+    Path("log").write_text("old\n")
+    assert shell("generate 1 -o /dev/stdout >> log") == (0, 0, False)
+    assert re.fullmatch(r"old\n\d{81}\n", Path("log").read_text())
+    assert shell("generate 1 >&-") == (2, 0, False)
+    assert shell("generate 1 2>&-") == (0, 82, False)
+    assert shell("solve missing --format svg") == (2, 0, False)
 
 
 def test_a_reported_seed_repeats_the_run(cli):
@@ -179,6 +210,7 @@ def test_svg_sheets(cli):
             "--cheapest 9 --format jsonl",
             '{"options": [2], "cost": 4.5}\n{"options": [0, 1], "cost": 5}\n',
         ),
+        ("--cheapest 99999999999", "a b |4.5\n\na x:1 |2\nb x:1 |3\n"),
         ("--possible --format jsonl", '{"options": [0, 1, 2]}\n'),
         ("--explain", "the problem has a solution\n"),
     ],

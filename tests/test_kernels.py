@@ -48,8 +48,8 @@ def planted(rng, items, options, longest):
 @pytest.mark.parametrize("bounded", [False, True])
 @pytest.mark.parametrize(
     ("items", "options", "longest"),
-    [(20, 50, 3), (30, 110, 4), (40, 300, 10), (60, 60, 4), (60, 200, 9), (90, 120, 6), (120, 50, 9),
-     (120, 150, 12), (180, 120, 12), (250, 60, 20), (250, 200, 30), (300, 150, 25)],
+    [(20, 50, 3), (30, 110, 4), (40, 300, 10), (60, 60, 4), (60, 200, 9), (90, 120, 6),
+     (120, 50, 9), (120, 150, 12), (180, 120, 12), (250, 60, 20), (250, 200, 30), (300, 150, 25)],
 )  # fmt: skip
 def test_every_kernel_width_matches_dancing_links(each_path, items, options, longest, bounded):
     rng = random.Random(items * options)

@@ -187,3 +187,7 @@ def test_parts_are_balanced_and_small():
     assert (len(parts), sum(counts)) == (16, 14_200)
     assert max(counts) < 3 * 14_200 / 16
     assert max(len(pickle.dumps(part)) for part in parts) < len(pickle.dumps(problem)) + 200
+
+
+def test_a_huge_sample_keeps_to_its_time():
+    pytest.raises(SearchTimeout, Problem([[1], [1]]).sample, 10**10, timeout=0.05)

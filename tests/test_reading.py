@@ -6,7 +6,7 @@ import re
 import pytest
 from models import JIGSAW
 
-from dlx_sudoku import InputError, Layout, generate_grids, generate_puzzles, read_sudokus
+from dlx_sudoku import InputError, Layout, Sudoku, generate_grids, generate_puzzles, read_sudokus
 from dlx_sudoku.formats import tables
 from dlx_sudoku.formats.reading import Batch, read_batches
 from dlx_sudoku.sudoku import picture_of
@@ -27,6 +27,10 @@ def block(puzzle, between="", blank="."):
 def boxed(puzzle, wall, floor, blank=".", frame=""):
     lines = [wall.join(rows(row.replace(".", blank), 3)) + "\n" for row in rows(puzzle)]
     return frame + floor.join("".join(lines[k : k + 3]) for k in (0, 3, 6)) + frame
+
+
+def labeled(text, labels, between):
+    return "".join(map(between.join, zip(labels, text.splitlines(keepends=True), strict=True)))
 
 
 FORMS = {
@@ -72,6 +76,44 @@ FORMS = {
         "",
         lambda k, p: f"[{block(p, ', ', '0').replace(chr(10), '],' + chr(10) + '[')}]\n",
     ),
+    "hash number": ("id,puzzle\n", lambda k, p: f"#{k or 'N/A'},{p}\n"),
+    "grid is the solution": ("grid,start\n", lambda k, p: f"{SOLUTIONS[p]},{p}\n"),
+    "dates": ("", lambda k, p: f"2024-01-1{k}\n{p}\n1{k}.01.2024\n"),
+    "captions": ("", lambda k, p: f"No. 1234{k}\n{p}\n(c) 2024\n"),
+    "joined files": ("", lambda k, p: f"\ufeff{block(p)}\n"),
+    "empty fields, ruled": (
+        "Mine,,,,,,,,\n,,,,,,,,\n",
+        lambda k, p: block(p, ",", "") + ",,,,,,,,\n",
+    ),
+    "dashes, ruled": ("", lambda k, p: block(p, "", "-") + "---------\n"),
+    "dashes, in bands": ("", lambda k, p: boxed(p, "", "---------\n", "-") + "\n"),
+    "pandas index": (
+        "",
+        lambda k, p: ",0,1,2,3,4,5,6,7,8\n" + labeled(block(p, ",", ""), "012345678", ","),
+    ),
+    "pandas, 81 columns": (",".join(map(str, range(81))) + "\n", lambda k, p: ",".join(p) + "\n"),
+    "pandas, 82 columns": (
+        ",".join(["", *map(str, range(81))]) + "\n",
+        lambda k, p: ",".join([str(k), *p]) + "\n",
+    ),
+    "lettered rows": (
+        "",
+        lambda k, p: (
+            "  1 2 3 4 5 6 7 8 9\n  ---+---\n" + labeled(block(p, " "), "ABCDEFGHJ", " | ")
+        ),
+    ),
+    "numpy floats": (
+        "",
+        lambda k, p: labeled(block(p, ". ", "0").replace("\n", ".]\n"), " " * 9, "["),
+    ),
+    "savetxt": ("", lambda k, p: re.sub(r"(\d)", r"\1.000e+00", block(p, " ", "0")) + "\n"),
+    "assigned": (
+        "",
+        lambda k, p: (
+            f"board{k} = np.array([" + labeled(block(p, ",", "0"), "[" * 9, "") + "], dtype=int8)\n"
+        ),
+    ),
+    "c array": ("", lambda k, p: "int b[9][9] = {" + labeled(block(p, ",", "0"), "{" * 9, "")),
     "sdk": (
         "#A me\n",
         lambda k, p: f"[Puzzle]\n{block(p)}[State]\n{block(SOLUTIONS[p])}[PencilMarks]\n,29,,\n",
@@ -130,7 +172,10 @@ def test_an_empty_first_row_is_a_row(blank):
 
 
 @pytest.mark.parametrize("place", [0, 3, 7])
-@pytest.mark.parametrize("form", ["{}", "{} 2.5", "7,{},{solution}", "{solution};{}"])
+@pytest.mark.parametrize(
+    "form",
+    ["{}", "{} 2.5", "{} made by hand for the Sunday paper", "7,{},{solution}", "{solution};{}"],
+)
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
@@ -138,6 +183,8 @@ def test_an_empty_first_row_is_a_row(blank):
         (lambda p: p + ".", "82 cells, not 81"),
         (lambda p: p[:40] + "q" + p[41:], "'q' at cell 41"),
         (lambda p: p[:40] + "?" + p[41:], r"'\?' at cell 41"),
+        (lambda p: p.replace(".", "?"), r"'\?' at cell"),
+        (lambda p: p.replace(".", "o"), "'o' at cell"),
         (lambda p: p[:30], "cells, not 81"),
         (lambda p: "4.3E+78", "spreadsheet"),
         (lambda p: "4" + p[3:].replace(".", "0"), "leading zeros"),
@@ -172,6 +219,15 @@ def test_a_damaged_block_shifts_no_other(form, row, damage):
     assert 0 < line - blocks[0].count("\n") <= len(lines)
 
 
+@pytest.mark.parametrize("word", ["Infinity", "#N/A", "NULL"])
+@pytest.mark.parametrize("cell", [0, 36, 40, 80])
+def test_a_word_in_a_cell_costs_one_puzzle(word, cell):
+    cells = [*PUZZLES[1][:cell], word, *PUZZLES[1][cell + 1 :]]
+    damaged = "".join(",".join(row) + "\n" for row in rows(cells))
+    text = "\n".join([block(PUZZLES[0], ","), damaged, block(PUZZLES[2], ",")])
+    assert read(text, errors="none") == [PUZZLES[0], None, PUZZLES[2]]
+
+
 def test_other_damage():
     good, solution = PUZZLES[0], SOLUTIONS[PUZZLES[0]]
     for text, expected in [
@@ -181,8 +237,34 @@ def test_other_damage():
         (f"{good}\n{good} {PUZZLES[1]}", [good, None]),
         (f"{good}\n{good[:80]} 7", [good, None]),
         (block(good) * 2 + good[:9], [None, None]),
+        (f"53..7\n{good}", [None, good]),
+        (f"530070000600\n{good}", [None, good]),
+        (f"{block(good)}\n{block(good, ' ', '?')}\n{block(good, '', 'o')}", [good, None, None]),
+        (f"puzzle,solution\nNULL,NULL\n{good},\nto do,later\n#N/A,#N/A", [None, good, None, None]),
+        (f"{good}\n#{good}\n# 2 {good}\n#REF!", [good, None]),
+        (",0,1,2,3,4,5,6,7,8\n" + labeled(block(good, ","), "012345678", ",")[:-3], [None]),
     ]:
         assert read(text, errors="none") == expected
+
+
+def test_what_is_unclear_names_the_remedy():
+    from_zero = PUZZLES[0].translate(str.maketrans("123456789", "012345678"))
+    for text, remedy in [
+        (from_zero, "--symbols"),
+        (block(from_zero), "--symbols"),
+        (block(PUZZLES[0]) * 2 + PUZZLES[0][:9], "lines 1 to 19 .* empty lines"),
+        ("1..4..1..3..4..3\n1..4..1..3..4..\n", "read as 4x4.*--size"),
+    ]:
+        with pytest.raises(InputError, match=remedy):
+            read(text)
+    assert read(from_zero, layout=Layout(symbols="012345678")) == [from_zero]
+    pytest.raises(InputError, Sudoku, from_zero).match("symbols")
+    pytest.raises(InputError, list, read_sudokus(PUZZLES)).match("path or an open text file")
+
+
+def test_ten_ruled_puzzles_are_not_eleven():
+    puzzles = (PUZZLES * 2)[:10]
+    assert read(",,,,,,,,\n".join(block(p, ",", "") for p in puzzles)) == puzzles
 
 
 @pytest.mark.parametrize(

@@ -232,3 +232,19 @@ def test_arrays(dtype, shape):
 def test_bad_arrays(value):
     pytest.raises(InputError, solve_array, np.full((2, 81), value))
     pytest.raises(InputError, solve_array, np.zeros((9, 9)))
+
+
+def test_a_sudokus_searches_take_the_shared_keywords():
+    empty, reports = Sudoku("." * 16), []
+    assert empty.count(1000, workers=2, progress=reports.append) == 288 == reports[-1].solutions
+    assert len(set(empty.solutions(workers=2))) == 288
+    assert pytest.raises(SearchTimeout, Sudoku("." * 81).count, 10**30, timeout=0.05).value.partial
+
+
+def test_decode_keeps_the_clues():
+    assert str(Sudoku("1" + "." * 15).decode([(0, 0, 2), (0, 1, 3)])) == "13" + "." * 14
+
+
+def test_wrong_arguments_are_named():
+    pytest.raises(InputError, Sudoku, [[0] * 9] * 7).match("7 rows, not 9")
+    pytest.raises(InputError, Sudoku, PUZZLE, layout=0).match("must be a Layout")

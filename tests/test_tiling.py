@@ -189,3 +189,15 @@ def test_arrangements_draw_themselves():
     assert repr(tiling) == "<Tiling: 5 cells, 2 pieces>"
     pytest.raises(InputError, tiling.count, up_to="scale")
     pytest.raises(InputError, tiling.decode, None)
+
+
+def test_a_wrong_area_does_not_hide_a_wrong_argument():
+    tiling = Tiling("8x8", "pentominoes:F,I,L", copies={"I": (1, 2)})
+    assert (tiling.copies["I"], tiling.gaps, tiling.first()) == ((1, 2), False, None)
+    pytest.raises(InputError, tiling.count, up_to="rotation", workers=0)
+    pytest.raises(InputError, tiling.solutions, -1)
+
+
+def test_spaces_part_cells_and_dots_are_holes():
+    assert Tiling("# #", ["#.#"]).board == ((0, 0), (0, 1))
+    assert Tiling("# #", ["#.#"]).pieces[0] == ((0, 0), (0, 2))

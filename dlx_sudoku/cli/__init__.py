@@ -1,6 +1,7 @@
 """The `dlx-sudoku` command. Each subcommand is a module here, with a function `run`."""
 
 import gc
+import os
 import signal
 import sys
 import warnings
@@ -47,6 +48,7 @@ def command() -> NoReturn:
     # Once glibc has freed one large block, it keeps smaller ones for reuse. Otherwise every batch
     # of grids would get fresh pages from the system, which costs more than filling them.
     bytes(1 << 24)
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     status = main()
     gc.freeze()  # or the collector spends 10 ms on what is about to go anyway
     sys.exit(status)

@@ -9,7 +9,10 @@ from dlx_sudoku import __version__
 
 COURSE_FILE = "sudoku.txt"
 SUDOKU_FORMATS = ("line", "grid", "csv", "jsonl", "svg")
+# The library's own lists would take too long to import; a test holds these to them.
 LEVELS = ("easy", "medium", "hard", "expert", "extreme")
+SYMMETRIES = ("none", "rotational", "mirror", "diagonal")
+_DASHED_PUZZLE = re.compile(r"-[-\d]{15,}|-[-\w]{99,}")
 
 Parser = argparse.ArgumentParser
 
@@ -61,7 +64,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
                 commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
             )
     if argv and argv[0] in COMMANDS:
-        args = commands.choices[argv[0]].parse_intermixed_args(argv[1:])
+        # With a space in front, a puzzle that starts with the blank "-" is not taken for a flag.
+        words = [f" {word}" if _DASHED_PUZZLE.fullmatch(word) else word for word in argv[1:]]
+        args = commands.choices[argv[0]].parse_intermixed_args(words)
     else:
         args = parser.parse_args(argv)
         parser.error("name a command first: " + ", ".join(COMMANDS))
@@ -164,12 +169,7 @@ def _puzzles(parser: Parser) -> None:
     add("n", type=_positive, metavar="N", help="how many puzzles")
     _seed(parser)
     add("--difficulty", type=str.lower, choices=(*LEVELS, "any"), help="`any` only reports it")
-    add(
-        "--symmetry",
-        type=str.lower,
-        choices=("none", "rotational", "mirror", "diagonal"),
-        help="of the clues",
-    )
+    add("--symmetry", type=str.lower, choices=SYMMETRIES, help="of the clues")
     add(
         "--clues", type=_pair(":-", "25:30"), metavar="LOW:HIGH", help="by default, minimal puzzles"
     )

@@ -10,7 +10,7 @@ from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.inputs import file_states, layout_arguments, puzzle_sources
 from dlx_sudoku.cli.output import Output
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.lines import INVALID
+from dlx_sudoku.formats.kinds import INVALID
 from dlx_sudoku.formats.reading import Batch, Fault, read_batches
 from dlx_sudoku.formats.tables import Table
 from dlx_sudoku.layout import CLASSIC, Layout

@@ -32,7 +32,7 @@ def run(args: Namespace, display: Display) -> None:
             return "the same grid as {}:{}".format(*first)
         return ""
 
-    with open_output(args, display) as output:
+    with open_output(args, display, args.inputs) as output:
         for read, counts in job.results(work, output):
             if isinstance(read, Fault):
                 job.report(read)

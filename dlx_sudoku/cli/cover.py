@@ -27,7 +27,8 @@ def run(args: Namespace, display: Display) -> None:
         require(args, flag, "count")
     with display.timing("read"):
         problem, lines = read_dlx_with_lines(source_of(args.file, display))
-    with open_output(args, display) as output, display.timing("search"):
+    spared = args.file, args.checkpoint
+    with open_output(args, display, spared) as output, display.timing("search"):
         display.begin("solutions")
         answers = _Answers(args, display, output, problem, lines)
         summary = getattr(answers, next((q for q in QUESTIONS if getattr(args, q)), "solutions"))()

@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -74,7 +74,8 @@ class Display:
         self.make_room()
         if not message.isprintable():
             message = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
-        sys.stderr.write(message + "\n")
+        with suppress(OSError):  # nobody is listening, and the status still tells
+            sys.stderr.write(message + "\n")
 
     def complain(self, message: str, status: Status, where: str = "dlx-sudoku") -> None:
         """Report a fault, and remember it for the exit status."""

@@ -7,7 +7,7 @@ from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.formats.lines import INVALID, NO_SOLUTION
+from dlx_sudoku.formats.kinds import INVALID, NO_SOLUTION
 from dlx_sudoku.formats.reading import Batch, Fault
 from dlx_sudoku.formats.tables import Table
 from dlx_sudoku.grading import Difficulty, difficulty_of, steps_of
@@ -45,9 +45,8 @@ def run(args: Namespace, display: Display) -> None:
             writer.write(*writer.prepare(table))
             if args.steps:
                 steps = [str(step) for step in steps_of(batch.layout, cells)]
-                steps += ["no single, locked candidate, subset or fish goes further"] * (
-                    level is Difficulty.EXTREME
-                )
+                if level is Difficulty.EXTREME:
+                    steps.append("no single, locked candidate, subset or fish goes further")
                 output.write("".join(f"  {step}\n" for step in steps))
 
         for read, counts in job.results(work, output):

@@ -58,10 +58,11 @@ def puzzle_sources(args: Namespace, display: Display) -> list[str | TextIO]:
 
 
 def _is_puzzle(text: str) -> bool:
-    if os.path.lexists(text) or "/" in text or re.search(r"\.[a-z]{3,5}$", text):
+    if os.path.lexists(text) or "/" in text or len(text) < 16:
         return False
-    return len(text) >= 16 and (
-        len(text) > 60 or 2 * len(re.findall(r"[\d.*_-]", text)) > len(text)
+    has_suffix = re.search(r"\.(?!x+$)[a-z]{3,5}$", text)
+    return len(text) > 60 or (
+        not has_suffix and 2 * len(re.findall(r"[\d.*_xX-]", text)) > len(text)
     )
 
 

@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -60,8 +60,7 @@ class Output:
 
     def reserve(self, size: int) -> None:
         """Claim the exact size of an output file: it is faster, and a full disk shows at once."""
-        named = isinstance(self._file.name, str) and os.path.isfile(self._file.name)
-        if named and hasattr(os, "posix_fallocate"):
+        if self._file.mode == "xb" and hasattr(os, "posix_fallocate"):
             os.posix_fallocate(self._file.fileno(), 0, size)
 
     def expect(self, pictures: int) -> None:
@@ -78,8 +77,9 @@ class Output:
         """Pass on what has been written."""
         self._file.flush()
 
-    def _close(self) -> None:
-        if self.format == "svg":
+    def finish(self) -> None:
+        """Write what had to wait for the end."""
+        if self._pictures:
             from dlx_sudoku.drawing import sheet
 
             self.write(sheet(self._pictures))
@@ -91,19 +91,26 @@ class _Unwanted(Exception):
 
 
 @contextmanager
-def open_output(args: Namespace, display: Display) -> Iterator[Output]:
-    """The output that the arguments ask for."""
+def open_output(
+    args: Namespace, display: Display, spared: Iterable[str | None] = ()
+) -> Iterator[Output]:
+    """The output that the arguments ask for, which must be none of the `spared` files."""
     if args.output in (None, "-"):
+        if sys.stdout is None:
+            raise InputError("standard output is closed")
         # A buffer of its own, which is there even if Python was told to have none.
         with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
             output = Output(stdout, args.format, display)
             yield output
-            output._close()
+            output.finish()
         return
+    target = os.path.realpath(args.output)
+    if target != os.devnull and any(path and os.path.realpath(path) == target for path in spared):
+        raise InputError(f"the output would replace {args.output}, which this command reads")
     with suppress(_Unwanted), replacing(args.output) as file:
         output = Output(file, args.format, display)
         yield output
-        output._close()
+        output.finish()
         if not output.keep:
             display.say(f"dlx-sudoku: {args.output} is left as it was")
             raise _Unwanted

@@ -9,7 +9,7 @@ from dlx_sudoku.cli.inputs import require
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import Prepared, RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.formats.lines import NO_SOLUTION
+from dlx_sudoku.formats.kinds import NO_SOLUTION
 from dlx_sudoku.formats.reading import Batch, Fault
 from dlx_sudoku.formats.tables import Table
 from dlx_sudoku.search.engine import NO_LIMIT

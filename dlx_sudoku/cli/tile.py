@@ -6,7 +6,7 @@ import re
 from argparse import Namespace
 from typing import Any
 
-from dlx_sudoku.arrangements import Arrangement, picture_of
+from dlx_sudoku.arrangements import Arrangement, tiling_picture
 from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.inputs import require, source_of
 from dlx_sudoku.cli.output import Output, open_output
@@ -25,7 +25,7 @@ def run(args: Namespace, display: Display) -> None:
     with display.timing("read"):
         tiling = _tiling(args, display)
     settings = {"timeout": args.timeout, "workers": args.threads, "progress": display.searched}
-    with open_output(args, display) as output, display.timing("search"):
+    with open_output(args, display, (args.board, args.pieces)) as output, display.timing("search"):
         display.begin("tilings")
         total = 0
         if args.count:
@@ -37,12 +37,12 @@ def run(args: Namespace, display: Display) -> None:
             for arrangement in tiling.solutions(args.limit if args.all else 1, **settings):
                 _write(output, arrangement)
                 total += 1
-        if reason := area_mismatch(tiling) or (
-            not total and not args.count and "the pieces do not fit"
-        ):
-            display.complain(
-                f"no tiling: {reason}", Status.DONE if args.count else Status.NO_SOLUTION
-            )
+        status = Status.DONE if args.count else Status.NO_SOLUTION
+        if reason := area_mismatch(tiling):
+            advice = "" if args.copies else "; see --copies and --gaps"
+            display.complain(f"no tiling: {reason}{advice}", status)
+        elif not total and not args.count:
+            display.complain("no tiling: the pieces do not fit", status)
     display.finish(counted(total, "tiling"))
 
 
@@ -65,7 +65,7 @@ def _is_shape(text: str) -> bool:
 
 def _write(output: Output, arrangement: Arrangement) -> None:
     if output.format == "svg":
-        output.add_picture(picture_of(arrangement))
+        output.add_picture(tiling_picture(arrangement))
     elif output.format == "jsonl":
         placements = [placement._asdict() for placement in arrangement.placements]
         output.write(json.dumps({"placements": placements}) + "\n")

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.lines import INVALID, Kind, Line
+from dlx_sudoku.formats.kinds import INVALID, Kind, Line
+from dlx_sudoku.layout import Layout
 
-LONGEST_PARAGRAPH = 20_000  # puzzles; a longer one is passed on in parts, to bound the memory
+LONGEST_PARAGRAPH = 180_000  # rows; a longer one is passed on in parts, to bound the memory
 MOST_TITLES = 2  # lines above a block that look like damaged rows, such as a number and a date
 
 
@@ -30,8 +31,11 @@ Row = tuple[int, Line]
 class Assembler:
     """Takes the lines of a file one by one, and yields a Record for each puzzle."""
 
-    def __init__(self, size: int) -> None:
-        self._size = size
+    def __init__(self, layout: Layout) -> None:
+        n = self._size = layout.size
+        self._band = layout.box[0] if layout.box else n
+        whole = n * (n + 1) * (self._band + 1)  # rows, with or without borders among them
+        self._longest = LONGEST_PARAGRAPH // whole * whole
         self._doubtful: list[Row] = []  # bad rows before any good one: titles, or damage
         self._block: list[Row] = []  # earlier paragraphs of an unfinished puzzle
         self._paragraph: list[Row] = []
@@ -67,7 +71,8 @@ class Assembler:
         yield from self._settle_doubts(at_end=True)
 
     def _add_row(self, number: int, line: Line) -> Iterator[Record]:
-        if self._is_number(line) and not self._block and len(self._paragraph) % self._size == 0:
+        is_caption = line.kind is Kind.BAD_ROW and line.unsure
+        if is_caption and not self._block and len(self._paragraph) % self._size == 0:
             yield from self._end_paragraph()
         if line.kind is Kind.BAD_ROW and not self._block and not self._paragraph:
             self._doubtful.append((number, line))
@@ -82,16 +87,16 @@ class Assembler:
             self._inner_gap = self._gap if self._block else 0
         self._gap = 0
         self._paragraph.append((number, line))
-        if len(self._paragraph) == LONGEST_PARAGRAPH * self._size:
+        if len(self._paragraph) == self._longest:
             yield from self._end_paragraph()
 
     def _end_paragraph(self) -> Iterator[Record]:
-        rows, n = self._paragraph, self._size
-        if not rows:
+        if not self._paragraph:
             return
+        rows, n = self._without_borders(self._paragraph), self._size
         self._paragraph = []
-        if not self._block and len(rows) == n + 1 and _is_header(rows[0][1].cells):
-            del rows[0]
+        if len(rows) == n and len(self._block) == 1 and _is_header(self._block[0][1].cells):
+            self._block = []
         # Join them, unless the block is nearer to whole without.
         if len(rows) >= n or len(self._block) + len(rows) - n > n - len(self._block):
             yield from self._end_block()
@@ -103,13 +108,18 @@ class Assembler:
         rows, n = self._block, self._size
         if not rows:
             return
+        if len(rows) == n + 1 and _is_header(rows[0][1].cells):
+            del rows[0]
         if len(rows) % n:
-            rows = self._doubtful + rows
+            rows = [row for row in self._doubtful if not row[1].unsure] + rows
         self._block, self._doubtful, self._inner_gap = [], [], 0
         self._started, self._in_list = True, False
         if len(rows) % n:
+            puzzles = max(1, round(len(rows) / n))
             why = f"{counted(len(rows), 'row')} together, but a puzzle has {n}"
-            yield from [Record(rows[0][0], b"", INVALID, why)] * max(1, round(len(rows) / n))
+            if puzzles > 1:
+                why = f"lines {rows[0][0]} to {rows[-1][0]} are {why}; part them with empty lines"
+            yield from (Record(number, b"", INVALID, why) for number, _ in rows[::n][:puzzles])
             return
         for start in range(0, len(rows), n):
             block = rows[start : start + n]
@@ -118,15 +128,27 @@ class Assembler:
             )
             yield next(faults, Record(block[0][0], b"".join(row.cells for _, row in block)))
 
-    def _is_number(self, line: Line) -> bool:
-        """Whether a line is too short for a row, and could be a puzzle's number."""
-        digits = line.text.rstrip(".")
-        return line.kind is Kind.BAD_ROW and len(digits) <= self._size // 2 and digits.isdigit()
+    def _without_borders(self, rows: list[Row]) -> list[Row]:
+        """Empty rows at every edge of a puzzle or a band are borders, if just one reading fits."""
+        readings = [
+            [row for k, row in enumerate(rows) if k % period != first]
+            for period in {self._size + 1, self._band + 1}
+            for first in (0, period - 1)
+            if (borders := rows[first::period])
+            and (len(rows) - len(borders)) % self._size == 0
+            and all(line.cells and line.unsure for _, line in borders)
+        ]
+        return readings[0] if len(readings) == 1 and readings[0] else rows
 
     def _settle_doubts(self, at_end: bool) -> Iterator[Record]:
-        """Lines that no block followed are damage, but for a heading or a puzzle's number."""
+        """Lines that no block followed are damage, but for captions and a short heading."""
         for number, line in self._doubtful:
-            if at_end or (self._started and not self._is_number(line)):
+            if line.unsure:  # a bare number that heads nothing is a puzzle that was cut off
+                damaged = at_end and line.text.rstrip(".").isdigit()
+            else:
+                like_cells = len(line.text) >= self._size - 1 or ".." in line.text
+                damaged = at_end or self._started or like_cells
+            if damaged:
                 yield Record(number, b"", INVALID, f"{line.text!r} is only part of a puzzle")
         self._doubtful = []
 

@@ -7,7 +7,9 @@ not match goes back to the full reader, which is therefore the only one that dec
 
 import re
 
-from dlx_sudoku.formats.lines import DELIMITERS, Kind, Line, LineReader
+from dlx_sudoku.formats.columns import DELIMITERS
+from dlx_sudoku.formats.kinds import Kind, Line
+from dlx_sudoku.formats.runs import RunReader
 from dlx_sudoku.layout import Layout, alphabet_of, uses_digits
 from dlx_sudoku.search.engine import core
 
@@ -16,7 +18,7 @@ ANY_LENGTH = 1 << 16
 
 
 def read_alike(
-    layout: Layout, reader: LineReader, record: list[tuple[str, Line]], text: bytes, start: int
+    layout: Layout, reader: RunReader, record: list[tuple[str, Line]], text: bytes, start: int
 ) -> tuple[bytes, int]:
     """Return the cells of the records from `start` on that look like this one, and their end."""
     if not uses_digits(layout):  # larger grids take far longer to solve than to read
@@ -33,18 +35,18 @@ def read_alike(
     return core.read_by_pattern(text, start, pattern.encode("latin-1"), layout.size, blank, longest)
 
 
-def _pattern(layout: Layout, reader: LineReader, source: str, line: Line) -> str:
+def _pattern(layout: Layout, reader: RunReader, source: str, line: Line) -> str:
     if line.kind not in (Kind.ROW, Kind.PUZZLE):
         return source
     if line.kind is Kind.ROW or source.count(line.text) != 1:
         digits = alphabet_of(layout).digits
         return "".join(CELL if character in digits else character for character in source)
     before, _, after = source.partition(line.text)
-    if reader.column and (before + after).count(reader.column[0]) == 0:
+    if reader.column and (before + after).count(reader.column.delimiter) == 0:
         return before + CELL * len(line.text) + after
-    delimiter = reader.column[0] if reader.column else before[-1:]
+    delimiter = reader.column.delimiter if reader.column else before[-1:]
     if delimiter and delimiter in DELIMITERS + " ":
         before = re.sub(f'[^{delimiter}"]+(?={re.escape(delimiter)})', FIELD, before)
     # What ends the puzzle's field stays as it is. The rest of the line may vary.
-    end = after.find(reader.column[0]) + 1 if reader.column else 1
+    end = after.find(reader.column.delimiter) + 1 if reader.column else 1
     return before + CELL * len(line.text) + (after[:end] + FIELD if 0 < end < len(after) else after)

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple, TextIO
 
 import attrs
 
-from dlx_sudoku.errors import InputError
+from dlx_sudoku.errors import InputError, check_choice
 from dlx_sudoku.files import Path, name_of, read_pieces
 from dlx_sudoku.formats.blocks import Assembler, Record
-from dlx_sudoku.formats.lines import Line, LineReader
+from dlx_sudoku.formats.kinds import INVALID, Line
+from dlx_sudoku.formats.lines import LineReader
 from dlx_sudoku.formats.patterns import read_alike
 from dlx_sudoku.formats.sizes import guess_layout
 from dlx_sudoku.layout import Layout, check_layout
@@ -60,8 +61,7 @@ def read_sudokus(
         errors: "raise" to raise an InputError with the file, line and cause at a damaged puzzle,
             or "none" to yield None in its place.
     """
-    if errors not in ("raise", "none"):
-        raise InputError(f"errors must be 'raise' or 'none', not {errors!r}")
+    check_choice(errors, "errors", ("raise", "none"))
     known = {} if layout is None else attrs.asdict(check_layout(layout), recurse=False)
     for read in read_batches(source, known):
         if isinstance(read, Batch):
@@ -85,12 +85,16 @@ def read_batches(
         layout = guess_layout(head, known)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
+    size, guessed = f"{layout.size}x{layout.size}", layout.size != Layout(**known).size
     reader, found = _FileReader(name, layout, head, fast), False
     for read in chain(chain.from_iterable(map(reader.read, chain([first], pieces))), reader.end()):
         found = True
-        yield read
+        if guessed and isinstance(read, Fault) and read.word == INVALID:
+            yield read._replace(why=f"{read.why} (read as {size}; if it is not, give --size)")
+        else:
+            yield read
     if not found:
-        raise InputError(f"{name}: no {layout.size}x{layout.size} puzzle was found in the file")
+        raise InputError(f"{name}: no {size} puzzle was found in the file")
 
 
 class _FileReader:
@@ -98,13 +102,13 @@ class _FileReader:
 
     def __init__(self, name: str, layout: Layout, head: list[str], fast: bool) -> None:
         self._name, self._layout, self._fast = name, layout, fast
-        self._lines, self._assembler = LineReader(layout), Assembler(layout.size)
+        self._lines, self._assembler = LineReader(layout), Assembler(layout)
         if any(
             set(line.strip()) & set("-_*,;\t") and not any(map(str.isalnum, line)) for line in head
         ):
             scout = LineReader(layout)  # an empty row may come before any other shows the blanks
             has_cells = any([scout.read(line).cells for line in head])  # noqa: C419
-            self._lines.blanks = scout.blanks if has_cells else {"_", "*", "-"}
+            self._lines.rows.blanks = scout.rows.blanks if has_cells else {"_", "*", "-"}
         self._number = self._last_batch_line = 0
         self._line_length = sum(len(line) + 1 for line in head) / len(head)
         self._waiting: list[Record] = []
@@ -125,7 +129,7 @@ class _FileReader:
                 continue
             yield from self._queue(done)
             if self._may_try_pattern(done, len(record)):
-                cells, start = read_alike(self._layout, self._lines, record, text, start)
+                cells, start = read_alike(self._layout, self._lines.runs, record, text, start)
                 yield from self._pass_on(cells, done[0].line + len(record), len(record))
             record = []
 

@@ -4,8 +4,17 @@ from contextlib import suppress
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.lines import Kind, Line, LineReader
-from dlx_sudoku.layout import HEXADECIMAL, LARGEST, LETTERS, SMALLEST, Layout, likely_symbols
+from dlx_sudoku.formats.kinds import Kind, Line
+from dlx_sudoku.formats.lines import LineReader
+from dlx_sudoku.layout import (
+    HEXADECIMAL,
+    LARGEST,
+    LETTERS,
+    SMALLEST,
+    Layout,
+    check_zeros,
+    likely_symbols,
+)
 
 SAMPLE_LINES = 80
 
@@ -13,6 +22,13 @@ SAMPLE_LINES = 80
 def guess_layout(lines: list[str], known: dict[str, Any]) -> Layout:
     """The likeliest layout that has the `known` arguments of Layout."""
     sample = [line for line in lines if line.strip() and not line.startswith("#")][:SAMPLE_LINES]
+    layout = _likeliest(sample, known)
+    if "symbols" not in known and layout.size <= 9:
+        check_zeros(layout.size, [line.text for line in _good_lines(layout, sample)])
+    return layout
+
+
+def _likeliest(sample: list[str], known: dict[str, Any]) -> Layout:
     best = default = Layout(**known)
     most = _cells(_good_lines(default, sample))
     if default.size <= 9 and 2 * most > sum(len(line) for line in sample) // 4:

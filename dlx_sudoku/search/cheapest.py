@@ -12,7 +12,7 @@ from fractions import Fraction
 
 from dlx_sudoku.search.engine import Label, Search
 from dlx_sudoku.search.job import Job
-from dlx_sudoku.search.listing import new_crew
+from dlx_sudoku.search.listing import LARGEST_BATCH, new_crew
 
 Cost = int | float | Fraction
 
@@ -38,7 +38,8 @@ def cheapest_solutions(
 
     def step(search: Search, seconds: float) -> bool:
         nonlocal ceiling, seen
-        for solution in search.enumerate(positions, seconds, max(k - len(best), 1), ceiling, 0):
+        wanted = min(max(k - len(best), 1), LARGEST_BATCH)
+        for solution in search.enumerate(positions, seconds, wanted, ceiling, 0):
             cost = total_cost(costs[option] for option in solution)
             with lock:
                 seen += 1

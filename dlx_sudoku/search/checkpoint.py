@@ -61,7 +61,7 @@ class Checkpoint:
 
     def _load(self) -> tuple[int, list[Part]]:
         if not os.path.exists(self._path):
-            return 0, [Part(*self._job.root, 1.0)]
+            return 0, [Part(*self._job.root)]
         try:
             with open(self._path, encoding="utf-8-sig") as file:
                 start = file.read(1)  # so that a large file of another kind is not read

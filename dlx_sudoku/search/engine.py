@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from dlx_sudoku.errors import DlxError, InputError, in_words
+from dlx_sudoku.errors import DlxError, InputError, check_choice, in_words
 from dlx_sudoku.search.matrix import Matrix
 
 if TYPE_CHECKING:
@@ -87,8 +87,7 @@ def target_for(engine: str = "auto") -> "Target | None":
         return _default_target()
     if engine == "python":
         return None
-    if engine != "native":
-        raise InputError(f"engine must be 'auto', 'python' or 'native', not {engine!r}")
+    check_choice(engine, "engine", ("auto", "python", "native"))
     if MISSING_CORE:
         raise DlxError(f"the compiled core is not installed ({MISSING_CORE})")
     return _default_target() or core.targets()[-1]

@@ -23,7 +23,7 @@ def first_solution(search: Search, labels: tuple[Label, ...]) -> tuple[Label, ..
 def new_crew(job: Job, costs: list[float] | None = None) -> Crew:
     """A crew that can enumerate, with the whole job assigned to it."""
     crew = Crew(partial(new_search, job.matrix, job.target, None, costs), job.workers)
-    crew.assign([Part(*job.root, 1.0)])
+    crew.assign([Part(*job.root)])
     return crew
 
 
@@ -69,7 +69,7 @@ def possible_labels(job: Job, labels: tuple[Label, ...]) -> set[Label]:
     possible: set[Label] = set()
 
     def admits(*extra: int) -> bool:
-        crew.assign([Part([*include, *extra], exclude, 1.0)])
+        crew.assign([Part([*include, *extra], exclude)])
         while not crew.done:
             job.deadline.check(possible)
             for solution in next_solutions(crew, labels, job.round_seconds, 1):

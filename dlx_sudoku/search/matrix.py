@@ -17,7 +17,7 @@ class Part(NamedTuple):
 
     include: Sequence[int]
     exclude: Sequence[int]
-    share: float
+    share: float = 1.0
 
 
 WHOLE = Subproblem()

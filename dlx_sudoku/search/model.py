@@ -119,8 +119,8 @@ class Model:
                 needed = dict.fromkeys(item for item in numbers if item not in others)
             else:
                 needed = self._names(primary, "primary")
-            for item in filter(needed.__contains__, others):
-                raise InputError(f"item {item!r} is both primary and secondary")
+            if both := [item for item in others if item in needed]:
+                raise InputError(f"item {both[0]!r} is both primary and secondary")
             numbers = dict(zip(chain(needed, others), count()))
         numbered = number_rows(self.rows, numbers, not declared)
         if numbered is None:
@@ -190,8 +190,8 @@ class Model:
 
     def _read_costs(self, costs: Any) -> tuple[Any, ...]:
         if isinstance(costs, Mapping):
-            for label in filterfalse(set(self.labels).__contains__, costs):
-                raise InputError(f"there is a cost for {label!r}, which is no option's label")
+            if unknown := list(filterfalse(set(self.labels).__contains__, costs)):
+                raise InputError(f"there is a cost for {unknown[0]!r}, which is no option's label")
             values = [costs.get(label, 0) for label in self.labels] if costs else []
         else:
             values = _listed(costs, "costs")

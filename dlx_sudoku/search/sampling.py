@@ -8,15 +8,18 @@ draws go down together, and all counts share one memo.
 import bisect
 import math
 import random
+from functools import partial
 
 from dlx_sudoku.search.counting import LocalCounter
+from dlx_sudoku.search.crew import Crew
 from dlx_sudoku.search.engine import Label, new_search
 from dlx_sudoku.search.job import Job
-from dlx_sudoku.search.listing import new_crew, next_solutions
+from dlx_sudoku.search.listing import next_solutions
 from dlx_sudoku.search.matrix import Part, Subproblem
 from dlx_sudoku.search.tree import Fork
 
 LISTED_PER_DRAW = 64  # a subtree with so few solutions is quicker to list than to count again
+DRAWS_PER_CHECK = 50_000  # between looks at the clock
 
 
 def sample_solutions(
@@ -27,7 +30,7 @@ def sample_solutions(
 
     def count(node: Subproblem) -> int:
         counter.total = 0
-        counter.assign([Part(*node, 1.0)])
+        counter.assign([Part(*node)])
         while not counter.done:
             job.deadline.check([])
             counter.advance(job.round_seconds, math.inf)
@@ -36,14 +39,16 @@ def sample_solutions(
     total = count(job.root) if n else 0
     if not total:
         return []
-    draws = [rng.randrange(total) for _ in range(n)]
+    draws: list[int] = []
+    while len(draws) < n:
+        job.deadline.check([])
+        draws += (rng.randrange(total) for _ in range(min(n - len(draws), DRAWS_PER_CHECK)))
     found: dict[int, tuple[Label, ...]] = {}
     search = new_search(job.matrix, job.target)
-    job.workers = 1  # for listing, where order matters
-    lister = new_crew(job)
+    lister = Crew(partial(new_search, job.matrix, job.target), 1)  # one thread keeps the order
 
     def take_by_listing(node: Subproblem, first: int, ranks: list[int]) -> None:
-        lister.assign([Part(*node, 1.0)])
+        lister.assign([Part(*node)])
         while ranks:
             job.deadline.check([])
             batch = next_solutions(

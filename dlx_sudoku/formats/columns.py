@@ -1,0 +1,33 @@
+"""The column of a table that holds the puzzles."""
+
+import csv
+from typing import NamedTuple
+
+HEADINGS = ("puzzle", "puzzles", "quiz", "quizzes", "question", "problem", "sudoku", "grid")
+DELIMITERS = ",;\t|:"
+
+
+class Column(NamedTuple):
+    """What parts the fields, the place of the puzzle's, and how many a header named, if any."""
+
+    delimiter: str
+    place: int
+    width: int = 0
+
+
+def fields_of(line: str, delimiter: str) -> list[str]:
+    """The fields of a line, without quotes and spaces; none if it is no CSV."""
+    try:
+        fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+    return [field.strip() for field in fields]
+
+
+def named_column(line: str) -> Column | None:
+    """The puzzles' column, if this line is a header."""
+    for delimiter in filter(line.__contains__, DELIMITERS):
+        names = fields_of(line.lower(), delimiter)
+        if heading := next(filter(names.__contains__, HEADINGS), None):
+            return Column(delimiter, names.index(heading), len(names))
+    return None
