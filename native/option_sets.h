@@ -51,8 +51,8 @@ template <int kWords>
 struct OptionSets {
   int words;          // in a set of options
   uint64_t* columns;  // for each column, its options; and after the last, every option
-  uint64_t*
-      compatible;  // for each option, `stride` words: those that it does not clash with, then 1s
+  // For each option, `stride` words: the options that it does not clash with, then 1s.
+  uint64_t* compatible;
 
   OptionSets(const Matrix& matrix, const Residual& sets, Subtree& tree, int stride)
       : words((length(tree.options) + 63) / 64),

@@ -1,4 +1,4 @@
-// Decides, from the subtrees seen so far, where the bitset kernel and the memo pay.
+// Decides, from the subtrees seen so far, where a kernel and the memo pay.
 //
 // Nodes are grouped by their number of live options, and each group learns for itself. Work is
 // in ticks, a model of nanoseconds. A decision changes the time of a search, never its result.

@@ -2,7 +2,7 @@
 // dlx_sudoku/search/engine.py states this interface; dancing_links.py is its specification.
 //
 // The top of the tree is searched on a Residual, with an explicit stack of levels. At each node
-// the Policy may look the residual problem up in the Memo, or hand its whole subtree to the bitset
+// the Policy may look the residual problem up in the Memo, or hand its whole subtree to a
 // kernel. Invariant, between calls: what is left to do is the untried candidates of every level
 // (and the root, until it is visited); everything else has been counted or emitted.
 #pragma once

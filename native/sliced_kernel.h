@@ -11,8 +11,8 @@
 
 using Plane = uint64_t __attribute__((vector_size(kVectorBytes), may_alias));
 constexpr int kPlaneWords = kVectorBytes / 8;
-constexpr int kNodes =
-    64 * kPlaneWords;  // node n of a batch is bit n / kPlaneWords of word n % kPlaneWords
+// Node n of a batch is bit n / kPlaneWords of word n % kPlaneWords.
+constexpr int kNodes = 64 * kPlaneWords;
 
 // Three of the six rounds of a 64 by 64 transposition, on eight of its rows, in each word.
 template <int kGap>

@@ -1,4 +1,4 @@
-// A small residual problem, renumbered for the bitset kernel, and what the kernel found below it.
+// A small residual problem, renumbered for a kernel, and what the kernel found below it.
 #pragma once
 
 #include <memory>

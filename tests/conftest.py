@@ -1,6 +1,7 @@
 """Fixtures: every engine and kernel, and the real command."""
 
 import os
+import signal
 import subprocess
 import sys
 from functools import partial
@@ -12,6 +13,9 @@ from dlx_sudoku.search import engine as engines
 
 TARGETS = [] if engines.MISSING_CORE else [target.name for target in engines.core.targets()]
 COMMAND = [sys.executable, "-m", "dlx_sudoku"]
+
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",

@@ -269,7 +269,10 @@ def test_a_stopped_run_leaves_the_old_file(cli, args, stop):
                 time.sleep(0.01)
             time.sleep(0.1)
             process.send_signal(stop)
-            assert b"Traceback" not in process.communicate(timeout=60)[1]
+            try:
+                assert b"Traceback" not in process.communicate(timeout=60)[1]
+            finally:
+                process.kill()
         assert process.returncode == 128 + stop
     assert (sorted(os.listdir()), Path("out").read_text()) == (["endless", "out"], "precious")
 

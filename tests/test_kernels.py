@@ -68,10 +68,12 @@ def test_every_kernel_width_matches_dancing_links(each_path, items, options, lon
 
 def test_items_too_long_for_the_kernels_bytes(each_path):
     problem = Problem([["a"]] * 2 + [["b"]] * 270 + [["a", "b"]])
+    only_long = Problem([["a"]] * 260 + [["b"]] * 270)
     many = Problem([["a"]] * 103, bounds={"a": (102, 103)})
     for path in each_path():
         assert problem.count(memo=False) == 2 * 270 + 1, path
         assert list(problem.solutions(2)) == [(0, 2), (0, 3)], path
+        assert list(only_long.solutions(2)) == [(0, 260), (0, 261)], path
         assert many.count() == 104, path
 
 
