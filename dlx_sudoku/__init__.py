@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from dlx_sudoku.layout import Layout
     from dlx_sudoku.puzzles import generate_puzzles
     from dlx_sudoku.search.conflicts import Conflict
-    from dlx_sudoku.search.job import Progress
+    from dlx_sudoku.search.progress import Progress
     from dlx_sudoku.search.tree import Estimate
     from dlx_sudoku.sudoku import Sudoku
     from dlx_sudoku.tiling import Tiling
@@ -42,7 +42,7 @@ _MODULES = {
     "layout": ["Layout"],
     "puzzles": ["generate_puzzles"],
     "search.conflicts": ["Conflict"],
-    "search.job": ["Progress"],
+    "search.progress": ["Progress"],
     "search.tree": ["Estimate"],
     "sudoku": ["Sudoku"],
     "tiling": ["Tiling"],

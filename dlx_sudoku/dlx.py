@@ -146,9 +146,10 @@ class Problem:
     ) -> Solution | None:
         """Return a solution, or None if there is none."""
         if timeout is None and workers is None and progress is None:
-            search = new_search(self._model.matrix, target_for(engine))
-            search.start(*self._given)
-            return first_solution(search, self._model.labels)
+            model, given = self._model, self._given
+            search = new_search(model.matrix, target_for(engine))
+            search.start(given[0], given[1])
+            return first_solution(search, model.labels)
         found = self.solutions(
             1, timeout=timeout, workers=workers, progress=progress, engine=engine
         )

@@ -11,18 +11,23 @@ import operator
 import random
 import time
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from dlx_sudoku.errors import InputError, counted, whole_number
-from dlx_sudoku.layout import Layout, check_layout, groups_of
+from dlx_sudoku.layout import Layout, check_layout, groups_of, split_cells
 from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.job import Deadline
 from dlx_sudoku.search.seeds import seeded
 from dlx_sudoku.solving import GeneralSolver
-from dlx_sudoku.sudoku import Sudoku, from_cells, split_cells
 from dlx_sudoku.symmetry import COPIES_AT_ONCE, PartialGrids, Transforms, permutation
+
+if TYPE_CHECKING:  # the command needs no Sudoku objects, and starts sooner without them
+    from dlx_sudoku.sudoku import Sudoku
 
 MAX_GRIDS = 10**18
 UNRELATED = 1000  # by default, so many grids come from partial grids of their own
+# A partial grid costs as much as some 700 copies. In bulk, where speed counts, each is used more.
+BULK, BULK_SHARE, FEWEST_PARTIAL_GRIDS = 250_000, 4000, 250
 MOST_DEFAULT_COPIES = 8 * COPIES_AT_ONCE
 LARGEST_COUNTED = 9  # larger layouts have far more grids than MAX_GRIDS, if they have any
 FIRST_PATIENCE, MOST_PATIENCE = 2000, 1_000_000
@@ -37,11 +42,11 @@ def generate_grids(
     per_seed: int | None = None,
     copies: int | None = None,
     timeout: float | None = None,
-) -> Iterator[Sudoku]:
+) -> Iterator["Sudoku"]:
     """Yield n finished grids, all different, lazily and in constant memory.
 
     By default, up to 1,000 grids each come from a partial grid of their own. More are made from
-    about 1,000 partial grids, with as many copies of each as that takes.
+    250 to 1,000 partial grids, with as many copies of each as that takes.
 
     Args:
         n: How many. An InputError says so if the layout does not have that many.
@@ -52,10 +57,12 @@ def generate_grids(
         copies: How many grids to make from each solution, by symmetry transforms.
         timeout: As for `Problem`.
     """
+    from dlx_sudoku.sudoku import from_cells
+
     rules, deadline = check_layout(layout), Deadline(timeout)
     batches = GridMaker(rules, seed, first_digit, deadline).batches(n, per_seed, copies)
 
-    def grids() -> Iterator[Sudoku]:
+    def grids() -> Iterator["Sudoku"]:
         deadline.restart()
         for cells in batches:
             with deadline.paused():
@@ -101,6 +108,8 @@ class GridMaker:
         if n > (most := self._partials.count * most_solutions * most_copies):
             raise InputError(f"with these limits there are at most {counted(most, 'grid')}")
         share = max(1, -(-n // UNRELATED))  # of the grids, for each partial grid
+        if n > BULK:
+            share = max(share, min(n // FEWEST_PARTIAL_GRIDS, BULK_SHARE))
         copies = copies or min(-(-share // (per_seed or 1)), transforms, MOST_DEFAULT_COPIES)
         per_seed = per_seed or -(-share // copies)
         return self._first(n, self.stream(per_seed, copies, most_solutions, most_copies))

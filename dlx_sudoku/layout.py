@@ -9,12 +9,11 @@ A variant is only another list of units.
 """
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
-from functools import cached_property
+import operator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any
-
-import attrs
 
 from dlx_sudoku.errors import InputError, whole_number
 
@@ -24,11 +23,13 @@ HEXADECIMAL = "0123456789ABCDEF"
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXY"
 BLANKS = ".0*_-Xx\u00b7"  # but for those that are symbols
 NO_DIGIT = 0xFF
+ARGUMENTS = "size", "box", "symbols", "regions", "diagonal"
 
 Unit = tuple[str, int]
+_values = operator.attrgetter(*ARGUMENTS)
 
 
-@attrs.frozen(init=False, slots=False)
+# Frozen by hand, since importing attrs would add a sixth to the time of a million grids.
 class Layout:
     """The units and symbols of a sudoku. `Layout()` is the classic 9x9.
 
@@ -85,10 +86,26 @@ class Layout:
         else:
             _check_regions(size, numbered)
         symbols = SYMBOLS[:size] if symbols is None else _check_symbols(size, symbols)
-        self.__attrs_init__(size, box, symbols, numbered, bool(diagonal))
+        vars(self).update(
+            size=size, box=box, symbols=symbols, regions=numbered, diagonal=bool(diagonal)
+        )
 
-    def __getstate__(self) -> dict[str, Any]:
-        return attrs.asdict(self, recurse=False)
+    def __setattr__(self, name: str, value: Any = None) -> None:
+        raise AttributeError("a Layout cannot be changed")
+
+    __delattr__ = __setattr__
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Layout) and _values(self) == _values(other)
+
+    def __hash__(self) -> int:
+        return hash(_values(self))
+
+    def __repr__(self) -> str:
+        return f"Layout({', '.join(f'{k}={v!r}' for k, v in arguments_of(self).items())})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Layout, **arguments_of(self)), ()
 
     @property
     def area(self) -> int:
@@ -158,6 +175,17 @@ class Alphabet:
             if character not in self.digits:
                 return f"{character!r} at cell {place} is neither a blank nor one of {self.symbols}"
         return f"{len(text)} cells, not {wanted}"
+
+
+def arguments_of(layout: Layout) -> dict[str, Any]:
+    """The keywords that make an equal layout."""
+    return dict(zip(ARGUMENTS, _values(layout), strict=True))
+
+
+def split_cells(cells: bytes, layout: Layout) -> Iterator[bytes]:
+    """The cells of each grid in turn."""
+    area = layout.area
+    return (cells[start : start + area] for start in range(0, len(cells), area))
 
 
 def alphabet_of(layout: Layout) -> Alphabet:

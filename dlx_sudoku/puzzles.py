@@ -4,18 +4,20 @@ import bisect
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import chain, cycle, islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dlx_sudoku.digging import LARGEST_MINIMAL, Dig, cell_order, dig_puzzles
 from dlx_sudoku.errors import InputError, in_words, whole_number
 from dlx_sudoku.grading import Difficulty, difficulty_of
 from dlx_sudoku.grids import MAX_GRIDS, UNRELATED, GridMaker
-from dlx_sudoku.layout import Layout, check_layout, is_classic
+from dlx_sudoku.layout import Layout, check_layout, is_classic, split_cells
 from dlx_sudoku.pipeline import in_order
 from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.job import Deadline, thread_count
 from dlx_sudoku.search.seeds import seeded
-from dlx_sudoku.sudoku import Sudoku, from_cells, split_cells
+
+if TYPE_CHECKING:  # the command needs no Sudoku objects, and starts sooner without them
+    from dlx_sudoku.sudoku import Sudoku
 
 # The partner of the cell at (row, column), where `last` is the size less one.
 SYMMETRIES: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
@@ -39,7 +41,7 @@ def generate_puzzles(
     clues: int | tuple[int, int] | None = None,
     timeout: float | None = None,
     workers: int | None = None,
-) -> Iterator[Sudoku]:
+) -> Iterator["Sudoku"]:
     """Yield n puzzles, lazily. Each has exactly one solution, which no other has.
 
     Up to 10x10 they are minimal, unless `clues` or `symmetry` is given. An InputError says so if
@@ -55,10 +57,12 @@ def generate_puzzles(
         timeout: As for `Problem`.
         workers: As for `Problem`.
     """
+    from dlx_sudoku.sudoku import from_cells
+
     rules, deadline = check_layout(layout), Deadline(timeout)
     made = PuzzleMaker(rules, difficulty, symmetry, clues, deadline).make(n, seed, workers)
 
-    def puzzles() -> Iterator[Sudoku]:
+    def puzzles() -> Iterator["Sudoku"]:
         deadline.restart()
         for batch in made:
             with deadline.paused():

@@ -175,12 +175,6 @@ def from_cells(cells: bytes, layout: Layout) -> Sudoku:
     return sudoku
 
 
-def split_cells(cells: bytes, layout: Layout) -> Iterator[bytes]:
-    """The cells of each grid in turn."""
-    area = layout.area
-    return (cells[start : start + area] for start in range(0, len(cells), area))
-
-
 def picture_of(layout: Layout, cells: bytes, clues: bytes) -> "Picture":
     """A grid, in which the cells that are not among the clues are set apart."""
     from dlx_sudoku.drawing import Picture, Square

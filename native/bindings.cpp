@@ -44,6 +44,17 @@ struct NewBytes {
   uint8_t* data;
 };
 
+// A list of empty places, each of which must be filled once before Python sees it.
+nb::object new_list(size_t size) {
+  nb::object list = nb::steal(PyList_New(Py_ssize_t(size)));
+  if (!list.is_valid()) throw nb::python_error();
+  return list;
+}
+
+void fill(nb::handle list, size_t place, nb::object value) {
+  PyList_SET_ITEM(list.ptr(), place, value.release().ptr());
+}
+
 nb::object to_int(const Tally& tally) {
   nb::object value = nb::int_(0);
   for (auto digit = tally.high.rbegin(); digit != tally.high.rend(); ++digit) {
@@ -92,15 +103,31 @@ nb::list enumerate(Search& search, const nb::tuple& labels, double seconds, int 
   return solutions;
 }
 
-// The compiled twin of _number_rows in dlx_sudoku/search/model.py.
+// These two are the compiled twins of _plain_rows and _number_rows in dlx_sudoku/search/model.py.
+nb::object plain_rows(nb::handle options) {
+  const nb::tuple given(options);
+  const nb::object rows = nb::steal(PyTuple_New(Py_ssize_t(given.size())));
+  if (!rows.is_valid()) throw nb::python_error();
+  Py_ssize_t place = 0;
+  for (nb::handle option : given) {
+    if (!PyList_CheckExact(option.ptr()) && !PyTuple_CheckExact(option.ptr())) return nb::none();
+    PyTuple_SET_ITEM(rows.ptr(), place++, nb::tuple(option).release().ptr());
+  }
+  return rows;
+}
+
 nb::object number_rows(const nb::tuple& rows, const nb::dict& numbers, bool grow) {
-  nb::list starts, items;
-  starts.append(0);
-  std::vector<size_t> last_holder(numbers.size() + 64);  // by item: a row, counted from 1
-  size_t holder = 0;
+  size_t entry_count = 0;
   for (nb::handle row : rows) {
-    ++holder;
-    for (nb::handle name : nb::cast<nb::tuple>(row)) {
+    require(PyTuple_Check(row.ptr()), "a row is a tuple");
+    entry_count += PyTuple_GET_SIZE(row.ptr());
+  }
+  const nb::object starts = new_list(rows.size() + 1), items = new_list(entry_count);
+  std::vector<size_t> last_holder(numbers.size() + 16);  // by item: a row, counted from 1
+  size_t holder = 0, entry = 0;
+  for (nb::handle row : rows) {
+    fill(starts, holder++, nb::int_(entry));
+    for (nb::handle name : nb::borrow<nb::tuple>(row)) {
       nb::object number = nb::borrow(PyDict_GetItemWithError(numbers.ptr(), name.ptr()));
       if (!number.is_valid()) {
         if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_TypeError)) throw nb::python_error();
@@ -113,10 +140,10 @@ nb::object number_rows(const nb::tuple& rows, const nb::dict& numbers, bool grow
       size_t item = 0;
       require(nb::try_cast(number, item) && item < last_holder.size(), "items are numbered from 0");
       if (std::exchange(last_holder[item], holder) == holder) return nb::none();
-      items.append(number);
+      fill(items, entry++, std::move(number));
     }
-    starts.append(items.size());
   }
+  fill(starts, holder, nb::int_(entry));
   return nb::make_tuple(starts, items);
 }
 
@@ -216,6 +243,7 @@ NB_MODULE(_dlx_sudoku, module) {
       .def("dig_sudokus", dig_sudokus);
   module.def("targets", usable_targets, nb::rv_policy::reference);
 
+  module.def("plain_rows", plain_rows);
   module.def("number_rows", number_rows);
   nb::class_<Matrix>(module, "Matrix").def(nb::init<int, Ints, Ints, Ints, Ints, Ints>());
   nb::class_<Memo>(module, "Memo").def(nb::init<const Matrix&, size_t>(), nb::keep_alive<1, 2>());

@@ -4,8 +4,6 @@
 // in ticks, a model of nanoseconds. A decision changes the time of a search, never its result.
 #pragma once
 
-#include <array>
-
 #include "subtree.h"
 
 namespace dlx {
@@ -26,7 +24,8 @@ class Policy {
       : option_size_(matrix.entry_count() / (matrix.option_count() + 1.0)),
         listing_(matrix.option_count() / 128.0 + matrix.item_count / 128.0),
         savings_(has_memo ? kWarmUp : 0),
-        vector_bytes_(vector_bytes) {}
+        vector_bytes_(vector_bytes),
+        groups_(group_of(matrix.option_count()) + 1) {}
 
   Quote quote(const Residual& sets, bool sliced) const {
     const int options = sets.live_count(), words = (options + 63) / 64, items = sets.needy_count();
@@ -109,7 +108,7 @@ class Policy {
   double option_size_, listing_;
   double savings_;  // from hits, and not yet spent on trials
   int vector_bytes_;
-  std::array<Group, kGroups> groups_;
+  std::vector<Group> groups_;
 };
 
 }  // namespace dlx

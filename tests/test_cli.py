@@ -83,6 +83,15 @@ def test_help_and_version(cli):
         assert f"engine: {name}" in cli("--version", env={"DLX_SUDOKU_ENGINE": name}).stdout
 
 
+@pytest.mark.parametrize("args", ["-c 1", f"solve {PUZZLE}"])
+def test_the_bulk_commands_import_no_slow_package(cli, args):
+    report = cli(
+        *args.split(), env={"PYTHONPROFILEIMPORTTIME": "1", "DLX_SUDOKU_ENGINE": ""}
+    ).stderr
+    assert "dlx_sudoku.layout" in report
+    assert not re.search(r"\| +(attrs|rich|numpy)$", report, re.MULTILINE)
+
+
 def test_the_choices_are_the_librarys():
     assert tuple(map(str, Difficulty)) == arguments.LEVELS
     assert tuple(puzzles.SYMMETRIES) == arguments.SYMMETRIES

@@ -248,3 +248,11 @@ def test_decode_keeps_the_clues():
 def test_wrong_arguments_are_named():
     pytest.raises(InputError, Sudoku, [[0] * 9] * 7).match("7 rows, not 9")
     pytest.raises(InputError, Sudoku, PUZZLE, layout=0).match("must be a Layout")
+
+
+def test_a_layout_is_a_frozen_value():
+    layout = Layout(size=6, diagonal=True)
+    assert layout == pickle.loads(pickle.dumps(layout)) == eval(repr(layout)) != Layout(size=6)
+    assert len({layout, Layout(box=(2, 3), diagonal=True)}) == 1
+    pytest.raises(AttributeError, setattr, layout, "size", 4)
+    pytest.raises(AttributeError, delattr, layout, "size")

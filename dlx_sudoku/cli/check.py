@@ -7,8 +7,8 @@ from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.errors import counted
 from dlx_sudoku.formats.reading import Batch, Fault
+from dlx_sudoku.layout import split_cells
 from dlx_sudoku.solving import count_cells, why_unsolvable
-from dlx_sudoku.sudoku import split_cells
 
 
 def run(args: Namespace, display: Display) -> None:

@@ -13,7 +13,7 @@ from dlx_sudoku.dlx import Problem, Solution
 from dlx_sudoku.errors import DlxError, SearchTimeout, counted
 from dlx_sudoku.formats.knuth import read_dlx_with_lines
 from dlx_sudoku.search.counting import MEMO_BYTES
-from dlx_sudoku.search.job import Progress
+from dlx_sudoku.search.progress import Progress
 
 QUESTIONS = "count", "cheapest", "sample", "estimate", "possible", "explain"
 CONNECT_SECONDS = 10

@@ -18,12 +18,9 @@ CHUNK = 1 << 18  # cells for each write: few calls, and still within the process
 
 
 def run(args: Namespace, display: Display) -> None:
-    """Make grids. Writing them takes most of the time, so more threads would not help."""
-    layout, seed, deadline = (
-        Layout(**layout_arguments(args)),
-        chosen_seed(args),
-        Deadline(args.timeout),
-    )
+    """Make grids. The steps are too short for a second thread to repay its handovers."""
+    layout = Layout(**layout_arguments(args))
+    seed, deadline = chosen_seed(args), Deadline(args.timeout)
     maker = GridMaker(layout, seed, _first_digit(args, layout), deadline)
     batches = maker.batches(args.n, args.per_seed, args.copies)
     for phase in maker.counts:

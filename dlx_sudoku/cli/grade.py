@@ -11,8 +11,8 @@ from dlx_sudoku.formats.kinds import INVALID, NO_SOLUTION
 from dlx_sudoku.formats.reading import Batch, Fault
 from dlx_sudoku.formats.tables import Table
 from dlx_sudoku.grading import Difficulty, difficulty_of, steps_of
+from dlx_sudoku.layout import split_cells
 from dlx_sudoku.solving import count_cells, why_unsolvable
-from dlx_sudoku.sudoku import split_cells
 
 
 def run(args: Namespace, display: Display) -> None:

@@ -11,12 +11,13 @@ from typing import Any, TextIO
 
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.errors import InputError
+from dlx_sudoku.layout import ARGUMENTS
 
 
 def layout_arguments(args: Namespace) -> dict[str, Any]:
     """The arguments of Layout that were given."""
-    names = "size", "box", "symbols", "diagonal", "regions"
-    return {name: value for name in names if (value := getattr(args, name)) not in (None, False)}
+    given = {name: getattr(args, name) for name in ARGUMENTS}
+    return {name: value for name, value in given.items() if value not in (None, False)}
 
 
 def chosen_seed(args: Namespace) -> int:

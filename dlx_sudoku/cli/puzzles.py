@@ -16,11 +16,8 @@ from dlx_sudoku.search.job import Deadline
 
 def run(args: Namespace, display: Display) -> None:
     """Make puzzles."""
-    layout, seed, deadline = (
-        Layout(**layout_arguments(args)),
-        chosen_seed(args),
-        Deadline(args.timeout),
-    )
+    layout = Layout(**layout_arguments(args))
+    seed, deadline = chosen_seed(args), Deadline(args.timeout)
     maker = PuzzleMaker(layout, args.difficulty, args.symmetry, args.clues, deadline)
     batches, done = maker.make(args.n, seed, args.threads), 0
     with open_output(args, display) as output:

@@ -6,7 +6,7 @@ from typing import Any
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.output import Output
 from dlx_sudoku.formats.tables import TEXT_FORMATS, Table, as_lines, csv_header
-from dlx_sudoku.sudoku import picture_of, split_cells
+from dlx_sudoku.layout import split_cells
 
 Prepared = tuple[Table, bytes]
 
@@ -46,6 +46,8 @@ class RecordWriter:
 
 def _pictures(table: Table) -> Iterator[tuple[Any, str]]:
     """Each record's picture, if it has a grid, and its caption."""
+    from dlx_sudoku.sudoku import picture_of
+
     layout, columns = table.layout, table.columns
     cells = columns[table.shown[0]]
     if not isinstance(cells, bytes):

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, TextIO
 
-import attrs
-
 from dlx_sudoku.errors import InputError, check_choice
 from dlx_sudoku.files import Path, name_of, read_pieces
 from dlx_sudoku.formats.blocks import Assembler, Record
@@ -13,9 +11,8 @@ from dlx_sudoku.formats.kinds import INVALID, Line
 from dlx_sudoku.formats.lines import LineReader
 from dlx_sudoku.formats.patterns import read_alike
 from dlx_sudoku.formats.sizes import guess_layout
-from dlx_sudoku.layout import Layout, check_layout
+from dlx_sudoku.layout import Layout, arguments_of, check_layout, split_cells
 from dlx_sudoku.search.engine import MISSING_CORE
-from dlx_sudoku.sudoku import from_cells, split_cells
 
 LONGEST_LINE = 1 << 20
 HEAD_LINES = 400  # looked at before reading, to learn the layout and the blanks
@@ -61,8 +58,10 @@ def read_sudokus(
         errors: "raise" to raise an InputError with the file, line and cause at a damaged puzzle,
             or "none" to yield None in its place.
     """
+    from dlx_sudoku.sudoku import from_cells  # here, since the commands start sooner without it
+
     check_choice(errors, "errors", ("raise", "none"))
-    known = {} if layout is None else attrs.asdict(check_layout(layout), recurse=False)
+    known = {} if layout is None else arguments_of(check_layout(layout))
     for read in read_batches(source, known):
         if isinstance(read, Batch):
             yield from (from_cells(c, read.layout) for c in split_cells(read.cells, read.layout))

@@ -5,36 +5,19 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
-
-import attrs
+from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
 from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.matrix import Matrix, Subproblem
 
+if TYPE_CHECKING:
+    from dlx_sudoku.search.progress import Progress
+
 ROUND_SECONDS = 0.08  # between chances to report, save or stop
 MAX_WORKERS = 1024
 
-
-@attrs.frozen
-class Progress:
-    """How far a search has come.
-
-    Attributes:
-        fraction: An estimate of the share of the work that is done, from 0 to 1. It never falls.
-        solutions: How many solutions have been found.
-        nodes: How many times an option has been chosen.
-        seconds: The time spent searching.
-    """
-
-    fraction: float
-    solutions: int
-    nodes: int
-    seconds: float
-
-
-ProgressCallback = Callable[[Progress], object]
+ProgressCallback = Callable[["Progress"], object]
 
 
 def thread_count(workers: int | None) -> int:
@@ -127,5 +110,7 @@ class Job:
     def report(self, fraction: float, solutions: int, nodes: int) -> None:
         """Tell the caller's callback, if there is one."""
         if self._progress is not None:
+            from dlx_sudoku.search.progress import Progress
+
             self._fraction = min(max(fraction, self._fraction), 1.0)
             self._progress(Progress(self._fraction, solutions, nodes, self.deadline.seconds))

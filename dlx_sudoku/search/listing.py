@@ -14,10 +14,10 @@ FIRST_BATCH, LARGEST_BATCH = 1, 512  # solutions for each thread between two yie
 
 def first_solution(search: Search, labels: tuple[Label, ...]) -> tuple[Label, ...] | None:
     """The next solution of a search, with no threads, clock or reports to set up."""
-    while not search.done:
-        for solution in search.enumerate(labels, ROUND_SECONDS, 1, math.inf, 0):
-            return solution
-    return None
+    while not (found := search.enumerate(labels, ROUND_SECONDS, 1, math.inf, 0)):
+        if search.done:
+            return None
+    return found[0]
 
 
 def new_crew(job: Job, costs: list[float] | None = None) -> Crew:

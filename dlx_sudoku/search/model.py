@@ -1,7 +1,7 @@
 """A problem in the user's own names: checked, and numbered into a Matrix."""
 
 import warnings
-from collections.abc import Hashable, Iterable, Mapping, Set
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
 from itertools import accumulate, chain, count, filterfalse
 from typing import Any
 
@@ -42,10 +42,8 @@ class Model:
         else:
             options = _listed(options, "options")
             self.labels = tuple(range(len(options)))
-        self.rows: tuple[Row, ...]
-        if _PLAIN.issuperset(map(type, options)):
-            self.rows = tuple(map(tuple, options))
-        else:
+        self.rows: tuple[Row, ...] = plain_rows(options) or ()
+        if not self.rows:
             self._read_rows(options, bounds)
         self._number(primary, secondary)
         if bounds is not None:
@@ -110,8 +108,8 @@ class Model:
     def _number(self, primary: Any, secondary: Any) -> None:
         """Set `items` and `matrix`, with every primary item to be covered exactly once."""
         numbers: dict[Hashable, int] = {}
-        others: dict[Hashable, None] = {}
-        declared = primary is not None or type(secondary) is not tuple or len(secondary) > 0
+        others: Collection[Hashable] = ()
+        declared = primary is not None or type(secondary) is not tuple or secondary != ()
         if declared:
             others = self._names(secondary, "secondary")
             if primary is None:
@@ -126,8 +124,8 @@ class Model:
         if numbered is None:
             raise self._fault(numbers if primary is not None else {}, primary is not None)
         self.items: tuple[Hashable, ...] = tuple(numbers)
-        once = [1] * (len(numbers) - len(others))
-        self.matrix: Matrix = Matrix(len(numbers), numbered[0], numbered[1], [], once, once)
+        (starts, entries), once = numbered, [1] * (len(numbers) - len(others))
+        self.matrix: Matrix = Matrix(len(numbers), starts, entries, [], once, once)
         if others or not all(self.rows):
             self._warn_of_idle_options(others)
 
@@ -242,6 +240,11 @@ def _listed(values: Any, what: str) -> list[Any]:
     return list(iterator)
 
 
+def _plain_rows(options: Sequence[Any]) -> tuple[Row, ...] | None:
+    """The options as tuples, if all are lists or tuples, which need no further look."""
+    return tuple(map(tuple, options)) if _PLAIN.issuperset(map(type, options)) else None
+
+
 def _number_rows(
     rows: tuple[Row, ...], numbers: dict[Hashable, int], grow: bool
 ) -> tuple[list[int], list[int]] | None:
@@ -261,4 +264,5 @@ def _number_rows(
     return list(accumulate(map(len, rows), initial=0)), items
 
 
+plain_rows = _plain_rows if MISSING_CORE else core.plain_rows
 number_rows = _number_rows if MISSING_CORE else core.number_rows
