@@ -1,8 +1,10 @@
 """Sudoku files as people save them."""
 
 import io
+import json
 import re
 
+import numpy as np
 import pytest
 from models import JIGSAW
 
@@ -114,6 +116,18 @@ FORMS = {
         ),
     ),
     "c array": ("", lambda k, p: "int b[9][9] = {" + labeled(block(p, ",", "0"), "{" * 9, "")),
+    "labeled solutions": ("", lambda k, p: f"Easy: {p}\nSolution: {SOLUTIONS[p]}\n"),
+    "indented json": (
+        "[\n",
+        lambda k, p: json.dumps({"solution": SOLUTIONS[p], "puzzle": p}, indent=2) + ",\n",
+    ),
+    "two decimals": ("", lambda k, p: re.sub(r"(\d)", r"\1.00", block(p, " ", "0")) + "\n"),
+    "named columns": (",".join(f"c{k}" for k in range(81)) + "\n", lambda k, p: ",".join(p) + "\n"),
+    "ruled captions": ("", lambda k, p: f"--- {k} ---\n{p}\nPage {k} {'-' * 20}\n"),
+    "spreadsheet labels": (
+        "",
+        lambda k, p: ",A,B,C,D,E,F,G,H,I\n" + labeled(block(p, ",", ""), "123456789", ","),
+    ),
     "sdk": (
         "#A me\n",
         lambda k, p: f"[Puzzle]\n{block(p)}[State]\n{block(SOLUTIONS[p])}[PencilMarks]\n,29,,\n",
@@ -238,6 +252,16 @@ def test_other_damage():
         (f"{good}\n{good[:80]} 7", [good, None]),
         (block(good) * 2 + good[:9], [None, None]),
         (f"53..7\n{good}", [None, good]),
+        (f"#1 {good}\n#2 {good[:40]}?{good[41:]}\n#3 {good[:30]}", [good, None, None]),
+        (f'puzzle\n{good}\n""\n{good}', [good, None, good]),
+        (f"id,board\n1,\n2,{good}", [None, good]),
+        (f'{{"puzzle":null,"solution":"{solution}"}}\n{{"puzzle":"{good[:12]}"}}', [None, None]),
+        ("0,1,2,3,4,5,6,7,8\n" + block(good, ",", "0")[:-18], [None]),
+        (block(good[:40] + "?" + good[41:], ",", "") + "\n" + block(good), [None, good]),
+        (
+            labeled(block(good[:36] + good[36:45].replace(".", "o") + good[45:]), "ABCDEFGHI", " "),
+            [None],
+        ),
         (f"530070000600\n{good}", [None, good]),
         (f"{block(good)}\n{block(good, ' ', '?')}\n{block(good, '', 'o')}", [good, None, None]),
         (f"puzzle,solution\nNULL,NULL\n{good},\nto do,later\n#N/A,#N/A", [None, good, None, None]),
@@ -260,6 +284,41 @@ def test_what_is_unclear_names_the_remedy():
     assert read(from_zero, layout=Layout(symbols="012345678")) == [from_zero]
     pytest.raises(InputError, Sudoku, from_zero).match("symbols")
     pytest.raises(InputError, list, read_sudokus(PUZZLES)).match("path or an open text file")
+
+
+@pytest.mark.parametrize("size", [4, 6, 9])
+@pytest.mark.parametrize("damage", ["typo", "short", "one row", "two rows"])
+def test_a_damaged_box_borrows_no_band(size, damage):
+    layout = Layout(size=size)
+    puzzles, height = [str(p) for p in generate_puzzles(4, seed=1, layout=layout)], layout.box[0]
+    blocks = []
+    for puzzle in puzzles:
+        blocks.append([" ".join(row) for row in rows(puzzle, size)])
+        for place in range(size - height, 0, -height):
+            blocks[-1].insert(place, "----+----")
+    first = blocks[0]
+    blocks[0] = {
+        "typo": ["?" + first[0][1:], *first[1:]],
+        "short": [first[0][2:], *first[1:]],
+        "one row": first[:-1],
+        "two rows": first[1:-1],
+    }[damage]
+    text = "\n\n".join(map("\n".join, blocks))
+    assert read(text, errors="none") == [None, *puzzles[1:]]
+
+
+@pytest.mark.parametrize("size", [4, 6, 9, 16])
+@pytest.mark.parametrize("style", ["%d", "%.2f", "%.18e"])
+def test_what_numpy_saves(size, style):
+    (grid,) = generate_grids(1, seed=1, layout=Layout(size=size))
+    np.savetxt(file := io.StringIO(), grid.rows, fmt=style)
+    assert read(file.getvalue()) == [str(grid)]
+
+
+def test_a_header_is_no_row_though_the_last_is_empty():
+    for puzzle, n in [(PUZZLES[0][:72] + "." * 9, 9), ("1..4.....3..4..3", 4)]:
+        lines = [map(str, range(n)), *rows([cell.strip(".") for cell in puzzle], n)]
+        assert read("".join(",".join(line) + "\n" for line in lines)) == [puzzle]
 
 
 def test_ten_ruled_puzzles_are_not_eleven():
@@ -294,6 +353,8 @@ def test_sizes_and_layouts():
     (large,) = generate_grids(1, seed=1, layout=Layout(size=16))
     assert read("\n".join(" ".join(map(str, row)) for row in large.rows)) == [str(large)]
     assert read("\n".join(rows(str(large), 16))) == [str(large)]
+    groups = "12.0 .... .... ....\n" + ".... .... .... ....\n" * 15
+    assert read(groups, layout=Layout(symbols="0123456789ABCDEF")) == ["12.0" + "." * 252]
     small = [str(grid) for grid in generate_grids(32, seed=1, layout=Layout(size=4))]
     assert read("\n".join(small)) == small
     assert read("\n".join([*small[:9], "7" + "." * 15]), errors="none") == [*small[:9], None]

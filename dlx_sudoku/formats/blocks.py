@@ -2,9 +2,10 @@
 
 A *paragraph* is a run of rows with no gap (an empty line or a border) between them. A paragraph of
 whole puzzles stands alone. Shorter ones, such as bands, are joined while they fit and the gaps
-between them are equally wide. A title ends a block.
+between them are alike. A title ends a block.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -39,7 +40,8 @@ class Assembler:
         self._doubtful: list[Row] = []  # bad rows before any good one: titles, or damage
         self._block: list[Row] = []  # earlier paragraphs of an unfinished puzzle
         self._paragraph: list[Row] = []
-        self._gap = self._inner_gap = 0
+        self._gap: Counter[Kind] = Counter()  # the lines since the last row
+        self._inner_gap: Counter[Kind] | None = None  # those between this block's paragraphs
         self._in_list = self._started = False
 
     @property
@@ -53,8 +55,8 @@ class Assembler:
             yield from self._add_row(number, line)
             return
         yield from self._end_paragraph()
-        if line.kind is Kind.GAP:
-            self._gap += 1
+        if line.kind in (Kind.EMPTY, Kind.BORDER):
+            self._gap[line.kind] += 1
             return
         yield from self._end_block()
         yield from self._settle_doubts(at_end=False)
@@ -82,10 +84,11 @@ class Assembler:
                 self._paragraph, self._doubtful = self._doubtful, []
             return
         if self._block and not self._paragraph:
-            if self._inner_gap not in (0, self._gap):
+            if self._inner_gap not in (None, self._gap):
                 yield from self._end_block()
-            self._inner_gap = self._gap if self._block else 0
-        self._gap = 0
+            self._inner_gap = self._gap if self._block else None
+        if self._gap:
+            self._gap = Counter()
         self._paragraph.append((number, line))
         if len(self._paragraph) == self._longest:
             yield from self._end_paragraph()
@@ -93,12 +96,15 @@ class Assembler:
     def _end_paragraph(self) -> Iterator[Record]:
         if not self._paragraph:
             return
-        rows, n = self._without_borders(self._paragraph), self._size
+        rows, n = self._paragraph, self._size
         self._paragraph = []
+        if len(rows) != n + 1 or not _is_header(rows[0][1].cells):
+            rows = self._without_borders(rows)
         if len(rows) == n and len(self._block) == 1 and _is_header(self._block[0][1].cells):
             self._block = []
         # Join them, unless the block is nearer to whole without.
-        if len(rows) >= n or len(self._block) + len(rows) - n > n - len(self._block):
+        held = len(self._block) + len(self._damaged_start())
+        if len(rows) >= n or held + len(rows) - n > n - held:
             yield from self._end_block()
         self._block += rows
         if len(self._block) >= n:
@@ -111,8 +117,8 @@ class Assembler:
         if len(rows) == n + 1 and _is_header(rows[0][1].cells):
             del rows[0]
         if len(rows) % n:
-            rows = [row for row in self._doubtful if not row[1].unsure] + rows
-        self._block, self._doubtful, self._inner_gap = [], [], 0
+            rows = self._damaged_start() + rows
+        self._block, self._doubtful, self._inner_gap = [], [], None
         self._started, self._in_list = True, False
         if len(rows) % n:
             puzzles = max(1, round(len(rows) / n))
@@ -127,6 +133,10 @@ class Assembler:
                 Record(k, b"", INVALID, f"in this row, {row.why}") for k, row in block if row.why
             )
             yield next(faults, Record(block[0][0], b"".join(row.cells for _, row in block)))
+
+    def _damaged_start(self) -> list[Row]:
+        """The bad rows above the block that are no captions, and so may belong to it."""
+        return [(number, line) for number, line in self._doubtful if not line.unsure]
 
     def _without_borders(self, rows: list[Row]) -> list[Row]:
         """Empty rows at every edge of a puzzle or a band are borders, if just one reading fits."""

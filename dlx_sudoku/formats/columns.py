@@ -3,7 +3,7 @@
 import csv
 from typing import NamedTuple
 
-HEADINGS = ("puzzle", "puzzles", "quiz", "quizzes", "question", "problem", "sudoku", "grid")
+HEADINGS = "puzzle puzzles quiz quizzes question problem sudoku board grid".split()  # noqa: SIM905
 DELIMITERS = ",;\t|:"
 
 

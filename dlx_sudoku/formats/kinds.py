@@ -14,7 +14,8 @@ class Kind(enum.Enum):
     WORD = enum.auto()  # a record that says NO_SOLUTION or INVALID
     ROW = enum.auto()
     BAD_ROW = enum.auto()
-    GAP = enum.auto()  # empty, or only a border
+    EMPTY = enum.auto()
+    BORDER = enum.auto()
     TITLE = enum.auto()
 
 
@@ -32,4 +33,4 @@ class Line(NamedTuple):
     unsure: bool = False
 
 
-GAP, TITLE = Line(Kind.GAP), Line(Kind.TITLE)
+EMPTY, BORDER, TITLE = Line(Kind.EMPTY), Line(Kind.BORDER), Line(Kind.TITLE)

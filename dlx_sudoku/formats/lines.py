@@ -13,13 +13,16 @@ A line that is mostly cells but fits neither rule is damaged. Anything else is a
 import re
 
 from dlx_sudoku.formats.kinds import INVALID, NO_SOLUTION, TITLE, Kind, Line
-from dlx_sudoku.formats.rows import RowReader, tokens_of
+from dlx_sudoku.formats.rows import RowReader, field_count, tokens_of
 from dlx_sudoku.formats.runs import RunReader
 from dlx_sudoku.layout import BLANKS, NO_DIGIT, Layout, alphabet_of
 
 _RECORD_WORD = re.compile(rf"""(?:^|[,;\t"])({NO_SOLUTION}|{INVALID})["}},;\s]*$""", re.IGNORECASE)
 _SECTION = re.compile(r"\[([a-z]+)\]", re.IGNORECASE)
 _UNWANTED_SECTIONS = ("state", "pencilmarks", "colours", "colors", "solution")
+_MISSING = ('""', "null", "nan")  # as a table of one column writes it
+_COLUMN_NAME = re.compile(r"[^\W\d]+\d\w*")
+_RULED_CAPTION = re.compile(r"([-=*_~]{2,} )?[a-z .#]*\d{1,6} [-=*_~]{2,}", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])([,;\t]|$)")
 _NUMBER_SIGN = re.compile(r"#\d{1,9}[,;:\s]")
 _DATE = re.compile(r"(19|20)\d\d([-./]?\d\d?){2}\b|\d\d?[-./]\d\d?[-./](19|20)\d\d\b")
@@ -49,10 +52,12 @@ class LineReader:
             return TITLE
         if text.startswith(("#", "//")):
             return self._comment(text)
-        tokens = tokens_of(line)
+        if text.lower() in _MISSING:
+            return Line(Kind.BAD_PUZZLE, why=f"the puzzle is missing: the line is {text}")
+        tokens = tokens_of(plain := self.rows.without_code(line))
         unbroken = len(tokens) == 1 and len(tokens[0]) == self._area and tokens[0].strip("-_*")
-        found = None if unbroken else self.rows.read(line, tokens)
-        found = found or self.runs.read(line) or self._remainder(line, "".join(tokens))
+        found = None if unbroken else self.rows.read(plain, tokens)
+        found = found or self.runs.read(line) or self._remainder(plain, tokens)
         if found.cells and not found.unsure:
             self.rows.blanks.update(blank for blank in BLANKS if blank in found.text)
         return found
@@ -62,25 +67,38 @@ class LineReader:
         if error := _SPREADSHEET_ERROR.match(text):
             kind = Kind.BAD_ROW if self._is_row_with_words(text[1:]) else Kind.BAD_PUZZLE
             return self.runs.read(text) or Line(kind, text=text, why=f"there is a #{error[1]}")
-        return (self.runs.read(text) if _NUMBER_SIGN.match(text) else None) or TITLE
+        if _NUMBER_SIGN.match(text) and self.runs.stubs(text):
+            return self.runs.read(text) or self.runs.read_rest(text) or TITLE
+        return TITLE
 
-    def _remainder(self, line: str, joined: str) -> Line:
+    def _remainder(self, line: str, tokens: list[str]) -> Line:
         """A line with no puzzle and no row."""
         if word := _RECORD_WORD.search(line[-40:].strip()):
             return Line(Kind.WORD, text=word[1].lower())
         if found := self.runs.read_rest(line):
             return found
-        if not self.runs.is_mostly_cells(joined):
-            if not self._is_row_with_words(line):
-                return TITLE
-            return Line(Kind.BAD_ROW, text=joined, why=self._alphabet.fault_in(joined, self._size))
-        wanted = self._area if len(joined) > 2 * self._size else self._size
-        why = self._alphabet.fault_in(joined, wanted)
-        if len(joined) == wanted and NO_DIGIT not in self._alphabet.parse(joined):
-            why = "the cells are broken into uneven groups"
-        if wanted == self._area:
-            return Line(Kind.BAD_PUZZLE, why=why)
-        return Line(Kind.BAD_ROW, text=joined, why=why, unsure=self._is_caption(line, joined))
+        if len(tokens) >= self._size and all(map(_COLUMN_NAME.fullmatch, tokens)):
+            return TITLE
+        joined, is_ruled = "".join(tokens), bool(_RULED_CAPTION.fullmatch(line.strip()))
+        if self.runs.is_mostly_cells(joined) and len(joined) > 2 * self._size and not is_ruled:
+            return Line(Kind.BAD_PUZZLE, why=self._fault(line, joined, self._area))
+        bad_row = Line(Kind.BAD_ROW, text=joined, why=self._fault(line, joined, self._size))
+        if self.runs.is_mostly_cells(joined):
+            return bad_row._replace(unsure=is_ruled or self._is_caption(line, joined))
+        if self._is_row_with_words(line):
+            return bad_row
+        has_clue = any(map(self._alphabet.digits.get, tokens))
+        return (
+            bad_row._replace(unsure=True) if has_clue and field_count(line) == self._size else TITLE
+        )
+
+    def _fault(self, line: str, joined: str, wanted: int) -> str:
+        if NO_DIGIT not in self._alphabet.parse(joined):
+            if field_count(line) == wanted + 1:
+                return f"{wanted + 1} fields, not {wanted}; remove any column of labels"
+            if len(joined) == wanted:
+                return "the cells are broken into uneven groups"
+        return self._alphabet.fault_in(joined, wanted)
 
     def _is_row_with_words(self, line: str) -> bool:
         """Whether a line has a row's cells but for one or two, which may be words such as NULL."""

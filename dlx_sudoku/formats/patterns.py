@@ -28,6 +28,9 @@ def read_alike(
     pattern = "".join(_pattern(layout, reader, source, line) + "\n" for source, line in record)
     if pattern.count(CELL) != layout.area:
         return b"", start
+    varies_before = FIELD in pattern.partition(CELL)[0] and not reader.column
+    if varies_before and any(word in text for word in (b"olution", b"OLUTION")):
+        return b"", start  # a label that varies might say that a grid is only a solution
     blanks = "".join(line.text for _, line in record).strip("0123456789")
     blank = ord(blanks[0]) if blanks else ord(".")
     # Until the puzzles' column is known, a long field might be a puzzle.

@@ -3,13 +3,12 @@
 import re
 
 from dlx_sudoku.formats.columns import fields_of
-from dlx_sudoku.formats.kinds import GAP, TITLE, Kind, Line
-from dlx_sudoku.layout import NO_DIGIT, SYMBOLS, Layout, alphabet_of
+from dlx_sudoku.formats.kinds import BORDER, EMPTY, TITLE, Kind, Line
+from dlx_sudoku.layout import LETTERS, NO_DIGIT, SMALLEST, SYMBOLS, Layout, alphabet_of
 
 _DECORATION = re.compile(r"""[\s,;|!:+=\[\](){}"'\u2500-\u257f]+""")
-_PROGRAM_TEXT = re.compile(
-    r"^[^=,]{1,60}=\s*(?=[\[{])|^[\w .=]{0,60}array\(|, dtype=.*|(?<=\d)(?:\.0*)?[eE]\+00\b"
-)
+_PROGRAM_TEXT = re.compile(r"^[^=,]{1,60}=\s*(?=[\[{])|^[\w .=]{0,60}array\(|, dtype=.*")
+_FLOAT = re.compile(r"(?<![\w.])(\d\d?\.0{1,20}|\d(\.\d{0,20})?[eE]\+0[01])(?![\w.])")
 _NAME_LABEL = re.compile(r"\s*(r(?:ow)? ?\d+|[a-z])[\s,;|:]", re.IGNORECASE)
 _NUMBER_LABEL = re.compile(r"\s*\d+[\s,;|:]")
 _DELIMITERS = ",;\t"
@@ -17,8 +16,12 @@ _DELIMITERS = ",;\t"
 
 def tokens_of(line: str) -> list[str]:
     """What stands between borders and separators, up to any comment."""
-    text = line.partition("#")[0]
-    return list(filter(None, _DECORATION.split(_PROGRAM_TEXT.sub("", text))))
+    return list(filter(None, _DECORATION.split(line.partition("#")[0])))
+
+
+def field_count(line: str) -> int:
+    """How many fields a line has, if it comes from a spreadsheet."""
+    return 1 + max(map(line.count, _DELIMITERS))
 
 
 class RowReader:
@@ -33,11 +36,17 @@ class RowReader:
         self._size, self._alphabet = layout.size, alphabet_of(layout)
         self._kinds = {layout.size: Kind.ROW, layout.area: Kind.PUZZLE}
         self._values = dict(self._alphabet.digits)
-        if layout.symbols == SYMBOLS[: layout.size]:  # in fields of their own, numbers will do
-            tails = "", ".", ".0"
+        self._takes_numbers = layout.symbols == SYMBOLS[: layout.size]  # in fields of their own
+        if self._takes_numbers:
+            tails = "", "."  # NumPy prints 5.0 as "5."
             self._values |= {f"{k}{tail}": k for k in range(layout.size + 1) for tail in tails}
         self.blanks: set[str] = set()
         self._below_header = self._numbered = self._named = False  # the rows' labels
+
+    def without_code(self, line: str) -> str:
+        """A line without the `board = ` of a program, and with 5 for 5.00 or 5e+00."""
+        line = _PROGRAM_TEXT.sub("", line)
+        return _FLOAT.sub(lambda m: f"{float(m[0]):g}", line) if self._takes_numbers else line
 
     def read(self, line: str, tokens: list[str]) -> Line | None:
         """Return None for a line that this rule does not cover."""
@@ -46,9 +55,10 @@ class RowReader:
             return self._border(line, joined)
         if self._numbers_the_columns(tokens):
             self._below_header = line.startswith(("  ", *_DELIMITERS))  # with room for labels
-            if self._numbered or self._named or len(tokens) > self._size:
+            by_pandas = tokens[0] == "0" and self._size > SMALLEST and field_count(line) > 1
+            if by_pandas or self._numbered or self._named or len(tokens) > self._size:
                 return TITLE
-            return self._cells(line, tokens)  # it may be a first row: blocks.py decides
+            return self._cells(line, tokens) or TITLE  # it may be a first row: blocks.py decides
         if (self._below_header or self._numbered) and (label := _NUMBER_LABEL.match(line)):
             found = self._after(label)
             self._below_header, self._numbered = False, self._numbered or bool(found)
@@ -58,12 +68,18 @@ class RowReader:
         self._below_header = False
         if (label := _NAME_LABEL.match(line)) and label[1] not in self._values:
             found = self._after(label)
+            if not found and self._named and len(cells := joined[len(label[1]) :]) == self._size:
+                return Line(
+                    Kind.BAD_ROW, text=cells, why=self._alphabet.fault_in(cells, self._size)
+                )
             self._named = bool(found)
             return found
         self._named = False
         return self._cells(line, tokens)
 
     def _numbers_the_columns(self, tokens: list[str]) -> bool:
+        if len(tokens) == self._size <= 9 and "".join(tokens).upper() == LETTERS[: self._size]:
+            return tokens[0] not in self._values
         if len(tokens) not in self._kinds or tokens[0] not in ("0", "1"):
             return False
         return tokens == [str(int(tokens[0]) + k) for k in range(len(tokens))]
@@ -73,12 +89,12 @@ class RowReader:
         return self._cells(rest, tokens_of(rest))
 
     def _border(self, line: str, joined: str) -> Line:
-        blank = joined[:1]
+        blank, gap = joined[:1], BORDER if line.strip(' \t,;"') else EMPTY
         if blank not in self.blanks or joined.strip(blank) or "+" in line:
-            return GAP
-        count = len(joined) or 1 + max(map(line.count, _DELIMITERS))
+            return gap
+        count = len(joined) or field_count(line)
         kind = self._kinds.get(count)
-        return Line(kind, bytes(count), "." * count, unsure=True) if kind else GAP
+        return Line(kind, bytes(count), "." * count, unsure=True) if kind else gap
 
     def _cells(self, line: str, tokens: list[str]) -> Line | None:
         joined = "".join(tokens)

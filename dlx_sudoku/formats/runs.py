@@ -2,13 +2,15 @@
 
 import re
 
-from dlx_sudoku.formats.columns import DELIMITERS, Column, fields_of, named_column
+from dlx_sudoku.formats.columns import DELIMITERS, HEADINGS, Column, fields_of, named_column
 from dlx_sudoku.formats.kinds import TITLE, Kind, Line
 from dlx_sudoku.layout import NO_DIGIT, Layout, alphabet_of
 
 _SEPARATORS = re.compile(r"""[\s,;|:"']+""")
 _RUN = re.compile(r"[\w.*\u00b7-]+")
 _SPREADSHEET_NUMBER = re.compile(r"\b\d(?:[.,]\d{1,20})?[eE]\+?(\d{2,3})\b")
+_JSON_PUZZLE = re.compile(rf'"(?:{"|".join(HEADINGS[:-1])})": ?(?:null|"([^"]*)")', re.IGNORECASE)
+_SOLUTION_LABEL = re.compile(r"solution\W{1,4}$", re.IGNORECASE)
 _MISSING_VALUE = re.compile(r"null|nan|none|n/?a|[a-z/0]+[!?]", re.IGNORECASE)
 
 
@@ -30,6 +32,10 @@ class RunReader:
         """The line's puzzle, or why it does not hold the one that it should."""
         runs = self.long_runs(line)
         puzzles = [run for run in runs if self._is_grid(run) and 0 in self._alphabet.parse(run)]
+        if not puzzles and (key := _JSON_PUZZLE.search(line)) and self._is_meant_as_cells(key[1]):
+            return self._judge(key[1] or "")
+        if len(runs) == 1 and not puzzles and self._is_only_a_solution(line, runs[0]):
+            return TITLE
         if self.column and self.column.delimiter in line:
             field = "".join(fields_of(line, self.column.delimiter)[self.column.place :][:1])
             inside = self.long_runs(field)
@@ -50,7 +56,7 @@ class RunReader:
             return None
         # Beside something that looks like a damaged puzzle, a full grid is only its solution.
         grids = list(filter(self._is_grid, runs))
-        damaged = [word for word in self._stubs(line) if not any(g in word for g in grids)]
+        damaged = [word for word in self.stubs(line) if not any(g in word for g in grids)]
         chosen = (puzzles or damaged or runs)[0]
         if len(runs) > 1 and self.column is None:
             self._learn_column(line, chosen)
@@ -69,7 +75,7 @@ class RunReader:
                     return self._judge(field)
                 if is_record or _MISSING_VALUE.fullmatch(field):
                     return _bad(f"the puzzle's column holds {field[:40]!r}")
-        return next(map(self._judge, self._stubs(line)), None)
+        return next(map(self._judge, self.stubs(line)), None)
 
     def long_runs(self, text: str) -> list[str]:
         """The runs of cells that are meant as whole grids."""
@@ -82,10 +88,18 @@ class RunReader:
             return True
         return len(text) >= self._size and len(set(text).difference(self._alphabet.digits)) == 1
 
-    def _stubs(self, line: str) -> list[str]:
+    def stubs(self, line: str) -> list[str]:
         """The words that could be a good part of a puzzle."""
         words = (word for word in _SEPARATORS.split(line) if len(word) > 2 * self._size)
         return [word for word in words if self.is_mostly_cells(word) and self._has_clue(word)]
+
+    def _is_meant_as_cells(self, value: str | None) -> bool:
+        return not value or (len(value) > self._size and self.is_mostly_cells(value))
+
+    def _is_only_a_solution(self, line: str, run: str) -> bool:
+        """Whether a line holds the labeled solution of a puzzle that is on another line."""
+        before = line.partition(run)[0]
+        return bool(_SOLUTION_LABEL.search(before[-12:])) and not self.stubs(before)
 
     def _has_clue(self, word: str) -> bool:
         return any(map(self._alphabet.digits.get, word))
