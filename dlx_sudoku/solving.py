@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.layout import Layout, Unit, cell_name, is_classic, unit_name
-from dlx_sudoku.search.engine import NO_LIMIT, new_search
+from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.search.interface import NO_LIMIT
 from dlx_sudoku.search.job import ROUND_SECONDS, Deadline
 from dlx_sudoku.search.matrix import Matrix
 

@@ -28,7 +28,8 @@ from dlx_sudoku.layout import (
     groups_of,
     likely_symbols,
 )
-from dlx_sudoku.search.engine import NO_LIMIT, target_for
+from dlx_sudoku.search.engine import target_for
+from dlx_sudoku.search.interface import NO_LIMIT
 from dlx_sudoku.search.job import Deadline, ProgressCallback
 from dlx_sudoku.solving import count_cells, rules_of, solve_cells, why_unsolvable
 

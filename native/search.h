@@ -1,5 +1,5 @@
 // Algorithm X as a search that can pause, and give away or describe what it has left to do.
-// dlx_sudoku/search/engine.py states this interface; dancing_links.py is its specification.
+// dlx_sudoku/search/interface.py states this interface; dancing_links.py is its specification.
 //
 // The top of the tree is searched on a Residual, with an explicit stack of levels. At each node
 // the Policy may look the residual problem up in the Memo, or hand its whole subtree to a

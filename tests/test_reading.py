@@ -128,6 +128,7 @@ FORMS = {
         "",
         lambda k, p: ",A,B,C,D,E,F,G,H,I\n" + labeled(block(p, ",", ""), "123456789", ","),
     ),
+    "sheet titles": ("", lambda k, p: f"Puzzle {k},,,,,,,,\n{block(p, ',', '')},,,,,,,,\n"),
     "sdk": (
         "#A me\n",
         lambda k, p: f"[Puzzle]\n{block(p)}[State]\n{block(SOLUTIONS[p])}[PencilMarks]\n,29,,\n",
@@ -254,6 +255,8 @@ def test_other_damage():
         (f"53..7\n{good}", [None, good]),
         (f"#1 {good}\n#2 {good[:40]}?{good[41:]}\n#3 {good[:30]}", [good, None, None]),
         (f'puzzle\n{good}\n""\n{good}', [good, None, good]),
+        (f"mission,solution\n,{solution}\n{good},{solution}", [None, good]),
+        (f"#1 {good}\n#2 4.3E+78\n#3 is next", [good, None]),
         (f"id,board\n1,\n2,{good}", [None, good]),
         (f'{{"puzzle":null,"solution":"{solution}"}}\n{{"puzzle":"{good[:12]}"}}', [None, None]),
         ("0,1,2,3,4,5,6,7,8\n" + block(good, ",", "0")[:-18], [None]),
@@ -288,14 +291,15 @@ def test_what_is_unclear_names_the_remedy():
 
 @pytest.mark.parametrize("size", [4, 6, 9])
 @pytest.mark.parametrize("damage", ["typo", "short", "one row", "two rows"])
-def test_a_damaged_box_borrows_no_band(size, damage):
+@pytest.mark.parametrize("border", ["----+----", ""])
+def test_a_damaged_box_borrows_no_band(size, damage, border):
     layout = Layout(size=size)
     puzzles, height = [str(p) for p in generate_puzzles(4, seed=1, layout=layout)], layout.box[0]
     blocks = []
     for puzzle in puzzles:
         blocks.append([" ".join(row) for row in rows(puzzle, size)])
         for place in range(size - height, 0, -height):
-            blocks[-1].insert(place, "----+----")
+            blocks[-1].insert(place, border)
     first = blocks[0]
     blocks[0] = {
         "typo": ["?" + first[0][1:], *first[1:]],

@@ -12,7 +12,7 @@ from dlx_sudoku.errors import InputError, counted
 from dlx_sudoku.formats.kinds import NO_SOLUTION
 from dlx_sudoku.formats.reading import Batch, Fault
 from dlx_sudoku.formats.tables import Table
-from dlx_sudoku.search.engine import NO_LIMIT
+from dlx_sudoku.search.interface import NO_LIMIT
 from dlx_sudoku.solving import count_cells, solve_cells, why_unsolvable
 
 

@@ -39,6 +39,7 @@ class Assembler:
         self._longest = LONGEST_PARAGRAPH // whole * whole
         self._doubtful: list[Row] = []  # bad rows before any good one: titles, or damage
         self._block: list[Row] = []  # earlier paragraphs of an unfinished puzzle
+        self._joined = 0  # how many those are
         self._paragraph: list[Row] = []
         self._gap: Counter[Kind] = Counter()  # the lines since the last row
         self._inner_gap: Counter[Kind] | None = None  # those between this block's paragraphs
@@ -73,8 +74,7 @@ class Assembler:
         yield from self._settle_doubts(at_end=True)
 
     def _add_row(self, number: int, line: Line) -> Iterator[Record]:
-        is_caption = line.kind is Kind.BAD_ROW and line.unsure
-        if is_caption and not self._block and len(self._paragraph) % self._size == 0:
+        if line.kind is Kind.BAD_ROW and line.unsure and self._is_between_puzzles():
             yield from self._end_paragraph()
         if line.kind is Kind.BAD_ROW and not self._block and not self._paragraph:
             self._doubtful.append((number, line))
@@ -102,10 +102,12 @@ class Assembler:
             rows = self._without_borders(rows)
         if len(rows) == n and len(self._block) == 1 and _is_header(self._block[0][1].cells):
             self._block = []
-        # Join them, unless the block is nearer to whole without.
+        # Join them, unless the block has all its bands, or is nearer to whole without.
         held = len(self._block) + len(self._damaged_start())
-        if len(rows) >= n or held + len(rows) - n > n - held:
+        has_bands = len(rows) == self._band and self._joined * self._band >= n
+        if has_bands or len(rows) >= n or held + len(rows) - n > n - held:
             yield from self._end_block()
+        self._joined = self._joined + 1 if self._block else 1
         self._block += rows
         if len(self._block) >= n:
             yield from self._end_block()
@@ -133,6 +135,11 @@ class Assembler:
                 Record(k, b"", INVALID, f"in this row, {row.why}") for k, row in block if row.why
             )
             yield next(faults, Record(block[0][0], b"".join(row.cells for _, row in block)))
+
+    def _is_between_puzzles(self) -> bool:
+        rows, n = self._paragraph, self._size
+        framed = n < len(rows) <= n + 2 and len(self._without_borders(rows)) == n
+        return not self._block and (framed or len(rows) % n == 0)
 
     def _damaged_start(self) -> list[Row]:
         """The bad rows above the block that are no captions, and so may belong to it."""

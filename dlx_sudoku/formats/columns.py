@@ -30,4 +30,6 @@ def named_column(line: str) -> Column | None:
         names = fields_of(line.lower(), delimiter)
         if heading := next(filter(names.__contains__, HEADINGS), None):
             return Column(delimiter, names.index(heading), len(names))
+        if delimiter != ":" and len(names) == 2 and "solution" in names:
+            return Column(delimiter, 1 - names.index("solution"), 2)
     return None

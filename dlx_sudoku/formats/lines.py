@@ -67,9 +67,9 @@ class LineReader:
         if error := _SPREADSHEET_ERROR.match(text):
             kind = Kind.BAD_ROW if self._is_row_with_words(text[1:]) else Kind.BAD_PUZZLE
             return self.runs.read(text) or Line(kind, text=text, why=f"there is a #{error[1]}")
-        if _NUMBER_SIGN.match(text) and self.runs.stubs(text):
-            return self.runs.read(text) or self.runs.read_rest(text) or TITLE
-        return TITLE
+        if not _NUMBER_SIGN.match(text):
+            return TITLE
+        return self.runs.read(text) or self.runs.read_stub(text) or TITLE
 
     def _remainder(self, line: str, tokens: list[str]) -> Line:
         """A line with no puzzle and no row."""

@@ -46,7 +46,9 @@ class RowReader:
     def without_code(self, line: str) -> str:
         """A line without the `board = ` of a program, and with 5 for 5.00 or 5e+00."""
         line = _PROGRAM_TEXT.sub("", line)
-        return _FLOAT.sub(lambda m: f"{float(m[0]):g}", line) if self._takes_numbers else line
+        if not self._takes_numbers and _FLOAT.sub("", line).strip(" " + _DELIMITERS):
+            return line  # where 0 is a symbol, "12.0" can be four cells
+        return _FLOAT.sub(lambda number: f"{float(number[0]):g}", line)
 
     def read(self, line: str, tokens: list[str]) -> Line | None:
         """Return None for a line that this rule does not cover."""

@@ -56,7 +56,7 @@ class RunReader:
             return None
         # Beside something that looks like a damaged puzzle, a full grid is only its solution.
         grids = list(filter(self._is_grid, runs))
-        damaged = [word for word in self.stubs(line) if not any(g in word for g in grids)]
+        damaged = [word for word in self._stubs(line) if not any(g in word for g in grids)]
         chosen = (puzzles or damaged or runs)[0]
         if len(runs) > 1 and self.column is None:
             self._learn_column(line, chosen)
@@ -75,7 +75,11 @@ class RunReader:
                     return self._judge(field)
                 if is_record or _MISSING_VALUE.fullmatch(field):
                     return _bad(f"the puzzle's column holds {field[:40]!r}")
-        return next(map(self._judge, self.stubs(line)), None)
+        return self.read_stub(line)
+
+    def read_stub(self, line: str) -> Line | None:
+        """What is wrong with a word that is a good part of a puzzle, if there is one."""
+        return next(map(self._judge, self._stubs(line)), None)
 
     def long_runs(self, text: str) -> list[str]:
         """The runs of cells that are meant as whole grids."""
@@ -88,8 +92,7 @@ class RunReader:
             return True
         return len(text) >= self._size and len(set(text).difference(self._alphabet.digits)) == 1
 
-    def stubs(self, line: str) -> list[str]:
-        """The words that could be a good part of a puzzle."""
+    def _stubs(self, line: str) -> list[str]:
         words = (word for word in _SEPARATORS.split(line) if len(word) > 2 * self._size)
         return [word for word in words if self.is_mostly_cells(word) and self._has_clue(word)]
 
@@ -99,7 +102,7 @@ class RunReader:
     def _is_only_a_solution(self, line: str, run: str) -> bool:
         """Whether a line holds the labeled solution of a puzzle that is on another line."""
         before = line.partition(run)[0]
-        return bool(_SOLUTION_LABEL.search(before[-12:])) and not self.stubs(before)
+        return bool(_SOLUTION_LABEL.search(before[-12:])) and not self._stubs(before)
 
     def _has_clue(self, word: str) -> bool:
         return any(map(self._alphabet.digits.get, word))

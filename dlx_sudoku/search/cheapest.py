@@ -10,7 +10,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from dlx_sudoku.search.engine import Label, Search
+from dlx_sudoku.search.interface import Label, Search
 from dlx_sudoku.search.job import Job
 from dlx_sudoku.search.listing import LARGEST_BATCH, new_crew
 

@@ -7,7 +7,8 @@ from functools import partial
 from typing import Protocol
 
 from dlx_sudoku.search.crew import Crew
-from dlx_sudoku.search.engine import NO_LIMIT, Search, new_memo, new_search
+from dlx_sudoku.search.engine import new_memo, new_search
+from dlx_sudoku.search.interface import NO_LIMIT, Search
 from dlx_sudoku.search.job import Job
 from dlx_sudoku.search.matrix import Part
 

@@ -18,7 +18,7 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from dlx_sudoku.search.engine import NO_LIMIT, Label, PartTuple
+from dlx_sudoku.search.interface import NO_LIMIT, Label, PartTuple
 from dlx_sudoku.search.links import Links
 from dlx_sudoku.search.matrix import Matrix
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from dlx_sudoku.search.crew import Crew
-from dlx_sudoku.search.engine import Label, Search, new_search
+from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.search.interface import Label, Search
 from dlx_sudoku.search.job import ROUND_SECONDS, Job
 from dlx_sudoku.search.matrix import Part
 

@@ -12,7 +12,8 @@ from functools import partial
 
 from dlx_sudoku.search.counting import LocalCounter
 from dlx_sudoku.search.crew import Crew
-from dlx_sudoku.search.engine import Label, new_search
+from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.search.interface import Label
 from dlx_sudoku.search.job import Job
 from dlx_sudoku.search.listing import next_solutions
 from dlx_sudoku.search.matrix import Part, Subproblem

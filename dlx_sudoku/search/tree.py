@@ -8,7 +8,8 @@ from fractions import Fraction
 
 import attrs
 
-from dlx_sudoku.search.engine import NO_LIMIT, Search, new_search
+from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.search.interface import NO_LIMIT, Search
 from dlx_sudoku.search.job import Job
 from dlx_sudoku.search.matrix import Part, Subproblem
 
