@@ -1,7 +1,7 @@
 """Algorithm X on dancing links: the engine in Python.
 
 It is the specification of the compiled core, the oracle that the core is tested against, and what
-runs where there is no core. `engine.Search` documents its methods.
+runs where there is no core. `interface.Search` documents its methods.
 
 At each node, take the needy item with the fewest options to spare, and try each of its options in
 turn. An option that has been tried stays hidden in the later branches, so no solution is found
