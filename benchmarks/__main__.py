@@ -17,6 +17,7 @@ SUITES = {
     "files": sudoku.files,
     "making": sudoku.making,
     "threads": cover.threads,
+    "prices": cover.prices,
 }
 
 

@@ -6,11 +6,12 @@ import sys
 from argparse import Namespace
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 from benchmarks import instances
-from benchmarks.measuring import Row, expect, in_turn, run, seconds_of, usable_targets
+from benchmarks.measuring import COMMAND, Row, expect, in_turn, run, seconds_of, usable_targets
 from dlx_sudoku import Problem, write_dlx
 
 KNUTH_EXAMPLE = [[1, 4, 7], [1, 4], [4, 5, 7], [3, 5, 6], [2, 3, 6, 7], [2, 7]]
@@ -80,10 +81,35 @@ def memo(args: Namespace, folder: Path) -> Iterator[Row]:
 def threads(args: Namespace, folder: Path) -> Iterator[Row]:
     problems = {name: instances.COUNTING[name][0]() for name in ("pent6x10", "macmahon4x6")}
     for name, problem in (problems | {"lopsided": instances.lopsided(15)}).items():
-        one, two = in_turn(
-            *(partial(problem.count, memo=False, workers=n) for n in (1, 2)), rounds=9
-        )
+        alone, shared = (partial(problem.count, memo=False, workers=n) for n in (1, 2))
+        one, two, both = in_turn(alone, shared, partial(twice_at_once, alone), rounds=15)
         yield Row("threads", f"count, {name}", "one thread", one, {"": two})
+        yield Row("threads", f"control, {name}", "one after the other", 2 * one, {"": both})
+
+
+def twice_at_once(work: Callable[[], object]) -> None:
+    """Two counts that share nothing show what the machine's second core is worth."""
+    with ThreadPoolExecutor(2) as pool:
+        for future in [pool.submit(work), pool.submit(work)]:
+            future.result()
+
+
+def prices(args: Namespace, folder: Path) -> Iterator[Row]:
+    count, path = partial(instances.queens(17).count, memo=False), folder / "count.json"
+
+    def with_checkpoint() -> None:
+        path.unlink(missing_ok=True)
+        expect(count(checkpoint=path), 95_815_104, "17 queens")
+
+    plain, saving = in_turn(count, with_checkpoint)
+    yield Row("prices", "`checkpoint=`, queens17, all cores", "none", plain, {"": saving})
+    count = partial(instances.queens(11).count, memo=False, workers=1)
+    native, python = (seconds_of(partial(count, engine=e), 2680) for e in ("native", "python"))
+    yield Row("prices", "The core, queens11", "the Python engine", python, {"": native})
+    command = [*COMMAND, "generate", "1000000", "-o", folder / "grids.txt"]
+    unrelated = [*command, "--copies=1", "--per-seed=1"]
+    slow, usual = (seconds_of(partial(run, words)) for words in (unrelated, command))
+    yield Row("prices", "`generate 1000000`", "`--copies 1 --per-seed 1`", slow, {"": usual})
 
 
 def miniexact_solutions(options: list, primary: list, secondary: list) -> Iterator[list]:

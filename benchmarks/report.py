@@ -15,6 +15,7 @@ HEADINGS = {
     "sudoku": "Sudoku in bulk: `solve --count --limit 2 -j 1`, for each puzzle",
     "files": "Whole commands",
     "threads": "Two threads",
+    "prices": "What some choices cost",
 }
 COLORS = {"avx512": "#1f5fbf", "avx2": "#7fb0ea", "baseline": "#c4ccd6"}
 

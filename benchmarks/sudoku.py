@@ -69,7 +69,7 @@ def solving(args: Namespace, folder: Path) -> Iterator[Row]:
             expect(Counter(counts.read_text().split()), {str(count): n}, name)
         yield Row("sudoku", name, "tdoku", tdoku_seconds(args, puzzles, folder), ours)
         if name in ("kaggle", "top1465", "hardest_1106"):
-            one, two = in_turn(*(partial(run, [*command, f"-j{k}"]) for k in (1, 2)))
+            one, two = in_turn(*(partial(run, [*command, f"-j{k}"]) for k in (1, 2)), rounds=9)
             yield Row("threads", f"solve, {name}", "one thread", one, {"": two})
 
 
@@ -96,7 +96,7 @@ def files(args: Namespace, folder: Path) -> Iterator[Row]:
 
 
 def making(args: Namespace, folder: Path) -> Iterator[Row]:
-    n, path = 40_000, folder / "puzzles.txt"
+    n, path = 100_000, folder / "puzzles.txt"
     command = [*COMMAND, "puzzles", str(n), "-o", path]
     one, two = in_turn(*(partial(run, [*command, f"-j{k}"]) for k in (1, 2)))
     expect("no fault" in run([*COMMAND, "check", path]), True, "puzzles")

@@ -257,6 +257,7 @@ def test_other_damage():
         (f'puzzle\n{good}\n""\n{good}', [good, None, good]),
         (f"mission,solution\n,{solution}\n{good},{solution}", [None, good]),
         (f"#1 {good}\n#2 4.3E+78\n#3 is next", [good, None]),
+        (f"grid,start\n{solution}7,{good}\n{solution},{good}", [None, good]),
         (f"id,board\n1,\n2,{good}", [None, good]),
         (f'{{"puzzle":null,"solution":"{solution}"}}\n{{"puzzle":"{good[:12]}"}}', [None, None]),
         ("0,1,2,3,4,5,6,7,8\n" + block(good, ",", "0")[:-18], [None]),

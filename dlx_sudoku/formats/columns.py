@@ -14,6 +14,10 @@ class Column(NamedTuple):
     place: int
     width: int = 0
 
+    def field_of(self, line: str) -> str:
+        """What a line has in this column."""
+        return "".join(fields_of(line, self.delimiter)[self.place : self.place + 1])
+
 
 def fields_of(line: str, delimiter: str) -> list[str]:
     """The fields of a line, without quotes and spaces; none if it is no CSV."""

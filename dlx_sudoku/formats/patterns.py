@@ -28,13 +28,14 @@ def read_alike(
     pattern = "".join(_pattern(layout, reader, source, line) + "\n" for source, line in record)
     if pattern.count(CELL) != layout.area:
         return b"", start
-    varies_before = FIELD in pattern.partition(CELL)[0] and not reader.column
-    if varies_before and any(word in text for word in (b"olution", b"OLUTION")):
+    has_label = re.search(rf"{FIELD}\W{{1,4}}$", pattern.partition(CELL)[0])
+    if has_label and any(text.find(word, start) >= 0 for word in (b"olution", b"OLUTION")):
         return b"", start  # a label that varies might say that a grid is only a solution
     blanks = "".join(line.text for _, line in record).strip("0123456789")
     blank = ord(blanks[0]) if blanks else ord(".")
-    # Until the puzzles' column is known, a long field might be a puzzle.
-    longest = ANY_LENGTH if reader.column else reader.long_run - 1
+    # Unless this puzzle stood in the puzzles' column, a long field might be one too.
+    in_column = any(line.cells and reader.holds(source, line.text) for source, line in record)
+    longest = ANY_LENGTH if in_column else reader.long_run - 1
     return core.read_by_pattern(text, start, pattern.encode("latin-1"), layout.size, blank, longest)
 
 

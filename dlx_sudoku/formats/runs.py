@@ -37,12 +37,12 @@ class RunReader:
         if len(runs) == 1 and not puzzles and self._is_only_a_solution(line, runs[0]):
             return TITLE
         if self.column and self.column.delimiter in line:
-            field = "".join(fields_of(line, self.column.delimiter)[self.column.place :][:1])
+            field = self.column.field_of(line)
             inside = self.long_runs(field)
             if self._is_grid(field) and puzzles and field not in puzzles and not self._proven:
                 self.column = None  # a heading such as "grid" stood over the solutions
             elif inside:
-                self._proven = True
+                self._proven |= self._is_grid(inside[0])
                 return self._judge(inside[0])
             elif mangled := self._mangled(field):
                 return mangled
@@ -80,6 +80,10 @@ class RunReader:
     def read_stub(self, line: str) -> Line | None:
         """What is wrong with a word that is a good part of a puzzle, if there is one."""
         return next(map(self._judge, self._stubs(line)), None)
+
+    def holds(self, line: str, puzzle: str) -> bool:
+        """Whether the puzzles' column is certain, and holds this one."""
+        return self.column is not None and self._proven and puzzle in self.column.field_of(line)
 
     def long_runs(self, text: str) -> list[str]:
         """The runs of cells that are meant as whole grids."""
