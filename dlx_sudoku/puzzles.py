@@ -188,7 +188,7 @@ class PuzzleMaker:
     def _request(self) -> str:
         wanted = f"another {self.level} puzzle" if self.level else "another puzzle"
         if self._clues:
-            wanted += " with {} to {} clues".format(*self._clues)
+            wanted += f" with {' to '.join(map(str, dict.fromkeys(self._clues)))} clues"
         return f"{wanted}; with this layout and symmetry there may be none"
 
 

@@ -195,7 +195,7 @@ def test_large_puzzles_are_unique_and_can_be_easy():
 @pytest.mark.parametrize(
     ("n", "more", "message"),
     [
-        (1, {"layout": FOUR, "clues": (3, 3)}, "3 to 3 clues"),
+        (1, {"layout": FOUR, "clues": (3, 3)}, "with 3 clues"),
         (1, {"layout": FOUR, "difficulty": "expert"}, "expert puzzle"),
         (289, {"layout": FOUR}, "only 288"),
         (1, {"clues": 16}, "from 17 to 81"),

@@ -360,6 +360,7 @@ def test_sizes_and_layouts():
     assert read("\n".join(rows(str(large), 16))) == [str(large)]
     groups = "12.0 .... .... ....\n" + ".... .... .... ....\n" * 15
     assert read(groups, layout=Layout(symbols="0123456789ABCDEF")) == ["12.0" + "." * 252]
+    assert read("42.|5.0|13.\n" + "...|...|...\n" * 7 + "..9|...|...")[0][:9] == "42.5..13."
     small = [str(grid) for grid in generate_grids(32, seed=1, layout=Layout(size=4))]
     assert read("\n".join(small)) == small
     assert read("\n".join([*small[:9], "7" + "." * 15]), errors="none") == [*small[:9], None]

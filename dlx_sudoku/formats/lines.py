@@ -13,7 +13,7 @@ A line that is mostly cells but fits neither rule is damaged. Anything else is a
 import re
 
 from dlx_sudoku.formats.kinds import INVALID, NO_SOLUTION, TITLE, Kind, Line
-from dlx_sudoku.formats.rows import RowReader, field_count, tokens_of
+from dlx_sudoku.formats.rows import RowReader, field_count, tokens_of, without_code
 from dlx_sudoku.formats.runs import RunReader
 from dlx_sudoku.layout import BLANKS, NO_DIGIT, Layout, alphabet_of
 
@@ -54,7 +54,7 @@ class LineReader:
             return self._comment(text)
         if text.lower() in _MISSING:
             return Line(Kind.BAD_PUZZLE, why=f"the puzzle is missing: the line is {text}")
-        tokens = tokens_of(plain := self.rows.without_code(line))
+        tokens = tokens_of(plain := without_code(line))
         unbroken = len(tokens) == 1 and len(tokens[0]) == self._area and tokens[0].strip("-_*")
         found = None if unbroken else self.rows.read(plain, tokens)
         found = found or self.runs.read(line) or self._remainder(plain, tokens)

@@ -9,9 +9,18 @@ from dlx_sudoku.layout import LETTERS, NO_DIGIT, SMALLEST, SYMBOLS, Layout, alph
 _DECORATION = re.compile(r"""[\s,;|!:+=\[\](){}"'\u2500-\u257f]+""")
 _PROGRAM_TEXT = re.compile(r"^[^=,]{1,60}=\s*(?=[\[{])|^[\w .=]{0,60}array\(|, dtype=.*")
 _FLOAT = re.compile(r"(?<![\w.])(\d\d?\.0{1,20}|\d(\.\d{0,20})?[eE]\+0[01])(?![\w.])")
+_GROUP_OF_CELLS = re.compile(r"\.|\W\w{3}")
 _NAME_LABEL = re.compile(r"\s*(r(?:ow)? ?\d+|[a-z])[\s,;|:]", re.IGNORECASE)
 _NUMBER_LABEL = re.compile(r"\s*\d+[\s,;|:]")
 _DELIMITERS = ",;\t"
+
+
+def without_code(line: str) -> str:
+    """A line without the `board = ` of a program, and with 5 for 5.00 or 5e+00."""
+    line = _PROGRAM_TEXT.sub("", line)
+    if _GROUP_OF_CELLS.search(_FLOAT.sub("", line)):
+        return line  # beside other groups, "5.0" is three cells
+    return _FLOAT.sub(lambda number: f"{float(number[0]):g}", line)
 
 
 def tokens_of(line: str) -> list[str]:
@@ -36,19 +45,11 @@ class RowReader:
         self._size, self._alphabet = layout.size, alphabet_of(layout)
         self._kinds = {layout.size: Kind.ROW, layout.area: Kind.PUZZLE}
         self._values = dict(self._alphabet.digits)
-        self._takes_numbers = layout.symbols == SYMBOLS[: layout.size]  # in fields of their own
-        if self._takes_numbers:
+        if layout.symbols == SYMBOLS[: layout.size]:  # in fields of their own, numbers will do
             tails = "", "."  # NumPy prints 5.0 as "5."
             self._values |= {f"{k}{tail}": k for k in range(layout.size + 1) for tail in tails}
         self.blanks: set[str] = set()
         self._below_header = self._numbered = self._named = False  # the rows' labels
-
-    def without_code(self, line: str) -> str:
-        """A line without the `board = ` of a program, and with 5 for 5.00 or 5e+00."""
-        line = _PROGRAM_TEXT.sub("", line)
-        if not self._takes_numbers and _FLOAT.sub("", line).strip(" " + _DELIMITERS):
-            return line  # where 0 is a symbol, "12.0" can be four cells
-        return _FLOAT.sub(lambda number: f"{float(number[0]):g}", line)
 
     def read(self, line: str, tokens: list[str]) -> Line | None:
         """Return None for a line that this rule does not cover."""

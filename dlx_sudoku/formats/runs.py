@@ -44,7 +44,7 @@ class RunReader:
             elif inside:
                 self._proven |= self._is_grid(inside[0])
                 return self._judge(inside[0])
-            elif mangled := self._mangled(field):
+            elif self._proven and (mangled := self._mangled(field)):
                 return mangled
             elif runs and not puzzles:
                 return self._judge(field)
