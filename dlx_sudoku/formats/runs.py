@@ -9,7 +9,9 @@ from dlx_sudoku.layout import NO_DIGIT, Layout, alphabet_of
 _SEPARATORS = re.compile(r"""[\s,;|:"']+""")
 _RUN = re.compile(r"[\w.*\u00b7-]+")
 _SPREADSHEET_NUMBER = re.compile(r"\b\d(?:[.,]\d{1,20})?[eE]\+?(\d{2,3})\b")
-_JSON_PUZZLE = re.compile(rf'"(?:{"|".join(HEADINGS[:-1])})": ?(?:null|"([^"]*)")', re.IGNORECASE)
+_NUMBER_WITH_ZEROS = re.compile(r"[1-9]+0\d*")
+_KEYS = "|".join(name for name in HEADINGS if name != "grid")  # that may be a solution
+_JSON_PUZZLE = re.compile(rf'"(?:{_KEYS})": ?(?:null|"([^"]*)")', re.IGNORECASE)
 _SOLUTION_LABEL = re.compile(r"solution\W{1,4}$", re.IGNORECASE)
 _MISSING_VALUE = re.compile(r"null|nan|none|n/?a|[a-z/0]+[!?]", re.IGNORECASE)
 
@@ -118,8 +120,8 @@ class RunReader:
         if self._is_grid(run):
             return Line(Kind.PUZZLE, self._alphabet.parse(run), run)
         why = self._alphabet.fault_in(run, self._area)
-        if run.isdigit() and self.long_run <= len(run) < self._area and "0" in run.lstrip("0"):
-            why += "" if run[0] == "0" else "; a spreadsheet may have dropped its leading zeros"
+        if self.long_run <= len(run) < self._area and _NUMBER_WITH_ZEROS.fullmatch(run):
+            why += "; a spreadsheet may have dropped its leading zeros"
         return _bad(why)
 
     def _mangled(self, text: str) -> Line | None:
