@@ -74,7 +74,7 @@ def memo(args: Namespace, folder: Path) -> Iterator[Row]:
             loading = seconds_of(partial(run, [dlx6, "T1"], path), at_least=0.5)  # it stops at once
             yield Row("memo", name, "DLX6", whole - loading, {"": ours})
         if name not in large:
-            plain, ours = in_turn(partial(default, memo=False), default)
+            plain, ours = in_turn(partial(default, memo=False), default, rounds=11)
             yield Row("memo overhead", name, "memo=False", plain, {"": ours})
 
 

@@ -85,7 +85,7 @@ class Policy {
     Group& group = groups_[quote.group];
     const double saved = quote.per_node * tree_size;
     group.memo_credit += quote.setup + saved;
-    savings_ += saved / 4;
+    savings_ += saved / 10;
   }
 
  private:
