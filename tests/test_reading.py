@@ -275,6 +275,21 @@ def test_other_damage():
         assert read(text, errors="none") == expected
 
 
+@pytest.mark.parametrize("header", ["", "id,givens,level\n"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("missing", ["", "NULL", "#N/A", "#DIV/0!"])
+def test_a_row_with_no_puzzle_under_no_known_header(header, delimiter, missing):
+    first, last = PUZZLES[:2]
+    text = f"{header}1,{first},easy\n,,\nHard ones,,\n2,{missing},hard\n{header}3,{last},hard\n"
+    assert read(text.replace(",", delimiter), errors="none") == [first, None, last]
+
+
+@pytest.mark.parametrize("missing", ["#N/A", "#VALUE!", "#NAME?"])
+def test_a_spreadsheet_error_in_the_first_row_of_a_table(missing):
+    text = f"id,puzzle,level\n1,{missing},easy\n2,{PUZZLES[0]},hard\n"
+    assert read(text, errors="none") == [None, PUZZLES[0]]
+
+
 def test_what_is_unclear_names_the_remedy():
     from_zero = PUZZLES[0].translate(str.maketrans("123456789", "012345678"))
     for text, remedy in [

@@ -8,7 +8,7 @@ DELIMITERS = ",;\t|:"
 
 
 class Column(NamedTuple):
-    """What parts the fields, the place of the puzzle's, and how many a header named, if any."""
+    """What parts the fields, the place of the puzzle's, and how many a row has, if known."""
 
     delimiter: str
     place: int
@@ -36,4 +36,12 @@ def named_column(line: str) -> Column | None:
             return Column(delimiter, names.index(heading), len(names))
         if delimiter != ":" and len(names) == 2 and "solution" in names:
             return Column(delimiter, 1 - names.index("solution"), 2)
+    return None
+
+
+def column_holding(line: str, puzzle: str) -> Column | None:
+    """The column of a puzzle, if its line is a row of a table."""
+    for delimiter in filter(line.__contains__, ",;\t"):  # titles have colons and bars too
+        if puzzle in (fields := fields_of(line, delimiter)):
+            return Column(delimiter, fields.index(puzzle), len(fields))
     return None

@@ -2,7 +2,14 @@
 
 import re
 
-from dlx_sudoku.formats.columns import DELIMITERS, HEADINGS, Column, fields_of, named_column
+from dlx_sudoku.formats.columns import (
+    DELIMITERS,
+    HEADINGS,
+    Column,
+    column_holding,
+    fields_of,
+    named_column,
+)
 from dlx_sudoku.formats.kinds import TITLE, Kind, Line
 from dlx_sudoku.layout import NO_DIGIT, Layout, alphabet_of
 
@@ -13,7 +20,7 @@ _NUMBER_WITH_ZEROS = re.compile(r"[1-9]+0\d*")
 _KEYS = "|".join(name for name in HEADINGS if name != "grid")  # that may be a solution
 _JSON_PUZZLE = re.compile(rf'"(?:{_KEYS})": ?(?:null|"([^"]*)")', re.IGNORECASE)
 _SOLUTION_LABEL = re.compile(r"solution\W{1,4}$", re.IGNORECASE)
-_MISSING_VALUE = re.compile(r"null|nan|none|n/?a|[a-z/0]+[!?]", re.IGNORECASE)
+_MISSING_VALUE = re.compile(r"null|nan|none|#?n/?a|#[a-z/0]+[!?]", re.IGNORECASE)
 
 
 class RunReader:
@@ -29,6 +36,7 @@ class RunReader:
         self.long_run = self._area * 6 // 10
         self.column: Column | None = None
         self._proven = False  # the column has held a puzzle, so its header was no mere title
+        self._first: tuple[str, str] | None = None  # the first line with a long run, and that run
 
     def read(self, line: str) -> Line | None:
         """The line's puzzle, or why it does not hold the one that it should."""
@@ -62,6 +70,7 @@ class RunReader:
         chosen = (puzzles or damaged or runs)[0]
         if len(runs) > 1 and self.column is None:
             self._learn_column(line, chosen)
+        self._first = self._first or (line, chosen)
         return self._judge(chosen)
 
     def read_rest(self, line: str) -> Line | None:
@@ -77,6 +86,8 @@ class RunReader:
                     return self._judge(field)
                 if is_record or _MISSING_VALUE.fullmatch(field):
                     return _bad(f"the puzzle's column holds {field[:40]!r}")
+        elif self._lacks_only_its_puzzle(line):
+            return _bad("the puzzle is missing from this row")
         return self.read_stub(line)
 
     def read_stub(self, line: str) -> Line | None:
@@ -109,6 +120,16 @@ class RunReader:
         """Whether a line holds the labeled solution of a puzzle that is on another line."""
         before = line.partition(run)[0]
         return bool(_SOLUTION_LABEL.search(before[-12:])) and not self._stubs(before)
+
+    def _lacks_only_its_puzzle(self, line: str) -> bool:
+        """With no header to go by: whether a line is like the first record, but for the puzzle."""
+        if not (column := self._first and column_holding(*self._first)):
+            return False
+        fields = fields_of(line, column.delimiter)
+        if len(fields) != column.width:
+            return False
+        field = fields.pop(column.place)
+        return all(fields) and (not field or bool(_MISSING_VALUE.fullmatch(field)))
 
     def _has_clue(self, word: str) -> bool:
         return any(map(self._alphabet.digits.get, word))
