@@ -103,19 +103,7 @@ nb::list enumerate(Search& search, const nb::tuple& labels, double seconds, int 
   return solutions;
 }
 
-// These two are the compiled twins of _plain_rows and _number_rows in dlx_sudoku/search/model.py.
-nb::object plain_rows(nb::handle options) {
-  const nb::tuple given(options);
-  const nb::object rows = nb::steal(PyTuple_New(Py_ssize_t(given.size())));
-  if (!rows.is_valid()) throw nb::python_error();
-  Py_ssize_t place = 0;
-  for (nb::handle option : given) {
-    if (!PyList_CheckExact(option.ptr()) && !PyTuple_CheckExact(option.ptr())) return nb::none();
-    PyTuple_SET_ITEM(rows.ptr(), place++, nb::tuple(option).release().ptr());
-  }
-  return rows;
-}
-
+// The compiled twin of _number_rows in dlx_sudoku/search/model.py.
 nb::object number_rows(const nb::tuple& rows, const nb::dict& numbers, bool grow) {
   size_t entry_count = 0;
   for (nb::handle row : rows) {
@@ -243,7 +231,6 @@ NB_MODULE(_dlx_sudoku, module) {
       .def("dig_sudokus", dig_sudokus);
   module.def("targets", usable_targets, nb::rv_policy::reference);
 
-  module.def("plain_rows", plain_rows);
   module.def("number_rows", number_rows);
   nb::class_<Matrix>(module, "Matrix").def(nb::init<int, Ints, Ints, Ints, Ints, Ints>());
   nb::class_<Memo>(module, "Memo").def(nb::init<const Matrix&, size_t>(), nb::keep_alive<1, 2>());

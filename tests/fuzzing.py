@@ -112,9 +112,6 @@ def fuzz_core(seed):
         number(9),
     )
     attempt(
-        core.plain_rows, [rng.choice([list, tuple, tuple, bytes])(data(3, 99)) for _ in range(3)]
-    )
-    attempt(
         core.number_rows,
         tuple(tuple(data(3, 99)) for _ in range(40)),
         {0: number(1)},

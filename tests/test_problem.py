@@ -52,7 +52,7 @@ def test_solutions(engine, options, more, solutions):
     assert problem.count() == len(solutions)
 
 
-@pytest.mark.parametrize("twin", ["_", ""], ids=["python", "compiled"])
+@pytest.mark.parametrize("number_rows", [model._number_rows, model.number_rows])
 @pytest.mark.parametrize(
     ("options", "more", "message"),
     [
@@ -82,9 +82,8 @@ def test_solutions(engine, options, more, solutions):
         ([["a"]], {"costs": {"B": 1}}, "cost for 'B'"),
     ],
 )
-def test_bad_problems(monkeypatch, twin, options, more, message):
-    for name in ("plain_rows", "number_rows"):
-        monkeypatch.setattr(model, name, getattr(model, twin + name))
+def test_bad_problems(monkeypatch, number_rows, options, more, message):
+    monkeypatch.setattr(model, "number_rows", number_rows)
     with pytest.raises(InputError, match=message) as caught:
         Problem(options, **more)
     assert isinstance(caught.value, ValueError)

@@ -1,7 +1,7 @@
 """A problem in the user's own names: checked, and numbered into a Matrix."""
 
 import warnings
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Hashable, Iterable, Mapping, Set
 from itertools import accumulate, chain, count, filterfalse
 from typing import Any
 
@@ -42,8 +42,10 @@ class Model:
         else:
             options = _listed(options, "options")
             self.labels = tuple(range(len(options)))
-        self.rows: tuple[Row, ...] = plain_rows(options) or ()
-        if not self.rows:
+        self.rows: tuple[Row, ...]
+        if _PLAIN.issuperset(map(type, options)):
+            self.rows = tuple(map(tuple, options))
+        else:
             self._read_rows(options, bounds)
         self._number(primary, secondary)
         if bounds is not None:
@@ -240,11 +242,6 @@ def _listed(values: Any, what: str) -> list[Any]:
     return list(iterator)
 
 
-def _plain_rows(options: Sequence[Any]) -> tuple[Row, ...] | None:
-    """The options as tuples, if all are lists or tuples, which need no further look."""
-    return tuple(map(tuple, options)) if _PLAIN.issuperset(map(type, options)) else None
-
-
 def _number_rows(
     rows: tuple[Row, ...], numbers: dict[Hashable, int], grow: bool
 ) -> tuple[list[int], list[int]] | None:
@@ -264,5 +261,4 @@ def _number_rows(
     return list(accumulate(map(len, rows), initial=0)), items
 
 
-plain_rows = _plain_rows if MISSING_CORE else core.plain_rows
 number_rows = _number_rows if MISSING_CORE else core.number_rows
