@@ -79,18 +79,20 @@ class LineReader:
             return found
         if len(tokens) >= self._size and all(map(_COLUMN_NAME.fullmatch, tokens)):
             return TITLE
-        joined, is_ruled = "".join(tokens), bool(_RULED_CAPTION.fullmatch(line.strip()))
-        if self.runs.is_mostly_cells(joined) and len(joined) > 2 * self._size and not is_ruled:
-            return Line(Kind.BAD_PUZZLE, why=self._fault(line, joined, self._area))
-        bad_row = Line(Kind.BAD_ROW, text=joined, why=self._fault(line, joined, self._size))
+        joined = "".join(tokens)
         if self.runs.is_mostly_cells(joined):
-            return bad_row._replace(unsure=is_ruled or self._is_caption(line, joined))
-        if self._is_row_with_words(line):
-            return bad_row
-        has_clue = any(map(self._alphabet.digits.get, tokens))
-        return (
-            bad_row._replace(unsure=True) if has_clue and field_count(line) == self._size else TITLE
-        )
+            is_ruled = bool(_RULED_CAPTION.fullmatch(line.strip()))
+            if len(joined) > 2 * self._size and not is_ruled:
+                return Line(Kind.BAD_PUZZLE, why=self._fault(line, joined, self._area))
+            unsure = is_ruled or self._is_caption(line, joined)
+        elif self._is_row_with_words(line):
+            unsure = False
+        elif field_count(line) == self._size and any(map(self._alphabet.digits.get, tokens)):
+            unsure = True
+        else:
+            return TITLE
+        why = self._fault(line, joined, self._size)
+        return Line(Kind.BAD_ROW, text=joined, why=why, unsure=unsure)
 
     def _fault(self, line: str, joined: str, wanted: int) -> str:
         if NO_DIGIT not in self._alphabet.parse(joined):

@@ -36,7 +36,8 @@ class RunReader:
         self.long_run = self._area * 6 // 10
         self.column: Column | None = None
         self._proven = False  # the column has held a puzzle, so its header was no mere title
-        self._first: tuple[str, str] | None = None  # the first line with a long run, and that run
+        self._started = False
+        self._first_column: Column | None = None  # where the first record had its puzzle
 
     def read(self, line: str) -> Line | None:
         """The line's puzzle, or why it does not hold the one that it should."""
@@ -70,7 +71,8 @@ class RunReader:
         chosen = (puzzles or damaged or runs)[0]
         if len(runs) > 1 and self.column is None:
             self._learn_column(line, chosen)
-        self._first = self._first or (line, chosen)
+        if not self._started:
+            self._started, self._first_column = True, column_holding(line, chosen)
         return self._judge(chosen)
 
     def read_rest(self, line: str) -> Line | None:
@@ -123,7 +125,7 @@ class RunReader:
 
     def _lacks_only_its_puzzle(self, line: str) -> bool:
         """With no header to go by: whether a line is like the first record, but for the puzzle."""
-        if not (column := self._first and column_holding(*self._first)):
+        if not (column := self._first_column):
             return False
         fields = fields_of(line, column.delimiter)
         if len(fields) != column.width:
