@@ -284,7 +284,7 @@ def test_a_row_with_no_puzzle_under_no_known_header(header, delimiter, missing):
     assert read(text.replace(",", delimiter), errors="none") == [first, None, last]
 
 
-@pytest.mark.parametrize("missing", ["#N/A", "#VALUE!", "#NAME?"])
+@pytest.mark.parametrize("missing", ["#N/A", "#VALUE!", "VALUE!", "#NAME?"])
 def test_a_spreadsheet_error_in_the_first_row_of_a_table(missing):
     text = f"id,puzzle,level\n1,{missing},easy\n2,{PUZZLES[0]},hard\n"
     assert read(text, errors="none") == [None, PUZZLES[0]]

@@ -20,7 +20,7 @@ _NUMBER_WITH_ZEROS = re.compile(r"[1-9]+0\d*")
 _KEYS = "|".join(name for name in HEADINGS if name != "grid")  # that may be a solution
 _JSON_PUZZLE = re.compile(rf'"(?:{_KEYS})": ?(?:null|"([^"]*)")', re.IGNORECASE)
 _SOLUTION_LABEL = re.compile(r"solution\W{1,4}$", re.IGNORECASE)
-_MISSING_VALUE = re.compile(r"null|nan|none|#?n/?a|#[a-z/0]+[!?]", re.IGNORECASE)
+_MISSING_VALUE = re.compile(r"null|nan|none|#?n/?a|#?[a-z/0]+[!?]", re.IGNORECASE)
 
 
 class RunReader:
