@@ -10,13 +10,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
+file(GLOB sources CONFIGURE_DEPENDS native/*/*.cpp)
 # NOMINSIZE: nanobind would otherwise optimize for size.
-nanobind_add_module(_dlx_sudoku NOMINSIZE NB_SUPPRESS_WARNINGS
-  native/bindings.cpp
-  native/search.cpp
-  native/target_avx2.cpp
-  native/target_avx512.cpp
-  native/target_baseline.cpp)
+nanobind_add_module(_dlx_sudoku NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+target_include_directories(_dlx_sudoku PRIVATE native)
 
 # No fused multiply-add: the cost bound must round alike on every processor.
 target_compile_options(_dlx_sudoku PRIVATE -Wall -Wextra -ffp-contract=off)
@@ -25,7 +22,7 @@ if(DLX_WERROR)
 endif()
 if(DLX_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-  target_compile_options(_dlx_sudoku PRIVATE ${sanitizers} -O1 -g1 -D_GLIBCXX_ASSERTIONS)
+  target_compile_options(_dlx_sudoku PRIVATE ${sanitizers} -O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
   target_link_options(_dlx_sudoku PRIVATE ${sanitizers})
 endif()
 

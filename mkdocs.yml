@@ -7,7 +7,9 @@ nav:
   - tiling.md
   - long-searches.md
   - command-line.md
-  - formats.md
+  - sudoku-files.md
+  - cover-files.md
+  - limits.md
   - api.md
   - moving.md
   - performance.md

@@ -3,24 +3,28 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from dlx_sudoku import moved
+
 if TYPE_CHECKING:
-    from dlx_sudoku.arrangements import Arrangement, Placement
     from dlx_sudoku.bulk import count_many, solve_array, solve_many
     from dlx_sudoku.dlx import Problem
     from dlx_sudoku.errors import DlxError, InputError, SearchTimeout
-    from dlx_sudoku.formats.knuth import read_dlx, write_dlx
-    from dlx_sudoku.formats.reading import read_sudokus
+    from dlx_sudoku.formats.cover.knuth import read_dlx, write_dlx
+    from dlx_sudoku.formats.sudoku.reading import read_sudokus
     from dlx_sudoku.grading import Difficulty, Step, grade, hint
     from dlx_sudoku.grids import generate_grids
     from dlx_sudoku.layout import Layout
     from dlx_sudoku.puzzles import generate_puzzles
-    from dlx_sudoku.search.conflicts import Conflict
-    from dlx_sudoku.search.progress import Progress
-    from dlx_sudoku.search.tree import Estimate
+    from dlx_sudoku.search.questions.conflicts import Conflict
+    from dlx_sudoku.search.questions.estimating import Estimate
+    from dlx_sudoku.search.running.progress import Progress
     from dlx_sudoku.sudoku import Sudoku
     from dlx_sudoku.tiling import Tiling
+    from dlx_sudoku.tiling.arrangements import Arrangement, Placement
 
 __version__ = "0.1.0"
+
+moved.install()
 
 __all__ = [
     "Arrangement", "Conflict", "Difficulty", "DlxError", "Estimate", "InputError", "Layout",
@@ -31,19 +35,19 @@ __all__ = [
 
 # A name's module is imported on first use: start-up is a third of the time of a million grids.
 _MODULES = {
-    "arrangements": ["Arrangement", "Placement"],
+    "tiling.arrangements": ["Arrangement", "Placement"],
     "bulk": ["count_many", "solve_array", "solve_many"],
     "dlx": ["Problem"],
     "errors": ["DlxError", "InputError", "SearchTimeout"],
-    "formats.knuth": ["read_dlx", "write_dlx"],
-    "formats.reading": ["read_sudokus"],
+    "formats.cover.knuth": ["read_dlx", "write_dlx"],
+    "formats.sudoku.reading": ["read_sudokus"],
     "grading": ["Difficulty", "Step", "grade", "hint"],
     "grids": ["generate_grids"],
     "layout": ["Layout"],
     "puzzles": ["generate_puzzles"],
-    "search.conflicts": ["Conflict"],
-    "search.progress": ["Progress"],
-    "search.tree": ["Estimate"],
+    "search.questions.conflicts": ["Conflict"],
+    "search.running.progress": ["Progress"],
+    "search.questions.estimating": ["Estimate"],
     "sudoku": ["Sudoku"],
     "tiling": ["Tiling"],
 }

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from dlx_sudoku.errors import InputError, check_choice, whole_number
 from dlx_sudoku.layout import NO_DIGIT, Layout, alphabet_of, check_layout, split_cells
-from dlx_sudoku.pipeline import Pace, in_order
-from dlx_sudoku.search.engine import target_for
-from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.job import Deadline, thread_count
-from dlx_sudoku.solving import count_cells, solve_cells
+from dlx_sudoku.layout.solving import count_cells, solve_cells
+from dlx_sudoku.search.engines.core import target_for
+from dlx_sudoku.search.engines.interface import NO_LIMIT
+from dlx_sudoku.search.running.job import Deadline, thread_count
+from dlx_sudoku.search.running.pipeline import Pace, in_order
 from dlx_sudoku.sudoku import Sudoku, from_cells
 
 Puzzle = TypeVar("Puzzle", str, Sudoku)

@@ -25,20 +25,20 @@ from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
 from dlx_sudoku.files import Path
-from dlx_sudoku.search.counting import MEMO_BYTES, Counter, LocalCounter, finish_count
-from dlx_sudoku.search.engine import new_search, target_for
+from dlx_sudoku.search.engines.core import new_search, target_for
 from dlx_sudoku.search.givens import Statement, restate
-from dlx_sudoku.search.job import Job, ProgressCallback
-from dlx_sudoku.search.listing import first_solution, possible_labels, solution_batches
 from dlx_sudoku.search.matrix import WHOLE, Part, Subproblem
 from dlx_sudoku.search.model import Bounds, Model
+from dlx_sudoku.search.questions.listing import first_solution, possible_labels, solution_batches
+from dlx_sudoku.search.questions.verifying import verify_solution
+from dlx_sudoku.search.running.counters import MEMO_BYTES, Counter, LocalCounter, finish_count
+from dlx_sudoku.search.running.job import Job, ProgressCallback
 from dlx_sudoku.search.seeds import seeded
-from dlx_sudoku.search.verifying import verify_solution
 
 if TYPE_CHECKING:  # the rarer questions are imported when asked, to keep start-up short
-    from dlx_sudoku.search.cheapest import Cost
-    from dlx_sudoku.search.conflicts import Conflict
-    from dlx_sudoku.search.tree import Estimate
+    from dlx_sudoku.search.questions.cheapest import Cost
+    from dlx_sudoku.search.questions.conflicts import Conflict
+    from dlx_sudoku.search.questions.estimating import Estimate
 
 Solution = tuple[Any, ...]
 
@@ -212,11 +212,11 @@ class Problem:
             if executor is None:
                 counter = LocalCounter(job, memo_bytes)
             else:
-                from dlx_sudoku.search.remote import RemoteCounter
+                from dlx_sudoku.search.running.remote import RemoteCounter
 
                 counter = stack.enter_context(RemoteCounter(job, executor, engine, memo_bytes))
             if checkpoint is not None:
-                from dlx_sudoku.search.checkpoint import Checkpoint
+                from dlx_sudoku.search.running.checkpoint import Checkpoint
 
                 return Checkpoint(checkpoint, job).count(counter, most)
             counter.assign([Part(*job.root)])
@@ -236,7 +236,7 @@ class Problem:
         Integers, Fractions and Decimals are compared exactly. With floats, totals within a
         relative 1e-10 count as equal. On timeout, `partial` is the best list so far.
         """
-        from dlx_sudoku.search.cheapest import cheapest_solutions
+        from dlx_sudoku.search.questions.cheapest import cheapest_solutions
 
         job, labels = self._job(timeout, workers, progress, engine), self._model.labels
         costs = self._model.costs or [0] * len(labels)
@@ -256,7 +256,7 @@ class Problem:
 
         It counts the solutions first, so it is quick wherever `count` is.
         """
-        from dlx_sudoku.search.sampling import sample_solutions
+        from dlx_sudoku.search.questions.sampling import sample_solutions
 
         job = self._job(timeout, workers, progress, engine)
         return sample_solutions(job, self._model.labels, whole_number(n, "n"), seeded(seed))
@@ -275,7 +275,7 @@ class Problem:
         The probes run on one thread, whatever `workers` says.
         Where solutions are rare, every probe may miss them: 0 does not prove that there are none.
         """
-        from dlx_sudoku.search.tree import estimate_size
+        from dlx_sudoku.search.questions.estimating import estimate_size
 
         return estimate_size(self._job(timeout, workers, progress, engine), seeded(seed))
 
@@ -306,7 +306,7 @@ class Problem:
         If time runs out while the conflict is being narrowed down, it is returned as it is, with
         `minimal` false. Only if it runs out before solvability is known is `SearchTimeout` raised.
         """
-        from dlx_sudoku.search.conflicts import find_conflict
+        from dlx_sudoku.search.questions.conflicts import find_conflict
 
         return find_conflict(self._job(timeout, workers, progress, engine), self._model)
 
@@ -325,7 +325,7 @@ class Problem:
 
         There are fewer if the search is too small to cut so often.
         """
-        from dlx_sudoku.search.tree import split_evenly
+        from dlx_sudoku.search.running.forks import split_evenly
 
         parts = split_evenly(self._job(None, 1, None, "auto"), whole_number(n, "n", 1))
         return [_restricted(self._model, Subproblem(part.include, part.exclude)) for part in parts]
@@ -338,7 +338,7 @@ class Problem:
 
     def cost(self, solution: Iterable[Hashable]) -> "Cost":
         """Return the total cost of these options."""
-        from dlx_sudoku.search.cheapest import total_cost
+        from dlx_sudoku.search.questions.cheapest import total_cost
 
         costs = self._model.costs
         return total_cost(costs[position] for position in self._positions(solution) if costs)

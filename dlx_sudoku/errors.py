@@ -1,7 +1,7 @@
 """The errors that the library raises, and the wording and argument checks that they share."""
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import Any
 
 
@@ -34,6 +34,16 @@ def whole_number(value: Any, name: str, least: int = 0) -> int:
     if number < least:
         raise InputError(f"{name} must be at least {least}, not {number}")
     return number
+
+
+def flag(value: Any, name: str) -> bool:
+    """Return `value` as a bool, or raise an error that calls it `name`.
+
+    A string or a collection is refused, since Python would take "no" or {"I": False} as true.
+    """
+    if isinstance(value, Sized):
+        raise InputError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
 
 
 def check_choice(value: Any, name: str, choices: Sequence[Any]) -> None:

@@ -28,10 +28,10 @@ from dlx_sudoku.layout import (
     groups_of,
     likely_symbols,
 )
-from dlx_sudoku.search.engine import target_for
-from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.job import Deadline, ProgressCallback
-from dlx_sudoku.solving import count_cells, rules_of, solve_cells, why_unsolvable
+from dlx_sudoku.layout.solving import count_cells, rules_of, solve_cells, why_unsolvable
+from dlx_sudoku.search.engines.core import target_for
+from dlx_sudoku.search.engines.interface import NO_LIMIT
+from dlx_sudoku.search.running.job import Deadline, ProgressCallback
 
 if TYPE_CHECKING:
     from dlx_sudoku.dlx import Problem

@@ -9,7 +9,7 @@ from functools import partial
 import pytest
 from hypothesis import HealthCheck, settings
 
-from dlx_sudoku.search import engine as engines
+from dlx_sudoku.search.engines import core as engines
 
 TARGETS = [] if engines.MISSING_CORE else [target.name for target in engines.core.targets()]
 COMMAND = [sys.executable, "-m", "dlx_sudoku"]

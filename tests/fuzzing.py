@@ -132,7 +132,7 @@ def fuzz_core(seed):
     plain = rng.random() < 0.5
     low = [1 if plain else rng.choice([0, 1, 1, number(3)]) for _ in range(primary)]
     high = [k if plain else k + rng.choice([0, 0, 1, 99, 10**9]) for k in low]
-    if not (matrix := attempt(core.Matrix, items, starts, entries, colors, low, high)):
+    if not (matrix := attempt(core.Matrix, items, starts, entries, colors, low, high, [])):
         return
     memo = rng.choice([None, core.Memo(matrix, rng.choice([0, 4000, 10**6]))])
     costs = rng.choice([None, None, [number(9) * rng.choice([1, -1e90, 1e-300]) for _ in rows]])

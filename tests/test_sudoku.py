@@ -19,8 +19,8 @@ from dlx_sudoku import (
     generate_grids,
     solve_array,
     solve_many,
-    solving,
 )
+from dlx_sudoku.layout import solving
 
 
 def assorted(n, layout=None):

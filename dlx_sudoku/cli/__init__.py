@@ -1,4 +1,4 @@
-"""The `dlx-sudoku` command. Each subcommand is a module here, with a function `run`."""
+"""The `dlx-sudoku` command. `commands/` has a module for each subcommand."""
 
 import gc
 import os
@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             args = parse(list(sys.argv[1:] if argv is None else argv))
             display.quiet = args.quiet
             sys.set_int_max_str_digits(0)  # counts can be longer than the default allows
-            import_module(f"{__name__}.{args.command}").run(args, display)
+            import_module(f"{__name__}.commands.{args.command}").run(args, display)
     except SearchTimeout as error:
         display.complain(str(error), Status.OUT_OF_TIME)
     except DlxError as error:

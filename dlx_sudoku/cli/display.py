@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from dlx_sudoku.cli.terminal import Bar
-    from dlx_sudoku.search.progress import Progress
+    from dlx_sudoku.search.running.progress import Progress
 
 
 class Status(enum.IntEnum):

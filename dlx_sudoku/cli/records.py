@@ -5,7 +5,7 @@ from typing import Any
 
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.output import Output
-from dlx_sudoku.formats.tables import TEXT_FORMATS, Table, as_lines, csv_header
+from dlx_sudoku.formats.sudoku.tables import TEXT_FORMATS, Table, as_lines, csv_header
 from dlx_sudoku.layout import split_cells
 
 Prepared = tuple[Table, bytes]

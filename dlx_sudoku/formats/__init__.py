@@ -1,1 +1,1 @@
-"""Text in and out, one format a file. docs/formats.md describes them."""
+"""Text in and out, one format a file."""

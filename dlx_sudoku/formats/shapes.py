@@ -6,8 +6,8 @@ from typing import TextIO
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.files import Path, name_of, read_pieces
-from dlx_sudoku.polyforms import MAX_CELLS, Shape, read_shape
 from dlx_sudoku.search.model import Bounds, read_bounds
+from dlx_sudoku.tiling.shapes import MAX_CELLS, Shape, read_shape
 
 LONGEST_FILE = 4 * MAX_CELLS
 

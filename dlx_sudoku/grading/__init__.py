@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import attrs
 
-from dlx_sudoku.deductions import BitMatrix, Lock, Position, members
 from dlx_sudoku.errors import InputError, in_words
+from dlx_sudoku.grading.deductions import BitMatrix, Lock, Position, members
 from dlx_sudoku.layout import Layout, cell_name, unit_name
-from dlx_sudoku.solving import rules_of, why_unsolvable
+from dlx_sudoku.layout.solving import rules_of, why_unsolvable
 from dlx_sudoku.sudoku import Sudoku
 
 SUBSETS = {2: "pair", 3: "triple", 4: "quad"}

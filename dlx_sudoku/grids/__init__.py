@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING
 
 from dlx_sudoku.errors import InputError, counted, whole_number
 from dlx_sudoku.layout import Layout, check_layout, groups_of, split_cells
-from dlx_sudoku.search.engine import target_for
-from dlx_sudoku.search.job import Deadline
+from dlx_sudoku.layout.solving import GeneralSolver
+from dlx_sudoku.layout.transforms import COPIES_AT_ONCE, PartialGrids, Transforms, permutation
+from dlx_sudoku.search.engines.core import target_for
+from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.search.seeds import seeded
-from dlx_sudoku.solving import GeneralSolver
-from dlx_sudoku.symmetry import COPIES_AT_ONCE, PartialGrids, Transforms, permutation
 
 if TYPE_CHECKING:  # the command needs no Sudoku objects, and starts sooner without them
     from dlx_sudoku.sudoku import Sudoku

@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.layout import Layout, Unit, cell_name, is_classic, unit_name
-from dlx_sudoku.search.engine import new_search
-from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.job import ROUND_SECONDS, Deadline
+from dlx_sudoku.search.engines.core import new_search
+from dlx_sudoku.search.engines.interface import NO_LIMIT
 from dlx_sudoku.search.matrix import Matrix
+from dlx_sudoku.search.running.job import ROUND_SECONDS, Deadline
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target

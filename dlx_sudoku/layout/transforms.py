@@ -19,7 +19,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dlx_sudoku.layout import Layout, groups_of
-from dlx_sudoku.search.engine import MISSING_CORE, core
+from dlx_sudoku.search.engines.core import MISSING_CORE, core
 
 COPIES_AT_ONCE = 2048
 

@@ -6,14 +6,14 @@ from contextlib import closing
 from itertools import chain, cycle, islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from dlx_sudoku.digging import LARGEST_MINIMAL, Dig, cell_order, dig_puzzles
 from dlx_sudoku.errors import InputError, in_words, whole_number
 from dlx_sudoku.grading import Difficulty, difficulty_of
 from dlx_sudoku.grids import MAX_GRIDS, UNRELATED, GridMaker
 from dlx_sudoku.layout import Layout, check_layout, is_classic, split_cells
-from dlx_sudoku.pipeline import in_order
-from dlx_sudoku.search.engine import target_for
-from dlx_sudoku.search.job import Deadline, thread_count
+from dlx_sudoku.puzzles.digging import LARGEST_MINIMAL, Dig, cell_order, dig_puzzles
+from dlx_sudoku.search.engines.core import target_for
+from dlx_sudoku.search.running.job import Deadline, thread_count
+from dlx_sudoku.search.running.pipeline import in_order
 from dlx_sudoku.search.seeds import seeded
 
 if TYPE_CHECKING:  # the command needs no Sudoku objects, and starts sooner without them

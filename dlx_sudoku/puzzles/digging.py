@@ -9,8 +9,8 @@ native/sudoku_digging.h takes the same steps for classic grids, and gets the sam
 from typing import TYPE_CHECKING, NamedTuple
 
 from dlx_sudoku.layout import Layout, is_classic
-from dlx_sudoku.search.job import Deadline
-from dlx_sudoku.solving import GeneralSolver
+from dlx_sudoku.layout.solving import GeneralSolver
+from dlx_sudoku.search.running.job import Deadline
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target

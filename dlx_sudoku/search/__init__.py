@@ -1,5 +1,5 @@
 """What `Problem` stands on. Nothing here is public.
 
-Start with `matrix` (the problem in integers), `interface` (what an engine offers) and
-`dancing_links` (the engine in Python). The other modules are written on top of those.
+`model` turns the user's names into a `matrix` of integers. The `engines` search a matrix, `running`
+gives them time and threads, and `questions` turns their results into answers.
 """

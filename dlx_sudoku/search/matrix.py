@@ -34,12 +34,14 @@ class Matrix:
         items: The item of each entry.
         colors: The color of each entry, 0 for none; empty if there are no colors at all. No two
             items share a color.
-        low: For each primary item, how many options of a solution must hold it.
-        high: For each primary item, how many may.
+        low: For each primary item, how often a solution must cover it.
+        high: For each primary item, how often a solution may cover it.
+        weights: How often each entry covers its item; empty if every weight is 1. Only the entries
+            of primary items have other weights.
         compiled: The compiled core's copy, which is made on first use.
     """
 
-    __slots__ = ("colors", "compiled", "high", "item_count", "items", "low", "starts")
+    __slots__ = ("colors", "compiled", "high", "item_count", "items", "low", "starts", "weights")
 
     def __init__(
         self,
@@ -49,6 +51,7 @@ class Matrix:
         colors: list[int],
         low: list[int],
         high: list[int],
+        weights: Sequence[int] = (),
     ) -> None:
         self.item_count = item_count
         self.starts = starts
@@ -56,10 +59,23 @@ class Matrix:
         self.colors = colors
         self.low = low
         self.high = high
+        self.weights = weights
         self.compiled: Any = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Matrix, (self.item_count, self.starts, self.items, self.colors, self.low, self.high)
+        return Matrix, self.arguments()
+
+    def arguments(self) -> tuple[Any, ...]:
+        """The arguments that make an equal matrix, here or in the core."""
+        return (
+            self.item_count,
+            self.starts,
+            self.items,
+            self.colors,
+            self.low,
+            self.high,
+            self.weights,
+        )
 
     @property
     def option_count(self) -> int:
@@ -75,6 +91,11 @@ class Matrix:
         entries = list(zip(self.items, self.colors or [0] * len(self.items), strict=True))
         return [entries[start:end] for start, end in pairwise(self.starts)]
 
+    def weighted_rows(self) -> list[list[tuple[int, int]]]:
+        """The (item, weight) pairs of each option."""
+        entries = list(zip(self.items, self.weights or [1] * len(self.items), strict=True))
+        return [entries[start:end] for start, end in pairwise(self.starts)]
+
     def holders(self) -> list[list[int]]:
         """The options that hold each item."""
         holders: list[list[int]] = [[] for _ in range(self.item_count)]
@@ -85,4 +106,6 @@ class Matrix:
 
     def with_low(self, low: list[int]) -> "Matrix":
         """The same matrix with other lower bounds."""
-        return Matrix(self.item_count, self.starts, self.items, self.colors, low, self.high)
+        return Matrix(
+            self.item_count, self.starts, self.items, self.colors, low, self.high, self.weights
+        )

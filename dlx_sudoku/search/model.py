@@ -6,7 +6,7 @@ from itertools import accumulate, chain, count, filterfalse
 from typing import Any
 
 from dlx_sudoku.errors import InputError, in_words, whole_number
-from dlx_sudoku.search.engine import MISSING_CORE, core
+from dlx_sudoku.search.engines.core import MISSING_CORE, core
 from dlx_sudoku.search.matrix import Matrix
 
 Row = tuple[Any, ...]

@@ -6,11 +6,12 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
-from dlx_sudoku.arrangements import Arrangement, Placement
-from dlx_sudoku.burnside import Task, count_classes, covering
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError, SearchTimeout, check_choice, counted, in_words
-from dlx_sudoku.polyforms import (
+from dlx_sudoku.search.model import Bounds, read_bounds
+from dlx_sudoku.search.running.job import Deadline, ProgressCallback
+from dlx_sudoku.tiling.arrangements import Arrangement, Placement
+from dlx_sudoku.tiling.shapes import (
     STANDARD_SETS,
     Cell,
     Shape,
@@ -19,8 +20,7 @@ from dlx_sudoku.polyforms import (
     shifted,
     standard_set,
 )
-from dlx_sudoku.search.job import Deadline, ProgressCallback
-from dlx_sudoku.search.model import Bounds, read_bounds
+from dlx_sudoku.tiling.symmetry import Task, count_classes, covering
 
 MAX_ENTRIES = 30_000_000  # cells of the board, times cells of all orientations of all pieces
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from dlx_sudoku.drawing import Picture, Square
-from dlx_sudoku.polyforms import Cell, Shape
+from dlx_sudoku.tiling.shapes import Cell, Shape
 
 PALETTE = (
     "#f4a6a0", "#9cc9f0", "#a8dba0", "#ffd97a", "#c9aee8", "#8fded6",

@@ -10,11 +10,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from dlx_sudoku.arrangements import Placement
 from dlx_sudoku.dlx import Problem
-from dlx_sudoku.polyforms import Cell, Shape, Turn, lowest_corner, shifted, turns
-from dlx_sudoku.search.job import Deadline
 from dlx_sudoku.search.model import Bounds
+from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.tiling.arrangements import Placement
+from dlx_sudoku.tiling.shapes import Cell, Shape, Turn, lowest_corner, shifted, turns
 
 
 class Task(NamedTuple):

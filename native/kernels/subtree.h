@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "residual.h"
+#include "search/residual.h"
 
 namespace dlx {
 

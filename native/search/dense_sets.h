@@ -4,8 +4,8 @@
 // live set, and the trail keeps their old values. Lengths are not maintained but counted afresh.
 #pragma once
 
-#include "sparse_sets.h"
-#include "target.h"
+#include "search/sparse_sets.h"
+#include "targets/target.h"
 
 namespace dlx {
 

@@ -25,18 +25,22 @@ struct Matrix {
   std::vector<int> starts;
   std::vector<int> items;      // by entry
   std::vector<int> colors;     // by entry; below color_count, and no two items share a color
-  std::vector<int> low, high;  // by primary item: how many chosen options must and may hold it
+  std::vector<int> low, high;  // by primary item: how often a solution must and may cover it
+  std::vector<int> weights;    // by entry: how often it covers its item; 1 for a secondary item
   std::vector<int> owners;     // by entry: its option
   int color_count = 1;
+  bool weighted = false;  // whether any weight is above 1
 
   Matrix(int item_count, std::vector<int> starts, std::vector<int> items, std::vector<int> colors,
-         std::vector<int> low, std::vector<int> high)
+         std::vector<int> low, std::vector<int> high, std::vector<int> weights)
       : item_count(item_count),
         starts(std::move(starts)),
         items(std::move(items)),
         colors(std::move(colors)),
         low(std::move(low)),
-        high(std::move(high)) {
+        high(std::move(high)),
+        weights(std::move(weights)) {
+    if (this->weights.empty()) this->weights.resize(this->items.size(), 1);
     if (this->colors.empty()) this->colors.resize(this->items.size());
     check_shape();
     index_entries();
@@ -52,6 +56,7 @@ struct Matrix {
                 std::is_sorted(starts.begin(), starts.end()),
             "starts must rise from 0 to the number of entries");
     require(colors.size() == items.size(), "one color an entry");
+    require(weights.size() == items.size(), "one weight an entry");
     require(low.size() == high.size() && primary_count() <= item_count, "one bound an item");
     for (int item = 0; item < primary_count(); ++item) {
       require(0 <= low[item] && low[item] <= high[item], "bounds must be 0 <= low <= high");
@@ -68,6 +73,9 @@ struct Matrix {
         require(std::exchange(last_holder[item], option) != option, "an item is repeated");
         require(0 <= color && color <= entry_count(), "no such color");
         require(color == 0 || item >= primary_count(), "a primary item has a color");
+        require(weights[entry] == 1 || (weights[entry] > 1 && item < primary_count()),
+                "a weight must be positive, and 1 for a secondary item");
+        weighted |= weights[entry] > 1;
         owners[entry] = option;
         color_count = std::max(color_count, color + 1);
       }

@@ -10,8 +10,8 @@
 #include <bit>
 #include <mutex>
 
-#include "matrix.h"
-#include "tally.h"
+#include "search/matrix.h"
+#include "search/tally.h"
 
 namespace dlx {
 

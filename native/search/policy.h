@@ -4,7 +4,7 @@
 // in ticks, a model of nanoseconds. A decision changes the time of a search, never its result.
 #pragma once
 
-#include "subtree.h"
+#include "kernels/subtree.h"
 
 namespace dlx {
 

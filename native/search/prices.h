@@ -11,7 +11,7 @@
 #include <cmath>
 #include <limits>
 
-#include "residual.h"
+#include "search/residual.h"
 
 namespace dlx {
 

@@ -8,7 +8,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "matrix.h"
+#include "search/matrix.h"
 
 namespace dlx {
 

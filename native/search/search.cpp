@@ -1,7 +1,7 @@
-#include "search.h"
+#include "search/search.h"
 
-#include "dense_sets.h"
-#include "sparse_sets.h"
+#include "search/dense_sets.h"
+#include "search/sparse_sets.h"
 
 namespace dlx {
 

@@ -9,10 +9,10 @@
 
 #include <optional>
 
-#include "memo.h"
-#include "policy.h"
-#include "prices.h"
-#include "target.h"
+#include "search/memo.h"
+#include "search/policy.h"
+#include "search/prices.h"
+#include "targets/target.h"
 
 namespace dlx {
 

@@ -12,7 +12,7 @@
 //     among n items cost about sqrt(n).
 #pragma once
 
-#include "residual.h"
+#include "search/residual.h"
 
 namespace dlx {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "matrix.h"
+#include "search/matrix.h"
 
 namespace dlx {
 

@@ -1,5 +1,5 @@
 // The kernels for x86-64 processors with AVX-512.
-#include "target.h"
+#include "targets/target.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -32,7 +32,7 @@ inline uint16_t least(Shorts shorts) {
   return static_cast<uint16_t>(_mm_cvtsi128_si32(_mm_minpos_epu16(quarter)));
 }
 
-#include "kernels.h"
+#include "targets/kernels.h"
 
 }  // namespace dlx::avx512
 

@@ -1,5 +1,5 @@
 // The kernels for any processor: SSE2 on x86-64, NEON on Arm, and plain loops elsewhere.
-#include "target.h"
+#include "targets/target.h"
 
 #if defined(__x86_64__)
 #include <emmintrin.h>
@@ -46,7 +46,7 @@ inline uint16_t least(Shorts shorts) {
 #endif
 }
 
-#include "kernels.h"
+#include "targets/kernels.h"
 
 }  // namespace baseline
 

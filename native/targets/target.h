@@ -18,7 +18,7 @@
 #include <cstring>
 #include <span>
 
-#include "subtree.h"
+#include "kernels/subtree.h"
 
 namespace dlx {
 

@@ -22,8 +22,7 @@ import pytest
 from conftest import COMMAND, TARGETS
 from models import CLASH, JIGSAW, MANY, PUZZLE, SOLUTION, dominoes, endless, is_finished, queens
 
-from dlx_sudoku import Difficulty, Sudoku, generate_grids, puzzles, read_sudokus, write_dlx
-from dlx_sudoku.cli import arguments
+from dlx_sudoku import Sudoku, generate_grids, read_sudokus, write_dlx
 
 MIXED = f"{PUZZLE}\n{CLASH}\n{PUZZLE[1:]}\n{PUZZLE}\n"
 PRICED = "| two ways\na b | x\na x:1 |2\nb x:1 |3\na b |4.5\n"
@@ -90,11 +89,6 @@ def test_the_bulk_commands_import_no_slow_package(cli, args):
     ).stderr
     assert "dlx_sudoku.layout" in report
     assert not re.search(r"\| +(attrs|rich|numpy)$", report, re.MULTILINE)
-
-
-def test_the_choices_are_the_librarys():
-    assert tuple(map(str, Difficulty)) == arguments.LEVELS
-    assert tuple(puzzles.SYMMETRIES) == arguments.SYMMETRIES
 
 
 @pytest.mark.parametrize("blank", "-x")

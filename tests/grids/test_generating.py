@@ -18,9 +18,9 @@ from dlx_sudoku import (
     grade,
     grids,
     solve_many,
-    symmetry,
 )
-from dlx_sudoku.symmetry import PartialGrids, Transforms
+from dlx_sudoku.layout import transforms
+from dlx_sudoku.layout.transforms import PartialGrids, Transforms
 
 FOUR = Layout(size=4)
 
@@ -118,7 +118,7 @@ def test_seeds_give_the_same_on_every_engine_and_thread_count(each_path, monkeyp
 
 def test_copying_in_python_gives_the_same(monkeypatch):
     expected = list(generate_grids(50, seed=1, copies=20))
-    monkeypatch.setattr(symmetry, "copy_grid", symmetry._copy_grid)
+    monkeypatch.setattr(transforms, "copy_grid", transforms._copy_grid)
     assert list(generate_grids(50, seed=1, copies=20)) == expected
 
 

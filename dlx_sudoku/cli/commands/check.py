@@ -1,14 +1,22 @@
 """`dlx-sudoku check`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from dlx_sudoku.cli.batches import PuzzleRun
 from dlx_sudoku.cli.display import Display, Status
+from dlx_sudoku.cli.flags import add_inputs, add_layout, add_output
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.reading import Batch, Fault
+from dlx_sudoku.formats.sudoku.reading import Batch, Fault
 from dlx_sudoku.layout import split_cells
-from dlx_sudoku.solving import count_cells, why_unsolvable
+from dlx_sudoku.layout.solving import count_cells, why_unsolvable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the flags of this command."""
+    add_inputs(parser)
+    add_layout(parser)
+    add_output(parser, ("line",))
 
 
 def run(args: Namespace, display: Display) -> None:

@@ -1,22 +1,44 @@
 """`dlx-sudoku cover`."""
 
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from dlx_sudoku.cli.display import Display, Status
+from dlx_sudoku.cli.flags import add_output, add_seed, positive
 from dlx_sudoku.cli.inputs import chosen_seed, require, source_of
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.dlx import Problem, Solution
 from dlx_sudoku.errors import DlxError, SearchTimeout, counted
-from dlx_sudoku.formats.knuth import read_dlx_with_lines
-from dlx_sudoku.search.counting import MEMO_BYTES
-from dlx_sudoku.search.progress import Progress
+from dlx_sudoku.formats.cover.knuth import read_dlx_with_lines
+from dlx_sudoku.search.running.counters import MEMO_BYTES
+from dlx_sudoku.search.running.progress import Progress
 
 QUESTIONS = "count", "cheapest", "sample", "estimate", "possible", "explain"
 CONNECT_SECONDS = 10
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the flags of this command."""
+    add, ask = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add("file", nargs="?", default="-", metavar="FILE", help="a problem in Knuth's DLX format")
+    ask("--count", action="store_true", help="count the solutions")
+    ask("--all", action="store_true", help="list the solutions")
+    ask("--cheapest", type=positive, metavar="K", help="list the K cheapest solutions")
+    ask("--sample", type=positive, metavar="N", help="draw N solutions uniformly")
+    ask("--estimate", action="store_true", help="estimate the count, and the time to get it")
+    ask("--possible", action="store_true", help="list the options that are in some solution")
+    ask("--explain", action="store_true", help="say why there is no solution")
+    add("--limit", type=positive, metavar="K", help="stop counting or listing at K")
+    add_seed(parser)
+    add = parser.add_argument_group("counting").add_argument
+    add("--no-memo", action="store_true", help="visit every solution")
+    add("--memo-mb", type=positive, metavar="MB", help="the memo's memory cap; 512 by default")
+    add("--checkpoint", metavar="FILE", help="save the count in FILE, and go on from it")
+    add("--cluster", metavar="ADDRESS", help="count on the Dask scheduler at ADDRESS")
+    add_output(parser, ("line", "jsonl"))
 
 
 def run(args: Namespace, display: Display) -> None:

@@ -1,20 +1,33 @@
 """`dlx-sudoku generate`, and the course form `-c`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 from dlx_sudoku.cli.display import Display
+from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_layout, add_output, add_seed, positive
 from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.formats.tables import Table
+from dlx_sudoku.formats.sudoku.tables import Table
 from dlx_sudoku.grids import GridMaker
 from dlx_sudoku.layout import Layout, alphabet_of
-from dlx_sudoku.search.job import Deadline
+from dlx_sudoku.search.running.job import Deadline
 
 COURSE_DIGIT = 7
 CHUNK = 1 << 18  # cells for each write: few calls, and still within the processor's cache
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the flags of this command."""
+    add = parser.add_argument
+    add("n", type=positive, metavar="N", help="how many grids")
+    add_seed(parser)
+    add("--first-digit", metavar="D", help="the top-left cell of every grid")
+    add("--per-seed", type=positive, metavar="K", help="the solution limit for each partial grid")
+    add("--copies", type=positive, metavar="K", help="the grids to make from each solution")
+    add_layout(parser)
+    add_output(parser, SUDOKU_FORMATS)
 
 
 def run(args: Namespace, display: Display) -> None:

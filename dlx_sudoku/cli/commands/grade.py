@@ -1,18 +1,27 @@
 """`dlx-sudoku grade`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from dlx_sudoku.cli.batches import PuzzleRun, word_table
 from dlx_sudoku.cli.display import Display
+from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_inputs, add_layout, add_output
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.formats.kinds import INVALID, NO_SOLUTION
-from dlx_sudoku.formats.reading import Batch, Fault
-from dlx_sudoku.formats.tables import Table
+from dlx_sudoku.formats.sudoku.kinds import INVALID, NO_SOLUTION
+from dlx_sudoku.formats.sudoku.reading import Batch, Fault
+from dlx_sudoku.formats.sudoku.tables import Table
 from dlx_sudoku.grading import Difficulty, difficulty_of, steps_of
 from dlx_sudoku.layout import split_cells
-from dlx_sudoku.solving import count_cells, why_unsolvable
+from dlx_sudoku.layout.solving import count_cells, why_unsolvable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the flags of this command."""
+    add_inputs(parser)
+    parser.add_argument("--steps", action="store_true", help="explain every step in a sentence")
+    add_layout(parser)
+    add_output(parser, SUDOKU_FORMATS)
 
 
 def run(args: Namespace, display: Display) -> None:

@@ -1,17 +1,35 @@
 """`dlx-sudoku puzzles`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from dlx_sudoku.cli.display import Display
+from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_layout, add_output, add_seed, pair, positive
 from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.tables import Column, Table
-from dlx_sudoku.grading import difficulty_of
+from dlx_sudoku.formats.sudoku.tables import Column, Table
+from dlx_sudoku.grading import Difficulty, difficulty_of
 from dlx_sudoku.layout import Layout
-from dlx_sudoku.puzzles import PuzzleMaker
-from dlx_sudoku.search.job import Deadline
+from dlx_sudoku.puzzles import SYMMETRIES, PuzzleMaker
+from dlx_sudoku.search.running.job import Deadline
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the flags of this command."""
+    add = parser.add_argument
+    add("n", type=positive, metavar="N", help="how many puzzles")
+    add_seed(parser)
+    add(
+        "--difficulty",
+        type=str.lower,
+        choices=(*map(str, Difficulty), "any"),
+        help="`any` only reports it",
+    )
+    add("--symmetry", type=str.lower, choices=SYMMETRIES, help="of the clues")
+    add("--clues", type=pair(":-", "25:30"), metavar="LOW:HIGH", help="by default, minimal puzzles")
+    add_layout(parser)
+    add_output(parser, SUDOKU_FORMATS)
 
 
 def run(args: Namespace, display: Display) -> None:

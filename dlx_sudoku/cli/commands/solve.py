@@ -1,19 +1,29 @@
 """`dlx-sudoku solve`, and the course form `-s`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from dlx_sudoku.cli.batches import PuzzleRun, word_table
 from dlx_sudoku.cli.display import Display
+from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_inputs, add_layout, add_output, positive
 from dlx_sudoku.cli.inputs import require
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import Prepared, RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.formats.kinds import NO_SOLUTION
-from dlx_sudoku.formats.reading import Batch, Fault
-from dlx_sudoku.formats.tables import Table
-from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.solving import count_cells, solve_cells, why_unsolvable
+from dlx_sudoku.formats.sudoku.kinds import NO_SOLUTION
+from dlx_sudoku.formats.sudoku.reading import Batch, Fault
+from dlx_sudoku.formats.sudoku.tables import Table
+from dlx_sudoku.layout.solving import count_cells, solve_cells, why_unsolvable
+from dlx_sudoku.search.engines.interface import NO_LIMIT
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the flags of this command."""
+    add_inputs(parser)
+    parser.add_argument("--count", action="store_true", help="count each puzzle's solutions")
+    parser.add_argument("--limit", type=positive, metavar="K", help="stop counting at K")
+    add_layout(parser)
+    add_output(parser, SUDOKU_FORMATS)
 
 
 def run(args: Namespace, display: Display) -> None:

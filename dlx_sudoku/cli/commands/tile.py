@@ -3,17 +3,38 @@
 import json
 import os
 import re
-from argparse import Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
-from dlx_sudoku.arrangements import Arrangement, tiling_picture
 from dlx_sudoku.cli.display import Display, Status
+from dlx_sudoku.cli.flags import add_output, positive
 from dlx_sudoku.cli.inputs import require, source_of
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.errors import InputError, counted, in_words
 from dlx_sudoku.formats.shapes import parse_copies, read_board, read_shapes
-from dlx_sudoku.polyforms import BOX, STANDARD_SETS, standard_set
 from dlx_sudoku.tiling import Tiling, area_mismatch
+from dlx_sudoku.tiling.arrangements import Arrangement, tiling_picture
+from dlx_sudoku.tiling.shapes import BOX, STANDARD_SETS, standard_set
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the flags of this command."""
+    add, ask = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add("board", metavar="BOARD", help="a size such as 6x10 or 3x3x3, a picture, or a file")
+    add(
+        "pieces",
+        metavar="PIECES",
+        help="dominoes, trominoes, tetrominoes, pentominoes or soma; some of them, "
+        "as in pentominoes:FIL; a picture; or a file",
+    )
+    ask("--count", action="store_true", help="count the tilings")
+    ask("--all", action="store_true", help="list the tilings")
+    add("--up-to", choices=("rotation", "reflection"), help="count symmetric tilings as one")
+    add("--limit", type=positive, metavar="K", help="stop listing at K")
+    add("--copies", metavar="N", help="of each piece: 2, 1:3 or any; 1 by default")
+    add("--flips", action=BooleanOptionalAction, help="allow mirror images, as in 2-D")
+    add("--gaps", action="store_true", help="let cells stay empty")
+    add_output(parser, ("line", "jsonl", "svg"))
 
 
 def run(args: Namespace, display: Display) -> None:

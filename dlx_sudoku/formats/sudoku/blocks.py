@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.kinds import INVALID, Kind, Line
+from dlx_sudoku.formats.sudoku.kinds import INVALID, Kind, Line
 from dlx_sudoku.layout import Layout
 
 LONGEST_PARAGRAPH = 180_000  # rows; a longer one is passed on in parts, to bound the memory

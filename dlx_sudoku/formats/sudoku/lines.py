@@ -12,9 +12,9 @@ A line that is mostly cells but fits neither rule is damaged. Anything else is a
 
 import re
 
-from dlx_sudoku.formats.kinds import INVALID, NO_SOLUTION, TITLE, Kind, Line
-from dlx_sudoku.formats.rows import RowReader, field_count, tokens_of, without_code
-from dlx_sudoku.formats.runs import RunReader
+from dlx_sudoku.formats.sudoku.kinds import INVALID, NO_SOLUTION, TITLE, Kind, Line
+from dlx_sudoku.formats.sudoku.rows import RowReader, field_count, tokens_of, without_code
+from dlx_sudoku.formats.sudoku.runs import RunReader
 from dlx_sudoku.layout import BLANKS, NO_DIGIT, Layout, alphabet_of
 
 _RECORD_WORD = re.compile(rf"""(?:^|[,;\t"])({NO_SOLUTION}|{INVALID})["}},;\s]*$""", re.IGNORECASE)

@@ -7,11 +7,11 @@ not match goes back to the full reader, which is therefore the only one that dec
 
 import re
 
-from dlx_sudoku.formats.columns import DELIMITERS
-from dlx_sudoku.formats.kinds import Kind, Line
-from dlx_sudoku.formats.runs import RunReader
+from dlx_sudoku.formats.sudoku.columns import DELIMITERS
+from dlx_sudoku.formats.sudoku.kinds import Kind, Line
+from dlx_sudoku.formats.sudoku.runs import RunReader
 from dlx_sudoku.layout import Layout, alphabet_of, uses_digits
-from dlx_sudoku.search.engine import core
+from dlx_sudoku.search.engines.core import core
 
 CELL, FIELD = "\x80", "\x81"
 ANY_LENGTH = 1 << 16

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, TextIO
 
 from dlx_sudoku.errors import InputError, check_choice
 from dlx_sudoku.files import Path, name_of, read_pieces
-from dlx_sudoku.formats.blocks import Assembler, Record
-from dlx_sudoku.formats.kinds import INVALID, Line
-from dlx_sudoku.formats.lines import LineReader
-from dlx_sudoku.formats.patterns import read_alike
-from dlx_sudoku.formats.sizes import guess_layout
+from dlx_sudoku.formats.sudoku.blocks import Assembler, Record
+from dlx_sudoku.formats.sudoku.kinds import INVALID, Line
+from dlx_sudoku.formats.sudoku.lines import LineReader
+from dlx_sudoku.formats.sudoku.patterns import read_alike
+from dlx_sudoku.formats.sudoku.sizes import guess_layout
 from dlx_sudoku.layout import Layout, arguments_of, check_layout, split_cells
-from dlx_sudoku.search.engine import MISSING_CORE
+from dlx_sudoku.search.engines.core import MISSING_CORE
 
 LONGEST_LINE = 1 << 20
 HEAD_LINES = 400  # looked at before reading, to learn the layout and the blanks

@@ -2,8 +2,8 @@
 
 import re
 
-from dlx_sudoku.formats.columns import fields_of
-from dlx_sudoku.formats.kinds import BORDER, EMPTY, TITLE, Kind, Line
+from dlx_sudoku.formats.sudoku.columns import fields_of
+from dlx_sudoku.formats.sudoku.kinds import BORDER, EMPTY, TITLE, Kind, Line
 from dlx_sudoku.layout import LETTERS, NO_DIGIT, SMALLEST, SYMBOLS, Layout, alphabet_of
 
 _DECORATION = re.compile(r"""[\s,;|!:+=\[\](){}"'\u2500-\u257f]+""")

@@ -2,7 +2,7 @@
 
 import re
 
-from dlx_sudoku.formats.columns import (
+from dlx_sudoku.formats.sudoku.columns import (
     DELIMITERS,
     HEADINGS,
     Column,
@@ -10,7 +10,7 @@ from dlx_sudoku.formats.columns import (
     fields_of,
     named_column,
 )
-from dlx_sudoku.formats.kinds import TITLE, Kind, Line
+from dlx_sudoku.formats.sudoku.kinds import TITLE, Kind, Line
 from dlx_sudoku.layout import NO_DIGIT, Layout, alphabet_of
 
 _SEPARATORS = re.compile(r"""[\s,;|:"']+""")

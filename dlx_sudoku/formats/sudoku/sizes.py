@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.kinds import Kind, Line
-from dlx_sudoku.formats.lines import LineReader
+from dlx_sudoku.formats.sudoku.kinds import Kind, Line
+from dlx_sudoku.formats.sudoku.lines import LineReader
 from dlx_sudoku.layout import (
     HEXADECIMAL,
     LARGEST,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dlx_sudoku.layout import Layout, uses_digits
-from dlx_sudoku.search.engine import MISSING_CORE, core
+from dlx_sudoku.search.engines.core import MISSING_CORE, core
 
 Column = bytes | Sequence[int | str | None]
 """The cells of some grids, or one number or word for each record."""

@@ -18,8 +18,8 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from dlx_sudoku.search.interface import NO_LIMIT, Label, PartTuple
-from dlx_sudoku.search.links import Links
+from dlx_sudoku.search.engines.interface import NO_LIMIT, Label, PartTuple
+from dlx_sudoku.search.engines.links import Links
 from dlx_sudoku.search.matrix import Matrix
 
 

@@ -10,9 +10,9 @@ import threading
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from dlx_sudoku.search.interface import Label, Search
-from dlx_sudoku.search.job import Job
-from dlx_sudoku.search.listing import LARGEST_BATCH, new_crew
+from dlx_sudoku.search.engines.interface import Label, Search
+from dlx_sudoku.search.questions.listing import LARGEST_BATCH, new_crew
+from dlx_sudoku.search.running.job import Job
 
 Cost = int | float | Fraction
 

@@ -16,10 +16,10 @@ from contextlib import suppress
 import attrs
 
 from dlx_sudoku.errors import SearchTimeout, counted, in_words
-from dlx_sudoku.search.counting import LocalCounter
-from dlx_sudoku.search.job import Job
 from dlx_sudoku.search.matrix import Part, Subproblem
 from dlx_sudoku.search.model import Model
+from dlx_sudoku.search.running.counters import LocalCounter
+from dlx_sudoku.search.running.job import Job
 
 FIRST_SECONDS = 0.02
 

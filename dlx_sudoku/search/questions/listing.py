@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from dlx_sudoku.search.crew import Crew
-from dlx_sudoku.search.engine import new_search
-from dlx_sudoku.search.interface import Label, Search
-from dlx_sudoku.search.job import ROUND_SECONDS, Job
+from dlx_sudoku.search.engines.core import new_search
+from dlx_sudoku.search.engines.interface import Label, Search
 from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.running.crew import Crew
+from dlx_sudoku.search.running.job import ROUND_SECONDS, Job
 
 FIRST_BATCH, LARGEST_BATCH = 1, 512  # solutions for each thread between two yields
 

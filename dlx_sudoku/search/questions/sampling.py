@@ -10,14 +10,14 @@ import math
 import random
 from functools import partial
 
-from dlx_sudoku.search.counting import LocalCounter
-from dlx_sudoku.search.crew import Crew
-from dlx_sudoku.search.engine import new_search
-from dlx_sudoku.search.interface import Label
-from dlx_sudoku.search.job import Job
-from dlx_sudoku.search.listing import next_solutions
+from dlx_sudoku.search.engines.core import new_search
+from dlx_sudoku.search.engines.interface import Label
 from dlx_sudoku.search.matrix import Part, Subproblem
-from dlx_sudoku.search.tree import Fork
+from dlx_sudoku.search.questions.listing import next_solutions
+from dlx_sudoku.search.running.counters import LocalCounter
+from dlx_sudoku.search.running.crew import Crew
+from dlx_sudoku.search.running.forks import Fork
+from dlx_sudoku.search.running.job import Job
 
 LISTED_PER_DRAW = 64  # a subtree with so few solutions is quicker to list than to count again
 DRAWS_PER_CHECK = 50_000  # between looks at the clock

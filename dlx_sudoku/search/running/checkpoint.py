@@ -17,9 +17,9 @@ from typing import Any
 
 from dlx_sudoku.errors import InputError, SearchTimeout
 from dlx_sudoku.files import Path, replacing
-from dlx_sudoku.search.counting import Counter, finish_count
-from dlx_sudoku.search.job import Job
 from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.running.counters import Counter, finish_count
+from dlx_sudoku.search.running.job import Job
 
 FORMAT, VERSION = "dlx-sudoku checkpoint", 1
 SAVE_SECONDS = 2.0

@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 
-from dlx_sudoku.search.interface import PartTuple, Search
+from dlx_sudoku.search.engines.interface import PartTuple, Search
 from dlx_sudoku.search.matrix import Part
 
 SLICE_SECONDS = 0.001  # between a thread's looks at the others

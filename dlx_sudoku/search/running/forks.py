@@ -1,17 +1,13 @@
 """Walking the search tree from Python, one fork at a time: to split it, or to size it up."""
 
 import heapq
-import math
 import random
 from collections.abc import Iterator
-from fractions import Fraction
 
-import attrs
-
-from dlx_sudoku.search.engine import new_search
-from dlx_sudoku.search.interface import NO_LIMIT, Search
-from dlx_sudoku.search.job import Job
+from dlx_sudoku.search.engines.core import new_search
+from dlx_sudoku.search.engines.interface import Search
 from dlx_sudoku.search.matrix import Part, Subproblem
+from dlx_sudoku.search.running.job import Job
 
 
 class Fork:
@@ -47,26 +43,6 @@ class Fork:
         return self.child(0), self.without(self.options[:1])
 
 
-@attrs.frozen
-class Estimate:
-    """The size of a search, from random probes. Each `*_error` is one standard error.
-
-    Attributes:
-        solutions: The number of solutions.
-        nodes: How many times a search that visits every solution chooses an option.
-        seconds: The time of `count(memo=False)` on one thread of this machine.
-        probes: How many probes the figures rest on.
-    """
-
-    solutions: float
-    solutions_error: float
-    nodes: float
-    nodes_error: float
-    seconds: float
-    seconds_error: float
-    probes: int
-
-
 def probe(search: Search, node: Subproblem, rng: random.Random) -> Iterator[tuple[int, int]]:
     """Follow one random path down, and yield estimates of (solutions, nodes) at each fork.
 
@@ -83,46 +59,6 @@ def probe(search: Search, node: Subproblem, rng: random.Random) -> Iterator[tupl
             return
         weight, depth = weight * len(fork.options), fork.depth
         node = fork.child(rng.randrange(len(fork.options)))
-
-
-MOST_PROBES, FEWEST_PROBES = 5000, 8
-PROBE_WORK = 30_000_000  # in entries touched; a budget of time would make seeded runs differ
-FORK_WORK = 400  # what one fork costs in Python, in the same unit
-
-
-def estimate_size(job: Job, rng: random.Random) -> Estimate:
-    """Average many probes, and time a short stretch of the real search."""
-    search = new_search(job.matrix, job.target)
-    solutions: list[int] = []
-    nodes: list[int] = []
-    work = 0
-    while len(nodes) < FEWEST_PROBES or (len(nodes) < MOST_PROBES and work < PROBE_WORK):
-        last = (0, 0)
-        for depth, last in enumerate(probe(search, job.root, rng)):  # noqa: B007
-            job.deadline.check()
-            work += FORK_WORK + depth
-        work += len(job.matrix.items) // 2
-        solutions.append(last[0])
-        nodes.append(last[1])
-        if len(nodes) % 100 == 0:
-            job.report(max(len(nodes) / MOST_PROBES, work / PROBE_WORK), 0, search.nodes)
-
-    search.start(*job.root)
-    nodes_before, seconds_before = search.nodes, job.deadline.seconds
-    search.count(job.round_seconds, NO_LIMIT)
-    pace = (job.deadline.seconds - seconds_before) / max(search.nodes - nodes_before, 1)
-    job.report(1, 0, search.nodes)
-    size, error = _mean_and_error(nodes)
-    return Estimate(*_mean_and_error(solutions), size, error, size * pace, error * pace, len(nodes))
-
-
-def _mean_and_error(values: list[int]) -> tuple[float, float]:
-    # In whole numbers, since the squares can be far too large for floats.
-    n, total = len(values), sum(values)
-    spread = n * sum(value * value for value in values) - total * total
-    error = Fraction(math.isqrt((spread << 64) // (n - 1)), n << 32)
-    mean = Fraction(total, n)
-    return (float(mean), float(error)) if mean < 1e308 else (math.inf, math.inf)
 
 
 SPLIT_PROBES, SPLIT_DEPTH = 48, 40

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
-from dlx_sudoku.search.engine import target_for
+from dlx_sudoku.search.engines.core import target_for
 from dlx_sudoku.search.matrix import Matrix, Subproblem
 
 if TYPE_CHECKING:
-    from dlx_sudoku.search.progress import Progress
+    from dlx_sudoku.search.running.progress import Progress
 
 ROUND_SECONDS = 0.08  # between chances to report, save or stop
 MAX_WORKERS = 1024
@@ -110,7 +110,7 @@ class Job:
     def report(self, fraction: float, solutions: int, nodes: int) -> None:
         """Tell the caller's callback, if there is one."""
         if self._progress is not None:
-            from dlx_sudoku.search.progress import Progress
+            from dlx_sudoku.search.running.progress import Progress
 
             self._fraction = min(max(fraction, self._fraction), 1.0)
             self._progress(Progress(self._fraction, solutions, nodes, self.deadline.seconds))

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from dlx_sudoku.search.job import Deadline
+from dlx_sudoku.search.running.job import Deadline
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

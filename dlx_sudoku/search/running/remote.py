@@ -10,10 +10,10 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.search.counting import LocalCounter
-from dlx_sudoku.search.job import Job
 from dlx_sudoku.search.matrix import WHOLE, Matrix, Part, Subproblem
-from dlx_sudoku.search.tree import split_evenly
+from dlx_sudoku.search.running.counters import LocalCounter
+from dlx_sudoku.search.running.forks import split_evenly
+from dlx_sudoku.search.running.job import Job
 
 FIRST_TASK_SECONDS, TASK_SECONDS = 0.25, 2.0
 TASKS_PER_WORKER = 3  # so that none waits for the next task to arrive

@@ -1,20 +1,10 @@
-"""The types of the compiled core. bindings.cpp defines it; nothing here is public."""
-
 from collections.abc import Hashable, Sequence
 from typing import Any, TypeVar
 
+from .sudoku import Target
+
 _Label = TypeVar("_Label")
 _Part = tuple[list[int], list[int], float]
-
-class Target:
-    @property
-    def name(self) -> str: ...
-    def solve_sudokus(
-        self, puzzles: bytes, limit: int, want_solutions: bool, seconds: float, /
-    ) -> tuple[list[int], bytes]: ...
-    def dig_sudokus(
-        self, grids: bytes, draws: bytes, partners: bytes, floors: bytes, /
-    ) -> bytes: ...
 
 class Matrix:
     def __init__(
@@ -25,6 +15,7 @@ class Matrix:
         colors: list[int],
         low: list[int],
         high: list[int],
+        weights: Sequence[int],
         /,
     ) -> None: ...
 
@@ -64,12 +55,6 @@ class Search:
     @property
     def nodes(self) -> int: ...
 
-def targets() -> list[Target]: ...
 def number_rows(
     rows: tuple[tuple[Any, ...], ...], numbers: dict[Hashable, int], grow: bool
 ) -> tuple[list[int], list[int]] | None: ...
-def grids_to_text(cells: bytes, area: int, gaps: bytes, blank: int) -> bytes: ...
-def read_by_pattern(
-    text: bytes, start: int, pattern: bytes, size: int, blank: int, longest_field: int, /
-) -> tuple[bytes, int]: ...
-def copy_grid(grid: bytes, size: int, sources: bytes, plan: bytes) -> bytes: ...

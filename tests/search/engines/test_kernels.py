@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from models import brute_force, dominoes, partitions, queens, random_problem, transversals
 
 from dlx_sudoku import Problem, Tiling
-from dlx_sudoku.search.engine import new_memo, new_search, target_for
-from dlx_sudoku.search.interface import NO_LIMIT
+from dlx_sudoku.search.engines.core import new_memo, new_search, target_for
+from dlx_sudoku.search.engines.interface import NO_LIMIT
 
 
 def test_the_compiled_core_is_in_use(use):

@@ -16,7 +16,7 @@ from distributed import Client, LocalCluster
 from models import brute_force, dominoes, endless, queens, random_problem
 
 from dlx_sudoku import InputError, Problem, SearchTimeout, write_dlx
-from dlx_sudoku.search import checkpoint
+from dlx_sudoku.search.running import checkpoint
 
 DOMINOES_8X10 = 1_031_151_241  # far too many to visit in a moment, and a moment with the memo
 
@@ -46,7 +46,7 @@ def test_stopping_after_every_few_solutions_loses_nothing(engine, tmp_path, seed
 
 def test_a_version_1_file_opens(tmp_path):
     path = tmp_path / "count.json"
-    path.write_text((Path(__file__).parent / "data" / "checkpoint-1.json").read_text())
+    path.write_text((Path(__file__).parents[2] / "data" / "checkpoint-1.json").read_text())
     assert queens(8).count(checkpoint=path) == 92
 
 

@@ -1,0 +1,64 @@
+"""The flags that several commands share, and the readers of their values."""
+
+import argparse
+import re
+from collections.abc import Callable
+
+SUDOKU_FORMATS = ("line", "grid", "csv", "jsonl", "svg")
+
+
+def positive(text: str) -> int:
+    """Read a whole number from 1 up."""
+    if not re.fullmatch(
+        r"\+?0*[1-9][0-9]{0,99}", digits := re.sub(r"[,_](?=\d{3}(?!\d))", "", text)
+    ):
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(digits)
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"(\d+\.?\d*|\.\d+)(e-?\d+)?", text):
+        raise argparse.ArgumentTypeError(f"expected a number of seconds, not {text!r}")
+    return float(text)
+
+
+def pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
+    """Return a reader of two numbers with a separator between them, or of one that is both."""
+
+    def read(text: str) -> tuple[int, int]:
+        if not (match := re.fullmatch(rf"(\d{{1,9}})(?:[{separator}](\d{{1,9}}))?", text)):
+            raise argparse.ArgumentTypeError(f"expected something like {example}, not {text!r}")
+        return int(match[1]), int(match[2] or match[1])
+
+    return read
+
+
+def add_output(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> None:
+    """Declare the flags for output and effort that every command has."""
+    add = parser.add_argument_group("output and effort").add_argument
+    add("-o", "--output", metavar="FILE", help="write the results to FILE, whole or not at all")
+    add("--format", choices=formats, help="by default, a drawing on a terminal and else `line`")
+    add("-j", "--threads", type=positive, metavar="THREADS", help="by default, all cores")
+    add("--timeout", type=_seconds, metavar="S", help="give up after S seconds")
+    add("-q", "--quiet", action="store_true", help="show no progress and no timings")
+
+
+def add_layout(parser: argparse.ArgumentParser) -> None:
+    """Declare the flags that describe a sudoku's layout."""
+    add = parser.add_argument_group("layout").add_argument
+    add("--size", type=positive, metavar="N", help="cells in a row, from 4 to 25")
+    add("--box", type=pair("xX", "2x3"), metavar="RxC", help="the rows and columns of a box")
+    add("--symbols", metavar="TEXT", help="the symbols, such as 0123456789ABCDEF")
+    add("--diagonal", action="store_true", help="both diagonals hold every digit too")
+    add("--regions", metavar="TEXT", help="a jigsaw: for each cell, a letter naming its region")
+
+
+def add_inputs(parser: argparse.ArgumentParser) -> None:
+    """Declare the arguments that name the puzzles to read."""
+    text = "a file of puzzles, or one puzzle; by default, or with -, standard input"
+    parser.add_argument("inputs", nargs="*", metavar="FILE", help=text)
+
+
+def add_seed(parser: argparse.ArgumentParser) -> None:
+    """Declare `--seed`."""
+    parser.add_argument("--seed", type=int, metavar="S", help="repeat the run that had this seed")

@@ -1,0 +1,1 @@
+"""The questions that a `Problem` answers, one in each file."""

@@ -1,0 +1,49 @@
+// What the bindings of every subject share. Each argument from Python is checked, by its binding or
+// in a constructor, and every long loop runs without the GIL. The types are in _dlx_sudoku/.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/vector.h>
+
+#include <span>
+
+#include "search/tally.h"
+
+namespace dlx {
+
+namespace nb = nanobind;
+using namespace nb::literals;
+
+void bind_search(nb::module_& module);
+void bind_finding(nb::module_& module);
+void bind_sweep(nb::module_& module);
+void bind_sudoku(nb::module_& module);
+void bind_grading(nb::module_& module);
+void bind_text(nb::module_& module);
+
+template <class T = uint8_t>
+std::span<const T> view(const nb::bytes& bytes) {
+  return {static_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
+}
+
+// A bytes object to be filled before Python sees it.
+struct NewBytes {
+  explicit NewBytes(size_t size)
+      : object(nb::steal<nb::bytes>(PyBytes_FromStringAndSize(nullptr, Py_ssize_t(size)))) {
+    if (!object.is_valid()) throw nb::python_error();
+    data = reinterpret_cast<uint8_t*>(PyBytes_AsString(object.ptr()));
+  }
+  nb::bytes object;
+  uint8_t* data;
+};
+
+inline nb::object to_int(const Tally& tally) {
+  nb::object value = nb::int_(0);
+  for (auto digit = tally.high.rbegin(); digit != tally.high.rend(); ++digit) {
+    value = (value | nb::int_(*digit)) << nb::int_(64);
+  }
+  return value | nb::int_(tally.low);
+}
+
+}  // namespace dlx

@@ -1,0 +1,78 @@
+// Binds the targets, and the lanes that solve and dig classic sudokus on each.
+#include "bindings/bindings.h"
+#include "targets/target.h"
+
+namespace dlx {
+namespace {
+
+// Those that this processor can run, the best last.
+std::vector<const Target*> usable_targets() {
+  std::vector<const Target*> targets{&kBaseline};
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+      __builtin_cpu_supports("bmi2")) {
+    targets.push_back(&kAvx2);
+    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
+      targets.push_back(&kAvx512);
+    }
+  }
+#endif
+  return targets;
+}
+
+int sudoku_count(std::span<const uint8_t> cells, uint8_t lowest) {
+  require(cells.size() % kCells == 0 && cells.size() / kCells < INT32_MAX, "81 cells a sudoku");
+  uint8_t highest = 0;
+  for (uint8_t value : cells) highest = std::max<uint8_t>(highest, value - lowest);
+  require(highest <= 9 - lowest, "a cell is out of range");
+  return static_cast<int>(cells.size() / kCells);
+}
+
+nb::tuple solve_sudokus(const Target& target, const nb::bytes& puzzles, int32_t limit,
+                        bool want_solutions, double seconds) {
+  require(limit > 0, "the limit must be positive");
+  const std::span<const uint8_t> cells = view(puzzles);
+  const int count = sudoku_count(cells, 0);
+  std::vector<int32_t> found(count);
+  const NewBytes solutions(want_solutions ? cells.size() : 0);
+  int done = 0;
+  {
+    const nb::gil_scoped_release released;
+    done = target.solve_sudokus({cells.data(), count, limit, after(seconds), found.data(),
+                                 want_solutions ? solutions.data : nullptr});
+  }
+  found.resize(done);
+  const bool whole = done == count || !want_solutions;
+  return nb::make_tuple(
+      found, whole ? solutions.object : nb::bytes(solutions.data, size_t(done) * kCells));
+}
+
+nb::bytes dig_sudokus(const Target& target, const nb::bytes& grids, const nb::bytes& draws,
+                      const nb::bytes& partners, const nb::bytes& floors) {
+  const int count = sudoku_count(view(grids), 1);
+  require(draws.size() == 2 * grids.size(), "two random bytes a cell");
+  require(length(floors) == count, "one floor a grid");
+  require(partners.size() == kCells, "one partner a cell");
+  for (uint8_t partner : view(partners)) require(partner < kCells, "no such cell");
+  const NewBytes puzzles(grids.size());
+  std::copy_n(view(grids).data(), grids.size(), puzzles.data);
+  const DigJob job{puzzles.data, count, view(draws).data(), view(partners).data(),
+                   view(floors).data()};
+  {
+    const nb::gil_scoped_release released;
+    target.dig_sudokus(job);
+  }
+  return puzzles.object;
+}
+
+}  // namespace
+
+void bind_sudoku(nb::module_& module) {
+  nb::class_<Target>(module, "Target")
+      .def_prop_ro("name", [](const Target& target) { return target.name; })
+      .def("solve_sudokus", solve_sudokus)
+      .def("dig_sudokus", dig_sudokus);
+  module.def("targets", usable_targets, nb::rv_policy::reference);
+}
+
+}  // namespace dlx
