@@ -1,4 +1,6 @@
 // Binds the loops that move the cells of many grids.
+#include <memory>
+
 #include "bindings/bindings.h"
 #include "sudoku/grid_bytes.h"
 
