@@ -17,7 +17,6 @@ and `search/dancing_links.py` for the search on them. The compiled core does the
 
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from functools import cached_property
 from itertools import chain
 from types import MappingProxyType
@@ -27,11 +26,12 @@ from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
 from dlx_sudoku.files import Path
 from dlx_sudoku.search.engines.core import new_search, target_for
 from dlx_sudoku.search.givens import Statement, restate
-from dlx_sudoku.search.matrix import WHOLE, Part, Subproblem
+from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.model import Bounds, Model
+from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.listing import first_solution, possible_labels, solution_batches
 from dlx_sudoku.search.questions.verifying import verify_solution
-from dlx_sudoku.search.running.counters import MEMO_BYTES, Counter, LocalCounter, finish_count
+from dlx_sudoku.search.running.counters import MEMO_BYTES
 from dlx_sudoku.search.running.job import Job, ProgressCallback
 from dlx_sudoku.search.seeds import seeded
 
@@ -205,22 +205,15 @@ class Problem:
             progress: See the class.
             engine: See the class.
         """
-        job, most = self._job(timeout, workers, progress, engine), _limit(limit)
-        memo_bytes = whole_number(memo_bytes, "memo_bytes") if memo else 0
-        with ExitStack() as stack:
-            counter: Counter
-            if executor is None:
-                counter = LocalCounter(job, memo_bytes)
-            else:
-                from dlx_sudoku.search.running.remote import RemoteCounter
-
-                counter = stack.enter_context(RemoteCounter(job, executor, engine, memo_bytes))
-            if checkpoint is not None:
-                from dlx_sudoku.search.running.checkpoint import Checkpoint
-
-                return Checkpoint(checkpoint, job).count(counter, most)
-            counter.assign([Part(*job.root)])
-            return finish_count(job, counter, most)
+        return count_solutions(
+            self._job(timeout, workers, progress, engine),
+            limit,
+            memo=memo,
+            memo_bytes=memo_bytes,
+            checkpoint=checkpoint,
+            executor=executor,
+            engine=engine,
+        )
 
     def cheapest(
         self,

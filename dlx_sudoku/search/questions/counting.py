@@ -1,0 +1,43 @@
+"""Counting solutions: which counter does the work, and where it starts from."""
+
+import math
+from contextlib import ExitStack
+from typing import Any
+
+from dlx_sudoku.errors import flag, whole_number
+from dlx_sudoku.files import Path
+from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.running.counters import MEMO_BYTES, Counter, LocalCounter, finish_count
+from dlx_sudoku.search.running.job import Job
+
+
+def count_solutions(
+    job: Job,
+    limit: int | None = None,
+    *,
+    memo: bool = True,
+    memo_bytes: int = MEMO_BYTES,
+    checkpoint: Path | None = None,
+    executor: Any = None,
+    engine: str = "auto",
+) -> int:
+    """Count a job's solutions. The arguments are those of `Problem.count`, and are checked here.
+
+    The job has chosen its engine already, so `engine` is only for the executor's tasks.
+    """
+    most = math.inf if limit is None else whole_number(limit, "limit")
+    memo_bytes = whole_number(memo_bytes, "memo_bytes") if flag(memo, "memo") else 0
+    with ExitStack() as stack:
+        counter: Counter
+        if executor is None:
+            counter = LocalCounter(job, memo_bytes)
+        else:
+            from dlx_sudoku.search.running.remote import RemoteCounter
+
+            counter = stack.enter_context(RemoteCounter(job, executor, engine, memo_bytes))
+        if checkpoint is not None:
+            from dlx_sudoku.search.running.checkpoint import Checkpoint
+
+            return Checkpoint(checkpoint, job).count(counter, most)
+        counter.assign([Part(*job.root)])
+        return finish_count(job, counter, most)
