@@ -4,7 +4,11 @@ import argparse
 import re
 from collections.abc import Callable
 
-SUDOKU_FORMATS = ("line", "grid", "csv", "jsonl", "svg")
+SUDOKU_FORMATS = ("line", "grid", "csv", "jsonl", "svg", "pdf")
+PICTURE_FORMATS = ("svg", "pdf")
+LAYOUT_FLAGS = (
+    "size", "box", "symbols", "regions", "diagonal", "windoku", "anti_knight", "anti_king"
+)  # fmt: skip
 
 
 def positive(text: str) -> int:
@@ -38,6 +42,14 @@ def add_output(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> Non
     add = parser.add_argument_group("output and effort").add_argument
     add("-o", "--output", metavar="FILE", help="write the results to FILE, whole or not at all")
     add("--format", choices=formats, help="by default, a drawing on a terminal and else `line`")
+    if "pdf" in formats:
+        add("--per-page", type=int, choices=(1, 2, 4, 6), help="the puzzles on a page of a book")
+        add(
+            "--paper",
+            type=str.lower,
+            choices=("a4", "letter"),
+            help="a book's paper; a4 by default",
+        )
     add("-j", "--threads", type=positive, metavar="THREADS", help="by default, all cores")
     add("--timeout", type=_seconds, metavar="S", help="give up after S seconds")
     add("-q", "--quiet", action="store_true", help="show no progress and no timings")
@@ -50,6 +62,9 @@ def add_layout(parser: argparse.ArgumentParser) -> None:
     add("--box", type=pair("xX", "2x3"), metavar="RxC", help="the rows and columns of a box")
     add("--symbols", metavar="TEXT", help="the symbols, such as 0123456789ABCDEF")
     add("--diagonal", action="store_true", help="both diagonals hold every digit too")
+    add("--windoku", action="store_true", help="the shaded windows hold every digit too")
+    add("--anti-knight", action="store_true", help="cells a knight's move apart differ")
+    add("--anti-king", action="store_true", help="cells that touch at a corner differ")
     add("--regions", metavar="TEXT", help="a jigsaw: for each cell, a letter naming its region")
 
 
@@ -57,6 +72,13 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments that name the puzzles to read."""
     text = "a file of puzzles, or one puzzle; by default, or with -, standard input"
     parser.add_argument("inputs", nargs="*", metavar="FILE", help=text)
+    add_input_format(parser, ("text", "csv", "json", "xml"))
+
+
+def add_input_format(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> None:
+    """Declare `--input-format`."""
+    text = "the kind of file to read; by default, its content tells"
+    parser.add_argument("--input-format", type=str.lower, choices=formats, help=text)
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:

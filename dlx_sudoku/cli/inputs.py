@@ -10,13 +10,13 @@ from contextlib import suppress
 from typing import Any, TextIO
 
 from dlx_sudoku.cli.display import Display
+from dlx_sudoku.cli.flags import LAYOUT_FLAGS
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.layout import ARGUMENTS
 
 
 def layout_arguments(args: Namespace) -> dict[str, Any]:
     """The arguments of Layout that were given."""
-    given = {name: getattr(args, name) for name in ARGUMENTS}
+    given = {name: getattr(args, name) for name in LAYOUT_FLAGS}
     return {name: value for name, value in given.items() if value not in (None, False)}
 
 

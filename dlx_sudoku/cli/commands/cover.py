@@ -2,22 +2,20 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
 
+from dlx_sudoku.cli.counting import add_counting, check_counting, counting
 from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.flags import add_output, add_seed, positive
 from dlx_sudoku.cli.inputs import chosen_seed, require, source_of
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.dlx import Problem, Solution
-from dlx_sudoku.errors import DlxError, SearchTimeout, counted
+from dlx_sudoku.errors import SearchTimeout, counted
 from dlx_sudoku.formats.cover.knuth import read_dlx_with_lines
-from dlx_sudoku.search.running.counters import MEMO_BYTES
 from dlx_sudoku.search.running.progress import Progress
 
 QUESTIONS = "count", "cheapest", "sample", "estimate", "possible", "explain"
-CONNECT_SECONDS = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,22 +29,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     ask("--estimate", action="store_true", help="estimate the count, and the time to get it")
     ask("--possible", action="store_true", help="list the options that are in some solution")
     ask("--explain", action="store_true", help="say why there is no solution")
-    add("--limit", type=positive, metavar="K", help="stop counting or listing at K")
     add_seed(parser)
-    add = parser.add_argument_group("counting").add_argument
-    add("--no-memo", action="store_true", help="visit every solution")
-    add("--memo-mb", type=positive, metavar="MB", help="the memo's memory cap; 512 by default")
-    add("--checkpoint", metavar="FILE", help="save the count in FILE, and go on from it")
-    add("--cluster", metavar="ADDRESS", help="count on the Dask scheduler at ADDRESS")
+    add_counting(parser)
     add_output(parser, ("line", "jsonl"))
 
 
 def run(args: Namespace, display: Display) -> None:
     """Answer one question about a problem file."""
-    require(args, "limit", "count", "all")
+    check_counting(args)
     require(args, "seed", "sample", "estimate")
-    for flag in ("no_memo", "memo_mb", "checkpoint", "cluster"):
-        require(args, flag, "count")
     with display.timing("read"):
         problem, lines = read_dlx_with_lines(source_of(args.file, display))
     spared = args.file, args.checkpoint
@@ -73,22 +64,8 @@ class _Answers:
         return self._write(self._problem.solutions(limit, **self._settings))
 
     def count(self) -> str:
-        args = self._args
-        try:
-            with _cluster(args.cluster) as client:
-                total = self._problem.count(
-                    args.limit,
-                    memo=not args.no_memo,
-                    memo_bytes=args.memo_mb * 2**20 if args.memo_mb else MEMO_BYTES,
-                    checkpoint=args.checkpoint,
-                    executor=client,
-                    **self._settings,
-                )
-        except SearchTimeout as error:
-            saved = f"; run again to go on from {args.checkpoint}" if args.checkpoint else ""
-            raise SearchTimeout(
-                f"{error}, with {error.partial:,} solutions so far{saved}"
-            ) from None
+        with counting(self._args) as keywords:
+            total = self._problem.count(**keywords, **self._settings)
         self._say(str(total), solutions=total)
         return counted(total, "solution")
 
@@ -168,20 +145,3 @@ class _Answers:
 
 def _rounded(value: float) -> str:
     return f"{float(f'{value:.3g}'):,.0f}" if 100 <= value < 1e15 else f"{value:.3g}"
-
-
-@contextmanager
-def _cluster(address: str | None) -> Iterator[Any]:
-    if address is None:
-        yield None
-        return
-    try:
-        from distributed import Client
-    except ImportError:
-        raise DlxError('--cluster needs Dask: in the checkout, pip install ".[cluster]"') from None
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
-        raise DlxError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
-        yield client
