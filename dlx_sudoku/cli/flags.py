@@ -48,7 +48,7 @@ def add_output(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> Non
             "--paper",
             type=str.lower,
             choices=("a4", "letter"),
-            help="a book's paper; a4 by default",
+            help="a4 by default",
         )
     add("-j", "--threads", type=positive, metavar="THREADS", help="by default, all cores")
     add("--timeout", type=_seconds, metavar="S", help="give up after S seconds")
