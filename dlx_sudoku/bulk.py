@@ -1,7 +1,7 @@
 """Solving and counting sudokus by the million."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import groupby, islice
 from typing import Any, NamedTuple, TypeVar
 
 from dlx_sudoku.errors import InputError, check_choice, whole_number
@@ -9,6 +9,7 @@ from dlx_sudoku.layout import NO_DIGIT, Layout, alphabet_of, check_layout, split
 from dlx_sudoku.layout.solving import count_cells, solve_cells
 from dlx_sudoku.search.engines.core import target_for
 from dlx_sudoku.search.engines.interface import NO_LIMIT
+from dlx_sudoku.search.running.flattening import flattened
 from dlx_sudoku.search.running.job import Deadline, thread_count
 from dlx_sudoku.search.running.pipeline import Pace, in_order
 from dlx_sudoku.sudoku import Sudoku, from_cells
@@ -151,14 +152,14 @@ def _answers(
             with deadline.paused():
                 yield answers
 
-    return chain.from_iterable(results())
+    return flattened(results())
 
 
 def _batches(
     puzzles: Iterator[Any], layout: Layout | None, errors: str, pace: Pace
 ) -> Iterator[_Batch]:
     position = 0
-    while chunk := list(islice(puzzles, pace.size)):
+    for chunk in _chunks(puzzles, pace):
         if layout and (cells := _all_lines(chunk, layout)):
             yield _Batch(layout, cells, len(chunk), True)
         else:
@@ -172,10 +173,25 @@ def _batches(
                         raise InputError(f"puzzle {position + k}: {error}") from None
                     read.append((None, False, b""))
                 else:
-                    layout = layout or sudoku.layout
+                    if sudoku is not puzzle:  # Only a string sets the layout of later strings.
+                        layout = layout or sudoku.layout
                     read.append((sudoku.layout, sudoku is not puzzle, sudoku.cells))
             yield from _grouped(read)
         position += len(chunk)
+
+
+def _chunks(puzzles: Iterator[Any], pace: Pace) -> Iterator[list[Any]]:
+    """The puzzles, a task's worth at a time. An error comes after all the puzzles before it."""
+    while True:
+        chunk: list[Any] = []
+        try:
+            chunk.extend(islice(puzzles, pace.size))
+        except Exception:
+            yield chunk
+            raise
+        if not chunk:
+            return
+        yield chunk
 
 
 def _all_lines(chunk: list[Any], layout: Layout) -> bytes | None:

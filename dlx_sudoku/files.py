@@ -1,5 +1,6 @@
 """Text files in, and whole-or-nothing files out."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from dlx_sudoku.errors import InputError
 Path = str | os.PathLike[str]
 
 STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")  # may lead to a plain file
+WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def name_of(source: Path | TextIO) -> str:
@@ -47,7 +49,7 @@ def _pieces(file: TextIO, name: str, longest_line: int) -> Iterator[str]:
         end = file.readline(longest_line)
         if len(end) == longest_line:
             raise InputError(f"{name}: a line is longer than {longest_line:,} characters")
-        piece = (piece + end).replace("\ufeff", "")  # files that were joined keep their marks
+        piece = (piece + end).replace("\ufeff", "")  # Joined files keep their byte order marks.
         if "\r" in piece:
             piece = piece.replace("\r\n", "\n").replace("\r", "\n")
         yield piece if piece.endswith("\n") else piece + "\n"
@@ -57,7 +59,8 @@ def _pieces(file: TextIO, name: str, longest_line: int) -> Iterator[str]:
 def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
     """Open a file that takes the place of `path` only if the block ends without an error.
 
-    Devices and pipes are written directly. With `durable`, the file also survives a power cut.
+    Devices and pipes are written directly, and a read-only file is refused. With `durable`, the
+    file also survives a power cut.
     """
     if not os.path.basename(path):
         raise InputError(f"{os.fspath(path)!r} is not the name of a file")
@@ -67,7 +70,10 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
         with open(path, "ab") as file:
             yield file
         return
-    target = os.path.realpath(path)  # keep a symbolic link, and replace what it points to
+    # A rename needs permission only for the folder, so that of the file is checked here.
+    if mode is not None and not (mode & WRITABLE and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "Permission denied: it is read-only", os.fspath(path))
+    target = os.path.realpath(path)  # Keep a symbolic link, and replace what it points to.
     draft = os.path.join(os.path.dirname(target), f".dlx-sudoku-{os.urandom(6).hex()}.tmp")
     try:
         with open(draft, "xb") as file:

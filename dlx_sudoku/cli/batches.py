@@ -1,13 +1,12 @@
 """The loop of the commands that read puzzles: read, work on all cores, report in order."""
 
-import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import TypeVar
 
 from dlx_sudoku.cli.display import Display, Status
-from dlx_sudoku.cli.inputs import file_states, layout_arguments, puzzle_sources
+from dlx_sudoku.cli.inputs import file_states, layout_arguments, puzzle_sources, same_file
 from dlx_sudoku.cli.output import Output
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.formats.sudoku.kinds import INVALID
@@ -35,6 +34,8 @@ class PuzzleRun:
         self._layout = layout_arguments(args)
         Layout(**self._layout)  # a bad layout is no fault of the first file
         self._sources = puzzle_sources(args, display)
+        if args.output in (None, "-") and any(same_file(n, "/dev/stdout") for n in args.inputs):
+            raise InputError("standard output goes to a file that this command reads")
         self._bytes = sum(state.st_size for state in file_states(self._sources))
         self._bytes_done = 0
         self._pace = Pace()
@@ -99,8 +100,8 @@ class PuzzleRun:
                     yield read
 
     def _replaces_input(self) -> bool:
-        outputs = list(file_states([self._args.output] if self._args.output else []))
-        return any(os.path.samestat(a, b) for a in outputs for b in file_states(self._sources))
+        output = self._args.output
+        return bool(output) and any(same_file(name, output) for name in self._args.inputs)
 
 
 def word_table(column: str, fault: Fault, puzzle: tuple[Layout, bytes] | None = None) -> Table:

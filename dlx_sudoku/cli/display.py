@@ -20,11 +20,12 @@ class Status(enum.IntEnum):
     NO_SOLUTION = 1
     BAD_INPUT = 2
     OUT_OF_TIME = 3
+    CRASHED = 70
     INTERRUPTED = 130
 
 
 class Phase(NamedTuple):
-    """A row of the timings."""
+    """A row of the timings. `things` is how many things the phase made, if it counts them."""
 
     name: str
     seconds: float
@@ -41,6 +42,7 @@ class Display:
         self._adding = threading.Lock()
         self._started = time.perf_counter()
         self._bar: Bar | None = None
+        self._notes: list[str] = []
 
     def __enter__(self) -> "Display":
         return self
@@ -67,14 +69,15 @@ class Display:
     def make_room(self) -> None:
         """Take the bar down, for now, so that something else can be written."""
         if self._bar:
-            self._bar.hide()
+            with suppress(OSError):  # The terminal has hung up.
+                self._bar.hide()
 
     def say(self, message: str) -> None:
         """Write a line, without letting a file's control characters reach the terminal."""
         self.make_room()
         if not message.isprintable():
             message = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
-        with suppress(OSError):  # nobody is listening, and the status still tells
+        with suppress(OSError):  # Nobody is listening, and the status still tells.
             sys.stderr.write(message + "\n")
 
     def complain(self, message: str, status: Status, where: str = "dlx-sudoku") -> None:
@@ -83,7 +86,7 @@ class Display:
         self.raise_status(status)
 
     def raise_status(self, status: Status) -> None:
-        """Remember a status."""
+        """Make this the exit status, unless a higher one has been reached."""
         self.status = max(self.status, status)
 
     @contextmanager
@@ -101,9 +104,13 @@ class Display:
             before = self._phases.get(name, Phase(name, 0))
             self._phases[name] = Phase(name, before.seconds + seconds, count)
 
+    def note(self, note: str) -> None:
+        """Keep a remark, such as "seed 7", to show after the timings."""
+        self._notes.append(note)
+
     def finish(self, summary: str, *notes: str) -> None:
-        """Show the timings: a table on a terminal, and else one line."""
-        seconds = time.perf_counter() - self._started
+        """Show the timings and the notes: a table on a terminal, and else one line."""
+        seconds, notes = time.perf_counter() - self._started, (*self._notes, *notes)
         if self._bar:
             self._bar.finish(summary, list(self._phases.values()), seconds, notes)
         elif not self.quiet:

@@ -39,6 +39,7 @@ def pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
 
 def add_output(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> None:
     """Declare the flags for output and effort that every command has."""
+    parser.set_defaults(formats=formats, per_page=None, paper=None)
     add = parser.add_argument_group("output and effort").add_argument
     add("-o", "--output", metavar="FILE", help="write the results to FILE, whole or not at all")
     add("--format", choices=formats, help="by default, a drawing on a terminal and else `line`")
@@ -71,7 +72,7 @@ def add_layout(parser: argparse.ArgumentParser) -> None:
 def add_inputs(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments that name the puzzles to read."""
     text = "a file of puzzles, or one puzzle; by default, or with -, standard input"
-    parser.add_argument("inputs", nargs="*", metavar="FILE", help=text)
+    parser.add_argument("inputs", nargs="*", default=["-"], metavar="FILE", help=text)
     add_input_format(parser, ("text", "csv", "json", "xml"))
 
 

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import stat
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -53,8 +54,7 @@ class _Argument(io.StringIO):
 def puzzle_sources(args: Namespace, display: Display) -> list[str | TextIO]:
     """The files to read. An argument that is no file and looks like cells is a puzzle."""
     return [
-        _Argument(name) if _is_puzzle(name) else source_of(name, display)
-        for name in args.inputs or ["-"]
+        _Argument(name) if _is_puzzle(name) else source_of(name, display) for name in args.inputs
     ]
 
 
@@ -72,3 +72,12 @@ def file_states(sources: list[str | TextIO]) -> Iterator[os.stat_result]:
     for source in sources:
         with suppress(OSError):
             yield os.stat(source if isinstance(source, str) else source.fileno())
+
+
+def same_file(source: str, output: str) -> bool:
+    """Whether to write `output` would replace the file that `source` names; "-" is stdin."""
+    try:
+        state = os.stat(0 if source == "-" else source)
+        return stat.S_ISREG(state.st_mode) and os.path.samestat(state, os.stat(output))
+    except OSError:  # One of them does not exist yet.
+        return source != "-" and os.path.realpath(source) == os.path.realpath(output)

@@ -1,5 +1,6 @@
 """Where results go: a file that appears whole or not at all, a pipe, or a terminal."""
 
+import errno
 import os
 import sys
 from argparse import Namespace
@@ -8,6 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from dlx_sudoku.cli.display import Display
+from dlx_sudoku.cli.inputs import same_file
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.files import replacing
 
@@ -61,7 +63,11 @@ class Output:
     def reserve(self, size: int) -> None:
         """Claim the exact size of an output file: it is faster, and a full disk shows at once."""
         if self._file.mode == "xb" and hasattr(os, "posix_fallocate"):
-            os.posix_fallocate(self._file.fileno(), 0, size)
+            try:
+                os.posix_fallocate(self._file.fileno(), 0, size)
+            except OSError as error:  # Any other error means that the file system cannot reserve.
+                if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                    raise
 
     def expect(self, pictures: int) -> None:
         """Refuse at once a sheet with too many pictures."""
@@ -94,7 +100,10 @@ class _Unwanted(Exception):
 def open_output(
     args: Namespace, display: Display, spared: Iterable[str | None] = ()
 ) -> Iterator[Output]:
-    """The output that the arguments ask for, which must be none of the `spared` files."""
+    """The output that the arguments ask for, which must be none of the `spared` files.
+
+    A spared name may be "-", for the file that standard input comes from.
+    """
     if args.output in (None, "-"):
         if sys.stdout is None:
             raise InputError("standard output is closed")
@@ -104,8 +113,7 @@ def open_output(
             yield output
             output.finish()
         return
-    target = os.path.realpath(args.output)
-    if target != os.devnull and any(path and os.path.realpath(path) == target for path in spared):
+    if any(name and same_file(name, args.output) for name in spared):
         raise InputError(f"the output would replace {args.output}, which this command reads")
     with suppress(_Unwanted), replacing(args.output) as file:
         output = Output(file, args.format, display)
@@ -114,3 +122,18 @@ def open_output(
         if not output.keep:
             display.say(f"dlx-sudoku: {args.output} is left as it was")
             raise _Unwanted
+    if output.keep:
+        _report(args, display, output.format)
+
+
+def _report(args: Namespace, display: Display, written: str) -> None:
+    """Tell the user what they may not expect about the file that was written."""
+    if args.course:
+        display.note(f"wrote {args.output}")
+    suffix = os.path.splitext(args.output)[1][1:].lower()
+    named = "jsonl" if suffix in ("json", "ndjson") else suffix
+    if named in args.formats and named != written and (args.course or not args.format):
+        display.say(
+            f"dlx-sudoku: {args.output} is in the {written} format, since its name does not "
+            f"choose one; add --format {named}"
+        )

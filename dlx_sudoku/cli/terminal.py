@@ -1,18 +1,18 @@
-"""The progress bar and the table of timings. Only a terminal makes this import rich."""
+"""The progress bar and the table of timings. Only a terminal makes the commands import this."""
 
 import time
 from collections.abc import Sequence
-from datetime import timedelta
 from decimal import Decimal
 
 from rich import box
 from rich.console import Console
-from rich.live import Live
-from rich.progress_bar import ProgressBar
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
-from rich.text import Text
+
+from dlx_sudoku.cli.display import Phase
 
 QUIET_SECONDS = 0.2  # after other output, before the bar comes back
+INSTANT_SECONDS = 1.0  # One answer that comes sooner than this needs no table of timings.
 
 
 class Bar:
@@ -21,86 +21,73 @@ class Bar:
     def __init__(self, noun: str) -> None:
         self._noun = noun
         self._console = Console(stderr=True, highlight=False, markup=False, emoji=False)
-        self._done, self._fraction = 0, float("nan")
-        self._started, self._hidden_until = time.monotonic(), 0.0
-        self._first: tuple[float, int, float] | None = None  # a resumed count starts part way
-        self._live: Live | None = None
-        self._show()
-
-    def update(self, done: int, fraction: float | None) -> None:
-        """Take new figures. They are drawn a few times a second."""
-        self._done, self._fraction = done, float("nan") if fraction is None else fraction
-        now = time.monotonic()
-        self._first = self._first or (now, done, self._fraction)
-        if self._live is None and now >= self._hidden_until:
-            self._show()
-
-    def hide(self) -> None:
-        """Erase the bar, until nothing else has been written for a moment."""
-        self._hidden_until = time.monotonic() + QUIET_SECONDS
-        if self._live:
-            self._live.stop()
-            self._live = None
-
-    def finish(
-        self,
-        summary: str,
-        phases: Sequence[tuple[str, float, int | None]],
-        seconds: float,
-        notes: Sequence[str],
-    ) -> None:
-        """Leave the full bar and the timings on the screen."""
-        self.hide()
-        self._fraction = 1.0
-        self._console.print(self._line(summary, None, "done"))
-        has_counts = any(count is not None for _, _, count in phases)
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="dim")
-        for heading in ["phase", *["count"] * has_counts, "seconds"]:
-            table.add_column(heading, justify="left" if heading == "phase" else "right")
-        for name, spent, count in phases:
-            table.add_row(
-                name, *["" if count is None else f"{count:,}"] * has_counts, f"{spent:.3f}"
-            )
-        table.add_row("total", *[""] * has_counts, f"{seconds:.3f}", style="bold")
-        self._console.print(table)
-        for note in notes:
-            self._console.print(note)
-
-    def _show(self) -> None:
-        self._live = Live(
+        self._progress = Progress(
+            BarColumn(24),
+            TaskProgressColumn(),
+            TextColumn("{task.description}", "bold", markup=False),
+            TextColumn("{task.fields[rate]}", "green"),
+            TimeRemainingColumn(),
+            TextColumn("{task.fields[left]}", "progress.remaining"),
             console=self._console,
-            get_renderable=self._running,
-            refresh_per_second=10,
             transient=True,
             redirect_stdout=False,
             redirect_stderr=False,
         )
-        self._live.start(refresh=True)
+        self._task = self._progress.add_task("", total=None, rate="", left="")
+        self._done, self._hidden_until = 0, 0.0
+        self._first: tuple[float, int] | None = None  # A resumed count starts part way.
+        self._progress.start()
 
-    def _running(self) -> Table:
-        since, done, fraction = self._first or (self._started, 0, 0.0)
-        seconds, left = time.monotonic() - since, ""
-        if self._fraction > fraction and seconds > 0.2:
-            rest = seconds * (1 - self._fraction) / (self._fraction - fraction)
-            left = f"{timedelta(seconds=round(rest))} left" if rest < 3e9 else "centuries left"
-        rate = Decimal(self._done - done) / Decimal(seconds) if seconds > 0.05 else None
-        return self._line(f"{_short(self._done)} {self._noun}", rate, left)
-
-    def _line(self, count: str, rate: Decimal | None, left: str) -> Table:
-        known = self._fraction == self._fraction
-        seconds = max(time.monotonic() - self._started, 1e-6)
-        rate = Decimal(self._done) / Decimal(seconds) if rate is None else rate
-        line = Table.grid(padding=(0, 1))
-        line.add_row(
-            ProgressBar(
-                total=1 if known else None, completed=self._fraction if known else 0, width=24
-            ),
-            Text(f"{self._fraction:4.0%}" if known else "", "magenta"),
-            Text(count, "bold"),
-            Text(f"{_short(round(rate))}/s" if rate >= 1 else "", "green"),
-            Text(left, "cyan"),
+    def update(self, done: int, fraction: float | None) -> None:
+        """Take new figures. They are drawn a few times a second."""
+        now = time.monotonic()
+        since, before = self._first = self._first or (now, done)
+        self._done = done
+        self._progress.update(
+            self._task,
+            total=None if fraction is None else 1,
+            completed=fraction,
+            description=f"{_short(done)} {self._noun}",
+            rate=_rate(done - before, now - since),
+            left="" if fraction is None else "left",
         )
-        return line
+        if now >= self._hidden_until:
+            self._progress.start()
+
+    def hide(self) -> None:
+        """Erase the bar, until nothing else has been written for a moment."""
+        self._hidden_until = time.monotonic() + QUIET_SECONDS
+        self._progress.live.stop()
+
+    def finish(
+        self, summary: str, phases: Sequence[Phase], seconds: float, notes: Sequence[str]
+    ) -> None:
+        """Leave the full bar, the timings and the notes on the screen."""
+        self.hide()
+        if self._done <= 1 and seconds < INSTANT_SECONDS:
+            self._console.print("; ".join([f"{summary} in {seconds:.3f} s", *notes]), style="dim")
+            return
+        self._progress.columns = self._progress.columns[:-2]  # No time is left.
+        rate = _rate(self._done, seconds)
+        self._progress.update(self._task, total=1, completed=1, description=summary, rate=rate)
+        self._console.print(self._progress, _timings(phases, seconds), *notes, sep="\n")
+
+
+def _timings(phases: Sequence[Phase], seconds: float) -> Table:
+    has_counts = any(phase.things is not None for phase in phases)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="dim")
+    for heading in ["phase", *["count"] * has_counts, "seconds"]:
+        table.add_column(heading, justify="left" if heading == "phase" else "right")
+    for name, spent, count in phases:
+        table.add_row(name, *["" if count is None else f"{count:,}"] * has_counts, f"{spent:.3f}")
+    table.add_row("total", *[""] * has_counts, f"{seconds:.3f}", style="bold")
+    return table
+
+
+def _rate(things: int, seconds: float) -> str:
+    """So many a second, in integers, since a count can be too large for a float."""
+    rate = things * 1000 // max(round(seconds * 1000), 1)
+    return f"{_short(rate)}/s" if rate > 0 else ""
 
 
 def _short(number: int) -> str:

@@ -371,3 +371,19 @@ def test_without_the_core_the_python_engine_serves(cli):
     assert done.stdout == expected
     assert done.stderr.count("compiled core is not installed") == 1
     assert cli("solve", stdin=MIXED, status=2, env=bare).stdout.count(SOLUTION) == 2
+
+
+def test_the_python_engine_does_not_import_the_core(cli):
+    forced = {"PYTHONPROFILEIMPORTTIME": "1", "DLX_SUDOKU_ENGINE": "python"}
+    small = "1..4..1..3..4..3"
+    for args in ["-c 1", "puzzles 1 --size 4", f"grade {small}", "cover --count", "tile 1x2 ##"]:
+        report = cli(*args.split(), stdin=PRICED, env=forced).stderr
+        assert "dlx_sudoku.search.engines.core" in report
+        assert "_dlx_sudoku" not in report
+    assert "_dlx_sudoku" in cli("-c", 1, env=forced | {"DLX_SUDOKU_ENGINE": ""}).stderr
+
+
+def test_one_quick_answer_gets_no_table():
+    screen = on_terminal("solve", PUZZLE)
+    (seconds,) = re.findall(r"(?:1 puzzle in|total) +([\d.]+)", screen)
+    assert ("phase" in screen) == (float(seconds) >= 1)

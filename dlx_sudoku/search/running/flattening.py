@@ -26,7 +26,8 @@ class _Turns(Generic[Value]):
     def __init__(self, batches: Iterator[list[Value]]) -> None:
         self._batches = batches
         self._current: Iterator[Value] = iter(())
-        self._turn = threading.RLock()  # With a plain lock, a callback that calls `next` would hang.
+        # With a plain lock, a progress callback that calls `next` would hang.
+        self._turn = threading.RLock()
 
     def __iter__(self) -> "_Turns[Value]":
         return self

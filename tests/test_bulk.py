@@ -1,0 +1,104 @@
+"""solve_many and count_many on mixed input, and among threads, forks and errors."""
+
+import itertools
+import os
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+from models import CLASH, PUZZLE, SOLUTION
+
+from dlx_sudoku import Layout, count_many, generate_grids, solve_many
+from dlx_sudoku.search.running.flattening import flattened
+
+
+def in_threads(iterator, n):
+    """All the values that n threads take from one iterator."""
+    taken = []
+
+    def take():
+        for value in iterator:
+            taken.append(value)
+
+    threads = [threading.Thread(target=take) for _ in range(n)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    return taken
+
+
+def run_python(code):
+    program = f"import itertools, os\nfrom dlx_sudoku import *\nPUZZLE = {PUZZLE!r}\n{code}"
+    command = [sys.executable, "-W", "ignore::DeprecationWarning", "-c", program]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60, check=True).stdout
+
+
+@pytest.mark.parametrize("layout", [Layout(diagonal=True), Layout(size=4), Layout(symbols="ABCD")])
+def test_a_string_does_not_take_the_layout_of_a_sudoku(layout):
+    (grid,) = generate_grids(1, layout=layout, seed=1)
+    assert list(solve_many([grid, PUZZLE, grid, PUZZLE])) == [grid, SOLUTION, grid, SOLUTION]
+    assert list(count_many([grid] * 40 + [PUZZLE] * 40)) == [1] * 80
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("good", [0, 5, 16, 1000])
+def test_the_results_before_an_error_in_the_input_are_kept(workers, good):
+    def puzzles():
+        yield from [PUZZLE] * good
+        raise OSError("the disk is gone")
+
+    results = []
+    with pytest.raises(OSError, match="is gone"):
+        results.extend(solve_many(puzzles(), workers=workers))
+    assert results == [SOLUTION] * good
+
+
+def test_threads_share_the_values_of_flattened_lists():
+    def lists():
+        for start in range(0, 6000, 20):
+            time.sleep(1e-5)  # so that the other threads come to wait for this list
+            yield list(range(start, start + 20))
+            yield []
+
+    assert sorted(in_threads(flattened(lists()), 4)) == list(range(6000))
+
+
+def test_threads_share_the_results():
+    results = in_threads(solve_many([PUZZLE, CLASH] * 20_000, workers=2), 3)
+    assert (len(results), results.count(SOLUTION)) == (40_000, 20_000)
+
+
+@pytest.mark.parametrize("allowed", [0, 1])
+def test_fewer_threads_serve_if_no_more_can_start(monkeypatch, allowed):
+    start, started = threading.Thread.start, itertools.count()
+
+    def start_a_few(thread):
+        if next(started) >= allowed:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start_a_few)
+    assert list(solve_many([PUZZLE, CLASH] * 500, workers=8)) == [SOLUTION, None] * 500
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_both_sides_of_a_fork_get_the_rest_of_the_results():
+    code = """
+counts = count_many(["." * 81] * 200, limit=300, workers=2)
+first = next(counts)
+child = os.fork()
+os.write(1, b"%d " % (first + sum(counts)))
+os.waitpid(child, 0) if child else os._exit(0)
+"""
+    assert run_python(code).split() == ["60000", "60000"]
+
+
+def test_an_unfinished_iterator_does_not_keep_the_program_alive():
+    code = """
+counts = count_many([PUZZLE] * 16 + ["." * 81] * 99, limit=None, workers=2)
+print(next(counts))
+"""
+    assert run_python(code) == "1\n"
