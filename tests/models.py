@@ -49,8 +49,8 @@ def transversals(n):
     return Problem([("r", r), ("c", c), ("v", (r + c) % n)] for r, c in product(range(n), repeat=2))
 
 
-def random_problem(rng, most_options=11, most_items=5, longest=3):
-    """With secondary items, colors, bounds and costs, each only sometimes."""
+def random_problem(rng, most_options=11, most_items=5, longest=3, weighted=False):
+    """With secondary items, colors, bounds and costs, each only sometimes; weights on request."""
     primary = [f"p{k}" for k in range(rng.randint(1, most_items))]
     secondary = [f"s{k}" for k in range(rng.choice([0, 0, 1, 3]))]
     options = []
@@ -65,7 +65,23 @@ def random_problem(rng, most_options=11, most_items=5, longest=3):
         rng.randint(rng.choice([-9, 0]), 9) * scale + (scale > 1) * rng.randint(0, 3)
         for _ in options
     ]
-    return Problem(options, primary=primary, secondary=secondary, bounds=bounds, costs=costs)
+    more = {"weights": random_weights(rng, options, primary, bounds)} if weighted else {}
+    return Problem(
+        options, primary=primary, secondary=secondary, bounds=bounds, costs=costs, **more
+    )
+
+
+def random_weights(rng, options, primary, bounds):
+    """Weights for some of the items, whose entries in `bounds` are set to suit them."""
+    weights = {}
+    for item in rng.sample(primary, rng.randint(1, len(primary))):
+        sizes = rng.choice([(1, 2), (1, 1, 3), (2, 3), (2, 2, 5), (3,), (1, 2, 3, 4, 9)])
+        low = rng.choice([0, 1, *sizes, sum(sizes), rng.randrange(8)])
+        bounds[item] = low, rng.choice([low, low + 1, low + 2, low + 5, None])
+        for label, option in enumerate(options):
+            if item in option:
+                weights.setdefault(label, {})[item] = rng.choice(sizes)
+    return weights
 
 
 def brute_force(problem, demands=None):
@@ -75,8 +91,13 @@ def brute_force(problem, demands=None):
         for label, option in problem.options.items()
     }
 
+    weights = problem.weights
+
     def is_solution(labels):
-        uses = Counter(item for label in labels for item in options[label])
+        uses = Counter()
+        for label in labels:
+            for item in options[label]:
+                uses[item] += weights.get(label, {}).get(item, 1)
         for item in problem.primary:
             low, high = problem.bounds.get(item, (1, 1))
             low = low if demands is None or item in demands else 0

@@ -24,6 +24,14 @@ nb::list to_list(const std::vector<Search::Part>& parts) {
   return list;
 }
 
+nb::tuple to_tuple(const Search::Trail& trail) {
+  nb::list stops;
+  for (const Search::Trail::Stop& stop : trail.stops) {
+    stops.append(nb::make_tuple(stop.included, stop.excluded, stop.passed, stop.share));
+  }
+  return nb::make_tuple(trail.include, trail.exclude, stops);
+}
+
 nb::object count(Search& search, double seconds, uint64_t enough) {
   Tally tally;
   {
@@ -111,7 +119,10 @@ void bind_search(nb::module_& module) {
              return nb::make_tuple(branch.options, branch.exclusive, branch.solved, branch.depth);
            })
       .def("share", [](Search& search) { return to_list(search.share()); })
-      .def("rest", [](const Search& search) { return to_list(search.rest()); })
+      .def("rest", [](const Search& search) { return to_tuple(search.rest()); })
+      .def_rw("pause_at", &Search::pause_at)
+      .def_prop_ro("paused", &Search::paused)
+      .def_prop_ro("branches", &Search::branches)
       .def_prop_ro("done", &Search::done)
       .def_prop_ro("gave_up", &Search::gave_up)
       .def_prop_ro("remaining", &Search::remaining)

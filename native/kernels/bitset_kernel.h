@@ -10,7 +10,8 @@
 // A depth-first search would wait for that sum at every node and then mispredict a branch. So
 // nodes are expanded in batches, by loops whose rounds are independent and free of jumps: choose
 // an item for each node, list the moves, make the children. The batches form a stack, which
-// bounds the memory. The branching rule is that of Residual, so the tree is the same.
+// bounds the memory. The scores are those of search/branching.h, held in bytes, so the tree is the
+// same as that of any other engine.
 
 // kVectors: item bytes, in vectors. kWords: words in a set of options, or 0 if known at run time.
 template <int kVectors, int kWords, bool kBounded>
@@ -52,7 +53,7 @@ class BitsetSearch {
   static constexpr uint8_t kRowStep = kVectorBytes / 8;  // a table row, in words
   static constexpr int kHighGroups = 8 * 2 * kBatch + 64;
   static constexpr uint8_t kClosed = 255;
-  static constexpr uint8_t kHasOptions = 1, kSolved = 2;  // a node's flags
+  static constexpr uint8_t kHasOptions = 1, kSolved = 2, kForced = 4;  // a node's flags
 
   // One byte an item. In a node it is 0 or kClosed; if kBounded, it counts the item's uses.
   struct Items {
@@ -109,7 +110,7 @@ class BitsetSearch {
   }
 
   void make_root() {
-    tree_.nodes = 0;
+    tree_.nodes = tree_.forced_moves = 0;
     tree_.count = 0;
     tree_.step_count = 1;
     reserve(1, 0);
@@ -118,7 +119,9 @@ class BitsetSearch {
     }
     std::memcpy(live_, column(tree_.column_count), words() * sizeof(uint64_t));
     flags_[0] = kHasOptions + is_solved(states_[0]) * kSolved;
-    if (record_) node_steps_[0] = 0;
+    if (!record_) return;
+    node_steps_[0] = 0;
+    tree_.steps[0] = {};
   }
 
   void reserve(int node_count, int new_steps) {
@@ -225,12 +228,14 @@ class BitsetSearch {
   // Fills moves_ from the first branches, and sets how many of those it took. Returns the number
   // of moves, or -1 if some node's items all have more options than a byte can count.
   int list_moves(int branch_count, int& branches_listed) {
-    int count = 0, listed = 0;
+    int count = 0, listed = 0, forced = 0;
     for (; listed < branch_count && count < kMaxMoves; ++listed) {
       const int node = branches_[listed], score = choices_[listed] >> 8;
       const uint64_t* live = live_ + node * words();
       const uint64_t* holders = column(choices_[listed] & 255);
-      int degree = score - (kBounded ? most_need_ : 1) + 1;
+      int degree = score - (kBounded ? most_need_ : 1) + 1;  // one more than it has to spare
+      flags_[node] |= (degree == 1) * kForced;
+      forced += degree == 1;
       if (score == kClosed) [[unlikely]] {
         if (!(flags_[node] & kSolved)) return -1;
         holders = column(tree_.column_count);  // a solution already: any live option extends it
@@ -242,6 +247,7 @@ class BitsetSearch {
       count += degree;
     }
     branches_listed = listed;
+    tree_.forced_moves += forced;
     return count;
   }
 
@@ -283,7 +289,9 @@ class BitsetSearch {
     const int first_step = tree_.step_count;
     for (int k = 0; k < move_count; ++k) {
       node_steps_[first + k] = first_step + k;
-      tree_.steps[first_step + k] = {node_steps_[moves_[k] >> 32], int(moves_[k] & UINT32_MAX)};
+      const size_t node = moves_[k] >> 32;
+      tree_.steps[first_step + k] = {node_steps_[node], static_cast<uint16_t>(moves_[k]),
+                                     !(flags_[node] & kForced)};
     }
     int* solved = tree_.solved_steps + tree_.count;
     for (int k = 0; k < move_count; ++k) {

@@ -51,19 +51,26 @@ class Subtree {
   // The result. A step is a node of the search tree: a parent comes before its children, and
   // siblings are in the order of their options. Step 0 is the root.
   struct Step {
-    int parent, option;  // the option is a place in `options`
+    int parent;
+    uint16_t option;  // a place in `options`
+    bool is_branch;   // as opposed to a forced move
   };
-  int64_t nodes = 0;
-  uint64_t count = 0;
-  Step* steps = nullptr;  // these two are written only on request
+  int64_t nodes = 0, forced_moves = 0;  // The nodes include those of the forced moves.
+  uint64_t count = 0;                   // of the solutions
+  Step* steps = nullptr;                // The steps are recorded only on request.
   int* solved_steps = nullptr;
   int step_count = 0;
+
+  // A solution, and how many branches a depth-first search takes from the root until it gets there.
+  struct Found {
+    int step, branches;
+  };
 
   // The kernel's working memory, kept from one subtree to the next.
   Buffer planes, lists, column_bits, compatible, rows, table, states, live_sets, flags, node_steps,
       step_log, solved_log;
 
-  // Returns false if the residual problem is too large for the kernel.
+  // Returns false if the residual problem is too large for the kernels, or still has weights.
   bool load(const Matrix& matrix, const Residual& sets) {
     columns.resize(matrix.item_count);
     color_columns.resize(matrix.color_count, -1);
@@ -72,23 +79,28 @@ class Subtree {
     colors_.clear();
     options.clear();
     sets.list_live(options);
-    bounded = false;
+    bounded = weighted_ = false;
     for (int option : options) note_entries(matrix, sets, option);
-    return number_columns(sets);
+    return !weighted_ && number_columns(sets);
   }
 
-  // The steps that are solutions, in the order in which a depth-first search meets them.
-  void order_solutions(std::vector<int>& ordered) {
-    below_.assign(step_count, 0);
-    for (uint64_t k = 0; k < count; ++k) below_[solved_steps[k]] = 1;
-    next_rank_ = below_;  // a node's own solution comes before those of its children
+  // Lists the solutions in the order in which a depth-first search meets them.
+  void order_solutions(std::vector<Found>& ordered) {
+    // Solutions are summed in the low half of a word, and branches in the high half.
+    before_.resize(step_count);
+    for (int step = 0; step < step_count; ++step) {
+      before_[step] = uint64_t{steps[step].is_branch} << 32;
+    }
+    for (uint64_t k = 0; k < count; ++k) ++before_[solved_steps[k]];
+    below_ = before_;
     for (int step = step_count - 1; step > 0; --step) below_[steps[step].parent] += below_[step];
-    ordered.resize(count + 1);
+    ordered.resize(count + 1);  // The steps that are no solutions are written to the last place.
     for (int step = 1; step < step_count; ++step) {
-      const int rank = next_rank_[steps[step].parent];
-      next_rank_[steps[step].parent] += below_[step];
-      ordered[next_rank_[step] ? rank : count] = step;
-      next_rank_[step] += rank;
+      const uint64_t earlier = before_[steps[step].parent];
+      const bool solved = before_[step] & 1;
+      before_[steps[step].parent] += below_[step];
+      before_[step] += earlier;
+      ordered[solved ? earlier & UINT32_MAX : count] = {step, int(before_[step] >> 32)};
     }
     ordered.pop_back();
   }
@@ -101,6 +113,7 @@ class Subtree {
     for (int entry = matrix.starts[option]; entry < matrix.starts[option + 1]; ++entry) {
       const int item = matrix.items[entry], color = matrix.colors[entry];
       has_needy |= sets.item(item).need > 0;
+      weighted_ |= matrix.weighted && matrix.weights[entry] > 1;
       held_[item / 64] |= uint64_t{1} << (item & 63);
       if (color != 0 && std::exchange(color_columns[color], 0) < 0) colors_.push_back(color);
     }
@@ -136,7 +149,9 @@ class Subtree {
 
   std::vector<uint64_t> held_;  // the items that live options hold
   std::vector<int> others_, colors_;
-  std::vector<int> below_, next_rank_;
+  bool weighted_ = false;
+  // By step: the sums over its subtree, and over all that comes before its next child.
+  std::vector<uint64_t> below_, before_;
 };
 
 }  // namespace dlx

@@ -1,7 +1,8 @@
 // A residual problem as bitsets, for matrices in which one choice rules out many options.
 //
 // Each item, and each color, has the set of all its options. A choice clears whole words of the
-// live set, and the trail keeps their old values. Lengths are not maintained but counted afresh.
+// live set, and the trail keeps their old values. Lengths are not maintained but counted afresh,
+// by counting bits, so the matrix must have no weights.
 #pragma once
 
 #include "search/sparse_sets.h"
@@ -19,7 +20,7 @@ class DenseSets final : public Residual {
         std::min<double>(option_size * entries / (matrix.item_count + 1), matrix.option_count());
     return matrix.option_count() > 32 &&
            words * (matrix.item_count + matrix.color_count) < 8 * entries &&
-           (words + 4) * matrix.primary_count() < SparseSets::kTicksPerEntry * rivals * option_size;
+           (words + 4) * matrix.primary_count() < kTicksPerSparseEntry * rivals * option_size;
   }
 
   DenseSets(const Matrix& matrix, const Target& target)
@@ -27,6 +28,7 @@ class DenseSets final : public Residual {
         target_(target),
         words_(length(live_)),
         columns_(size_t(matrix.item_count + matrix.color_count) * words_) {
+    assert(!matrix.weighted);
     for (int entry = 0; entry < matrix.entry_count(); ++entry) {
       const int option = matrix.owners[entry];
       column(matrix.items[entry])[option / 64] |= bit_of(option);
@@ -41,6 +43,7 @@ class DenseSets final : public Residual {
   }
 
   void remove(int option) override {
+    assert(is_live(option));
     trail_.push_back({option / 64, live_[option / 64]});
     live_[option / 64] ^= bit_of(option);
   }
@@ -68,18 +71,17 @@ class DenseSets final : public Residual {
     for (int k = length(trail_) - 1; k >= mark.trail; --k) live_[trail_[k].word] = trail_[k].bits;
     trail_.resize(mark.trail);
     while (length(chosen_) > mark.chosen) pop_choice();
-    for (int item : roomy_items_) recount(item);  // the memo's key needs these
+    for (int item : roomy_items_) recount(item);  // The memo's key needs their lengths.
   }
 
-  bool propagate(Mark) override {
-    // Go round the items until all of them have been counted since the latest forced move.
+  std::optional<int> propagate(Mark) override {
+    // Go around the items until all of them have been counted since the latest forced move.
     const int item_count = matrix_.primary_count();
     for (int item = 0, calm = 0; calm < item_count; item = item + 1 < item_count ? item + 1 : 0) {
-      const Item& it = items_[item];
       recount(item);
       ++calm;
-      if (it.length < it.need) return false;
-      if (it.need <= 0 || it.length > it.need) continue;
+      if (items_[item].need <= 0 || spare<false>(item) > 0) continue;
+      if (spare<false>(item) < 0) return item;
       int word = 0;
       while (!(live_[word] & column(item)[word])) ++word;
       const int option = 64 * word + std::countr_zero(live_[word] & column(item)[word]);
@@ -88,13 +90,11 @@ class DenseSets final : public Residual {
       calm = 0;
     }
     live_count_ = target_.count_common(live_.data(), live_.data(), words_);
-    return true;
+    return std::nullopt;
   }
 
   int best_item() override {
-    uint64_t best = UINT64_MAX;
-    for (int item = 0; item < matrix_.primary_count(); ++item) best = std::min(best, score(item));
-    return static_cast<int>(best & UINT32_MAX);
+    return branching::item_of(least_score<false>(0, matrix_.primary_count()));
   }
 
   void list_holders(int item, std::vector<int>& options) const override {
@@ -118,10 +118,10 @@ class DenseSets final : public Residual {
 
   const Target& target_;
   int words_;
-  std::vector<uint64_t> columns_;  // the items', then the colors'; that of color 0 is empty
+  std::vector<uint64_t> columns_;  // a set for each item, then for each color; color 0 has none
   std::vector<uint64_t> next_live_;
   std::vector<OldWord> trail_;
-  std::vector<int> roomy_items_;
+  std::vector<int> roomy_items_;  // the items that may be covered more than once
 };
 
 }  // namespace dlx

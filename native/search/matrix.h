@@ -6,13 +6,15 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
 namespace dlx {
 
-// Checks the caller's side of a contract. Python sees a ValueError.
+// Checks the caller's side of a contract, and Python sees a ValueError. The core's own invariants
+// are checked with assert, which is on in the sanitized build.
 inline void require(bool condition, const char* what) {
   if (!condition) throw std::invalid_argument(what);
 }
@@ -49,6 +51,12 @@ struct Matrix {
   int primary_count() const { return length(low); }
   int option_count() const { return length(starts) - 1; }
   int entry_count() const { return length(items); }
+
+  // The weight of an option on an item that it holds.
+  int weight_of(int option, int item) const {
+    if (!weighted) return 1;
+    return weights[std::find(items.begin() + starts[option], items.end(), item) - items.begin()];
+  }
 
  private:
   void check_shape() const {

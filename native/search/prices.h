@@ -56,6 +56,9 @@ class Prices {
   static constexpr int kFirstSteps = 200, kLaterSteps = 8;
   static constexpr int kMostUpdates = 10'000'000;  // in one node, to keep timeouts prompt
 
+  struct Entry {
+    int row, weight;
+  };
   struct Row {
     int item, need, room;
     double price, best_price = 0, uses = 0;
@@ -74,11 +77,10 @@ class Prices {
         const int item = matrix_.items[entry];
         if (slots_[item] < 0) {
           const Residual::Item& it = sets.item(item);
-          const int room = it.room > 1 ? std::min(it.room, it.length) : 1;
           slots_[item] = length(rows_);
-          rows_.push_back({item, std::max(it.need, 0), room, prices_[item]});
+          rows_.push_back({item, std::max(it.need, 0), sets.usable_room(item), prices_[item]});
         }
-        entries_.push_back(slots_[item]);
+        entries_.push_back({slots_[item], matrix_.weights[entry]});
       }
       starts_.push_back(length(entries_));
     }
@@ -96,12 +98,14 @@ class Prices {
     }
     for (int k = 0; k < length(options_); ++k) {
       double reduced = costs_[options_[k]];
-      for (int e = starts_[k]; e < starts_[k + 1]; ++e) reduced -= rows_[entries_[e]].price;
+      for (int e = starts_[k]; e < starts_[k + 1]; ++e)
+        reduced -= entries_[e].weight * rows_[entries_[e].row].price;
       reduced_[options_[k]] = reduced;
       if (reduced >= 0) continue;
       bound += reduced;
       magnitude -= reduced;
-      for (int e = starts_[k]; e < starts_[k + 1]; ++e) ++rows_[entries_[e]].uses;
+      for (int e = starts_[k]; e < starts_[k + 1]; ++e)
+        rows_[entries_[e].row].uses += entries_[e].weight;
     }
     updates_ += length(entries_) + 1;
     return bound - kRounding * magnitude;
@@ -158,7 +162,8 @@ class Prices {
   std::vector<double> costs_, reduced_;  // by option
   std::vector<int> slots_;               // by item: its place in rows_ while gathering, or -1
   std::vector<double> prices_;           // by item
-  std::vector<int> options_, starts_, entries_;
+  std::vector<int> options_, starts_;
+  std::vector<Entry> entries_;
   std::vector<Row> rows_;
   int64_t updates_ = 0;
 };

@@ -9,11 +9,15 @@ namespace {
 constexpr double kTicksPerClockCheck = 50'000;
 constexpr size_t kMostEmitted = 1 << 20;  // options, in the solutions of one call
 constexpr double kLargestTree = 1e30;     // the memo holds tree sizes as floats
+// A level whose options do not exclude each other lists only so many at a time. Full lists would
+// take quadratic memory, where one item takes many options.
+constexpr int kListedAhead = 64;
 
 std::unique_ptr<Residual> new_residual(const Matrix& matrix, const Target& target,
                                        std::optional<bool> dense) {
+  if (matrix.weighted) return std::make_unique<SparseSets<true>>(matrix);
   if (dense.value_or(DenseSets::suits(matrix))) return std::make_unique<DenseSets>(matrix, target);
-  return std::make_unique<SparseSets>(matrix);
+  return std::make_unique<SparseSets<false>>(matrix);
 }
 }  // namespace
 
@@ -53,9 +57,10 @@ void Search::start(std::vector<int> include, std::vector<int> exclude) {
   levels_.clear();
   candidates_.clear();
   found_.clear();
-  next_found_ = 0;
   fruitless_ = 0;
-  at_root_ = gave_up_ = false;
+  branches_ = 0;
+  pause_at = UINT64_MAX;
+  at_root_ = gave_up_ = paused_ = false;
   for (int k = kept; k < length(include_); ++k) {
     if (!sets_.is_live(include_[k])) return;
     sets_.remove(include_[k]);
@@ -73,7 +78,7 @@ void Search::start(std::vector<int> include, std::vector<int> exclude) {
 }
 
 Tally Search::count(double seconds, uint64_t enough) {
-  require(!prices_ && next_found_ == length(found_), "this search enumerates");
+  require(!prices_ && (at_root_ || done() || !listing_), "this search enumerates");
   listing_ = false;
   enough_ = enough;
   patience_ = 0;
@@ -83,7 +88,7 @@ Tally Search::count(double seconds, uint64_t enough) {
 
 const Search::Solutions& Search::enumerate(double seconds, int enough, double ceiling,
                                            int64_t patience) {
-  require(!memo_, "this search counts");
+  require(!memo_ && (at_root_ || done() || listing_), "this search counts");
   listing_ = true;
   enough_ = std::max(enough, 0);
   ceiling_ = ceiling;
@@ -103,18 +108,19 @@ bool Search::has_enough() const {
 void Search::run(double seconds) {
   std::optional<Clock::time_point> deadline;  // a tiny search never reads the clock
   double next_check = ticks() + kTicksPerClockCheck;
-  while (!done() && !has_enough()) {
+  paused_ = false;
+  while (!done() && !has_enough() && !paused_) {
     if (std::exchange(at_root_, false)) {
       visit({}, 1);
-    } else if (next_found_ < length(found_)) {
-      emit(found_[next_found_++]);
+    } else if (!found_.empty()) {
+      replay_kernel();
       continue;
-    } else if (levels_.back().next == levels_.back().end) {
+    } else if (!levels_.back().has_branch()) {
       close_level();
     } else if (patience_ > 0 && ++fruitless_ > patience_) {
       gave_up_ = true;
       levels_.clear();
-    } else {
+    } else if (!listing_ || advance_to(branches_ + 1)) {
       try_next_branch();
     }
     if (ticks() > next_check) {
@@ -125,15 +131,38 @@ void Search::run(double seconds) {
   }
 }
 
+// Counts branches up to this number, or pauses on the way and returns false.
+bool Search::advance_to(uint64_t branches) {
+  assert(branches >= branches_);
+  branches_ = std::clamp(pause_at, branches_, branches);
+  paused_ = branches_ < branches;
+  return !paused_;
+}
+
+// A kernel searches its whole subtree at once. Its results are then handed out as if its branches
+// were being taken one by one, so that a pause falls at the same place with any kernel or none.
+void Search::replay_kernel() {
+  const Subtree::Found found = found_[next_found_];
+  if (!advance_to(branches_before_kernel_ + found.branches)) return;
+  if (++next_found_ < length(found_)) {
+    emit(found.step);
+  } else {
+    found_.clear();
+  }
+}
+
 void Search::try_next_branch() {
   Level& level = levels_.back();
   sets_.undo(level.ready);
-  const int option = candidates_[level.next++];
   if (!level.exclusive) {
-    sets_.remove(option);  // and it stays out of the later branches
+    while (level.removed < level.next) sets_.remove(candidates_[level.removed++]);  // given away
+    if (level.next == level.end) list_more(level);
+    sets_.remove(candidates_[level.next]);  // It stays out of the later branches.
     level.ready = sets_.mark();
   }
-  sets_.take(option);
+  assert(level.next < level.end);
+  sets_.take(candidates_[level.next]);
+  level.removed = ++level.next;
   visit(level.entered, level.branch_share);
 }
 
@@ -141,36 +170,39 @@ void Search::visit(Residual::Mark since, double share) {
   other_ticks_ += Policy::kTicksPerNode;
   const int64_t takes_before = sets_.takes();
   const bool alive = settle(since);
-  credit({}, static_cast<double>(1 + sets_.takes() - takes_before));
+  const bool solved = alive && sets_.needy_count() == 0;
+  credit({solved, {}}, static_cast<double>(1 + sets_.takes() - takes_before));
   if (!alive) return;
-  if (sets_.needy_count() == 0) {
-    total_.add(1);
-    credit({1, {}}, 0);
-    if (listing_) emit(0);
-    if (sets_.live_count() == 0) return;
-  }
-  // From here on, only the solutions strictly below this node are in question.
+  if (solved && listing_) emit(0);
+  const bool opened = sets_.live_count() > 0 && search_below(share);
+  if (solved && !opened) total_.add(1);
+}
+
+// Settles the solutions strictly below a node by the memo or a kernel, or else opens a level for
+// them. Returns whether it opened one.
+bool Search::search_below(double share) {
   const Policy::Quote quote = policy_.quote(sets_, !listing_ && !subtree_.bounded);
   const double lookup_ticks = 80 + 4.0 * (length(sets_.live_bits()) + length(bounded_items_));
   const bool memoize = memo_ && policy_.wants_memo(quote, lookup_ticks);
   if (memoize) {
     other_ticks_ += lookup_ticks;
-    if (recall(quote)) return;
+    if (recall(quote)) return false;
   }
   // Patience is counted in branches, so that it ends at the same place on every engine.
   const bool may_use_kernel = quote.fits && !prices_ && patience_ <= 0;
   if (may_use_kernel && forced_kernel_.value_or(policy_.wants_kernel(quote)) &&
       run_kernel(quote, memoize))
-    return;
+    return false;
   open_level(quote, share, memoize);
+  return true;
 }
 
 // Makes the forced moves, and prunes by cost. Returns false at a dead end.
 bool Search::settle(Residual::Mark since) {
-  if (!sets_.propagate(since)) return false;
+  if (sets_.propagate(since).has_value()) return false;
   if (!prices_) return true;
   since = sets_.mark();
-  return prices_->prune(sets_, ceiling_) && sets_.propagate(since);
+  return prices_->prune(sets_, ceiling_) && !sets_.propagate(since).has_value();
 }
 
 bool Search::recall(const Policy::Quote& quote) {
@@ -200,39 +232,66 @@ bool Search::run_kernel(const Policy::Quote& quote, bool memoize) {
   total_.add(count);
   credit(count, tree_size);
   if (memoize) memo_->store(memo_key(), count, tree_size);
-  if (listing_ && subtree_.count > 0) {
-    subtree_.order_solutions(found_);
+  if (listing_) {
+    if (subtree_.count > 0) subtree_.order_solutions(found_);
+    found_.push_back({0, static_cast<int>(subtree_.nodes - subtree_.forced_moves)});
     next_found_ = 0;
+    branches_before_kernel_ = branches_;
   }
   return true;
 }
 
-// Appends the options to branch on. Returns whether they exclude each other.
-bool Search::list_candidates(std::vector<int>& options) {
-  if (sets_.needy_count() == 0) {  // a solution already: any live option extends it
+// Appends the options of the first `most` branches on an item. Returns whether more follow.
+bool Search::list_candidates(int item, int most, std::vector<int>& options) {
+  const int first = length(options);
+  if (item == kNoItem) {  // The node is a solution already, and any live option extends it.
     sets_.list_live(options);
-    return false;
+  } else {
+    sets_.list_holders(item, options);
   }
-  const int item = sets_.best_item(), first = length(options);
-  sets_.list_holders(item, options);
+  const auto begin = options.begin() + first;
+  const auto sort = [&](auto comes_first) {
+    if (options.end() - begin <= most) return std::sort(begin, options.end(), comes_first);
+    std::partial_sort(begin, begin + most, options.end(), comes_first);
+  };
   if (prices_) {
-    std::stable_sort(options.begin() + first, options.end(), [&](int a, int b) {
-      return prices_->reduced_cost(a) < prices_->reduced_cost(b);
+    sort([&](int a, int b) {
+      return std::pair(prices_->reduced_cost(a), a) < std::pair(prices_->reduced_cost(b), b);
     });
+  } else {
+    sort(std::less());
   }
-  options.resize(options.size() - (sets_.item(item).need - 1));  // too few would follow these
-  return sets_.item(item).room == 1;
+  other_ticks_ += std::max(length(options) - first - most, 0);
+  // A branch goes without the options before its own, and the others must still meet the need.
+  int64_t surplus = item == kNoItem ? 0 : sets_.supply(item) - sets_.item(item).need;
+  int end = first;
+  for (; end < length(options) && end - first < most && surplus >= 0; ++end) {
+    if (item != kNoItem) surplus -= matrix_.weight_of(options[end], item);
+  }
+  const bool more = end < length(options) && surplus >= 0;
+  options.resize(end);
+  return more;
+}
+
+void Search::list_more(Level& level) {
+  const int most = level.exclusive ? level.width : kListedAhead;
+  level.unlisted = list_candidates(level.item, most, candidates_);
+  level.end = length(candidates_);
 }
 
 void Search::open_level(const Policy::Quote& quote, double share, bool memoize) {
   Level& level = levels_.emplace_back();
+  const bool solved = sets_.needy_count() == 0;
   level.ticks_before = ticks();
-  level.first = level.next = length(candidates_);
-  level.exclusive = list_candidates(candidates_);
-  level.end = level.last = length(candidates_);
+  level.item = solved ? kNoItem : sets_.best_item();
+  level.width = solved ? sets_.live_count() : sets_.spare(level.item) + 1;
+  level.exclusive = !solved && sets_.item(level.item).room == 1;
+  level.uncounted = solved && !listing_;
+  level.first = level.removed = level.next = length(candidates_);
+  list_more(level);
   level.memoize = memoize;
   level.quote = quote;
-  level.branch_share = share / (level.end - level.first);
+  level.branch_share = share / level.width;
   level.entered = sets_.mark();
   // Every branch would remove all of them, so do it once.
   for (int k = level.first; level.exclusive && k < level.end; ++k) sets_.remove(candidates_[k]);
@@ -244,6 +303,7 @@ void Search::close_level() {
   levels_.pop_back();
   candidates_.resize(level.first);
   sets_.undo(level.entered);
+  total_.add(level.uncounted);
   if (level.memoize) memo_->store(memo_key(), level.count, level.tree_size);
   policy_.branched(level.quote, ticks() - level.ticks_before, level.tree_size);
   credit(level.count, level.tree_size);
@@ -289,10 +349,8 @@ Memo::Key Search::memo_key() {
   if (bounded_items_.empty()) return sets_.live_bits();
   key_ = sets_.live_bits();
   for (int item : bounded_items_) {
-    const Residual::Item& it = sets_.item(item);
-    // Room beyond the length is as good as any, and the live options show where there is none.
-    const int room = it.room > 1 ? std::min(it.room, it.length) : 1;
-    key_.push_back(uint64_t(std::max(it.need, 0)) << 32 | std::max(room, 1));
+    // An item without room needs no mark of its own, since it has no live options.
+    key_.push_back(uint64_t(std::max(sets_.item(item).need, 0)) << 32 | sets_.usable_room(item));
   }
   return key_;
 }
@@ -303,67 +361,69 @@ double Search::ticks() const {
 
 Search::Branch Search::branch() {
   Branch branch;
-  if (std::exchange(at_root_, false) && sets_.propagate({})) {
+  if (std::exchange(at_root_, false) && !sets_.propagate({}).has_value()) {
     branch.solved = sets_.needy_count() == 0;
-    branch.exclusive = list_candidates(branch.options);
+    const int item = branch.solved ? kNoItem : sets_.best_item();
+    branch.exclusive = !branch.solved && sets_.item(item).room == 1;
+    list_candidates(item, matrix_.option_count(), branch.options);
   }
   branch.depth = length(sets_.chosen());
   return branch;
 }
 
-// Appends the subproblems that make up one level's untried candidates, from `from` on.
-void Search::describe(int depth, int from, std::vector<Part>& parts) const {
-  const Level& level = levels_[depth];
-  if (from == level.end) return;
-  Part base{include_, exclude_, level.branch_share};
-  const auto exclude = [&](int begin, int end) {
-    base.exclude.insert(base.exclude.end(), candidates_.begin() + begin, candidates_.begin() + end);
-  };
-  for (const Level& above : std::span(levels_).first(depth)) {
-    base.include.push_back(candidates_[above.next - 1]);
-    if (!above.exclusive) exclude(above.first, above.next - 1);
-  }
-  if (level.exclusive) {
-    exclude(level.first, from);
-    exclude(level.end, level.last);
-    base.share *= level.end - from;
-    parts.push_back(std::move(base));
-    return;
-  }
-  exclude(level.first, from);
-  for (int k = from; k < level.end; ++k) {
-    parts.push_back(base);
-    parts.back().include.push_back(candidates_[k]);
-    exclude(k, k + 1);
-  }
+// Extends a path from the level above down to the branch that this level is trying.
+void Search::descend(int depth, std::vector<int>& include, std::vector<int>& exclude) const {
+  if (depth > 0) include.push_back(candidates_[levels_[depth - 1].current()]);
+  const auto options = candidates_.begin();
+  exclude.insert(exclude.end(), options + levels_[depth].first, options + levels_[depth].current());
 }
 
 std::vector<Search::Part> Search::share() {
-  std::vector<Part> parts;
-  for (int depth = 0; depth < length(levels_); ++depth) {
-    Level& level = levels_[depth];
-    if (level.next == level.end) continue;
-    // Branches that do not exclude each other take a subproblem each, so give only a few.
-    const int half = (level.end - level.next + 1) / 2;
-    const int from = level.end - (level.exclusive ? half : std::min(half, 64));
-    describe(depth, from, parts);
-    level.end = from;
-    for (Level& partial : std::span(levels_).first(depth + 1)) partial.memoize = false;
-    break;
+  const auto level = std::ranges::find_if(levels_, [](auto& lv) { return lv.next < lv.end; });
+  if (level == levels_.end()) return {};
+  Part part{include_, exclude_, level->branch_share};
+  for (int depth = 0; depth <= level - levels_.begin(); ++depth) {
+    descend(depth, part.include, part.exclude);
+    levels_[depth].memoize = false;  // Its count will lack what is given away.
+  }
+  const auto exclude = [&](int begin, int end) {
+    part.exclude.insert(part.exclude.end(), candidates_.begin() + begin, candidates_.begin() + end);
+  };
+  const int begin = level->next, end = level->next = (level->next + level->end + 1) / 2;
+  exclude(level->current(), begin);
+  if (level->exclusive) {
+    exclude(end, level->end);
+    part.share *= end - begin;
+    return {part};
+  }
+  std::vector<Part> parts;  // Branches that do not exclude each other take a subproblem each.
+  for (int k = begin; k < end; ++k) {
+    parts.push_back(part);
+    parts.back().include.push_back(candidates_[k]);
+    exclude(k, k + 1);
   }
   return parts;
 }
 
-std::vector<Search::Part> Search::rest() const {
-  if (at_root_) return {{include_, exclude_, 1}};
-  std::vector<Part> parts;
-  for (int depth = 0; depth < length(levels_); ++depth) describe(depth, levels_[depth].next, parts);
-  return parts;
+Search::Trail Search::rest() const {
+  Trail trail{include_, exclude_, {}};
+  if (at_root_) trail.stops.push_back({length(include_), length(exclude_), {}, 1});
+  for (int depth = 0; depth < length(levels_); ++depth) {
+    const Level& level = levels_[depth];
+    descend(depth, trail.include, trail.exclude);
+    if (!level.has_branch() && !level.uncounted) continue;
+    trail.stops.push_back(
+        {length(trail.include),
+         length(trail.exclude),
+         {candidates_.begin() + level.current(), candidates_.begin() + level.next},
+         level.share_left()});
+  }
+  return trail;
 }
 
 double Search::remaining() const {
   double sum = at_root_;
-  for (const Level& level : levels_) sum += level.branch_share * (level.end - level.next);
+  for (const Level& level : levels_) sum += level.share_left();
   return sum;
 }
 

@@ -1,10 +1,12 @@
 // Algorithm X as a search that can pause, and give away or describe what it has left to do.
-// dlx_sudoku/search/interface.py states this interface; dancing_links.py is its specification.
+// dlx_sudoku/search/engines/interface.py states this interface, and dancing_links.py beside it is
+// the specification.
 //
 // The top of the tree is searched on a Residual, with an explicit stack of levels. At each node
 // the Policy may look the residual problem up in the Memo, or hand its whole subtree to a
-// kernel. Invariant, between calls: what is left to do is the untried candidates of every level
-// (and the root, until it is visited); everything else has been counted or emitted.
+// kernel. Invariant, between calls: what is left to do is the untried branches of every level, the
+// levels' own uncounted solutions, the part of the latest kernel run that has not been replayed,
+// and the root until it is visited. Everything else has been counted, emitted or given away.
 #pragma once
 
 #include <optional>
@@ -22,6 +24,17 @@ class Search {
   struct Part {
     std::vector<int> include, exclude;
     double share;
+  };
+
+  // Subproblems along one path. Each takes a prefix of both lists, and also excludes `passed`.
+  struct Trail {
+    struct Stop {
+      int included, excluded;
+      std::vector<int> passed;
+      double share;
+    };
+    std::vector<int> include, exclude;
+    std::vector<Stop> stops;
   };
 
   // The ways to go on from a node.
@@ -51,41 +64,69 @@ class Search {
   // many branches without finding a solution.
   const Solutions& enumerate(double seconds, int enough, double ceiling, int64_t patience);
 
-  Branch branch();            // of the subproblem just started
-  std::vector<Part> share();  // gives away about half of the shallowest level
-  std::vector<Part> rest() const;
+  // Makes the forced moves of the subproblem just started, and describes the choice there.
+  Branch branch();
+  // Gives away about half of the untried branches of the shallowest level that has any.
+  std::vector<Part> share();
+  // Describes all that is left to count.
+  Trail rest() const;
 
-  bool done() const { return !at_root_ && levels_.empty() && next_found_ == length(found_); }
+  // `enumerate` takes no branch while branches() is at least this. `start` lifts the limit.
+  uint64_t pause_at = UINT64_MAX;
+  uint64_t branches() const { return branches_; }
+  bool paused() const { return paused_; }
+
+  bool done() const { return !at_root_ && levels_.empty() && found_.empty(); }
   bool gave_up() const { return gave_up_; }
   double remaining() const;
   int64_t nodes() const { return sets_.takes() + kernel_nodes_; }
   const Matrix& matrix() const { return matrix_; }
 
  private:
+  static constexpr int kNoItem = -1;
+
+  // A node whose branches are being tried. Their options are in candidates_, from `first` to `end`.
+  // Those before `next` have been tried or given away. Those before `removed` are out of the later
+  // branches, and the last of them is the one being tried.
   struct Level {
-    int first, next, end, last;  // in candidates_: next..end are untried, end..last given away
-    bool exclusive, memoize;
+    int item;   // what it branches on, or kNoItem if the node is a solution
+    int width;  // how many branches it has, at most
+    int first, removed, next, end;
+    bool unlisted;   // More branches follow those that are listed.
+    bool exclusive;  // No solution holds two of its options.
+    // The node is a solution that `count` has yet to count. It does so last, so that what is left
+    // of the level is always one subproblem.
+    bool uncounted;
+    bool memoize;
     Residual::Mark entered, ready;  // the node itself, and the node before its next branch
     double branch_share, ticks_before, tree_size;
     Policy::Quote quote;
-    Tally count;
+    Tally count;  // of the solutions strictly below the node, so far
+
+    bool has_branch() const { return next < end || unlisted; }
+    int current() const { return std::max(removed - 1, first); }
+    double share_left() const { return has_branch() ? branch_share * (width - (next - first)) : 0; }
   };
 
   void run(double seconds);
   bool has_enough() const;
+  bool advance_to(uint64_t branches);
+  void replay_kernel();
   void try_next_branch();
   void visit(Residual::Mark since, double share);
+  bool search_below(double share);
   bool settle(Residual::Mark since);
   bool recall(const Policy::Quote& quote);
   bool run_kernel(const Policy::Quote& quote, bool memoize);
-  bool list_candidates(std::vector<int>& options);
+  bool list_candidates(int item, int most, std::vector<int>& options);
+  void list_more(Level& level);
   void open_level(const Policy::Quote& quote, double share, bool memoize);
   void close_level();
   void credit(const Tally& count, double tree_size);
   void emit(int step);
+  void descend(int depth, std::vector<int>& include, std::vector<int>& exclude) const;
   Memo::Key memo_key();
   double ticks() const;
-  void describe(int depth, int from, std::vector<Part>& parts) const;
 
   const Matrix& matrix_;
   const Target& target_;
@@ -99,7 +140,8 @@ class Search {
 
   std::vector<int> include_, exclude_;
   std::vector<Residual::Mark> marks_;  // before each included option that was taken, and after
-  bool at_root_ = false, gave_up_ = false;
+  bool at_root_ = false, gave_up_ = false, paused_ = false;
+  uint64_t branches_ = 0;
   std::vector<Level> levels_;
   std::vector<int> candidates_;
 
@@ -109,8 +151,10 @@ class Search {
   int64_t patience_ = 0, fruitless_ = 0;
   Tally total_, recalled_;
   Solutions solutions_;
-  std::vector<int> found_;  // the kernel's solutions, of which next_found_ have been emitted
+  // The solutions of the latest kernel run, then its end as step 0. Empty once all are replayed.
+  std::vector<Subtree::Found> found_;
   int next_found_ = 0;
+  uint64_t branches_before_kernel_ = 0;
 
   std::vector<int> bounded_items_;
   std::vector<uint64_t> key_, sort_bits_;

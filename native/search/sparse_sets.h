@@ -6,8 +6,8 @@
 //
 // Invariants, between calls:
 //   - cells_[places_[entry]] == entry.
-//   - A needy item is *tight* if length <= need: it forces all its options, or cannot be
-//     satisfied. An item is appended to `tight_` when it becomes tight; it may not stay so.
+//   - A needy item is *tight* if it has no option to spare: it forces all its options, or has
+//     failed. An item is appended to `tight_` when it becomes tight; it may not stay so.
 //   - block_best_ holds the least score in each block of items, or kStale. That makes a choice
 //     among n items cost about sqrt(n).
 #pragma once
@@ -16,10 +16,12 @@
 
 namespace dlx {
 
+constexpr int kTicksPerSparseEntry = 5;  // to remove an entry and put it back
+
+// kWeighted says whether the matrix has weights, so that other problems do not pay for them.
+template <bool kWeighted>
 class SparseSets final : public Residual {
  public:
-  static constexpr int kTicksPerEntry = 5;  // to remove it and put it back
-
   explicit SparseSets(const Matrix& matrix)
       : Residual(matrix),
         cells_(matrix.entry_count()),
@@ -28,15 +30,16 @@ class SparseSets final : public Residual {
         tight_(matrix.entry_count() + matrix.primary_count() + 1),
         block_shift_(std::max(4, static_cast<int>(std::bit_width(matrix.low.size())) / 2)),
         block_best_((matrix.item_count >> block_shift_) + 1, kStale) {
+    assert(matrix.weighted == kWeighted);
     fill_slices();
     for (int item = 0; item < matrix.primary_count(); ++item) {
-      const Item& it = items_[item];
-      if (it.need > 0 && it.length <= it.need) tight_[tight_count_++] = item;
+      if (is_tight(item)) tight_[tight_count_++] = item;
     }
     remove_unusable();
   }
 
   void remove(int option) override {
+    assert(is_live(option));
     live_[option / 64] ^= bit_of(option);
     removed_[length(removed_) - live_count_--] = option;
     const int first = matrix_.starts[option], last = matrix_.starts[option + 1];
@@ -45,30 +48,33 @@ class SparseSets final : public Residual {
     for (int entry = first; entry < last; ++entry) {
       const int item = matrix_.items[entry];
       Item& it = items_[item];
-      const int left = --it.length, need = it.need;
-      const int end = it.begin + left, place = places_[entry], moved = cells_[end];
+      if (kWeighted) loads_[item].supply -= matrix_.weights[entry];
+      const int end = it.begin + --it.length, place = places_[entry], moved = cells_[end];
+      const bool tight = is_tight(item);
+      assert(cells_[place] == entry && it.begin <= place && place <= end);
       cells_[place] = moved;
       places_[moved] = place;
       cells_[end] = entry;
       places_[entry] = end;
       block_best_[item >> shift] = kStale;
       tight_[tight_count] = item;
-      tight_count += (left <= need) & (need > 0);
+      tight_count += tight;
     }
     tight_count_ = tight_count;
-    ticks_ += kTicksPerEntry * (last - first + 1);
+    ticks_ += kTicksPerSparseEntry * (last - first + 1);
   }
 
   void take(int option) override {
     push_choice(option);
     for (int entry = matrix_.starts[option]; entry < matrix_.starts[option + 1]; ++entry) {
-      block_best_[matrix_.items[entry] >> block_shift_] = kStale;
-      if (!closes(entry)) continue;
-      const Item& it = items_[matrix_.items[entry]];
-      const int color = matrix_.colors[entry];
-      for (int place = it.begin + it.length - 1; place >= it.begin; --place) {
-        const int rival = cells_[place];
-        if (color == 0 || matrix_.colors[rival] != color) remove(matrix_.owners[rival]);
+      const int item = matrix_.items[entry], color = matrix_.colors[entry];
+      const Item& it = items_[item];
+      block_best_[item >> block_shift_] = kStale;
+      if (closes(entry)) {
+        remove_holders(it, [&](int rival) { return color == 0 || matrix_.colors[rival] != color; });
+      } else if (kWeighted && it.room < loads_[item].heaviest) {
+        remove_holders(it, [&](int rival) { return matrix_.weights[rival] > it.room; });
+        ticks_ += it.length;
       }
     }
   }
@@ -88,55 +94,66 @@ class SparseSets final : public Residual {
     tight_count_ = mark.tight;
   }
 
-  bool propagate(Mark since) override {
+  std::optional<int> propagate(Mark since) override {
     int checked = since.tight;
     for (int next = since.tight; next < tight_count_; ++next) {
-      const Item& it = items_[tight_[next]];
-      while (it.need > 0 && it.length <= it.need) {
-        for (; checked < tight_count_; ++checked) {
-          if (items_[tight_[checked]].length < items_[tight_[checked]].need) return false;
+      while (is_tight(tight_[next])) {
+        for (; checked < tight_count_; ++checked) {  // A failure makes further moves pointless.
+          const int item = tight_[checked];
+          if (items_[item].need > 0 && spare<kWeighted>(item) < 0) return item;
         }
-        const int option = matrix_.owners[cells_[it.begin]];
+        const int option = matrix_.owners[cells_[items_[tight_[next]].begin]];
         remove(option);
         take(option);
       }
     }
-    return true;
+    return std::nullopt;
   }
 
   int best_item() override {
     uint64_t best = UINT64_MAX;
-    for (int block = 0; block < length(block_best_) && !is_unbeatable(best); ++block) {
-      if (block_best_[block] == kStale) block_best_[block] = best_in(block);
+    for (int block = 0; block < length(block_best_) && !branching::is_unbeatable(best); ++block) {
+      if (block_best_[block] == kStale) {
+        block_best_[block] = best_in(block);
+        ticks_ += int64_t{1} << block_shift_;
+      }
+      assert(block_best_[block] == best_in(block));
       best = std::min(best, block_best_[block]);
     }
-    return static_cast<int>(best & UINT32_MAX);
+    return branching::item_of(best);
   }
 
   void list_holders(int item, std::vector<int>& options) const override {
     const Item& it = items_[item];
-    for (int k = 0; k < it.length; ++k) options.push_back(matrix_.owners[cells_[it.begin + k]]);
-    std::sort(options.end() - it.length, options.end());
+    options.resize(options.size() + it.length);
+    std::transform(cells_.begin() + it.begin, cells_.begin() + it.begin + it.length,
+                   options.end() - it.length, [&](int entry) { return matrix_.owners[entry]; });
   }
 
  private:
-  // After propagate, every needy item has an option to spare: no score is 0, and 1 is the best.
-  static constexpr uint64_t kStale = 0;
-  static bool is_unbeatable(uint64_t score) { return score >> 32 == 1; }
+  static constexpr uint64_t kStale = 0;  // After propagate, no real score is 0.
 
-  uint64_t best_in(int block) {
-    uint64_t best = UINT64_MAX;
-    const int end = std::min((block + 1) << block_shift_, matrix_.primary_count());
-    for (int item = block << block_shift_; item < end; ++item) best = std::min(best, score(item));
-    ticks_ += int64_t{1} << block_shift_;
-    return best;
+  bool is_tight(int item) const { return (items_[item].need > 0) & (spare<kWeighted>(item) <= 0); }
+
+  // Removes each live option whose entry in this item passes the test.
+  void remove_holders(const Item& it, auto is_ruled_out) {
+    for (int place = it.begin + it.length - 1; place >= it.begin; --place) {
+      if (is_ruled_out(cells_[place])) remove(matrix_.owners[cells_[place]]);
+    }
   }
 
+  uint64_t best_in(int block) const {
+    const int end = std::min((block + 1) << block_shift_, matrix_.primary_count());
+    return least_score<kWeighted>(block << block_shift_, end);
+  }
+
+  // Marks the scores of an option's items as stale, and lengthens the items by `growth`.
   void touch_items(int option, int growth) {
     const int last = matrix_.starts[option + 1], shift = block_shift_;
     for (int entry = matrix_.starts[option]; entry < last; ++entry) {
       const int item = matrix_.items[entry];
       items_[item].length += growth;
+      if (kWeighted) loads_[item].supply += growth * matrix_.weights[entry];
       block_best_[item >> shift] = kStale;
     }
   }

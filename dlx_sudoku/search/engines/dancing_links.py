@@ -3,10 +3,8 @@
 It is the specification of the compiled core, the oracle that the core is tested against, and what
 runs where there is no core. `interface.Search` documents its methods.
 
-At each node, take the needy item with the fewest options to spare, and try each of its options in
-turn. An option that has been tried stays hidden in the later branches, so no solution is found
-twice, even where an item takes several options. A node with no needy item is a solution; if
-options are still live there, each of them extends it.
+At each node, the rule in `branching` picks a needy item, and each of its options is tried in turn.
+A node with no needy item is a solution; if options are still live there, each of them extends it.
 
 The levels are a list rather than recursive calls, so that depth is no limit and the search can
 pause and say what it has left to do.
@@ -15,24 +13,61 @@ pause and say what it has left to do.
 import math
 import time
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import attrs
 
-from dlx_sudoku.search.engines.interface import NO_LIMIT, Label, PartTuple
+from dlx_sudoku.search.engines import branching
+from dlx_sudoku.search.engines.interface import NO_LIMIT, Label, PartTuple, Trail
 from dlx_sudoku.search.engines.links import Links
 from dlx_sudoku.search.matrix import Matrix
+
+# A level lists only so many branches at a time. Full lists would take quadratic memory, where one
+# item takes many options.
+LISTED_AHEAD = 64
 
 
 @attrs.define
 class Level:
-    """A node of the search tree whose branches are being tried."""
+    """A node of the search tree whose branches are being tried.
 
-    options: list[int]
-    end: int  # the branches from here on were given away
-    share: float  # of the subproblem, for each branch
-    is_choice: bool  # as opposed to a forced move
-    tried: int = 0
-    ruled_out: list[int] | None = None  # by the latest option, while it is chosen
+    Attributes:
+        item: The item that it branches on, or None if the node is a solution.
+        width: How many branches it has, at most.
+        share: Each branch's share of the subproblem.
+        uncounted: Whether the node is a solution that `count` has yet to count. It does so last,
+            so that what is left of the level is always one subproblem.
+        options: The options of the branches that have been listed so far.
+        unlisted: Whether more branches follow those.
+        passed: How many of the options have been tried or given away.
+        hidden: How many of the options are hidden. The last of those is the one being tried.
+        ruled_out: The options that the one being tried has ruled out, while it is chosen.
+    """
+
+    item: int | None
+    width: int
+    share: float
+    uncounted: bool
+    options: list[int] = attrs.Factory(list)
+    unlisted: bool = True
+    passed: int = 0
+    hidden: int = 0
+    ruled_out: list[int] | None = None
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether it is a real choice, as opposed to a forced move."""
+        return self.item is None or self.width > 1
+
+    @property
+    def has_branch(self) -> bool:
+        """Whether any branch is left to try."""
+        return self.unlisted or self.passed < len(self.options)
+
+    @property
+    def share_left(self) -> float:
+        """The share of the branches that are left to try."""
+        return self.share * (self.width - self.passed) * self.has_branch
 
 
 class DancingLinks:
@@ -47,8 +82,9 @@ class DancingLinks:
         self._levels: list[Level] = []
         self._at_root = False
         self._fruitless = 0
-        self.gave_up = False
-        self.nodes = 0
+        self.gave_up = self.paused = False
+        self.nodes = self.branches = 0
+        self.pause_at = NO_LIMIT
 
     @property
     def done(self) -> bool:
@@ -56,7 +92,7 @@ class DancingLinks:
 
     @property
     def remaining(self) -> float:
-        return self._at_root + sum(lv.share * (lv.end - lv.tried) for lv in self._levels)
+        return self._at_root + sum(level.share_left for level in self._levels)
 
     def start(self, include: Sequence[int], exclude: Sequence[int]) -> None:
         links = self._links
@@ -67,8 +103,9 @@ class DancingLinks:
                 links.unchoose(option, ruled_out)
             links.unhide(option)
         self._include, self._exclude, self._given = list(include), list(exclude), []
-        self._at_root = self.gave_up = False
-        self._fruitless = 0
+        self._at_root = self.gave_up = self.paused = False
+        self._fruitless = self.branches = 0
+        self.pause_at = NO_LIMIT
         for option in exclude:
             if links.live[option]:
                 links.hide(option)
@@ -81,144 +118,151 @@ class DancingLinks:
         self._at_root = True
 
     def count(self, seconds: float, enough: int) -> int:
-        return sum(1 for _ in self._search(seconds, enough, math.inf, 0))
+        return sum(1 for _ in self._search(seconds, enough, math.inf, 0, listing=False))
 
     def enumerate(
         self, labels: tuple[Label, ...], seconds: float, enough: int, ceiling: float, patience: int
     ) -> list[tuple[Label, ...]]:
         return [
             tuple(labels[option] for option in sorted(self._chosen()))
-            for _ in self._search(seconds, enough, ceiling, patience)
+            for _ in self._search(seconds, enough, ceiling, patience, listing=True)
         ]
 
-    def _search(self, seconds: float, enough: int, ceiling: float, patience: int) -> Iterator[None]:
-        """Yield while standing at each solution."""
+    def _search(
+        self, seconds: float, enough: int, ceiling: float, patience: int, listing: bool
+    ) -> Iterator[None]:
+        """Yield once for each solution. When listing, the search stands at that solution."""
         deadline = time.monotonic() + seconds
+        self.paused = False
         while not self.done and enough > 0:
-            share = self._move(patience or NO_LIMIT)
-            if share is not None and self._is_affordable(ceiling) and self._visit(share):
+            if self._at_root:
+                self._at_root = False
+                found = self._is_affordable(ceiling) and self._visit(1.0, listing)
+            elif not (level := self._levels[-1]).has_branch or self.gave_up:
+                self._leave_level()
+                found = level.uncounted
+            elif listing and level.is_choice and self.branches >= self.pause_at:
+                self.paused = True
+                return
+            elif level.is_choice and 0 < patience <= self._fruitless:
+                self.gave_up, found = True, False
+            else:
+                self._take_branch(level)
+                found = self._is_affordable(ceiling) and self._visit(level.share, listing)
+            if found:
                 self._fruitless = 0
                 enough -= 1
                 yield
             if time.monotonic() > deadline:
                 return
 
-    def _move(self, patience: int) -> float | None:
-        """Go down to the next node and return its share, or else go up one level."""
-        if self._at_root:
-            self._at_root = False
-            return 1.0
-        level = self._levels[-1]
-        if level.tried == level.end or self.gave_up:
-            self._leave_level()
-            return None
-        self._fruitless += level.is_choice
-        if self._fruitless > patience:
-            self.gave_up = True
-            return None
+    def _visit(self, share: float, listing: bool) -> bool:
+        """Add a level for the node's branches, if any. Return whether to report a solution now."""
+        links = self._links
+        item = branching.best_item(links)
+        width = sum(links.live) if item is None else branching.spare(links, item) + 1
+        if width <= 0:
+            return item is None
+        level = Level(item, width, share / width, uncounted=item is None and not listing)
+        self._levels.append(level)
+        self._list_more(level)
+        return item is None and listing
+
+    def _list_more(self, level: Level) -> None:
+        ahead = list(islice(branching.candidates(self._links, level.item), LISTED_AHEAD + 1))
+        level.options += ahead[:LISTED_AHEAD]
+        level.unlisted = len(ahead) > LISTED_AHEAD
+
+    def _take_branch(self, level: Level) -> None:
         self._leave_branch(level)
-        option = level.options[level.tried]
-        level.tried += 1
-        self._links.hide(option)
+        for given_away in level.options[level.hidden : level.passed]:
+            self._links.hide(given_away)
+        if level.passed == len(level.options):
+            self._list_more(level)
+        option = level.options[level.passed]
+        level.hidden = level.passed = level.passed + 1
+        self._links.hide(option)  # It stays hidden in the later branches.
         level.ruled_out = self._links.choose(option)
         self.nodes += 1
-        return level.share
-
-    def _visit(self, share: float) -> bool:
-        """Add a level for the node's branches, if any. Return whether the node is a solution."""
-        item = self._best_item()
-        options = self._candidates(item)
-        if options:
-            is_choice = item is None or len(options) > 1
-            self._levels.append(Level(options, len(options), share / len(options), is_choice))
-        return item is None
-
-    def _best_item(self) -> int | None:
-        links, best, fewest = self._links, None, math.inf
-        for item in links.needy_items():
-            spare = links.length[item] - links.need[item]
-            if spare < fewest:
-                best, fewest = item, spare
-                if spare <= 0:
-                    break
-        return best
-
-    def _candidates(self, item: int | None) -> list[int]:
-        if item is None:
-            return self._links.live_options()
-        holders = self._links.holders(item)
-        # Too few options would follow the last ones to meet the item's need.
-        return holders[: max(0, len(holders) - self._links.need[item] + 1)]
+        self.branches += level.is_choice
+        self._fruitless += level.is_choice
 
     def _leave_branch(self, level: Level) -> None:
         if level.ruled_out is not None:
-            self._links.unchoose(level.options[level.tried - 1], level.ruled_out)
+            self._links.unchoose(level.options[level.hidden - 1], level.ruled_out)
             level.ruled_out = None
 
     def _leave_level(self) -> None:
         level = self._levels.pop()
         self._leave_branch(level)
-        for option in reversed(level.options[: level.tried]):
+        for option in reversed(level.options[: level.hidden]):
             self._links.unhide(option)
 
     def _chosen(self) -> list[int]:
-        return self._include + [lv.options[lv.tried - 1] for lv in self._levels if lv.tried]
+        return self._include + [lv.options[lv.hidden - 1] for lv in self._levels if lv.hidden]
 
     def _is_affordable(self, ceiling: float) -> bool:
         """Whether a lower bound on the cost of the solutions below is within the ceiling.
 
-        Spread each live option's cost evenly over its primary items. Each need then costs at least
-        the item's cheapest share; and at best, every option with a negative cost is taken too.
+        Spread each live option's cost evenly over the times that it covers a primary item. Each
+        unit of an item's need then costs at least the cheapest rate among its options. At best,
+        every option with a negative cost is taken too.
         """
         if self._costs is None or ceiling == math.inf:
             return True
         links, costs = self._links, self._costs
+
+        def rate(option: int) -> float:
+            covers = sum(links.weight[node] for node in links.primary_nodes(option))
+            return max(costs[option], 0) / covers
+
         terms = [costs[option] for option in self._chosen()]
         terms += [min(costs[option], 0) for option in links.live_options()]
         for item in links.needy_items():
-            shares = (max(costs[o], 0) / len(links.primary_items(o)) for o in links.holders(item))
-            terms.append(links.need[item] * min(shares, default=0))
+            rates = (rate(option) for option, _ in links.holders(item))
+            terms.append(links.need[item] * min(rates, default=0))
         rounding = 1e-12 * sum(map(abs, terms))
         return math.fsum(terms) - rounding <= ceiling
 
     def branch(self) -> tuple[list[int], bool, bool, int]:
-        options: list[int] = []
-        item: int | None = None
+        links = self._links
         alive, self._at_root = self._at_root, False
-        while alive:
-            item = self._best_item()
-            options = self._candidates(item)
-            if item is None or len(options) != 1:
-                break
-            self._levels.append(Level(options, 1, 0.0, is_choice=False))
-            self._move(NO_LIMIT)
-        exclusive = item is not None and self._links.room[item] == 1
-        return options, exclusive, alive and item is None, len(self._chosen())
+        if not alive:
+            return [], False, False, len(self._chosen())
+        while (item := branching.best_item(links)) is not None and not branching.spare(links, item):
+            self._visit(0.0, listing=True)
+            self._take_branch(self._levels[-1])
+        exclusive = item is not None and links.room[item] == 1
+        return list(branching.candidates(links, item)), exclusive, item is None, len(self._chosen())
 
     def share(self) -> list[PartTuple]:
-        for depth, level in enumerate(self._levels):
-            if level.tried < level.end:
-                middle = (level.tried + level.end) // 2
-                parts = self._describe(depth, middle)
-                level.end = middle
-                return parts
+        for level, include, exclude in self._path():
+            if untried := len(level.options) - level.passed:
+                first, tried = level.passed, max(level.hidden - 1, 0)
+                level.passed += (untried + 1) // 2
+                return [
+                    ([*include, level.options[k]], exclude + level.options[tried:k], level.share)
+                    for k in range(first, level.passed)
+                ]
         return []
 
-    def rest(self) -> list[PartTuple]:
-        if self._at_root:
-            return [(self._include, self._exclude, 1.0)]
-        levels = enumerate(self._levels)
-        return [part for depth, level in levels for part in self._describe(depth, level.tried)]
+    def rest(self) -> Trail:
+        include, exclude = self._include, self._exclude
+        parts = [(len(include), len(exclude), list[int](), 1.0)] * self._at_root
+        for level, include, exclude in self._path():
+            if level.has_branch or level.uncounted:
+                passed = level.options[max(level.hidden - 1, 0) : level.passed]
+                parts.append((len(include), len(exclude), passed, level.share_left))
+        return include, exclude, parts
 
-    def _describe(self, depth: int, first: int) -> list[PartTuple]:
-        """A subproblem for each untried branch of a level, from `first` on."""
-        level = self._levels[depth]
-        if first == level.end:
-            return []
-        above = self._levels[:depth]
-        include = self._include + [lv.options[lv.tried - 1] for lv in above]
-        exclude = self._exclude + [option for lv in above for option in lv.options[: lv.tried - 1]]
-        return [
-            ([*include, level.options[k]], exclude + level.options[:k], level.share)
-            for k in range(first, level.end)
-        ]
+    def _path(self) -> Iterator[tuple[Level, list[int], list[int]]]:
+        """Yield each level, with the options that are included above it and excluded so far.
+
+        The same two lists are yielded each time, and they grow along the way.
+        """
+        include, exclude = self._include.copy(), self._exclude.copy()
+        for level in self._levels:
+            tried = level.options[: level.hidden]
+            exclude += tried[:-1]
+            yield level, include, exclude
+            include += tried[-1:]

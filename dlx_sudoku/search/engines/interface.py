@@ -1,20 +1,39 @@
 """What an engine offers.
 
-There are two: Dancing Links in Python (`dancing_links`) and the compiled core. Both branch on the
-first needy item with the fewest options to spare, and try its options in order. So they meet the
-same solutions in the same order.
+There are two engines: Dancing Links in Python (`dancing_links`) and the compiled core. Both follow
+the rule in `branching`, so they meet the same solutions in the same order.
 """
 
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
 Label = TypeVar("Label")
-PartTuple = tuple[list[int], list[int], float]
 NO_LIMIT = 2**64 - 1
+
+PartTuple = tuple[list[int], list[int], float]
+"""A subproblem's included and excluded options, and a guess at its share of the work."""
+
+Trail = tuple[list[int], list[int], list[tuple[int, int, list[int], float]]]
+"""Subproblems that lie along one path down the tree, in space linear in the depth.
+
+The first two lists are the options that the path includes and excludes. The third has an entry
+`(i, e, passed, share)` for each subproblem, shallowest first. That subproblem includes the first
+`i` included options. It excludes the first `e` excluded options, and those in `passed`.
+"""
 
 
 class Search(Protocol):
-    """A search of one subproblem at a time, which works within a budget and can go on later."""
+    """A search of one subproblem at a time, which works within a budget and can go on later.
+
+    One subproblem is either counted or enumerated, never some of each.
+
+    Attributes:
+        pause_at: `enumerate` takes no branch while `branches` is at least this. It returns with
+            `paused` set, and goes on when it is called with a higher limit. `start` resets the
+            limit to `NO_LIMIT`, and `count` ignores it.
+    """
+
+    pause_at: int
 
     def start(self, include: Sequence[int], exclude: Sequence[int], /) -> None:
         """Drop the present subproblem and begin this one."""
@@ -38,17 +57,31 @@ class Search(Protocol):
         """
 
     def branch(self) -> tuple[list[int], bool, bool, int]:
-        """Make the forced moves of the subproblem just started; see `tree.Fork`."""
+        """Make the forced moves of the subproblem just started, and describe the choice there.
+
+        The result is `(options, exclusive, solved, depth)`, as `forks.Fork` explains.
+        """
 
     def share(self) -> list[PartTuple]:
         """Give away some of what is left to do."""
 
-    def rest(self) -> list[PartTuple]:
-        """Describe all that is left to count."""
+    def rest(self) -> Trail:
+        """Describe all that is left to count. This does not apply after `enumerate`."""
 
     @property
     def done(self) -> bool:
         """Whether nothing is left to do."""
+
+    @property
+    def paused(self) -> bool:
+        """Whether the latest `enumerate` stopped at `pause_at`."""
+
+    @property
+    def branches(self) -> int:
+        """How many branches `enumerate` has taken since `start`. Forced moves do not count.
+
+        Without costs, it is the same on every engine at each solution, at a pause and at the end.
+        """
 
     @property
     def gave_up(self) -> bool:

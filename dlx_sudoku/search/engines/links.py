@@ -15,6 +15,7 @@ and `unchoose`.
 """
 
 from collections.abc import Iterator
+from itertools import compress, pairwise
 
 from dlx_sudoku.search.matrix import Matrix
 
@@ -50,10 +51,18 @@ class Rings:
 
 
 class Links:
-    """What is left of a problem after some choices.
+    """The residual problem: what is left of a problem after some choices.
 
-    An option is *live* if it could be chosen next. An item's `need` and `room` say how many more
-    chosen options must and may hold it.
+    An option is *live* if it could be chosen next. An option covers each of its items as many times
+    as its weight there, which is 1 unless the problem says otherwise.
+
+    Attributes:
+        need: How many more times each item must be covered. An item is *needy* while that is
+            positive.
+        room: How many more times each item may be covered.
+        length: How many live options hold each item.
+        supply: The sum of their weights.
+        lightest: The least weight that any option, live or not, has on each item.
     """
 
     def __init__(self, matrix: Matrix) -> None:
@@ -61,44 +70,50 @@ class Links:
         self.need = matrix.low + [0] * (matrix.item_count - self.primary_count)
         self.room = matrix.high + [1] * (matrix.item_count - self.primary_count)
         self.length = [0] * matrix.item_count
+        self.supply = [0] * matrix.item_count
         self.live = [True] * matrix.option_count
 
-        # The first nodes are the items' heads. After them there is one for each entry.
-        self.columns = Rings(matrix.item_count + len(matrix.items))
-        self.nodes: list[range] = []
-        self.item = list(range(matrix.item_count))
-        self.color = [0] * matrix.item_count
-        self.option = [-1] * matrix.item_count
-        for option, row in enumerate(matrix.colored_rows()):
-            self.nodes.append(range(len(self.item), len(self.item) + len(row)))
-            for item, color in row:
-                self.columns.append(item, len(self.item))
-                self.length[item] += 1
-                self.item.append(item)
-                self.color.append(color)
-                self.option.append(option)
+        # The first nodes are the items' heads. After them there is one node for each entry.
+        heads, entries = matrix.item_count, len(matrix.items)
+        self.columns = Rings(heads + entries)
+        self.nodes = [range(heads + start, heads + end) for start, end in pairwise(matrix.starts)]
+        self.item = [*range(heads), *matrix.items]
+        self.color = [0] * heads + (matrix.colors or [0] * entries)
+        self.weight = [0] * heads + list(matrix.weights or [1] * entries)
+        self.option = [-1] * heads + [k for k, nodes in enumerate(self.nodes) for _ in nodes]
+        weights: list[set[int]] = [set() for _ in range(heads)]
+        for node in range(heads, heads + entries):
+            item = self.item[node]
+            self.columns.append(item, node)
+            self.length[item] += 1
+            self.supply[item] += self.weight[node]
+            weights[item].add(self.weight[node])
+        self.lightest = [min(held, default=1) for held in weights]
+        self._heaviest = [max(held, default=1) for held in weights]
 
         self.needy = Rings(self.primary_count + 1)  # headed by the number after the last item
         for item in range(self.primary_count):
             if self.need[item] > 0:
                 self.needy.append(self.primary_count, item)
 
-        for option, items in enumerate(matrix.rows()):
-            if not self.primary_items(option) or any(self.room[item] == 0 for item in items):
+        for option, nodes in enumerate(self.nodes):
+            if not self.primary_nodes(option) or not all(map(self._fits, nodes)):
                 self.hide(option)
 
-    def primary_items(self, option: int) -> list[int]:
-        """The primary items of an option."""
-        items = (self.item[node] for node in self.nodes[option])
-        return [item for item in items if item < self.primary_count]
+    def _fits(self, node: int) -> bool:
+        return self.weight[node] <= self.room[self.item[node]]
 
-    def holders(self, item: int) -> list[int]:
-        """The live options that hold an item, in order."""
-        return [self.option[node] for node in self.columns.members(item)]
+    def primary_nodes(self, option: int) -> list[int]:
+        """The nodes of an option's primary items."""
+        return [node for node in self.nodes[option] if self.item[node] < self.primary_count]
 
-    def live_options(self) -> list[int]:
+    def holders(self, item: int) -> Iterator[tuple[int, int]]:
+        """The live options that hold an item, in order, each with its weight there."""
+        return ((self.option[node], self.weight[node]) for node in self.columns.members(item))
+
+    def live_options(self) -> Iterator[int]:
         """All live options, in order."""
-        return [option for option, live in enumerate(self.live) if live]
+        return compress(range(len(self.live)), self.live)
 
     def needy_items(self) -> Iterator[int]:
         """The items whose need is not met yet, in order."""
@@ -110,38 +125,46 @@ class Links:
         for node in self.nodes[option]:
             self.columns.unlink(node)
             self.length[self.item[node]] -= 1
+            self.supply[self.item[node]] -= self.weight[node]
 
     def unhide(self, option: int) -> None:
         """Undo `hide`."""
         for node in reversed(self.nodes[option]):
             self.columns.relink(node)
             self.length[self.item[node]] += 1
+            self.supply[self.item[node]] += self.weight[node]
         self.live[option] = True
 
     def choose(self, option: int) -> list[int]:
         """Put a hidden option into the solution. Hide those that it rules out, and return them."""
         ruled_out = []
         for node in self.nodes[option]:
-            item, color = self.item[node], self.color[node]
-            if item < self.primary_count:
-                self.need[item] -= 1
-                self.room[item] -= 1
-                if self.need[item] == 0:
-                    self.needy.unlink(item)
-                if self.room[item] > 0:
-                    continue
-            for rival in self.columns.members(item):
-                if color == 0 or self.color[rival] != color:
-                    self.hide(self.option[rival])
-                    ruled_out.append(self.option[rival])
+            for rival in self._cover(node):
+                self.hide(self.option[rival])
+                ruled_out.append(self.option[rival])
         return ruled_out
+
+    def _cover(self, node: int) -> list[int]:
+        """Cover a node's item, and return the item's other nodes that can no longer be chosen."""
+        item, color, weight = self.item[node], self.color[node], self.weight[node]
+        others = self.columns.members(item)
+        if item >= self.primary_count:
+            return [other for other in others if color == 0 or self.color[other] != color]
+        if 0 < self.need[item] <= weight:
+            self.needy.unlink(item)
+        self.need[item] -= weight
+        self.room[item] -= weight
+        if self.room[item] >= self._heaviest[item]:
+            return []
+        return [other for other in others if not self._fits(other)]
 
     def unchoose(self, option: int, ruled_out: list[int]) -> None:
         """Undo `choose`."""
         for rival in reversed(ruled_out):
             self.unhide(rival)
-        for item in reversed(self.primary_items(option)):
-            if self.need[item] == 0:
+        for node in reversed(self.primary_nodes(option)):
+            item, weight = self.item[node], self.weight[node]
+            self.need[item] += weight
+            self.room[item] += weight
+            if 0 < self.need[item] <= weight:
                 self.needy.relink(item)
-            self.need[item] += 1
-            self.room[item] += 1

@@ -1,4 +1,4 @@
-"""A count that survives being stopped. docs/formats.md describes the file.
+"""A count that survives being stopped. docs/long-searches.md describes the file.
 
 It holds the finished total and the pending subproblems, taken together while the count stands
 still, and it is replaced in one step. So whenever a run is killed, the file on disk is exact.
@@ -10,7 +10,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
@@ -20,8 +20,9 @@ from dlx_sudoku.files import Path, replacing
 from dlx_sudoku.search.matrix import Part
 from dlx_sudoku.search.running.counters import Counter, finish_count
 from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.trails import Prefix
 
-FORMAT, VERSION = "dlx-sudoku checkpoint", 1
+FORMAT, VERSION = "dlx-sudoku checkpoint", 2
 SAVE_SECONDS = 2.0
 SAVING_SHARE = 0.02  # of the time, at most: a slow disk is written less often
 
@@ -32,11 +33,7 @@ class Checkpoint:
     def __init__(self, path: Path, job: Job) -> None:
         self._path = os.fspath(path)
         self._job = job
-        matrix, (include, exclude) = job.matrix, job.root
-        rows = [sorted(row) for row in matrix.colored_rows()]
-        self._problem = _digest(
-            [matrix.item_count, matrix.low, matrix.high, rows, sorted(include), sorted(exclude)]
-        )
+        self._problem = _problem_digest(job)
         self._next_save = 0.0
 
     def count(self, counter: Counter, limit: float) -> int:
@@ -68,22 +65,20 @@ class Checkpoint:
                 state = json.loads(start + file.read() if start == "{" else "")
             if state["format"] != FORMAT:
                 raise ValueError
-            if state["version"] != VERSION:
+            if state["version"] not in (1, VERSION):
                 raise InputError(f"it has version {state['version']}; upgrade dlx-sudoku")
             if state.pop("checksum") != _digest(state):
                 raise ValueError
             if state["problem"] != self._problem:
                 raise InputError("it belongs to another problem")
-            parts = [Part(p["include"], p["exclude"], float(p["share"])) for p in state["pending"]]
-            options = range(self._job.matrix.option_count)
-            if any(o not in options for part in parts for o in (*part.include, *part.exclude)):
-                raise ValueError
-            return int(Decimal(state["solutions"])), parts
+            return int(Decimal(state["solutions"])), _read_parts(
+                state, self._job.matrix.option_count
+            )
         except InputError as error:
             reason = str(error)
         except OSError as error:
             reason = str(error.strerror)
-        except (ValueError, KeyError, TypeError, ArithmeticError, RecursionError):
+        except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
             reason = "it is damaged, or not a checkpoint"
         raise InputError(f"{self._path}: cannot go on from this file: {reason}")
 
@@ -94,12 +89,61 @@ class Checkpoint:
             "version": VERSION,
             "problem": self._problem,
             "solutions": str(Decimal(counter.total)),  # str() of an int stops at 4,300 digits
-            "pending": [part._asdict() for part in counter.rest()],
+            **_write_parts(counter.rest()),
         }
         with replacing(self._path, durable=True) as file:
             file.write(json.dumps({**state, "checksum": _digest(state)}).encode() + b"\n")
         now = time.monotonic()
         self._next_save = now + max(SAVE_SECONDS, (now - began) / SAVING_SHARE)
+
+
+def _write_parts(parts: list[Part]) -> dict[str, Any]:
+    """The keys `lists` and `pending`. A list that several parts share is written once."""
+    lists: dict[int, tuple[int, Sequence[int]]] = {}  # by identity: its number, and the list
+
+    def refer(options: Sequence[int]) -> list[Any]:
+        view = options if isinstance(options, Prefix) else Prefix(options, len(options))
+        number, _ = lists.setdefault(id(view.shared), (len(lists), view.shared))
+        return [number, view.length, list(view.more)]
+
+    pending = [
+        {"include": refer(include), "exclude": refer(exclude), "share": share}
+        for include, exclude, share in parts
+    ]
+    return {"lists": [list(shared) for _, shared in lists.values()], "pending": pending}
+
+
+def _read_parts(state: dict[str, Any], option_count: int) -> list[Part]:
+    """The pending parts of a file of either version. A fault in them raises a built-in error."""
+
+    def checked(options: list[int]) -> list[int]:
+        if not all(type(option) is int and 0 <= option < option_count for option in options):
+            raise ValueError
+        return options
+
+    lists = list(map(checked, state.get("lists", [])))
+
+    def options_of(written: list[Any]) -> Sequence[int]:
+        if state["version"] == 1:
+            return checked(written)
+        number, length, more = written
+        if number < 0 or type(length) is not int or not 0 <= length <= len(lists[number]):
+            raise ValueError
+        return Prefix(lists[number], length, checked(more))
+
+    return [
+        Part(options_of(part["include"]), options_of(part["exclude"]), float(part["share"]))
+        for part in state["pending"]
+    ]
+
+
+def _problem_digest(job: Job) -> str:
+    matrix, (include, exclude) = job.matrix, job.root
+    rows = [sorted(row) for row in matrix.colored_rows()]
+    problem = [matrix.item_count, matrix.low, matrix.high, rows, sorted(include), sorted(exclude)]
+    if any(weight > 1 for weight in matrix.weights):  # Other problems keep their version 1 digest.
+        problem.append([sorted(row) for row in matrix.weighted_rows()])
+    return _digest(problem)
 
 
 def _digest(value: Any) -> str:

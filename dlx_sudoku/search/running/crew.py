@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 
 from dlx_sudoku.search.engines.interface import PartTuple, Search
 from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.running.trails import parts_of
 
 SLICE_SECONDS = 0.001  # between a thread's looks at the others
 
@@ -55,8 +56,8 @@ class Crew:
 
     def rest(self) -> list[Part]:
         """All that is left to count."""
-        begun = [part for k in self._shares for part in self._scaled(k, self._searches[k].rest())]
-        return begun + self._waiting[::-1]
+        begun = (parts_of(self._searches[k].rest(), share) for k, share in self._shares.items())
+        return [part for parts in begun for part in parts] + self._waiting[::-1]
 
     def work(self, step: Step, seconds: float) -> None:
         """Do one round. The first is short and on the calling thread: most searches end there."""

@@ -80,7 +80,16 @@ class Deadline:
 class Job:
     """The keywords that all searches share, checked and ready for use."""
 
-    __slots__ = ("_fraction", "_progress", "deadline", "matrix", "root", "target", "workers")
+    __slots__ = (
+        "_fraction",
+        "_progress",
+        "deadline",
+        "engine",
+        "matrix",
+        "root",
+        "target",
+        "workers",
+    )
 
     def __init__(
         self,
@@ -95,6 +104,7 @@ class Job:
             raise InputError(f"progress must be a function, not {progress!r}")
         self.matrix = matrix
         self.root = root
+        self.engine = engine
         self.target = target_for(engine)
         # Threads cannot speed up the Python engine, so it uses them only on request.
         self.workers = thread_count(workers) if self.target or workers is not None else 1

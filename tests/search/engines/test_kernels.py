@@ -12,6 +12,7 @@ from models import brute_force, dominoes, partitions, queens, random_problem, tr
 from dlx_sudoku import Problem, Tiling
 from dlx_sudoku.search.engines.core import new_memo, new_search, target_for
 from dlx_sudoku.search.engines.interface import NO_LIMIT
+from dlx_sudoku.search.running.trails import parts_of
 
 
 def test_the_compiled_core_is_in_use(use):
@@ -19,10 +20,10 @@ def test_the_compiled_core_is_in_use(use):
     assert target_for() is not None
 
 
-@settings(max_examples=100)
-@given(st.integers(0, 2**32))
-def test_small_problems_match_brute_force(each_path, seed):
-    problem = random_problem(random.Random(seed))
+@settings(max_examples=150)
+@given(st.integers(0, 2**32), st.booleans())
+def test_small_problems_match_brute_force(each_path, seed, weighted):
+    problem = random_problem(random.Random(seed), weighted=weighted)
     expected, order = brute_force(problem), None
     for path in each_path():
         found = list(problem.solutions())
@@ -140,7 +141,7 @@ def test_the_memo_tells_bounds_apart(target):
 @pytest.mark.parametrize("seed", range(40))
 def test_what_is_shared_and_what_is_left_add_up(each_path, seed):
     rng = random.Random(seed)
-    problem = random_problem(rng, most_options=15, most_items=6, longest=2)
+    problem = random_problem(rng, most_options=15, most_items=6, longest=2, weighted=seed % 2)
     matrix, total = problem._model.matrix, None
     for path in each_path():
         total = problem.count(workers=1) if total is None else total
@@ -152,7 +153,7 @@ def test_what_is_shared_and_what_is_left_add_up(each_path, seed):
                 found += search.count(1, rng.choice([1, 2, 30]))
                 parts += search.share() if rng.random() < 0.5 else []
             if rng.random() < 0.5:
-                parts += search.rest()
+                parts += parts_of(search.rest())
             else:
                 found += search.count(100, NO_LIMIT)
                 assert search.done
