@@ -50,7 +50,7 @@ def transversals(n):
 
 
 def random_problem(rng, most_options=11, most_items=5, longest=3, weighted=False):
-    """With secondary items, colors, bounds and costs, each only sometimes; weights on request."""
+    """It may have secondary items, colors, bounds and costs. It has weights on request."""
     primary = [f"p{k}" for k in range(rng.randint(1, most_items))]
     secondary = [f"s{k}" for k in range(rng.choice([0, 0, 1, 3]))]
     options = []
