@@ -91,7 +91,7 @@ def brute_force(problem, demands=None):
         for label, option in problem.options.items()
     }
 
-    weights = problem.weights
+    weights = getattr(problem, "weights", {})
 
     def is_solution(labels):
         uses = Counter()
