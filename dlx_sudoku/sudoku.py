@@ -1,70 +1,132 @@
 """A sudoku, and the exact-cover problem that it is.
 
 To fill a grid is to choose options "digit d in row r, column c" so that every cell has one digit,
-and every unit has each digit once. For the classic layout that is 81 + 27 * 9 = 324 items.
-`layout.py` has the glossary and the units, and `solving.Rules` builds the matrix from them.
+and every unit (a row, a column or a box) has each digit once. For the classic layout that is
+81 + 27 * 9 = 324 items, and 729 options of four items each. `rules_of` builds that model.
+`layout/__init__.py` has the glossary.
 """
 
-import math
-import operator
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from itertools import product
+from typing import TYPE_CHECKING, Any, Protocol
 
-import attrs
-
-from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.layout import (
-    CLASSIC,
-    LARGEST,
-    NO_DIGIT,
-    SMALLEST,
-    SYMBOLS,
-    Layout,
-    alphabet_of,
-    check_layout,
-    check_zeros,
-    default_box,
-    groups_of,
-    likely_symbols,
+from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
+from dlx_sudoku.layout import CLASSIC, Layout, alphabet_of, check_layout, constraints_of
+from dlx_sudoku.layout.cages import digit_sets
+from dlx_sudoku.layout.cells import read_numbers, read_text
+from dlx_sudoku.layout.marks import (
+    Candidates,
+    after_step,
+    allowed_digits,
+    implied_marks,
+    read_candidates,
+    show_marks,
 )
-from dlx_sudoku.layout.solving import count_cells, rules_of, solve_cells, why_unsolvable
-from dlx_sudoku.search.engines.core import target_for
+from dlx_sudoku.layout.rules import Item, Label, Rules
+from dlx_sudoku.layout.solving import count_cells, solve_cells, why_unsolvable
+from dlx_sudoku.search.engines.core import Engine, target_for
 from dlx_sudoku.search.engines.interface import NO_LIMIT
-from dlx_sudoku.search.running.job import Deadline, ProgressCallback
+from dlx_sudoku.search.matrix import WHOLE, Subproblem
+from dlx_sudoku.search.running.job import Deadline, Job, ProgressCallback
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # The commands import this module, and start sooner without these.
     from dlx_sudoku.dlx import Problem
     from dlx_sudoku.drawing import Picture
 
+HEAD_START = 0.1  # A count that takes more seconds than this is worth threads and a memo.
 
-@attrs.frozen(init=False, repr=False)
+
+@lru_cache(maxsize=8)
+def rules_of(layout: Layout) -> Rules:
+    """The exact-cover model of a layout's empty grid."""
+    n = layout.size
+    places, digits = list(product(range(n), repeat=2)), range(1, n + 1)
+
+    # Every cell needs one digit. The option (row, column, digit) gives it one.
+    primary: list[Item] = [("cell", row, column) for row, column in places]
+    secondary: list[Item] = []
+    options: dict[Label, list[Item]] = {
+        (row, column, digit): [("cell", row, column)] for row, column in places for digit in digits
+    }
+
+    # A constraint has an item for each digit, such as ("box", 0, 5), so that no digit repeats.
+    for kind, number, cells, total in constraints_of(layout):
+        items = {digit: (kind, number, digit) for digit in digits}
+        for row, column in (places[cell] for cell in cells):
+            for digit, item in items.items():
+                options[row, column, digit].append(item)
+
+        if total is not None:
+            # A cage also chooses digits that add up to its total. That option covers the items of
+            # all other digits, which leaves just the chosen ones to the cells.
+            primary += [(kind, number), *items.values()]
+            for chosen in digit_sets(n, len(cells), total):
+                others = [item for digit, item in items.items() if digit not in chosen]
+                options[kind, number, chosen] = [(kind, number), *others]
+        elif len(cells) == n:
+            primary += items.values()  # A unit must hold every digit.
+        else:
+            secondary += items.values()  # Fewer cells may go without any one digit.
+
+    return Rules(layout, options, primary, secondary)
+
+
+class _Step(Protocol):
+    """The part of a grader's `Step` that changes a sudoku."""
+
+    @property
+    def placement(self) -> tuple[int, int, int] | None: ...
+    @property
+    def eliminations(self) -> tuple[tuple[int, int, int], ...]: ...
+
+
+# The class is frozen by hand, since importing attrs would add a sixth to the time of `-c 1000000`.
 class Sudoku:
-    """A grid, finished or not. Its `str` is one line of symbols, with "." for a blank.
+    """A grid, finished or not. It is immutable, and draws itself in rich and in a notebook.
 
-    It draws itself in rich and in a notebook. The keywords of its searches are those of `Problem`.
+    Its `str` is one line of symbols, with "." for a blank. If it holds pencil marks, the line is
+    those instead, as size³ characters. `numpy.array` turns it, or a list of them, into digits.
+    Its searches take `timeout`, `workers`, `progress` and `engine` as those of `Problem` do.
 
     >>> print(Sudoku("1..4..1..3..4..3").solve())
     1234341223414123
 
     Args:
         cells: A string of symbols and blanks (`. 0 * _ - X`), in which white space is ignored; or
-            rows of integers, with 0 or None for a blank.
-        layout: By default, the usual one for that many cells.
+            integers, in rows or flat, with 0 or None for a blank. A string of size³ characters is
+            read as pencil marks, and a cell with just one mark is then filled.
+        layout: The rules and symbols. By default, the usual ones for that many cells.
+        candidates: Pencil marks, which every search honors: rows with a set of digits for each
+            cell, or None where a cell may take any; or a string of size³ characters.
 
     Attributes:
         cells: The digit of each cell, row by row, with 0 for a blank.
+        layout: Its rules and symbols.
     """
+
+    __slots__ = ("__weakref__", "_marks", "cells", "layout")
+    __match_args__ = ("cells", "layout")
 
     cells: bytes
     layout: Layout
+    _marks: bytes
 
     def __init__(
-        self, cells: str | Iterable[Iterable[int | None]], *, layout: Layout | None = None
+        self,
+        cells: str | Iterable[int | None] | Iterable[Iterable[int | None]],
+        *,
+        layout: Layout | None = None,
+        candidates: str | Iterable[Iterable[Iterable[int] | None]] | None = None,
     ) -> None:
         layout = None if layout is None else check_layout(layout)
-        read = _from_text(cells, layout) if isinstance(cells, str) else _from_rows(cells, layout)
-        self.__attrs_init__(*read)
+        read = read_text if isinstance(cells, str) else read_numbers
+        digits, layout, marks = read(cells, layout)
+        if candidates is not None:
+            if marks:
+                raise InputError("the cells are pencil marks already, so candidates must be None")
+            marks = read_candidates(layout, digits, candidates)
+        _fill(self, digits, layout, marks if 0 in digits else b"")
 
     @property
     def rows(self) -> tuple[tuple[int, ...], ...]:
@@ -77,12 +139,26 @@ class Sudoku:
         """How many cells are filled."""
         return len(self.cells) - self.cells.count(0)
 
-    def solve(self, *, timeout: float | None = None, engine: str = "auto") -> "Sudoku | None":
+    @property
+    def candidates(self) -> Candidates:
+        """The pencil marks, as rows of sets of digits. A filled cell has only its own digit.
+
+        If the sudoku holds no marks, a blank cell has every digit that no clue clashes with.
+        """
+        n = self.layout.size
+        sets = tuple(allowed_digits(self.layout, self._all_marks()))
+        return tuple(sets[start : start + n] for start in range(0, n * n, n))
+
+    # Searches
+
+    def solve(self, *, timeout: float | None = None, engine: Engine = "auto") -> "Sudoku | None":
         """Return a solution, or None if there is none.
 
-        Of several, it is the same one on every run and processor, but the engines may differ.
+        If there are several solutions, every run on every processor returns the same one. The
+        Python engine may return another than the compiled core.
         """
-        found, cells = solve_cells(self.layout, self.cells, target_for(engine), Deadline(timeout))
+        rules, deadline = rules_of(self.layout), Deadline(timeout)
+        found, cells = solve_cells(rules, self.cells, target_for(engine), deadline, self._marks)
         return from_cells(cells, self.layout) if found[0] else None
 
     def count(
@@ -92,15 +168,25 @@ class Sudoku:
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
-        engine: str = "auto",
+        engine: Engine = "auto",
     ) -> int:
-        """Return the number of solutions, or `limit` if there are more."""
-        if limit is not None and timeout is None and workers is None and progress is None:
-            most = min(whole_number(limit, "limit"), NO_LIMIT)
-            return count_cells(self.layout, self.cells, most, target_for(engine), Deadline(None))[0]
-        return self.problem().count(
-            limit, timeout=timeout, workers=workers, progress=progress, engine=engine
-        )
+        """Return the number of solutions, or `limit` if there are more.
+
+        On timeout, `partial` is the count so far.
+        """
+        rules = rules_of(self.layout)
+        most = NO_LIMIT if limit is None else whole_number(limit, "limit")
+        job = Job(rules.matrix, WHOLE, timeout, workers, progress, engine)
+        head_start = Deadline(min(job.deadline.left / 2, HEAD_START))
+        try:
+            (count,) = count_cells(rules, self.cells, most, job.target, head_start, self._marks)
+        except SearchTimeout:
+            from dlx_sudoku.search.questions.counting import count_solutions
+
+            job.root = Subproblem(rules.clues(self.cells), rules.ruled_out(self._marks))
+            return count_solutions(job, limit)
+        job.report(1.0, count, 0)
+        return count
 
     def solutions(
         self,
@@ -109,39 +195,68 @@ class Sudoku:
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
-        engine: str = "auto",
+        engine: Engine = "auto",
     ) -> Iterator["Sudoku"]:
         """Yield the solutions, or the first `limit` of them."""
         found = self.problem().solutions(
             limit, timeout=timeout, workers=workers, progress=progress, engine=engine
         )
-        return (from_cells(bytes(label[2] for label in labels), self.layout) for labels in found)
 
-    def explain(self, *, timeout: float | None = None, engine: str = "auto") -> str | None:
+        def grid(labels: tuple[Label, ...]) -> Sudoku:
+            return from_cells(bytes(label[2] for label in labels[: len(self.cells)]), self.layout)
+
+        return map(grid, found)
+
+    def explain(self, *, timeout: float | None = None, engine: Engine = "auto") -> str | None:
         """Return None if there is a solution, and otherwise a sentence that names any clash."""
         solvable = self.solve(timeout=timeout, engine=engine)
-        return None if solvable else why_unsolvable(self.layout, self.cells)
+        return None if solvable else why_unsolvable(self.layout, self.cells, self._marks)
+
+    # Related sudokus
+
+    def apply(self, step: _Step) -> "Sudoku":
+        """Return the sudoku after a `Step`, such as `hint` gives.
+
+        A placement fills its cell. Eliminations are kept as pencil marks.
+        """
+        if not (hasattr(step, "placement") and hasattr(step, "eliminations")):
+            raise InputError(f"expected a Step, not {step!r}")
+        marks = self._all_marks()
+        cells, marks = after_step(self.layout, self.cells, marks, step.placement, step.eliminations)
+        needs_marks = (self._marks or step.eliminations) and 0 in cells
+        return from_cells(cells, self.layout, marks if needs_marks else b"")
+
+    # The exact-cover problem
 
     def problem(self) -> "Problem":
         """Return this sudoku as an exact-cover problem.
 
         A label is `(row, column, digit)`, with rows and columns from 0 and digits from 1. A cell
-        with a clue has only that option. The items are `("cell", row, column)`, and for each unit
-        `(kind, number, digit)`, such as `("box", 0, 5)`; see `Layout.units`.
+        has only the options that its clue or its pencil marks allow. The items are
+        `("cell", row, column)`, and `(kind, number, digit)` for each constraint, such as
+        `("box", 0, 5)`; see `Layout.units`. A cage also has the item `("cage", number)`, and the
+        option `("cage", number, digits)` for each set of digits that adds up to its total.
         """
         from dlx_sudoku.dlx import Problem
 
-        rules, options = rules_of(self.layout), {}
-        for option, row in enumerate(rules.matrix.rows()):
-            cell, digit = option // rules.size, rules.digits[option]
-            if self.cells[cell] in (0, digit):
-                options[*divmod(cell, rules.size), digit] = [rules.items[item] for item in row]
-        return Problem(options, primary=rules.items)
+        rules = rules_of(self.layout)
+        n, rows = rules.size, rules.matrix.rows()
+        dropped = set(rules.ruled_out(self._marks))
+        for clue in rules.clues(self.cells):
+            dropped |= set(range(clue - clue % n, clue - clue % n + n)) - {clue}
+        kept = [option for option in range(len(rows)) if option not in dropped]
+        primary = len(rules.matrix.low)
+        secondary = sorted({item for option in kept for item in rows[option] if item >= primary})
+        return Problem(
+            {rules.labels[option]: [rules.items[item] for item in rows[option]] for option in kept},
+            primary=rules.items[:primary],
+            secondary=[rules.items[item] for item in secondary],
+        )
 
     def decode(self, solution: Iterable[Any]) -> "Sudoku":
         """Return this sudoku with a solution of its problem filled in.
 
-        Labels that are not its own are ignored, so the problem may have been extended.
+        Labels that place no digit here are ignored, so the problem may have been extended.
         """
         if solution is None:
             raise InputError("there is no solution to decode")
@@ -154,84 +269,82 @@ class Sudoku:
                         cells[cell] = int(digit)
         return from_cells(bytes(cells), self.layout)
 
+    # A frozen value
+
+    def __setattr__(self, name: str, value: Any = None) -> None:
+        raise AttributeError("a Sudoku cannot be changed")
+
+    __delattr__ = __setattr__
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sudoku):
+            return NotImplemented
+        return (self.cells, self.layout) == (other.cells, other.layout) and (
+            self._marks == other._marks or self._all_marks() == other._all_marks()
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.cells)
+
+    def __getstate__(self) -> dict[str, Any]:
+        marks = {"candidates": str(self)} if self._marks else {}
+        return {"cells": self.cells, "layout": self.layout, **marks}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        cells, layout, text = state["cells"], state["layout"], state.get("candidates")
+        _fill(self, cells, layout, read_candidates(layout, cells, text) if text else b"")
+
+    # Text, arrays and pictures
+
     def __str__(self) -> str:
+        if self._marks:
+            return show_marks(self.layout, self._marks)
         return alphabet_of(self.layout).show(self.cells)
 
     def __repr__(self) -> str:
         layout = "" if self.layout == CLASSIC else f", layout={self.layout!r}"
-        return f"Sudoku({str(self)!r}{layout})"
+        marks = f", candidates={str(self)!r}" if self._marks else ""
+        return f"Sudoku({alphabet_of(self.layout).show(self.cells)!r}{layout}{marks})"
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        import numpy as np
+
+        rows = np.frombuffer(self.cells, np.uint8).reshape(self.layout.size, -1)
+        return rows.astype(dtype or np.uint8, copy=copy is not False)
 
     def __rich__(self) -> Any:
-        return picture_of(self.layout, self.cells, self.cells).boxed()
+        return self._picture().boxed()
 
     def _repr_svg_(self) -> str:
-        return picture_of(self.layout, self.cells, self.cells).svg()
+        return self._picture().svg()
+
+    def _picture(self) -> "Picture":
+        from dlx_sudoku.layout.pictures import picture_of
+
+        return picture_of(self.layout, self.cells, self.cells)
+
+    def _all_marks(self) -> bytes:
+        return self._marks or implied_marks(self.layout, self.cells)
 
 
-def from_cells(cells: bytes, layout: Layout) -> Sudoku:
-    """A Sudoku from cells that are known to fit the layout."""
-    sudoku = object.__new__(Sudoku)
-    object.__setattr__(sudoku, "cells", cells)
-    object.__setattr__(sudoku, "layout", layout)
+def from_cells(cells: bytes, layout: Layout, marks: bytes = b"") -> Sudoku:
+    """A Sudoku from cells and marks that are known to fit the layout."""
+    return _fill(object.__new__(Sudoku), cells, layout, marks)
+
+
+def marks_of(sudoku: Sudoku) -> bytes:
+    """The pencil marks that a sudoku holds, in the form of `layout/marks.py`."""
+    return sudoku._marks
+
+
+def _fill(sudoku: Sudoku, cells: bytes, layout: Layout, marks: bytes) -> Sudoku:
+    _set_cells(sudoku, cells)
+    _set_layout(sudoku, layout)
+    _set_marks(sudoku, marks)
     return sudoku
 
 
-def picture_of(layout: Layout, cells: bytes, clues: bytes) -> "Picture":
-    """A grid, in which the cells that are not among the clues are set apart."""
-    from dlx_sudoku.drawing import Picture, Square
-
-    shaded = {c for unit, members in layout.units.items() if unit[0] == "diagonal" for c in members}
-    return Picture(
-        {
-            divmod(cell, layout.size): Square(
-                text=layout.symbols[digit - 1] if digit else "",
-                group=groups_of(layout)[cell],
-                fill="#e4e4e4" if cell in shaded else None,
-                given=bool(clues[cell]),
-            )
-            for cell, digit in enumerate(cells)
-        },
-        ruled=True,
-    )
-
-
-@lru_cache(maxsize=32)
-def _usual_layout(size: int, symbols: str) -> Layout:
-    return Layout(size=size, symbols=symbols)
-
-
-def _from_text(text: str, layout: Layout | None) -> tuple[bytes, Layout]:
-    text = "".join(text.split())
-    if layout is None:
-        size = math.isqrt(len(text))
-        fits = size != 9 and size * size == len(text) and SMALLEST <= size <= LARGEST
-        layout = (
-            _usual_layout(size, likely_symbols(size, text))
-            if fits and default_box(size)
-            else CLASSIC
-        )
-        if "0" in text and len(text) == layout.area <= CLASSIC.area:
-            check_zeros(layout.size, [text])
-    cells = alphabet_of(layout).parse(text)
-    if len(cells) != layout.area or NO_DIGIT in cells:
-        raise InputError(alphabet_of(layout).fault_in(text, layout.area))
-    return cells, layout
-
-
-def _from_rows(given: Any, layout: Layout | None) -> tuple[bytes, Layout]:
-    try:
-        rows = [[0 if value is None else operator.index(value) for value in row] for row in given]
-    except TypeError:
-        raise InputError("a sudoku is made from a string, or from rows of integers") from None
-    width = len(rows[0]) if rows else 0
-    layout = layout or (_usual_layout(width, SYMBOLS[:width]) if width == len(rows) else CLASSIC)
-    n = layout.size
-    if len(rows) != n:
-        raise InputError(f"{len(rows)} rows, not {n}")
-    for r, row in enumerate(rows, start=1):
-        if len(row) != n:
-            raise InputError(f"row {r} has {len(row)} cells, not {n}")
-        for c, value in enumerate(row, start=1):
-            if not 0 <= value <= n:
-                raise InputError(f"r{r}c{c} is {value}, but must be from 0 to {n}")
-    return bytes(value for row in rows for value in row), layout
+# The slots' own setters get past `__setattr__`, and take half the time of `object.__setattr__`.
+_set_cells, _set_layout, _set_marks = (
+    vars(Sudoku)[name].__set__ for name in ("cells", "layout", "_marks")
+)

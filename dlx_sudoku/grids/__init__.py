@@ -11,18 +11,15 @@ import operator
 import random
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from dlx_sudoku.errors import InputError, counted, whole_number
 from dlx_sudoku.layout import Layout, check_layout, groups_of, split_cells
-from dlx_sudoku.layout.solving import GeneralSolver
+from dlx_sudoku.layout.general import GeneralSolver
 from dlx_sudoku.layout.transforms import COPIES_AT_ONCE, PartialGrids, Transforms, permutation
 from dlx_sudoku.search.engines.core import target_for
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.search.seeds import seeded
-
-if TYPE_CHECKING:  # the command needs no Sudoku objects, and starts sooner without them
-    from dlx_sudoku.sudoku import Sudoku
+from dlx_sudoku.sudoku import Sudoku, from_cells, rules_of
 
 MAX_GRIDS = 10**18
 UNRELATED = 1000  # by default, so many grids come from partial grids of their own
@@ -42,7 +39,7 @@ def generate_grids(
     per_seed: int | None = None,
     copies: int | None = None,
     timeout: float | None = None,
-) -> Iterator["Sudoku"]:
+) -> Iterator[Sudoku]:
     """Yield n finished grids, all different, lazily and in constant memory.
 
     By default, up to 1,000 grids each come from a partial grid of their own. More are made from
@@ -57,12 +54,10 @@ def generate_grids(
         copies: How many grids to make from each solution, by symmetry transforms.
         timeout: As for `Problem`.
     """
-    from dlx_sudoku.sudoku import from_cells
-
     rules, deadline = check_layout(layout), Deadline(timeout)
     batches = GridMaker(rules, seed, first_digit, deadline).batches(n, per_seed, copies)
 
-    def grids() -> Iterator["Sudoku"]:
+    def grids() -> Iterator[Sudoku]:
         deadline.restart()
         for cells in batches:
             with deadline.paused():
@@ -91,7 +86,7 @@ class GridMaker:
         self._seed = seeded(seed, "grids").getrandbits(128)
         self.transforms = Transforms(layout)
         self._partials = PartialGrids(layout, self.transforms, first_digit)
-        self._solver = GeneralSolver(layout, target_for(), deadline)
+        self._solver = GeneralSolver(rules_of(layout), target_for(), deadline)
         self._patience = FIRST_PATIENCE if layout.size >= LARGEST_COUNTED else 0
         self.counts = dict.fromkeys(["partial grids", "solutions", "copies"], 0)
         self.seconds = dict.fromkeys(self.counts, 0.0)
@@ -124,7 +119,8 @@ class GridMaker:
         digits = iter(range(1, n + 1))
         cells = bytes(0 if group else next(digits) for group in groups_of(self._layout))
         enough = min(-(-limit // renamings), 100_000)
-        patterns = self._solver.count(cells, enough)
+        self._solver.start(self._solver.rules.clues(cells))
+        patterns = self._solver.count(enough)
         return limit if patterns == enough else patterns * renamings
 
     def require_capacity(self, n: int) -> None:
@@ -167,7 +163,7 @@ class GridMaker:
             renamed = bytes(permutation(list(digits), order))
             partial = self._partials.digits(number).translate(bytes.maketrans(digits, renamed))
             self._lap("partial grids", 1)
-            self._solver.search.start(list(map(operator.add, options, partial)), ())
+            self._solver.start(list(map(operator.add, options, partial)), ())
             k, back = 0, bytes.maketrans(renamed, digits)
             while k < limit and (found := self._next_solutions(limit - k)):
                 for grid in found:
@@ -180,7 +176,7 @@ class GridMaker:
         found = self._solver.next_grids(min(most, 256), self._patience)
         if not found:
             self._lap("solutions", 0)
-            if self._solver.search.gave_up and not self.counts["solutions"]:
+            if self._solver.gave_up and not self.counts["solutions"]:
                 self._patience += self._patience // 16
                 if self._patience > MOST_PATIENCE:
                     raise InputError("no grid of this layout was found; it may have none")

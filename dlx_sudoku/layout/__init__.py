@@ -2,36 +2,54 @@
 
 - A *cell* is numbered from 0, row by row.
 - A *digit* is a number from 1 to the size. A *symbol* is the character that shows it.
-- A *unit* is a set of cells that holds every digit once: a row, a column, a box, and so on.
+- A *constraint* is a set of cells in which no digit repeats. A *cage* also has a total.
+- A *unit* is a constraint that holds every digit: a row, a column, a box, and so on.
+- The *peers* of a cell are the other cells of its constraints.
 - *Cells* in the plural, as `bytes`, are the digits of one or more grids, with 0 for a blank.
 
-A variant is only another list of units.
+A variant is only a longer list of constraints. `units.py` has those of every sudoku, and
+`variants.py` the table of all others.
 """
 
 import math
-import operator
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any
 
-from dlx_sudoku.errors import InputError, whole_number
+from dlx_sudoku.errors import InputError, flag, whole_number
+from dlx_sudoku.layout.cages import Cage, Places
+from dlx_sudoku.layout.symbols import BLANKS as BLANKS
+from dlx_sudoku.layout.symbols import HEXADECIMAL as HEXADECIMAL
+from dlx_sudoku.layout.symbols import LETTERS as LETTERS
+from dlx_sudoku.layout.symbols import NO_DIGIT as NO_DIGIT
+from dlx_sudoku.layout.symbols import SYMBOLS as SYMBOLS
+from dlx_sudoku.layout.symbols import Alphabet, check_symbols
+from dlx_sudoku.layout.symbols import check_zeros as check_zeros
+from dlx_sudoku.layout.symbols import likely_symbols as likely_symbols
+from dlx_sudoku.layout.units import (
+    Constraint,
+    basic_units,
+    box_numbers,
+    check_box,
+    check_regions,
+    place_name,
+    read_box,
+    read_regions,
+)
+from dlx_sudoku.layout.units import Unit as Unit
+from dlx_sudoku.layout.units import default_box as default_box
+from dlx_sudoku.layout.units import unit_name as unit_name
+from dlx_sudoku.layout.variants import VARIANTS
 
 SMALLEST, LARGEST = 4, 25
-SYMBOLS = "123456789ABCDEFGHIJKLMNOP"
-HEXADECIMAL = "0123456789ABCDEF"
-LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXY"
-BLANKS = ".0*_-Xx\u00b7"  # but for those that are symbols
-NO_DIGIT = 0xFF
-ARGUMENTS = "size", "box", "symbols", "regions", "diagonal"
-
-Unit = tuple[str, int]
-_values = operator.attrgetter(*ARGUMENTS)
+ARGUMENTS = "size", "box", "symbols", "regions", *(variant.argument for variant in VARIANTS)
+ALWAYS_SHOWN = ARGUMENTS[:5]  # The first release knew only these, and can still open such a pickle.
 
 
-# Frozen by hand, since importing attrs would add a sixth to the time of a million grids.
+# The class is frozen by hand, since importing attrs would add a sixth to the time of `-c 1000000`.
 class Layout:
-    """The units and symbols of a sudoku. `Layout()` is the classic 9x9.
+    """The rules and symbols of a sudoku. `Layout()` is the classic 9x9. All arguments combine.
 
     >>> Layout(size=6).box
     (2, 3)
@@ -39,12 +57,20 @@ class Layout:
     (2, 3, 6, 7)
 
     Args:
-        size: The cells in a row, from 4 to 25. It follows from any of the next three.
+        size: The number of cells in a row, from 4 to 25. By default it follows from `box`,
+            `regions` or `symbols`, and without those it is 9.
         box: The (height, width) of a box. By default as square as possible, and wider than high.
         symbols: The letters or digits that stand for 1, 2 and so on. By default 1-9, then A-P.
         regions: For a jigsaw, in place of boxes: one character or other name for each cell, row
             by row, saying which region it is in. White space in a string is ignored.
         diagonal: Whether the two long diagonals are units too.
+        windoku: Whether the windows are units too. They have the shape of a box, start at the
+            second row and column, and lie one line apart; a 9x9 grid has four.
+        anti_knight: Whether cells that are a knight's move apart must differ.
+        anti_king: Whether cells that touch at a corner must differ.
+        groups: Further sets of cells in which no digit repeats. A cell is `(row, column)`, from 0.
+        cages: For a killer, `(total, cells)` pairs. The digits in a cage differ and add up to its
+            total. Cages may not overlap, and need not cover the grid.
     """
 
     size: int
@@ -52,6 +78,12 @@ class Layout:
     symbols: str
     regions: tuple[int, ...] | None
     diagonal: bool
+    windoku: bool
+    anti_knight: bool
+    anti_king: bool
+    groups: tuple[Places, ...]
+    cages: tuple[Cage, ...]
+    _constraints: tuple[Constraint, ...]
 
     def __init__(
         self,
@@ -61,34 +93,21 @@ class Layout:
         symbols: str | None = None,
         regions: Iterable[Hashable] | None = None,
         diagonal: bool = False,
+        windoku: bool = False,
+        anti_knight: bool = False,
+        anti_king: bool = False,
+        groups: Iterable[Iterable[tuple[int, int]]] | None = None,
+        cages: Iterable[tuple[int, Iterable[tuple[int, int]]]] | None = None,
     ) -> None:
-        if box is not None and regions is not None:
-            raise InputError("a layout has boxes or regions, not both")
-        if box is not None:
-            if not isinstance(box, tuple | list) or len(box) != 2:
-                raise InputError(f"box must be (height, width), not {box!r}")
-            box = (
-                whole_number(box[0], "a box's height", 2),
-                whole_number(box[1], "a box's width", 2),
-            )
-        numbered = None if regions is None else _number_regions(regions)
-        if size is None:
-            size = (
-                box[0] * box[1]
-                if box
-                else math.isqrt(len(numbered or ())) or len(symbols or "") or 9
-            )
-        size = whole_number(size, "size")
-        if not SMALLEST <= size <= LARGEST:
-            raise InputError(f"size must be from {SMALLEST} to {LARGEST}, not {size}")
-        if numbered is None:
-            box = _check_box(size, box)
-        else:
-            _check_regions(size, numbered)
-        symbols = SYMBOLS[:size] if symbols is None else _check_symbols(size, symbols)
-        vars(self).update(
-            size=size, box=box, symbols=symbols, regions=numbered, diagonal=bool(diagonal)
-        )
+        given, values = locals(), vars(self)
+        values.update(_frame(size, box, symbols, regions))
+        for variant in VARIANTS:
+            value = given[variant.argument]
+            if variant.read:
+                values[variant.argument] = () if value is None else variant.read(value, self.size)
+            else:
+                values[variant.argument] = flag(value, variant.argument)
+        values["_constraints"] = tuple(self._list_constraints())
 
     def __setattr__(self, name: str, value: Any = None) -> None:
         raise AttributeError("a Layout cannot be changed")
@@ -96,10 +115,10 @@ class Layout:
     __delattr__ = __setattr__
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Layout) and _values(self) == _values(other)
+        return isinstance(other, Layout) and self._values == other._values
 
     def __hash__(self) -> int:
-        return hash(_values(self))
+        return self._hash
 
     def __repr__(self) -> str:
         return f"Layout({', '.join(f'{k}={v!r}' for k, v in arguments_of(self).items())})"
@@ -114,72 +133,103 @@ class Layout:
 
     @cached_property
     def units(self) -> Mapping[Unit, tuple[int, ...]]:
-        """The cells of each unit, numbered row by row from 0.
+        """The cells of each set that holds every digit once, numbered row by row from 0.
 
         A unit is named `(kind, number)`, where the number is from 0 and the kind is "row",
-        "column", "box", "region" or "diagonal".
+        "column", "box", "region", "diagonal", "window" or "group".
         """
+        return MappingProxyType(
+            {
+                (kind, number): cells
+                for kind, number, cells, total in self._constraints
+                if len(cells) == self.size and total is None
+            }
+        )
+
+    def _list_constraints(self) -> Iterator[Constraint]:
         n = self.size
-        units = {("row", k): tuple(range(k * n, k * n + n)) for k in range(n)}
-        units |= {("column", k): tuple(range(k, n * n, n)) for k in range(n)}
-        kind, groups = "box" if self.box else "region", self._groups
-        units |= {(kind, k): tuple(c for c in range(n * n) if groups[c] == k) for k in range(n)}
-        if self.diagonal:
-            units["diagonal", 0] = tuple(range(0, n * n, n + 1))
-            units["diagonal", 1] = tuple(range(n - 1, n * n - 1, n - 1))
-        return MappingProxyType(units)
+        yield from basic_units(n, "box" if self.box else "region", self._groups)
+        for variant in VARIANTS:
+            if getattr(self, variant.argument):
+                for number, (total, places) in enumerate(variant.shapes(self)):
+                    cells = tuple(row * n + column for row, column in places)
+                    yield Constraint(variant.kind, number, cells, total)
+
+    @cached_property
+    def _values(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, name) for name in ARGUMENTS)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._values)
 
     @cached_property
     def _groups(self) -> tuple[int, ...]:
-        if self.box is None:
-            return self.regions or ()
-        (height, width), n = self.box, self.size
-        return tuple(r // height * height + c // width for r in range(n) for c in range(n))
+        return box_numbers(*self.box) if self.box else self.regions or ()
 
     @cached_property
-    def _alphabet(self) -> "Alphabet":
+    def _peers(self) -> tuple[frozenset[int], ...]:
+        peers: list[set[int]] = [set() for _ in range(self.area)]
+        for constraint in self._constraints:
+            for cell in constraint.cells:
+                peers[cell].update(constraint.cells)
+        return tuple(frozenset(cells - {cell}) for cell, cells in enumerate(peers))
+
+    @cached_property
+    def _alphabet(self) -> Alphabet:
         return Alphabet(self.symbols)
 
 
-class Alphabet:
-    """Turns symbols into cells and back.
-
-    Attributes:
-        digits: The digit of each symbol, in either case where that is clear, and 0 for each blank.
-        table: The same for `bytes.translate`, with NO_DIGIT for all other ASCII characters.
-    """
-
-    def __init__(self, symbols: str) -> None:
-        self.symbols = symbols
-        exact = {symbol: digit for digit, symbol in enumerate(symbols, start=1)}
-        other_case = {s.swapcase(): digit for s, digit in exact.items() if len(s.swapcase()) == 1}
-        self.digits = dict.fromkeys(BLANKS, 0) | other_case | exact
-        self.table = bytes(self.digits.get(chr(k), NO_DIGIT) for k in range(128)).ljust(
-            256, b"\xff"
-        )
-        self._shown = dict(enumerate("." + symbols))
-
-    def parse(self, text: str) -> bytes:
-        """The cells that these symbols stand for, with NO_DIGIT for any other character."""
-        if text.isascii():
-            return text.encode().translate(self.table)
-        return bytes(self.digits.get(character, NO_DIGIT) for character in text)
-
-    def show(self, cells: bytes) -> str:
-        """The symbols of these cells, with "." for a blank."""
-        return cells.decode("ascii").translate(self._shown)
-
-    def fault_in(self, text: str, wanted: int) -> str:
-        """Say why a text is not `wanted` cells."""
-        for place, character in enumerate(text, start=1):
-            if character not in self.digits:
-                return f"{character!r} at cell {place} is neither a blank nor one of {self.symbols}"
-        return f"{len(text)} cells, not {wanted}"
+def _frame(size: Any, box: Any, symbols: Any, regions: Any) -> dict[str, Any]:
+    """The first four arguments of a Layout, checked and with their defaults filled in."""
+    if box is not None and regions is not None:
+        raise InputError("a layout has boxes or regions, not both")
+    box = None if box is None else read_box(box)
+    regions = None if regions is None else read_regions(regions)
+    if size is None:
+        symbol_count = len(symbols) if isinstance(symbols, str) else 0
+        size = box[0] * box[1] if box else math.isqrt(len(regions or ())) or symbol_count or 9
+    size = whole_number(size, "size")
+    if not SMALLEST <= size <= LARGEST:
+        raise InputError(f"size must be from {SMALLEST} to {LARGEST}, not {size}")
+    if regions is None:
+        box = check_box(size, box)
+    else:
+        check_regions(size, regions)
+    symbols = SYMBOLS[:size] if symbols is None else check_symbols(size, symbols)
+    return {"size": size, "box": box, "symbols": symbols, "regions": regions}
 
 
 def arguments_of(layout: Layout) -> dict[str, Any]:
     """The keywords that make an equal layout."""
-    return dict(zip(ARGUMENTS, _values(layout), strict=True))
+    pairs = zip(ARGUMENTS, layout._values, strict=True)
+    return {name: value for name, value in pairs if value or name in ALWAYS_SHOWN}
+
+
+def constraints_of(layout: Layout) -> tuple[Constraint, ...]:
+    """All the rules: rows, columns, boxes or regions, and then those of each variant."""
+    return layout._constraints
+
+
+def peers_of(layout: Layout) -> tuple[frozenset[int], ...]:
+    """For each cell, the cells that may not have its digit."""
+    return layout._peers
+
+
+def groups_of(layout: Layout) -> tuple[int, ...]:
+    """The box or region of each cell."""
+    return layout._groups
+
+
+def alphabet_of(layout: Layout) -> Alphabet:
+    """The layout's symbols, ready for use."""
+    return layout._alphabet
+
+
+def shaded_cells(layout: Layout) -> set[int]:
+    """The cells that a picture shades, to show a variant's constraints."""
+    kinds = {variant.kind for variant in VARIANTS if variant.shaded}
+    return {cell for kind, _, cells, _ in layout._constraints if kind in kinds for cell in cells}
 
 
 def split_cells(cells: bytes, layout: Layout) -> Iterator[bytes]:
@@ -188,19 +238,14 @@ def split_cells(cells: bytes, layout: Layout) -> Iterator[bytes]:
     return (cells[start : start + area] for start in range(0, len(cells), area))
 
 
-def alphabet_of(layout: Layout) -> Alphabet:
-    """The layout's symbols, ready for use."""
-    return layout._alphabet
-
-
-def groups_of(layout: Layout) -> tuple[int, ...]:
-    """The box or region of each cell."""
-    return layout._groups
-
-
 def is_classic(layout: Layout) -> bool:
-    """Whether the units are those of the 9x9 sudoku, whatever the symbols."""
-    return layout.box == (3, 3) and not layout.diagonal
+    """Whether the constraints are exactly those of the 9x9 sudoku, whatever the symbols."""
+    return layout is CLASSIC or layout._constraints == CLASSIC._constraints
+
+
+def has_totals(layout: Layout) -> bool:
+    """Whether some constraint has a total, so that the digits cannot be renamed."""
+    return any(constraint.total is not None for constraint in layout._constraints)
 
 
 def uses_digits(layout: Layout) -> bool:
@@ -215,81 +260,19 @@ def check_layout(layout: Layout | None) -> Layout:
     return layout or CLASSIC
 
 
-def likely_symbols(size: int, text: str) -> str:
-    """Which of the usual alphabets the cells in a text are written in."""
-    seen = set(text.upper())
-    if size > 9 and seen.isdisjoint("123456789") and not seen <= {*SYMBOLS[:size], *BLANKS}:
-        return LETTERS[:size]
-    # 0 is a value if something else marks the blanks, or it is no commoner than a value can be.
-    zero_is_value = not seen.isdisjoint(".*_-X") or text.count("0") * size <= len(text)
-    if size == len(HEXADECIMAL) and "0" in seen and "G" not in seen and zero_is_value:
-        return HEXADECIMAL
-    return SYMBOLS[:size]
-
-
-def check_zeros(size: int, texts: list[str]) -> None:
-    """Refuse cells that seem to count from 0: other blanks beside 0, and never the top digit."""
-    mixed = any("0" in text and "." in text for text in texts)
-    if mixed and not any(SYMBOLS[size - 1] in text for text in texts):
-        raise InputError(
-            f"there are both '.' and 0, and no {size}; say whether the symbols (--symbols) are "
-            f"{HEXADECIMAL[:size]} or {SYMBOLS[:size]}"
-        )
-
-
 def cell_name(layout: Layout, cell: int) -> str:
     """The name that solvers use, such as "r4c7", which counts from 1."""
-    return f"r{cell // layout.size + 1}c{cell % layout.size + 1}"
+    return place_name(*divmod(cell, layout.size))
 
 
-def unit_name(unit: Unit) -> str:
-    """A name such as "box 6", which counts from 1."""
-    return f"{unit[0]} {unit[1] + 1}"
-
-
-def default_box(size: int) -> tuple[int, int] | None:
-    """The squarest box for a size, or None if the size is prime."""
-    height = max(k for k in range(1, math.isqrt(size) + 1) if size % k == 0)
-    return (height, size // height) if height > 1 else None
-
-
-def _check_box(size: int, box: tuple[int, int] | None) -> tuple[int, int]:
-    box = box or default_box(size)
-    if box is None:
-        raise InputError(f"a {size}x{size} grid cannot be cut into boxes; give it regions")
-    if box[0] * box[1] != size:
-        raise InputError(f"{box[0]}x{box[1]} boxes do not fit size {size}")
-    return box
-
-
-def _number_regions(regions: Iterable[Hashable]) -> tuple[int, ...]:
-    numbers: dict[Hashable, int] = {}
-    try:
-        names = "".join(regions.split()) if isinstance(regions, str) else regions
-        return tuple(numbers.setdefault(name, len(numbers)) for name in names)
-    except TypeError:
-        raise InputError(
-            "regions must be a string, or a flat list with a name for each cell"
-        ) from None
-
-
-def _check_regions(size: int, regions: tuple[int, ...]) -> None:
-    if len(regions) != size * size:
-        raise InputError(f"regions has {len(regions)} cells, but size {size} needs {size * size}")
-    for region in range(max(regions) + 1):
-        if (cells := regions.count(region)) != size:
-            row, column = divmod(regions.index(region), size)
-            raise InputError(f"the region at r{row + 1}c{column + 1} has {cells} cells, not {size}")
-
-
-def _check_symbols(size: int, symbols: str) -> str:
-    if (
-        not isinstance(symbols, str)
-        or not symbols.isalnum()
-        or not len(set(symbols)) == len(symbols) == size
-    ):
-        raise InputError(f"symbols must be {size} different letters or digits, not {symbols!r}")
-    return symbols
+def constraint_name(layout: Layout, kind: str, number: int) -> str:
+    """A name such as "box 6" or "the cage at r1c1", which counts from 1."""
+    pattern = next((variant.name for variant in VARIANTS if variant.kind == kind), None)
+    if pattern is None:
+        return unit_name((kind, number))
+    cells = next(c.cells for c in layout._constraints if c.kind == kind and c.number == number)
+    first, last = cell_name(layout, cells[0]), cell_name(layout, cells[-1])
+    return pattern.format(kind=kind, number=number + 1, first=first, last=last)
 
 
 CLASSIC = Layout()

@@ -10,7 +10,8 @@ equal size, and each orbit has exactly one member in this normal form:
 - In every seed unit, the rest of the top row rises, and so does the rest of the left column.
 - With transposition, the first unit's top row has the least of those digits.
 
-A diagonal layout keeps only transposition and a jigsaw has no transforms; each has one seed unit.
+A layout has only the transforms that map its constraints onto themselves. If its lines cannot be
+reordered, as in most variants, it has one seed unit.
 """
 
 import math
@@ -19,6 +20,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dlx_sudoku.layout import Layout, groups_of
+from dlx_sudoku.layout.symmetries import keeps_rules, lines_are_free, transposition
 from dlx_sudoku.search.engines.core import MISSING_CORE, core
 
 COPIES_AT_ONCE = 2048
@@ -38,8 +40,8 @@ class Transforms:
     def __init__(self, layout: Layout) -> None:
         self._size = layout.size
         height, width = layout.box or (0, 0)
-        self.transposes = layout.box is not None and height == width
-        self.seed_boxes = min(height, width) if layout.box and not layout.diagonal else 0
+        self.transposes = height == width > 0 and keeps_rules(layout, transposition(layout.size))
+        self.seed_boxes = min(height, width) if lines_are_free(layout) else 0
         self._bands = self._movable_lines(height)
         self._stacks = self._movable_lines(width)
         self._row_orders = math.prod(math.factorial(len(lines)) for lines in self._bands)

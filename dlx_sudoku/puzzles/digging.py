@@ -9,8 +9,9 @@ native/sudoku_digging.h takes the same steps for classic grids, and gets the sam
 from typing import TYPE_CHECKING, NamedTuple
 
 from dlx_sudoku.layout import Layout, is_classic
-from dlx_sudoku.layout.solving import GeneralSolver
+from dlx_sudoku.layout.general import GeneralSolver
 from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.sudoku import rules_of
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
@@ -37,7 +38,7 @@ def dig_puzzles(
     puzzles = [cells[start : start + area] for start in range(0, len(cells), area)]
     for k, puzzle in enumerate(puzzles):
         if 0 not in puzzle:  # the lanes have not done this one
-            solver = solver or GeneralSolver(layout, target, deadline)
+            solver = solver or GeneralSolver(rules_of(layout), target, deadline)
             order = cell_order(dig.draws[2 * k * area : 2 * (k + 1) * area])
             groups = [{cell, partners[cell]} for cell in order if partners[cell] >= cell]
             puzzles[k] = _dig_one(solver, puzzle, groups, dig.floors[k])
@@ -62,8 +63,8 @@ def _dig_one(solver: GeneralSolver, grid: bytes, groups: list[set[int]], floor: 
     kept: list[int] = []
 
     def is_needed(option: int) -> bool:
-        solver.search.start(untried + kept, [option])
-        return bool(solver.next_grids(1, patience)) or solver.search.gave_up
+        solver.start(untried + kept, [option])
+        return bool(solver.next_grids(1, patience)) or solver.gave_up
 
     for group in groups:
         trial = [untried.pop() for _ in group]

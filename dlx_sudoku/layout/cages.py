@@ -1,0 +1,101 @@
+"""The groups and cages that a caller lists, and the digits that can fill a cage."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from dlx_sudoku.errors import InputError, counted, whole_number
+from dlx_sudoku.layout.units import place_name
+
+Places = tuple[tuple[int, int], ...]
+Cage = tuple[int, Places]
+
+MOST_GROUPS = 10_000
+MOST_DIGIT_SETS = 200_000  # Each is an option of the model. A 9x9 killer has about 150.
+
+
+def read_groups(groups: Any, size: int) -> tuple[Places, ...]:
+    """The groups in the given order, each with its cells sorted."""
+    listed = _listed(groups, "groups", "a list of groups, each a list of (row, column) cells")
+    if len(listed) > MOST_GROUPS:
+        raise InputError(f"a layout can have at most {MOST_GROUPS:,} groups, not {len(listed):,}")
+    return tuple(_read_cells(cells, size, f"groups[{k}]") for k, cells in enumerate(listed))
+
+
+def read_cages(cages: Any, size: int) -> tuple[Cage, ...]:
+    """The cages, sorted by their first cells. None overlap, and each total is within reach."""
+    listed = _listed(cages, "cages", "a list of (total, cells) pairs")
+    read = [_read_cage(cage, size, f"cages[{k}]") for k, cage in enumerate(listed)]
+    owners: dict[tuple[int, int], int] = {}
+    for k, (_, cells) in enumerate(read):
+        for cell in cells:
+            if (other := owners.setdefault(cell, k)) != k:
+                raise InputError(f"cages[{other}] and cages[{k}] overlap at {place_name(*cell)}")
+    if sum(count_digit_sets(size, len(cells), total) for total, cells in read) > MOST_DIGIT_SETS:
+        raise InputError(
+            f"the cages are too large: more than {MOST_DIGIT_SETS:,} sets of digits could fill them"
+        )
+    return tuple(sorted(read, key=lambda cage: cage[1]))
+
+
+@cache
+def count_digit_sets(highest: int, length: int, total: int) -> int:
+    """How many sets of `length` digits, from 1 to `highest`, add up to `total`."""
+    if length == 0 or total <= 0 or highest < length:
+        return int(length == total == 0)
+    with_highest = count_digit_sets(highest - 1, length - 1, total - highest)
+    return with_highest + count_digit_sets(highest - 1, length, total)
+
+
+def digit_sets(highest: int, length: int, total: int) -> Iterator[tuple[int, ...]]:
+    """The sets that `count_digit_sets` counts, each in rising order."""
+    if length == 0:
+        yield ()
+        return
+    for last in range(length, highest + 1):
+        if count_digit_sets(last - 1, length - 1, total - last):
+            yield from ((*rest, last) for rest in digit_sets(last - 1, length - 1, total - last))
+
+
+def _read_cage(cage: Any, size: int, name: str) -> Cage:
+    total, listed = _pair(cage, name, "(total, cells)")
+    total, cells = whole_number(total, f"the total of {name}"), _read_cells(listed, size, name)
+    digits = range(1, size + 1)
+    least, most = sum(digits[: len(cells)]), sum(digits[-len(cells) :])
+    if not least <= total <= most:
+        raise InputError(
+            f"the cage at {place_name(*cells[0])} has the total {total}, which is out of reach: "
+            f"{counted(len(cells), 'cell')} can add up to {least} at least and {most} at most"
+        )
+    return total, cells
+
+
+def _read_cells(cells: Any, size: int, name: str) -> Places:
+    places: set[tuple[int, int]] = set()
+    for cell in _listed(cells, name, "a list of (row, column) cells"):
+        pair = _pair(cell, f"a cell of {name}", "(row, column)")
+        row, column = (whole_number(line, f"a row or column of {name}") for line in pair)
+        if max(row, column) >= size:
+            raise InputError(
+                f"{name} has the cell {row, column}, but rows and columns run from 0 to {size - 1}"
+            )
+        if (row, column) in places:
+            raise InputError(f"{name} has the cell {row, column} twice")
+        places.add((row, column))
+    if not 1 <= len(places) <= size:
+        raise InputError(
+            f"{name} has {len(places)} cells, but must have from 1 to {size}: no digit may repeat"
+        )
+    return tuple(sorted(places))
+
+
+def _listed(value: Any, name: str, wanted: str) -> list[Any]:
+    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+        raise InputError(f"{name} must be {wanted}, not {value!r:.60}")
+    return list(value)
+
+
+def _pair(value: Any, name: str, wanted: str) -> list[Any]:
+    if isinstance(value, set | frozenset) or len(pair := _listed(value, name, wanted)) != 2:
+        raise InputError(f"{name} must be {wanted}, not {value!r:.60}")
+    return pair

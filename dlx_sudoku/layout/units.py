@@ -1,0 +1,96 @@
+"""Constraints, and the ones that every sudoku has: rows, columns, and boxes or regions."""
+
+import math
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from dlx_sudoku.errors import InputError, whole_number
+
+Unit = tuple[str, int]
+
+
+class Constraint(NamedTuple):
+    """Cells in which no digit repeats. If there are as many cells as digits, it is a unit.
+
+    Attributes:
+        kind: A word such as "row" or "cage".
+        number: Its place among the constraints of its kind, from 0.
+        cells: The numbers of its cells, in rising order.
+        total: What a cage's digits add up to; None for every other kind.
+    """
+
+    kind: str
+    number: int
+    cells: tuple[int, ...]
+    total: int | None = None
+
+
+def basic_units(size: int, kind: str, regions: tuple[int, ...]) -> list[Constraint]:
+    """The rows, the columns, and the regions, whose `kind` is "box" or "region"."""
+    area, numbers = size * size, range(size)
+    return [
+        *(Constraint("row", k, tuple(range(k * size, k * size + size))) for k in numbers),
+        *(Constraint("column", k, tuple(range(k, area, size))) for k in numbers),
+        *(Constraint(kind, k, tuple(c for c in range(area) if regions[c] == k)) for k in numbers),
+    ]
+
+
+def unit_name(unit: Unit) -> str:
+    """A name such as "box 6", which counts from 1."""
+    return f"{unit[0]} {unit[1] + 1}"
+
+
+def place_name(row: int, column: int) -> str:
+    """The name that solvers give a cell, such as "r4c7", which counts from 1."""
+    return f"r{row + 1}c{column + 1}"
+
+
+def default_box(size: int) -> tuple[int, int] | None:
+    """The squarest box for a size, or None if the size is prime."""
+    height = max(k for k in range(1, math.isqrt(size) + 1) if size % k == 0)
+    return (height, size // height) if height > 1 else None
+
+
+def box_numbers(height: int, width: int) -> tuple[int, ...]:
+    """The box of each cell."""
+    lines = range(height * width)
+    return tuple(row // height * height + column // width for row in lines for column in lines)
+
+
+def read_box(box: object) -> tuple[int, int]:
+    """The height and width that a caller gave."""
+    if not isinstance(box, tuple | list) or len(box) != 2:
+        raise InputError(f"box must be (height, width), not {box!r}")
+    return whole_number(box[0], "a box's height", 2), whole_number(box[1], "a box's width", 2)
+
+
+def check_box(size: int, box: tuple[int, int] | None) -> tuple[int, int]:
+    """The box if it fits the size; without one, the default."""
+    box = box or default_box(size)
+    if box is None:
+        raise InputError(f"a {size}x{size} grid cannot be cut into boxes; give it regions")
+    if box[0] * box[1] != size:
+        raise InputError(f"{box[0]}x{box[1]} boxes do not fit size {size}")
+    return box
+
+
+def read_regions(regions: Iterable[Hashable]) -> tuple[int, ...]:
+    """The region of each cell, numbered in the order in which the regions first appear."""
+    numbers: dict[Hashable, int] = {}
+    try:
+        names = "".join(regions.split()) if isinstance(regions, str) else regions
+        return tuple(numbers.setdefault(name, len(numbers)) for name in names)
+    except TypeError:
+        raise InputError(
+            "regions must be a string, or a flat list with a name for each cell"
+        ) from None
+
+
+def check_regions(size: int, regions: tuple[int, ...]) -> None:
+    """Raise InputError unless the regions cut the grid into units."""
+    if len(regions) != size * size:
+        raise InputError(f"regions has {len(regions)} cells, but size {size} needs {size * size}")
+    for region in range(max(regions) + 1):
+        if (cells := regions.count(region)) != size:
+            first = place_name(*divmod(regions.index(region), size))
+            raise InputError(f"the region at {first} has {cells} cells, not {size}")
