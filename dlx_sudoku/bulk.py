@@ -12,7 +12,7 @@ from dlx_sudoku.search.engines.interface import NO_LIMIT
 from dlx_sudoku.search.running.flattening import flattened
 from dlx_sudoku.search.running.job import Deadline, thread_count
 from dlx_sudoku.search.running.pipeline import Pace, in_order
-from dlx_sudoku.sudoku import Sudoku, from_cells
+from dlx_sudoku.sudoku import Sudoku, from_cells, rules_of
 
 Puzzle = TypeVar("Puzzle", str, Sudoku)
 
@@ -51,7 +51,7 @@ def solve_many(
     target, deadline = target_for(engine), Deadline(timeout)
 
     def solve(layout: Layout, batch: _Batch) -> list[Any]:
-        found, cells = solve_cells(layout, batch.cells, target, deadline)
+        found, cells = solve_cells(rules_of(layout), batch.cells, target, deadline)
         if batch.as_text:
             text, area = alphabet_of(layout).show(cells), layout.area
             return [text[k * area : k * area + area] if n else None for k, n in enumerate(found)]
@@ -79,7 +79,7 @@ def count_many(
     most = NO_LIMIT if limit is None else whole_number(limit, "limit")
 
     def count(layout: Layout, batch: _Batch) -> list[Any]:
-        return count_cells(layout, batch.cells, most, target, deadline)
+        return count_cells(rules_of(layout), batch.cells, most, target, deadline)
 
     return _answers(count, puzzles, layout, errors, workers, deadline)
 
@@ -115,7 +115,7 @@ def solve_array(
             where = tuple(np.argwhere(wrong)[0])
             raise InputError(f"puzzle {span.start + where[0]} holds {part[where]}, not 0 to {n}")
         with pace.timing(len(part)):
-            _, solved = solve_cells(rules, cells.tobytes(), target, deadline)
+            _, solved = solve_cells(rules_of(rules), cells.tobytes(), target, deadline)
         solutions[span] = np.frombuffer(solved, np.uint8).reshape(part.shape)
 
     for _ in in_order(solve, pace.spans(len(puzzles)), thread_count(workers), deadline):

@@ -161,7 +161,7 @@ def test_ways_to_write_a_sudoku():
         ("5" + "." * 15, "'5' at cell 1"),
         ([[0] * 9] * 8 + [[0] * 8], "row 9 has 8 cells"),
         ([[10] * 9] * 9, "r1c1 is 10"),
-        ([1] * 81, "rows of integers"),
+        ([1.5] * 81, "rows of integers"),
     ],
 )
 def test_bad_sudokus(cells, message):

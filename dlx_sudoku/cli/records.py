@@ -46,7 +46,7 @@ class RecordWriter:
 
 def _pictures(table: Table) -> Iterator[tuple[Any, str]]:
     """Each record's picture, if it has a grid, and its caption."""
-    from dlx_sudoku.sudoku import picture_of
+    from dlx_sudoku.layout.pictures import picture_of
 
     layout, columns = table.layout, table.columns
     cells = columns[table.shown[0]]

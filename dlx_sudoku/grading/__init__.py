@@ -10,8 +10,8 @@ import attrs
 from dlx_sudoku.errors import InputError, in_words
 from dlx_sudoku.grading.deductions import BitMatrix, Lock, Position, members
 from dlx_sudoku.layout import Layout, cell_name, unit_name
-from dlx_sudoku.layout.solving import rules_of, why_unsolvable
-from dlx_sudoku.sudoku import Sudoku
+from dlx_sudoku.layout.solving import why_unsolvable
+from dlx_sudoku.sudoku import Sudoku, rules_of
 
 SUBSETS = {2: "pair", 3: "triple", 4: "quad"}
 FISH = {2: "X-wing", 3: "swordfish", 4: "jellyfish"}

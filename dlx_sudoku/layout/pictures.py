@@ -19,5 +19,3 @@ def picture_of(layout: Layout, cells: bytes, clues: bytes) -> Picture:
         },
         ruled=True,
     )
-
-

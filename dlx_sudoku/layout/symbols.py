@@ -77,5 +77,3 @@ def check_symbols(size: int, symbols: str) -> str:
     ):
         raise InputError(f"symbols must be {size} different letters or digits, not {symbols!r}")
     return symbols
-
-

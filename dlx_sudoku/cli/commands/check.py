@@ -10,6 +10,7 @@ from dlx_sudoku.errors import counted
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault
 from dlx_sudoku.layout import split_cells
 from dlx_sudoku.layout.solving import count_cells, why_unsolvable
+from dlx_sudoku.sudoku import rules_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,7 +27,7 @@ def run(args: Namespace, display: Display) -> None:
 
     def work(batch: Batch) -> list[int]:
         with display.timing("check"):
-            return count_cells(batch.layout, batch.cells, 2, job.target, job.deadline)
+            return count_cells(rules_of(batch.layout), batch.cells, 2, job.target, job.deadline)
 
     def fault_of(batch: Batch, line: int, cells: bytes, solutions: int) -> str:
         finished = 0 not in cells

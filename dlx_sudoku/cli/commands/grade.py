@@ -14,6 +14,7 @@ from dlx_sudoku.formats.sudoku.tables import Table
 from dlx_sudoku.grading import Difficulty, difficulty_of, steps_of
 from dlx_sudoku.layout import split_cells
 from dlx_sudoku.layout.solving import count_cells, why_unsolvable
+from dlx_sudoku.sudoku import rules_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +33,7 @@ def run(args: Namespace, display: Display) -> None:
 
     def work(batch: Batch) -> list[int]:
         with display.timing("solve"):
-            return count_cells(batch.layout, batch.cells, 2, job.target, job.deadline)
+            return count_cells(rules_of(batch.layout), batch.cells, 2, job.target, job.deadline)
 
     with open_output(args, display) as output:
         writer = RecordWriter(output, display)

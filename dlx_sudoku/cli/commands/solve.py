@@ -15,6 +15,7 @@ from dlx_sudoku.formats.sudoku.reading import Batch, Fault
 from dlx_sudoku.formats.sudoku.tables import Table
 from dlx_sudoku.layout.solving import count_cells, solve_cells, why_unsolvable
 from dlx_sudoku.search.engines.interface import NO_LIMIT
+from dlx_sudoku.sudoku import rules_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,14 +54,16 @@ def run(args: Namespace, display: Display) -> None:
 
 
 def _counts(job: PuzzleRun, batch: Batch, limit: int | None) -> list[tuple[Fault | None, Table]]:
-    counts = count_cells(batch.layout, batch.cells, limit or NO_LIMIT, job.target, job.deadline)
+    counts = count_cells(
+        rules_of(batch.layout), batch.cells, limit or NO_LIMIT, job.target, job.deadline
+    )
     return [(None, Table(batch.layout, {"puzzle": batch.cells, "count": counts}, ("count",)))]
 
 
 def _solutions(job: PuzzleRun, batch: Batch) -> Iterator[tuple[Fault | None, Table]]:
     """A table for each run of solved puzzles, and one for each puzzle between."""
     layout, area, start = batch.layout, batch.layout.area, 0
-    found, solutions = solve_cells(layout, batch.cells, job.target, job.deadline)
+    found, solutions = solve_cells(rules_of(layout), batch.cells, job.target, job.deadline)
     found.append(0)
     while start < len(batch.lines):
         end = found.index(0, start)

@@ -11,7 +11,7 @@ from models import JIGSAW
 from dlx_sudoku import InputError, Layout, Sudoku, generate_grids, generate_puzzles, read_sudokus
 from dlx_sudoku.formats.sudoku import tables
 from dlx_sudoku.formats.sudoku.reading import Batch, read_batches
-from dlx_sudoku.sudoku import picture_of
+from dlx_sudoku.layout.pictures import picture_of
 
 SUDOKUS = list(generate_puzzles(8, seed=7))
 PUZZLES = [str(sudoku) for sudoku in SUDOKUS]
