@@ -4,7 +4,7 @@ import os
 import warnings
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from dlx_sudoku.errors import DlxError, InputError, check_choice, in_words
 from dlx_sudoku.search.engines.interface import Search
@@ -12,6 +12,8 @@ from dlx_sudoku.search.matrix import Matrix
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
+
+Engine = Literal["auto", "python", "native"]
 
 _FORCED = "DLX_SUDOKU_ENGINE"
 
