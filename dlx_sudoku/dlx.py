@@ -7,12 +7,12 @@ An *option* is a set of *items*. Knuth's **Algorithm X** finds every solution:
 3. For each option that holds it: choose that option; remove its items, and every option that
    shares one of them; solve what is left; and put everything back.
 
-Three extensions fit the same outline. A *secondary* item may be left uncovered. Options may share
+Four extensions fit the same outline. A *secondary* item may be left uncovered. Options may share
 a secondary item if they give it the same *color* (Algorithm C). *Bounds* let a primary item be
-covered several times (Algorithm M).
+covered several times (Algorithm M), and a *weight* lets one option cover it several times.
 
-**Dancing Links** is the way to remove and put back cheaply. Read `search/links.py` for the links
-and `search/dancing_links.py` for the search on them. The compiled core does the same search.
+**Dancing Links** is the way to remove and put back cheaply. In `search/engines/`, read `links.py`
+for the links and `dancing_links.py` for the search on them. The compiled core does the same search.
 """
 
 import math
@@ -20,30 +20,40 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, overload
 
 from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
 from dlx_sudoku.files import Path
-from dlx_sudoku.search.engines.core import new_search, target_for
+from dlx_sudoku.search.arrays import read_columns, read_matrix
+from dlx_sudoku.search.engines.core import Engine, new_search, target_for
 from dlx_sudoku.search.givens import Statement, restate
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.model import Bounds, Model
+from dlx_sudoku.search.questions.cheapest import Cost, cheapest_solutions, total_cost
+from dlx_sudoku.search.questions.conflicts import Conflict, find_conflict
 from dlx_sudoku.search.questions.counting import count_solutions
+from dlx_sudoku.search.questions.estimating import Estimate, estimate_size
 from dlx_sudoku.search.questions.listing import first_solution, possible_labels, solution_batches
+from dlx_sudoku.search.questions.sampling import sample_solutions
 from dlx_sudoku.search.questions.verifying import verify_solution
 from dlx_sudoku.search.running.counters import MEMO_BYTES
+from dlx_sudoku.search.running.forks import split_evenly
 from dlx_sudoku.search.running.job import Job, ProgressCallback
 from dlx_sudoku.search.seeds import seeded
 
-if TYPE_CHECKING:  # the rarer questions are imported when asked, to keep start-up short
-    from dlx_sudoku.search.questions.cheapest import Cost
-    from dlx_sudoku.search.questions.conflicts import Conflict
-    from dlx_sudoku.search.questions.estimating import Estimate
+if TYPE_CHECKING:  # Only checkers see the default, which lets a bare `Problem` mean any label.
+    from typing_extensions import TypeVar
+
+    Label = TypeVar("Label", default=Any)
+else:
+    from typing import TypeVar
+
+    Label = TypeVar("Label")
 
 Solution = tuple[Any, ...]
 
 
-class Problem:
+class Problem(Generic[Label]):
     """An exact-cover problem. It is immutable, picklable and safe to share between threads.
 
     A solution is a tuple of labels, in the order in which the options were given.
@@ -69,20 +79,49 @@ class Problem:
         bounds: For primary items, `n` or `(low, high)` in place of exactly once. A `high` of None
             is unlimited.
         costs: A mapping from label to cost, where a missing one is 0, or a sequence of costs.
+            A pandas Series is read by label.
+        weights: `{label: {item: w}}` says that the option covers that primary item `w` times.
     """
 
     _given: Subproblem = WHOLE
 
+    @overload
     def __init__(
         self,
-        options: Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]],
+        options: Mapping[Label, Iterable[Hashable]],
         *,
         primary: Iterable[Hashable] | None = None,
         secondary: Iterable[Hashable] = (),
         bounds: Mapping[Any, int | Bounds] | None = None,
-        costs: "Mapping[Any, Cost] | Sequence[Cost] | None" = None,
+        costs: Mapping[Any, Cost] | Sequence[Cost] | None = None,
+        weights: Mapping[Any, Mapping[Any, int]] | None = None,
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self: "Problem[int]",
+        options: Iterable[Iterable[Hashable]],
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] = (),
+        bounds: Mapping[Any, int | Bounds] | None = None,
+        costs: Mapping[Any, Cost] | Sequence[Cost] | None = None,
+        weights: Mapping[Any, Mapping[Any, int]] | None = None,
+    ) -> None: ...
+
+    def __init__(
+        self,
+        options: Any,
+        *,
+        primary: Any = None,
+        secondary: Any = (),
+        bounds: Any = None,
+        costs: Any = None,
+        weights: Any = None,
     ) -> None:
-        self._model = Model(options, primary, secondary, bounds, costs)
+        self._model = model = Model(options, primary, secondary, bounds, costs, weights)
+        if len(model.matrix.low) < len(model.items) or not all(model.rows):
+            model.warn_of_slips(primary is None)
 
     @classmethod
     def from_matrix(
@@ -91,25 +130,26 @@ class Problem:
         *,
         secondary: Iterable[int] = (),
         bounds: Mapping[int, int | Bounds] | None = None,
-        costs: "Sequence[Cost] | None" = None,
-    ) -> "Problem":
+        costs: Sequence[Cost] | None = None,
+    ) -> "Problem[int]":
         """Make a problem from 0s and 1s: nested lists, a NumPy array or a SciPy sparse matrix.
 
         Rows are options and columns are items. Both are named by their numbers, from 0.
+        `secondary` lists the numbers of some columns, or has True or False for each column.
         """
-        from dlx_sudoku.search.arrays import read_matrix
-
         rows, width = read_matrix(matrix)
-        optional = {whole_number(column, "a secondary column") for column in secondary}
-        if max(optional, default=-1) >= width:
-            raise InputError(f"there is no column {max(optional)} to be secondary")
+        optional = read_columns(secondary, width)
         primary = [column for column in range(width) if column not in optional]
-        return cls(rows, primary=primary, secondary=sorted(optional), bounds=bounds, costs=costs)
+        make: Any = cls
+        problem: Problem[int] = make(
+            rows, primary=primary, secondary=sorted(optional), bounds=bounds, costs=costs
+        )
+        return problem
 
-    # What the problem is. An equal problem can be built from these five.
+    # What the problem is. An equal problem can be built from these six.
 
     @property
-    def options(self) -> Mapping[Any, Any]:
+    def options(self) -> Mapping[Label, Any]:
         """Each label's option: a tuple of items, or a mapping from item to color if it has any."""
         return self._options
 
@@ -129,10 +169,17 @@ class Problem:
         return MappingProxyType(self._model.bounds)
 
     @property
-    def costs(self) -> "Mapping[Any, Cost]":
+    def costs(self) -> Mapping[Label, Cost]:
         """Each label's cost. It is empty if no costs were given."""
         labels, costs = self._model.labels, self._model.costs
         return MappingProxyType({labels[k]: costs[k] for k in self._statement.options if costs})
+
+    @property
+    def weights(self) -> Mapping[Label, Mapping[Any, int]]:
+        """For each option that covers an item more than once, how often it covers such items."""
+        labels, kept = self._model.labels, self._statement.options
+        weights = sorted(self._model.weights.items())
+        return MappingProxyType({labels[k]: MappingProxyType(w) for k, w in weights if k in kept})
 
     # Searches
 
@@ -142,8 +189,8 @@ class Problem:
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
-        engine: str = "auto",
-    ) -> Solution | None:
+        engine: Engine = "auto",
+    ) -> tuple[Label, ...] | None:
         """Return a solution, or None if there is none."""
         if timeout is None and workers is None and progress is None:
             model, given = self._model, self._given
@@ -166,8 +213,8 @@ class Problem:
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
-        engine: str = "auto",
-    ) -> Iterator[Solution]:
+        engine: Engine = "auto",
+    ) -> Iterator[tuple[Label, ...]]:
         """Yield the solutions, or the first `limit` of them, lazily and in constant memory.
 
         With several workers their order varies. On timeout, `partial` is how many were yielded.
@@ -186,7 +233,7 @@ class Problem:
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
-        engine: str = "auto",
+        engine: Engine = "auto",
     ) -> int:
         """Return the exact number of solutions, or `limit` if there are more.
 
@@ -222,15 +269,13 @@ class Problem:
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
-        engine: str = "auto",
-    ) -> list[Solution]:
+        engine: Engine = "auto",
+    ) -> list[tuple[Label, ...]]:
         """Return the k cheapest solutions, cheapest first, or all if there are fewer.
 
         Integers, Fractions and Decimals are compared exactly. With floats, totals within a
         relative 1e-10 count as equal. On timeout, `partial` is the best list so far.
         """
-        from dlx_sudoku.search.questions.cheapest import cheapest_solutions
-
         job, labels = self._job(timeout, workers, progress, engine), self._model.labels
         costs = self._model.costs or [0] * len(labels)
         return cheapest_solutions(job, labels, costs, whole_number(k, "k"))
@@ -243,14 +288,12 @@ class Problem:
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
-        engine: str = "auto",
-    ) -> list[Solution]:
+        engine: Engine = "auto",
+    ) -> list[tuple[Label, ...]]:
         """Return n solutions, each drawn uniformly and independently, or [] if there are none.
 
         It counts the solutions first, so it is quick wherever `count` is.
         """
-        from dlx_sudoku.search.questions.sampling import sample_solutions
-
         job = self._job(timeout, workers, progress, engine)
         return sample_solutions(job, self._model.labels, whole_number(n, "n"), seeded(seed))
 
@@ -261,15 +304,13 @@ class Problem:
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
-        engine: str = "auto",
-    ) -> "Estimate":
+        engine: Engine = "auto",
+    ) -> Estimate:
         """Estimate the solutions and one thread's time to count them, from random probes.
 
         The probes run on one thread, whatever `workers` says.
         Where solutions are rare, every probe may miss them: 0 does not prove that there are none.
         """
-        from dlx_sudoku.search.questions.estimating import estimate_size
-
         return estimate_size(self._job(timeout, workers, progress, engine), seeded(seed))
 
     def possible(
@@ -278,8 +319,8 @@ class Problem:
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
-        engine: str = "auto",
-    ) -> set[Any]:
+        engine: Engine = "auto",
+    ) -> set[Label]:
         """Return the labels that are in at least one solution, without listing all solutions.
 
         On timeout, `partial` is those found so far.
@@ -292,51 +333,45 @@ class Problem:
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
-        engine: str = "auto",
-    ) -> "Conflict | None":
+        engine: Engine = "auto",
+    ) -> Conflict | None:
         """Return None if there is a solution, and otherwise a `Conflict` that says why not.
 
         If time runs out while the conflict is being narrowed down, it is returned as it is, with
         `minimal` false. Only if it runs out before solvability is known is `SearchTimeout` raised.
         """
-        from dlx_sudoku.search.questions.conflicts import find_conflict
-
         return find_conflict(self._job(timeout, workers, progress, engine), self._model)
 
     # Related problems
 
     def given(
-        self, *, include: Iterable[Hashable] = (), exclude: Iterable[Hashable] = ()
-    ) -> "Problem":
+        self, *, include: Iterable[Label] = (), exclude: Iterable[Label] = ()
+    ) -> "Problem[Label]":
         """Return the problem whose solutions hold all of `include` and none of `exclude`."""
         both = zip(self._given, (include, exclude), strict=True)
         included, excluded = (sorted({*old, *self._positions(new)}) for old, new in both)
         return _restricted(self._model, Subproblem(included, excluded))
 
-    def split(self, n: int) -> list["Problem"]:
+    def split(self, n: int) -> list["Problem[Label]"]:
         """Return n problems, of similar effort, whose solutions partition this one's.
 
         There are fewer if the search is too small to cut so often.
         """
-        from dlx_sudoku.search.running.forks import split_evenly
-
         parts = split_evenly(self._job(None, 1, None, "auto"), whole_number(n, "n", 1))
         return [_restricted(self._model, Subproblem(part.include, part.exclude)) for part in parts]
 
     # About one solution
 
-    def verify(self, solution: Iterable[Hashable]) -> None:
+    def verify(self, solution: Iterable[Label]) -> None:
         """Raise an `InputError` that names the item, unless these labels are a solution."""
         verify_solution(self._model, self._given, self._positions(solution))
 
-    def cost(self, solution: Iterable[Hashable]) -> "Cost":
+    def cost(self, solution: Iterable[Label]) -> Cost:
         """Return the total cost of these options."""
-        from dlx_sudoku.search.questions.cheapest import total_cost
-
         costs = self._model.costs
         return total_cost(costs[position] for position in self._positions(solution) if costs)
 
-    def colors(self, solution: Iterable[Hashable]) -> dict[Any, Any]:
+    def colors(self, solution: Iterable[Label]) -> dict[Any, Any]:
         """Return the color of each secondary item to which these options give one."""
         colors = (self._model.colors.get(position, {}) for position in self._positions(solution))
         return {item: color for option in colors for item, color in option.items()}
@@ -352,17 +387,26 @@ class Problem:
         return f"<Problem: {len(self.options)} options, {items}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_model": self._model, "_given": self._given}
+        include, exclude = ([self._model.labels[k] for k in options] for options in self._given)
+        return {"arguments": self._model.arguments(), "include": include, "exclude": exclude}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_model" in state:  # Version 0.1 pickled the private attributes.
+            vars(self).update(state)
+            return
+        self._model = Model(**state["arguments"])
+        self._given = Subproblem(*map(self._positions, (state["include"], state["exclude"])))
 
     def _value(self) -> tuple[Any, ...]:
-        return list(self.options.items()), self.primary, self.secondary, self.bounds, self.costs
+        items = self.primary, self.secondary, self.bounds
+        return list(self.options.items()), items, self.costs, self.weights
 
     def _job(
         self,
         timeout: float | None,
         workers: int | None,
         progress: ProgressCallback | None,
-        engine: str,
+        engine: Engine,
     ) -> Job:
         return Job(self._model.matrix, self._given, timeout, workers, progress, engine)
 

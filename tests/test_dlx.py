@@ -255,7 +255,12 @@ def test_one_problem_serves_many_threads():
 
 def rebuilt(p):
     return Problem(
-        p.options, primary=p.primary, secondary=p.secondary, bounds=p.bounds, costs=p.costs
+        p.options,
+        primary=p.primary,
+        secondary=p.secondary,
+        bounds=p.bounds,
+        costs=p.costs,
+        weights=p.weights,
     )
 
 

@@ -1,84 +1,143 @@
 """A problem in the user's own names: checked, and numbered into a Matrix."""
 
 import warnings
-from collections.abc import Collection, Hashable, Iterable, Mapping, Set
-from itertools import accumulate, chain, count, filterfalse
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from itertools import accumulate, chain, count
 from typing import Any
 
-from dlx_sudoku.errors import InputError, in_words, whole_number
+from dlx_sudoku.errors import InputError, in_words
+from dlx_sudoku.search.arguments import (
+    MAX_BOUND,
+    MAX_COST,
+    Bounds,
+    as_mapping,
+    is_boolean,
+    is_unordered,
+    listed,
+    read_bounds,
+    read_costs,
+    read_weight,
+)
 from dlx_sudoku.search.engines.core import MISSING_CORE, core
 from dlx_sudoku.search.matrix import Matrix
 
-Row = tuple[Any, ...]
-Bounds = tuple[int, int | None]
+__all__ = ["MAX_BOUND", "MAX_COST", "Bounds", "Model", "read_bounds"]
 
-MAX_BOUND = 10**9
-MAX_COST = 1e99
-_PLAIN = frozenset({list, tuple})
+Row = tuple[Any, ...]
+
+_PLAIN = frozenset({list, tuple})  # Options of these types need no further checks.
 
 
 class Model:
-    """The names that a Matrix stands for.
+    """The names that a Matrix stands for. It is built from the arguments of `Problem`.
 
     Attributes:
         labels: The label of each option.
         rows: The items of each option.
-        colors: For the position of each option that has colors, its colored items' colors.
+        colors: By the position of an option, the color of each item that has one.
+        weights: By the position of an option, the weight of each item that it covers repeatedly.
         items: The primary items, then the secondary ones.
-        bounds: For the items that have other bounds than exactly once.
-        costs: The cost of each option, or nothing if none were given.
+        bounds: The bounds of each item that is not to be covered exactly once.
+        costs: The cost of each option, or nothing if no costs were given.
     """
 
-    __slots__ = ("_positions", "bounds", "colors", "costs", "items", "labels", "matrix", "rows")
+    costs: tuple[Any, ...] = ()
+    _positions: dict[Hashable, int] | None = None
 
-    def __init__(self, options: Any, primary: Any, secondary: Any, bounds: Any, costs: Any) -> None:
+    def __init__(
+        self, options: Any, primary: Any, secondary: Any, bounds: Any, costs: Any, weights: Any
+    ) -> None:
         self.colors: dict[int, dict[Hashable, Hashable]] = {}
+        self.weights: dict[int, dict[Hashable, int]] = {}
         self.bounds: dict[Hashable, Bounds] = {}
-        self.labels: tuple[Hashable, ...]
+        self.labels: tuple[Any, ...]
         if type(options) in _PLAIN:
-            self.labels = tuple(range(len(options)))
+            self.labels, rows = tuple(range(len(options))), options
         elif isinstance(options, Mapping):
-            self.labels, options = tuple(options), list(options.values())
+            self.labels, rows = tuple(options), list(options.values())
         else:
-            options = _listed(options, "options")
-            self.labels = tuple(range(len(options)))
-        self.rows: tuple[Row, ...]
-        if _PLAIN.issuperset(map(type, options)):
-            self.rows = tuple(map(tuple, options))
-        else:
-            self._read_rows(options, bounds)
-        self._number(primary, secondary)
+            rows = listed(options, "options")
+            self.labels = tuple(range(len(rows)))
         if bounds is not None:
+            bounds = as_mapping(bounds, "bounds", "item to bounds")
+        self.rows: tuple[Row, ...]
+        if _PLAIN.issuperset(map(type, rows)):
+            self.rows = tuple(map(tuple, rows))
+        else:
+            self._read_rows(rows, bounds or {})
+        self._number(primary, secondary)
+        if bounds:
             self._read_bounds(bounds)
         if self.colors:
             self._number_colors()
-        self.costs: tuple[Any, ...] = () if costs is None else self._read_costs(costs)
-        self._positions: dict[Hashable, int] | None = None
+        if weights is not None:
+            self._read_weights(weights)
+        if costs is not None:
+            self.costs = read_costs(costs, self.labels, options)
 
-    def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        return None, {name: getattr(self, name) for name in self.__slots__} | {"_positions": None}
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        """Take the state of a Model in a pickle of version 0.1, which had no weights."""
+        vars(self).update(state[1], weights={})
+
+    def arguments(self) -> dict[str, Any]:
+        """The arguments that make an equal model, as built-in values."""
+        primary_count = len(self.matrix.low)
+        return {
+            "options": dict(zip(self.labels, map(self.option, count()), strict=False)),
+            "primary": self.items[:primary_count],
+            "secondary": self.items[primary_count:],
+            "bounds": self.bounds,
+            "costs": self.costs or None,
+            "weights": {self.labels[k]: weights for k, weights in self.weights.items()},
+        }
+
+    def option(self, position: int) -> Row | dict[Hashable, Hashable]:
+        """An option's items, as a mapping to their colors if any has one."""
+        row, colors = self.rows[position], self.colors.get(position)
+        return {item: colors.get(item) for item in row} if colors else row
 
     def position_of(self, label: Hashable) -> int:
         """The position of the option with this label."""
         if self._positions is None:
             self._positions = dict(zip(self.labels, count()))
         try:
-            return self._positions[label]
+            position = self._positions[label]
         except (KeyError, TypeError):
             raise InputError(f"no option has the label {label!r}") from None
+        if is_boolean(label) and not is_boolean(self.labels[position]):  # In Python, True == 1.
+            raise InputError(f"no option has the label {label!r}; give labels, and not a mask")
+        return position
 
-    def _read_rows(self, options: Iterable[Any], bounds: Any) -> None:
+    def warn_of_slips(self, primary_is_implied: bool) -> None:
+        """Warn of options and secondary items that can have no effect."""
+        primary_count = len(self.matrix.low)
+        idle = map(set(self.items[primary_count:]).issuperset, self.rows)
+        if names := [repr(label) for label, flag in zip(self.labels, idle, strict=True) if flag]:
+            subject = "options {} have" if len(names) > 1 else "option {} has"
+            message = subject.format(in_words(names)) + " no primary item and will never be chosen"
+            warnings.warn(message, stacklevel=3)
+        # Where the primary items are listed too, a misspelled item is an error anyway.
+        if primary_is_implied:
+            unused = set(range(primary_count, len(self.items))).difference(self.matrix.items)
+            if names := [repr(self.items[number]) for number in sorted(unused)]:
+                subject = "items {} are" if len(names) > 1 else "item {} is"
+                message = f"the secondary {subject.format(in_words(names))} in no option"
+                warnings.warn(
+                    f"{message}; every item that is spelled otherwise is primary", stacklevel=3
+                )
+
+    def _read_rows(self, options: Iterable[Any], bounds: Mapping[Any, Any]) -> None:
         rows, unordered = [], []
         for position, option in enumerate(options):
             if isinstance(option, Mapping):
                 if colors := {item: color for item, color in option.items() if color is not None}:
                     self.colors[position] = colors
-            elif _is_unordered(option):
+            elif is_unordered(option):
                 unordered.append(position)
-            rows.append(tuple(_listed(option, f"option {self.labels[position]!r}")))
+            rows.append(tuple(listed(option, f"option {self.labels[position]!r}")))
         self.rows = tuple(rows)
         if unordered:
-            rank = self._ranks(bounds if isinstance(bounds, Mapping) else {})
+            rank = self._ranks(bounds)
             for position in unordered:
                 rows[position] = tuple(sorted(rows[position], key=rank.__getitem__))
             self.rows = tuple(rows)
@@ -98,12 +157,12 @@ class Model:
         return dict(zip(order, count()))
 
     def _names(self, names: Any, what: str) -> dict[Hashable, None]:
-        listed = _listed(names, what)
-        if _is_unordered(names):
+        items = listed(names, what)
+        if is_unordered(names):
             rank = self._ranks({})
-            listed.sort(key=lambda item: (rank.get(item, -1), repr(item)))
+            items.sort(key=lambda item: (rank.get(item, -1), repr(item)))
         try:
-            return dict.fromkeys(listed)
+            return dict.fromkeys(items)
         except TypeError as error:
             raise InputError(f"{what} holds an item that is not hashable ({error})") from None
 
@@ -128,8 +187,6 @@ class Model:
         self.items: tuple[Hashable, ...] = tuple(numbers)
         (starts, entries), once = numbered, [1] * (len(numbers) - len(others))
         self.matrix: Matrix = Matrix(len(numbers), starts, entries, [], once, once)
-        if others or not all(self.rows):
-            self._warn_of_idle_options(others)
 
     def _fault(self, known: Mapping[Hashable, int], closed: bool = False) -> InputError:
         """Find the option that could not be numbered."""
@@ -146,16 +203,7 @@ class Model:
                     return InputError(f"option {label!r} holds the unknown item {item!r}")
         return InputError("the items do not compare and hash consistently")
 
-    def _warn_of_idle_options(self, secondary: Iterable[Hashable]) -> None:
-        idle = map(set(secondary).issuperset, self.rows)
-        if names := [repr(label) for label, flag in zip(self.labels, idle, strict=True) if flag]:
-            subject = "options {} have" if len(names) > 1 else "option {} has"
-            message = subject.format(in_words(names)) + " no primary item and will never be chosen"
-            warnings.warn(message, stacklevel=5)
-
-    def _read_bounds(self, bounds: Any) -> None:
-        if not isinstance(bounds, Mapping):
-            raise InputError(f"bounds must be a mapping from item to bounds, not {bounds!r}")
+    def _read_bounds(self, bounds: Mapping[Any, Any]) -> None:
         matrix, numbers = self.matrix, dict(zip(self.items, count()))
         matrix.low, matrix.high = matrix.low.copy(), matrix.high.copy()
         for item, given in bounds.items():
@@ -188,58 +236,35 @@ class Model:
                     raise InputError(message) from None
                 matrix.colors[entry] = color
 
-    def _read_costs(self, costs: Any) -> tuple[Any, ...]:
-        if isinstance(costs, Mapping):
-            if unknown := list(filterfalse(set(self.labels).__contains__, costs)):
-                raise InputError(f"there is a cost for {unknown[0]!r}, which is no option's label")
-            values = [costs.get(label, 0) for label in self.labels] if costs else []
-        else:
-            values = _listed(costs, "costs")
-            if len(values) != len(self.labels):
-                raise InputError(f"there are {len(values)} costs for {len(self.labels)} options")
-        return tuple(map(_read_cost, values, self.labels))
+    def _read_weights(self, weights: Any) -> None:
+        matrix, primary = self.matrix, set(self.items[: len(self.matrix.low)])
+        entries = [1] * len(matrix.items)
+        for label, given in as_mapping(weights, "weights", "label to weights").items():
+            position = self.position_of(label)
+            entry_of = dict(zip(self.rows[position], count(matrix.starts[position])))
+            what = f"the weights of option {label!r}"
+            for item, weight in as_mapping(given, what, "item to weight").items():
+                if item not in entry_of or item not in primary:
+                    why = "is secondary" if item in entry_of else "it does not hold"
+                    raise InputError(f"option {label!r} has a weight on {item!r}, which {why}")
+                entries[entry_of[item]] = weight = read_weight(weight, label, item)
+                if weight > 1:
+                    self.weights.setdefault(position, {})[item] = weight
+        if self.weights:
+            matrix.weights = entries
+            self._check_unlimited_items()
 
-
-def read_bounds(given: Any, owner: str) -> Bounds:
-    """Turn `n` or `(low, high)` into a checked pair."""
-    low, high = given if isinstance(given, tuple | list) and len(given) == 2 else (given, given)
-    low = whole_number(low, f"the lower bound of {owner}")
-    high = None if high is None else whole_number(high, f"the upper bound of {owner}", low)
-    if max(low, high or 0) > MAX_BOUND:
-        raise InputError(f"the bounds of {owner} must be at most {MAX_BOUND:,}")
-    return low, high
-
-
-def _read_cost(cost: Any, label: Hashable) -> Any:
-    if type(cost) in (int, float) and abs(cost) < MAX_COST:
-        return cost
-    from decimal import Decimal
-    from fractions import Fraction
-    from numbers import Integral, Rational, Real
-
-    if isinstance(cost, Integral):
-        cost = int(cost)
-    elif isinstance(cost, Rational) or (isinstance(cost, Decimal) and cost.is_finite()):
-        cost = Fraction(cost)
-    elif isinstance(cost, Real):
-        cost = float(cost)
-    if type(cost) not in (int, float, Fraction) or not abs(cost) < MAX_COST:
-        raise InputError(f"the cost of option {label!r} must be a number within 1e99, not {cost!r}")
-    return cost
-
-
-def _is_unordered(values: Any) -> bool:
-    return isinstance(values, Set) and not isinstance(values, type({}.keys()))
-
-
-def _listed(values: Any, what: str) -> list[Any]:
-    if isinstance(values, str | bytes):
-        raise InputError(f"{what} must be a collection such as a list, not the string {values!r}")
-    try:
-        iterator = iter(values)
-    except TypeError:
-        raise InputError(f"{what} must be a collection such as a list, not {values!r}") from None
-    return list(iterator)
+    def _check_unlimited_items(self) -> None:
+        """Refuse weights that could reach MAX_BOUND, which stands for "no limit" in a Matrix."""
+        totals = [0] * len(self.items)
+        for number, weight in zip(self.matrix.items, self.matrix.weights, strict=True):
+            totals[number] += weight
+        for item, total in zip(self.items, totals, strict=True):
+            if total > MAX_BOUND and self.bounds.get(item, (1, 1))[1] is None:
+                raise InputError(
+                    f"item {item!r} has no upper bound, so its weights must add up to at most "
+                    f"{MAX_BOUND:,}"
+                )
 
 
 def _number_rows(

@@ -27,7 +27,16 @@ except ImportError as error:
 else:
     MISSING_CORE = ""
 
-__all__ = ["MISSING_CORE", "compiled", "core", "native", "new_memo", "new_search", "target_for"]
+__all__ = [
+    "MISSING_CORE",
+    "Engine",
+    "compiled",
+    "core",
+    "native",
+    "new_memo",
+    "new_search",
+    "target_for",
+]
 
 
 def target_for(engine: str = "auto") -> "Target | None":

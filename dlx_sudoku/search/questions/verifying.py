@@ -31,10 +31,12 @@ def verify_solution(model: Model, given: Subproblem, chosen: list[int]) -> None:
     for item, positions in users.items():
         if item in primary:
             low, high = model.bounds.get(item, (1, 1))
-            if len(positions) < low:
-                raise _broken(model, item, positions, f"it needs {low}")
-            if high is not None and len(positions) > high:
-                raise _broken(model, item, positions, f"it takes at most {high}")
+            uses = sum(model.weights.get(position, {}).get(item, 1) for position in positions)
+            total = f"their weights add up to {uses} and " * (uses != len(positions))
+            if uses < low:
+                raise _broken(model, item, positions, f"{total}it needs {low}")
+            if high is not None and uses > high:
+                raise _broken(model, item, positions, f"{total}it takes at most {high}")
         elif len(positions) > 1:
             colors = {model.colors.get(position, {}).get(item) for position in positions}
             if len(colors) > 1 or None in colors:
