@@ -1,1 +1,66 @@
-"""Files that hold an exact-cover problem."""
+"""Files that hold an exact-cover problem: one format a module, and the choice among them."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TextIO
+
+from dlx_sudoku.dlx import Problem
+from dlx_sudoku.errors import InputError, check_choice, in_words
+from dlx_sudoku.files import Path
+from dlx_sudoku.formats.cover import ec, knuth, matrix, orlib
+from dlx_sudoku.formats.cover.source import Reading, Source
+from dlx_sudoku.search.running.job import Deadline
+
+
+class Format(NamedTuple):
+    """How to read a format, and how to tell that a damaged file was meant to be in it."""
+
+    read: Callable[[Source], Reading]
+    resembles: Callable[[list[list[str]]], bool]
+
+
+# A file that no format reads gets the error of the first one that it resembles.
+FORMATS = {
+    "dlx": Format(knuth.read, knuth.resembles),
+    "ec": Format(ec.read, ec.resembles),
+    "orlib": Format(orlib.read, orlib.resembles),
+    "matrix": Format(matrix.read, matrix.resembles),
+}
+
+
+def read_cover(
+    source: Path | TextIO, *, format: Literal["dlx", "matrix", "ec", "orlib"] | None = None
+) -> Problem:
+    """Read a problem in any of four formats. Its options are labeled by position.
+
+    Args:
+        source: A path or an open text file.
+        format: By default, a file that is valid in Knuth's format, "dlx", is read as that, and any
+            other file in the one format that it fits.
+    """
+    return read_cover_with_lines(source, format)[0]
+
+
+def read_cover_with_lines(
+    source: Path | TextIO, format: str | None = None, deadline: Deadline | None = None
+) -> Reading:
+    """Read a problem and the text of each option. Raise SearchTimeout at the deadline."""
+    check_choice(format, "format", (*FORMATS, None))
+    file = Source(source, deadline)
+    if format:
+        return FORMATS[format].read(file)
+    readings, errors = {}, {}
+    for name, candidate in FORMATS.items():
+        try:
+            readings[name] = candidate.read(file)
+        except InputError as error:
+            errors[name] = str(error)
+        if "dlx" in readings:
+            break
+    if len(readings) > 1:
+        fits = f"the file fits the formats {in_words(readings)}"
+        raise file.error(f"{fits}; say which it is with --input-format")
+    if readings:
+        return readings.popitem()[1]
+    head = file.head()
+    meant = next((name for name in FORMATS if head and FORMATS[name].resembles(head)), "dlx")
+    raise InputError(errors[meant] + ("" if meant == "dlx" else f" (read as {meant})"))

@@ -1,132 +1,172 @@
 """Knuth's text format for exact-cover problems, and the dialects of other programs."""
 
 import re
+import string
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from decimal import Decimal
+from contextlib import suppress
 from fractions import Fraction
-from itertools import count
+from itertools import chain, count
 from os import PathLike
 from typing import Any, TextIO
 
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.files import Path, name_of, read_pieces, replacing
-from dlx_sudoku.search.model import MAX_COST, Bounds, read_bounds
+from dlx_sudoku.files import Path, replacing
+from dlx_sudoku.formats.cover.source import MOST_PLACES, NUMBER, Reading, Source, is_count
+from dlx_sudoku.search.model import MAX_BOUND, Bounds, read_bounds
 
-LONGEST_LINE = 1 << 26  # room for the names of several million items
+# Knuth's programs take names and colors of at most so many bytes.
+LONGEST_NAME, LONGEST_COLOR = 8, 1
 
 _BOUNDS_BEFORE = re.compile(r"(?:(?P<low>[0-9]+):)?(?P<high>[0-9]+)\|(?P<name>[^:|]+)")
 _BOUNDS_AFTER = re.compile(r"(?P<name>[^:|]+):(?:(?P<low>[0-9]+);)?(?P<high>[0-9]+)")
-_COST = re.compile(
-    r"[|$]([-+]?(?:[0-9]{1,100}\.?[0-9]{0,400}|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?)"
-)
 _WRITABLE = re.compile(r"(?!//|\$)[^\s:|]+")
 
 
 def read_dlx(source: Path | TextIO) -> Problem:
-    """Read a problem from a path or an open text file. Its options are labeled by position."""
-    return read_dlx_with_lines(source)[0]
+    """Read a problem in Knuth's format, from a path or an open text file.
+
+    Its options are labeled by position.
+    """
+    return read(Source(source))[0]
 
 
-def read_dlx_with_lines(source: Path | TextIO) -> tuple[Problem, list[str]]:
+def read_dlx_with_lines(source: Path | TextIO) -> Reading:
     """Read a problem, and the text of each of its options."""
-    reader = None
-    for number, line in _lines(source):
-        try:
-            if reader is None:
-                reader = _Reader(line.split())
-            else:
-                reader.add_option(line)
-        except InputError as error:
-            raise InputError(f"{name_of(source)}:{number}: {error}") from None
-    if reader is None:
-        raise InputError(f"{name_of(source)}: the file is empty: it has no line of items")
-    return reader.problem(), reader.lines
+    return read(Source(source))
 
 
-def _lines(source: Path | TextIO) -> Iterator[tuple[int, str]]:
-    """The lines that are neither empty nor comments, with their numbers."""
-    lines = (line for text in read_pieces(source, LONGEST_LINE) for line in text[:-1].split("\n"))
-    for number, line in enumerate(map(str.strip, lines), start=1):
-        if line and not line.startswith(("|", "//")):
-            yield number, line
+def read(file: Source) -> Reading:
+    """Read a problem. A line that starts with `//` is a comment, unless it starts with an item."""
+    first = next(file.lines(("|",)), "//").split()[0]
+    if first.startswith("//") and first != "//":
+        with suppress(InputError):
+            reader = _Reader(file, ("|",))
+            if any(first in option for option in reader.options):
+                return reader.reading()
+    return _Reader(file, ("|", "//")).reading()
+
+
+def resembles(head: list[list[str]]) -> bool:
+    """Whether the first line could list the items, and most of the words below are among them."""
+    items = set(re.split(r"[ :|]", " ".join(head[0])))
+    names = [re.split("[:=]", word)[0] for word in chain(*head[1:]) if word[0] not in "|$"]
+    return len(set(head[0])) == len(head[0]) and 2 * sum(n in items for n in names) > len(names)
 
 
 class _Reader:
-    """A problem, from its line of items on."""
+    """Reads the line of items, which is the first that is no comment, and then the options."""
 
-    def __init__(self, words: list[str]) -> None:
-        self.primary: list[str] = []
-        self.secondary: list[str] = []
+    def __init__(self, file: Source, comments: tuple[str, ...]) -> None:
+        self.file = file
+        self.names: dict[str, str] = {}  # maps each item to itself, so that options share strings
+        self.secondary: dict[str, None] = {}
         self.bounds: dict[str, Bounds] = {}
-        self.is_primary: dict[str, bool] = {}
         self.options: list[Iterable[str]] = []
-        self.costs: dict[int, Any] = {}
-        self.lines: list[str] = []
-        group = self.primary
-        for word in _before_comment(words):
-            if word != "|":
-                group.append(self._declare(word, group is self.primary))
-            elif group is self.secondary:
-                raise InputError("the line of items has more than one '|'")
-            else:
-                group = self.secondary
+        self.costs: dict[int, int | Fraction] = {}
+        self.weights: dict[int, dict[str, int]] = {}
+        self.texts: list[str] = []
+        lines = file.lines(("|",))
+        items = next((line for line in lines if not line.startswith(comments)), None)
+        if items is None:
+            raise file.error("the file is empty: it has no line of items")
+        self._declare_all(items)
+        for line in lines:
+            words = line.split()
+            try:
+                option: Any = tuple(map(self.names.__getitem__, words))
+            except KeyError:
+                if line.startswith("//") and re.split("[:=]", words[0])[0] not in self.names:
+                    continue
+                option = ()
+            if len(set(option)) < len(words):
+                option = self._option(words)
+            self.options.append(option)
+            self.texts.append(line)
 
-    def _declare(self, word: str, is_primary: bool) -> str:
-        name = word
-        if ":" in word or "|" in word:
-            match = _BOUNDS_BEFORE.fullmatch(word) or _BOUNDS_AFTER.fullmatch(word)
-            if not match:
-                raise InputError(f"{word[:40]!r} is not an item, nor one with bounds as in '1:3|a'")
-            name = match["name"]
+    def reading(self) -> Reading:
+        problem = Problem(
+            self.options,
+            primary=[name for name in self.names if name not in self.secondary],
+            secondary=list(self.secondary),
+            bounds=self.bounds,
+            costs=self.costs or None,
+            weights=self.weights or None,
+        )
+        return problem, self.texts
+
+    def _declare_all(self, line: str) -> None:
+        is_primary = True
+        for word in _before_comment(line.split()):
+            if word.startswith("|"):
+                if not is_primary:
+                    raise self.file.error("the line of items has more than one '|'")
+                is_primary, word = False, word[1:]
+            if not word:
+                continue
+            name = self._declare_bounds(word, is_primary) if ":" in word or "|" in word else word
+            if name in self.names:
+                raise self.file.error(f"item {name!r} is listed twice")
+            self.names[name] = name
             if not is_primary:
-                raise InputError(f"bounds are for primary items, but {name!r} is secondary")
-            pair = [
-                int(n.lstrip("0")[:20] or 0) for n in (match["low"] or match["high"], match["high"])
-            ]
-            self.bounds[name] = read_bounds(pair, f"item {name!r}")
-        if name in self.is_primary:
-            raise InputError(f"item {name!r} is listed twice")
-        self.is_primary[name] = is_primary
+                self.secondary[name] = None
+
+    def _declare_bounds(self, word: str, is_primary: bool) -> str:
+        """Note the bounds in a word such as `1:3|a`, and return the item's name."""
+        match = _BOUNDS_BEFORE.fullmatch(word) or _BOUNDS_AFTER.fullmatch(word)
+        if not match:
+            raise self.file.error(f"{word[:40]!r} is not an item, nor one with bounds as in '1:3|a'")
+        name, pair = match["name"], (match["low"] or match["high"], match["high"])
+        if not is_primary:
+            raise self.file.error(f"bounds are for primary items, but {name!r} is secondary")
+        try:
+            numbers = [int(digits.lstrip("0")[:20] or 0) for digits in pair]
+            self.bounds[name] = read_bounds(numbers, f"item {name!r}")
+        except InputError as error:
+            raise self.file.error(error) from None
         return name
 
-    def add_option(self, line: str) -> None:
-        words = line.split()
-        self.lines.append(line)
-        if all(map(self.is_primary.__contains__, words)) and len(set(words)) == len(words):
-            self.options.append(words)
-            return
-        option: dict[str, str | None] = {}
+    def _option(self, words: list[str]) -> Iterable[str]:
+        """Read an option that has colors, weights, costs, a comment or a fault."""
+        colors: dict[str, str | None] = {}
+        position = len(self.options)
         for word in _before_comment(words):
-            if word not in self.is_primary and (cost := _COST.fullmatch(word)):
-                self._add_cost(Fraction(cost[1]))
+            name, color = word, None
+            if word in self.names:
+                pass
+            elif word[0] in "|$" and NUMBER.fullmatch(word, 1):
+                self.costs[position] = self.file.cost(word[1:], self.costs.get(position, 0))
                 continue
-            name, colon, color = word.partition(":")
-            if name not in self.is_primary:
-                raise InputError(f"{(name or word)[:40]!r} is not in the line of items")
-            if name in option:
-                raise InputError(f"the option holds item {name!r} twice")
-            if colon and self.is_primary[name]:
-                raise InputError(f"the primary item {name!r} cannot have a color")
-            if colon and not color:
-                raise InputError(f"item {name!r} has a ':' but no color")
-            option[name] = color or None
-        self.options.append(option)
+            elif ":" in word:
+                name, color = self._colored(word)
+            else:
+                name, weight = self._weighted(word)
+                self.weights.setdefault(position, {})[name] = weight
+            if name in colors:
+                raise self.file.error(f"the option holds item {name!r} twice")
+            colors[self.names[name]] = color
+        return colors if any(colors.values()) else tuple(colors)
 
-    def _add_cost(self, cost: Fraction) -> None:
-        total = self.costs.get(len(self.options), 0) + cost
-        if abs(total) >= MAX_COST:
-            raise InputError("a cost must be within 1e99")
-        self.costs[len(self.options)] = int(total) if total.denominator == 1 else total
+    def _colored(self, word: str) -> tuple[str, str]:
+        name, _, color = word.partition(":")
+        if name not in self.names:
+            raise self.file.error(f"{(name or word)[:40]!r} is not in the line of items")
+        if name not in self.secondary:
+            raise self.file.error(f"the primary item {name!r} cannot have a color")
+        if not color:
+            raise self.file.error(f"item {name!r} has a ':' but no color")
+        return name, color
 
-    def problem(self) -> Problem:
-        return Problem(
-            self.options,
-            primary=self.primary,
-            secondary=self.secondary,
-            bounds=self.bounds,
-            costs=self.costs,
-        )
+    def _weighted(self, word: str) -> tuple[str, int]:
+        name, _, weight = word.rpartition("=")
+        if name not in self.names:
+            raise self.file.error(f"{word[:40]!r} is not in the line of items")
+        if name in self.secondary:
+            raise self.file.error(f"the secondary item {name!r} cannot have a weight")
+        if not is_count(weight) or not 1 <= int(weight) <= MAX_BOUND:
+            allowed = f"a whole number from 1 to {MAX_BOUND:,}"
+            raise self.file.error(f"the weight of item {name!r} must be {allowed}, not {weight!r}")
+        return name, int(weight)
 
 
 def _before_comment(words: list[str]) -> list[str]:
@@ -137,7 +177,7 @@ def write_dlx(problem: Problem, target: Path | TextIO) -> dict[Any, str]:
     """Write a problem in Knuth's form, to a path or an open text file.
 
     Labels become positions. Items and colors that are strings keep their names, if the format
-    allows them; the others are renamed one-to-one.
+    allows them. The others get new names, which are short enough for Knuth's programs.
 
     Returns:
         The new name of each item that was renamed.
@@ -148,22 +188,8 @@ def write_dlx(problem: Problem, target: Path | TextIO) -> dict[Any, str]:
     """
     if not problem.primary:
         raise InputError("the format cannot hold a problem that has no primary item")
-    names = _names([*problem.primary, *problem.secondary], "i")
-    colored = (option for option in problem.options.values() if isinstance(option, Mapping))
-    colors = _names((c for option in colored for c in option.values() if c is not None), "c")
-    items = [_bounds_prefix(problem, item) + names[item] for item in problem.primary]
-    if problem.secondary:
-        items += ["|", *(names[item] for item in problem.secondary)]
-    lines, costs = [" ".join(items)], problem.costs
-    for label, option in problem.options.items():
-        if not option:
-            raise InputError(f"the format cannot hold option {label!r}, which is empty")
-        pairs = option.items() if isinstance(option, Mapping) else ((i, None) for i in option)
-        words = [names[i] if c is None else f"{names[i]}:{colors[c]}" for i, c in pairs]
-        if costs:
-            words.append(f"|{_decimal(costs[label], label)}")
-        lines.append(" ".join(words))
-    text = "\n".join(lines) + "\n"
+    names = _names(problem.primary + problem.secondary, _numbered("i"), LONGEST_NAME)
+    text = "\n".join([_item_line(problem, names), *_option_lines(problem, names), ""])
     if isinstance(target, str | PathLike):
         with replacing(target) as file:
             file.write(text.encode())
@@ -172,8 +198,59 @@ def write_dlx(problem: Problem, target: Path | TextIO) -> dict[Any, str]:
     return {item: name for item, name in names.items() if name != item}
 
 
-def _names(things: Iterable[Hashable], prefix: str) -> dict[Hashable, str]:
-    """A different name for each thing: its own where that can be written, or one like it."""
+def _item_line(problem: Problem, names: dict[Hashable, str]) -> str:
+    # No solution covers an item more often than all the options together do.
+    most = dict.fromkeys(problem.bounds, max(len(problem.options), 1))
+    for weights in problem.weights.values():
+        for item in weights.keys() & most.keys():
+            most[item] = min(most[item] + weights[item] - 1, MAX_BOUND)
+    prefixes = {}
+    for item, (low, high) in problem.bounds.items():
+        high = max(low, most[item]) if high is None else high
+        prefixes[item] = f"{high}|" if low == high else f"{low}:{high}|"
+    words = [prefixes.get(item, "") + names[item] for item in problem.primary]
+    if problem.secondary:
+        words += ["|", *(names[item] for item in problem.secondary)]
+    return " ".join(words)
+
+
+def _option_lines(problem: Problem, names: dict[Hashable, str]) -> Iterator[str]:
+    colors, costs, weights = _color_names(problem), problem.costs, problem.weights
+    taken = set(names.values())
+    for label, option in problem.options.items():
+        if not option:
+            raise InputError(f"the format cannot hold option {label!r}, which is empty")
+        words = {item: names[item] for item in option}
+        for item, color in option.items() if isinstance(option, Mapping) else ():
+            words[item] += "" if color is None else ":" + colors[item][color]
+        for item, weight in weights.get(label, {}).items():
+            # Where an item is named "a=2", the weight 2 on the item "a" is written "a=02".
+            spellings = (f"{names[item]}={'0' * zeros}{weight}" for zeros in count())
+            words[item] = next(word for word in spellings if word not in taken)
+        cost = [f"|{_decimal(costs[label], label)}"] if costs else []
+        yield " ".join([*words.values(), *cost])
+
+
+def _color_names(problem: Problem) -> dict[Hashable, dict[Hashable, str]]:
+    """Name the colors of each item apart, so that single characters go as far as they can."""
+    colors: dict[Hashable, list[Hashable]] = {}
+    for option in problem.options.values():
+        for item, color in option.items() if isinstance(option, Mapping) else ():
+            if color is not None:
+                colors.setdefault(item, []).append(color)
+    characters = string.ascii_letters + string.digits + string.punctuation
+    return {
+        item: _names(used, chain(characters, _numbered("c")), LONGEST_COLOR)
+        for item, used in colors.items()
+    }
+
+
+def _numbered(prefix: str) -> Iterator[str]:
+    return (f"{prefix}{k}" for k in count())
+
+
+def _names(things: Iterable[Hashable], spares: Iterator[str], longest: int) -> dict[Hashable, str]:
+    """Give each thing a different name: its own if that can be written, one like it, or a spare."""
 
     def writable(name: object) -> bool:
         return isinstance(name, str) and name.isprintable() and bool(_WRITABLE.fullmatch(name))
@@ -181,31 +258,24 @@ def _names(things: Iterable[Hashable], prefix: str) -> dict[Hashable, str]:
     distinct = dict.fromkeys(things)
     names = {thing: str(thing) for thing in distinct if writable(thing)}
     taken = set(names.values())
-    spares = (f"{prefix}{k}" for k in count())
     for thing in distinct:
         if thing not in names:
             name = ".".join(map(str, thing)) if isinstance(thing, tuple) else str(thing)
-            # Knuth's programs take names of up to eight characters.
-            while name in taken or len(name) > 8 or not writable(name):
-                name = next(spares)
+            if not writable(name) or len(name.encode()) > longest or name in taken:
+                name = next(spare for spare in spares if writable(spare) and spare not in taken)
             names[thing] = name
             taken.add(name)
     return names
 
 
-def _bounds_prefix(problem: Problem, item: Hashable) -> str:
-    if item not in problem.bounds:
-        return ""
-    low, high = problem.bounds[item]
-    if high is None:  # no solution has more options than that
-        high = max(low, len(problem.options))
-    return f"{high}|" if low == high else f"{low}:{high}|"
-
-
 def _decimal(cost: int | float | Fraction, label: Hashable) -> str:
+    """Spell a cost exactly. A float that is not whole gets the shortest text that gives it back."""
+    if cost == int(cost):
+        return str(int(cost))
     if not isinstance(cost, Fraction):
         return repr(cost)
-    text = str(Decimal(cost.numerator) / cost.denominator)
-    if Fraction(text) != cost:
+    places = next((k for k in range(MOST_PLACES + 1) if 10**k % cost.denominator == 0), None)
+    if places is None:
         raise InputError(f"the format cannot hold the cost {cost} of option {label!r}")
-    return text
+    whole, rest = divmod(int(abs(cost) * 10**places), 10**places)
+    return f"{'-' * (cost < 0)}{whole}.{rest:0{places}}"

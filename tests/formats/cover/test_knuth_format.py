@@ -1,5 +1,6 @@
 """read_dlx and write_dlx."""
 
+import decimal
 import io
 import random
 from fractions import Fraction
@@ -34,6 +35,8 @@ def round_trip(problem):
         TEXT.replace("\n", "\r"),
         TEXT.replace(" ", " \t"),
         "\ufeff" + TEXT,
+        TEXT.replace("| x", "|x"),
+        "//items a b c x y\n" + TEXT + "//a b\n",
         "// hello\na:2 b:1;3 c | x y // items\na b x:red $20\na y // why\nc x:red",
     ],
 )
@@ -64,6 +67,16 @@ def test_a_declared_dollar_item_is_no_cost():
         ("a\na:red\n", ":2: the primary item 'a' cannot have a color"),
         ("a | x\na x:\n", ":2: item 'x' has a ':' but no color"),
         ("a\na |1e200\n", ":2: a cost must be within"),
+        ("a\na |1e99999999\n", ":2: a cost must be within"),
+        ("a\na |1e-99999999\n", ":2: a cost must be within"),
+        ("a\na $1e" + "9" * 30, ":2: a cost must be within"),
+        ("a |b |c\n", ":1: .*more than one"),
+        ("a\na=0\n", ":2: the weight of item 'a' must be a whole number"),
+        ("a\na=1.5\n", ":2: the weight of item 'a' must be a whole number"),
+        ("a | x\na x=2\n", ":2: the secondary item 'x' cannot have a weight"),
+        ("a\na a=2\n", ":2: the option holds item 'a' twice"),
+        ("a\nb=2\n", ":2: 'b=2' is not in the line of items"),
+        ("a\nb:2\n", ":2: 'b' is not in the line of items"),
         ("a\0b", "UTF-16 or a binary"),
     ],
 )
@@ -126,3 +139,42 @@ def test_what_the_format_cannot_hold_is_refused(tmp_path):
             write_dlx(problem, tmp_path / "p.dlx")
     assert list(tmp_path.iterdir()) == []
     assert round_trip(Problem([["a"]], costs=[Fraction(1, 8)]))[0].costs == {0: 0.125}
+
+
+def written(problem):
+    write_dlx(problem, text := io.StringIO())
+    return text.getvalue()
+
+
+@pytest.mark.parametrize("items", ["b //a", "//a b"])
+def test_an_item_that_starts_like_a_comment_is_an_item(items):
+    assert read_dlx(io.StringIO(f"{items}\n//a\nb\n// b\n//a b\n")).count() == 2
+
+
+def test_weights():
+    problem = read_dlx(io.StringIO("5|a a=2\na=3 a=2\na=02 |4\na=1\n"))
+    assert problem.options == {0: ("a", "a=2"), 1: ("a",), 2: ("a",)}
+    assert list(problem.solutions()) == [(0, 1)]
+    assert written(problem) == "5|a a=2\na=3 a=2 |0\na=02 |4\na |0\n"
+
+
+def test_an_unlimited_bound_leaves_room_for_the_weights():
+    problem = Problem([["a"], ["a"]], bounds={"a": (1, None)}, weights={0: {"a": 7}})
+    assert round_trip(problem)[0].count() == 3
+
+
+def test_costs_are_written_exactly_and_whole_where_they_are():
+    costs = [2.0, 1e22, decimal.Decimal("3.00"), Fraction(-(10**40) - 1, 2**50), 0.1]
+    with decimal.localcontext(prec=3):
+        problem = Problem([["a"]] * 5, costs=costs)
+        assert written(problem).startswith(f"a\na |2\na |{10**22}\na |3\n")
+        assert list(round_trip(problem)[0].costs.values()) == [*costs[:4], Fraction("0.1")]
+
+
+def test_invented_names_suit_knuths_programs():
+    options = [{("é" * 4, 0): None, x: (x, k)} for x in range(3) for k in range(80)]
+    problem = Problem(options, secondary=range(3))
+    words = [word.partition(":") for word in written(problem).split()]
+    assert max(len(name.encode()) for name, _, _ in words) <= 8
+    assert max(len(color) for _, _, color in words) == 1
+    assert len(set(words)) == 5 + 240

@@ -1,0 +1,94 @@
+"""A matrix of 0s and 1s, in which each row is an option and each column an item.
+
+Entries are parted by commas, semicolons, white space or nothing. A header may name the columns,
+and under a header the first column may name the rows, as pandas and spreadsheets save it.
+"""
+
+import csv
+import re
+from collections import Counter
+from itertools import chain, compress
+
+from dlx_sudoku.dlx import Problem
+from dlx_sudoku.errors import counted
+from dlx_sudoku.formats.cover.source import NUMBER, Reading, Source
+
+_BITS = {"0": False, "1": True, "false": False, "true": True}
+_SPELLED_BIT = re.compile(r"([01])(?:\.0*)?(?:e\+0+)?")  # as NumPy writes a float
+_BRACKETS = str.maketrans("", "", "[]{}")
+
+
+def read(file: Source) -> Reading:
+    """Read a problem whose items are the names in the header, or the columns' numbers from 0."""
+    rows = ((line, fields) for line in file.lines() if any(fields := _fields(file, line)))
+    line, header = next(rows, ("", []))
+    if "" in header and sum(map(bool, header)) == 1 and not _is_row(header):
+        line, header = next(rows, ("", []))  # a spreadsheet pads its title with empty fields
+    if _is_row(header):
+        rows, header = chain([(line, header)], rows), []
+    elif (name := Counter(header).most_common(1)) and name[0][1] > 1:
+        raise file.error(f"the header has the name {name[0][0][:40]!r} twice")
+    items: list[str] | range = header
+    options, texts, labeled = [], [], False
+    for line, fields in rows:
+        if not options:
+            if header and fields[1:] and (not header[0] or not _is_entry(fields[0])):
+                labeled, items = True, header[len(header) == len(fields) :]
+            elif len(header) == 1 and header[0].isalpha() and len(set(header[0])) == len(fields):
+                items = list(header[0])  # letters with nothing between them, like the entries
+            items = items or range(len(fields))
+        bits = _bits(file, fields[labeled:])
+        if len(bits) != len(items):
+            found, above = counted(len(bits), "entry", "entries"), counted(len(items), "column")
+            raise file.error(f"the row has {found}, but the matrix has {above}")
+        options.append(tuple(compress(items, bits)))
+        texts.append(line)
+    if not options:
+        raise file.error("the file has no row of 0s and 1s")
+    return Problem(options, primary=items), texts
+
+
+def resembles(head: list[list[str]]) -> bool:
+    """Whether most of the letters and digits below the first line are 0s and 1s."""
+    text = list(filter(str.isalnum, "".join(chain.from_iterable(head[1:] or head))))
+    return 2 * (text.count("0") + text.count("1")) > len(text)
+
+
+def _fields(file: Source, line: str) -> list[str]:
+    if line[0] in "[]{}":  # nested lists, as a program prints them
+        line = line.translate(_BRACKETS).strip(", ")
+    if delimiter := next(filter(line.__contains__, ",;\t"), ""):
+        try:
+            fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        except csv.Error as error:
+            raise file.error(error) from None
+        if sum(map(bool, fields)) > 1 and not fields[-1]:
+            fields.pop()
+        return list(map(str.strip, fields))
+    return list(line) if line.isdigit() else line.split()
+
+
+def _bit(field: str) -> bool | None:
+    spelled = _SPELLED_BIT.fullmatch(field := field.lower())
+    return _BITS.get(spelled[1] if spelled else field)
+
+
+def _is_entry(field: str) -> bool:
+    return _bit(field) is not None or bool(NUMBER.fullmatch(field))
+
+
+def _is_row(fields: list[str]) -> bool:
+    """Whether a first line is a row, perhaps a damaged one, and not a header."""
+    names = fields[1:] if fields[:1] == [""] else fields
+    numbers = [[str(start + k) for k in range(len(names))] for start in (0, 1)]
+    if names in numbers and fields not in (["0"], ["1"], ["0", "1"]):
+        return False
+    return 2 * sum(_bit(field) is not None for field in fields) >= len(fields) > 0
+
+
+def _bits(file: Source, fields: list[str]) -> list[bool | None]:
+    bits = {field: _bit(field) for field in dict.fromkeys(fields)}
+    for field, bit in bits.items():
+        if bit is None:
+            raise file.error(f"entry {fields.index(field) + 1} is {field[:40]!r}, not 0 or 1")
+    return list(map(bits.__getitem__, fields))
