@@ -1,4 +1,4 @@
-"""The `ec` format: the numbers of items and options, a line of items, and a line for each option."""
+"""The `ec` format: the numbers of items and options, the items, and then each option's line."""
 
 from collections import Counter
 
@@ -37,7 +37,8 @@ def resembles(head: list[list[str]]) -> bool:
     """Whether two counts are followed by as many items as they announce, or by names."""
     if len(head) < 2 or not starts_with_counts(head):
         return False
-    return len(set(head[1])) == int(head[0][0]) or not any(map(NUMBER.fullmatch, head[1]))
+    lists_them = len(head[1]) == len(set(head[1])) == int(head[0][0])
+    return lists_them or not any(map(NUMBER.fullmatch, head[1]))
 
 
 def _distinct(file: Source, line: str) -> list[str]:

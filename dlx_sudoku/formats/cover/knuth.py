@@ -13,7 +13,7 @@ from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.files import Path, replacing
 from dlx_sudoku.formats.cover.source import MOST_PLACES, NUMBER, Reading, Source, is_count
-from dlx_sudoku.search.model import MAX_BOUND, Bounds, read_bounds
+from dlx_sudoku.search.arguments import MAX_BOUND, Bounds, read_bounds
 
 # Knuth's programs take names and colors of at most so many bytes.
 LONGEST_NAME, LONGEST_COLOR = 8, 1
@@ -50,8 +50,10 @@ def read(file: Source) -> Reading:
 def resembles(head: list[list[str]]) -> bool:
     """Whether the first line could list the items, and most of the words below are among them."""
     items = set(re.split(r"[ :|]", " ".join(head[0])))
-    names = [re.split("[:=]", word)[0] for word in chain(*head[1:]) if word[0] not in "|$"]
-    return len(set(head[0])) == len(head[0]) and 2 * sum(n in items for n in names) > len(names)
+    words = chain.from_iterable(map(set, head[1:]))
+    names = [re.split("[:=]", word)[0] for word in words if word[0] not in "|$"]
+    declared = sum(name in items for name in names)
+    return len(set(head[0])) == len(head[0]) and 3 * declared >= 2 * len(names) > 0
 
 
 class _Reader:
@@ -115,7 +117,9 @@ class _Reader:
         """Note the bounds in a word such as `1:3|a`, and return the item's name."""
         match = _BOUNDS_BEFORE.fullmatch(word) or _BOUNDS_AFTER.fullmatch(word)
         if not match:
-            raise self.file.error(f"{word[:40]!r} is not an item, nor one with bounds as in '1:3|a'")
+            raise self.file.error(
+                f"{word[:40]!r} is not an item, nor one with bounds as in '1:3|a'"
+            )
         name, pair = match["name"], (match["low"] or match["high"], match["high"])
         if not is_primary:
             raise self.file.error(f"bounds are for primary items, but {name!r} is secondary")

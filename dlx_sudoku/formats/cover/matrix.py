@@ -7,6 +7,7 @@ and under a header the first column may name the rows, as pandas and spreadsheet
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import chain, compress
 
 from dlx_sudoku.dlx import Problem
@@ -20,6 +21,7 @@ _BRACKETS = str.maketrans("", "", "[]{}")
 
 def read(file: Source) -> Reading:
     """Read a problem whose items are the names in the header, or the columns' numbers from 0."""
+    rows: Iterator[tuple[str, list[str]]]
     rows = ((line, fields) for line in file.lines() if any(fields := _fields(file, line)))
     line, header = next(rows, ("", []))
     if "" in header and sum(map(bool, header)) == 1 and not _is_row(header):
@@ -29,7 +31,8 @@ def read(file: Source) -> Reading:
     elif (name := Counter(header).most_common(1)) and name[0][1] > 1:
         raise file.error(f"the header has the name {name[0][0][:40]!r} twice")
     items: list[str] | range = header
-    options, texts, labeled = [], [], False
+    options: list[tuple[str | int, ...]] = []
+    texts, labeled = [], False
     for line, fields in rows:
         if not options:
             if header and fields[1:] and (not header[0] or not _is_entry(fields[0])):

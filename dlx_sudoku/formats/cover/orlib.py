@@ -40,7 +40,9 @@ def read(file: Source) -> Reading:
         options.append(rows)
         texts.append(" ".join(map(str, (cost, size, *rows))))
     if next(words, ""):
-        raise file.error(f"the file goes on after column {column_count:,}, which should be its last")
+        raise file.error(
+            f"the file goes on after column {column_count:,}, which should be its last"
+        )
     return Problem(options, primary=range(1, row_count + 1), costs=costs), texts
 
 

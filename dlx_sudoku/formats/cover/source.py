@@ -10,7 +10,7 @@ from typing import TextIO
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.files import Path, name_of, read_pieces
-from dlx_sudoku.search.model import MAX_COST
+from dlx_sudoku.search.arguments import MAX_COST
 from dlx_sudoku.search.running.job import Deadline
 
 LONGEST_LINE = 1 << 26  # room for the names of several million items
@@ -39,8 +39,9 @@ class Source:
 
     def lines(self, comments: tuple[str, ...] = COMMENTS) -> Iterator[str]:
         """Yield the lines, stripped, but for those that are empty or begin as comments do."""
-        for self.number, line in enumerate(map(str.strip, self._lines), start=1):
-            if not self.number % 1024:
+        for number, line in enumerate(map(str.strip, self._lines), start=1):
+            self.number = number
+            if not number % 1024:
                 self._deadline.check()
             if line and not line.startswith(comments):
                 yield line
@@ -62,6 +63,7 @@ class Source:
 
     def cost(self, word: str, earlier: int | Fraction = 0) -> int | Fraction:
         """Return the exact number that a word spells, plus the option's `earlier` costs."""
+        total: int | Fraction
         if is_count(word):
             total = earlier + int(word)
         elif number := NUMBER.fullmatch(word):
@@ -72,7 +74,7 @@ class Source:
             total = earlier + Fraction(exact)
         else:
             raise self.error(f"a cost must be a number, not {word[:40]!r}")
-        if abs(total) >= MAX_COST:
+        if not -MAX_COST < total < MAX_COST:
             raise self.error("a cost must be within 1e99")
         return int(total) if total.denominator == 1 else total
 

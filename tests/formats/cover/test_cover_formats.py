@@ -28,7 +28,7 @@ def saved_by_numpy():
 @pytest.mark.parametrize(
     "text",
     [
-        *(f"1,0,1 / 0,1,0 / 1,1,1".replace(",", gap) for gap in [",", ", ", ";", " ", "\t", ""]),
+        *("1,0,1 / 0,1,0 / 1,1,1".replace(",", gap) for gap in [",", ", ", ";", " ", "\t", ""]),
         "\ufeff1,0,1\r\n\r\n0,1,0\r\n,,\r\n1,1,1\r\n",
         "1,0,1, / 0,1,0, / 1,1,1,",
         '"1","0","1" / "0","1","0" / "1","1","1"',
@@ -69,7 +69,12 @@ def test_ec():
 
 
 @pytest.mark.parametrize(
-    "text", ["2 3 / 4 1 1 / 5 1 2 / 7 2 1 2", " 2 / 3 4 / 1 1 5 1 / 2 7 2 / 1 / 2", "2 3 4 1 1 5 1 2 7 2 1 2"]
+    "text",
+    [
+        "2 3 / 4 1 1 / 5 1 2 / 7 2 1 2",
+        " 2 / 3 4 / 1 1 5 1 / 2 7 2 / 1 / 2",
+        "2 3 4 1 1 5 1 2 7 2 1 2",
+    ],
 )
 def test_orlib(text):
     problem, texts = read_cover_with_lines(io.StringIO(text.replace(" / ", "\n")))
