@@ -2,56 +2,65 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from dlx_sudoku.errors import InputError, check_choice, whole_number
 from dlx_sudoku.layout import NO_DIGIT, Layout, alphabet_of, check_layout, split_cells
 from dlx_sudoku.layout.solving import count_cells, solve_cells
-from dlx_sudoku.search.engines.core import target_for
+from dlx_sudoku.search.engines.core import Engine, target_for
 from dlx_sudoku.search.engines.interface import NO_LIMIT
 from dlx_sudoku.search.running.flattening import flattened
 from dlx_sudoku.search.running.job import Deadline, thread_count
 from dlx_sudoku.search.running.pipeline import Pace, in_order
-from dlx_sudoku.sudoku import Sudoku, from_cells, rules_of
+from dlx_sudoku.sudoku import Sudoku, from_cells, marks_of, rules_of
 
 Puzzle = TypeVar("Puzzle", str, Sudoku)
+Errors = Literal["raise", "none"]
 
 
 class _Batch(NamedTuple):
-    """Consecutive puzzles of one layout and type. Without a layout, they are malformed."""
+    """Consecutive puzzles that are alike in layout, in type, and in having pencil marks or not.
+
+    A batch with no layout stands for so many malformed puzzles.
+    """
 
     layout: Layout | None
     cells: bytes
     size: int
     as_text: bool
+    marks: bytes = b""
 
 
 def solve_many(
     puzzles: Iterable[Puzzle],
     *,
     layout: Layout | None = None,
-    errors: str = "raise",
+    errors: Errors = "raise",
     timeout: float | None = None,
     workers: int | None = None,
-    engine: str = "auto",
+    engine: Engine = "auto",
 ) -> Iterator[Puzzle | None]:
     """Yield a solution of each puzzle, in order, or None where there is none.
 
-    It is lazy, takes constant memory, and uses all cores unless `workers` says otherwise.
+    It is lazy, takes constant memory, and uses all cores unless `workers` says otherwise. Threads
+    may share the iterator, and each result then goes to one of them.
 
     Args:
-        puzzles: Strings, which give strings, or Sudokus, which give Sudokus.
-        layout: That of the strings. By default, the usual one for the first of them.
+        puzzles: Strings, which give strings, or Sudokus, which give Sudokus. Pencil marks are
+            honored in both.
+        layout: The layout of every string; a Sudoku always keeps its own. By default, it is the
+            usual layout for the first string.
         errors: "raise" to raise an InputError with the position (from 0) of a malformed puzzle,
             or "none" to yield None for it.
-        timeout: As for `Problem`.
-        workers: As for `Problem`.
-        engine: As for `Problem`.
+        timeout: The seconds that all the puzzles may take together, before SearchTimeout is raised.
+            Time that the caller spends between two results does not count.
+        workers: The number of threads.
+        engine: "python" or "native", to choose the engine as for `Problem`.
     """
     target, deadline = target_for(engine), Deadline(timeout)
 
     def solve(layout: Layout, batch: _Batch) -> list[Any]:
-        found, cells = solve_cells(rules_of(layout), batch.cells, target, deadline)
+        found, cells = solve_cells(rules_of(layout), batch.cells, target, deadline, batch.marks)
         if batch.as_text:
             text, area = alphabet_of(layout).show(cells), layout.area
             return [text[k * area : k * area + area] if n else None for k, n in enumerate(found)]
@@ -66,10 +75,10 @@ def count_many(
     *,
     limit: int | None = 2,
     layout: Layout | None = None,
-    errors: str = "raise",
+    errors: Errors = "raise",
     timeout: float | None = None,
     workers: int | None = None,
-    engine: str = "auto",
+    engine: Engine = "auto",
 ) -> Iterator[int | None]:
     """Yield the number of solutions of each puzzle, up to `limit`; 1 means a proper puzzle.
 
@@ -79,7 +88,7 @@ def count_many(
     most = NO_LIMIT if limit is None else whole_number(limit, "limit")
 
     def count(layout: Layout, batch: _Batch) -> list[Any]:
-        return count_cells(rules_of(layout), batch.cells, most, target, deadline)
+        return count_cells(rules_of(layout), batch.cells, most, target, deadline, batch.marks)
 
     return _answers(count, puzzles, layout, errors, workers, deadline)
 
@@ -90,17 +99,21 @@ def solve_array(
     layout: Layout | None = None,
     timeout: float | None = None,
     workers: int | None = None,
-    engine: str = "auto",
+    engine: Engine = "auto",
 ) -> Any:
     """Solve a NumPy array of shape (n, 81) or (n, 9, 9), with 0 for a blank.
+
+    The puzzles are classic unless `layout` says otherwise. The other arguments are those of
+    `solve_many`.
 
     Returns:
         An array of the same shape and type, with zeros for a puzzle that has no solution.
     """
     import numpy as np
 
-    rules, puzzles = check_layout(layout), np.asarray(array)
-    n, target, deadline = rules.size, target_for(engine), Deadline(timeout)
+    layout, puzzles = check_layout(layout), np.asarray(array)
+    rules = rules_of(layout)
+    n, target, deadline = layout.size, target_for(engine), Deadline(timeout)
     if puzzles.shape[1:] not in ((n * n,), (n, n)):
         raise InputError(f"the shape must be (n, {n * n}) or (n, {n}, {n}), not {puzzles.shape}")
     if puzzles.dtype.kind not in "iuf":
@@ -115,7 +128,7 @@ def solve_array(
             where = tuple(np.argwhere(wrong)[0])
             raise InputError(f"puzzle {span.start + where[0]} holds {part[where]}, not 0 to {n}")
         with pace.timing(len(part)):
-            _, solved = solve_cells(rules_of(rules), cells.tobytes(), target, deadline)
+            _, solved = solve_cells(rules, cells.tobytes(), target, deadline)
         solutions[span] = np.frombuffer(solved, np.uint8).reshape(part.shape)
 
     for _ in in_order(solve, pace.spans(len(puzzles)), thread_count(workers), deadline):
@@ -127,10 +140,11 @@ def _answers(
     answer: Callable[[Layout, _Batch], list[Any]],
     puzzles: Iterable[str | Sudoku],
     layout: Layout | None,
-    errors: str,
+    errors: Errors,
     workers: int | None,
     deadline: Deadline,
 ) -> Iterator[Any]:
+    """Check the arguments at once, and return a lazy iterator of each batch's answers in turn."""
     if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
         raise InputError("expected an iterable of puzzles; for just one, use Sudoku(puzzle)")
     check_choice(errors, "errors", ("raise", "none"))
@@ -156,27 +170,28 @@ def _answers(
 
 
 def _batches(
-    puzzles: Iterator[Any], layout: Layout | None, errors: str, pace: Pace
+    puzzles: Iterator[Any], layout: Layout | None, errors: Errors, pace: Pace
 ) -> Iterator[_Batch]:
-    position = 0
+    """Read the puzzles into batches. Without a layout, the first string's serves all strings."""
+    position, guessed = 0, layout is None
     for chunk in _chunks(puzzles, pace):
-        if layout and (cells := _all_lines(chunk, layout)):
+        if layout and (cells := _all_lines(chunk, layout, guessed)):
             yield _Batch(layout, cells, len(chunk), True)
         else:
-            read: list[tuple[Layout | None, bool, bytes]] = []
-            for k, puzzle in enumerate(chunk):
+            read: list[_Batch] = []
+            for k, puzzle in enumerate(chunk, start=position):
+                as_text = not isinstance(puzzle, Sudoku)
                 try:
-                    sudoku = puzzle if isinstance(puzzle, Sudoku) else _parse(puzzle, layout)
+                    sudoku = _parse(puzzle, layout, guessed) if as_text else puzzle
                 except InputError as error:
                     if errors == "raise":
-                        yield from _grouped(read)
-                        raise InputError(f"puzzle {position + k}: {error}") from None
-                    read.append((None, False, b""))
+                        yield from _joined(read)
+                        raise InputError(f"puzzle {k}: {error}") from None
+                    read.append(_Batch(None, b"", 1, False))
                 else:
-                    if sudoku is not puzzle:  # Only a string sets the layout of later strings.
-                        layout = layout or sudoku.layout
-                    read.append((sudoku.layout, sudoku is not puzzle, sudoku.cells))
-            yield from _grouped(read)
+                    layout = sudoku.layout if as_text else layout
+                    read.append(_Batch(sudoku.layout, sudoku.cells, 1, as_text, marks_of(sudoku)))
+            yield from _joined(read)
         position += len(chunk)
 
 
@@ -194,22 +209,30 @@ def _chunks(puzzles: Iterator[Any], pace: Pace) -> Iterator[list[Any]]:
         yield chunk
 
 
-def _all_lines(chunk: list[Any], layout: Layout) -> bytes | None:
+def _all_lines(chunk: list[Any], layout: Layout, guessed: bool) -> bytes | None:
     """The cells, if every puzzle is a well-formed line: the usual case, which this makes fast."""
-    if set(map(type, chunk)) != {str}:
+    if set(map(type, chunk)) != {str} or (guessed and _zero_is_unclear(layout)):
         return None
     lines = list(map(str.strip, chunk))
     cells = alphabet_of(layout).parse("".join(lines))
     return cells if set(map(len, lines)) == {layout.area} and NO_DIGIT not in cells else None
 
 
-def _parse(puzzle: Any, layout: Layout | None) -> Sudoku:
+def _parse(puzzle: Any, layout: Layout | None, guessed: bool) -> Sudoku:
     if not isinstance(puzzle, str):
         raise InputError(f"expected a string or a Sudoku, not {type(puzzle).__name__}")
+    if guessed and layout and _zero_is_unclear(layout) and "0" in Sudoku(puzzle).layout.symbols:
+        raise InputError("0 is a digit here, but not in the first string; give the layout")
     return Sudoku(puzzle, layout=layout)
 
 
-def _grouped(read: list[tuple[Layout | None, bool, bytes]]) -> Iterator[_Batch]:
-    for (layout, as_text), group in groupby(read, key=lambda entry: entry[:2]):
-        cells = [entry[2] for entry in group]
-        yield _Batch(layout, b"".join(cells), len(cells), as_text)
+def _zero_is_unclear(layout: Layout) -> bool:
+    """Whether this layout would take the 0 of a hexadecimal puzzle for a blank."""
+    return layout.size == 16 and "0" not in layout.symbols
+
+
+def _joined(singles: list[_Batch]) -> Iterator[_Batch]:
+    """Join each run of batches of one puzzle that are alike."""
+    for _, run in groupby(singles, lambda one: (one.layout, one.as_text, bool(one.marks))):
+        layouts, cells, _, as_text, marks = zip(*run, strict=True)
+        yield _Batch(layouts[0], b"".join(cells), len(cells), as_text[0], b"".join(marks))

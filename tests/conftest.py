@@ -4,11 +4,15 @@ import os
 import signal
 import subprocess
 import sys
+import warnings
+from contextlib import ExitStack
 from functools import partial
+from tempfile import TemporaryFile
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from dlx_sudoku.cli import main
 from dlx_sudoku.search.engines import core as engines
 
 TARGETS = [] if engines.MISSING_CORE else [target.name for target in engines.core.targets()]
@@ -80,21 +84,60 @@ def each_path(use):
 
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
-    """Runs the command in an empty folder, which is also the test's."""
+    """Runs the command in an empty folder, which is also the test's.
+
+    A new process takes far longer to start than most runs take, so one is used only if the test
+    passes `env` or an argument of `subprocess.run`.
+    """
     monkeypatch.chdir(tmp_path)
 
     def run(*args, stdin="", status=0, env=None, **more):
-        done = subprocess.run(
-            [*COMMAND, *map(str, args)],
-            input=stdin,
-            capture_output=True,
-            text=True,
-            env=os.environ | (env or {}),
-            timeout=120,
-            **more,
-        )
+        args = list(map(str, args))
+        if env is None and not more:
+            done = run_in_this_process(args, stdin)
+        else:
+            done = subprocess.run(
+                [*COMMAND, *args],
+                input=stdin,
+                capture_output=True,
+                text=True,
+                env=os.environ | (env or {}),
+                timeout=120,
+                **more,
+            )
         assert "Traceback" not in done.stderr
         assert done.returncode == status, done.stderr
         return done
 
     return run
+
+
+def run_in_this_process(args, stdin):
+    """Like `subprocess.run` on the command, with temporary files as its standard streams."""
+    with ExitStack() as stack:
+        patch = stack.enter_context(pytest.MonkeyPatch.context())
+        stack.enter_context(warnings.catch_warnings(action="default"))
+        stack.callback(sys.set_int_max_str_digits, sys.get_int_max_str_digits())
+        files = {}
+        for name, text in {"stdin": stdin, "stdout": "", "stderr": ""}.items():
+            file = files[name] = stack.enter_context(TemporaryFile("w+", encoding="utf-8"))
+            file.buffer.raw.name = f"<{name}>"
+            file.write(text)
+            file.seek(0)
+            patch.setattr(sys, name, file)
+        try:
+            status = main(args)
+        except SystemExit as stop:
+            status = stop.code
+        for name in ("stdout", "stderr"):
+            files[name].seek(0)
+        return subprocess.CompletedProcess(
+            args, status, files["stdout"].read(), files["stderr"].read()
+        )
+
+
+@pytest.fixture(autouse=True)
+def _children_are_not_traced_either(request, monkeypatch):
+    """Tracing makes Python three times slower, so the heaviest tests are marked `no_cover`."""
+    if request.node.get_closest_marker("no_cover"):
+        monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)

@@ -102,3 +102,27 @@ counts = count_many([PUZZLE] * 16 + ["." * 81] * 99, limit=None, workers=2)
 print(next(counts))
 """
     assert run_python(code) == "1\n"
+
+
+def test_a_hexadecimal_string_is_not_read_in_the_symbols_of_another():
+    (usual,) = generate_grids(1, layout=Layout(size=16), seed=1)
+    hexadecimal = str(usual).replace("G", "0")
+    assert list(count_many([str(usual)] * 20 + [hexadecimal], errors="none"))[-2:] == [1, None]
+
+
+def test_pencil_marks_are_honored():
+    empty = Sudoku("." * 81)
+    one = Sudoku("." * 81, candidates=[[{d} for d in row] for row in Sudoku(SOLUTION).rows])
+    none = Sudoku(PUZZLE, candidates=[[None, None, {1, 2}, *[None] * 6]] + [[None] * 9] * 8)
+    puzzles = [one, empty, none, str(one), PUZZLE, str(none)] * 5
+    assert list(count_many(puzzles)) == [1, 2, 0, 1, 1, 0] * 5
+    assert list(solve_many(puzzles))[2:6] == [None, SOLUTION, SOLUTION, None]
+
+
+def test_each_sudoku_keeps_its_own_cages():
+    puzzles = [
+        Sudoku("." * 16, layout=Layout(size=4, cages=[(digit, [(0, 0)])])) for digit in (1, 2, 3, 4)
+    ]
+    assert [(s.cells[0], s.layout) for s in solve_many(puzzles)] == [
+        (k, puzzle.layout) for k, puzzle in enumerate(puzzles, start=1)
+    ]

@@ -4,11 +4,12 @@ import argparse
 import re
 from collections.abc import Callable
 
+from dlx_sudoku.layout.variants import VARIANTS
+
 SUDOKU_FORMATS = ("line", "grid", "csv", "jsonl", "svg", "pdf")
 PICTURE_FORMATS = ("svg", "pdf")
-LAYOUT_FLAGS = (
-    "size", "box", "symbols", "regions", "diagonal", "windoku", "anti_knight", "anti_king"
-)  # fmt: skip
+VARIANT_FLAGS = {variant.argument: variant.help for variant in VARIANTS if variant.is_flag}
+LAYOUT_FLAGS = ("size", "box", "symbols", "regions", *VARIANT_FLAGS)
 
 
 def positive(text: str) -> int:
@@ -62,11 +63,9 @@ def add_layout(parser: argparse.ArgumentParser) -> None:
     add("--size", type=positive, metavar="N", help="cells in a row, from 4 to 25")
     add("--box", type=pair("xX", "2x3"), metavar="RxC", help="the rows and columns of a box")
     add("--symbols", metavar="TEXT", help="the symbols, such as 0123456789ABCDEF")
-    add("--diagonal", action="store_true", help="both diagonals hold every digit too")
-    add("--windoku", action="store_true", help="the shaded windows hold every digit too")
-    add("--anti-knight", action="store_true", help="cells a knight's move apart differ")
-    add("--anti-king", action="store_true", help="cells that touch at a corner differ")
     add("--regions", metavar="TEXT", help="a jigsaw: for each cell, a letter naming its region")
+    for argument, rule in VARIANT_FLAGS.items():
+        add("--" + argument.replace("_", "-"), action="store_true", help=rule)
 
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:

@@ -379,8 +379,8 @@ def test_the_python_engine_does_not_import_the_core(cli):
     for args in ["-c 1", "puzzles 1 --size 4", f"grade {small}", "cover --count", "tile 1x2 ##"]:
         report = cli(*args.split(), stdin=PRICED, env=forced).stderr
         assert "dlx_sudoku.search.engines.core" in report
-        assert "_dlx_sudoku" not in report
-    assert "_dlx_sudoku" in cli("-c", 1, env=forced | {"DLX_SUDOKU_ENGINE": ""}).stderr
+        assert " _dlx_sudoku\n" not in report
+    assert " _dlx_sudoku\n" in cli("-c", 1, env=forced | {"DLX_SUDOKU_ENGINE": ""}).stderr
 
 
 def test_one_quick_answer_gets_no_table():
