@@ -1,158 +1,206 @@
-"""Squares with text, fills and borders, as SVG or for a terminal. It knows no model."""
+"""A picture: tiles with text, fills, borders, cages and pencil marks."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from html import escape
+import math
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
+from dlx_sudoku.drawing.figures import (
+    DIGIT_WIDTH,
+    INK,
+    WHITE,
+    Area,
+    Figure,
+    Inset,
+    Label,
+    Lines,
+    Mark,
+    Point,
+    paragraph,
+    rectangle,
+    svg_document,
+)
+
 if TYPE_CHECKING:
-    from rich.text import Text
+    from dlx_sudoku.drawing.terminal import Fitted
 
-SIDE, MARGIN = 36, 4  # of a square and around a picture, in SVG units
-INK, FILLED_IN, RULING = "#111111", "#1f5fbf", "#999999"
-PAGE_WIDTH, PAGE_HEIGHT = 210, 297  # A4, in millimeters
-PAGE_MARGIN, PAGE_COLUMNS, PAGE_ROWS, CAPTION = 15, 2, 3, 9
+Place = tuple[int, int]  # A row and a column of the picture as text, both from 0.
+Outline = Callable[[int, int], Sequence[Point]]  # The corners of the tile at a row and a column.
 
-# By the borders that meet at a corner: up 8, down 4, left 2, right 1.
-_JUNCTIONS = " ╶╴─╷┌┐┬╵└┘┴│├┤┼"
+# Lengths are in the units of a figure, which are pixels when a picture is an SVG document.
+SIDE = 36  # The side of a square tile.
+MARGIN = 4  # The space around a picture.
+CAGE_INSET = 3  # The distance from a cage's dashed line to the edge of its tiles.
+TOTAL_SIZE = 10  # The font size of a cage's total.
+CAPTION_SIZE = 12
+FILLED_IN, RULING = "#1f5fbf", "#8c8c8c"
 
 
-class Square(NamedTuple):
-    """One square. A border runs between squares of different groups."""
+class Note(NamedTuple):
+    """A pencil mark. `color` highlights it, and `struck` crosses it out."""
+
+    text: str
+    color: str | None = None
+    struck: bool = False
+
+
+class Tile(NamedTuple):
+    """One cell of a picture.
+
+    Attributes:
+        text: What stands in the middle of the tile.
+        group: A border runs between tiles of different groups.
+        fill: The color of the background.
+        given: False for text that a solver has filled in, which gets another color.
+        cage: A dashed line runs around the square tiles of one cage.
+        total: Small text for the top left corner.
+        tag: Small text for the bottom right corner.
+        notes: Pencil marks. Each has a fixed spot, so a missing one is a Note without text.
+    """
 
     text: str
     group: Hashable
     fill: str | None = None
     given: bool = True
+    cage: int | None = None
+    total: str = ""
+    tag: str = ""
+    notes: Sequence[Note] = ()
+
+
+def square(row: int, column: int) -> list[Point]:
+    """Return the corners of the square tile at this place. Its side is 1."""
+    return rectangle(column, row, 1, 1)
 
 
 class Picture:
-    """Squares at (row, column), both from 0. With `ruled`, thin lines part all of them."""
+    """Tiles that can be drawn on paper or in a terminal.
 
-    def __init__(self, squares: Mapping[tuple[int, int], Square], *, ruled: bool = False) -> None:
-        self._squares, self._ruled = squares, ruled
-        self.height = 1 + max((row for row, _ in squares), default=0)
-        self.width = 1 + max((column for _, column in squares), default=0)
+    Args:
+        tiles: The tile at each place.
+        outline: Gives the corners of the tile at a place. Tiles that touch share two corners.
+        ruled: Whether this is a grid to write in, with large text and thin lines between tiles.
+        stride: How many columns of places a tile takes. Staggered rows, as of hexagons, need 2.
+        legend: A sentence to print under the picture on a page, such as a variant's rules.
+    """
 
-    def _parted(self, one: tuple[int, int], other: tuple[int, int]) -> bool:
-        a, b = self._squares.get(one), self._squares.get(other)
-        return a is not b if a is None or b is None else a.group != b.group
+    def __init__(
+        self,
+        tiles: Mapping[Place, Tile],
+        *,
+        outline: Outline = square,
+        ruled: bool = False,
+        stride: int = 1,
+        legend: str = "",
+    ) -> None:
+        self.tiles, self.stride, self.legend = tiles, stride, legend
+        self._outline, self._ruled = outline, ruled
+        self.height = 1 + max((row for row, _ in tiles), default=0)
+        self.width = 1 + max((column for _, column in tiles), default=0)
 
-    def _above(self, row: int, column: int) -> bool:
-        return self._parted((row - 1, column), (row, column))
+    def boxed(self) -> "Fitted":
+        """Draw square tiles for a terminal, with lines for the borders."""
+        from dlx_sudoku.drawing.terminal import boxed
 
-    def _left_of(self, row: int, column: int) -> bool:
-        return self._parted((row, column - 1), (row, column))
+        return boxed(self)
 
-    def boxed(self) -> "Text":
-        """For a terminal, with lines for the borders."""
-        from rich.cells import cell_len
-        from rich.text import Text
+    def colored(self) -> "Fitted":
+        """Draw the tiles for a terminal, as blocks of color."""
+        from dlx_sudoku.drawing.terminal import colored
 
-        rows, columns = range(self.height + 1), range(self.width + 1)
-        walls = [any(self._left_of(r, c) for r in rows) for c in columns]
-        width = max(1, *(cell_len(square.text) for square in self._squares.values()))
-        lines = []
-        for r in rows:
-            if any(self._above(r, c) for c in columns):
-                lines.append(Text("".join(self._floor(r, walls, width)), style="dim"))
-            if r == self.height:
-                break
-            lines.append(line := Text())
-            for c in columns:
-                if walls[c]:
-                    line.append(" " * (c > 0) + ("│" if self._left_of(r, c) else " "), "dim")
-                if square := self._squares.get((r, c)):
-                    text = square.text or "."
-                    style = "dim" if not square.text else "bold" if square.given else "cyan"
-                    line.append(" " * (1 + width - cell_len(text)))
-                    line.append(text, style + " underline" * bool(square.fill))
-        return Text("\n", no_wrap=True).join(lines)
+        return colored(self)
 
-    def _floor(self, r: int, walls: list[bool], width: int) -> Iterator[str]:
-        for c, wall in enumerate(walls):
-            left, right = self._above(r, c - 1), self._above(r, c)
-            if wall:
-                meeting = 8 * self._left_of(r - 1, c) + 4 * self._left_of(r, c) + 2 * left + right
-                yield ("─" if left else " ") * (c > 0) + _JUNCTIONS[meeting]
-            if c < self.width:
-                yield ("─" if right else " ") * (width + 1)
+    def svg(self, caption: str = "") -> str:
+        """Draw the picture as an SVG document, with the caption and the legend under it."""
+        figure = self.figure()
+        text = paragraph(f"{caption} {self.legend}", CAPTION_SIZE, figure.width - 2 * MARGIN)
+        marks = [*figure.marks, Inset(text, MARGIN, figure.height, 1)]
+        return svg_document(Figure(figure.width, figure.height + text.height, marks))
 
-    def colored(self) -> "Text":
-        """For a terminal, as blocks of color."""
-        from rich.cells import cell_len
-        from rich.text import Text
+    def figure(self) -> Figure:
+        """Draw the picture for paper."""
+        shapes = {place: _scaled(self._outline(*place)) for place in self.tiles}
+        marks: list[Mark] = [
+            Area(shapes[place], tile.fill) for place, tile in self.tiles.items() if tile.fill
+        ]
+        rulings, borders = self._edges(shapes)
+        marks += [
+            Lines(rulings if self._ruled else [], 0.7, RULING),
+            Lines(list(self._cage_lines()), 0.8, dash=2.5),
+        ]
+        for place, tile in self.tiles.items():
+            x, y = (fmean(values) for values in zip(*shapes[place], strict=True))
+            marks += self._writing(tile, x, y)
+        marks.append(Lines(borders, 2.2))
+        xs, ys = zip(*(corner for shape in shapes.values() for corner in shape), strict=True)
+        width, height = max(xs) - min(xs), max(ys) - min(ys)
+        inner = Inset(Figure(width, height, marks), MARGIN - min(xs), MARGIN - min(ys), 1)
+        return Figure(width + 2 * MARGIN, height + 2 * MARGIN, [inner])
 
-        width = max((cell_len(square.text) for square in self._squares.values()), default=1) + 1
-        lines = [Text() for _ in range(self.height)]
-        for r, line in enumerate(lines):
-            for c in range(self.width):
-                square = self._squares.get((r, c), Square("", None))
-                style = f"{INK} on {square.fill}" if square.fill else "dim"
-                line.append(square.text + " " * (width - cell_len(square.text)), style)
-        return Text("\n", no_wrap=True).join(lines)
+    def _edges(self, shapes: Mapping[Place, list[Point]]) -> list[list[tuple[Point, Point]]]:
+        """Sort the tiles' edges into those within a group and those that border one."""
+        groups: dict[tuple[Point, Point], list[Hashable]] = {}
+        for place, corners in shapes.items():
+            for a, b in zip(corners, corners[1:] + corners[:1], strict=True):
+                groups.setdefault((min(a, b), max(a, b)), []).append(self.tiles[place].group)
+        inner = {edge: other == [one] for edge, (one, *other) in groups.items()}
+        return [[edge for edge in inner if inner[edge] == wanted] for wanted in (True, False)]
 
-    def svg(self) -> str:
-        """A whole SVG document."""
-        width, height = self._extent()
-        return _document(width, height, "", self.placed(0, 0, width, height))
+    def _cage_lines(self) -> Iterator[tuple[Point, Point]]:
+        """Yield the lines that run just inside each cage, a straight stretch at a time."""
+        # Here a tile is the complex number x + yj, so that multiplying by 1j is a quarter turn.
+        cages = {complex(c, r): t.cage for (r, c), t in self.tiles.items() if t.cage is not None}
 
-    def placed(self, x: float, y: float, width: float, height: float) -> str:
-        """An SVG element that fits the picture into a rectangle."""
-        view = "{0} {0} {1} {2}".format(-MARGIN, *self._extent())
-        place = f'x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}"'
-        body = "\n".join(self._elements())
-        return f'<svg {place} viewBox="{view}" preserveAspectRatio="xMidYMin">\n{body}\n</svg>'
+        def end_of_stretch(tile: complex, out: complex, along: complex) -> tuple[complex, Point]:
+            cage = cages[tile]
+            while cages.get(tile + along) == cage != cages.get(tile + along + out):
+                tile += along
+            # At an inner corner of the cage, the line reaches into the next tile.
+            reach = CAGE_INSET if cages.get(tile + along) == cage else -CAGE_INSET
+            middle = (tile + 0.5 + 0.5j) * SIDE
+            end = middle + out * (SIDE / 2 - CAGE_INSET) + along * (SIDE / 2 + reach)
+            return tile, (end.real, end.imag)
 
-    def _extent(self) -> tuple[int, int]:
-        return self.width * SIDE + 2 * MARGIN, self.height * SIDE + 2 * MARGIN
+        for tile, cage in cages.items():
+            for out in (1, 1j, -1, -1j):
+                if cages.get(tile + out) != cage:
+                    first, start = end_of_stretch(tile, out, out * 1j)
+                    if first == tile:
+                        yield start, end_of_stretch(tile, out, out * -1j)[1]
 
-    def _elements(self) -> Iterator[str]:
-        for (r, c), square in self._squares.items():
-            fill = square.fill or "white"
-            stroke = f'stroke="{RULING if self._ruled else fill}" stroke-width="0.7"'
-            box = f'x="{c * SIDE}" y="{r * SIDE}" width="{SIDE}" height="{SIDE}"'
-            yield f'<rect {box} fill="{fill}" {stroke}/>'
-        size = 23 if self._ruled else 14
-        for (r, c), square in self._squares.items():
-            if square.text:
-                where = f'x="{(c + 0.5) * SIDE:g}" y="{(r + 0.5) * SIDE + 0.36 * size:g}"'
-                style = f'font-size="{size}" fill="{INK if square.given else FILLED_IN}"'
-                yield f"<text {where} {style}>{_text(square.text)}</text>"
-        corners = [(r, c) for r in range(self.height + 1) for c in range(self.width + 1)]
-        path = [f"M{c * SIDE} {r * SIDE}h{SIDE}" for r, c in corners if self._above(r, c)]
-        path += [f"M{c * SIDE} {r * SIDE}v{SIDE}" for r, c in corners if self._left_of(r, c)]
-        pen = f'stroke="{INK}" stroke-width="2.4" stroke-linecap="square"'
-        yield f'<path d="{"".join(path)}" {pen}/>'
-
-
-def sheet(entries: Sequence[tuple[Picture | None, str]]) -> str:
-    """An SVG document of captioned pictures, six to an A4 page, one page under another."""
-    elements = []
-    wide = any(picture and picture.width > 12 for picture, _ in entries)
-    columns, rows = (1, 2) if wide else (PAGE_COLUMNS, PAGE_ROWS)
-    per_page = columns * rows
-    width = (PAGE_WIDTH - 2 * PAGE_MARGIN) / columns
-    height = (PAGE_HEIGHT - 2 * PAGE_MARGIN) / rows
-    for k, (picture, caption) in enumerate(entries):
-        page, place = divmod(k, per_page)
-        x = PAGE_MARGIN + place % columns * width
-        y = PAGE_MARGIN + place // columns * height + page * PAGE_HEIGHT
-        where = f'x="{x + width / 2:g}" y="{y + CAPTION / 2:g}"'
-        elements.append(f'<text {where} font-size="3.6" fill="{INK}">{_text(caption)}</text>')
-        if picture:
-            elements.append(picture.placed(x + 3, y + CAPTION - 3, width - 6, height - CAPTION))
-    pages = max(1, -(-len(entries) // per_page))
-    return _document(PAGE_WIDTH, pages * PAGE_HEIGHT, "mm", "\n".join(elements))
+    def _writing(self, tile: Tile, x: float, y: float) -> Iterator[Mark]:
+        """Yield all that is written in a tile whose center is (x, y)."""
+        corner = SIDE / 2 - 1.5
+        if tile.total:
+            width = len(tile.total) * TOTAL_SIZE * DIGIT_WIDTH + 2
+            yield Area(rectangle(x - corner, y - corner, width, TOTAL_SIZE), tile.fill or WHITE)
+            top = y - corner + TOTAL_SIZE / 2
+            yield Label(x - corner + 0.7, top, tile.total, TOTAL_SIZE, anchor="start")
+        if tile.tag:
+            yield Label(x + corner - 2.5, y + corner - 5.5, tile.tag, 7, anchor="end")
+        # The writing in a cage is smaller and lower, to keep clear of the line and the total.
+        scale, y = (1, y) if tile.cage is None else (0.76, y + 2.5)
+        if tile.text:
+            size = 23 * scale if self._ruled else min(14, 32 / len(tile.text))
+            yield Label(x, y, tile.text, size, INK if tile.given else FILLED_IN)
+        if tile.notes:
+            yield from _pencil_marks(tile.notes, x, y, SIDE * 0.9 * scale)
 
 
-def _document(width: int, height: int, unit: str, body: str) -> str:
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}{unit}" height="{height}{unit}" '
-        f'viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" '
-        f'text-anchor="middle">\n<rect width="100%" height="100%" fill="white"/>\n{body}\n</svg>\n'
-    )
+def _pencil_marks(notes: Sequence[Note], x: float, y: float, side: float) -> Iterator[Mark]:
+    """Lay the notes out in rows, in a square with this center and side."""
+    across = math.ceil(math.sqrt(len(notes)))
+    step, rows = side / across, math.ceil(len(notes) / across)
+    for k, note in enumerate(notes):
+        left, top = x - side / 2 + k % across * step, y + (k // across - rows / 2) * step
+        if note.color:
+            yield Area(rectangle(left, top, step, step), note.color)
+        if note.text:
+            yield Label(left + step / 2, top + step / 2, note.text, step * 0.88)
+        if note.struck:
+            yield Lines([((left, top + step), (left + step, top))], step / 14)
 
 
-def _text(text: str) -> str:
-    """Text that stays text. XML cannot hold control characters even when they are escaped."""
-    return escape("".join(c if c.isprintable() else "\ufffd" for c in text))
+def _scaled(points: Sequence[Point]) -> list[Point]:
+    """Scale points to a figure's units. Rounding makes the corners that tiles share equal."""
+    return [(round(x * SIDE, 3), round(y * SIDE, 3)) for x, y in points]

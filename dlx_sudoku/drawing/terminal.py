@@ -1,0 +1,161 @@
+"""Pictures for a terminal. This module imports rich, so it is imported only to draw."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions
+from rich.measure import Measurement
+from rich.segment import Segment
+from rich.text import Text
+
+from dlx_sudoku.drawing.figures import INK
+
+if TYPE_CHECKING:
+    from dlx_sudoku.drawing.pictures import Picture, Place, Tile
+
+# The kinds of edge between two tiles, and the characters that draw each across and down.
+OPEN, SOLID, DASHED, DOTTED = range(4)
+ACROSS, DOWN = " ─╌·", " │╎:"
+# A corner is indexed by the edges that meet there: up 8, down 4, left 2, right 1.
+JUNCTIONS = " ╶╴─╷┌┐┬╵└┘┴│├┤┼"
+
+
+class Fitted:
+    """Lines of text that rich prints without wrapping them, however narrow the terminal is.
+
+    `draw(gap)` returns the lines, with so many spaces between tiles. If they are too wide with a
+    gap of 1, they are drawn without one. If that is too wide as well, they are cut into strips,
+    which are printed one under another.
+    """
+
+    def __init__(self, draw: Callable[[int], list[Text]]) -> None:
+        self._draw = draw
+
+    @property
+    def plain(self) -> str:
+        """The text at full width, without styles."""
+        return "\n".join(line.plain for line in self._draw(1))
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement(_width(self._draw(0)), _width(self._draw(1)))
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+        lines, room = self._draw(1), options.max_width
+        if _width(lines) > room:
+            lines = self._draw(0)
+        cuts = range(room, _width(lines) + room, room)
+        rows = [list(Segment.divide(line.render(console), cuts)) for line in lines]
+        for strip in range(len(cuts)):
+            if strip:
+                yield Segment.line()
+            for row in rows:
+                yield from row[strip] if strip < len(row) else ()
+                yield Segment.line()
+
+
+def colored(picture: "Picture") -> Fitted:
+    """Draw the tiles as blocks of color."""
+    tiles = picture.tiles
+    width = max(cell_len(tile.text) for tile in tiles.values())
+
+    def draw(gap: int) -> list[Text]:
+        lines = [Text() for _ in range(picture.height)]
+        least = width + (gap or width > 1)  # Texts of several characters must not touch.
+        step = math.ceil(least / picture.stride)
+        for (r, c), tile in sorted(tiles.items()):
+            lines[r].pad_right(c * step - lines[r].cell_len)
+            style = f"{INK} on {tile.fill}" if tile.fill else "dim"
+            lines[r].append(tile.text.rjust(width) + " " * (step * picture.stride - width), style)
+        return lines
+
+    return Fitted(draw)
+
+
+def boxed(picture: "Picture") -> Fitted:
+    """Draw square tiles with lines between their groups."""
+    return Fitted(_Boxes(picture).draw)
+
+
+class _Boxes:
+    """A boxed grid. A line of edges is left out if none of its edges is drawn."""
+
+    def __init__(self, picture: "Picture") -> None:
+        self._tiles = tiles = picture.tiles
+        self._rows, self._columns = range(picture.height + 1), range(picture.width + 1)
+        self._texts = {place: _writing(tile) for place, tile in tiles.items()}
+        self._walls = [any(self._left_of(r, c) for r in self._rows) for c in self._columns]
+        self._widths = [0] * picture.width
+        for (r, c), text in self._texts.items():
+            self._widths[c] = max(self._widths[c], text.cell_len, len(tiles[r, c].total))
+        self._has_notes = any(tile.notes for tile in tiles.values())
+
+    def draw(self, gap: int) -> list[Text]:
+        lines = []
+        for r in self._rows:
+            if any(self._above(r, c) for c in self._columns):
+                lines.append(self._floor(r, gap))
+            if r < self._rows[-1]:
+                lines.append(self._row(r, gap))
+        return lines
+
+    def _edge(self, one: "Place", other: "Place") -> int:
+        """A border is solid, and a cage's is dashed. A border that a cage crosses is dotted."""
+        a, b = self._tiles.get(one), self._tiles.get(other)
+        if a is None or b is None:
+            return OPEN if a is b else SOLID
+        if a.group != b.group:
+            return DOTTED if a.cage is not None and a.cage == b.cage else SOLID
+        return DASHED if a.cage != b.cage else OPEN
+
+    def _above(self, row: int, column: int) -> int:
+        return self._edge((row - 1, column), (row, column))
+
+    def _left_of(self, row: int, column: int) -> int:
+        return self._edge((row, column - 1), (row, column))
+
+    def _padding(self, column: int, gap: int) -> tuple[int, int]:
+        """The spaces before and after the text in a column."""
+        before = gap or (self._has_notes and not self._walls[column])
+        return before, gap * self._walls[column + 1]
+
+    def _row(self, r: int, gap: int) -> Text:
+        line = Text()
+        for c in self._columns:
+            line.append(DOWN[self._left_of(r, c)] * self._walls[c], "dim")
+            if c < self._columns[-1]:
+                text, (before, after) = self._texts.get((r, c), Text()), self._padding(c, gap)
+                line.append(" " * (before + self._widths[c] - text.cell_len))
+                line.append(text).append(" " * after)
+        return line
+
+    def _floor(self, r: int, gap: int) -> Text:
+        """The edges above a row, with the totals of the cages that begin in it."""
+        line = Text()
+        for c in self._columns:
+            edges = self._left_of(r - 1, c), self._left_of(r, c), self._above(r, c - 1)
+            right = self._above(r, c)
+            meeting = sum(bit for bit, edge in zip((8, 4, 2), edges, strict=True) if edge)
+            line.append(JUNCTIONS[meeting + bool(right)] * self._walls[c], "dim")
+            if c < self._columns[-1]:
+                total = self._tiles[r, c].total if (r, c) in self._tiles else ""
+                length = self._widths[c] + sum(self._padding(c, gap)) - len(total)
+                line.append(total, "yellow").append(ACROSS[right] * length, "dim")
+        return line
+
+
+def _writing(tile: "Tile") -> Text:
+    """Return a tile's text or pencil marks. Shading is underlined, to show without color too."""
+    shading = f" underline {INK} on {tile.fill}" if tile.fill else ""
+    if tile.text:
+        return Text().append(tile.text, ("bold" if tile.given else "cyan") + shading)
+    text = Text()
+    for note in tile.notes:
+        style = f"{INK} on {note.color}" if note.color else "dim" + shading
+        text.append(note.text, style + " strike" * note.struck)
+    return text or text.append(".", "dim" + shading)
+
+
+def _width(lines: list[Text]) -> int:
+    return max(line.cell_len for line in lines)
