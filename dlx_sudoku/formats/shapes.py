@@ -1,13 +1,15 @@
 """Files of boards and pieces: pictures as `Tiling` takes them, with `//` comments."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Hashable, Iterator
 from typing import TextIO
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.files import Path, name_of, read_pieces
 from dlx_sudoku.search.model import Bounds, read_bounds
-from dlx_sudoku.tiling.shapes import MAX_CELLS, Shape, read_shape
+from dlx_sudoku.tiling.grids import SQUARES, Grid, Shape, grid_named, parts
+from dlx_sudoku.tiling.placed import names_a_piece, shows_pieces
+from dlx_sudoku.tiling.shapes import MAX_CELLS, is_picture, read_marks, read_shape
 
 LONGEST_FILE = 4 * MAX_CELLS
 
@@ -26,16 +28,26 @@ def parse_copies(text: str) -> Bounds:
     return read_bounds((int(match[1]), high and int(high)), "the copies")
 
 
-def read_board(source: Path | TextIO) -> Shape:
-    """Read a file that holds one picture."""
-    picture = "\n".join(line for _, line in _lines(source))
-    return read_shape(picture, f"{name_of(source)}: the board")
+def read_board(
+    source: Path | TextIO, grid: Grid = SQUARES, pieces: Collection[Hashable] = ()
+) -> Shape | str:
+    """Read a file that holds one picture, and return its cells.
+
+    If some of the named pieces may already lie on the board, return the picture, for `Tiling`.
+    """
+    text, what = "\n".join(line for _, line in _lines(source)), f"{name_of(source)}: the board"
+    marks = read_marks(text, what, grid) if pieces and is_picture(text) else {}
+    if shows_pieces(marks) or names_a_piece(marks, pieces):
+        return text
+    return read_shape(text, what, grid)
 
 
-def read_shapes(source: Path | TextIO) -> tuple[dict[str, Shape], dict[str, Bounds]]:
+def read_shapes(
+    source: Path | TextIO, grid: Grid = SQUARES
+) -> tuple[dict[str, Shape], dict[str, Bounds]]:
     """Read pieces, and the copies of those that state them.
 
-    Pictures are parted by empty lines or by headings: `NAME:` or `NAME: COPIES`.
+    Empty lines or headings separate the pictures. A heading is `NAME:` or `NAME: COPIES`.
     """
     name = name_of(source)
     entries: list[tuple[int, str, list[str]]] = []  # first line, heading and rows
@@ -55,7 +67,9 @@ def read_shapes(source: Path | TextIO) -> tuple[dict[str, Shape], dict[str, Boun
         try:
             if piece in shapes:
                 raise InputError(f"there are two pieces named {piece!r}")
-            shapes[piece] = read_shape("\n".join(rows), f"piece {piece!r}")
+            shapes[piece] = read_shape("\n".join(rows), f"piece {piece!r}", grid)
+            if not heading:
+                _check_connected(shapes[piece], grid)
             if how_many:
                 copies[piece] = parse_copies(how_many)
         except InputError as error:
@@ -63,6 +77,17 @@ def read_shapes(source: Path | TextIO) -> tuple[dict[str, Shape], dict[str, Boun
     if not shapes:
         raise InputError(f"{name}: the file is empty")
     return shapes, copies
+
+
+def _check_connected(shape: Shape, grid: Grid) -> None:
+    """Refuse a picture in parts, which is far more often several pieces than one."""
+    grid = grid_named(grid.name, len(shape[0]))
+    cells = [(*cell, 0)[: grid.dimensions] for cell in shape]
+    if (number := len(list(parts(cells, grid.neighbors)))) > 1:
+        raise InputError(
+            f"this picture has {number:,} separate parts; put pieces under one another, with an "
+            "empty line between them, or put a heading such as 'A:' above a piece in parts"
+        )
 
 
 def _lines(source: Path | TextIO) -> Iterator[tuple[int, str]]:

@@ -1,55 +1,82 @@
-"""A solved tiling, and how it is shown."""
+"""A solved tiling, and the pictures of a board."""
 
-from collections.abc import Hashable
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
+from string import ascii_letters, ascii_uppercase
+from typing import Any, NamedTuple, Self
 
 import attrs
 
-from dlx_sudoku.drawing import Picture, Square
-from dlx_sudoku.tiling.shapes import Cell, Shape
+from dlx_sudoku.drawing.pictures import Picture, Place, Tile
+from dlx_sudoku.errors import InputError
+from dlx_sudoku.tiling.boards import Board
+from dlx_sudoku.tiling.grids import Cell, GridName, Shape, grid_named, lowest
+from dlx_sudoku.tiling.shapes import POINTS_DOWN
 
 PALETTE = (
     "#f4a6a0", "#9cc9f0", "#a8dba0", "#ffd97a", "#c9aee8", "#8fded6",
     "#f7b977", "#f2b5d9", "#d2e07f", "#b0b8f5", "#d9bf9f", "#c4d0d6",
 )  # fmt: skip
-MARKS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+LETTERS, DIGITS, SIGNS = ascii_uppercase + ascii_letters[:26], "123456789", "*+=%@&$?!~"
 
 
-class Placement(NamedTuple):
+class _Fields(NamedTuple):
+    piece: Hashable
+    cells: Shape
+
+
+class Placement(_Fields):
     """A piece on the board: the label of an option in a tiling's problem.
 
     Attributes:
-        piece: Its name.
-        cells: The cells that it covers, in order.
+        piece: The name of the piece.
+        cells: The cells that it covers. They may be given in any order, and are kept sorted.
     """
 
-    piece: Hashable
-    cells: Shape
+    __slots__ = ()
+
+    def __new__(cls, piece: Hashable, cells: Iterable[Iterable[int]]) -> Self:
+        """Sort the cells, so that placements that cover the same ones are equal."""
+        try:
+            return tuple.__new__(cls, (piece, tuple(sorted(map(tuple, cells)))))
+        except TypeError:
+            raise InputError(f"a placement needs cells such as (0, 1), not {cells!r}") from None
+
+    @classmethod
+    def _make(cls, fields: Iterable[Any]) -> Self:  # type: ignore[override]
+        return cls(*fields)  # `_replace` calls this, and would otherwise skip the sorting.
 
 
 @attrs.frozen
 class Arrangement:
     """Pieces on a board. It draws itself in color in rich and in a notebook.
 
-    Its `str` has a letter for each cell and "." for a gap, with layers side by side. The letters
-    are the pieces' names if those are single characters and none is used twice.
+    Its `str` has a mark for each cell and "." for a gap, with layers side by side. A piece whose
+    name is one letter or digit is marked with that. Where copies of it touch, one takes the other
+    case, or else a mark that is no piece's name.
 
     Attributes:
         board: The cells of the board.
         placements: The pieces on it.
+        grid: The name of the board's grid.
+        wrap: The axes along which the board wraps.
     """
 
     board: Shape = attrs.field(repr=False)
     placements: tuple[Placement, ...]
+    grid: GridName = attrs.field(default="square", repr=False, kw_only=True)
+    wrap: tuple[int, ...] = attrs.field(default=(), repr=False, kw_only=True)
 
     def __str__(self) -> str:
-        places = self._places()
+        places = _places(self._board())
         marks = dict.fromkeys(places.values(), ".")
         for placement, mark in zip(self.placements, self._marks(), strict=True):
             marks.update((places[cell], mark) for cell in placement.cells)
-        height, width = (1 + max(values) for values in zip(*marks, strict=True))
-        rows = ("".join(marks.get((r, c), " ") for c in range(width)) for r in range(height))
-        return "\n".join(row.rstrip() for row in rows)
+        if self.grid == "triangle" and sum(first := min(marks)) % 2:
+            marks[first[0], first[1] - 1] = POINTS_DOWN
+        rows, columns = (range(min(v), max(v) + 1) for v in zip(*marks, strict=True))
+        return "\n".join("".join([marks.get((r, c), " ") for c in columns]).rstrip() for r in rows)
 
     def __rich__(self) -> Any:
         return tiling_picture(self).colored()
@@ -57,42 +84,83 @@ class Arrangement:
     def _repr_svg_(self) -> str:
         return tiling_picture(self).svg()
 
-    def _places(self) -> dict[Cell, tuple[int, int]]:
-        """Where each cell is drawn."""
-        cells = [(*cell, 0)[:3] for cell in self.board]
-        top, left, front = (min(values) for values in zip(*cells, strict=True))
-        stride = max(column for _, column, _ in cells) - left + 2
-        places = ((r - top, c - left + (layer - front) * stride) for r, c, layer in cells)
-        return dict(zip(self.board, places, strict=True))
+    def __getstate__(self) -> dict[str, Any]:
+        return attrs.asdict(self, recurse=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Arrangement.__init__(self, **state)  # The defaults fill in what a released pickle lacks.
+
+    def _board(self) -> Board:
+        return _board(tuple(self.board), self.grid, self.wrap)
 
     def _marks(self) -> list[str]:
-        names = [name if isinstance(name, str) else "" for name, _ in self.placements]
-        if len(set(names)) == len(names) and all(len(n) == 1 and n.isalnum() for n in names):
+        """Return a character for each placement, such that pieces that touch differ."""
+        names = [
+            name if isinstance(name, str) and len(name) == 1 and name.isalnum() else ""
+            for name, _ in self.placements
+        ]
+        if all(names) and len(set(names)) == len(names):
             return names
-        return [MARKS[k] for k in self._told_apart(len(MARKS))]
+        # Beside pieces named by letters, a spare letter would suggest a piece; so would a digit.
+        taken = set(names)
+        spare = LETTERS * (not any(map(str.isalpha, taken)))
+        spare += DIGITS * (not any(map(str.isdigit, taken))) + SIGNS
+        own = {name: {name.swapcase()[0]} - taken for name in taken if name}
+        return self._told_apart(
+            chain(name, own[name], spare) if name else _starting_at(spare, k)
+            for k, name in enumerate(names)
+        )
 
-    def _told_apart(self, kinds: int) -> list[int]:
-        """A number below `kinds` for each placement, so that pieces that touch differ."""
-        numbers, taken = [], dict[Cell, int]()
-        for k, (_, cells) in enumerate(self.placements):
-            near = {
-                taken.get((*cell[:axis], cell[axis] + step, *cell[axis + 1 :]))
-                for cell in cells
-                for axis in range(len(cell))
-                for step in (-1, 1)
-            }
-            in_turn = [(k + j) % kinds for j in range(kinds)]
-            numbers.append(next((number for number in in_turn if number not in near), in_turn[0]))
-            taken.update(dict.fromkeys(cells, numbers[-1]))
-        return numbers
+    def _told_apart(self, choices: Iterable[Iterable[str]]) -> list[str]:
+        """Give each placement the first of its choices that no neighbor has, or else its first."""
+        neighbors, chosen, taken = self._board().neighbors, [], dict[Cell, str]()
+        for (_, cells), (first, *others) in zip(self.placements, choices, strict=True):
+            near = {taken.get(other) for cell in cells for other in neighbors(cell)}
+            chosen.append(next((c for c in (first, *others) if c not in near), first))
+            taken.update(dict.fromkeys(cells, chosen[-1]))
+        return chosen
 
 
 def tiling_picture(arrangement: Arrangement) -> Picture:
-    """The picture of an arrangement."""
-    places = arrangement._places()
-    squares = dict.fromkeys(places.values(), Square(".", None))
-    looks = zip(arrangement._marks(), arrangement._told_apart(len(PALETTE)), strict=True)
-    for k, (mark, color) in enumerate(looks):
-        square = Square(mark, k, PALETTE[color])
-        squares.update((places[cell], square) for cell in arrangement.placements[k].cells)
-    return Picture(squares)
+    """Return the picture of an arrangement."""
+    placements = arrangement.placements
+    colors = arrangement._told_apart(_starting_at(PALETTE, k) for k in range(len(placements)))
+    tiles = dict.fromkeys(arrangement.board, Tile(".", None))
+    for k, (mark, color) in enumerate(zip(arrangement._marks(), colors, strict=True)):
+        tiles.update(dict.fromkeys(placements[k].cells, Tile(mark, k, color)))
+    return _picture(arrangement._board(), tiles)
+
+
+def coloring_picture(board: Board, values: Mapping[Cell, int]) -> Picture:
+    """Return the picture of a board with a number on each of some cells, and a color for each."""
+    kinds = sorted(set(values.values()) - {0}, reverse=True)
+    colors = {value: PALETTE[k % len(PALETTE)] for k, value in enumerate(kinds)}
+    tiles = {cell: Tile(str(value), value, colors.get(value)) for cell, value in values.items()}
+    return _picture(board, dict.fromkeys(board.cells, Tile(".", None)) | tiles)
+
+
+def _picture(board: Board, tiles: Mapping[Cell, Tile]) -> Picture:
+    places, grid = _places(board), board.grid
+    drawn = {places[cell]: tile for cell, tile in tiles.items()}
+    return Picture(drawn, outline=grid.outline, stride=grid.stride)
+
+
+def _starting_at(choices: Sequence[str], k: int) -> Iterator[str]:
+    return chain(choices[k % len(choices) :], choices[: k % len(choices)])
+
+
+@lru_cache(maxsize=1)  # A listing draws many arrangements of one board.
+def _board(cells: Shape, grid: GridName, wrap: tuple[int, ...]) -> Board:
+    return Board(cells, grid_named(grid, len(cells[0])), wrap)
+
+
+@lru_cache(maxsize=1)
+def _places(board: Board) -> dict[Cell, Place]:
+    """Return the row and column at which each cell is drawn, with the layers side by side."""
+    grid = board.grid
+    cells = [(r, grid.stride * c + grid.lean * r, sum(layer)) for r, c, *layer in board.cells]
+    top, left, front = lowest(cells)
+    left -= (top + left) % grid.period[1]  # A triangle's place tells which way it points.
+    width = max(column for _, column, _ in cells) - left + 2
+    places = ((r - top, c - left + (layer - front) * width) for r, c, layer in cells)
+    return dict(zip(board.cells, places, strict=True))

@@ -1,155 +1,196 @@
-"""Shapes made of squares or cubes: their pictures, their orientations, and the standard sets.
-
-A cell is `(row, column)` or `(row, column, layer)`. A shape is a sorted tuple of cells.
-"""
+"""Reads a shape from any of the forms that a user may give: size, name, picture, mask or cells."""
 
 import math
 import operator
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
-from itertools import combinations, permutations, product
-from typing import Any, NamedTuple
+import warnings
+from collections.abc import Iterator
+from itertools import islice, product
+from typing import Any
 
 from dlx_sudoku.errors import InputError, in_words
-
-Cell = tuple[int, ...]
-Shape = tuple[Cell, ...]
+from dlx_sudoku.tiling.grids import GRIDS, Cell, Grid, Shape, lowest, parts
 
 MAX_CELLS = 1_000_000
 HOLES = ". _-0\u00b7"
-BOX = re.compile(
+UP, DOWN = "^\u25b2\u25b3", "vV\u25bc\u25bd"  # These marks say which way a triangle points.
+POINTS_DOWN = "\\"  # This mark before the first triangle of a picture says that it points down.
+
+SIZE = re.compile(
     r"\s*(\d{1,9})\s*[x\u00d7]\s*(\d{1,9})(?:\s*[x\u00d7]\s*(\d{1,9}))?\s*", re.IGNORECASE
 )
-
-STANDARD_SETS = {
-    "dominoes": {"I": "##"},
-    "trominoes": {"I": "###", "L": "##/#."},
-    "tetrominoes": {"I": "####", "L": "###/#..", "O": "##/##", "S": ".##/##.", "T": "###/.#."},
-    "pentominoes": {
-        "F": ".##/##./.#.",
-        "I": "#####",
-        "L": "####/#...",
-        "N": "##../.###",
-        "P": "##/##/#.",
-        "T": "###/.#./.#.",
-        "U": "#.#/###",
-        "V": "#../#../###",
-        "W": "#../##./.##",
-        "X": ".#./###/.#.",
-        "Y": "####/.#..",
-        "Z": "##./.#./.##",
-    },
-    "soma": {
-        "V": "##/#.",
-        "L": "###/#..",
-        "T": "###/.#.",
-        "Z": "##./.##",
-        "A": "##|.#/#.|..",
-        "B": "##|../#.|#.",
-        "P": "##|#./#.|..",
-    },
-}
+BOARD_NAMES = sorted({name for grid in GRIDS for name in grid.boards})
+NAMED = re.compile(rf"\s*({'|'.join(BOARD_NAMES)})[\s:]*(\d{{0,9}})\s*", re.IGNORECASE)
 
 
-class Turn(NamedTuple):
-    """A rotation or reflection: where each coordinate comes from, and its sign."""
-
-    axes: tuple[int, ...]
-    signs: tuple[int, ...]
-
-    @property
-    def mirrors(self) -> bool:
-        """Whether it turns a left hand into a right hand."""
-        swaps = sum(a > b for a, b in combinations(self.axes, 2))
-        return (swaps + self.signs.count(-1)) % 2 == 1
-
-    def __call__(self, cells: Iterable[Cell]) -> list[Cell]:
-        """The image of each cell, moved so that the images touch every axis."""
-        pairs = list(zip(self.axes, self.signs, strict=True))
-        turned = [tuple(sign * cell[axis] for axis, sign in pairs) for cell in cells]
-        return shifted(turned, [-low for low in lowest_corner(turned)])
-
-
-def turns(dimensions: int, *, mirrors: bool) -> Iterator[Turn]:
-    """The rotations, the identity first, and the reflections too if asked."""
-    every = product(permutations(range(dimensions)), product((1, -1), repeat=dimensions))
-    return (turn for turn in map(Turn._make, every) if mirrors or not turn.mirrors)
-
-
-def lowest_corner(cells: Iterable[Cell]) -> list[int]:
-    """The least of each coordinate."""
-    return [min(values) for values in zip(*cells, strict=True)]
-
-
-def shifted(cells: Iterable[Cell], offset: Iterable[int]) -> list[Cell]:
-    """The cells, moved."""
-    steps = tuple(offset)
-    return [tuple(map(operator.add, cell, steps)) for cell in cells]
-
-
-def orientations(shape: Shape, *, flips: bool) -> tuple[Shape, ...]:
-    """The different ways in which a shape can lie."""
-    images = {tuple(sorted(turn(shape))) for turn in turns(len(shape[0]), mirrors=flips)}
-    return tuple(sorted(images))
-
-
-def standard_set(name: str) -> dict[str, str] | None:
-    """The pictures of "pentominoes", or of some of them as in "pentominoes:FIL"; or None."""
-    name, _, letters = name.partition(":")
-    pieces = STANDARD_SETS.get(name.strip().lower())
-    if pieces is None or not letters:
-        return pieces
-    letters = re.sub(r"[\s,]", "", letters.upper())
-    if unknown := set(letters) - pieces.keys():
-        raise InputError(f"the {name} are {in_words(pieces)}; there is no {min(unknown)!r}")
-    if len(set(letters)) < len(letters):
-        raise InputError(f"{letters} repeats a piece; name it once, and say how many copies")
-    return {letter: pieces[letter] for letter in letters}
-
-
-def read_shape(given: Any, what: str) -> Shape:
-    """A shape from a size such as "6x10", from a picture, or from its cells."""
-    if isinstance(given, str):
-        box = BOX.fullmatch(given)
-        sides = [int(side) for side in box.groups() if side] if box else []
-        if math.prod(sides) > MAX_CELLS or len(given) > 4 * MAX_CELLS:
-            raise InputError(f"{what} has more than {MAX_CELLS:,} cells")
-        given = (
-            product(*map(range, sides if all(sides) else [0])) if box else _cells_in(given, what)
-        )
-    try:
-        cells = {tuple(map(operator.index, cell)) for cell in given}
-    except TypeError:
-        raise InputError(f"{what} must be a size, a picture, or cells such as (0, 1)") from None
+def read_shape(given: Any, what: str, grid: Grid) -> Shape:
+    """Return the cells of a shape. `what` names it in messages."""
+    if not isinstance(given, str):
+        cells = _listed(given, what, grid)
+    elif size := SIZE.fullmatch(given):
+        sides = [int(side) for side in size.groups() if side]
+        sides[1] *= grid.period[1]
+        _check_size(math.prod(sides), what)
+        cells = list(product(*map(range, sides))) if all(sides) else []
+    elif named := NAMED.fullmatch(given):
+        cells = _named(named[1].lower(), named[2], what, grid)
+    else:
+        marks = read_marks(given, what, grid)
+        if len(kinds := kinds_of_mark(marks)) > 1:
+            raise InputError(mixed_marks(kinds, what))
+        cells = sorted(cell for cell, mark in marks.items() if mark not in HOLES)
+    _check_size(len(cells), what)
     if not cells:
         raise InputError(f"{what} has no cells")
-    if set(map(len, cells)) not in ({2}, {3}):
-        raise InputError(f"the cells of {what} must all have two coordinates, or all three")
-    return tuple(sorted(cells))
+    return tuple(cells)
 
 
-def _cells_in(picture: str, what: str) -> list[Cell]:
-    """Rows are parted by newlines or "/", and the layers of a row by "|"."""
+def is_picture(given: Any) -> bool:
+    """Whether `read_shape` would read this as a picture."""
+    return isinstance(given, str) and not SIZE.fullmatch(given) and not NAMED.fullmatch(given)
+
+
+def kinds_of_mark(marks: dict[Cell, str]) -> set[str]:
+    """Return the marks of a picture that are not holes, in upper case."""
+    return {mark.upper() for mark in set(marks.values()) - set(HOLES)}
+
+
+def mixed_marks(kinds: set[str], what: str) -> str:
+    """Say that a text cannot be the picture of one shape."""
+    shown = in_words(map(repr, sorted(kinds)), 4)
+    return f"{what} is no size such as 6x10, and no picture: it mixes {shown}"
+
+
+def read_marks(picture: str, what: str, grid: Grid) -> dict[Cell, str]:
+    """Return the character at each cell of a picture, leaving out the spaces.
+
+    Rows end with a newline or "/", and "|" separates the layers of a row.
+    """
+    _check_size(len(picture) // 4, what)
     text = "\n".join(picture.replace("/", "\n").splitlines())
     delimiter = "[,;]" if re.search("[,;]", text) else "\t" if re.search(r"\S\t+\S", text) else ""
-    if delimiter:  # from a spreadsheet
+    if delimiter:  # The picture was saved from a spreadsheet.
         fields = (re.split(delimiter, row) for row in text.replace('"', "").split("\n"))
         text = "\n".join("".join(field.strip() or "." for field in row) for row in fields)
     rows = textwrap.dedent(text).strip("\n").split("\n")
     if not all(map(str.strip, rows)) and any(map(str.strip, rows)):
         raise InputError(f"{what} has an empty line; put layers side by side, with '|' between")
-    marks = set("".join(rows).upper()) - set(HOLES + "|\t")
-    if len(marks) > 1:
-        shown = in_words(map(repr, sorted(marks)), 4)
-        raise InputError(f"{what} is no size such as 6x10, and no picture: it mixes {shown}")
     layers = [row.split("|") for row in rows]
-    cells: list[Cell] = []
-    for layer in range(depth := max(map(len, layers))):
-        lines = [parts[layer].rstrip() if layer < len(parts) else "" for parts in layers]
-        lines = textwrap.dedent("\n".join(lines)).split("\n")
-        if not "".join(line[1::2] for line in lines).strip():  # a space after every cell
-            lines = [line[::2] for line in lines]
-        for r, line in enumerate(lines):
-            cells += [(r, c, layer) for c, mark in enumerate(line) if mark.upper() in marks]
-    return cells if depth > 1 else [cell[:2] for cell in cells]
+    depth = max(map(len, layers))
+    marks: dict[Cell, str] = {}
+    for layer in range(depth):
+        lines = [row[layer].rstrip() if layer < len(row) else "" for row in layers]
+        for cell, mark in _layer(textwrap.dedent("\n".join(lines)).split("\n"), what, grid):
+            marks[(*cell, layer) if depth > 1 else cell] = mark
+    return marks
+
+
+def _layer(lines: list[str], what: str, grid: Grid) -> Iterator[tuple[Cell, str]]:
+    """Yield each cell in the picture of one layer, with its mark."""
+    spaced = not "".join(line[1::2] for line in lines).strip()  # A space follows every cell.
+    marks = {
+        (r, c): mark
+        for r, line in enumerate(lines)
+        for c, mark in enumerate(line[::2] if spaced else line)
+        if mark not in " \t"
+    }
+    offset, stride, lean = 0, grid.stride, grid.lean
+    if grid.period[1] > 1:
+        offset = _first_up(marks, what)
+    elif stride > 1:
+        offsets = {(c - lean * r) % stride for (r, c), m in marks.items() if m not in HOLES}
+        if len(offsets) == 1 and not spaced:
+            offset = offsets.pop()
+        elif spaced or not any(" " in line.strip() for line in lines):
+            stride, lean = 1, 0  # The rows are not staggered, so they are a parallelogram's.
+        else:
+            raise InputError(f"in {what}, each row of hexagons must be one space off the last")
+    for (r, c), mark in marks.items():
+        column, between = divmod(c - lean * r - offset, stride)
+        if not between:
+            yield (r, column), mark
+
+
+def _first_up(marks: dict[tuple[int, int], str], what: str) -> int:
+    """Return 0 if a triangle at the top left corner would point up, and otherwise 1.
+
+    The marks that tell the direction are removed, or replaced by "#".
+    """
+    drawn = {place: mark for place, mark in marks.items() if mark not in HOLES}
+    if set(drawn.values()) <= set(UP + DOWN) and not set(drawn.values()) <= set("vV"):
+        offsets = {(r + c + (mark in DOWN)) % 2 for (r, c), mark in drawn.items()}
+        if len(offsets) > 1:
+            raise InputError(f"in {what}, triangles that point up and down must alternate")
+        marks.update(dict.fromkeys(drawn, "#"))
+        return offsets.pop()
+    first = min(drawn, default=(0, 0))
+    if drawn.get(first) == POINTS_DOWN:
+        del marks[first]
+    return sum(first) % 2
+
+
+def _named(name: str, side: str, what: str, grid: Grid) -> list[Cell]:
+    if name not in grid.boards:
+        grids = " or ".join(repr(other.name) for other in GRIDS if name in other.boards)
+        raise InputError(f"{what} is a {name}, which needs the grid {grids}")
+    if not side:
+        raise InputError(f"{what} needs the length of its side, as in '{name}:4'")
+    n, is_inside = int(side), grid.boards[name]
+    _check_size(n**grid.dimensions // math.factorial(grid.dimensions), what)  # None has fewer.
+    box = product(*(range(2 * n * period) for period in grid.period))
+    return list(islice((cell for cell in box if is_inside(n, *cell)), MAX_CELLS + 1))
+
+
+def _listed(given: Any, what: str, grid: Grid) -> list[Cell]:
+    """Read a collection of cells, or a mask: a matrix of True and False."""
+    try:
+        _check_size(len(given) if hasattr(given, "__len__") else 0, what)
+        listed = list(islice(_plain(given), MAX_CELLS + 1))
+        _check_size(len(listed), what)
+        rows = [tuple(map(_plain, row)) for row in listed]
+        if (mask := _mask(rows)) is not None:
+            return mask
+        binary = all(value in (0, 1) for row in rows for value in row)
+        advice = "give a matrix as True and False, or as a picture such as '##/#.'"
+        if binary and (len(set(rows)) < len(rows) or not {*map(len, rows)} <= {2, 3}):
+            raise InputError(f"the rows of 0s and 1s in {what} cannot be different cells; {advice}")
+        cells = sorted({tuple(map(operator.index, row)) for row in rows})
+    except TypeError:
+        raise InputError(
+            f"{what} must be a size, a picture, a matrix of True and False, or cells such as (0, 1)"
+        ) from None
+    if set(map(len, cells)) not in (set(), {2}, {3}):
+        raise InputError(f"the cells of {what} must all have two coordinates, or all three")
+    if binary and len(cells) > 1 and not isinstance(listed[0], tuple) and _is_odd(cells, grid):
+        message = f"the rows of 0s and 1s in {what} are read as the cells {cells}; {advice}"
+        warnings.warn(message, stacklevel=5)
+    return cells
+
+
+def _is_odd(cells: list[Cell], grid: Grid) -> bool:
+    """Whether cells lie away from the origin or apart, as a matrix's rows taken for cells do."""
+    return any(lowest(cells)) or len(list(parts(cells, grid.neighbors))) > 1
+
+
+def _plain(value: Any) -> Any:
+    """Turn an array or a number of NumPy or pandas into lists or a number of Python."""
+    return value.__array__().tolist() if hasattr(value, "__array__") else value
+
+
+def _mask(rows: list[tuple[Any, ...]]) -> list[Cell] | None:
+    """Return the cells that are True in a matrix of two or three dimensions, if it is a mask."""
+    cells = []
+    for r, row in enumerate(rows):
+        for c, value in enumerate(row):
+            deep = isinstance(value, list | tuple)
+            for layer, entry in enumerate(value if deep else [value]):
+                if not isinstance(entry, bool):
+                    return None
+                cells += [(r, c, layer)[: 2 + deep]] * entry
+    return cells
+
+
+def _check_size(cells: int, what: str) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"{what} has more than {MAX_CELLS:,} cells")

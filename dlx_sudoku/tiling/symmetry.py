@@ -1,158 +1,168 @@
-"""Counts tilings up to the symmetries of the board.
+"""The symmetries of a tiling, and how they cut it into smaller cases.
 
-Dividing by the number of symmetries is wrong when some tilings are symmetric themselves. By
-Burnside's lemma, the number of classes is the average, over the symmetries, of the tilings that
-each leaves unchanged. Such a tiling is made of whole *orbits* of placements, so counting them is
-again an exact-cover problem.
+Tilings that a symmetry maps to one another form a *class*. A *case* is a task with a group of
+symmetries, and the classes of all the cases together are those of the tiling, each once.
+
+If a piece is used once, every class has a tiling in which that piece lies on one chosen spot of
+its *orbit*, which is the set of the spot's images. So the other spots are dropped. What remains of
+the group is the symmetries that leave the chosen spot in place, and usually there are none.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
-from typing import Any, NamedTuple
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from dlx_sudoku.dlx import Problem
-from dlx_sudoku.search.model import Bounds
+from dlx_sudoku.errors import InputError
 from dlx_sudoku.search.running.job import Deadline
-from dlx_sudoku.tiling.arrangements import Placement
-from dlx_sudoku.tiling.shapes import Cell, Shape, Turn, lowest_corner, shifted, turns
+from dlx_sudoku.tiling.boards import Board, Spot
+from dlx_sudoku.tiling.grids import Cell, Grid, Shape
+from dlx_sudoku.tiling.tasks import Piece, Task, wrong_area  # Released pickles name Task here.
+
+MAX_IMAGES = 30_000_000  # The limit on the number of symmetries times the number of cells.
+
+Twins = Sequence[int | None]  # The piece that each becomes in a mirror, if there is one.
 
 
-class Task(NamedTuple):
-    """A tiling, reduced to what counting needs."""
+class Symmetry(NamedTuple):
+    """The image of each cell and of each piece. A reflection may swap pieces that cannot flip."""
 
-    cells: list[Cell]  # in the order that breaks ties
-    placements: list[Placement]
-    copies: Mapping[Hashable, Bounds]
-    gaps: bool
+    cells: tuple[int, ...]
+    pieces: tuple[int, ...]
 
-
-def covering(task: Task, options: Mapping[Any, list[Hashable]]) -> Problem:
-    """The problem of choosing among options that hold cells and `("piece", name)` items."""
-    pieces = {("piece", name): bounds for name, bounds in task.copies.items()}
-    if task.gaps:
-        return Problem(options, primary=pieces, secondary=task.cells, bounds=pieces)
-    return Problem(options, primary=[*task.cells, *pieces], bounds=pieces)
+    def __call__(self, spot: Spot) -> Spot:
+        """Return the image of a spot."""
+        return self.pieces[spot[0]], tuple(sorted([self.cells[cell] for cell in spot[1]]))
 
 
-def count_classes(
+Group = tuple[Symmetry, ...]  # It is sorted, so the identity comes first.
+
+
+class Case(NamedTuple):
+    """A task whose tilings the group maps to one another, and a guess at its share of the work."""
+
+    task: Task
+    group: Group
+    share: float = 1.0
+
+
+def mirror_twins(grid: Grid, shapes: Sequence[tuple[Shape, ...]], pieces: Sequence[Piece]) -> Twins:
+    """Return the piece that each becomes in a mirror, given the orientations of each."""
+    alike: dict[tuple[Shape, ...], list[int]] = {}
+    for k in sorted(range(len(shapes)), key=lambda k: repr(pieces[k])):
+        alike.setdefault(shapes[k], []).append(k)
+    twins: dict[int, int] = {}
+    for orientations, numbers in alike.items():
+        images = (grid.normalized([grid.mirror(*cell) for cell in shape]) for shape in orientations)
+        twins.update(zip(numbers, alike.get(tuple(sorted(images)), []), strict=False))
+    return [twins.get(k) for k in range(len(shapes))]
+
+
+def cases(
+    board: Board,
     task: Task,
-    shapes: Mapping[Hashable, tuple[Shape, ...]],
-    mirrors: bool,
+    placed: Sequence[tuple[int, Shape]],
+    twins: Twins | None,
     deadline: Deadline,
-    settings: dict[str, Any],
-) -> int:
-    """The number of tilings, where those that a rotation (or reflection) relates count as one."""
-    twins = _mirror_twins(shapes, task.copies) if mirrors else {}
+) -> list[Case]:
+    """Cut a task into cases, by the symmetries that keep the board and what is placed on it.
 
-    def fixed(task: Task, mirrored: bool) -> list[int]:
-        return [
-            _count_fixed(task, moves, twins if mirrored else {}, deadline, settings)
-            for turn, moves in _symmetries(task.cells)
-            if turn.mirrors == mirrored
-        ]
+    Reflections are among the symmetries if `twins` is given.
+    """
+    same = range(len(task.pieces))
+    rotations = _group(board, task, placed, same, False, deadline)
+    found = [Case(task, rotations)]
+    if twins is not None:
+        twins = [*twins, *same[len(twins) :]]  # The piece that fills gaps is its own twin.
+        swap = [k if twin is None else twin for k, twin in enumerate(twins)]
+        if reflections := _group(board, task, placed, swap, True, deadline):
+            every = tuple(sorted({*rotations, *reflections}))
+            found = list(_by_mirror_image(task, twins, rotations, every))
+    return [smaller for case in found for smaller in _pinned(case, deadline)]
 
-    by_rotations = fixed(task, False)
-    rotation_classes = sum(by_rotations) // len(by_rotations)
-    if not mirrors:
-        return rotation_classes
-    # Without flips, the mirror image of a tiling may need other pieces. Only tilings whose image
-    # is a tiling too can merge.
-    shared = {
-        name: _overlap(bounds, task.copies.get(twins[name], (0, 0)))
-        for name, bounds in task.copies.items()
+
+def _group(
+    board: Board,
+    task: Task,
+    placed: Sequence[tuple[int, Shape]],
+    pieces: Sequence[int],
+    mirrored: bool,
+    deadline: Deadline,
+) -> Group:
+    """Return the rotations, or the reflections, as they act on the task's cells and pieces."""
+    numbers = {cell: k for k, cell in enumerate(task.cells)}
+    found = set()
+    for images in board.symmetries(mirrored=mirrored):
+        deadline.check()
+        move: dict[Cell, Cell] = dict(zip(board.cells, images, strict=True))
+        if {(pieces[k], tuple(sorted(move[c] for c in cells))) for k, cells in placed} == {*placed}:
+            found.add(Symmetry(tuple(numbers[move[cell]] for cell in task.cells), tuple(pieces)))
+        if len(found) * len(images) > MAX_IMAGES:
+            raise InputError(f"the board's symmetries times its cells are over {MAX_IMAGES:,}")
+    return tuple(sorted(found))
+
+
+def _by_mirror_image(task: Task, twins: Twins, rotations: Group, every: Group) -> Iterator[Case]:
+    """Separate the tilings whose mirror image is a tiling too from those that need other pieces.
+
+    An image is a tiling if each piece is used as often as its twin may be. The other tilings are
+    told apart by the first piece that is used too seldom or too often, and only rotate.
+    """
+    pieces = list(task.pieces)
+
+    def case(k: int, low: int, high: float, group: Group) -> Iterator[Case]:
+        bounded = pieces.copy()
+        bounded[k] = Piece(pieces[k].size, low, None if high == math.inf else int(high))
+        if low <= high and not wrong_area(len(task.cells), bounded, gaps=task.gaps):
+            spots = [spot for spot in task.spots if bounded[spot[0]].high != 0]
+            yield Case(Task(task.cells, spots, bounded, task.gaps), group)
+
+    def bounds(k: int | None) -> tuple[int, float]:
+        _, low, high = Piece(0, 0, 0) if k is None else task.pieces[k]
+        return low, math.inf if high is None else high
+
+    for k, twin in enumerate(twins):
+        (low, high), (twin_low, twin_high) = bounds(k), bounds(twin)
+        yield from case(k, low, min(high, twin_low - 1), rotations)
+        if twin_high < high:
+            yield from case(k, max(low, int(twin_high) + 1), high, rotations)
+        low, high = max(low, twin_low), min(high, twin_high)
+        if low > high:
+            return
+        pieces[k] = Piece(pieces[k].size, low, None if high == math.inf else int(high))
+        if k == len(twins) - 1:
+            yield from case(k, low, high, every)
+    if not twins:
+        yield Case(task, every)
+
+
+def _pinned(case: Case, deadline: Deadline) -> Iterator[Case]:
+    """Keep one spot from each orbit of a piece that is used once, as long as there is such a piece.
+
+    Spots that the same symmetries leave in place share a case. The piece with the fewest spots
+    goes first, since the search is likeliest to branch on it early.
+    """
+    task, group, share = case
+    own: dict[int, list[Spot]] = {
+        k: []
+        for k, piece in enumerate(task.pieces)
+        if piece.low == piece.high == 1 and all(symmetry.pieces[k] == k for symmetry in group)
     }
-    if any(high is not None and low > high for low, high in shared.values()):
-        return rotation_classes
-    if shared != task.copies:
-        task = task._replace(copies=shared)
-        by_rotations = fixed(task, False)
-    by_all = by_rotations + fixed(task, True)
-    return rotation_classes - sum(by_rotations) // len(by_rotations) + sum(by_all) // len(by_all)
-
-
-def _symmetries(cells: list[Cell]) -> Iterator[tuple[Turn, dict[Cell, Cell]]]:
-    """The turns that map the board to itself, and where each takes every cell."""
-    for turn in turns(len(cells[0]), mirrors=True):
-        images = shifted(turn(cells), lowest_corner(cells))
-        if set(images) == set(cells):
-            yield turn, dict(zip(cells, images, strict=True))
-
-
-_NO_TWIN = object()
-
-
-def _mirror_twins(
-    shapes: Mapping[Hashable, tuple[Shape, ...]], copies: Mapping[Hashable, Bounds]
-) -> dict[Hashable, Hashable]:
-    """The piece that each becomes in a mirror: itself, unless it cannot be flipped."""
-    alike: dict[tuple[Shape, ...], list[Hashable]] = {}
-    for name in sorted(shapes, key=lambda name: repr(copies[name])):
-        alike.setdefault(shapes[name], []).append(name)
-    twins = dict.fromkeys(shapes, _NO_TWIN)
-    for orientations, names in alike.items():
-        mirror = next(turn for turn in turns(len(orientations[0][0]), mirrors=True) if turn.mirrors)
-        mirrored = tuple(sorted(tuple(sorted(mirror(shape))) for shape in orientations))
-        twins.update(zip(names, alike.get(mirrored, []), strict=False))
-    return twins
-
-
-def _overlap(one: Bounds, other: Bounds) -> Bounds:
-    highs = [high for high in (one[1], other[1]) if high is not None]
-    return max(one[0], other[0]), min(highs, default=None)
-
-
-def _count_fixed(
-    task: Task,
-    moves: dict[Cell, Cell],
-    twins: Mapping[Hashable, Hashable],
-    deadline: Deadline,
-    settings: dict[str, Any],
-) -> int:
-    """The number of tilings that one symmetry leaves unchanged."""
-    options: dict[int, list[Hashable]] = {}
-    uses: list[Counter[Hashable]] = []
-    for orbit in _orbits(task.placements, moves, twins):
-        cells = [cell for placement in orbit for cell in placement.cells]
-        pieces = Counter(placement.piece for placement in orbit)
-        if len(set(cells)) == len(cells) and _allows(task, pieces, at_least=False):
-            options[len(uses)] = [*cells, *(("piece", name) for name in pieces)]
-            uses.append(pieces)
-    # An item counts options, but an orbit may use a piece several times. For such pieces, ask for
-    # at least one orbit if any is needed, and check the numbers in each solution.
-    uneven = {name for pieces in uses for name, n in pieces.items() if n > 1}
-    loose = {name: (min(task.copies[name][0], 1), task.copies[name][1]) for name in uneven}
-    problem = covering(task._replace(copies={**task.copies, **loose}), options)
-    if all(task.copies[name] in ((0, None), (1, None)) for name in uneven) or _area_decides(task):
-        return problem.count(timeout=deadline.left, **settings)
-    found = problem.solutions(timeout=deadline.left, **settings)
-    return sum(
-        _allows(task, sum((uses[k] for k in solution), Counter()), at_least=True)
-        for solution in found
-    )
-
-
-def _area_decides(task: Task) -> bool:
-    """With one piece and no gaps, every cover uses it equally often, which the caller checked."""
-    return len(task.copies) == 1 and not task.gaps
-
-
-def _allows(task: Task, pieces: Counter[Hashable], *, at_least: bool) -> bool:
-    return all(
-        (pieces[name] >= low or not at_least) and (high is None or pieces[name] <= high)
-        for name, (low, high) in task.copies.items()
-    )
-
-
-def _orbits(
-    placements: list[Placement], moves: dict[Cell, Cell], twins: Mapping[Hashable, Hashable]
-) -> Iterator[list[Placement]]:
-    unseen = set(placements)
-    for start in placements:
-        orbit, placement = [], start
-        while placement in unseen:
-            unseen.remove(placement)
-            orbit.append(placement)
-            cells = tuple(sorted(moves[cell] for cell in placement.cells))
-            placement = Placement(twins.get(placement.piece, placement.piece), cells)
-        if orbit and placement == start:
-            yield orbit
+    for spot in task.spots if len(group) > 1 else ():
+        own.get(spot[0], []).append(spot)
+    for piece, spots in sorted(own.items(), key=lambda entry: len(entry[1])):
+        chosen: dict[Group, set[Spot]] = {}
+        seen: set[Spot] = set()
+        for spot in spots:
+            if spot not in seen:
+                deadline.check()
+                seen.update(images := [symmetry(spot) for symmetry in group])
+                keeping = (s for s, image in zip(group, images, strict=True) if image == spot)
+                chosen.setdefault(tuple(keeping), set()).add(spot)
+        if chosen.keys() - {group}:  # Otherwise no symmetry moves this piece.
+            total = sum(map(len, chosen.values()))
+            for smaller, kept in sorted(chosen.items(), key=lambda entry: len(entry[0])):
+                left = [spot for spot in task.spots if spot[0] != piece or spot in kept]
+                pinned = Case(task._replace(spots=left), smaller, share * len(kept) / total)
+                yield from _pinned(pinned, deadline)
+            return
+    yield case

@@ -140,7 +140,7 @@ def test_pictures(picture):
         ([(0, 0), (0, 0, 1)], "soma", {}, "two coordinates"),
         (7, "soma", {}, "must be a size"),
         ("3x9", "soma", {}, "piece 'A' is not flat"),
-        ("2x2", "hexominoes", {}, "standard sets are"),
+        ("2x2", "nonominoes", {}, "standard sets are"),
         ("2x2", "pentominoes:Q", {}, "there is no 'Q'"),
         ("2x2", 5, {}, "pieces must be"),
         ("2x2", {"A": "..."}, {}, "piece 'A' has no cells"),

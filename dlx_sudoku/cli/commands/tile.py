@@ -3,85 +3,139 @@
 import json
 import os
 import re
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from typing import Any
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from typing import Any, get_args
 
+from dlx_sudoku.cli.counting import add_counting, check_counting, counting
 from dlx_sudoku.cli.display import Display, Status
-from dlx_sudoku.cli.flags import add_output, positive
+from dlx_sudoku.cli.flags import add_output
 from dlx_sudoku.cli.inputs import require, source_of
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.errors import InputError, counted, in_words
 from dlx_sudoku.formats.shapes import parse_copies, read_board, read_shapes
-from dlx_sudoku.tiling import Tiling, area_mismatch
+from dlx_sudoku.tiling import Tiling, UpTo, area_mismatch, usual_grid
 from dlx_sudoku.tiling.arrangements import Arrangement, tiling_picture
-from dlx_sudoku.tiling.shapes import BOX, STANDARD_SETS, standard_set
+from dlx_sudoku.tiling.grids import GRID_NAMES, grid_named
+from dlx_sudoku.tiling.sets import STANDARD_SETS, standard_pieces, standard_set
+from dlx_sudoku.tiling.shapes import BOARD_NAMES, SIZE, is_picture
+
+SETS = in_words(STANDARD_SETS, len(STANDARD_SETS))
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
     add, ask = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
-    add("board", metavar="BOARD", help="a size such as 6x10 or 3x3x3, a picture, or a file")
+    add(
+        "board",
+        metavar="BOARD",
+        help=f"a size such as 6x10 or 3x3x3; a name and a side, as in hexagon:3 "
+        f"({', '.join(BOARD_NAMES)}); a picture; or a file",
+    )
     add(
         "pieces",
         metavar="PIECES",
-        help="dominoes, trominoes, tetrominoes, pentominoes or soma; some of them, "
-        "as in pentominoes:FIL; a picture; or a file",
+        help=f"one of {SETS}; some pieces of one, as in pentominoes:FIL; a picture; or a file",
     )
     ask("--count", action="store_true", help="count the tilings")
     ask("--all", action="store_true", help="list the tilings")
-    add("--up-to", choices=("rotation", "reflection"), help="count symmetric tilings as one")
-    add("--limit", type=positive, metavar="K", help="stop listing at K")
+    add("--up-to", choices=get_args(UpTo), help="count or list symmetric tilings as one")
     add("--copies", metavar="N", help="of each piece: 2, 1:3 or any; 1 by default")
     add("--flips", action=BooleanOptionalAction, help="allow mirror images, as in 2-D")
     add("--gaps", action="store_true", help="let cells stay empty")
+    add("--grid", choices=GRID_NAMES, help="by default, that of the standard set, or square")
+    add(
+        "--wrap",
+        nargs="?",
+        const=True,
+        default=False,
+        type=_axes,
+        metavar="AXES",
+        help="join opposite sides, as on a torus; or only along some axes, such as 1 or 0,2",
+    )
+    add_counting(parser)
     add_output(parser, ("line", "jsonl", "svg"))
 
 
 def run(args: Namespace, display: Display) -> None:
-    """Write a tiling, all of them, or their number."""
-    require(args, "up_to", "count")
-    require(args, "limit", "all")
+    """Write a tiling, all of them, their number, or the reason why there is none."""
+    require(args, "up_to", "count", "all")
+    check_counting(args)
     if args.count and args.format == "svg":
         raise InputError("--count gives a number, which --format svg cannot show")
     with display.timing("read"):
         tiling = _tiling(args, display)
     settings = {"timeout": args.timeout, "workers": args.threads, "progress": display.searched}
-    with open_output(args, display, (args.board, args.pieces)) as output, display.timing("search"):
+    spared = args.board, args.pieces, args.checkpoint
+    with open_output(args, display, spared) as output, display.timing("search"):
         display.begin("tilings")
-        total = 0
-        if args.count:
-            total = tiling.count(up_to=args.up_to, **settings)
-            output.write(
-                f'{{"solutions": {total}}}\n' if output.format == "jsonl" else f"{total}\n"
-            )
-        else:
-            for arrangement in tiling.solutions(args.limit if args.all else 1, **settings):
-                _write(output, arrangement)
-                total += 1
-        status = Status.DONE if args.count else Status.NO_SOLUTION
-        if reason := area_mismatch(tiling):
-            advice = "" if args.copies else "; see --copies and --gaps"
-            display.complain(f"no tiling: {reason}{advice}", status)
-        elif not total and not args.count:
-            display.complain("no tiling: the pieces do not fit", status)
-    display.finish(counted(total, "tiling"))
+        answer = _count if args.count else _list
+        summary = answer(tiling, args, settings, output, display)
+    display.finish(summary)
+
+
+def _count(
+    tiling: Tiling, args: Namespace, settings: dict[str, Any], output: Output, display: Display
+) -> str:
+    with counting(args, "tilings") as keywords:
+        total = tiling.count(up_to=args.up_to, **keywords, **settings)
+    output.write(f'{{"solutions": {total}}}\n' if output.format == "jsonl" else f"{total}\n")
+    if reason := _wrong_area(tiling, args):
+        display.complain(f"no tiling: {reason}", Status.DONE)
+    return counted(total, "tiling")
+
+
+def _list(
+    tiling: Tiling, args: Namespace, settings: dict[str, Any], output: Output, display: Display
+) -> str:
+    total = 0
+    for arrangement in tiling.solutions(
+        args.limit if args.all else 1, up_to=args.up_to, **settings
+    ):
+        _write(output, arrangement)
+        total += 1
+    if not total:
+        reason = _wrong_area(tiling, args) or "the pieces do not fit"
+        display.complain(f"no tiling: {reason}", Status.NO_SOLUTION)
+    return counted(total, "tiling")
+
+
+def _wrong_area(tiling: Tiling, args: Namespace) -> str | None:
+    reason = area_mismatch(tiling)
+    return reason and reason + ("" if args.copies else "; see --copies and --gaps")
+
+
+def _axes(text: str) -> list[int]:
+    if not re.fullmatch(r"\d(,\d)*", text):
+        raise ArgumentTypeError(
+            f"expected axes such as 1 or 0,2, not {text!r}; put a bare --wrap after PIECES"
+        )
+    return [int(axis) for axis in text.split(",")]
 
 
 def _tiling(args: Namespace, display: Display) -> Tiling:
-    board = args.board if _is_shape(args.board) else read_board(source_of(args.board, display))
-    pieces: Any = [args.pieces] if _is_shape(args.pieces) else standard_set(args.pieces)
+    grid = grid_named(args.grid or usual_grid(args.pieces))
+    pieces: Any = [args.pieces] if _is_shape(args.pieces) else args.pieces
     copies: Any = parse_copies(args.copies or "1")
-    if pieces is None:
+    if not _is_shape(args.pieces) and not standard_set(args.pieces):
         if args.pieces != "-" and not os.path.exists(args.pieces):
-            raise InputError(f"{args.pieces} is no file, and none of {in_words(STANDARD_SETS)}")
-        pieces, stated = read_shapes(source_of(args.pieces, display))
+            raise InputError(f"{args.pieces} is no file, and none of {SETS}")
+        pieces, stated = read_shapes(source_of(args.pieces, display), grid)
         copies = dict.fromkeys(pieces, copies) | stated
-    return Tiling(board, pieces, copies=copies, flips=args.flips, gaps=args.gaps)
+    board = args.board
+    if not _is_shape(board):
+        names = standard_pieces(pieces, grid) if isinstance(pieces, str) else pieces
+        board = read_board(source_of(board, display), grid, names)
+    rules = {"flips": args.flips, "gaps": args.gaps, "grid": grid.name, "wrap": args.wrap}
+    return Tiling(board, pieces, copies=copies, **rules)
 
 
 def _is_shape(text: str) -> bool:
-    """Whether an argument is a size or a picture, rather than the name of a file."""
-    return bool(BOX.fullmatch(text) or ("#" in text and re.fullmatch(r"[#./|\s]+", text)))
+    """Whether an argument is a size, a named board or a picture, rather than a file's name."""
+    if SIZE.fullmatch(text) or ("#" in text and re.fullmatch(r"[#./|\s]+", text)):
+        return True
+    # A picture with letters looks like a path, unless it has "#", "^" or dots that end no name.
+    drawn = re.fullmatch(r"[\w#.^\\/|\s]+", text) and re.search(r"[#^]|\w\.[./]|\.{3}", text)
+    return not os.path.exists(text) and bool(drawn or not is_picture(text))
 
 
 def _write(output: Output, arrangement: Arrangement) -> None:

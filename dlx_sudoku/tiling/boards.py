@@ -1,0 +1,157 @@
+"""A board: cells of a grid, whose opposite sides may be joined. It knows where shapes fit on it."""
+
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+from dlx_sudoku.errors import InputError, whole_number
+from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.tiling.grids import Cell, Grid, Shape, lowest, shifted
+
+Spot = tuple[int, tuple[int, ...]]  # A placement in numbers: its piece, and its sorted cells.
+
+
+class Board:
+    """The cells to be covered.
+
+    Attributes:
+        cells: The cells, sorted.
+        grid: The grid that they belong to.
+        wrap: The axes along which the board's far side is joined to its near side.
+    """
+
+    def __init__(self, cells: Shape, grid: Grid, wrap: Any = ()) -> None:
+        self.cells, self.grid = cells, grid
+        self.wrap = _read_axes(wrap, grid.dimensions)
+        for axis in self.wrap:
+            self._check_seam(axis)
+
+    @cached_property
+    def _box(self) -> list[range]:
+        """The values of each coordinate, rounded up to a whole number of the grid's periods."""
+        ends = ((min(values), max(values) + 1) for values in zip(*self.cells, strict=True))
+        periods = zip(ends, self.grid.period, strict=True)
+        return [range(low, high + (low - high) % period) for (low, high), period in periods]
+
+    @cached_property
+    def _spans(self) -> list[int]:
+        return [values.stop - values.start for values in self._box]
+
+    @cached_property
+    def _axes(self) -> list[int]:
+        """The axes, from the longest to the shortest."""
+        lengths = list(map(operator.floordiv, self._spans, self.grid.period))
+        return sorted(range(len(lengths)), key=lambda axis: -lengths[axis])
+
+    def _check_seam(self, axis: int) -> None:
+        """Refuse to wrap a board if no cell on one side would meet one on the other."""
+        first, last = self._box[axis][0], self._box[axis][-1]
+        near, far = (
+            {cell[:axis] + cell[axis + 1 :] for cell in self.cells if cell[axis] == end}
+            for end in (first, last)
+        )
+        if near.isdisjoint(far):
+            raise InputError(
+                f"the board cannot wrap along axis {axis}, since its opposite sides do not meet; "
+                "a board given as a size, such as 4x6, always can"
+            )
+
+    def folded(self, cell: Cell) -> Cell:
+        """Return the cell, brought back from beyond any side that wraps."""
+        values = list(cell)
+        for axis in self.wrap:
+            start = self._box[axis].start
+            values[axis] = start + (values[axis] - start) % self._spans[axis]
+        return tuple(values)
+
+    def neighbors(self, cell: Cell) -> list[Cell]:
+        """Return the cells that touch this one, whether or not they are on the board."""
+        near = self.grid.neighbors(cell)
+        return list(map(self.folded, near)) if self.wrap else near
+
+    def in_search_order(self, cells: Iterable[Cell]) -> list[Cell]:
+        """Sort cells along the longest axis first, which keeps a search's open edge short."""
+        return sorted(cells, key=operator.itemgetter(*self._axes))
+
+    def spots(
+        self, cells: Sequence[Cell], pieces: Sequence[Sequence[Shape]], deadline: Deadline
+    ) -> list[Spot]:
+        """Return every way to put a piece on some cells of the board, by order of its first cell.
+
+        Args:
+            cells: The cells that may be covered, in search order. Their positions number them.
+            pieces: The orientations of each piece.
+            deadline: It is checked at every cell.
+        """
+        # A cell is coded as one integer, so that a step from a cell is a single addition.
+        reach = max((max(map(max, shape)) for shapes in pieces for shape in shapes), default=0)
+        base = 2 * (max(self._spans) + reach) + 1
+        scales = [base**axis for axis in range(self.grid.dimensions)]
+
+        def code(cell: Iterable[int]) -> int:
+            return sum(map(operator.mul, cell, scales))
+
+        # Steps along an axis that wraps go forward by less than one lap, so two laps are coded.
+        laps = [(0, span) if a in self.wrap else (0,) for a, span in enumerate(self._spans)]
+        codes = list(map(code, cells))
+        numbers = {c + lap: k for lap in map(code, product(*laps)) for k, c in enumerate(codes)}
+        period = self.grid.period[1]
+        starting_in: list[list[tuple[int, list[int]]]] = [[] for _ in range(period)]
+        for piece, shapes in enumerate(pieces):
+            for shape in map(self.in_search_order, shapes):
+                steps = [code(self._step(shape[0], cell)) for cell in shape]
+                if len(set(steps)) == len(steps):  # Otherwise it wraps around onto itself.
+                    starting_in[shape[0][1] % period].append((piece, steps))
+        spots: list[Any] = []
+        for cell, start in zip(cells, codes, strict=True):
+            deadline.check()
+            for piece, steps in starting_in[cell[1] % period]:
+                covered = tuple([numbers.get(start + step) for step in steps])
+                if None not in covered:
+                    spots.append((piece, covered))
+        if self.wrap:  # There a piece may reach the same cells in several ways.
+            spots = sorted({(p, tuple(sorted(c))) for p, c in spots}, key=lambda s: (s[1][0], s))
+        return spots
+
+    def _step(self, start: Cell, end: Cell) -> Iterator[int]:
+        for axis, distance in enumerate(map(operator.sub, end, start)):
+            yield distance % self._spans[axis] if axis in self.wrap else distance
+
+    def symmetries(self, *, mirrored: bool) -> Iterator[list[Cell]]:
+        """Yield the images of the cells under each rotation, or reflection, that keeps the board.
+
+        Where the board wraps, each of them may be followed by a shift.
+        """
+        origin, whole = (0,) * self.grid.dimensions, set(self.cells)
+        laps = [(*origin[:a], self._spans[a], *origin[a + 1 :]) for a in self.wrap]
+        for turned in self.grid.images([origin, *laps, *self.cells], mirrored=mirrored):
+            probes, image = turned[: len(laps) + 1], turned[len(laps) + 1 :]
+            if len(set(map(self.folded, probes))) > 1:
+                continue  # This turn tears apart cells that the wrapping joins.
+            shifts = []
+            for axis, (low, period) in enumerate(zip(lowest(image), self.grid.period, strict=True)):
+                fixed = (self._box[axis].start // period - low // period) * period
+                shifts.append(range(0, self._spans[axis], period) if axis in self.wrap else [fixed])
+            for offset in product(*shifts):
+                moved = list(map(self.folded, shifted(image, offset)))
+                if set(moved) == whole:
+                    yield moved
+
+
+def _read_axes(wrap: Any, dimensions: int) -> tuple[int, ...]:
+    """Read `wrap`: True, False, a collection of axes, or True or False for each axis."""
+    wrap = wrap.tolist() if hasattr(wrap, "tolist") else wrap
+    if wrap is None or isinstance(wrap, bool):
+        return tuple(range(dimensions)) if wrap else ()
+    if not isinstance(wrap, list | tuple | set | frozenset | range):
+        raise InputError(f"wrap must be True, False or a list of axes such as [1], not {wrap!r}")
+    if any(isinstance(axis, bool) for axis in wrap):
+        if len(wrap) != dimensions or not isinstance(wrap, list | tuple):
+            raise InputError(f"wrap must have True or False for each of the {dimensions} axes")
+        return tuple(axis for axis, wraps in enumerate(wrap) if wraps)
+    axes = sorted({whole_number(axis, "an axis that wraps") for axis in wrap})
+    if axes and axes[-1] >= dimensions:
+        raise InputError(f"the axes of the board are 0 to {dimensions - 1}, not {axes[-1]}")
+    return tuple(axes)

@@ -1,0 +1,82 @@
+"""Reads a board on which some pieces already lie, as puzzle booklets print it.
+
+Each piece is drawn with one mark, usually its letter. The free cells are "#" if the picture has
+any, and otherwise ".", as in the text of an `Arrangement`.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Mapping, Sequence
+
+from dlx_sudoku.errors import InputError
+from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.tiling.arrangements import Placement
+from dlx_sudoku.tiling.boards import Board
+from dlx_sudoku.tiling.grids import Cell, Shape, parts
+from dlx_sudoku.tiling.shapes import HOLES, kinds_of_mark, mixed_marks
+
+FREE, DOTS = "#", ".\u00b7"
+
+
+def shows_pieces(marks: dict[Cell, str]) -> bool:
+    """Whether a picture has several kinds of mark, and is not just a line such as "6 by 10"."""
+    is_line = all(cell[0] == 0 and mark not in FREE + DOTS for cell, mark in marks.items())
+    return len(kinds_of_mark(marks)) > 1 and not is_line
+
+
+def names_a_piece(marks: dict[Cell, str], names: Collection[Hashable]) -> bool:
+    """Whether any mark of a picture is the name of a piece."""
+    return any(_named(kind, names) for kind in kinds_of_mark(marks) - {FREE})
+
+
+def cells_of(marks: dict[Cell, str]) -> Shape:
+    """Return the cells of the board, free or covered."""
+    free = "" if FREE in marks.values() else DOTS
+    return tuple(sorted(cell for cell, mark in marks.items() if mark in free or mark not in HOLES))
+
+
+def read_placed(
+    marks: dict[Cell, str],
+    board: Board,
+    orientations: Mapping[Hashable, Sequence[Shape]],
+    most: Mapping[Hashable, int | None],
+) -> tuple[Placement, ...]:
+    """Return the pieces that the marks show, of which there may be at `most` so many copies.
+
+    A mark that is a piece's name stands for that piece. Any other stands for whichever piece has
+    its shape. Cells with the same mark are one piece if they can be, and else one for each part.
+    """
+    drawn: dict[str, list[Cell]] = {}
+    for cell, mark in marks.items():
+        if mark not in HOLES + FREE:
+            drawn.setdefault(mark, []).append((*cell, 0)[: board.grid.dimensions])
+
+    def fitting(cells: Sequence[Cell], names: Sequence[Hashable]) -> list[Hashable]:
+        names = [n for n in names if any(len(s) == len(cells) for s in orientations[n])]
+        shapes = [orientations[name] for name in names]
+        spots = board.spots(board.in_search_order(cells), shapes, Deadline(None))
+        return [names[piece] for piece, _ in spots]
+
+    placed, used = [], Counter[Hashable]()
+    for mark in sorted(drawn, key=lambda mark: not _named(mark, orientations)):
+        cells, named = drawn[mark], _named(mark, orientations)
+        names = named or list(orientations)
+        for part in [cells] if fitting(cells, names) else parts(cells, board.neighbors):
+            where = f"the cells marked {mark!r} in row {part[0][0] + 1}"
+            if not (fit := fitting(part, names)):
+                raise InputError(
+                    f"on the board, {where} do not form piece {named[0]!r}; "
+                    "copies that touch need different marks, such as upper and lower case"
+                    if named
+                    else f"{mixed_marks(kinds_of_mark(marks), 'the board')}, "
+                    f"and {where} form none of the pieces"
+                )
+            if not (left := [name for name in fit if used[name] != most[name]]):
+                raise InputError(f"on the board, {where} are one copy too many of {fit[0]!r}")
+            used[left[0]] += 1
+            placed.append(Placement(left[0], part))
+    return tuple(placed)
+
+
+def _named(mark: str, names: Collection[Hashable]) -> Sequence[Hashable]:
+    """Return a list of the piece that has this name, in this case or the other, if there is one."""
+    return [name for name in (mark, mark.swapcase()) if name in names][:1]

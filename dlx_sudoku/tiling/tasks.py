@@ -1,0 +1,126 @@
+"""A tiling in numbers, and the exact-cover problems that are made from it.
+
+The items are the cells and the pieces, and an option puts one piece on some cells.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from dlx_sudoku.dlx import Label, Problem
+from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.tiling.boards import Spot
+from dlx_sudoku.tiling.grids import Cell
+
+FEW_PIECES = 3
+
+
+class Piece(NamedTuple):
+    """The cells in a piece, and the bounds on its copies. A `high` of None is unlimited."""
+
+    size: int
+    low: int
+    high: int | None
+
+    def most(self, area: int) -> int:
+        """Return the most copies that are allowed and have room on a board of this area."""
+        return min(area // self.size, area if self.high is None else self.high)
+
+
+class Task(NamedTuple):
+    """What a search needs to know of a tiling. Cells and pieces are known by their positions."""
+
+    cells: Sequence[Cell]
+    spots: Sequence[Spot]
+    pieces: Sequence[Piece]
+    gaps: bool
+
+    def filled(self) -> "Task":
+        """Return the task with its gaps covered by one more piece, of one cell, where that helps.
+
+        A search branches only on items that must be covered, and cells make the best branches.
+        But if the pieces are few, or leave most of the board empty, placing them is quicker.
+        """
+        area = len(self.cells)
+        most = sum(piece.size * piece.most(area) for piece in self.pieces)
+        copies = sum(piece.most(area) for piece in self.pieces)
+        if not self.gaps or copies <= FEW_PIECES or 2 * most < area:
+            return self
+        spare = area - sum(piece.size * piece.low for piece in self.pieces)
+        # The pieces' bounds imply the filler's, which are worth stating only if they are tight.
+        filler = Piece(1, max(area - most, 0), spare) if 2 * spare <= area else Piece(1, 0, None)
+        spots = [*self.spots, *((len(self.pieces), (cell,)) for cell in range(area))]
+        spots.sort(key=lambda spot: spot[1][0])
+        return Task(self.cells, spots, [*self.pieces, filler], gaps=False)
+
+    def problem(self, orbits: Iterable[Sequence[Spot]] | None = None) -> Problem[int]:
+        """Return the problem to search. Its labels are positions in `spots`.
+
+        With `orbits`, each option is instead a list of spots that are chosen together. A weight
+        then says how many copies of a piece the option uses.
+        """
+        area = len(self.cells)
+        bounds = {
+            area + k: (piece.low, piece.high)
+            for k, piece in enumerate(self.pieces)
+            if self._must_count(piece)
+        }
+        items = [(area + k,) if area + k in bounds else () for k in range(len(self.pieces))]
+        weights = {}
+        if orbits is None:
+            options = [cells + items[piece] for piece, cells in self.spots]
+        else:
+            options = []
+            for label, orbit in enumerate(orbits):
+                uses = Counter(item for piece, _ in orbit for item in items[piece])
+                options.append((*(cell for _, cells in orbit for cell in cells), *uses))
+                if several := {item: n for item, n in uses.items() if n > 1}:
+                    weights[label] = several
+        primary = [*bounds] if self.gaps else [*range(area), *bounds]
+        secondary = range(area) if self.gaps else []
+        return Problem(
+            options, primary=primary, secondary=secondary, bounds=bounds, weights=weights
+        )
+
+    def named_problem(
+        self, labels: Iterable[Label], pieces: Sequence[Hashable], deadline: Deadline
+    ) -> Problem[Label]:
+        """Return the problem for people to read: its items are the cells and these pieces."""
+        options = {}
+        for label, (piece, cells) in zip(labels, self.spots, strict=True):
+            deadline.check()
+            options[label] = [pieces[piece], *sorted([self.cells[cell] for cell in cells])]
+        bounds = {item: piece[1:] for item, piece in zip(pieces, self.pieces, strict=True)}
+        if self.gaps:
+            return Problem(options, primary=pieces, secondary=self.cells, bounds=bounds)
+        return Problem(options, primary=[*self.cells, *pieces], bounds=bounds)
+
+    def _must_count(self, piece: Piece) -> bool:
+        """Whether the copies of a piece need an item. Counting is much faster without one.
+
+        They need none if any number will do, or if the piece is alone, so that the area decides.
+        """
+        free = piece.low == 0 and piece.most(len(self.cells)) == len(self.cells) // piece.size
+        return self.gaps or not (free or len(self.pieces) == 1)
+
+
+NO_TILING = Task([], [], [Piece(1, 1, 1)], gaps=True)  # It stands for a task of the wrong area.
+
+
+def wrong_area(area: int, pieces: Sequence[Piece], *, gaps: bool) -> str | None:
+    """Say why no allowed number of the pieces has the right area for a board, if that is so."""
+    least = sum(piece.size * piece.low for piece in pieces)
+    if least > area:
+        return f"the pieces cover at least {least:,} cells, but the board has {area:,}"
+    sums, mask = 1 << least, (2 << area) - 1  # Bit k says that the pieces can cover k cells.
+    for piece in pieces:
+        spare, step = piece.most(area) - piece.low, 1
+        while spare:  # Steps of 1, 2, 4 and so on add up to every number of copies.
+            step = min(step, spare)
+            sums = (sums | sums << step * piece.size) & mask
+            spare, step = spare - step, 2 * step
+    if gaps or sums >> area:
+        return None
+    if sums == 1 << least:
+        return f"the pieces cover {least:,} cells, but the board has {area:,}"
+    return f"no allowed number of the pieces covers exactly {area:,} cells"
