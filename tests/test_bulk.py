@@ -10,7 +10,7 @@ import time
 import pytest
 from models import CLASH, PUZZLE, SOLUTION
 
-from dlx_sudoku import Layout, count_many, generate_grids, solve_many
+from dlx_sudoku import Layout, Sudoku, count_many, generate_grids, solve_many
 from dlx_sudoku.search.running.flattening import flattened
 
 
@@ -31,7 +31,7 @@ def in_threads(iterator, n):
 
 
 def run_python(code):
-    program = f"import itertools, os\nfrom dlx_sudoku import *\nPUZZLE = {PUZZLE!r}\n{code}"
+    program = f"import os, time\nfrom dlx_sudoku import *\nPUZZLE = {PUZZLE!r}\n{code}"
     command = [sys.executable, "-W", "ignore::DeprecationWarning", "-c", program]
     return subprocess.run(command, capture_output=True, text=True, timeout=60, check=True).stdout
 
@@ -96,10 +96,16 @@ os.waitpid(child, 0) if child else os._exit(0)
     assert run_python(code).split() == ["60000", "60000"]
 
 
-def test_an_unfinished_iterator_does_not_keep_the_program_alive():
+def test_an_unfinished_iterator_neither_hangs_nor_aborts_the_exit():
     code = """
 counts = count_many([PUZZLE] * 16 + ["." * 81] * 99, limit=None, workers=2)
 print(next(counts))
+
+time.sleep(0.05)
+class Slow:  # keeps the exiting interpreter busy while the threads come back from the core
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+slow = Slow()
 """
     assert run_python(code) == "1\n"
 

@@ -1,27 +1,32 @@
-"""`dlx-sudoku cover`."""
+"""`dlx-sudoku cover`: answers one question about an exact-cover problem in a file."""
 
 import json
+import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import Any
 
 from dlx_sudoku.cli.counting import add_counting, check_counting, counting
 from dlx_sudoku.cli.display import Display, Status
-from dlx_sudoku.cli.flags import add_output, add_seed, positive
+from dlx_sudoku.cli.flags import add_input_format, add_output, add_seed, positive
 from dlx_sudoku.cli.inputs import chosen_seed, require, source_of
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.dlx import Problem, Solution
 from dlx_sudoku.errors import SearchTimeout, counted
-from dlx_sudoku.formats.cover.knuth import read_dlx_with_lines
+from dlx_sudoku.formats.cover import FORMATS, read_cover_with_lines
+from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.search.running.progress import Progress
 
-QUESTIONS = "count", "cheapest", "sample", "estimate", "possible", "explain"
+QUESTIONS = "all", "count", "cheapest", "sample", "estimate", "possible", "explain"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
     add, ask = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
-    add("file", nargs="?", default="-", metavar="FILE", help="a problem in Knuth's DLX format")
+    add(
+        "file", nargs="?", default="-", metavar="FILE", help="a problem; by default, standard input"
+    )
+    add_input_format(parser, tuple(FORMATS))
     ask("--count", action="store_true", help="count the solutions")
     ask("--all", action="store_true", help="list the solutions")
     ask("--cheapest", type=positive, metavar="K", help="list the K cheapest solutions")
@@ -38,30 +43,45 @@ def run(args: Namespace, display: Display) -> None:
     """Answer one question about a problem file."""
     check_counting(args)
     require(args, "seed", "sample", "estimate")
+    source, deadline = source_of(args.file, display), Deadline(args.timeout)
     with display.timing("read"):
-        problem, lines = read_dlx_with_lines(source_of(args.file, display))
+        problem, lines = read_cover_with_lines(source, args.input_format, deadline)
+    left = None if args.timeout is None else deadline.left
     spared = args.file, args.checkpoint
     with open_output(args, display, spared) as output, display.timing("search"):
         display.begin("solutions")
-        answers = _Answers(args, display, output, problem, lines)
-        summary = getattr(answers, next((q for q in QUESTIONS if getattr(args, q)), "solutions"))()
-    display.finish(summary, *answers.notes)
+        answers = _Answers(args, display, output, problem, lines, left)
+        question = next((name for name in QUESTIONS if getattr(args, name)), "first")
+        try:
+            summary = getattr(answers, question)()
+        except SearchTimeout as error:  # The search knows only of its own part of the time.
+            raise SearchTimeout(
+                str(error).replace(f" {left:g} s", f" {args.timeout:g} s")
+            ) from None
+    display.finish(summary)
 
 
 class _Answers:
     """A method for each question, which writes the answer and returns a summary."""
 
     def __init__(
-        self, args: Namespace, display: Display, output: Output, problem: Problem, lines: list[str]
+        self,
+        args: Namespace,
+        display: Display,
+        output: Output,
+        problem: Problem,
+        lines: list[str],
+        timeout: float | None,
     ) -> None:
         self._args, self._display, self._output = args, display, output
         self._problem, self._lines = problem, lines
-        self._settings = {"timeout": args.timeout, "workers": args.threads, "progress": self._moved}
-        self.notes: list[str] = []
+        self._settings = {"timeout": timeout, "workers": args.threads, "progress": self._moved}
 
-    def solutions(self) -> str:
-        limit = self._args.limit if self._args.all else 1
-        return self._write(self._problem.solutions(limit, **self._settings))
+    def first(self) -> str:
+        return self._write(self._problem.solutions(1, **self._settings))
+
+    def all(self) -> str:
+        return self._write(self._problem.solutions(self._args.limit, **self._settings))
 
     def count(self) -> str:
         with counting(self._args) as keywords:
@@ -78,7 +98,7 @@ class _Answers:
             raise SearchTimeout(f"{error}; there may be cheaper solutions") from None
         if best:
             costs = dict.fromkeys(self._cost(solution) for solution in (best[0], best[-1]))
-            self.notes.append("cost " + " to ".join(map(str, costs)))
+            self._display.note("cost " + " to ".join(map(str, costs)))
         return self._write(best)
 
     def sample(self) -> str:
@@ -94,7 +114,8 @@ class _Answers:
             value, error = getattr(estimate, name), getattr(estimate, f"{name}_error")
             fields |= {name: value, f"{name}_error": error}
             text.append(f"{name}: {_rounded(value)} +/- {_rounded(error)}")
-        self._say("\n".join(text), **fields)
+        # JSON has no infinity, so a figure that is too large for a float is written as null.
+        self._say("\n".join(text), **{k: v if v < math.inf else None for k, v in fields.items()})
         return counted(estimate.probes, "probe")
 
     def possible(self) -> str:
@@ -113,12 +134,12 @@ class _Answers:
         return f"a conflict of {counted(len(conflict.items), 'item')}"
 
     def _moved(self, progress: Progress) -> None:
-        self._output.flush()  # a pipe should get each solution soon after it is found
+        self._output.flush()  # A pipe should get each solution soon after it is found.
         self._display.searched(progress)
 
     def _seed(self) -> int:
         seed = chosen_seed(self._args)
-        self.notes.append(f"seed {seed}")
+        self._display.note(f"seed {seed}")
         return seed
 
     def _cost(self, solution: Solution) -> int | float:

@@ -31,11 +31,6 @@ def read_dlx(source: Path | TextIO) -> Problem:
     return read(Source(source))[0]
 
 
-def read_dlx_with_lines(source: Path | TextIO) -> Reading:
-    """Read a problem, and the text of each of its options."""
-    return read(Source(source))
-
-
 def read(file: Source) -> Reading:
     """Read a problem. A line that starts with `//` is a comment, unless it starts with an item."""
     first = next(file.lines(("|",)), "//").split()[0]

@@ -1,5 +1,6 @@
 """Does independent tasks on several threads, and hands back the results in order."""
 
+import atexit
 import os
 import threading
 import time
@@ -88,6 +89,7 @@ class _Pool(Generic[Task, Result]):
     def __init__(self, work: Callable[[Task], Result], size: int, deadline: Deadline) -> None:
         self._work, self._size, self._deadline = work, size, deadline
         self._start_afresh()
+        _open_pools.add(self)
 
     def _start_afresh(self) -> None:
         self._process = os.getpid()
@@ -139,6 +141,7 @@ class _Pool(Generic[Task, Result]):
             self._todo.put(None)
         for thread in self._threads:
             thread.join()
+        _open_pools.discard(self)
 
     def _serve(self) -> None:
         for task, reply in iter(self._todo.get, None):
@@ -147,3 +150,13 @@ class _Pool(Generic[Task, Result]):
                 reply.put((self._work(task), None))
             except BaseException as error:
                 reply.put((None, error))
+
+
+_open_pools: set[_Pool[Any, Any]] = set()
+
+
+@atexit.register
+def _close_pools() -> None:
+    """A thread that is still in the core when Python shuts down would abort the process."""
+    for pool in list(_open_pools):
+        pool.close()

@@ -1,0 +1,43 @@
+"""`dlx-sudoku cover` on other formats, at its limits, and with the questions about counts."""
+
+import json
+
+import pytest
+
+ORLIB = "2 3\n4 1 1\n5 1 2\n7 2 1 2\n"
+
+
+def records(done):
+    def refuse(constant):
+        raise ValueError(f"{constant} is not JSON")
+
+    return [json.loads(line, parse_constant=refuse) for line in done.stdout.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("matrix", "1,0,1\n0,1,0\n1,1,1\n"), ("ec", "2 3\na b\na\nb\na b\n"), ("orlib", ORLIB)],
+)
+def test_other_formats(cli, name, text):
+    assert cli("cover", "--count", stdin=text).stdout == "2\n"
+    assert cli("cover", "--count", "--input-format", name, stdin=text).stdout == "2\n"
+    assert "<stdin>:" in cli("cover", "--input-format", "dlx", stdin=text, status=2).stderr
+
+
+def test_an_estimate_beyond_floats_is_valid_json(cli):
+    items = [f"i{k}" for k in range(240)]
+    text = "\n".join([" ".join(items), *items * 20])
+    (record,) = records(cli("cover", "--estimate", "--format", "jsonl", stdin=text))
+    assert record["solutions"] is None
+
+
+def test_the_timeout_covers_reading(cli):
+    damaged_at_the_end = "a b\n" + "a b\n" * 400_000 + "c\n"
+    done = cli("cover", "--count", "--timeout", 0.001, stdin=damaged_at_the_end, status=3)
+    assert "out of time after 0.001 s" in done.stderr
+
+
+def test_a_timeout_is_reported_as_it_was_given(cli):
+    text = "20|a\n" + "a\n" * 60
+    done = cli("cover", "--count", "--no-memo", "--timeout", 0.2, stdin=text, status=3)
+    assert "out of time after 0.2 s, with " in done.stderr
