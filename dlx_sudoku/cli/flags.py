@@ -45,12 +45,12 @@ def add_output(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> Non
     add("-o", "--output", metavar="FILE", help="write the results to FILE, whole or not at all")
     add("--format", choices=formats, help="by default, a drawing on a terminal and else `line`")
     if "pdf" in formats:
-        add("--per-page", type=int, choices=(1, 2, 4, 6), help="the puzzles on a page of a book")
+        add("--per-page", type=int, choices=(1, 2, 4, 6), help="the puzzles on a printed page")
         add(
             "--paper",
             type=str.lower,
             choices=("a4", "letter"),
-            help="a4 by default",
+            help="by default, a4",
         )
     add("-j", "--threads", type=positive, metavar="THREADS", help="by default, all cores")
     add("--timeout", type=_seconds, metavar="S", help="give up after S seconds")

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from dlx_sudoku.cli.display import Display
+from dlx_sudoku.cli.flags import PICTURE_FORMATS
 from dlx_sudoku.cli.inputs import same_file
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.files import replacing
@@ -16,27 +17,31 @@ from dlx_sudoku.files import replacing
 if TYPE_CHECKING:
     from dlx_sudoku.drawing import Picture
 
-MOST_PICTURES = 1200
-
 
 class Output:
     """The results of one run.
 
     Attributes:
-        format: As asked for; otherwise "drawn" on a terminal, and "line" elsewhere.
+        format: The one that was asked for; otherwise "drawn" on a terminal, and "line" elsewhere.
         keep: Set it to False to leave an output file as it was.
     """
 
-    def __init__(self, file: BinaryIO, asked: str | None, display: Display) -> None:
+    def __init__(self, file: BinaryIO, args: Namespace, display: Display) -> None:
         self._file, self._display, self._on_terminal = file, display, file.isatty()
-        self.format = asked or ("drawn" if self._on_terminal else "line")
+        self.format: str = args.format or ("drawn" if self._on_terminal else "line")
         self.keep = True
         self._parted = False
-        self._pictures: list[tuple[Picture | None, str]] = []
         self._console: Any = None
+        self._album = None
+        if self.format == "pdf" and self._on_terminal:
+            raise InputError("a PDF is not for a terminal; name a file with -o")
+        if self.format in PICTURE_FORMATS:
+            from dlx_sudoku.cli.album import Album
+
+            self._album = Album(args)
 
     def write(self, text: bytes | memoryview | str) -> None:
-        """Write text."""
+        """Write text. On a terminal, it takes the place of the progress bar, and shows at once."""
         if self._on_terminal:
             self._display.make_room()
         self._file.write(text.encode(errors="backslashreplace") if isinstance(text, str) else text)
@@ -70,14 +75,16 @@ class Output:
                     raise
 
     def expect(self, pictures: int) -> None:
-        """Refuse at once a sheet with too many pictures."""
-        if self.format == "svg" and pictures > MOST_PICTURES:
-            raise InputError(f"an SVG sheet holds at most {MOST_PICTURES:,} pictures")
+        """Refuse a sheet or a book with too many pictures, before the work of making them."""
+        if self._album:
+            self._album.expect(pictures)
 
-    def add_picture(self, picture: "Picture | None", caption: str = "") -> None:
-        """Put a picture on the SVG sheet, which is written at the end."""
-        self.expect(len(self._pictures) + 1)
-        self._pictures.append((picture, f"{len(self._pictures) + 1}. {caption}".rstrip(". ")))
+    def add_picture(
+        self, picture: "Picture | None", caption: str = "", solution: "Picture | None" = None
+    ) -> None:
+        """Put a picture on the sheet or in the book, which is written at the end."""
+        assert self._album, "only the picture formats take pictures"
+        self._album.add(picture, caption, solution)
 
     def flush(self) -> None:
         """Pass on what has been written."""
@@ -85,10 +92,8 @@ class Output:
 
     def finish(self) -> None:
         """Write what had to wait for the end."""
-        if self._pictures:
-            from dlx_sudoku.drawing import sheet
-
-            self.write(sheet(self._pictures))
+        if self._album:
+            self.write(self._album.document())
         self.flush()
 
 
@@ -104,19 +109,21 @@ def open_output(
 
     A spared name may be "-", for the file that standard input comes from.
     """
+    if (args.per_page or args.paper) and args.format not in PICTURE_FORMATS:
+        raise InputError("--per-page and --paper need --format pdf or svg")
     if args.output in (None, "-"):
         if sys.stdout is None:
             raise InputError("standard output is closed")
         # A buffer of its own, which is there even if Python was told to have none.
         with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
-            output = Output(stdout, args.format, display)
+            output = Output(stdout, args, display)
             yield output
             output.finish()
         return
     if any(name and same_file(name, args.output) for name in spared):
         raise InputError(f"the output would replace {args.output}, which this command reads")
     with suppress(_Unwanted), replacing(args.output) as file:
-        output = Output(file, args.format, display)
+        output = Output(file, args, display)
         yield output
         output.finish()
         if not output.keep:

@@ -1,14 +1,18 @@
 """Writes sudoku results in the format that was asked for."""
 
 from collections.abc import Iterator
-from typing import Any
+from itertools import count
+from typing import Any, cast
 
 from dlx_sudoku.cli.display import Display
+from dlx_sudoku.cli.flags import PICTURE_FORMATS
 from dlx_sudoku.cli.output import Output
 from dlx_sudoku.formats.sudoku.tables import TEXT_FORMATS, Table, as_lines, csv_header
 from dlx_sudoku.layout import split_cells
 
 Prepared = tuple[Table, bytes]
+
+CAPTIONS = {"difficulty": "{}", "rating": "rated {}", "clues": "{} clues"}  # by column
 
 
 class RecordWriter:
@@ -33,29 +37,46 @@ class RecordWriter:
                 self._header_due = False
             if output.format == "grid":
                 output.paragraph(memoryview(text)[:-1])
-            elif output.format == "svg":
-                for picture, caption in _pictures(table):
+            elif output.format == "pdf" and _has_cells(table, "puzzle", "solution"):
+                pages = _pictures(table, "puzzle"), _captions(table), _pictures(table, "solution")
+                for puzzle, caption, solution in zip(*pages, strict=False):
+                    output.add_picture(puzzle, caption, solution)
+            elif output.format in PICTURE_FORMATS:
+                for picture, caption in _captioned(table):
                     output.add_picture(picture, caption)
-            elif output.format == "drawn" and isinstance(table.columns[table.shown[0]], bytes):
-                for picture, caption in _pictures(table):
+            elif output.format == "drawn" and _has_cells(table, table.shown[0]):
+                for picture, caption in _captioned(table):
                     output.draw(picture.boxed(), *[caption] * bool(caption))
             else:
                 output.write(text or as_lines(table))
             output.flush()
 
 
-def _pictures(table: Table) -> Iterator[tuple[Any, str]]:
-    """Each record's picture, if it has a grid, and its caption."""
+def _has_cells(table: Table, *names: str) -> bool:
+    """Whether these columns hold grids, rather than numbers or words."""
+    return all(isinstance(table.columns.get(name), bytes) for name in names)
+
+
+def _captioned(table: Table) -> Iterator[tuple[Any, str]]:
+    """Each record's picture and caption. A record that is only a word has no picture."""
+    name = table.shown[0]
+    if _has_cells(table, name):
+        return zip(_pictures(table, name), _captions(table), strict=False)
+    return ((None, str(word)) for word in table.columns[name])
+
+
+def _pictures(table: Table, name: str) -> Iterator[Any]:
+    """The picture of each grid in a column, in which the clues of its puzzle stand out."""
     from dlx_sudoku.layout.pictures import picture_of
 
-    layout, columns = table.layout, table.columns
-    cells = columns[table.shown[0]]
-    if not isinstance(cells, bytes):
-        yield from ((None, str(word)) for word in cells)
-        return
-    puzzles = columns.get("puzzle")
-    clues = split_cells(puzzles if isinstance(puzzles, bytes) else cells, layout)
-    for k, grid in enumerate(split_cells(cells, layout)):
-        words = [str(columns["difficulty"][k])] if "difficulty" in columns else []
-        words += [f"{columns['clues'][k]} clues"] if "clues" in columns else []
-        yield picture_of(layout, grid, next(clues)), ", ".join(words)
+    layout, cells = table.layout, cast(bytes, table.columns[name])
+    clues = cast(bytes, table.columns.get("puzzle", cells))
+    for grid, given in zip(split_cells(cells, layout), split_cells(clues, layout), strict=True):
+        yield picture_of(layout, grid, given)
+
+
+def _captions(table: Table) -> Iterator[str]:
+    """What is known of each record, such as "hard, 24 clues". It goes on without end."""
+    columns = [(CAPTIONS[name], table.columns[name]) for name in CAPTIONS if name in table.columns]
+    for k in count():
+        yield ", ".join(pattern.format(values[k]) for pattern, values in columns)

@@ -336,7 +336,7 @@ def test_a_closed_pipe_ends_quietly(cli, args):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
-def on_terminal(*args):
+def on_terminal(*args, colored=True):
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 40, 100, 0, 0))
     env, screen = os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1"}, b""
@@ -346,7 +346,7 @@ def on_terminal(*args):
             while chunk := os.read(ours, 65536):
                 screen += chunk
     os.close(ours)
-    assert b"\x1b[" in screen
+    assert (b"\x1b[" in screen) == colored
     return re.sub(r"\x1b\[[0-9;?]*\w", "", screen.decode())
 
 
@@ -387,3 +387,7 @@ def test_one_quick_answer_gets_no_table():
     screen = on_terminal("solve", PUZZLE)
     (seconds,) = re.findall(r"(?:1 puzzle in|total) +([\d.]+)", screen)
     assert ("phase" in screen) == (float(seconds) >= 1)
+
+
+def test_a_terminal_gets_no_pdf():
+    assert "name a file with -o" in on_terminal("puzzles", "1", "--format", "pdf", colored=False)

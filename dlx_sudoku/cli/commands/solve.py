@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, display: Display) -> None:
     """Write a solution, or the number of solutions, for each puzzle."""
     require(args, "limit", "count")
-    if args.count and args.format in ("grid", "svg"):
+    if args.count and args.format in ("grid", "svg", "pdf"):
         raise InputError(f"--count gives numbers, which --format {args.format} cannot show")
     job, column = PuzzleRun(args, display), "count" if args.count else "solution"
     with open_output(args, display) as output:
