@@ -33,8 +33,10 @@ from dlx_sudoku.search.questions.cheapest import Cost, cheapest_solutions, total
 from dlx_sudoku.search.questions.conflicts import Conflict, find_conflict
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.estimating import Estimate, estimate_size
-from dlx_sudoku.search.questions.listing import first_solution, possible_labels, solution_batches
+from dlx_sudoku.search.questions.listing import first_solution, solution_batches
+from dlx_sudoku.search.questions.marginals import count_by_option, find_possible
 from dlx_sudoku.search.questions.sampling import sample_solutions
+from dlx_sudoku.search.questions.totals import count_by_total, read_amounts
 from dlx_sudoku.search.questions.verifying import verify_solution
 from dlx_sudoku.search.running.counters import MEMO_BYTES
 from dlx_sudoku.search.running.forks import split_evenly
@@ -241,9 +243,10 @@ class Problem(Generic[Label]):
 
         Args:
             limit: Stop on finding so many.
-            memo: Remember the counts of residual problems, where that pays. Without it, every
-                solution is visited.
-            memo_bytes: The most memory that the memo may take; 512 MiB by default.
+            memo: Count by the problem's structure, where that pays: sweep it, multiply the counts
+                of independent parts, and remember those of residual problems. If it is false,
+                every solution is visited.
+            memo_bytes: The most memory that those may take together; 512 MiB by default.
             checkpoint: A file to save the count in every few seconds, and to go on from.
             executor: A `concurrent.futures.Executor` or a Dask `Client` to count on. Then
                 `workers` is how many tasks it can run at once, which Dask tells by itself.
@@ -259,8 +262,44 @@ class Problem(Generic[Label]):
             memo_bytes=memo_bytes,
             checkpoint=checkpoint,
             executor=executor,
-            engine=engine,
         )
+
+    def count_by(
+        self,
+        amounts: Mapping[Label, int] | None = None,
+        *,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: Engine = "auto",
+    ) -> dict[int, int]:
+        """Return the number of solutions that have each total, in order of total.
+
+        A solution's total is the sum of its options' amounts. `amounts` maps labels to integers,
+        and a missing one is 0. By default every amount is 1, so the total is the solution's size.
+
+        >>> Problem([[1], [2], [1, 2]]).count_by()
+        {1: 1, 2: 1}
+        """
+        job = self._job(timeout, workers, progress, engine)
+        return count_by_total(job, read_amounts(self._model, amounts))
+
+    def marginals(
+        self,
+        *,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: Engine = "auto",
+    ) -> dict[Label, int]:
+        """Return, for every label, the number of solutions that hold it.
+
+        >>> Problem({"A": [1], "B": [1], "C": [2]}).marginals()
+        {'A': 1, 'B': 1, 'C': 2}
+        """
+        counts = count_by_option(self._job(timeout, workers, progress, engine))
+        by_label = dict(zip(self._model.labels, counts, strict=True))
+        return {label: by_label[label] for label in self.options} if any(self._given) else by_label
 
     def cheapest(
         self,
@@ -325,7 +364,7 @@ class Problem(Generic[Label]):
 
         On timeout, `partial` is those found so far.
         """
-        return possible_labels(self._job(timeout, workers, progress, engine), self._model.labels)
+        return find_possible(self._job(timeout, workers, progress, engine), self._model.labels)
 
     def explain(
         self,

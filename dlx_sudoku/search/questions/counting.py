@@ -7,8 +7,9 @@ from typing import Any
 from dlx_sudoku.errors import flag, whole_number
 from dlx_sudoku.files import Path
 from dlx_sudoku.search.matrix import Part
-from dlx_sudoku.search.running.counters import MEMO_BYTES, Counter, LocalCounter, finish_count
+from dlx_sudoku.search.running.counters import MEMO_BYTES, finish_count
 from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.racing import Race
 
 
 def count_solutions(
@@ -19,22 +20,18 @@ def count_solutions(
     memo_bytes: int = MEMO_BYTES,
     checkpoint: Path | None = None,
     executor: Any = None,
-    engine: str = "auto",
 ) -> int:
-    """Count a job's solutions. The arguments are those of `Problem.count`, and are checked here.
-
-    The job has chosen its engine already, so `engine` is only for the executor's tasks.
-    """
+    """Count a job's solutions. The arguments are those of `Problem.count`, and are checked here."""
     most = math.inf if limit is None else whole_number(limit, "limit")
     memo_bytes = whole_number(memo_bytes, "memo_bytes") if flag(memo, "memo") else 0
     with ExitStack() as stack:
-        counter: Counter
         if executor is None:
-            counter = LocalCounter(job, memo_bytes)
+            counter = Race(job, memo_bytes)
         else:
             from dlx_sudoku.search.running.remote import RemoteCounter
 
-            counter = stack.enter_context(RemoteCounter(job, executor, engine, memo_bytes))
+            remote = stack.enter_context(RemoteCounter(job, executor, job.engine, memo_bytes))
+            counter = Race(job, memo_bytes, remote)
         if checkpoint is not None:
             from dlx_sudoku.search.running.checkpoint import Checkpoint
 

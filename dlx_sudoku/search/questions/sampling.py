@@ -1,25 +1,35 @@
 """Exactly uniform samples.
 
-Number the solutions in the order in which the search meets them, and draw numbers. To find the
-solution with a number, count each branch of a node and go down the one in which it falls. All
-draws go down together, and all counts share one memo.
+Number the solutions, draw numbers, and find the solutions that have them. Independent parts are
+sampled apart. A sweep finds a solution by walking back through its layers. Where the sweep does not
+pay, the solutions are numbered in the order in which the search meets them: count each branch of a
+node, and go down the one in which the number falls. All draws go down together.
+
+The two ways number the solutions differently. So that a seed gives the same samples everywhere, the
+choice between them rests on the problem alone, and never on a clock.
 """
 
 import bisect
 import math
 import random
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from dlx_sudoku.search.engines.core import new_search
 from dlx_sudoku.search.engines.interface import Label
+from dlx_sudoku.search.engines.sweep.parts import factor
+from dlx_sudoku.search.engines.sweep.passes import TooLarge, ranked_solutions
 from dlx_sudoku.search.matrix import Part, Subproblem
+from dlx_sudoku.search.questions.dividing import KEPT_BYTES, Attempt, piece_jobs, with_partial
 from dlx_sudoku.search.questions.listing import next_solutions
-from dlx_sudoku.search.running.counters import LocalCounter
 from dlx_sudoku.search.running.crew import Crew
 from dlx_sudoku.search.running.forks import Fork
 from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.racing import Race
 
-LISTED_PER_DRAW = 64  # a subtree with so few solutions is quicker to list than to count again
+FEW_OPTIONS = 64  # A problem with so few is searched before a sweep could be planned.
+LISTED_PER_DRAW = 64  # A subtree with so few solutions is quicker to list than to count again.
 DRAWS_PER_CHECK = 50_000  # between looks at the clock
 
 
@@ -27,7 +37,44 @@ def sample_solutions(
     job: Job, labels: tuple[Label, ...], n: int, rng: random.Random
 ) -> list[tuple[Label, ...]]:
     """Draw n solutions with replacement."""
-    counter = LocalCounter(job)
+    if n == 0 or job.matrix.option_count <= FEW_OPTIONS:
+        return _by_searching(job, labels, n, rng)
+    samples: list[list[int]] = []
+    factors = factor(job.matrix, job.root)
+    with with_partial([]):
+        if factors is None or not factors.pieces:
+            return _by_searching(job, labels, n, rng)
+        for piece, part in piece_jobs(job, factors.pieces):
+            if not (drawn := _sample_piece(part, n, rng)):
+                samples = []
+                break
+            samples = samples or [factors.forced.copy() for _ in drawn]
+            for sample, options in zip(samples, drawn, strict=True):
+                sample += map(piece.options.__getitem__, options)
+    job.report(1, len(samples), 0)
+    return [tuple(map(labels.__getitem__, sorted(sample))) for sample in samples]
+
+
+def _sample_piece(job: Job, n: int, rng: random.Random) -> Sequence[Sequence[int]]:
+    if job.matrix.option_count > FEW_OPTIONS:
+        with suppress(TooLarge):
+            attempt, draw = Attempt(job), partial(_draw_ranks, job, n, rng)
+            return ranked_solutions(attempt.sweep, KEPT_BYTES, attempt.tick, draw)
+    return _by_searching(job, tuple(range(job.matrix.option_count)), n, rng)
+
+
+def _draw_ranks(job: Job, n: int, rng: random.Random, total: int) -> list[int]:
+    ranks: list[int] = []
+    while len(ranks) < n:
+        job.deadline.check([])
+        ranks += (rng.randrange(total) for _ in range(min(n - len(ranks), DRAWS_PER_CHECK)))
+    return ranks
+
+
+def _by_searching(
+    job: Job, labels: tuple[Label, ...], n: int, rng: random.Random
+) -> list[tuple[Label, ...]]:
+    counter = Race(job)
 
     def count(node: Subproblem) -> int:
         counter.total = 0
@@ -40,10 +87,7 @@ def sample_solutions(
     total = count(job.root) if n else 0
     if not total:
         return []
-    draws: list[int] = []
-    while len(draws) < n:
-        job.deadline.check([])
-        draws += (rng.randrange(total) for _ in range(min(n - len(draws), DRAWS_PER_CHECK)))
+    draws = _draw_ranks(job, n, rng, total)
     found: dict[int, tuple[Label, ...]] = {}
     search = new_search(job.matrix, job.target)
     lister = Crew(partial(new_search, job.matrix, job.target), 1)  # one thread keeps the order

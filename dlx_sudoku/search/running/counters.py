@@ -1,4 +1,4 @@
-"""Counting solutions."""
+"""What every counter offers, the counter that searches, and the loop that drives a count."""
 
 import math
 import threading
@@ -45,8 +45,8 @@ class Counter(Protocol):
         """How many times an option has been chosen."""
 
 
-class LocalCounter(Crew):
-    """A Counter on the threads of this process, with one memo for all of them."""
+class SearchCounter(Crew):
+    """A Counter that backtracks on the threads of this process, with one memo for all of them."""
 
     def __init__(self, job: Job, memo_bytes: int = MEMO_BYTES) -> None:
         memo = new_memo(job.matrix, job.target, memo_bytes)
@@ -65,6 +65,9 @@ class LocalCounter(Crew):
             return self.total >= limit
 
         self.work(step, seconds)
+
+
+LocalCounter = SearchCounter
 
 
 def finish_count(

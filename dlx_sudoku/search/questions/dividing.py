@@ -1,0 +1,149 @@
+"""Answers a question about all solutions: part by part, and each part by a sweep if that pays.
+
+A sweep is given as much work as the search of its part is likely to take, and is given up past
+that. Neither amount depends on the engine or the clock, so the same problem always goes one way.
+"""
+
+import random
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from dlx_sudoku.errors import SearchTimeout
+from dlx_sudoku.search.engines.core import new_search
+from dlx_sudoku.search.engines.sweep.parts import Piece, factor
+from dlx_sudoku.search.engines.sweep.passes import Sweep, TooLarge
+from dlx_sudoku.search.engines.sweep.plan import Plan
+from dlx_sudoku.search.matrix import Subproblem
+from dlx_sudoku.search.running.counters import MEMO_BYTES
+from dlx_sudoku.search.running.forks import probe
+from dlx_sudoku.search.running.job import ROUND_SECONDS, Job
+from dlx_sudoku.search.running.sweeping import job_for
+
+if TYPE_CHECKING:
+    from dlx_sudoku.search.running.progress import Progress
+
+Answer = TypeVar("Answer")
+
+KEPT_BYTES = MEMO_BYTES  # for the layers that a backward pass keeps, beside those being made
+FREE_WORK = 2**18  # A sweep may try so many moves before the search is sized up.
+PROBES = 24
+ENDLESS = 2**50  # No search with so many nodes will end, so probing can stop there.
+BRANCHING_GAIN = 1000  # Cutting a sweep in two pays if the search is so many times its work.
+
+
+class Attempt:
+    """A sweep of a job's matrix, and the `tick` that watches its time and its work."""
+
+    def __init__(self, job: Job, amounts: Sequence[int] = (), max_bytes: int = 0) -> None:
+        self._job = job
+        plan = Plan(job.matrix, job.target, amounts)
+        self.sweep = Sweep(plan, job.target, job.workers, max_bytes or MEMO_BYTES)
+        self._next_report = time.monotonic() + ROUND_SECONDS
+
+    def tick(self, fraction: float) -> None:
+        """Raise if the time is up, or if the search would have been quicker."""
+        self._job.deadline.check()
+        if self.sweep.work > FREE_WORK and self.sweep.work > self.search_nodes:
+            raise TooLarge
+        if time.monotonic() >= self._next_report:
+            self._job.report(fraction, 0, self.sweep.work)
+            self._next_report = time.monotonic() + ROUND_SECONDS
+
+    @cached_property
+    def search_nodes(self) -> int:
+        """An estimate of the size of the search tree."""
+        job, rng, total = self._job, random.Random(0), 0
+        search = new_search(job.matrix, job.target)
+        for _ in range(PROBES):
+            for _, nodes in probe(search, job.root, rng):
+                job.deadline.check()
+                if nodes > ENDLESS:
+                    return nodes
+            total += nodes
+        return total // PROBES
+
+
+class Question(ABC, Generic[Answer]):
+    """A question whose answer can be put together from those of subproblems and of parts.
+
+    Wherever a method takes `options`, they are the numbers in the whole problem of the options of
+    the job's matrix. Answers speak of those numbers.
+    """
+
+    @abstractmethod
+    def attempt(self, job: Job, options: list[int]) -> Attempt:
+        """Plan the sweep of one part."""
+
+    @abstractmethod
+    def by_sweeping(self, attempt: Attempt, options: list[int]) -> Answer:
+        """Answer it for one part, or raise TooLarge."""
+
+    @abstractmethod
+    def by_listing(self, job: Job, options: list[int]) -> Answer:
+        """Answer it for one part, by visiting every solution."""
+
+    @abstractmethod
+    def either(self, answers: list[Answer]) -> Answer:
+        """The answer for subproblems that share no solution. For none, it is false."""
+
+    @abstractmethod
+    def together(self, job: Job, forced: list[int], answers: list[Answer]) -> Answer:
+        """The answer for some options that every solution holds, and some independent parts."""
+
+    def answer(self, job: Job) -> Answer:
+        """Answer it for a job."""
+        with with_partial(None):
+            answer = self._for_subproblem(job, job.root, list(range(job.matrix.option_count)))
+        job.report(1, 0, 0)
+        return answer
+
+    def _for_subproblem(self, job: Job, subproblem: Subproblem, options: list[int]) -> Answer:
+        if (factors := factor(job.matrix, subproblem)) is None:
+            return self.either([])
+        answers = []
+        for piece, part in piece_jobs(job, factors.pieces):
+            answers.append(self._for_piece(part, [options[option] for option in piece.options]))
+            if not answers[-1]:
+                return self.either([])
+        return self.together(job, [options[option] for option in factors.forced], answers)
+
+    def _for_piece(self, job: Job, options: list[int]) -> Answer:
+        attempt = self.attempt(job, options)
+        try:
+            return self.by_sweeping(attempt, options)
+        except TooLarge:
+            worth_cutting = attempt.search_nodes > BRANCHING_GAIN * attempt.sweep.work
+            halves = attempt.sweep.plan.halves() if worth_cutting else ()
+        del attempt  # Its layers are large.
+        if not halves:
+            return self.by_listing(job, options)
+        shares = zip(halves, (_share_of(job, job.matrix, k, 2) for k in range(2)), strict=True)
+        return self.either([self._for_subproblem(share, half, options) for half, share in shares])
+
+
+def piece_jobs(job: Job, pieces: list[Piece]) -> Iterator[tuple[Piece, Job]]:
+    """Yield each piece, with a job whose progress is a share of this job's."""
+    for k, piece in enumerate(pieces):
+        yield piece, _share_of(job, piece.matrix, k, len(pieces))
+
+
+def _share_of(job: Job, matrix: Any, k: int, shares: int) -> Job:
+    return job_for(job, matrix, partial(_report_share, job, k, shares))
+
+
+def _report_share(job: Job, k: int, shares: int, progress: "Progress") -> None:
+    job.report((k + progress.fraction) / shares, progress.solutions, progress.nodes)
+
+
+@contextmanager
+def with_partial(found: Any) -> Iterator[None]:
+    """Give a timeout this `partial`, since what was found for one part would mislead."""
+    try:
+        yield
+    except SearchTimeout as error:
+        error.partial = found
+        raise

@@ -1,0 +1,185 @@
+"""Chooses between the search and the sweep, by letting them take turns at the same count.
+
+Nothing short of trying tells which is quicker, and either can be quicker by any factor. So the
+search begins, and its pace gives a forecast of the time that it needs. The sweep may spend a small
+share of that time, and gets nearly all the time if its own forecast is the shorter. The first to
+finish gives the answer. The clock decides only who works, and never what the answer is.
+"""
+
+import bisect
+import math
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.running.counters import MEMO_BYTES, Counter, SearchCounter
+from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.sweeping import Notes, SweepCounter
+
+HEAD_START_SECONDS = 0.001  # The search's first turn, in which most counts end.
+TRIAL_SHARE = 0.03  # of the search's whole time, for a sweep that does not look better
+FAVORITES_LEAD = 16  # A sweep that looks better gets so many times as long as the search.
+MEMO_SHARE = 4  # The search's memo gets this fraction of the memory, and the sweep the rest.
+
+
+class _Mark(NamedTuple):
+    """How far the search had come after so many seconds of its own."""
+
+    seconds: float
+    fraction: float
+
+
+class Race:
+    """A Counter that is a search and a sweep. Its total and its rest are those of the leader.
+
+    Args:
+        job: The matrix, and how to work on it.
+        memo_bytes: The memory for both together. With 0, there is only a search without a memo.
+        remote: A counter to use in place of a search in this process.
+        horizon: How long the race will last at most, if another will finish the count.
+    """
+
+    def __init__(
+        self,
+        job: Job,
+        memo_bytes: int = MEMO_BYTES,
+        remote: Counter | None = None,
+        horizon: float = math.inf,
+    ) -> None:
+        self._job, self._horizon = job, horizon
+        self._search = remote or SearchCounter(job, memo_bytes // MEMO_SHARE)
+        self._lead = 1 if remote else FAVORITES_LEAD  # A cluster must be kept supplied.
+        self._sweep_bytes = memo_bytes - memo_bytes // MEMO_SHARE
+        self._sweep: SweepCounter | None = None
+        self._leader: Counter = self._search
+        self.total = self._other_nodes = 0
+        self._limit = math.inf
+
+    def assign(self, parts: Iterable[Part]) -> None:
+        """Take up these parts."""
+        self._parts, self._total_before = list(parts), self.total
+        self._search.total = self.total
+        self._search.assign(self._parts)
+        self._drop_sweep()
+        self._marks: list[_Mark] = []
+        self._may_sweep = self._sweep_bytes > 0
+
+    def rest(self) -> list[Part]:
+        """All that is left to count."""
+        return self._leader.rest()
+
+    @property
+    def done(self) -> bool:
+        """Whether nothing is left."""
+        return self._leader.done
+
+    @property
+    def fraction(self) -> float:
+        """A guess at the share that is done."""
+        return (self._sweep if self._sweep and self._sweep_is_favorite() else self._leader).fraction
+
+    @property
+    def nodes(self) -> int:
+        """How many times the search has chosen an option, or the sweep has tried one."""
+        return self._search.nodes + self._other_nodes + (self._sweep.nodes if self._sweep else 0)
+
+    def advance(self, seconds: float, limit: float) -> None:
+        """Count for about so long, or until the total reaches the limit."""
+        end, self._limit = time.monotonic() + seconds, limit
+        while True:
+            if self._sweep and (turn := self._sweeps_turn(self._sweep)):
+                self._sweep.advance(min(turn, seconds), limit)
+            else:
+                self._run_search(seconds)
+            if self._sweep:
+                self._leader = max(self._search, self._sweep, key=self._standing)
+            self.total, seconds = self._leader.total, end - time.monotonic()
+            if seconds <= 0 or self.done or self.total >= limit or not self._may_sweep:
+                return
+            self._sweep = self._sweep or self._new_sweep(self._parts, self._total_before)
+
+    def wind_up(self) -> None:
+        """Make the rest something that another race can finish sooner. This one has ended."""
+        if self._sweep and not self.done and self._sweep_is_favorite():
+            if not self._sweep.finished_share:
+                self._sweep.branch()
+            self._leader, self.total = self._sweep, self._sweep.total
+
+    def forecast(self) -> float:
+        """A guess at the seconds that it still needs."""
+        return min(self._search_forecast(), self._sweep.forecast() if self._sweep else math.inf)
+
+    def notes(self) -> Notes:
+        """The sweep's state, for a checkpoint. A layer is large, so a losing sweep keeps none."""
+        if self._sweep is None or self.done:
+            return {}
+        return {"sweep": self._sweep.notes(with_work=self._sweep.forecast() < self._search_time())}
+
+    def restore(self, notes: Notes) -> None:
+        """Go on from a checkpoint of the job's whole problem, whose parts have been assigned.
+
+        Without notes the sweep starts over, since the whole is no harder to sweep than one part.
+        """
+        if self._may_sweep and self._parts:
+            self._sweep = self._new_sweep([Part(*self._job.root)], 0)
+            if "sweep" in notes:
+                self._sweep.restore(notes["sweep"])
+
+    def _new_sweep(self, parts: list[Part], total: int) -> SweepCounter:
+        sweep = SweepCounter(self._job, self._sweep_bytes, Race)
+        sweep.total = total
+        sweep.assign(parts)
+        return sweep
+
+    def _drop_sweep(self) -> None:
+        self._other_nodes += self._sweep.nodes if self._sweep else 0
+        self._sweep, self._leader, self._may_sweep = None, self._search, False
+
+    def _standing(self, counter: Counter) -> tuple[bool, int]:
+        return counter.done, counter.total
+
+    def _run_search(self, seconds: float) -> None:
+        if self._may_sweep:  # Its turns grow, so that its forecast is heard early but not often.
+            seconds = min(seconds, max(self._search_seconds / 4, HEAD_START_SECONDS))
+        began = time.monotonic()
+        self._search.advance(seconds, self._limit)
+        if self._may_sweep and not self._search.done:
+            spent = self._search_seconds + time.monotonic() - began
+            self._marks.append(_Mark(spent, self._search.fraction))
+
+    @property
+    def _search_seconds(self) -> float:
+        return self._marks[-1].seconds if self._marks else 0
+
+    def _search_forecast(self) -> float:
+        """The seconds that the search still needs, at its pace in the latter half of its time."""
+        if not self._marks:
+            return 0
+        now = self._marks[-1]
+        half = bisect.bisect(self._marks, (now.seconds / 2,))
+        then = self._marks[half - 1] if half else _Mark(0, 1 - sum(p.share for p in self._parts))
+        pace = max(now.fraction - then.fraction, 1e-18) / (now.seconds - then.seconds + 1e-9)
+        # With a limit, the search may end at any moment, even if it has found nothing so far.
+        found = min(self._search.total - self._total_before, 1e30) + 0.1
+        return min((1 - now.fraction) / pace, now.seconds * min(self._limit, 1e60) / found)
+
+    def _search_time(self) -> float:
+        return self._search_seconds + self._search_forecast()
+
+    def _sweep_is_favorite(self) -> bool:
+        return self._sweep is not None and self._sweep.forecast() < self._search_forecast()
+
+    def _sweeps_turn(self, sweep: SweepCounter) -> float:
+        """How long the sweep may work now. It is dropped if it has branched and does not gain."""
+        if self._sweep_is_favorite():
+            allowed = self._lead * self._search_seconds
+        else:
+            allowed = TRIAL_SHARE * min(self._search_time(), self._horizon)
+            if sweep.has_branched and sweep.seconds > allowed and self._leader is not sweep:
+                self._drop_sweep()
+                return 0
+            # A first plan must show what the sweep is worth, so it may outlast the search's turns.
+            allowed = min(allowed, (1 if sweep.seconds else self._lead) * self._search_seconds)
+        turn = allowed - sweep.seconds
+        return turn if turn > sweep.pause and self._job.deadline.left >= sweep.pause else 0

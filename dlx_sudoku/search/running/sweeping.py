@@ -1,0 +1,294 @@
+"""The counter that works by structure: it sweeps, multiplies independent parts, and branches.
+
+It takes one subproblem at a time. One that falls into independent parts has each of them counted
+by a counter of its own. Any other is swept, and is cut in two if a layer outgrows the memory.
+"""
+
+import base64
+import hashlib
+import math
+import time
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
+
+from dlx_sudoku.search.engines.sweep.parts import Piece, factor
+from dlx_sudoku.search.engines.sweep.passes import Sweep, TooLarge, total_count
+from dlx_sudoku.search.engines.sweep.plan import Plan
+from dlx_sudoku.search.matrix import WHOLE, Matrix, Part, Subproblem
+from dlx_sudoku.search.running.counters import Counter
+from dlx_sudoku.search.running.job import Job
+
+Notes = dict[str, Any]
+"""What a checkpoint keeps beside the total and the pending parts, in values that JSON can hold."""
+
+# These model seconds, and decide only which counter gets time. Measure them with a profile of
+# `python -m benchmarks --only structure`.
+PLANNING_SECONDS, PLANNING_SECONDS_PER_ENTRY = 3e-4, 1e-6
+STEP_SECONDS, TRY_SECONDS = 2e-5, 1e-8
+PYTHON_SLOWDOWN = 30
+
+
+class PieceCounter(Counter, Protocol):
+    """What counts an independent part. It is a `Race`, which cannot be imported here."""
+
+    def forecast(self) -> float:
+        """A guess at the seconds that it still needs."""
+
+    def notes(self) -> Notes:
+        """Its state, but for the total and the pending parts."""
+
+    def restore(self, notes: Notes) -> None:
+        """Go on from such a state."""
+
+
+def job_for(job: Job, matrix: Matrix, progress: Any = None) -> Job:
+    """A job on another matrix, with this one's engine, threads and clock."""
+    other = Job(matrix, WHOLE, None, job.workers, progress, job.engine)
+    other.deadline = job.deadline
+    return other
+
+
+def planning_seconds(job: Job) -> float:
+    """About how long it takes to simplify the job's matrix and to plan a sweep."""
+    seconds = PLANNING_SECONDS + PLANNING_SECONDS_PER_ENTRY * len(job.matrix.items)
+    return seconds if job.target else seconds * PYTHON_SLOWDOWN
+
+
+class SweepCounter:
+    """A Counter that works by structure.
+
+    Attributes:
+        seconds: The time that it has worked.
+        finished_share: The share of the subproblems that it has finished.
+        has_branched: Whether any sweep has run out of memory.
+    """
+
+    def __init__(
+        self, job: Job, max_bytes: int, new_counter: Callable[[Job, int], PieceCounter]
+    ) -> None:
+        self._job, self._max_bytes, self._new_counter = job, max_bytes, new_counter
+        self._waiting: list[Part] = []  # The last is the one in hand.
+        self._work: _Sweeping | _Multiplying | None = None
+        self.total = self._nodes = 0
+        self.seconds = self.finished_share = 0.0
+        self.has_branched = False
+
+    def assign(self, parts: Iterable[Part]) -> None:
+        """Take up these parts."""
+        self._waiting, self._work = list(parts)[::-1], None
+
+    def rest(self) -> list[Part]:
+        """All that is left to count."""
+        return self._waiting[::-1]
+
+    @property
+    def done(self) -> bool:
+        """Whether nothing is left."""
+        return not self._waiting
+
+    @property
+    def fraction(self) -> float:
+        """A guess at the share that is done."""
+        begun = self._waiting[-1].share * self._work.fraction if self._work else 0
+        return 1 - sum(part.share for part in self._waiting) + begun
+
+    @property
+    def nodes(self) -> int:
+        """How many moves have been tried, and options chosen."""
+        return self._nodes + (self._work.nodes if self._work else 0)
+
+    @property
+    def pause(self) -> float:
+        """How long the next call will take, however little time it is given."""
+        return 0 if self._work else planning_seconds(self._job)
+
+    def forecast(self) -> float:
+        """A guess at the seconds that it still needs. It is infinite while nothing is known."""
+        if self.finished_share:
+            left = sum(part.share for part in self._waiting)
+            return self.seconds * left / self.finished_share
+        if self._work is None or self.has_branched:
+            return math.inf
+        return self._work.forecast() * len(self._waiting)
+
+    def advance(self, seconds: float, limit: float) -> None:
+        """Count for about so long, or until the part in hand is begun or finished."""
+        began = time.monotonic()
+        if self._work is None:
+            self._begin()
+        else:
+            try:
+                self._work.advance(seconds)
+            except TooLarge:
+                self.branch()
+        if self._work and self._work.count is not None:
+            self._finish(self._work.count)
+        self.seconds += time.monotonic() - began
+
+    def branch(self) -> None:
+        """Cut the part in hand in two, if it is being swept."""
+        if isinstance(self._work, _Sweeping):
+            (include, exclude, share), piece = self._waiting.pop(), self._work.piece
+            for half in self._work.sweep.plan.halves():
+                more, fewer = ([piece.options[option] for option in side] for side in half)
+                self._waiting.append(Part([*include, *more], [*exclude, *fewer], share / 2))
+            self._nodes, self._work, self.has_branched = self.nodes, None, True
+
+    def notes(self, with_work: bool) -> Notes:
+        """Its whole state. Without the work on the part in hand, that is small."""
+        notes = _tally_notes(self)
+        if self._work and with_work:
+            notes |= {"work": self._work.notes(), "digest": self._work.digest()}
+        return notes
+
+    def restore(self, notes: Notes) -> None:
+        """Go on from such a state. Work that was planned in another way is done again."""
+        _restore_tally(self, notes)
+        if "work" in notes:
+            self._begin()
+            if self._work and self._work.digest() == notes["digest"]:
+                self._work.restore(notes["work"])
+
+    def _begin(self) -> None:
+        include, exclude, _ = self._waiting[-1]
+        factors = factor(self._job.matrix, Subproblem(include, exclude))
+        if factors is None or not factors.pieces:
+            self._finish(int(factors is not None))
+        elif len(factors.pieces) == 1:
+            self._work = _Sweeping(self._job, self._max_bytes, factors.pieces[0])
+        else:
+            self._work = _Multiplying(self._job, self._max_bytes, factors.pieces, self._new_counter)
+
+    def _finish(self, count: int) -> None:
+        self.total += count
+        self.finished_share += self._waiting.pop().share
+        self._nodes, self._work = self.nodes, None
+
+
+class _Sweeping:
+    """The sweep of a subproblem that is all one piece."""
+
+    def __init__(self, job: Job, max_bytes: int, piece: Piece) -> None:
+        self.piece, self.count = piece, None
+        self.sweep = Sweep(Plan(piece.matrix, job.target), job.target, job.workers, max_bytes)
+        self._batches = self.sweep.run(len(self.sweep.plan))
+        self._sizes = [1]  # of the layers that this run has made
+        self._slowdown = 1 if job.target else PYTHON_SLOWDOWN
+        self._log_states = self.sweep.plan.order.log_states()
+
+    count: int | None
+
+    @property
+    def fraction(self) -> float:
+        return self.sweep.position / len(self.sweep.plan)
+
+    @property
+    def nodes(self) -> int:
+        return self.sweep.work
+
+    def advance(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        for ended_a_step in self._batches:
+            if ended_a_step:
+                self._sizes.append(len(self.sweep.layer))
+            if time.monotonic() >= end:
+                return
+        self.count = total_count(self.sweep.layer)
+
+    def forecast(self) -> float:
+        """The widths give one guess, and the latest growth another. Both err on the high side."""
+        plan, sizes = self.sweep.plan, self._sizes
+        log_states, left = self._log_states, len(plan) - self.sweep.position
+        if (span := len(sizes) // 4) > 0:
+            growth = max(math.log2((sizes[-1] + 1) / (sizes[-1 - span] + 1)) / span, 0)
+            log_states = min(log_states, math.log2(sizes[-1] * left + 1) + growth * left)
+        tries = 2 ** min(log_states, 500) * (1 + plan.matrix.option_count / len(plan))
+        return left * STEP_SECONDS + tries * TRY_SECONDS * self._slowdown
+
+    def digest(self) -> str:
+        return _digest([self.piece.options, self.sweep.plan.layout()])
+
+    def notes(self) -> Notes:
+        layer = self.sweep.layer
+        states = base64.b64encode(layer.dump()).decode()
+        return {"position": self.sweep.position, "digits": layer.digits, "states": states}
+
+    def restore(self, notes: Notes) -> None:
+        self.sweep.position = notes["position"]
+        self.sweep.layer = self.sweep.loaded(notes["digits"], base64.b64decode(notes["states"]))
+        self._sizes = [len(self.sweep.layer)]
+
+
+class _Multiplying:
+    """The counts of a subproblem's independent parts, one after another."""
+
+    def __init__(
+        self,
+        job: Job,
+        max_bytes: int,
+        pieces: list[Piece],
+        new_counter: Callable[[Job, int], PieceCounter],
+    ) -> None:
+        self._pieces = pieces
+        self._new_counter = lambda matrix: new_counter(job_for(job, matrix), max_bytes)
+        self._product, self._nodes = 1, 0
+        self.count: int | None = None
+        self._begin(0)
+
+    @property
+    def fraction(self) -> float:
+        return (self._position + self._counter.fraction) / len(self._pieces)
+
+    @property
+    def nodes(self) -> int:
+        return self._nodes + self._counter.nodes
+
+    def advance(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while True:
+            self._counter.advance(max(end - time.monotonic(), 0), math.inf)
+            if self._counter.done:
+                self._product *= self._counter.total
+                if self._product == 0 or self._position + 1 == len(self._pieces):
+                    self.count = self._product
+                    return
+                self._nodes = self.nodes
+                self._begin(self._position + 1)
+            if time.monotonic() >= end:
+                return
+
+    def forecast(self) -> float:
+        """The piece in hand stands for all, since a search of the whole would do it many times."""
+        return self._counter.forecast()
+
+    def digest(self) -> str:
+        return _digest([(piece.options, piece.matrix.arguments()) for piece in self._pieces])
+
+    def notes(self) -> Notes:
+        counter = _tally_notes(self._counter) | self._counter.notes()
+        return {"position": self._position, "product": hex(self._product), "counter": counter}
+
+    def restore(self, notes: Notes) -> None:
+        self._product = int(notes["product"], 16)
+        self._begin(notes["position"])
+        _restore_tally(self._counter, notes["counter"])
+        self._counter.restore(notes["counter"])
+
+    def _begin(self, position: int) -> None:
+        self._position = position
+        self._counter = self._new_counter(self._pieces[position].matrix)
+        self._counter.assign([Part((), ())])
+
+
+def _tally_notes(counter: Counter) -> Notes:
+    pending = [[list(include), list(exclude), share] for include, exclude, share in counter.rest()]
+    return {"solutions": hex(counter.total), "pending": pending}
+
+
+def _restore_tally(counter: Counter, notes: Notes) -> None:
+    counter.total = int(notes["solutions"], 16)
+    counter.assign(map(Part._make, notes["pending"]))
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()

@@ -1,0 +1,190 @@
+// The layers of a sweep. engines/sweep/layers.py is the specification, and documents the methods.
+//
+// A layer is one Table for each thread that fills it, and a state's hash says which table it is in.
+// The threads first list the successors of a share of the earlier layer each, and then add those of
+// one table each. So they need no lock. The caller gives a layer enough digits for its counts.
+#pragma once
+
+#include <future>
+
+#include "search/sweep_table.h"
+
+namespace dlx::sweep {
+
+class Layer {
+ public:
+  Layer() { reset(1, 1, 1, 0); }
+  Layer(Layer&&) = default;
+
+  void reset(int words, int digits, int threads, size_t expected) {
+    require(words > 0 && digits > 0 && threads > 0, "words, digits and threads must be positive");
+    if (threads != length(tables_)) {
+      tables_ = std::vector<Table>(threads);
+      parcels_ = std::vector<Parcel>(threads * threads);
+    }
+    for (Table& table : tables_) table.reset(words, digits, expected / threads);
+    words_ = words, digits_ = digits, frozen_ = false;
+  }
+
+  int words() const { return words_; }
+  int digits() const { return digits_; }
+  int stride() const { return words_ + digits_; }
+
+  size_t size() const {
+    size_t states = 0;
+    for (const Table& table : tables_) states += table.size();
+    return states;
+  }
+
+  int64_t bit_length() const {
+    for (int digit = digits_ - 1; digit >= 0; --digit) {
+      Word any = 0;
+      between(0, size(), [&](std::span<const Word> records) {
+        for (size_t at = words_ + digit; at < records.size(); at += stride()) any |= records[at];
+      });
+      if (any) return int64_t{64} * digit + std::bit_width(any);
+    }
+    return 0;
+  }
+
+  // Calls visit(records) for each stretch of the states from `begin` up to `end`.
+  void between(size_t begin, size_t end, auto visit) const {
+    for (const Table& table : tables_) {
+      const size_t from = std::min(begin, table.size()), to = std::min(end, table.size());
+      if (from < to) visit(table.records().subspan(from * stride(), (to - from) * stride()));
+      begin -= from, end -= to;
+    }
+  }
+
+  // Calls found(record, move, state), as Step::successors does, for a range of the states.
+  template <int kWords>
+  void successors(const Step& step, size_t begin, size_t end, auto found) const {
+    assert(step.words == words_);
+    between(begin, end, [&](auto records) { step.successors<kWords>(records, stride(), found); });
+  }
+
+  Layer copy() const {
+    Layer other;
+    other.tables_.clear();
+    for (const Table& table : tables_) other.tables_.push_back(table.frozen());
+    other.words_ = words_, other.digits_ = digits_, other.frozen_ = true;
+    return other;
+  }
+
+  void load(std::span<const Word> records) {
+    require(!frozen_ && records.size() % stride() == 0, "not the records of this layer");
+    for (size_t at = 0; at < records.size(); at += stride()) {
+      const Word hash = hash_of<0>(&records[at], words_);
+      tables_[table_of(hash)].add<0>(&records[at], hash, &records[at + words_], digits_);
+    }
+  }
+
+  void follow(const Layer& earlier, const Step& step, size_t begin, size_t end) {
+    check_source(earlier, begin, end);
+    with_words(words_, [&](auto words) { follow_with<words>(earlier, step, begin, end); });
+  }
+
+  std::vector<Words> precede(const Layer& later, const Layer& reached, const Step& step,
+                             size_t begin, size_t end) {
+    check_source(reached, begin, end);
+    check_source(later, 0, 0);
+    require(!later.frozen_, "a copy cannot be searched");
+    std::vector<Words> solutions(step.move_count(), Words(later.digits_ + reached.digits_ + 1));
+    with_words(words_, [&](auto words) {
+      constexpr int kWords = words;
+      reached.successors<kWords>(step, begin, end, [&](auto record, int move, const Word* after) {
+        const Word* ways_on = later.find<kWords>(after);
+        if (!ways_on) return;
+        const Word hash = hash_of<kWords>(record, words_);
+        tables_[table_of(hash)].add<kWords>(record, hash, ways_on,
+                                            std::min(later.digits_, digits_));
+        add_product(solutions[move], {record + words_, size_t(reached.digits_)},
+                    {ways_on, size_t(later.digits_)});
+      });
+    });
+    return solutions;
+  }
+
+ private:
+  // The successors that one thread has listed for one table. Each is its hash, the address of its
+  // count in the earlier layer, and its state.
+  struct alignas(64) Parcel : Buffer {};
+  static constexpr int kHeader = 2;
+
+  void check_source(const Layer& source, size_t begin, size_t end) const {
+    require(!frozen_, "a copy cannot be filled");
+    require(&source != this && source.words_ == words_, "the layers do not go together");
+    require(begin <= end && end <= source.size(), "no such states");
+  }
+
+  // The slots and tags of a table use the top and the middle of a hash, so this uses a new mix.
+  size_t table_of(Word hash) const {
+    return Word{uint32_t(hash ^ hash >> 32) * 0x9E3779B1u} * tables_.size() >> 32;
+  }
+
+  template <int kWords>
+  const Word* find(const Word* state) const {
+    const Word hash = hash_of<kWords>(state, words_);
+    const Table& table = tables_[table_of(hash)];
+    const int64_t number = table.find<kWords>(state, hash);
+    return number < 0 ? nullptr : table.count_at(number);
+  }
+
+  template <int kWords>
+  void follow_with(const Layer& earlier, const Step& step, size_t begin, size_t end) {
+    const size_t threads = tables_.size();
+    // A lone thread works in small batches, so that its parcel stays in the cache.
+    const size_t batch = threads > 1 ? end - begin : 2048;
+    for (; begin < end; begin += batch) {
+      const size_t states = std::min(batch, end - begin);
+      on_threads([&](size_t k) {
+        list<kWords>(&parcels_[k * threads], earlier, step, begin + states * k / threads,
+                     begin + states * (k + 1) / threads);
+      });
+      on_threads([&](size_t k) {
+        for (size_t sender = 0; sender < threads; ++sender) {
+          deliver<kWords>(parcels_[sender * threads + k].all(), tables_[k], earlier.digits_);
+        }
+      });
+    }
+  }
+
+  template <int kWords>
+  void list(Parcel* parcels, const Layer& earlier, const Step& step, size_t begin, size_t end) {
+    const int words = kWords ? kWords : words_;
+    for (size_t k = 0; k < tables_.size(); ++k) parcels[k].clear();
+    earlier.successors<kWords>(step, begin, end, [&](const Word* record, int, const Word* after) {
+      const Word hash = hash_of<kWords>(after, words);
+      Word* entry = parcels[table_of(hash)].append(kHeader + words);
+      entry[0] = hash;
+      entry[1] = reinterpret_cast<uintptr_t>(record + words);
+      for (int w = 0; w < words; ++w) entry[kHeader + w] = after[w];
+    });
+  }
+
+  template <int kWords>
+  void deliver(std::span<const Word> parcel, Table& table, int earlier_digits) const {
+    const size_t stride = kHeader + (kWords ? kWords : words_), ahead = 16 * stride;
+    const int digits = std::min(earlier_digits, digits_);  // Any others are 0.
+    for (size_t at = 0; at < parcel.size(); at += stride) {
+      if (at + ahead < parcel.size()) table.prefetch(parcel[at + ahead]);
+      const auto count = reinterpret_cast<const Word*>(uintptr_t(parcel[at + 1]));
+      table.add<kWords>(&parcel[at + kHeader], parcel[at], count, digits);
+    }
+  }
+
+  // Calls work(k) for each table. Where the system has no more threads, this one does the work.
+  void on_threads(auto work) const {
+    std::vector<std::future<void>> helpers;
+    for (size_t k = 1; k < tables_.size(); ++k) helpers.push_back(std::async(work, k));
+    work(0);
+    for (std::future<void>& helper : helpers) helper.get();
+  }
+
+  int words_ = 1, digits_ = 1;
+  bool frozen_ = false;
+  std::vector<Table> tables_;
+  std::vector<Parcel> parcels_;  // by the thread that lists, and then by table
+};
+
+}  // namespace dlx::sweep

@@ -1,0 +1,152 @@
+// A hash table from the states of a sweep to their counts.
+//
+// The records lie in one array, in the order in which they were added. The slots are a power of two
+// in number, at most half full, and probed in a row. A slot is 0, or holds a record's number from 1
+// in its low bits. Its other bits come from the state's hash, so a probe seldom reads a wrong
+// record.
+#pragma once
+
+#include <bit>
+#include <memory>
+
+#include "search/sweep_step.h"
+
+namespace dlx::sweep {
+
+template <int kWords>
+inline Word hash_of(const Word* state, int words) {
+  constexpr Word kOdd = 0x9E3779B97F4A7C15;  // 2^64 over the golden ratio
+  Word hash = 0;
+  for (int w = 0; w < (kWords ? kWords : words); ++w) {
+    const DoubleWord product = DoubleWord{hash ^ state[w]} * kOdd;
+    hash = Word(product) ^ Word(product >> 64);
+  }
+  return hash * kOdd;
+}
+
+// An array of words that grows without clearing its new ones, since that took a tenth of a sweep.
+class Buffer {
+ public:
+  std::span<const Word> all() const { return {words_.get(), size_}; }
+  Word* data() { return words_.get(); }
+  void clear() { size_ = 0; }
+
+  Word* append(size_t count) {
+    if (size_ + count > capacity_) [[unlikely]] {
+      reserve(std::max(size_ + count, 2 * capacity_));
+    }
+    return &words_[std::exchange(size_, size_ + count)];
+  }
+
+ private:
+  void reserve(size_t capacity) {
+    std::unique_ptr<Word[]> larger(new Word[capacity]);
+    std::copy_n(words_.get(), size_, larger.get());
+    words_ = std::move(larger);
+    capacity_ = capacity;
+  }
+
+  std::unique_ptr<Word[]> words_;
+  size_t size_ = 0, capacity_ = 0;
+};
+
+// Each table has cache lines of its own, since each is filled by its own thread.
+class alignas(64) Table {
+ public:
+  static constexpr size_t kMostStates = size_t{1} << 30;
+
+  void reset(int words, int digits, size_t expected) {
+    words_ = words, digits_ = digits, size_ = 0;
+    records_.clear();
+    resize_slots(std::bit_ceil(2 * std::min(expected, kMostStates) + 16));
+  }
+
+  size_t size() const { return size_; }
+  std::span<const Word> records() const { return records_.all(); }
+
+  // A copy without slots, which can be listed but not searched or added to.
+  Table frozen() const {
+    Table copy;
+    copy.words_ = words_, copy.digits_ = digits_, copy.size_ = size_;
+    if (size_) std::ranges::copy(records(), copy.records_.append(records().size()));
+    return copy;
+  }
+
+  void prefetch(Word hash) const { __builtin_prefetch(&slots_[hash >> shift_]); }
+
+  // The number of a state's record, or -1.
+  template <int kWords>
+  int64_t find(const Word* state, Word hash) const {
+    return int64_t{slots_[probe<kWords>(state, hash)] & mask_} - 1;
+  }
+
+  const Word* count_at(size_t number) const {
+    return &records()[number * (words_ + digits_) + words_];
+  }
+
+  // Adds to a state's count, which is 0 for a new state. Returns the number of its record.
+  template <int kWords>
+  size_t add(const Word* state, Word hash, const Word* count, int digits) {
+    const int words = kWords ? kWords : words_, own_digits = digits_;
+    uint32_t& slot = slots_[probe<kWords>(state, hash)];
+    if (slot != 0) {
+      const size_t number = (slot & mask_) - 1;
+      sweep::add(records_.data() + number * (words + own_digits) + words, own_digits, count,
+                 digits);
+      return number;
+    }
+    Word* record = records_.append(words + own_digits);
+    for (int w = 0; w < words; ++w) record[w] = state[w];
+    for (int k = 0; k < own_digits; ++k) record[words + k] = k < digits ? count[k] : 0;
+    slot = tag_of(hash) | uint32_t(++size_);
+    if (2 * size_ > mask_) [[unlikely]] {
+      grow<kWords>();
+    }
+    return size_ - 1;
+  }
+
+ private:
+  // The top bits of a hash choose the slot, and lower ones make the tag.
+  uint32_t tag_of(Word hash) const { return uint32_t(hash >> 8) & ~mask_; }
+
+  // The slot that holds a state, or else the empty one where it would go.
+  template <int kWords>
+  size_t probe(const Word* state, Word hash) const {
+    const int words = kWords ? kWords : words_;
+    for (size_t k = hash >> shift_;; k = (k + 1) & mask_) {
+      const uint32_t slot = slots_[k];
+      if (slot == 0) return k;
+      if ((slot & ~mask_) != tag_of(hash)) continue;
+      const Word* record = &records()[size_t{(slot & mask_) - 1} * (words + digits_)];
+      Word differing = 0;
+      for (int w = 0; w < words; ++w) differing |= record[w] ^ state[w];
+      if (differing == 0) return k;
+    }
+  }
+
+  void resize_slots(size_t count) {
+    slots_.assign(count, 0);
+    mask_ = uint32_t(count - 1);
+    shift_ = 64 - std::countr_zero(count);
+  }
+
+  template <int kWords>
+  [[gnu::noinline]] void grow() {
+    if (size_ > kMostStates) throw std::bad_alloc();
+    resize_slots(2 * slots_.size());
+    for (size_t number = 0; number < size_; ++number) {
+      const Word hash = hash_of<kWords>(count_at(number) - words_, words_);
+      size_t k = hash >> shift_;
+      while (slots_[k] != 0) k = (k + 1) & mask_;
+      slots_[k] = tag_of(hash) | uint32_t(number + 1);
+    }
+  }
+
+  int words_ = 1, digits_ = 1, shift_ = 0;
+  uint32_t mask_ = 0;
+  size_t size_ = 0;
+  Buffer records_;
+  std::vector<uint32_t> slots_;
+};
+
+}  // namespace dlx::sweep

@@ -1,0 +1,220 @@
+"""Counting by structure: count, count_by, marginals, sample and possible, by every way there is."""
+
+import math
+import random
+import time
+from collections import Counter
+
+import pytest
+import scipy.stats
+from conftest import TARGETS
+from models import KNUTH, brute_force, dominoes, partitions, queens, random_problem
+
+from dlx_sudoku import InputError, Problem, SearchTimeout, Tiling
+from dlx_sudoku.search.engines.sweep import passes
+from dlx_sudoku.search.questions import dividing, marginals, sampling
+from dlx_sudoku.search.running import counters, sweeping
+
+DOMINOES_12 = 53_060_477_521_960_000
+DOMINOES_16 = 2_444_888_770_250_892_795_802_079_170_816
+
+
+@pytest.fixture(params=["python", TARGETS[-1]])
+def either_engine(request, use):
+    """The sweep has no kernels, so one target stands for all."""
+    use(request.param)
+
+
+@pytest.fixture
+def sweep_only(monkeypatch):
+    """The search makes no progress in a count, and no other question begins with it."""
+    monkeypatch.setattr(counters.SearchCounter, "advance", lambda *_: None)
+    monkeypatch.setattr(sweeping, "PYTHON_SLOWDOWN", 1)
+    monkeypatch.setattr(sampling, "FEW_OPTIONS", 0)
+    monkeypatch.setattr(marginals, "HEAD_START", 0)
+
+
+def random_cases(count):
+    """Problems with every feature of the model, and their solutions."""
+    for seed in range(count):
+        rng = random.Random(seed)
+        problem = random_problem(rng, 10, rng.choice([3, 5, 8]), weighted=seed % 3 == 0)
+        if seed % 4 == 0:
+            labels = list(problem.options)
+            problem = problem.given(include=rng.sample(labels, 1), exclude=rng.sample(labels, 1))
+        yield rng, problem, list(problem.solutions())
+
+
+def check_questions(rng, problem, solutions):
+    held = Counter(label for solution in solutions for label in solution)
+    scale = rng.choice([1, 1, 10**25])
+    amounts = {k: rng.randint(-4, 4) * scale for k in problem.options if rng.random() < 0.8}
+    totals = Counter(sum(amounts.get(label, 0) for label in solution) for solution in solutions)
+    assert list(problem.count_by(amounts).items()) == sorted(totals.items())
+    assert problem.count_by() == Counter(map(len, solutions))
+    assert problem.marginals() == {label: held[label] for label in problem.options}
+    assert problem.possible() == set(held)
+
+
+def side_by_side(*problems):
+    options = [[(k, i) for i in o] for k, p in enumerate(problems) for o in p.options.values()]
+    primary = [(k, item) for k, problem in enumerate(problems) for item in problem.primary]
+    secondary = [(k, item) for k, problem in enumerate(problems) for item in problem.secondary]
+    return Problem(options, primary=primary, secondary=secondary)
+
+
+def test_the_sweep_matches_brute_force(either_engine, sweep_only):
+    for rng, problem, solutions in random_cases(120):
+        assert sorted(solutions) == brute_force(problem)
+        assert problem.count() == len(solutions)
+        check_questions(rng, problem, solutions)
+        assert set(problem.sample(5)) <= set(solutions)
+
+
+def test_branching_and_listing_match_the_search(either_engine, sweep_only, monkeypatch):
+    monkeypatch.setattr(dividing, "MEMO_BYTES", 200)
+    monkeypatch.setattr(marginals, "POSSIBLE_BYTES", 200)
+    for rng, problem, solutions in random_cases(60):
+        monkeypatch.setattr(dividing, "BRANCHING_GAIN", rng.choice([0, 10**9]))
+        assert problem.count(memo_bytes=rng.choice([1, 300, 500])) == len(solutions)
+        check_questions(rng, problem, solutions)
+
+
+def test_each_rank_is_another_solution(either_engine, sweep_only, monkeypatch):
+    monkeypatch.setattr(sampling, "_draw_ranks", lambda job, n, rng, total: range(total))
+    for problem in (
+        partitions(6, [1, 2, 3]),
+        queens(5, bounds={("r", 0): (0, 2), ("c", 1): (0, 1)}),
+    ):
+        assert sorted(problem.sample(1)) == sorted(problem.solutions())
+
+
+def test_samples_of_independent_parts_are_uniform(sweep_only):
+    problem = side_by_side(dominoes(3, 4), queens(5), dominoes(1, 2))
+    drawn = Counter(problem.sample(6000, seed=1))
+    assert drawn.keys() == set(problem.solutions())
+    assert scipy.stats.chisquare(list(drawn.values())).pvalue > 0.001
+    assert side_by_side(dominoes(3, 3), queens(5)).sample(3) == []
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        Tiling("4x30", ["#", "##"], copies=(0, None)).problem(),
+        side_by_side(queens(4), dominoes(6, 8)),
+        queens(9),
+    ],
+)
+def test_a_seed_gives_the_same_samples_everywhere(problem, use, monkeypatch):
+    monkeypatch.setattr(passes, "SHARED_FROM", 64)
+    monkeypatch.setattr(dividing, "FREE_WORK", 100)
+    expected = problem.sample(4, seed=7, workers=1)
+    assert problem.sample(4, seed=7, workers=3) == expected
+    use("python")
+    assert problem.sample(4, seed=7) == expected
+    for solution in expected:
+        problem.verify(solution)
+
+
+def test_layers_that_do_not_fit_are_made_again(monkeypatch):
+    problem = dominoes(8, 12)
+    expected = problem.marginals(), problem.sample(20, seed=1)
+    for module in (marginals, sampling):
+        monkeypatch.setattr(module, "KEPT_BYTES", 20_000)
+    assert (problem.marginals(), problem.sample(20, seed=1)) == expected
+    monkeypatch.setattr(sampling, "KEPT_BYTES", 10)
+    assert len(set(problem.sample(20, seed=1)) - set(expected[1])) == 20  # by the search
+
+
+def test_monomers_and_dominoes_by_the_number_of_dominoes():
+    problem = Tiling("3x3", {"one": "#", "two": "##"}, copies=(0, None)).problem()
+    amounts = {label: 1 for label in problem.options if label.piece == "two"}
+    assert problem.count_by(amounts) == {0: 1, 1: 12, 2: 44, 3: 56, 4: 18}
+
+
+def test_every_question_on_a_vast_problem():
+    problem = dominoes(16, 16)
+    held = problem.marginals()
+    assert problem.count(timeout=60) == DOMINOES_16 == 2 * held[0]
+    assert sum(held.values()) == 128 * DOMINOES_16
+    assert problem.count_by() == {128: DOMINOES_16}
+    samples = problem.sample(400, seed=1)
+    assert abs(sum(2 in sample for sample in samples) / 400 - held[2] / DOMINOES_16) < 0.1
+    problem.verify(samples[0])
+
+
+def test_where_the_sweep_loses_the_answers_are_the_same():
+    problem = queens(11)
+    assert problem.count_by({k: k // 11 for k in range(121)}) == {55: 2680}
+    assert list(problem.marginals().values())[:11] == [
+        96,
+        219,
+        209,
+        295,
+        346,
+        350,
+        346,
+        295,
+        209,
+        219,
+        96,
+    ]
+
+
+def test_possible_sweeps_where_the_search_is_lost():
+    # A domino on two cells of one color leaves the colors unequal, which no search can see.
+    board = dominoes(12, 12)
+    options = {**board.options, "odd": [(5, 5), (6, 6)]}
+    assert Problem(options).possible(timeout=60) == set(board.options)
+    assert dominoes(12, 12, without=[(0, 0), (11, 11)]).possible(timeout=60) == set()
+
+
+def test_independent_parts_are_multiplied():
+    problem = side_by_side(queens(10), queens(11), queens(9), queens(10), dominoes(12, 12))
+    assert problem.count(timeout=60) == 724 * 2680 * 352 * 724 * DOMINOES_12
+    assert side_by_side(queens(30), queens(3)).count(timeout=60) == 0
+
+
+def test_a_sweep_that_does_not_fit_branches(sweep_only):
+    reports = []
+    assert dominoes(12, 12).count(memo_bytes=60_000, progress=reports.append) == DOMINOES_12
+    assert reports[-1].nodes > 2 * 12**2 * math.comb(12, 6) // 4
+
+
+def test_a_limit_is_honored():
+    assert dominoes(16, 16).count(10**9, timeout=60) == 10**9
+    assert dominoes(16, 16).count(10**400, timeout=60) == DOMINOES_16
+
+
+@pytest.mark.parametrize("question", ["count", "count_by", "marginals", "sample"])
+def test_timeouts_and_progress(question):
+    reports, began = [], time.monotonic()
+    ask = getattr(side_by_side(dominoes(2, 2), dominoes(24, 24)), question)
+    with pytest.raises(SearchTimeout) as caught:
+        ask(*[5] * (question == "sample"), timeout=0.3, progress=reports.append)
+    assert time.monotonic() - began < 5
+    assert question == "count" or caught.value.partial == ([] if question == "sample" else None)
+    fractions = [report.fraction for report in reports]
+    assert fractions == sorted(fractions)
+    assert fractions[-1] < 1
+
+
+def test_possible_keeps_what_it_found_by_a_timeout():
+    board = dominoes(30, 30)
+    with pytest.raises(SearchTimeout) as caught:
+        Problem({**board.options, "odd": [(5, 5), (6, 6)]}).possible(timeout=0.3)
+    assert set() < caught.value.partial <= set(board.options)
+
+
+def test_the_problem_without_items():
+    problem = Problem([])
+    assert (problem.count_by(), problem.marginals(), problem.possible()) == ({0: 1}, {}, set())
+
+
+@pytest.mark.parametrize(
+    ("amounts", "message"),
+    [({"A": 1.5}, "'A' must be an integer"), ({"Z": 1}, "label 'Z'"), ([1] * 6, "a mapping")],
+)
+def test_bad_amounts_are_named(amounts, message):
+    with pytest.raises(InputError, match=message):
+        Problem(KNUTH).count_by(amounts)
