@@ -91,7 +91,7 @@ def brute_force(problem, demands=None):
         for label, option in problem.options.items()
     }
 
-    weights = getattr(problem, "weights", {})
+    weights = problem.weights
 
     def is_solution(labels):
         uses = Counter()

@@ -97,9 +97,10 @@ class DenseSets final : public Residual {
     return branching::item_of(least_score<false>(0, matrix_.primary_count()));
   }
 
-  void list_holders(int item, std::vector<int>& options) const override {
-    for (int w = 0; w < words_; ++w)
+  void list_holders(int item, int enough, std::vector<int>& options) const override {
+    for (int w = 0, first = length(options); w < words_ && length(options) - first < enough; ++w) {
       list_bits(w, live_[w] & columns_[item * size_t(words_) + w], options);
+    }
   }
 
  private:

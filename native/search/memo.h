@@ -101,8 +101,8 @@ class Memo {
     slots[k] = slot;
   }
 
-  // Grows a shard to take one more record, unless that would pass the cap.
-  bool make_room(Shard& shard, size_t words) const {
+  // Grows a shard to take one more record, unless the cap or the system refuses the memory.
+  bool make_room(Shard& shard, size_t words) const try {
     const size_t slot_count = std::max(shard.slots.size(), std::bit_ceil(2 * shard.used + 16));
     const size_t needed = shard.records.size() + words;
     if (slot_count + std::max(needed, shard.records.capacity()) > shard_words_) return false;
@@ -117,6 +117,8 @@ class Memo {
       shard.slots.swap(grown);
     }
     return true;
+  } catch (const std::bad_alloc&) {
+    return false;
   }
 
   const Matrix& matrix_;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <bit>
+#include <climits>
 #include <cstdint>
 #include <optional>
 
@@ -42,12 +43,16 @@ class Residual {
 
   // The item to branch on (see branching.h). Call it right after propagate, if any item is needy.
   virtual int best_item() = 0;
-  // Appends the live options that hold an item, in any order.
-  virtual void list_holders(int item, std::vector<int>& options) const = 0;
+  // Appends the live options that hold an item, in order. It may stop once it has appended
+  // `enough`.
+  virtual void list_holders(int item, int enough, std::vector<int>& options) const = 0;
 
-  // Appends all live options, in order.
-  void list_live(std::vector<int>& options) const {
-    for (int word = 0; word < length(live_); ++word) list_bits(word, live_[word], options);
+  // Appends all live options likewise.
+  void list_live(std::vector<int>& options, int enough = INT_MAX) const {
+    for (int word = 0, first = length(options);
+         word < length(live_) && length(options) - first < enough; ++word) {
+      list_bits(word, live_[word], options);
+    }
   }
 
   // The lengths, and the three numbers that follow from them, are current right after propagate.

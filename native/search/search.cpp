@@ -244,24 +244,17 @@ bool Search::run_kernel(const Policy::Quote& quote, bool memoize) {
 // Appends the options of the first `most` branches on an item. Returns whether more follow.
 bool Search::list_candidates(int item, int most, std::vector<int>& options) {
   const int first = length(options);
+  const int enough = prices_ ? INT_MAX : most + 1;
   if (item == kNoItem) {  // The node is a solution already, and any live option extends it.
-    sets_.list_live(options);
+    sets_.list_live(options, enough);
   } else {
-    sets_.list_holders(item, options);
+    sets_.list_holders(item, enough, options);
   }
-  const auto begin = options.begin() + first;
-  const auto sort = [&](auto comes_first) {
-    if (options.end() - begin <= most) return std::sort(begin, options.end(), comes_first);
-    std::partial_sort(begin, begin + most, options.end(), comes_first);
-  };
   if (prices_) {
-    sort([&](int a, int b) {
-      return std::pair(prices_->reduced_cost(a), a) < std::pair(prices_->reduced_cost(b), b);
+    std::stable_sort(options.begin() + first, options.end(), [&](int a, int b) {
+      return prices_->reduced_cost(a) < prices_->reduced_cost(b);
     });
-  } else {
-    sort(std::less());
   }
-  other_ticks_ += std::max(length(options) - first - most, 0);
   // A branch goes without the options before its own, and the others must still meet the need.
   int64_t surplus = item == kNoItem ? 0 : sets_.supply(item) - sets_.item(item).need;
   int end = first;

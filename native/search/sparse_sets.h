@@ -123,11 +123,19 @@ class SparseSets final : public Residual {
     return branching::item_of(best);
   }
 
-  void list_holders(int item, std::vector<int>& options) const override {
+  void list_holders(int item, int enough, std::vector<int>& options) const override {
     const Item& it = items_[item];
-    options.resize(options.size() + it.length);
-    std::transform(cells_.begin() + it.begin, cells_.begin() + it.begin + it.length,
-                   options.end() - it.length, [&](int entry) { return matrix_.owners[entry]; });
+    if (it.length <= enough) {
+      for (int k = 0; k < it.length; ++k) options.push_back(matrix_.owners[cells_[it.begin + k]]);
+      std::sort(options.end() - it.length, options.end());
+      return;
+    }
+    // To sort them all for the sake of a few would take far longer, where an item takes thousands.
+    assert(matrix_.high[item] > 1);
+    for (const int* option = &ordered_[it.begin]; enough > 0; ++option, --enough) {
+      while (!is_live(*option)) ++option;
+      options.push_back(*option);
+    }
   }
 
  private:
@@ -170,9 +178,12 @@ class SparseSets final : public Residual {
       places_[entry] = it.begin + it.length++;
       cells_[places_[entry]] = entry;
     }
+    if (std::ranges::none_of(matrix_.high, [](int high) { return high > 1; })) return;
+    for (int entry : cells_) ordered_.push_back(matrix_.owners[entry]);
   }
 
   std::vector<int> cells_, places_;
+  std::vector<int> ordered_;  // the options of the slices as they began; only if there are bounds
   std::vector<int> removed_;  // a stack of the options that are not live
   std::vector<int> tight_;
   int tight_count_ = 0;

@@ -1,34 +1,32 @@
 """A count that survives being stopped. docs/long-searches.md describes the file.
 
-It holds the finished total and the pending subproblems, taken together while the count stands
+The file holds the finished total and the pending subproblems, taken together while the count stands
 still, and it is replaced in one step. So whenever a run is killed, the file on disk is exact.
 """
 
 import hashlib
 import json
 import os
-import signal
-import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from dlx_sudoku.errors import InputError, SearchTimeout
+from dlx_sudoku.errors import DlxError, InputError
 from dlx_sudoku.files import Path, replacing
 from dlx_sudoku.search.matrix import Part
 from dlx_sudoku.search.running.counters import Counter, finish_count
 from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.signals import HeldSignals
 from dlx_sudoku.search.running.trails import Prefix
 
 FORMAT, VERSION = "dlx-sudoku checkpoint", 2
 SAVE_SECONDS = 2.0
-SAVING_SHARE = 0.02  # of the time, at most: a slow disk is written less often
+SAVING_SHARE = 0.02  # Saving takes at most this share of the time, however slow the disk is.
 
 
 class Checkpoint:
-    """The file that belongs to one job."""
+    """The checkpoint file of one job."""
 
     def __init__(self, path: Path, job: Job) -> None:
         self._path = os.fspath(path)
@@ -37,20 +35,20 @@ class Checkpoint:
         self._next_save = 0.0
 
     def count(self, counter: Counter, limit: float) -> int:
-        """Go on from the file, if it exists, and keep it up to date."""
+        """Count up to the limit, going on from the file if it exists, and keep it up to date."""
         counter.total, parts = self._load()
         counter.assign(parts)
-        with _held_signals() as let_through:
+        with HeldSignals() as signals:
 
             def after_round() -> None:
-                if let_through.waiting or time.monotonic() >= self._next_save:
+                if signals.waiting or time.monotonic() >= self._next_save:
                     self._save(counter)
-                    let_through()
+                    signals.deliver()
 
-            self._save(counter)  # find out now if the file cannot be written
+            self._save(counter)  # If the file cannot be written, that shows at once.
             try:
                 total = finish_count(self._job, counter, limit, after_round)
-            except SearchTimeout:
+            except DlxError:  # a timeout, or a lost cluster
                 self._save(counter)
                 raise
             self._save(counter)
@@ -149,34 +147,3 @@ def _problem_digest(job: Job) -> str:
 def _digest(value: Any) -> str:
     text = json.dumps(value, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(text.encode()).hexdigest()
-
-
-class _HeldSignals:
-    """Signals that wait for a moment when the count stands still. Call it to deliver them."""
-
-    def __init__(self) -> None:
-        self.waiting: list[int] = []
-        self.handlers: dict[int, Any] = {}
-
-    def __call__(self) -> None:
-        while self.waiting:
-            number = self.waiting.pop()
-            holder = signal.signal(number, self.handlers[number])
-            signal.raise_signal(number)
-            signal.signal(number, holder)  # the program's own handler chose to go on
-
-
-@contextmanager
-def _held_signals() -> Iterator[_HeldSignals]:
-    held = _HeldSignals()
-    if threading.current_thread() is threading.main_thread():  # no other may set handlers
-        for number in (signal.SIGINT, signal.SIGTERM):
-            if signal.getsignal(number) is not None:
-                held.handlers[number] = signal.signal(number, lambda n, _: held.waiting.append(n))
-    try:
-        yield held
-    finally:
-        for signal_number, handler in held.handlers.items():
-            signal.signal(signal_number, handler)
-        for signal_number in held.waiting:
-            signal.raise_signal(signal_number)

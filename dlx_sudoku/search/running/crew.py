@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 
-from dlx_sudoku.search.engines.interface import PartTuple, Search
+from dlx_sudoku.search.engines.interface import Search
 from dlx_sudoku.search.matrix import Part
 from dlx_sudoku.search.running.trails import parts_of
 
@@ -20,20 +20,25 @@ Step = Callable[[Search, float], bool]
 
 
 class Crew:
-    """Up to `size` searches, and the parts that none of them has begun."""
+    """Up to `size` searches, and the parts that none of them has begun.
+
+    A search belongs to a thread only for one round. So if the system refuses to start a thread,
+    the other threads take over its search.
+    """
 
     def __init__(self, new_search: Callable[[], Search], size: int) -> None:
         self._new_search = new_search
         self._size = size
-        self._searches: dict[int, Search] = {}  # by thread; made when it first gets work
-        self._shares: dict[int, float] = {}  # of the part in hand, for each busy thread
+        self._searches: list[Search] = []  # They are made when there is work for them.
+        self._shares: dict[Search, float] = {}  # for each busy search, the share of its part
+        self._unattended: list[Search] = []  # the busy searches that no thread has taken up
         self._waiting: list[Part] = []
         self._changed = threading.Condition()
         self._warm = self._over = False
         self._round_end = 0.0
 
     def assign(self, parts: Iterable[Part]) -> None:
-        """Drop any unfinished work, and take up these parts."""
+        """Drop any unfinished work, and take up these parts, in this order."""
         self._shares.clear()
         self._waiting = list(parts)[::-1]
         self._warm = False
@@ -46,17 +51,17 @@ class Crew:
     @property
     def fraction(self) -> float:
         """A guess at the share of the whole search that is done."""
-        busy = sum(share * self._searches[k].remaining for k, share in self._shares.items())
+        busy = sum(share * search.remaining for search, share in self._shares.items())
         return 1 - busy - sum(part.share for part in self._waiting)
 
     @property
     def nodes(self) -> int:
         """How many times any search has chosen an option."""
-        return sum(search.nodes for search in self._searches.values())
+        return sum(search.nodes for search in self._searches)
 
     def rest(self) -> list[Part]:
         """All that is left to count."""
-        begun = (parts_of(self._searches[k].rest(), share) for k, share in self._shares.items())
+        begun = (parts_of(search.rest(), share) for search, share in self._shares.items())
         return [part for parts in begun for part in parts] + self._waiting[::-1]
 
     def work(self, step: Step, seconds: float) -> None:
@@ -66,14 +71,19 @@ class Crew:
             seconds = min(seconds, SLICE_SECONDS)
         self._warm, self._over = True, False
         self._round_end = time.monotonic() + seconds
+        self._unattended = list(self._shares)
         failures: list[BaseException] = []
         threads: list[threading.Thread] = []
         try:
-            for k in range(1, helpers + 1):
-                thread = threading.Thread(target=self._help, args=(k, step, failures))
-                thread.start()
+            for _ in range(helpers):
+                thread = threading.Thread(target=self._help, args=(step, failures))
+                try:
+                    thread.start()
+                except RuntimeError:  # The system has no room for another thread.
+                    self._size = len(threads) + 1
+                    break
                 threads.append(thread)
-            self._run(0, step)
+            self._run(step)
         finally:
             self._end_round()
             for thread in threads:
@@ -81,47 +91,47 @@ class Crew:
         if failures:
             raise failures[0]
 
-    def _help(self, k: int, step: Step, failures: list[BaseException]) -> None:
+    def _help(self, step: Step, failures: list[BaseException]) -> None:
         try:
-            self._run(k, step)
+            self._run(step)
         except BaseException as failure:
             failures.append(failure)
         self._end_round()
 
-    def _run(self, k: int, step: Step) -> None:
-        while k in self._shares or self._begin_part(k):
-            search = self._searches[k]
+    def _run(self, step: Step) -> None:
+        search = None
+        while search := search or self._take_work():
             enough = step(search, SLICE_SECONDS)
             if search.done:
                 with self._changed:
-                    del self._shares[k]
+                    del self._shares[search]
+                search = None
             elif len(self._shares) < self._size and not self._waiting:
                 with self._changed:
-                    self._waiting += self._scaled(k, search.share())
+                    whole = self._shares[search]
+                    self._waiting += (Part(i, e, share * whole) for i, e, share in search.share())
                     self._changed.notify_all()
             if enough or self._over or time.monotonic() >= self._round_end:
                 return
 
-    def _begin_part(self, k: int) -> bool:
-        """Wait for a part and start it. Return False if the round ends first."""
+    def _take_work(self) -> Search | None:
+        """Wait for a search to go on with, or a part to start. Return None if the round ends."""
         with self._changed:
-            while self._shares and not self._waiting and not self._over:
+            while self._shares and not (self._unattended or self._waiting or self._over):
                 self._changed.wait()
-            if self._over or not self._waiting:
-                return False
+            if self._over or not (self._unattended or self._waiting):
+                return None
+            if self._unattended:
+                return self._unattended.pop()
+            if len(self._searches) == len(self._shares):
+                self._searches.append(self._new_search())
+            search = next(search for search in self._searches if search not in self._shares)
             part = self._waiting.pop()
-            self._shares[k] = part.share
-        if k not in self._searches:
-            self._searches[k] = self._new_search()
-        self._searches[k].start(part.include, part.exclude)
-        return True
+            self._shares[search] = part.share
+        search.start(part.include, part.exclude)
+        return search
 
     def _end_round(self) -> None:
         with self._changed:
             self._over = True
             self._changed.notify_all()
-
-    def _scaled(self, k: int, parts: list[PartTuple]) -> list[Part]:
-        return [
-            Part(include, exclude, share * self._shares[k]) for include, exclude, share in parts
-        ]

@@ -3,6 +3,7 @@
 import heapq
 import random
 from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from dlx_sudoku.search.engines.core import new_search
 from dlx_sudoku.search.engines.interface import Search
@@ -14,8 +15,8 @@ class Fork:
     """A subproblem after its forced moves, and the subproblems that partition what is below it.
 
     Attributes:
-        options: One for each child, which includes it and excludes those before it.
-        solved: Whether the node is a solution itself, which is in none of the children.
+        options: The option of each child. A child includes its own and excludes the earlier ones.
+        solved: Whether the node is a solution itself. No child holds that solution.
         depth: How many options have been chosen, the forced ones too.
     """
 
@@ -27,12 +28,12 @@ class Fork:
     def child(self, k: int) -> Subproblem:
         """The subproblem of one branch."""
         include, exclude = self._node
-        if not self._exclusive:  # otherwise including one excludes the others anyway
+        if not self._exclusive:  # Otherwise, including one excludes the others anyway.
             exclude = [*exclude, *self.options[:k]]
         return Subproblem([*include, self.options[k]], exclude)
 
     def without(self, options: list[int]) -> Subproblem:
-        """The node, less some options."""
+        """The node's own subproblem, with these options excluded too."""
         return Subproblem(self._node.include, [*self._node.exclude, *options])
 
     def halves(self) -> tuple[Subproblem, Subproblem]:
@@ -47,7 +48,7 @@ def probe(search: Search, node: Subproblem, rng: random.Random) -> Iterator[tupl
     """Follow one random path down, and yield estimates of (solutions, nodes) at each fork.
 
     This is Knuth's estimator (1975): a node stands for as many as the product of the numbers of
-    branches above it. The last pair is unbiased.
+    branches above it. Only the last pair is an unbiased estimate.
     """
     weight, depth, solutions, nodes = 1, len(node.include), 0, 0
     while True:
@@ -61,24 +62,32 @@ def probe(search: Search, node: Subproblem, rng: random.Random) -> Iterator[tupl
         node = fork.child(rng.randrange(len(fork.options)))
 
 
-SPLIT_PROBES, SPLIT_DEPTH = 48, 40
+SPLIT_PROBES, SPLIT_DEPTH = 48, 40  # the most probes that size up a part, and the forks in each
 
 
 def split_evenly(job: Job, n: int) -> list[Part]:
-    """Halve the part that looks largest, until there are n parts or none can be halved."""
+    """Halve the part that looks largest, until there are n parts.
+
+    There are fewer if no part can be halved, or if the job's time runs out.
+    """
     search = new_search(job.matrix, job.target)
     rng = random.Random(0)
     probes = max(4, min(SPLIT_PROBES, 4000 // n))
 
     def size_of(node: Subproblem) -> int:
-        paths = (zip(range(SPLIT_DEPTH), probe(search, node, rng)) for _ in range(probes))  # noqa: B905
-        return 1 + sum(max(nodes for _, (_, nodes) in path) for path in paths)
+        total = 1
+        for _ in range(probes):
+            path = islice(probe(search, node, rng), SPLIT_DEPTH)
+            in_time = takewhile(lambda _: job.deadline.left, path)
+            total += max((nodes for _, nodes in in_time), default=0)
+            if not job.deadline.left:
+                break
+        return total
 
-    heap = [(-1, 0, job.root)]  # the middle number breaks ties
+    heap = [(-1, 0, job.root)]  # The middle number breaks ties.
     leaves: list[tuple[int, int, Subproblem]] = []
     made = 0
-    while heap and len(heap) + len(leaves) < n:
-        job.deadline.check(0)
+    while heap and len(heap) + len(leaves) < n and job.deadline.left:
         largest = heapq.heappop(heap)
         fork = Fork(search, largest[2])
         if fork.options:

@@ -1,7 +1,6 @@
 """One call's search: its problem, its engine, its clock and its progress reports."""
 
 import math
-import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
 from dlx_sudoku.search.engines.core import target_for
 from dlx_sudoku.search.matrix import Matrix, Subproblem
+from dlx_sudoku.search.running.machine import available_cores, threads_that_fit
 
 if TYPE_CHECKING:
     from dlx_sudoku.search.running.progress import Progress
@@ -21,14 +21,12 @@ ProgressCallback = Callable[["Progress"], object]
 
 
 def thread_count(workers: int | None) -> int:
-    """The number of threads to use: by default, the cores that this process may run on."""
-    if workers is not None:
-        if whole_number(workers, "workers", 1) > MAX_WORKERS:
-            raise InputError(f"workers must be at most {MAX_WORKERS}, not {workers}")
-        return workers
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The number of threads to use: those asked for, or one for each core, as far as they fit."""
+    if workers is None:
+        return threads_that_fit(available_cores())
+    if (wanted := whole_number(workers, "workers", 1)) > MAX_WORKERS:
+        raise InputError(f"workers must be at most {MAX_WORKERS}, not {workers}")
+    return threads_that_fit(wanted)
 
 
 class Deadline:
@@ -72,13 +70,22 @@ class Deadline:
         self._timeout = -math.inf
 
     def check(self, partial: Any = None) -> None:
-        """Raise SearchTimeout if the time is up."""
+        """Raise SearchTimeout if the time is up. `partial` is what has been found so far."""
         if self.seconds >= self._timeout:
             raise SearchTimeout(f"out of time after {self._timeout:g} s", partial)
 
 
 class Job:
-    """The keywords that all searches share, checked and ready for use."""
+    """The keywords that all searches share, checked and ready for use.
+
+    Attributes:
+        matrix: The problem in integers.
+        root: The subproblem of the matrix that the call is about.
+        engine: The name of the engine, as the caller gave it.
+        target: The compiled kernels that it stands for, or None for the Python engine.
+        workers: How many threads may search.
+        deadline: The call's clock.
+    """
 
     __slots__ = (
         "_fraction",
@@ -118,7 +125,7 @@ class Job:
         return min(self.deadline.left, ROUND_SECONDS)
 
     def report(self, fraction: float, solutions: int, nodes: int) -> None:
-        """Tell the caller's callback, if there is one."""
+        """Pass these figures to the caller's `progress` function, if there is one."""
         if self._progress is not None:
             from dlx_sudoku.search.running.progress import Progress
 

@@ -6,42 +6,53 @@ have no side effects, so one that is run twice does no harm: only the result tha
 
 import math
 from collections.abc import Iterable
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from typing import Any
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Any, NamedTuple
 
-from dlx_sudoku.errors import InputError
 from dlx_sudoku.search.matrix import WHOLE, Matrix, Part, Subproblem
 from dlx_sudoku.search.running.counters import LocalCounter
+from dlx_sudoku.search.running.executors import pool_of
 from dlx_sudoku.search.running.forks import split_evenly
 from dlx_sudoku.search.running.job import Job
 
 FIRST_TASK_SECONDS, TASK_SECONDS = 0.25, 2.0
-TASKS_PER_WORKER = 3  # so that none waits for the next task to arrive
+TASKS_PER_WORKER = 3  # so that no worker waits for the next task to arrive
 
-Outcome = tuple[int, int, list[Part]]
+
+class Outcome(NamedTuple):
+    """What one task did.
+
+    Attributes:
+        solutions: How many solutions it counted.
+        nodes: How many times it chose an option.
+        rest: What is left of the parts that it began.
+        untouched: The positions of the parts that it did not begin. They are not sent back, since
+            copies would no longer share their lists with other parts.
+    """
+
+    solutions: int
+    nodes: int
+    rest: list[Part]
+    untouched: list[int]
 
 
 def count_awhile(
     matrix: Matrix, parts: list[Part], seconds: float, engine: str, memo_bytes: int
 ) -> Outcome:
-    """One task. Returns its solutions, its nodes, and what is left."""
+    """Do one task: count these parts, in order, for about so many seconds."""
     counter = LocalCounter(Job(matrix, WHOLE, workers=1, engine=engine), memo_bytes)
     counter.assign(parts)
     counter.advance(seconds, math.inf)
-    return counter.total, counter.nodes, counter.rest()
+    rest = {id(part): part for part in counter.rest()}
+    untouched = [k for k, part in enumerate(parts) if rest.pop(id(part), None)]
+    return Outcome(counter.total, counter.nodes, list(rest.values()), untouched)
 
 
 class RemoteCounter:
     """A Counter whose work is done by tasks. As a context manager, it cancels them at the end."""
 
     def __init__(self, job: Job, executor: Any, engine: str, memo_bytes: int) -> None:
-        self._workers = job.workers
-        if hasattr(executor, "get_executor"):  # a Dask client
-            self._workers = max(self._workers, sum(executor.nthreads().values()))
-            executor = executor.get_executor(pure=False)
-        if not hasattr(executor, "submit"):
-            raise InputError(f"executor must be an Executor or a Dask client, not {executor!r}")
-        self._executor: Executor = executor
+        self._pool = pool_of(executor, job.matrix, job.workers)
         self._job = job
         self._settings = engine, memo_bytes
         self._waiting: list[Part] = []
@@ -77,26 +88,25 @@ class RemoteCounter:
         """Keep the executor supplied, and take in the results that arrive in that time."""
         self._submit()
         for future in wait(self._running, seconds, FIRST_COMPLETED).done:
-            solutions, nodes, rest = future.result()
-            self.total += solutions
-            self.nodes += nodes
-            self._waiting += rest
-            del self._running[future]
+            outcome: Outcome = self._pool.result(future)
+            bundle = self._running.pop(future)
+            self.total += outcome.solutions
+            self.nodes += outcome.nodes
+            self._waiting += outcome.rest + [bundle[k] for k in outcome.untouched]
 
     def _submit(self) -> None:
-        vacancies = TASKS_PER_WORKER * self._workers - len(self._running)
+        vacancies = TASKS_PER_WORKER * self._pool.workers() - len(self._running)
         parts = sorted(self._waiting, key=lambda part: -part.share)
-        if vacancies > len(parts) > 0:  # too few to go round, so cut up the largest
+        if vacancies > len(parts) > 0:  # There are too few to go around, so cut up the largest.
             include, exclude, share = parts.pop(0)
-            job = Job(self._job.matrix, Subproblem(include, exclude), engine=self._settings[0])
+            node, seconds = Subproblem(include, exclude), self._job.round_seconds
+            job = Job(self._job.matrix, node, seconds, engine=self._job.engine)
             pieces = split_evenly(job, vacancies - len(parts))
             parts += [piece._replace(share=piece.share * share) for piece in pieces]
         # Tasks grow longer with the run: a short run shows progress, a long one wastes little.
         seconds = min(FIRST_TASK_SECONDS + self._job.deadline.seconds / 10, TASK_SECONDS)
-        for k in range(min(vacancies, len(parts))):
-            bundle = parts[k::vacancies][::-1]  # the small parts first, to keep their number down
-            task = self._executor.submit(
-                count_awhile, self._job.matrix, bundle, seconds, *self._settings
-            )
-            self._running[task] = bundle
+        # Each task does its small parts first, which keeps the number of parts down.
+        bundles = [parts[k::vacancies][::-1] for k in range(min(vacancies, len(parts)))]
+        tasks = {self._pool.submit(count_awhile, b, seconds, *self._settings): b for b in bundles}
+        self._running |= tasks
         self._waiting = [] if vacancies > 0 else parts

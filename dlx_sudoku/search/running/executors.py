@@ -1,0 +1,114 @@
+"""Where the tasks of a remote count run: on an `Executor`, or on a Dask cluster."""
+
+import pickle
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from typing import Any
+
+from dlx_sudoku.errors import DlxError, InputError
+from dlx_sudoku.search.matrix import Matrix
+
+CENSUS_SECONDS = 1.0  # between counts of a cluster's threads, and the longest wait for one
+
+
+class Pool:
+    """Runs functions of one matrix on a `concurrent.futures.Executor`."""
+
+    def __init__(self, executor: Any, matrix: Matrix, workers: int) -> None:
+        self._executor = executor
+        self._matrix: Any = matrix
+        self._workers = workers
+
+    def workers(self) -> int:
+        """How many tasks can run at once."""
+        return self._workers
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        """Start `function(matrix, *arguments)`."""
+        future: Future[Any] = self._executor.submit(function, self._matrix, *arguments)
+        return future
+
+    def result(self, future: Future[Any]) -> Any:
+        """What a finished task returned."""
+        return future.result()
+
+
+class Cluster(Pool):
+    """Runs them through a Dask client, and reports any failure of the cluster as a DlxError.
+
+    Dask sees only bytes. A scheduler or worker that lacks this package would die on reading one of
+    its objects, whereas an import that fails inside a task is reported.
+    """
+
+    def __init__(self, client: Any, matrix: Matrix, workers: int) -> None:
+        self._client = client
+        self._fewest_workers = workers
+        self._next_census = 0.0
+        with self._reporting(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            # The scheduler keeps a task's arguments, so the matrix outlives any worker. It would
+            # not if it were scattered.
+            stored = client.submit(bytes, pickle.dumps(matrix), pure=False)
+            super().__init__(client.get_executor(pure=False), stored, workers)
+
+    def workers(self) -> int:
+        """The threads of the cluster, to which workers may be added at any time."""
+        with self._reporting(), suppress(TimeoutError):
+            if time.monotonic() >= self._next_census:
+                self._next_census = time.monotonic() + CENSUS_SECONDS
+                threads = self._client.nthreads(callback_timeout=CENSUS_SECONDS)
+                self._workers = max(self._fewest_workers, sum(threads.values()))
+        return self._workers
+
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        """Start `function(matrix, *arguments)`."""
+
+        def dlx_sudoku_task(matrix: bytes, call: bytes) -> bytes:  # Being local, it goes by value.
+            from dlx_sudoku.search.running.executors import run_pickled
+
+            return run_pickled(matrix, call)
+
+        with self._reporting():
+            return super().submit(dlx_sudoku_task, pickle.dumps((function, arguments)))
+
+    def result(self, future: Future[Any]) -> Any:
+        """What a finished task returned."""
+        with self._reporting():
+            return pickle.loads(future.result())
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        lost = "the connection to the Dask scheduler was lost"
+        if self._client.status != "running":
+            raise DlxError(lost)
+        try:
+            yield
+        except ImportError as error:
+            raise DlxError(f"a Dask worker lacks this version of dlx-sudoku ({error})") from error
+        except Exception as error:  # Dask's errors have no common class.
+            cause = (
+                "a task failed on the Dask cluster" if self._client.status == "running" else lost
+            )
+            raise DlxError(f"{cause} ({type(error).__name__}: {error})") from error
+
+
+def pool_of(executor: Any, matrix: Matrix, workers: int) -> Pool:
+    """The pool for what a caller passed as `executor`."""
+    if hasattr(executor, "get_executor"):
+        return Cluster(executor, matrix, workers)
+    if not hasattr(executor, "submit"):
+        raise InputError(f"executor must be an Executor or a Dask client, not {executor!r}")
+    return Pool(executor, matrix, workers)
+
+
+_unpickle_matrix = lru_cache(maxsize=1)(pickle.loads)
+
+
+def run_pickled(matrix: bytes, call: bytes) -> bytes:
+    """Run one task on a Dask worker, which unpickles and compiles the matrix only once."""
+    function, arguments = pickle.loads(call)
+    return pickle.dumps(function(_unpickle_matrix(matrix), *arguments))

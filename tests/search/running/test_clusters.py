@@ -1,0 +1,75 @@
+"""A Dask cluster that grows, or fails. Its scheduler and workers are threads of this process."""
+
+import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from distributed import Client, LocalCluster
+from models import dominoes, endless, queens
+
+from dlx_sudoku import DlxError, SearchTimeout
+from dlx_sudoku.search.running import executors, forks, remote
+
+
+@pytest.fixture
+def client():
+    settings = {"processes": False, "threads_per_worker": 1, "dashboard_address": None}
+    with (
+        LocalCluster(n_workers=1, host="127.0.0.1", **settings) as cluster,
+        Client(cluster) as ours,
+    ):
+        yield ours
+
+
+def test_the_matrix_is_stored_once_and_later_workers_get_tasks(client, monkeypatch):
+    monkeypatch.setattr(executors, "CENSUS_SECONDS", 0.2)
+    pool = executors.pool_of(client, queens(30)._model.matrix, 1)
+    assert pool.workers() == 1
+    client.cluster.scale(3)
+    client.wait_for_workers(3)
+    pool._next_census = 0
+    assert pool.workers() == 3
+
+    executors._unpickle_matrix.cache_clear()
+    tasks = [pool.submit(getattr, "option_count") for _ in range(6)]
+    assert [pool.result(task) for task in tasks] == [900] * 6
+    assert sum(key.startswith("bytes") for key in client.cluster.scheduler.tasks) == 1
+    assert queens(8).count(executor=client) == 92
+
+
+def test_a_worker_without_the_package_is_an_error(client, monkeypatch):
+    monkeypatch.setitem(sys.modules, executors.__name__, None)
+    with pytest.raises(DlxError, match="lacks this version of dlx-sudoku"):
+        queens(8).count(executor=client, timeout=30)
+
+
+def test_a_lost_scheduler_is_an_error_and_the_count_is_saved(client, tmp_path):
+    path, totals = tmp_path / "count.json", []
+
+    def stop_the_scheduler(progress):
+        totals.append(progress.solutions)
+        if progress.solutions and client.cluster.scheduler.status.name == "running":
+            client.sync(client.cluster.scheduler.close)
+
+    with pytest.raises(DlxError, match="Dask"):
+        dominoes(10, 10).count(
+            executor=client, memo=False, checkpoint=path, progress=stop_the_scheduler, timeout=30
+        )
+    assert int(json.loads(path.read_text())["solutions"]) >= totals[-1] > 0
+
+
+def test_splitting_heeds_the_timeout(monkeypatch):
+    monkeypatch.setattr(forks, "SPLIT_DEPTH", 0)
+    probes = []
+    monkeypatch.setattr(forks, "probe", lambda *_: probes.append(1) or [])
+    with ThreadPoolExecutor(1) as pool, pytest.raises(SearchTimeout):
+        endless().count(executor=pool, timeout=0, workers=8)
+    assert not probes
+
+
+def test_a_task_does_not_send_back_the_parts_that_it_did_not_begin():
+    parts = [remote.Part([0], []), remote.Part([1], [])]
+    outcome = remote.count_awhile(endless()._model.matrix, parts, 0, "python", 0)
+    assert outcome.untouched == [1]
+    assert {next(iter(part.include)) for part in outcome.rest} == {0}

@@ -1,0 +1,141 @@
+"""Memory, threads and signals: what a search takes from the machine, and what it leaves alone."""
+
+import math
+import os
+import resource
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from models import dominoes, queens
+
+from dlx_sudoku import InputError, Problem
+from dlx_sudoku.search.running import checkpoint, machine
+from dlx_sudoku.search.running.job import thread_count
+from dlx_sudoku.search.running.signals import STOPPING, HeldSignals
+
+
+def run_capped(mebibytes, code):
+    """What a program prints under a cap on its address space."""
+    cap = f"import resource; resource.setrlimit(resource.RLIMIT_AS, ({mebibytes} << 20,) * 2)"
+    program = f"{cap}\nfrom dlx_sudoku import *\n{code}"
+    return subprocess.check_output([sys.executable, "-c", program], text=True)
+
+
+def test_a_large_bound_takes_little_memory():
+    code = "print(sum(Problem([['a']] * 30_000, bounds={'a': 15_000}).first()))"
+    assert int(run_capped(300, code)) == sum(range(15_000))
+
+
+def test_many_threads_under_a_cap_on_memory():
+    code = "print(len(list(Tiling('3x20', 'pentominoes').problem().solutions(workers=64))))"
+    assert run_capped(1024, code) == "8\n"
+
+
+def test_the_thread_count_heeds_caps_and_quotas(monkeypatch):
+    monkeypatch.setattr(machine, "cpu_quota", lambda: 0.5)
+    assert (thread_count(None), thread_count(64)) == (1, 64)
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (2**30, 2**30))
+    assert thread_count(64) == 4
+
+
+@pytest.mark.parametrize(
+    ("groups", "files", "quota"),
+    [
+        ("0::/", {"cpu.max": "150000 100000"}, 1.5),
+        ("0::/a/b", {"a/cpu.max": "200 100", "a/b/cpu.max": "max 100", "c/cpu.max": "1 100"}, 2),
+        ("0::/a/b", {"a/cpu.max": "400 100", "a/b/cpu.max": "300 100"}, 3),
+        (
+            "3:pids:/x\n2:cpu,cpuacct:/x",
+            {"cpu/cpu.cfs_quota_us": "50", "cpu/cpu.cfs_period_us": "10"},
+            5,
+        ),
+        ("2:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "10"}, math.inf),
+        ("", {}, math.inf),
+    ],
+)
+def test_the_quota_of_a_control_group(tmp_path, groups, files, quota):
+    for name, text in {**files, "groups": groups}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text + "\n")
+    assert machine.cpu_quota(str(tmp_path / "groups"), str(tmp_path)) == quota
+
+
+def test_work_is_taken_over_when_threads_stop_starting(monkeypatch):
+    start, permits = threading.Thread.start, iter(range(12))
+
+    def start_if_permitted(thread):
+        if next(permits, None) is None:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start_if_permitted)
+    found = list(queens(12).solutions(workers=4))
+    assert len(found) == len(set(found)) == 14_200
+    assert next(permits, None) is None
+
+
+@pytest.mark.parametrize("bound", [(300, 300), (0, 300)])
+def test_a_checkpoint_is_linear_in_the_depth(engine, tmp_path, bound):
+    problem, path = Problem([["a"]] * 600, bounds={"a": bound}), tmp_path / "count.json"
+    for limit in (1, 400, 900):
+        assert problem.count(limit, checkpoint=path, memo=False, workers=1) == limit
+        assert path.stat().st_size < 40_000
+    if engine != "python":
+        total = sum(math.comb(600, k) for k in range(bound[0], bound[1] + 1))
+        assert problem.count(checkpoint=path, workers=1) == total
+
+
+def test_a_version_2_file_opens(tmp_path):
+    path = tmp_path / "count.json"
+    path.write_text((Path(__file__).parents[2] / "data" / "checkpoint-2.json").read_text())
+    assert queens(8).count(checkpoint=path) == 92
+
+
+@pytest.mark.parametrize(
+    "include", [[9, 0, []], [-1, 0, []], [0, 99, []], [0, 0, [64]], [0, 0.0, []]]
+)
+def test_a_part_that_points_nowhere_is_refused(tmp_path, monkeypatch, include):
+    pending = [{"include": include, "exclude": [0, 0, []], "share": 1}]
+    monkeypatch.setattr(checkpoint, "_write_parts", lambda _: {"lists": [[]], "pending": pending})
+    queens(8).count(1, checkpoint=tmp_path / "c")
+    with pytest.raises(InputError, match="damaged"):
+        queens(8).count(checkpoint=tmp_path / "c")
+
+
+def test_weights_belong_to_a_checkpoints_problem(tmp_path):
+    def weighted(weights):
+        return Problem([["a"]] * 4, bounds={"a": 3}, weights=weights)
+
+    assert weighted({}).count(checkpoint=tmp_path / "plain") == 4
+    assert weighted({0: {"a": 1}}).count(checkpoint=tmp_path / "plain") == 4
+    assert weighted({0: {"a": 3}}).count(checkpoint=tmp_path / "heavy") == 2
+    for name in ("plain", "heavy"):
+        with pytest.raises(InputError, match="another problem"):
+            weighted({0: {"a": 2}}).count(checkpoint=tmp_path / name)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_has_the_programs_own_handlers(tmp_path):
+    own, statuses = list(map(signal.getsignal, STOPPING)), []
+
+    def fork(_):
+        assert isinstance(signal.getsignal(signal.SIGTERM), HeldSignals)
+        if not (child := os.fork()):
+            os._exit(list(map(signal.getsignal, STOPPING)) != own)
+        statuses.append(os.waitpid(child, 0)[1])
+
+    dominoes(2, 2).count(checkpoint=tmp_path / "c", progress=fork)
+    assert set(statuses) == {0}
+
+
+def test_an_ignored_signal_stays_ignored():
+    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    try:
+        with HeldSignals():
+            assert signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+    finally:
+        signal.signal(signal.SIGHUP, before)
