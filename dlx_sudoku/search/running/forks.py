@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from dlx_sudoku.search.engines.core import new_search
 from dlx_sudoku.search.engines.interface import Search
 from dlx_sudoku.search.matrix import Part, Subproblem
-from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.job import Deadline, Job
 
 
 class Fork:
@@ -62,26 +62,28 @@ def probe(search: Search, node: Subproblem, rng: random.Random) -> Iterator[tupl
         node = fork.child(rng.randrange(len(fork.options)))
 
 
-SPLIT_PROBES, SPLIT_DEPTH = 48, 40  # the most probes that size up a part, and the forks in each
+# Each part of a split is sized up by its share of all the probes, within these limits.
+ALL_PROBES, FEWEST_PROBES, MOST_PROBES = 4000, 4, 48
+PROBE_DEPTH = 40  # in forks
 
 
-def split_evenly(job: Job, n: int) -> list[Part]:
+def split_evenly(job: Job, n: int, probing_seconds: float | None = None) -> list[Part]:
     """Halve the part that looks largest, until there are n parts.
 
-    There are fewer if no part can be halved, or if the job's time runs out.
+    There are fewer if no part can be halved, or if the job's time runs out. Random probes size up
+    each half; after `probing_seconds`, the two halves are taken to be equal instead.
     """
-    search = new_search(job.matrix, job.target)
-    rng = random.Random(0)
-    probes = max(4, min(SPLIT_PROBES, 4000 // n))
+    search, rng = new_search(job.matrix, job.target), random.Random(0)
+    probes = max(FEWEST_PROBES, min(MOST_PROBES, ALL_PROBES // n))
+    probing = Deadline(probing_seconds)
 
-    def size_of(node: Subproblem) -> int:
+    def size_of(half: Subproblem, whole_size: int) -> int:
         total = 1
         for _ in range(probes):
-            path = islice(probe(search, node, rng), SPLIT_DEPTH)
-            in_time = takewhile(lambda _: job.deadline.left, path)
-            total += max((nodes for _, nodes in in_time), default=0)
-            if not job.deadline.left:
-                break
+            path = takewhile(lambda _: probing.left, islice(probe(search, half, rng), PROBE_DEPTH))
+            if not probing.left:
+                return (whole_size + 1) // 2
+            total += max((nodes for _, nodes in path), default=0)
         return total
 
     heap = [(-1, 0, job.root)]  # The middle number breaks ties.
@@ -93,7 +95,7 @@ def split_evenly(job: Job, n: int) -> list[Part]:
         if fork.options:
             for half in fork.halves():
                 made += 1
-                heapq.heappush(heap, (-size_of(half), made, half))
+                heapq.heappush(heap, (-size_of(half, -largest[0]), made, half))
         elif fork.solved or not (heap or leaves):
             leaves.append(largest)
     parts = sorted(heap + leaves)

@@ -99,9 +99,9 @@ class RemoteCounter:
         parts = sorted(self._waiting, key=lambda part: -part.share)
         if vacancies > len(parts) > 0:  # There are too few to go around, so cut up the largest.
             include, exclude, share = parts.pop(0)
-            node, seconds = Subproblem(include, exclude), self._job.round_seconds
-            job = Job(self._job.matrix, node, seconds, engine=self._job.engine)
-            pieces = split_evenly(job, vacancies - len(parts))
+            matrix, left = self._job.matrix, self._job.deadline.left
+            job = Job(matrix, Subproblem(include, exclude), left, engine=self._job.engine)
+            pieces = split_evenly(job, vacancies - len(parts), self._job.round_seconds / 2)
             parts += [piece._replace(share=piece.share * share) for piece in pieces]
         # Tasks grow longer with the run: a short run shows progress, a long one wastes little.
         seconds = min(FIRST_TASK_SECONDS + self._job.deadline.seconds / 10, TASK_SECONDS)

@@ -57,7 +57,7 @@ def test_every_kernel_width_matches_dancing_links(each_path, items, options, lon
     rng = random.Random(items * options)
     rows, secondary = planted(rng, items, options, longest)
     bounds = {k: rng.choice([(0, 1), (1, 2), (0, 2)]) for k in range(3 * bounded)}
-    problem = Problem(rows, secondary=secondary, bounds=bounds)
+    problem = Problem(rows, primary=range(items), secondary=secondary, bounds=bounds)
     expected = None
     for path in each_path():
         found = list(problem.solutions())

@@ -14,11 +14,9 @@ from dlx_sudoku.search.running import executors, forks, remote
 
 @pytest.fixture
 def client():
-    settings = {"processes": False, "threads_per_worker": 1, "dashboard_address": None}
-    with (
-        LocalCluster(n_workers=1, host="127.0.0.1", **settings) as cluster,
-        Client(cluster) as ours,
-    ):
+    local = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
+    cluster = LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **local)
+    with cluster, Client(cluster, timeout=2) as ours:
         yield ours
 
 
@@ -60,12 +58,15 @@ def test_a_lost_scheduler_is_an_error_and_the_count_is_saved(client, tmp_path):
 
 
 def test_splitting_heeds_the_timeout(monkeypatch):
-    monkeypatch.setattr(forks, "SPLIT_DEPTH", 0)
-    probes = []
-    monkeypatch.setattr(forks, "probe", lambda *_: probes.append(1) or [])
+    monkeypatch.setattr(forks, "Fork", None)  # No time is left for even one.
     with ThreadPoolExecutor(1) as pool, pytest.raises(SearchTimeout):
         endless().count(executor=pool, timeout=0, workers=8)
-    assert not probes
+
+
+def test_a_split_without_time_for_probes_still_partitions():
+    parts = forks.split_evenly(queens(8)._job(None, 1, None, "auto"), 6, probing_seconds=0)
+    assert len(parts) == 6
+    assert sum(queens(8).given(include=p.include, exclude=p.exclude).count() for p in parts) == 92
 
 
 def test_a_task_does_not_send_back_the_parts_that_it_did_not_begin():

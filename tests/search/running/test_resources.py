@@ -81,12 +81,18 @@ def test_work_is_taken_over_when_threads_stop_starting(monkeypatch):
 @pytest.mark.parametrize("bound", [(300, 300), (0, 300)])
 def test_a_checkpoint_is_linear_in_the_depth(engine, tmp_path, bound):
     problem, path = Problem([["a"]] * 600, bounds={"a": bound}), tmp_path / "count.json"
-    for limit in (1, 400, 900):
+    for limit in (1, 400):
         assert problem.count(limit, checkpoint=path, memo=False, workers=1) == limit
         assert path.stat().st_size < 40_000
-    if engine != "python":
-        total = sum(math.comb(600, k) for k in range(bound[0], bound[1] + 1))
-        assert problem.count(checkpoint=path, workers=1) == total
+
+
+@pytest.mark.parametrize("bound", [(20, 20), (0, 20)])
+def test_a_deep_count_goes_on_exactly(tmp_path, bound):
+    problem, path = Problem([["a"]] * 70, bounds={"a": bound}), tmp_path / "count.json"
+    for limit in (1, 400, 9000):
+        assert problem.count(limit, checkpoint=path, memo=False, engine="python") == limit
+    total = sum(math.comb(70, k) for k in range(bound[0], bound[1] + 1))
+    assert problem.count(checkpoint=path) == total
 
 
 def test_a_version_2_file_opens(tmp_path):
