@@ -37,7 +37,7 @@ def read_board(
     """
     text, what = "\n".join(line for _, line in _lines(source)), f"{name_of(source)}: the board"
     marks = read_marks(text, what, grid) if pieces and is_picture(text) else {}
-    if shows_pieces(marks) or names_a_piece(marks, pieces):
+    if shows_pieces(text, marks) or names_a_piece(marks, pieces):
         return text
     return read_shape(text, what, grid)
 
@@ -82,8 +82,7 @@ def read_shapes(
 def _check_connected(shape: Shape, grid: Grid) -> None:
     """Refuse a picture in parts, which is far more often several pieces than one."""
     grid = grid_named(grid.name, len(shape[0]))
-    cells = [(*cell, 0)[: grid.dimensions] for cell in shape]
-    if (number := len(list(parts(cells, grid.neighbors)))) > 1:
+    if (number := len(list(parts(grid.padded(shape), grid.neighbors)))) > 1:
         raise InputError(
             f"this picture has {number:,} separate parts; put pieces under one another, with an "
             "empty line between them, or put a heading such as 'A:' above a piece in parts"

@@ -40,8 +40,8 @@ class Grid(NamedTuple):
         rotations: Turns that, when repeated and combined, give every rotation.
         mirror: Any one reflection.
         outline: Gives the corners of the cell at a row and a column of a picture.
-        boards: For each named board, a test of whether a cell is on the board of side n. Only
-            coordinates from 0 to below 2n periods are tested.
+        boards: For each named board, a test of whether a cell is on the board of side n. The
+            coordinates that are tested run from 0 to 2n periods, or to n on a solid grid.
         stride: In a picture, a cell stands at `stride * column + lean * row`.
         lean: See `stride`.
         layer: In three dimensions, the grid of one layer.
@@ -62,6 +62,11 @@ class Grid(NamedTuple):
     def dimensions(self) -> int:
         """How many coordinates a cell has."""
         return len(self.period)
+
+    def padded(self, cells: Sequence[Cell]) -> tuple[Cell, ...]:
+        """Return the cells, in layer 0 if they are flat and the grid is solid."""
+        is_flat = len(cells[0]) < self.dimensions
+        return tuple([(*cell, 0) for cell in cells] if is_flat else cells)
 
     def neighbors(self, cell: Cell) -> list[Cell]:
         """Return the cells that touch this one."""

@@ -11,15 +11,15 @@ from dlx_sudoku.errors import InputError
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.tiling.arrangements import Placement
 from dlx_sudoku.tiling.boards import Board
-from dlx_sudoku.tiling.grids import Cell, Shape, parts
-from dlx_sudoku.tiling.shapes import HOLES, kinds_of_mark, mixed_marks
+from dlx_sudoku.tiling.grids import Cell, Grid, Shape, parts
+from dlx_sudoku.tiling.shapes import BLANKS, DOTS, HOLES, kinds_of_mark, mixed_marks, read_marks
 
-FREE, DOTS = "#", ".\u00b7"
+FREE = "#"
 
 
-def shows_pieces(marks: dict[Cell, str]) -> bool:
+def shows_pieces(picture: str, marks: dict[Cell, str]) -> bool:
     """Whether a picture has several kinds of mark, and is not just a line such as "6 by 10"."""
-    is_line = all(cell[0] == 0 and mark not in FREE + DOTS for cell, mark in marks.items())
+    is_line = all(cell[0] == 0 for cell in marks) and set(picture).isdisjoint(FREE + DOTS)
     return len(kinds_of_mark(marks)) > 1 and not is_line
 
 
@@ -28,10 +28,9 @@ def names_a_piece(marks: dict[Cell, str], names: Collection[Hashable]) -> bool:
     return any(_named(kind, names) for kind in kinds_of_mark(marks) - {FREE})
 
 
-def cells_of(marks: dict[Cell, str]) -> Shape:
-    """Return the cells of the board, free or covered."""
-    free = "" if FREE in marks.values() else DOTS
-    return tuple(sorted(cell for cell, mark in marks.items() if mark in free or mark not in HOLES))
+def booklet_marks(picture: str, grid: Grid) -> dict[Cell, str]:
+    """Return the mark at each cell of the board, free or covered."""
+    return read_marks(picture, "the board", grid, HOLES if FREE in picture else BLANKS)
 
 
 def read_placed(
@@ -46,9 +45,9 @@ def read_placed(
     its shape. Cells with the same mark are one piece if they can be, and else one for each part.
     """
     drawn: dict[str, list[Cell]] = {}
-    for cell, mark in marks.items():
-        if mark not in HOLES + FREE:
-            drawn.setdefault(mark, []).append((*cell, 0)[: board.grid.dimensions])
+    for cell, mark in zip(board.grid.padded(list(marks)), marks.values(), strict=True):
+        if mark not in DOTS + FREE:
+            drawn.setdefault(mark, []).append(cell)
 
     def fitting(cells: Sequence[Cell], names: Sequence[Hashable]) -> list[Hashable]:
         names = [n for n in names if any(len(s) == len(cells) for s in orientations[n])]
@@ -67,7 +66,7 @@ def read_placed(
                     f"on the board, {where} do not form piece {named[0]!r}; "
                     "copies that touch need different marks, such as upper and lower case"
                     if named
-                    else f"{mixed_marks(kinds_of_mark(marks), 'the board')}, "
+                    else f"{mixed_marks(kinds_of_mark(marks) - set(DOTS), 'the board')}, "
                     f"and {where} form none of the pieces"
                 )
             if not (left := [name for name in fit if used[name] != most[name]]):

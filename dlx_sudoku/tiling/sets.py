@@ -8,7 +8,16 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from dlx_sudoku.errors import InputError, in_words
-from dlx_sudoku.tiling.grids import CUBES, HEXAGONS, SQUARES, TRIANGLES, Grid, Shape, grid_named
+from dlx_sudoku.tiling.grids import (
+    CUBES,
+    HEXAGONS,
+    SQUARES,
+    TRIANGLES,
+    Grid,
+    GridName,
+    Shape,
+    grid_named,
+)
 from dlx_sudoku.tiling.shapes import read_shape
 
 
@@ -52,6 +61,12 @@ def standard_set(pieces: Any) -> StandardSet | None:
     return STANDARD_SETS.get(_set_name(pieces)) if isinstance(pieces, str) else None
 
 
+def usual_grid(pieces: Any) -> GridName:
+    """Return the grid to use for these pieces if the user names none."""
+    named = standard_set(pieces)
+    return named.grid.name if named else "square"
+
+
 def read_pieces(pieces: Any, grid: Grid) -> dict[Hashable, Shape]:
     """Return the shape of each piece, with as many coordinates as the grid's cells have."""
     if isinstance(pieces, str):
@@ -63,7 +78,7 @@ def read_pieces(pieces: Any, grid: Grid) -> dict[Hashable, Shape]:
     letters = [s for s in pieces.values() if isinstance(s, str) and len(s) == 1]
     if suggestion := _suggestion("".join(filter(str.isalpha, letters))):
         message = f"a piece given as one letter is a picture of one cell; {suggestion}"
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, stacklevel=4)
     shapes = {}
     for name, given in pieces.items():
         shapes[name] = _fitted(read_shape(given, f"piece {name!r}", grid), grid, name)
@@ -134,10 +149,8 @@ def grown(grid: Grid, size: int) -> list[Shape]:
 
 def _fitted(shape: Shape, grid: Grid, name: Hashable) -> Shape:
     """Put a flat shape in layer 0 of a solid grid, or lay a solid's flat shape on a flat grid."""
-    if len(shape[0]) == grid.dimensions:
-        return shape
-    if len(shape[0]) < grid.dimensions:
-        return tuple((*cell, 0) for cell in shape)
+    if len(shape[0]) <= grid.dimensions:
+        return grid.padded(shape)
     grid_named(grid.name, 3)  # This refuses a grid that has no solid form.
     for axis in (2, 1, 0):
         if len({cell[axis] for cell in shape}) == 1:

@@ -13,7 +13,8 @@ from dlx_sudoku.errors import InputError, in_words
 from dlx_sudoku.tiling.grids import GRIDS, Cell, Grid, Shape, lowest, parts
 
 MAX_CELLS = 1_000_000
-HOLES = ". _-0\u00b7"
+DOTS, BLANKS = ".\u00b7", " \t_-0"
+HOLES = DOTS + BLANKS
 UP, DOWN = "^\u25b2\u25b3", "vV\u25bc\u25bd"  # These marks say which way a triangle points.
 POINTS_DOWN = "\\"  # This mark before the first triangle of a picture says that it points down.
 
@@ -39,7 +40,7 @@ def read_shape(given: Any, what: str, grid: Grid) -> Shape:
         marks = read_marks(given, what, grid)
         if len(kinds := kinds_of_mark(marks)) > 1:
             raise InputError(mixed_marks(kinds, what))
-        cells = sorted(cell for cell, mark in marks.items() if mark not in HOLES)
+        cells = sorted(marks)
     _check_size(len(cells), what)
     if not cells:
         raise InputError(f"{what} has no cells")
@@ -52,8 +53,8 @@ def is_picture(given: Any) -> bool:
 
 
 def kinds_of_mark(marks: dict[Cell, str]) -> set[str]:
-    """Return the marks of a picture that are not holes, in upper case."""
-    return {mark.upper() for mark in set(marks.values()) - set(HOLES)}
+    """Return the different marks of a picture, in upper case."""
+    return {mark.upper() for mark in set(marks.values())}
 
 
 def mixed_marks(kinds: set[str], what: str) -> str:
@@ -62,8 +63,8 @@ def mixed_marks(kinds: set[str], what: str) -> str:
     return f"{what} is no size such as 6x10, and no picture: it mixes {shown}"
 
 
-def read_marks(picture: str, what: str, grid: Grid) -> dict[Cell, str]:
-    """Return the character at each cell of a picture, leaving out the spaces.
+def read_marks(picture: str, what: str, grid: Grid, holes: str = HOLES) -> dict[Cell, str]:
+    """Return the character at each cell of a picture, which is any that is not among the holes.
 
     Rows end with a newline or "/", and "|" separates the layers of a row.
     """
@@ -81,35 +82,33 @@ def read_marks(picture: str, what: str, grid: Grid) -> dict[Cell, str]:
     marks: dict[Cell, str] = {}
     for layer in range(depth):
         lines = [row[layer].rstrip() if layer < len(row) else "" for row in layers]
-        for cell, mark in _layer(textwrap.dedent("\n".join(lines)).split("\n"), what, grid):
+        for cell, mark in _layer(textwrap.dedent("\n".join(lines)).split("\n"), what, grid, holes):
             marks[(*cell, layer) if depth > 1 else cell] = mark
     return marks
 
 
-def _layer(lines: list[str], what: str, grid: Grid) -> Iterator[tuple[Cell, str]]:
+def _layer(lines: list[str], what: str, grid: Grid, holes: str) -> Iterator[tuple[Cell, str]]:
     """Yield each cell in the picture of one layer, with its mark."""
     spaced = not "".join(line[1::2] for line in lines).strip()  # A space follows every cell.
     marks = {
         (r, c): mark
         for r, line in enumerate(lines)
         for c, mark in enumerate(line[::2] if spaced else line)
-        if mark not in " \t"
+        if mark not in holes
     }
     offset, stride, lean = 0, grid.stride, grid.lean
     if grid.period[1] > 1:
         offset = _first_up(marks, what)
     elif stride > 1:
-        offsets = {(c - lean * r) % stride for (r, c), m in marks.items() if m not in HOLES}
-        if len(offsets) == 1 and not spaced:
-            offset = offsets.pop()
+        offsets = {(c - lean * r) % stride for r, c in marks}
+        if len(offsets) <= 1 and not spaced:
+            offset = sum(offsets)
         elif spaced or not any(" " in line.strip() for line in lines):
             stride, lean = 1, 0  # The rows are not staggered, so they are a parallelogram's.
         else:
             raise InputError(f"in {what}, each row of hexagons must be one space off the last")
     for (r, c), mark in marks.items():
-        column, between = divmod(c - lean * r - offset, stride)
-        if not between:
-            yield (r, column), mark
+        yield (r, (c - lean * r - offset) // stride), mark
 
 
 def _first_up(marks: dict[tuple[int, int], str], what: str) -> int:
@@ -117,15 +116,15 @@ def _first_up(marks: dict[tuple[int, int], str], what: str) -> int:
 
     The marks that tell the direction are removed, or replaced by "#".
     """
-    drawn = {place: mark for place, mark in marks.items() if mark not in HOLES}
-    if set(drawn.values()) <= set(UP + DOWN) and not set(drawn.values()) <= set("vV"):
-        offsets = {(r + c + (mark in DOWN)) % 2 for (r, c), mark in drawn.items()}
+    kinds = set(marks.values())
+    if kinds <= set(UP + DOWN) and not kinds <= set("vV"):
+        offsets = {(r + c + (mark in DOWN)) % 2 for (r, c), mark in marks.items()}
         if len(offsets) > 1:
             raise InputError(f"in {what}, triangles that point up and down must alternate")
-        marks.update(dict.fromkeys(drawn, "#"))
+        marks.update(dict.fromkeys(marks, "#"))
         return offsets.pop()
-    first = min(drawn, default=(0, 0))
-    if drawn.get(first) == POINTS_DOWN:
+    first = min(marks, default=(0, 0))
+    if marks.get(first) == POINTS_DOWN:
         del marks[first]
     return sum(first) % 2
 
@@ -138,7 +137,8 @@ def _named(name: str, side: str, what: str, grid: Grid) -> list[Cell]:
         raise InputError(f"{what} needs the length of its side, as in '{name}:4'")
     n, is_inside = int(side), grid.boards[name]
     _check_size(n**grid.dimensions // math.factorial(grid.dimensions), what)  # None has fewer.
-    box = product(*(range(2 * n * period) for period in grid.period))
+    reach = 2 * n if grid.dimensions == 2 else n
+    box = product(*(range(reach * period) for period in grid.period))
     return list(islice((cell for cell in box if is_inside(n, *cell)), MAX_CELLS + 1))
 
 
@@ -164,7 +164,7 @@ def _listed(given: Any, what: str, grid: Grid) -> list[Cell]:
         raise InputError(f"the cells of {what} must all have two coordinates, or all three")
     if binary and len(cells) > 1 and not isinstance(listed[0], tuple) and _is_odd(cells, grid):
         message = f"the rows of 0s and 1s in {what} are read as the cells {cells}; {advice}"
-        warnings.warn(message, stacklevel=5)
+        warnings.warn(message, stacklevel=6)
     return cells
 
 

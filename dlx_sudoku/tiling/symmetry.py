@@ -19,6 +19,7 @@ from dlx_sudoku.tiling.grids import Cell, Grid, Shape
 from dlx_sudoku.tiling.tasks import Piece, Task, wrong_area  # Released pickles name Task here.
 
 MAX_IMAGES = 30_000_000  # The limit on the number of symmetries times the number of cells.
+SMALL_SHARE = 0.15  # Cutting up a case with less of the work costs more set-up than it saves.
 
 Twins = Sequence[int | None]  # The piece that each becomes in a mirror, if there is one.
 
@@ -136,7 +137,7 @@ def _by_mirror_image(task: Task, twins: Twins, rotations: Group, every: Group) -
 
 
 def _pinned(case: Case, deadline: Deadline) -> Iterator[Case]:
-    """Keep one spot from each orbit of a piece that is used once, as long as there is such a piece.
+    """Keep one spot from each orbit of a piece that is used once, and so on with further pieces.
 
     Spots that the same symmetries leave in place share a case. The piece with the fewest spots
     goes first, since the search is likeliest to branch on it early.
@@ -147,7 +148,7 @@ def _pinned(case: Case, deadline: Deadline) -> Iterator[Case]:
         for k, piece in enumerate(task.pieces)
         if piece.low == piece.high == 1 and all(symmetry.pieces[k] == k for symmetry in group)
     }
-    for spot in task.spots if len(group) > 1 else ():
+    for spot in task.spots if len(group) > 1 and share >= SMALL_SHARE else ():
         own.get(spot[0], []).append(spot)
     for piece, spots in sorted(own.items(), key=lambda entry: len(entry[1])):
         chosen: dict[Group, set[Spot]] = {}

@@ -13,10 +13,10 @@ from dlx_sudoku.cli.inputs import require, source_of
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.errors import InputError, counted, in_words
 from dlx_sudoku.formats.shapes import parse_copies, read_board, read_shapes
-from dlx_sudoku.tiling import Tiling, UpTo, area_mismatch, usual_grid
+from dlx_sudoku.tiling import Tiling, UpTo, statement_of
 from dlx_sudoku.tiling.arrangements import Arrangement, tiling_picture
 from dlx_sudoku.tiling.grids import GRID_NAMES, grid_named
-from dlx_sudoku.tiling.sets import STANDARD_SETS, standard_pieces, standard_set
+from dlx_sudoku.tiling.sets import STANDARD_SETS, standard_pieces, standard_set, usual_grid
 from dlx_sudoku.tiling.shapes import BOARD_NAMES, SIZE, is_picture
 
 SETS = in_words(STANDARD_SETS, len(STANDARD_SETS))
@@ -100,7 +100,7 @@ def _list(
 
 
 def _wrong_area(tiling: Tiling, args: Namespace) -> str | None:
-    reason = area_mismatch(tiling)
+    reason = statement_of(tiling).wrong_area
     return reason and reason + ("" if args.copies else "; see --copies and --gaps")
 
 

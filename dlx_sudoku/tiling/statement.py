@@ -1,0 +1,167 @@
+"""A tiling as the user states it: checked, and translated into numbers and back."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from dlx_sudoku.dlx import Problem
+from dlx_sudoku.errors import InputError, flag
+from dlx_sudoku.search.arguments import read_bounds
+from dlx_sudoku.search.questions.conflicts import Conflict
+from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.tiling.arrangements import Arrangement, Placement
+from dlx_sudoku.tiling.boards import Board, Spot
+from dlx_sudoku.tiling.grids import Shape, grid_named
+from dlx_sudoku.tiling.placed import booklet_marks, names_a_piece, read_placed, shows_pieces
+from dlx_sudoku.tiling.sets import read_pieces, usual_grid
+from dlx_sudoku.tiling.shapes import is_picture, read_marks, read_shape
+from dlx_sudoku.tiling.stages import Stages
+from dlx_sudoku.tiling.symmetry import Case, cases, mirror_twins
+from dlx_sudoku.tiling.tasks import NO_TILING, Piece, Task, wrong_area
+
+MAX_ENTRIES = 30_000_000  # The limit on the board's cells times the cells of all orientations.
+
+
+class Statement:
+    """The arguments of `Tiling`, and all that is derived from them when a search first needs it.
+
+    Attributes:
+        board: The board, with the cells on which pieces already lie.
+        drawn: The board's picture if pieces already lie on it, and otherwise its cells.
+        placed: The pieces that already lie on the board.
+    """
+
+    def __init__(
+        self, board: Any, pieces: Any, copies: Any, flips: Any, gaps: Any, grid: Any, wrap: Any
+    ) -> None:
+        grid = grid_named(usual_grid(pieces) if grid is None else grid)
+        marks = read_marks(board, "the board", grid) if is_picture(board) else {}
+        booklet = booklet_marks(board, grid) if marks and shows_pieces(board, marks) else {}
+        cells = tuple(sorted(booklet)) or read_shape(board, "the board", grid)
+        grid = grid_named(grid.name, len(cells[0]))
+        self.pieces = read_pieces(pieces, grid)
+        self.names = list(self.pieces)
+        given = copies if isinstance(copies, Mapping) else dict.fromkeys(self.names, copies)
+        if unknown := [name for name in given if name not in self.pieces]:
+            raise InputError(f"there are copies of {unknown[0]!r}, which is no piece")
+        self.copies = {n: read_bounds(given.get(n, 1), f"piece {n!r}") for n in self.names}
+        self.flips = grid.dimensions == 2 if flips is None else flag(flips, "flips")
+        self.gaps = flag(gaps, "gaps")
+
+        # A picture in one piece's letter is a plain board, unless the pieces need its dots too.
+        least = sum(piece.size * piece.low for piece in self._left_over(()))
+        if not booklet and names_a_piece(marks, self.pieces) and len(cells) < least:
+            with_dots = booklet_marks(board, grid)
+            if least <= len(with_dots):
+                booklet, cells = with_dots, tuple(sorted(with_dots))
+
+        self.board = Board(grid.padded(cells), grid, wrap)
+        self.drawn = board if booklet else cells
+        most = {name: high for name, (_, high) in self.copies.items()}
+        self.placed = read_placed(booklet, self.board, self._fitting, most) if booklet else ()
+        self._task: Task | None = None
+        self._placements: dict[Spot, Placement] = {}
+
+    @cached_property
+    def orientations(self) -> dict[Hashable, tuple[Shape, ...]]:
+        """The different ways in which each piece can lie."""
+        turned = self.board.grid.orientations
+        return {name: turned(shape, flips=self.flips) for name, shape in self.pieces.items()}
+
+    @cached_property
+    def wrong_area(self) -> str | None:
+        """The reason why the pieces cannot have the right area for the board, if there is one."""
+        area = len(self.board.cells) - sum(len(cells) for _, cells in self.placed)
+        reason = wrong_area(area, self._left_over(self.placed), gaps=self.gaps)
+        return f"apart from those that are placed, {reason}" if reason and self.placed else reason
+
+    def check_size(self) -> None:
+        """Refuse a tiling that has too many placements to search."""
+        self._check_entries(shape for shapes in self._fitting.values() for shape in shapes)
+
+    def task(self, deadline: Deadline) -> Task:
+        """Return the task that all searches share, and make it if this is the first of them."""
+        if self._task is None:
+            wrong = self.wrong_area
+            self._task = NO_TILING if wrong else self._numbered(self.placed, deadline).filled()
+        return self._task
+
+    @cached_property
+    def searched(self) -> Problem[int]:
+        """The problem of that task. Its labels are positions in the task's spots."""
+        return self.task(Deadline(None)).problem()
+
+    @cached_property
+    def problem(self) -> Problem[Placement]:
+        """The problem that `Tiling.problem` describes."""
+        task, items = self._numbered((), Deadline(None)), [("piece", name) for name in self.names]
+        labels = (self._placement(spot, task) for spot in task.spots)
+        problem = task.named_problem(labels, items, Deadline(None))
+        return problem.given(include=self.placed) if self.placed else problem
+
+    def cases(self, deadline: Deadline, *, mirrors: bool) -> list[Case]:
+        """Return the cases that together hold each class of tilings once."""
+        task = self.task(deadline)
+        twins = mirror_twins(self.board.grid, list(self._fitting.values()), task.pieces)
+        placed = [(self.names.index(name), cells) for name, cells in self.placed]
+        return cases(self.board, task, placed, twins if mirrors else None, deadline)
+
+    def why_not(self, stages: Stages) -> str | Conflict | None:
+        """Return None if there is a tiling, and otherwise what is wrong with the area or items."""
+        if self.wrong_area:
+            return self.wrong_area
+        with stages.timed():
+            task = self.task(stages.deadline)
+            items = [*(("piece", name) for name in self.names), "gaps"][: len(task.pieces)]
+            problem = task.named_problem(range(len(task.spots)), items, stages.deadline)
+            return problem.explain(**stages.now())
+
+    def arrangement(self, placements: Iterable[Placement]) -> Arrangement:
+        """Return these placements on the board."""
+        board = self.board
+        return Arrangement(board.cells, tuple(placements), grid=board.grid.name, wrap=board.wrap)
+
+    def decode(self, spots: Iterable[Spot]) -> Arrangement:
+        """Return a solution of the task, with the placed pieces but not the one that fills gaps."""
+        assert self._task is not None
+        task, known, pieces = self._task, self._placements, len(self.names)
+        found = [
+            known.get(spot) or known.setdefault(spot, self._placement(spot, task))
+            for spot in spots
+            if spot[0] < pieces
+        ]
+        return self.arrangement([*self.placed, *found])
+
+    def _placement(self, spot: Spot, task: Task) -> Placement:
+        return Placement(self.names[spot[0]], [task.cells[cell] for cell in spot[1]])
+
+    @cached_property
+    def _fitting(self) -> dict[Hashable, tuple[Shape, ...]]:
+        """The orientations of each piece, but none for a piece that is larger than the board."""
+        small = {
+            n: shape for n, shape in self.pieces.items() if len(shape) <= len(self.board.cells)
+        }
+        self._check_entries(small.values())  # This comes first, since turning a huge piece is slow.
+        turned = self.board.grid.orientations
+        return {n: turned(small[n], flips=self.flips) if n in small else () for n in self.names}
+
+    def _check_entries(self, shapes: Iterable[Shape]) -> None:
+        if sum(map(len, shapes)) * len(self.board.cells) > MAX_ENTRIES:
+            raise InputError(f"the placements could have more than {MAX_ENTRIES:,} cells in all")
+
+    def _left_over(self, placed: Sequence[Placement]) -> list[Piece]:
+        """Return the pieces, less the copies that are placed."""
+        used = Counter(name for name, _ in placed)
+        return [
+            Piece(len(self.pieces[name]), max(low - used[name], 0), high and high - used[name])
+            for name, (low, high) in self.copies.items()
+        ]
+
+    def _numbered(self, placed: Sequence[Placement], deadline: Deadline) -> Task:
+        """Return the task of covering the cells that these placements leave free."""
+        self.check_size()
+        covered = {cell for _, cells in placed for cell in cells}
+        cells = self.board.in_search_order(cell for cell in self.board.cells if cell not in covered)
+        spots = self.board.spots(cells, list(self._fitting.values()), deadline)
+        return Task(cells, spots, self._left_over(placed), self.gaps)

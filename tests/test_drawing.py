@@ -1,0 +1,125 @@
+"""Pictures in SVG, in a terminal and in a book."""
+
+import base64
+import io
+import re
+import sys
+import zlib
+from xml.etree import ElementTree
+
+import pytest
+from rich.console import Console
+from rich.panel import Panel
+
+from dlx_sudoku import DlxError, InputError, Layout, Sudoku, Tiling
+from dlx_sudoku.drawing import sheet
+from dlx_sudoku.drawing.figures import Area, Label, Lines
+from dlx_sudoku.formats import book as books
+from dlx_sudoku.layout.marks import implied_marks
+from dlx_sudoku.layout.pictures import PATTERN, PLACED, REMOVED, picture_of
+
+SMALL = Sudoku("1..4..1..3..4..3")
+CAGES = [(6, [(0, 0), (1, 0), (1, 1)]), (5, [(0, 1), (0, 2)])]
+
+
+def blank(**rules):
+    layout = Layout(**rules)
+    return picture_of(layout, bytes(layout.area), bytes(layout.area))
+
+
+def marks(picture, kind):
+    return [mark for mark in picture.figure().marks[0].figure.marks if isinstance(mark, kind)]
+
+
+def printed(renderable, width):
+    console = Console(file=io.StringIO(), width=width)
+    console.print(renderable, crop=False)
+    return console.file.getvalue()
+
+
+def test_cages_are_dashed_and_show_their_totals():
+    picture = blank(size=4, cages=CAGES)
+    (dashed,) = [lines.ends for lines in marks(picture, Lines) if lines.dash]
+    corners = [(3, 3), (33, 3), (33, 39), (69, 39), (69, 69), (3, 69)]
+    expected = set(map(frozenset, zip(corners, corners[1:] + corners[:1], strict=True)))
+    assert expected < set(map(frozenset, dashed))
+    assert len(dashed) == 6 + 4
+    assert [(label.text, label.x // 36) for label in marks(picture, Label)] == [("6", 0), ("5", 1)]
+    assert picture.boxed().plain.split("\n")[:5] == [
+        "┌6──┬5──┬───┬───┐",
+        "│ . ╎ . : . ╎ . │",
+        "│   └╌╌╌┼╌╌╌┘   │",
+        "│ .   . │ .   . │",
+        "├───────┼───────┤",
+    ]
+
+
+def test_shaded_groups_can_be_told_apart():
+    fills = [area.color for area in marks(blank(diagonal=True, windoku=True), Area)]
+    assert sorted(map(fills.count, set(fills))) == [5, 12, 24]
+    picture = blank(groups=[[(0, 0), (1, 1)], [(1, 1), (4, 4)]], anti_knight=True)
+    assert [label.text for label in marks(picture, Label)] == ["a", "ab", "b"]
+    assert "knight" in picture.svg()
+    assert "knight" in sheet([(picture, "")])
+
+
+def test_pencil_marks_and_highlights():
+    pencil = implied_marks(SMALL.layout, SMALL.cells)
+    step = {"pattern": [(1, 0, 2), (1, 0, 3)], "placed": [(0, 1, 2)], "removed": [(1, 0, 2)]}
+    picture = picture_of(SMALL.layout, SMALL.cells, SMALL.cells, pencil, **step)
+    assert [area.color for area in marks(picture, Area)] == [PLACED, REMOVED, PATTERN]
+    assert len(marks(picture, Label)) == sum(pencil)
+    assert picture.boxed().plain.split("\n")[2].split() == ["│", "23", "24", "│", "1", "2", "│"]
+    assert "a &lt; b" in picture.svg("a < b")
+
+
+@pytest.mark.parametrize("width", [40, 24, 13, 7])
+def test_a_narrow_terminal_loses_and_wraps_nothing(width):
+    for thing in (Sudoku("123456789" + "." * 72), Tiling("1x20", ["####"], copies=5).first()):
+        text = printed(thing, width)
+        assert max(map(len, text.split("\n"))) <= width
+        assert sorted("".join(text.split()).replace("─", "")) == sorted(
+            "".join(printed(thing, 80).split()).replace("─", "")
+        )
+    assert "│123│456│789│" in printed(Sudoku("123456789" + "." * 72), 13)
+    assert len(printed(Panel.fit(SMALL), 80).split("\n")[0]) == 13 + 4
+
+
+def test_a_sheet_tells_a_browser_its_pages():
+    svg = ElementTree.fromstring(sheet([(blank(), "")] * 5, per_page=4, paper="letter"))
+    assert (svg.get("width"), svg.get("height")) == ("215.9mm", "558.8mm")
+    assert "size: 215.9mm 279.4mm; margin: 0" in svg.find("{*}style").text
+    pytest.raises(InputError, sheet, [], per_page=5)
+    pytest.raises(InputError, sheet, [], paper="a3")
+
+
+def page_texts(pdf):
+    """The strings on each page. ReportLab gives the ASCII characters their own codes."""
+    streams = re.findall(rb"stream\r?\n([^\n]*?~>)", pdf)
+    contents = [zlib.decompress(base64.a85decode(stream[:-2])).decode() for stream in streams]
+    return [re.findall(r"\((.*?)\) Tj", content) for content in contents]
+
+
+@pytest.mark.parametrize(("per_page", "pages"), [(None, 2), (1, 7), (2, 4), (4, 2), (6, 2)])
+def test_a_book(per_page, pages):
+    solved = picture_of(SMALL.layout, SMALL.solve().cells, SMALL.cells)
+    puzzles = [(blank(size=4, cages=CAGES), f"{k}. easy") for k in range(1, 8)]
+    pdf = books.book(puzzles, [(solved, "1"), (None, "2")], per_page=per_page, paper="letter")
+    texts = page_texts(pdf)
+    assert [page[0] for page in texts] == ["Puzzles"] * pages + ["Solutions"]
+    assert [page[-1] for page in texts] == [str(k + 1) for k in range(pages + 1)]
+    assert [t for page in texts for t in page if "easy" in t] == [text for _, text in puzzles]
+    assert "".join(texts[-1][2:18]) == str(SMALL.solve())
+    assert b"/MediaBox [ 0 0 612 792 ]" in pdf
+    assert b"Helvetica" not in pdf  # Every font is embedded.
+
+
+def test_what_a_book_cannot_do(monkeypatch):
+    books.check_book("äöüß")
+    greek = Sudoku("αβγδ" + "." * 12, layout=Layout(symbols="αβγδ"))
+    with pytest.raises(InputError, match=r"has no .* SVG"):
+        books.book([(picture_of(greek.layout, greek.cells, greek.cells), "")], [])
+    books._characters.cache_clear()
+    monkeypatch.setitem(sys.modules, "reportlab.pdfbase", None)
+    with pytest.raises(DlxError, match=r"pip install .*\[pdf\]"):
+        books.check_book()

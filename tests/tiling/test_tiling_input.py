@@ -1,0 +1,122 @@
+"""What users give to a tiling, by mistake too, and what they stored."""
+
+import io
+import itertools
+import json
+import pickle
+import pickletools
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dlx_sudoku import InputError, Placement, Tiling
+from dlx_sudoku.formats.shapes import read_shapes
+
+ANY = (0, None)
+RELEASED = Path(__file__).parents[1] / "data" / "pickles-1"
+
+
+def test_letters_as_pieces_get_a_warning():
+    with pytest.warns(UserWarning, match='"pentominoes:LPU"') as caught:
+        Tiling("3x5", ["L", "P", "U"], copies=ANY)
+    assert caught[0].filename == __file__
+    assert Tiling("3x5", "pentominoes:LPU", copies=ANY).count() == 4
+    with pytest.warns(UserWarning, match='"tetrominoes:OT"'):
+        Tiling("4x4", {"square": "o", "tee": "T"})
+    with pytest.raises(InputError, match='"pentominoes:LPU"'):
+        Tiling("3x5", "LPU")
+
+
+def test_matrices():
+    def cells(shape):
+        return Tiling("2x2x2", [shape]).pieces[0]
+
+    mask = [[True, True], [True, False]]
+    for given in (mask, np.array(mask), list(np.array(mask)), pd.DataFrame(mask)):
+        assert cells(given) == cells("##/#.")
+    assert cells(np.ones((2, 2, 2), bool)) == cells("2x2x2")
+    assert Tiling(np.ones((2, 3), bool), [mask], copies=2).count() == 2
+    assert cells(np.argwhere(mask)) == cells("##/#.")
+    for given in ([[1, 1], [1, 1]], [[1, 1, 1, 1]], [[1], [1]], np.ones((3, 3))):
+        with pytest.raises(InputError, match="cannot be different cells"):
+            cells(given)
+    for given in ([[1, 1], [1, 0]], [[1, 1, 0], [0, 1, 1]]):
+        with pytest.warns(UserWarning, match="are read as the cells"):
+            assert len(cells(given)) == 2
+
+
+@pytest.mark.parametrize("value", [{"I": False}, "no", [False]])
+@pytest.mark.parametrize("name", ["flips", "gaps"])
+def test_a_collection_is_no_flag(name, value):
+    with pytest.raises(InputError, match=f"{name} must be True or False"):
+        Tiling("2x2", "dominoes", **{name: value})
+
+
+def test_pieces_drawn_side_by_side():
+    with pytest.raises(InputError, match=":1: this picture has 2 separate parts"):
+        read_shapes(io.StringIO("##  ##\n#   #\n"))
+    assert len(read_shapes(io.StringIO("A:\n##  ##\n#   #\n"))[0]["A"]) == 6
+
+
+def test_huge_pieces(monkeypatch):
+    with pytest.raises(InputError, match="more than 1,000,000"):
+        Tiling("2x2", [zip(itertools.count(), itertools.repeat(0))])
+    assert Tiling("1x2", ["300x300", "##"], copies=(0, 1)).count() == 1
+    monkeypatch.delattr("dlx_sudoku.tiling.grids.Grid.orientations")
+    pytest.raises(InputError, Tiling("100x100", ["100x100"]).solutions)
+
+
+def test_letters_name_only_their_own_pieces():
+    tiling = Tiling("6x6", {"L": "##/#.", "I": "###", "dot": "#"}, copies={"L": ANY, "dot": 3})
+    for arrangement in tiling.solutions(50):
+        rows = str(arrangement).split("\n")
+        owner = {cell: p for p in arrangement.placements for cell in p.cells}
+        for (r, c), placement in owner.items():
+            assert not rows[r][c].isalpha() or rows[r][c].upper() == placement.piece
+            for near in {(r + 1, c), (r, c + 1)} & owner.keys():
+                assert (rows[r][c] == rows[near[0]][near[1]]) == (owner[near] == placement)
+    assert str(Tiling("1x6", "dominoes", copies=3).first()) == "IIiiII"
+    assert str(Tiling("1x6", {"1": "##"}, copies=3).first()) == "11AA11"
+
+
+def test_a_placement_is_its_cells_in_any_order():
+    problem = Tiling("2x2", "dominoes", copies=2).problem()
+    upright = Placement("I", [[1, 0], [0, 0]])
+    assert problem.given(include=[upright]).count() == 1
+    assert upright._replace(cells={(1, 1), (0, 1)}) in problem.options
+    assert repr(upright) == "Placement(piece='I', cells=((0, 0), (1, 0)))"
+    pytest.raises(InputError, Placement, "I", [1, 2])
+
+
+def test_released_pickles_load_and_new_ones_hold_public_values():
+    tiling, searched, arrangement = (
+        pickle.loads((RELEASED / f"{name}.pickle").read_bytes())
+        for name in ("tiling", "searched_tiling", "arrangement")
+    )
+    assert (list(tiling.pieces), tiling.grid, tiling.count()) == (["L", "D"], "square", 7)
+    assert arrangement in set(searched.solutions())
+    assert str(pickle.loads(pickle.dumps(arrangement))) == str(arrangement)
+    words = [word for _, word, _ in pickletools.genops(pickle.dumps(searched))]
+    assert [w for w in words if isinstance(w, str) and "_" in w] == ["dlx_sudoku.tiling"]
+    for flips, count in [(False, 0), (True, 1)]:
+        old = Tiling(".##/##.", ["##./.##"], flips=flips)
+        state = {f"_{name}": getattr(old, name) for name in ("board", "pieces", "copies", "gaps")}
+        tiling.__setstate__(state | {"_shapes": dict(old.orientations)})
+        assert tiling.count() == count
+
+
+def test_the_command_on_other_grids(cli):
+    def tile(words, **more):
+        return cli("tile", *words.split(), **more)
+
+    ring = "2x4 dominoes --copies any --wrap 1"
+    assert tile(f"{ring} --all --up-to reflection --format jsonl").stdout.count("\n") == 4
+    assert tile(f"{ring} --count --limit 7 --no-memo --checkpoint saved").stdout == "7\n"
+    assert json.loads(Path("saved").read_text())
+    Path("board").write_text("// a booklet's puzzle\nA A .\n . . .\n")
+    Path("pieces").write_text("A: any\n# #\n")
+    assert tile("board pieces --grid hex --count").stdout == "1\n"
+    assert tile("II../.... dominoes --copies 4 --count").stdout == "3\n"
+    assert "after PIECES" in tile("--wrap 4x4 dominoes", status=2).stderr
