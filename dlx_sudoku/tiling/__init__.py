@@ -18,7 +18,6 @@ from dlx_sudoku.search.engines.core import Engine
 from dlx_sudoku.search.running.counters import MEMO_BYTES
 from dlx_sudoku.search.running.job import ProgressCallback
 from dlx_sudoku.tiling.arrangements import Arrangement, Placement
-from dlx_sudoku.tiling.boards import Spot
 from dlx_sudoku.tiling.classes import count_classes, list_classes
 from dlx_sudoku.tiling.grids import GridName, Shape, grid_named
 from dlx_sudoku.tiling.ledger import Ledger
@@ -137,7 +136,7 @@ class Tiling:
         with stages.timed():
             task = statement.task(stages.deadline)
             found = statement.searched.first(**stages.now())
-        return None if found is None else statement.decode(task.spots[k] for k in found)
+        return None if found is None else statement.decoder(task)(found)
 
     def solutions(
         self,
@@ -227,21 +226,16 @@ class Tiling:
     def _listing(
         self, limit: int | None, up_to: UpTo | None, stages: Stages
     ) -> Iterator[Arrangement]:
-        statement, deadline, listed = self._statement, stages.deadline, 0
-        deadline.restart()
-        with stages.timed(lambda _: listed):
-            spots = statement.task(deadline).spots
-            found: Iterator[Iterable[Spot]]
+        statement = self._statement
+        stages.deadline.restart()
+        with stages.timed(lambda listed: listed or 0):
+            task = statement.task(stages.deadline)
             if up_to is None or statement.wrong_area:
-                solutions = statement.searched.solutions(limit, **stages.now())
-                found = (map(spots.__getitem__, solution) for solution in solutions)
+                found = statement.searched.solutions(limit, **stages.now())
+                yield from map(statement.decoder(task), found)
             else:
-                cases = statement.cases(deadline, mirrors=up_to == "reflection")
-                found = list_classes(cases, limit, stages)
-            for tiling in found:
-                with deadline.paused():
-                    listed += 1
-                    yield statement.decode(tiling)
+                cases = statement.cases(stages.deadline, mirrors=up_to == "reflection")
+                yield from list_classes(cases, limit, stages, statement.decoder)
 
 
 def statement_of(tiling: Tiling) -> Statement:

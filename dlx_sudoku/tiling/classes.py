@@ -7,12 +7,13 @@ them is again an exact-cover problem.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.tiling.arrangements import Arrangement
 from dlx_sudoku.tiling.boards import Spot
 from dlx_sudoku.tiling.ledger import Ledger
 from dlx_sudoku.tiling.stages import Stages
@@ -94,48 +95,59 @@ def _orbits(task: Task, symmetry: Symmetry) -> Iterator[list[Spot]]:
             yield orbit
 
 
-def list_classes(cases: Sequence[Case], limit: int | None, stages: Stages) -> Iterator[list[Spot]]:
+def list_classes(
+    cases: Sequence[Case],
+    limit: int | None,
+    stages: Stages,
+    decoder: Callable[[Task], Callable[[Iterable[int]], Arrangement]],
+) -> Iterator[Arrangement]:
     """Yield one tiling of each class, or of the first `limit` classes."""
     listed, whole = 0, sum(case.share for case in cases)
-    for task, group, share in cases:
-        if listed == limit:
-            break
-        stages.begin(share / whole, lambda _: listed)  # noqa: B023  (It reads the latest value.)
-        is_new = _sieve(group)
-        for solution in task.problem().solutions(**stages.now()):
-            stages.deadline.check()
-            if is_new(spots := [task.spots[k] for k in solution]):
-                listed += 1
-                yield spots
-                if listed == limit:
-                    break
+
+    def so_far(_: object) -> int:
+        return listed
+
+    with stages.timed(so_far):
+        for task, group, share in cases:
+            if listed == limit:
+                break
+            stages.begin(share / whole, so_far)
+            is_new, decode = _sieve(task, group), decoder(task)
+            for solution in task.problem().solutions(**stages.now()):
+                stages.deadline.check()
+                if len(group) == 1 or is_new(solution):
+                    listed += 1
+                    with stages.deadline.paused():
+                        yield decode(solution)
+                    if listed == limit:
+                        break
     stages.finish(listed)
 
 
-def _sieve(group: Group) -> Callable[[list[Spot]], bool]:
+def _sieve(task: Task, group: Group) -> Callable[[tuple[int, ...]], bool]:
     """Return a test that passes one tiling of each class, if it is shown every tiling once.
 
     Passing only the least tiling of each class takes no memory, but the first of those may be long
     in coming. So the first classes pass at once, and are remembered.
     """
-    passed: set[tuple[Spot, ...]] = set()
+    labels = {spot: label for label, spot in enumerate(task.spots)}
+    passed: set[tuple[int, ...]] = set()
     room = REMEMBERED_SPOTS
-    images: list[dict[Spot, Spot]] = [{} for _ in group]
 
-    def image(k: int, spots: list[Spot]) -> tuple[Spot, ...]:
-        known = images[k]
-        return tuple(sorted([known.get(s) or known.setdefault(s, group[k](s)) for s in spots]))
+    @cache
+    def images(label: int) -> list[int]:
+        return [labels[symmetry(task.spots[label])] for symmetry in group]
 
-    def is_new(spots: list[Spot]) -> bool:
+    def is_new(solution: tuple[int, ...]) -> bool:
         nonlocal room
-        if len(group) == 1:
-            return True
-        if (least := min(image(k, spots) for k in range(len(group)))) in passed:
+        turned = zip(*map(images, solution), strict=True)
+        least = tuple(min(map(sorted, turned), default=()))
+        if least in passed:
             return False
         if room > 0:
             room -= len(least)
             passed.add(least)
             return True
-        return least == image(0, spots)
+        return least == solution
 
     return is_new

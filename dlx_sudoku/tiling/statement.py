@@ -1,8 +1,8 @@
 """A tiling as the user states it: checked, and translated into numbers and back."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache, cached_property
 from typing import Any
 
 from dlx_sudoku.dlx import Problem
@@ -61,7 +61,6 @@ class Statement:
         most = {name: high for name, (_, high) in self.copies.items()}
         self.placed = read_placed(booklet, self.board, self._fitting, most) if booklet else ()
         self._task: Task | None = None
-        self._placements: dict[Spot, Placement] = {}
 
     @cached_property
     def orientations(self) -> dict[Hashable, tuple[Shape, ...]]:
@@ -122,16 +121,17 @@ class Statement:
         board = self.board
         return Arrangement(board.cells, tuple(placements), grid=board.grid.name, wrap=board.wrap)
 
-    def decode(self, spots: Iterable[Spot]) -> Arrangement:
-        """Return a solution of the task, with the placed pieces but not the one that fills gaps."""
-        assert self._task is not None
-        task, known, pieces = self._task, self._placements, len(self.names)
-        found = [
-            known.get(spot) or known.setdefault(spot, self._placement(spot, task))
-            for spot in spots
-            if spot[0] < pieces
-        ]
-        return self.arrangement([*self.placed, *found])
+    def decoder(self, task: Task) -> Callable[[Iterable[int]], Arrangement]:
+        """Return a function that turns a solution of the task's problem into an Arrangement."""
+
+        @cache
+        def placement(label: int) -> Placement | None:
+            is_gap = task.spots[label][0] == len(self.names)
+            return None if is_gap else self._placement(task.spots[label], task)
+
+        return lambda labels: self.arrangement(
+            (*self.placed, *filter(None, map(placement, labels)))
+        )
 
     def _placement(self, spot: Spot, task: Task) -> Placement:
         return Placement(self.names[spot[0]], [task.cells[cell] for cell in spot[1]])

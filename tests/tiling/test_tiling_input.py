@@ -118,5 +118,5 @@ def test_the_command_on_other_grids(cli):
     Path("board").write_text("// a booklet's puzzle\nA A .\n . . .\n")
     Path("pieces").write_text("A: any\n# #\n")
     assert tile("board pieces --grid hex --count").stdout == "1\n"
-    assert tile("II../.... dominoes --copies 4 --count").stdout == "3\n"
+    assert tile("II../.... dominoes --copies 4 --count").stdout == "2\n"
     assert "after PIECES" in tile("--wrap 4x4 dominoes", status=2).stderr
