@@ -41,3 +41,31 @@ def test_a_timeout_is_reported_as_it_was_given(cli):
     text = "20|a\n" + "a\n" * 60
     done = cli("cover", "--count", "--no-memo", "--timeout", 0.2, stdin=text, status=3)
     assert "out of time after 0.2 s, with " in done.stderr
+
+
+PRICED = "a b\na |2\nb |2.5\na b |4.5\na b |-1\n"
+
+
+@pytest.mark.parametrize(
+    ("args", "output"),
+    [
+        ("--count-by size", "1 2\n2 1\n"),
+        ("--count-by cost", "-1 1\n4.5 2\n"),
+        (
+            "--count-by cost --format jsonl",
+            '{"cost": -1, "solutions": 1}\n{"cost": 4.5, "solutions": 2}\n',
+        ),
+        ("--marginals", "1 a |2\n1 b |2.5\n1 a b |4.5\n1 a b |-1\n"),
+    ],
+)
+def test_counts_in_detail(cli, args, output):
+    assert cli("cover", *args.split(), stdin=PRICED).stdout == output
+
+
+def test_marginals_name_every_option(cli):
+    done = cli("cover", "--marginals", "--format", "jsonl", stdin="a b c\na b\nc\nc\nb c\n")
+    assert records(done) == [{"option": k, "solutions": n} for k, n in enumerate([2, 1, 1, 0])]
+
+
+def test_counting_by_cost_needs_costs(cli):
+    assert "needs costs" in cli("cover", "--count-by", "cost", stdin="a\na\n", status=2).stderr

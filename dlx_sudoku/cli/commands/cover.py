@@ -4,6 +4,7 @@ import json
 import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any
 
 from dlx_sudoku.cli.counting import add_counting, check_counting, counting
@@ -12,12 +13,14 @@ from dlx_sudoku.cli.flags import add_input_format, add_output, add_seed, positiv
 from dlx_sudoku.cli.inputs import chosen_seed, require, source_of
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.dlx import Problem, Solution
-from dlx_sudoku.errors import SearchTimeout, counted
+from dlx_sudoku.errors import InputError, SearchTimeout, counted
 from dlx_sudoku.formats.cover import FORMATS, read_cover_with_lines
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.search.running.progress import Progress
 
-QUESTIONS = "all", "count", "cheapest", "sample", "estimate", "possible", "explain"
+QUESTIONS = (
+    "all", "count", "count_by", "marginals", "cheapest", "sample", "estimate", "possible", "explain"
+)  # fmt: skip
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,6 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_input_format(parser, tuple(FORMATS))
     ask("--count", action="store_true", help="count the solutions")
+    ask("--count-by", choices=("size", "cost"), help="count the solutions of each size or cost")
+    ask("--marginals", action="store_true", help="count the solutions that hold each option")
     ask("--all", action="store_true", help="list the solutions")
     ask("--cheapest", type=positive, metavar="K", help="list the K cheapest solutions")
     ask("--sample", type=positive, metavar="N", help="draw N solutions uniformly")
@@ -89,6 +94,26 @@ class _Answers:
         self._say(str(total), solutions=total)
         return counted(total, "solution")
 
+    def count_by(self) -> str:
+        name, amounts, scale = self._args.count_by, None, 1
+        if name == "cost":
+            costs = {option: Fraction(cost) for option, cost in self._problem.costs.items()}
+            if not costs:
+                raise InputError("--count-by cost needs costs, and no option has one")
+            # The amounts must be integers, so costs such as 4.5 are counted in a smaller unit.
+            scale = math.lcm(*(cost.denominator for cost in costs.values()))
+            amounts = {option: int(cost * scale) for option, cost in costs.items()}
+        counts = self._problem.count_by(amounts, **self._settings)
+        for total, solutions in counts.items():
+            value = _number(Fraction(total, scale))
+            self._say(f"{value} {solutions}", **{name: value}, solutions=solutions)
+        return counted(sum(counts.values()), "solution")
+
+    def marginals(self) -> str:
+        for option, solutions in self._problem.marginals(**self._settings).items():
+            self._say(f"{solutions} {self._lines[option]}", option=option, solutions=solutions)
+        return counted(len(self._lines), "option")
+
     def cheapest(self) -> str:
         try:
             best = self._problem.cheapest(self._args.cheapest, **self._settings)
@@ -143,10 +168,10 @@ class _Answers:
         return seed
 
     def _cost(self, solution: Solution) -> int | float:
-        cost = self._problem.cost(solution)
-        return int(cost) if cost == int(cost) else float(cost)
+        return _number(self._problem.cost(solution))
 
     def _say(self, text: str, **fields: Any) -> None:
+        """Write one record: its fields in jsonl, and otherwise its text."""
         self._output.write((json.dumps(fields) if self._output.format == "jsonl" else text) + "\n")
 
     def _write(self, solutions: Iterable[Solution]) -> str:
@@ -162,6 +187,11 @@ class _Answers:
         if not written:
             self._display.complain("no solution; --explain says why", Status.NO_SOLUTION)
         return counted(written, "solution")
+
+
+def _number(value: int | float | Fraction) -> int | float:
+    """A cost as JSON can hold it."""
+    return int(value) if value == int(value) else float(value)
 
 
 def _rounded(value: float) -> str:
