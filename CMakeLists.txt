@@ -21,7 +21,10 @@ if(DLX_WERROR)
   target_compile_options(_dlx_sudoku PRIVATE -Werror)
 endif()
 if(DLX_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # Undefined behavior traps, and AddressSanitizer prints where. That compiles a third sooner than
+  # a call for each check does. AddressSanitizer also covers what `object-size` would check.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=object-size
+                 -fsanitize-undefined-trap-on-error)
   target_compile_options(_dlx_sudoku PRIVATE ${sanitizers} -O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
   target_link_options(_dlx_sudoku PRIVATE ${sanitizers})
 endif()
