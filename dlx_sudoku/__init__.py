@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from dlx_sudoku.bulk import count_many, solve_array, solve_many
     from dlx_sudoku.dlx import Problem
     from dlx_sudoku.errors import DlxError, InputError, SearchTimeout
+    from dlx_sudoku.formats.cover import read_cover
     from dlx_sudoku.formats.cover.knuth import read_dlx, write_dlx
     from dlx_sudoku.formats.sudoku.reading import read_sudokus
-    from dlx_sudoku.grading import Difficulty, Step, grade, hint
+    from dlx_sudoku.grading import Difficulty, Step, grade, hint, rate, steps
     from dlx_sudoku.grids import generate_grids
     from dlx_sudoku.layout import Layout
     from dlx_sudoku.puzzles import generate_puzzles
@@ -29,8 +30,8 @@ moved.install()
 __all__ = [
     "Arrangement", "Conflict", "Difficulty", "DlxError", "Estimate", "InputError", "Layout",
     "Placement", "Problem", "Progress", "SearchTimeout", "Step", "Sudoku", "Tiling", "count_many",
-    "generate_grids", "generate_puzzles", "grade", "hint", "read_dlx", "read_sudokus",
-    "solve_array", "solve_many", "write_dlx",
+    "generate_grids", "generate_puzzles", "grade", "hint", "rate", "read_cover", "read_dlx",
+    "read_sudokus", "solve_array", "solve_many", "steps", "write_dlx",
 ]  # fmt: skip
 
 # A name's module is imported on first use: start-up is a third of the time of a million grids.
@@ -39,9 +40,10 @@ _MODULES = {
     "bulk": ["count_many", "solve_array", "solve_many"],
     "dlx": ["Problem"],
     "errors": ["DlxError", "InputError", "SearchTimeout"],
+    "formats.cover": ["read_cover"],
     "formats.cover.knuth": ["read_dlx", "write_dlx"],
     "formats.sudoku.reading": ["read_sudokus"],
-    "grading": ["Difficulty", "Step", "grade", "hint"],
+    "grading": ["Difficulty", "Step", "grade", "hint", "rate", "steps"],
     "grids": ["generate_grids"],
     "layout": ["Layout"],
     "puzzles": ["generate_puzzles"],

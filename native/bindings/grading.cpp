@@ -1,8 +1,63 @@
 // Binds the inner loops of rating.
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+
 #include "bindings/bindings.h"
+#include "sudoku/rating.h"
 
 namespace dlx {
+namespace {
 
-void bind_grading(nb::module_&) {}
+using namespace grading;
+
+void make_repertoire(Repertoire* self, const std::vector<std::tuple<int, std::string, int>>& rows) {
+  Repertoire repertoire;
+  for (const auto& [cost, name, setting] : rows) {
+    require(kFinders.contains(name), "no such technique");
+    repertoire.techniques.push_back({cost, kFinders.at(name), setting});
+  }
+  new (self) Repertoire(std::move(repertoire));
+}
+
+nb::object easiest(const Repertoire& repertoire, const Board& board, const nb::bytes& cells,
+                   const nb::bytes& marks) {
+  const Position position(board, view(cells), view(marks));
+  std::optional<Choice> choice;
+  {
+    const nb::gil_scoped_release released;
+    choice = repertoire.easiest(position);
+  }
+  if (!choice) return nb::none();
+  const auto& [placed, ruled_out, items, options, surcharge] = choice->move;
+  const nb::object option = placed == kNone ? nb::none() : nb::cast(placed);
+  return nb::make_tuple(choice->technique,
+                        nb::make_tuple(option, ruled_out, items, options, surcharge));
+}
+
+nb::tuple hardest(const Repertoire& repertoire, const Board& board, const nb::bytes& cells,
+                  const nb::bytes& marks, int most, double seconds) {
+  Position position(board, view(cells), view(marks));
+  std::optional<int> cost;
+  {
+    const nb::gil_scoped_release released;
+    cost = repertoire.hardest(position, most, after(seconds));
+  }
+  return nb::make_tuple(cost, nb::bytes(position.cells().data(), position.cells().size()),
+                        nb::bytes(position.marks().data(), position.marks().size()));
+}
+
+}  // namespace
+
+void bind_grading(nb::module_& module) {
+  using Families = std::vector<Board::Family>;
+  nb::class_<Board>(module, "Board")
+      .def(nb::init<const Matrix&, int, Ints, std::vector<Ints>, Families, Families, Families,
+                    std::vector<Board::Cage>, std::vector<Bits>>());
+  nb::class_<Repertoire>(module, "Repertoire")
+      .def("__init__", make_repertoire)
+      .def("easiest", easiest)
+      .def("hardest", hardest);
+}
 
 }  // namespace dlx

@@ -1,6 +1,7 @@
 """`dlx-sudoku grade`."""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any, NamedTuple
 
 from dlx_sudoku.cli.batches import PuzzleRun, word_table
 from dlx_sudoku.cli.display import Display
@@ -11,67 +12,94 @@ from dlx_sudoku.errors import InputError, counted
 from dlx_sudoku.formats.sudoku.kinds import INVALID, NO_SOLUTION
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault
 from dlx_sudoku.formats.sudoku.tables import Table
-from dlx_sudoku.grading import Difficulty, difficulty_of, steps_of
-from dlx_sudoku.layout import split_cells
-from dlx_sudoku.layout.solving import count_cells, why_unsolvable
+from dlx_sudoku.grading import Step
+from dlx_sudoku.grading.solving import difficulty_of, rating_of, steps_of, why_no_solution
+from dlx_sudoku.layout.solving import count_cells
+from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.sudoku import rules_of
+
+
+class _Record(NamedTuple):
+    """What is written for one puzzle: its table, the lines under that, and its fault if any."""
+
+    table: Table
+    sentences: str = ""
+    fault: Fault | None = None
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
     add_inputs(parser)
-    parser.add_argument("--steps", action="store_true", help="explain every step in a sentence")
+    parser.add_argument(
+        "--rating", action="store_true", help="add a rating on Sudoku Explainer's scale"
+    )
+    parser.add_argument(
+        "--steps", action="store_true", help="explain every step, in a sentence or in jsonl as data"
+    )
     add_layout(parser)
     add_output(parser, SUDOKU_FORMATS)
 
 
 def run(args: Namespace, display: Display) -> None:
-    """Write each puzzle with its level, and its steps if asked."""
-    if args.steps and args.format not in (None, "line", "grid"):
+    """Write each puzzle with its level, and with its rating and its steps if they are asked for."""
+    if args.steps and args.format not in (None, "line", "grid", "jsonl"):
         raise InputError(f"--steps gives sentences, which --format {args.format} cannot hold")
     job = PuzzleRun(args, display)
 
-    def work(batch: Batch) -> list[int]:
+    def work(batch: Batch) -> list[_Record]:
         with display.timing("solve"):
-            return count_cells(rules_of(batch.layout), batch.cells, 2, job.target, job.deadline)
+            counts = count_cells(rules_of(batch.layout), batch.cells, 2, job.target, job.deadline)
+        with display.timing("grade"):
+            return [
+                _record(args, batch.part(slice(k, k + 1)), count, job.deadline)
+                for k, count in enumerate(counts)
+            ]
 
     with open_output(args, display) as output:
         writer = RecordWriter(output, display)
-
-        def refuse(fault: Fault, batch: Batch | None = None, cells: bytes = b"") -> None:
-            job.report(fault)
-            writer.write(
-                *writer.prepare(word_table("difficulty", fault, batch and (batch.layout, cells)))
-            )
-
-        def write(batch: Batch, cells: bytes) -> None:
-            with display.timing("grade"):
-                level = difficulty_of(batch.layout, cells)
-            table = Table(
-                batch.layout,
-                {"puzzle": cells, "difficulty": [str(level)]},
-                ("puzzle", "difficulty"),
-            )
-            writer.write(*writer.prepare(table))
-            if args.steps:
-                steps = [str(step) for step in steps_of(batch.layout, cells)]
-                if level is Difficulty.EXTREME:
-                    steps.append("no single, locked candidate, subset or fish goes further")
-                output.write("".join(f"  {step}\n" for step in steps))
-
-        for read, counts in job.results(work, output):
+        for read, records in job.results(work, output):
             if isinstance(read, Fault):
-                refuse(read)
-                continue
-            for k, cells in enumerate(split_cells(read.cells, read.layout)):
-                job.deadline.check()
-                solutions, where = (counts or [])[k], (read.source, read.lines[k])
-                if solutions == 1:
-                    write(read, cells)
-                elif solutions == 0:
-                    why = f"{NO_SOLUTION}: {why_unsolvable(read.layout, cells)}"
-                    refuse(Fault(*where, NO_SOLUTION, why), read, cells)
-                else:
-                    refuse(Fault(*where, INVALID, "more than one solution"), read, cells)
-                job.advance(read, k + 1)
+                records = [_refusal(args, read)]
+            for table, sentences, fault in records or ():
+                if fault:
+                    job.report(fault)
+                writer.write(*writer.prepare(table))
+                output.write(sentences)
     display.finish(counted(job.records, "puzzle"))
+
+
+def _record(args: Namespace, puzzle: Batch, solutions: int, deadline: Deadline) -> _Record:
+    """Grade a batch of one puzzle, which has so many solutions."""
+    layout, cells, marks = puzzle.layout, puzzle.cells, b""
+    where = puzzle.source, puzzle.lines[0]
+    if solutions == 0:
+        why = f"{NO_SOLUTION}: {why_no_solution(layout, cells, marks, deadline)}"
+        return _refusal(args, Fault(*where, NO_SOLUTION, why), puzzle)
+    if solutions > 1:
+        return _refusal(args, Fault(*where, INVALID, "more than one solution"), puzzle)
+
+    level = difficulty_of(layout, cells, marks=marks, deadline=deadline)
+    columns: dict[str, Any] = {"puzzle": cells, "difficulty": [str(level)]}
+    if args.rating:
+        columns["rating"] = [rating_of(layout, cells, deadline, marks=marks)]
+    shown, sentences = tuple(columns), ""
+    if args.steps and args.format == "jsonl":
+        columns["steps"] = [[_as_data(step) for step in steps_of(layout, cells, deadline, marks)]]
+    elif args.steps:
+        sentences = "".join(
+            f"  {step.rating} {step}\n" if args.rating else f"  {step}\n"
+            for step in steps_of(layout, cells, deadline, marks)
+        )
+    return _Record(Table(layout, columns, shown), sentences)
+
+
+def _refusal(args: Namespace, fault: Fault, puzzle: Batch | None = None) -> _Record:
+    table = word_table("difficulty", fault, puzzle and (puzzle.layout, puzzle.cells))
+    table.columns.update({name: [None] for name in ("rating", "steps") if getattr(args, name)})
+    return _Record(table, fault=fault)
+
+
+def _as_data(step: Step) -> dict[str, Any]:
+    names = "technique", "rating", "placement", "eliminations", "pattern"
+    data = {name: getattr(step, name) for name in names}
+    return {**data, "difficulty": str(step.difficulty), "sentence": str(step)}

@@ -1,0 +1,29 @@
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from .search import Matrix
+
+_Families: TypeAlias = Sequence[tuple[Sequence[int], Sequence[int]]]
+_Move: TypeAlias = tuple[int | None, list[int], list[int], list[int], int]
+
+class Board:
+    def __init__(
+        self,
+        matrix: Matrix,
+        size: int,
+        kinds: Sequence[int],
+        scopes: Sequence[Sequence[int]],
+        naked: _Families,
+        hidden: _Families,
+        fish: _Families,
+        cages: Sequence[tuple[int, Sequence[int]]],
+        sums: Sequence[int],
+        /,
+    ) -> None: ...
+
+class Repertoire:
+    def __init__(self, techniques: Sequence[tuple[int, str, int]], /) -> None: ...
+    def easiest(self, board: Board, cells: bytes, marks: bytes, /) -> tuple[int, _Move] | None: ...
+    def hardest(
+        self, board: Board, cells: bytes, marks: bytes, most: int, seconds: float, /
+    ) -> tuple[int | None, bytes, bytes]: ...

@@ -1,0 +1,120 @@
+"""A layout's matrix, indexed by the places where a person looks for a deduction.
+
+- A *candidate* is an option that puts a digit in a cell. Candidate `cell * size + digit - 1` holds
+  item `cell`, and one item for that digit in each unit, cage or other constraint of the cell.
+- A *sum* is any other option. It is a set of digits that a killer's cage may hold.
+- Two options are *peers* if they share an item, so that no solution has both.
+"""
+
+import enum
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from dlx_sudoku.layout import Layout, constraints_of
+from dlx_sudoku.search.engines.core import compiled, native
+from dlx_sudoku.sudoku import rules_of
+
+
+class Scope(enum.IntEnum):
+    """The primary items that a technique examines."""
+
+    CELLS = 0
+    BOXES = 1  # a digit in a box or a jigsaw's region
+    LINES = 2  # a digit in any other unit
+    LINES_AND_CAGES = 3
+    PLACES = 4  # a digit in any unit or cage
+
+
+class Family(NamedTuple):
+    """Items that share no option. The nth option of each of them also holds `others[n]`."""
+
+    items: Sequence[int]
+    others: Sequence[int]
+
+
+class Cage(NamedTuple):
+    """A cage's cells, and the item that all its sums hold."""
+
+    item: int
+    cells: Sequence[int]
+
+
+class Board:
+    """The tables that every position of one layout shares.
+
+    Attributes:
+        rows: The items of each option.
+        kinds: The kind of each item, such as "cell" or "row".
+        scopes: The items of each `Scope`.
+        naked: For each set of cells in which no digit repeats, those cells against the digits.
+        hidden: For each unit, the digits against its cells.
+        fish: For each digit, the rows against the columns, and the columns against the rows.
+        sums: The digits of each sum, with bit 0 for the digit 1.
+    """
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.rules = layout, rules_of(layout)
+        self.size, self.area, self.candidate_count = layout.size, layout.area, layout.size**3
+        self.rows, self.primary_count = self.rules.matrix.rows(), len(self.rules.matrix.low)
+        names: Sequence[tuple[Any, ...]] = self.rules.items
+        self.kinds: list[str] = [name[0] for name in names]
+        number = {name: item for item, name in enumerate(names)}
+        digits = range(1, layout.size + 1)
+
+        boxes: list[int] = []
+        lines: list[int] = []
+        cages: list[int] = []
+        self.naked: list[Family] = []
+        self.hidden: list[Family] = []
+        self.cages: list[Cage] = []
+        # People look in the boxes first.
+        for rule in sorted(constraints_of(layout), key=lambda rule: not _is_box(rule.kind)):
+            cells, places = sorted(rule.cells), [number[rule.kind, rule.number, d] for d in digits]
+            if len(cells) > 2:
+                self.naked.append(Family(cells, places))
+            if (rule.kind, rule.number) in layout.units:
+                self.hidden.append(Family(places, cells))
+                (boxes if _is_box(rule.kind) else lines).extend(places)
+            elif rule.total is not None:
+                self.cages.append(Cage(number[rule.kind, rule.number], cells))
+                cages.extend(places)
+        self.scopes = [range(self.area), boxes, lines, lines + cages, boxes + lines + cages]
+
+        self.fish: list[Family] = []
+        for digit in digits:
+            rows = [number["row", k, digit] for k in range(self.size)]
+            columns = [number["column", k, digit] for k in range(self.size)]
+            self.fish += [Family(rows, columns), Family(columns, rows)]
+
+        labels: Sequence[tuple[Any, ...]] = self.rules.labels
+        self.sums = {
+            option: sum(1 << digit - 1 for digit in labels[option][2])
+            for option in range(self.candidate_count, len(self.rows))
+        }
+
+    def is_candidate(self, option: int) -> bool:
+        """Whether an option puts a digit in a cell."""
+        return option < self.candidate_count
+
+    @cached_property
+    def compiled(self) -> Any:
+        """The core's copy of these tables."""
+        return native().Board(
+            compiled(self.rules.matrix),
+            self.size,
+            [self.kinds.index(kind) for kind in self.kinds],
+            self.scopes,
+            self.naked,
+            self.hidden,
+            self.fish,
+            self.cages,
+            list(self.sums.values()),
+        )
+
+
+def _is_box(kind: str) -> bool:
+    return kind in ("box", "region")
+
+
+board_of = lru_cache(maxsize=4)(Board)

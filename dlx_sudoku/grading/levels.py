@@ -1,0 +1,41 @@
+"""The five levels of difficulty."""
+
+import enum
+from functools import total_ordering
+
+from dlx_sudoku.errors import InputError, in_words
+
+
+@total_ordering
+class Difficulty(enum.Enum):
+    """The level of a puzzle or a step. Levels are ordered, and `str` gives the name.
+
+    A puzzle has the lowest level whose techniques, with those of the levels below, solve it.
+
+    - `EASY`: hidden singles.
+    - `MEDIUM`: naked singles, and the sums of a killer's cages.
+    - `HARD`: locked candidates.
+    - `EXPERT`: subsets and fish, of up to four.
+    - `EXTREME`: any other technique.
+    """
+
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+    EXPERT = "expert"
+    EXTREME = "extreme"
+
+    def __str__(self) -> str:
+        return self.value
+
+    def __lt__(self, other: "Difficulty") -> bool:
+        if not isinstance(other, Difficulty):
+            return NotImplemented
+        return RANKS[self] < RANKS[other]
+
+    @classmethod
+    def _missing_(cls, value: object) -> None:
+        raise InputError(f"the levels are {in_words(cls)}, not {value!r}")
+
+
+RANKS = {level: rank for rank, level in enumerate(Difficulty)}

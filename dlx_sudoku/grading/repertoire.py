@@ -1,0 +1,87 @@
+"""Chooses the easiest move among some techniques, in the core if there is one."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from dlx_sudoku.grading.board import Board
+from dlx_sudoku.grading.position import Move, Position
+from dlx_sudoku.grading.techniques import Technique
+from dlx_sudoku.search.engines.core import Engine, native, target_for
+from dlx_sudoku.search.running.job import ROUND_SECONDS, Deadline
+
+
+class Choice(NamedTuple):
+    """A move, the technique that found it, and the technique's cost plus the move's surcharge."""
+
+    cost: int
+    technique: Technique
+    move: Move
+
+
+class Repertoire:
+    """Techniques, each with a cost. Among moves of equal cost, the earlier technique's wins."""
+
+    def __init__(self, costed: Iterable[tuple[int, Technique]]) -> None:
+        self._costed = sorted(costed, key=lambda pair: pair[0])
+
+    def easiest(self, position: Position, engine: Engine) -> Choice | None:
+        """The move that costs least, or None if no technique has a move."""
+        position.deadline.check()
+        if target_for(engine):
+            cells = bytes(position.cells)
+            found = self._compiled.easiest(position.board.compiled, cells, position.marks())
+            if found is None:
+                return None
+            cost, technique = self._costed[found[0]]
+            return _choice(cost, technique, Move(*found[1]))
+        best = None
+        for cost, technique in self._costed:
+            if best and best.cost <= cost:
+                break
+            move = technique.find(position, technique.setting)
+            if move and (best is None or cost + move.surcharge < best.cost):
+                best = _choice(cost, technique, move)
+        return best
+
+    def hardest(
+        self,
+        board: Board,
+        cells: bytes,
+        marks: bytes,
+        most: int,
+        deadline: Deadline,
+        engine: Engine,
+    ) -> int | None:
+        """Solve by the easiest moves, and return the highest cost among them.
+
+        Return None as soon as there is no move that costs at most `most`.
+        """
+        costs = [0]
+        if target_for(engine):
+            while 0 in cells:
+                deadline.check()
+                cost, cells, marks = self._compiled.hardest(
+                    board.compiled, cells, marks, most, ROUND_SECONDS
+                )
+                if cost is None:
+                    return None
+                costs.append(cost)
+            return max(costs)
+        position = Position(board, cells, marks, deadline)
+        while 0 in position.cells:
+            choice = self.easiest(position, engine)
+            if choice is None or choice.cost > most:
+                return None
+            costs.append(choice.cost)
+            position.play(choice.move)
+        return max(costs)
+
+    @cached_property
+    def _compiled(self) -> Any:
+        rows = [(cost, row.find.__name__, int(row.setting)) for cost, row in self._costed]
+        return native().Repertoire(rows)
+
+
+def _choice(cost: int, technique: Technique, move: Move) -> Choice:
+    return Choice(cost + move.surcharge, technique, move)

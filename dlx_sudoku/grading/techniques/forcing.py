@@ -1,0 +1,155 @@
+"""Forcing chains: assume something, and follow the singles that it leads to.
+
+A *fact* says that an option is true or that it is false. A fact is proved if its opposite leads to
+a contradiction, or if every one of some cases that exhaust the possibilities leads to it. The
+*nodes* of a proof are the facts that each of its lines of reasoning needs, and the proof with the
+fewest nodes is the easiest.
+
+`Move.options` holds the facts that were assumed: one for a contradiction, or else one for each
+case. If the cases are the options of an item, `Move.items` holds that item.
+"""
+
+import enum
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from dlx_sudoku.grading.position import Move, Position
+from dlx_sudoku.grading.techniques.chains import surcharge
+from dlx_sudoku.grading.wording import Argument, Words
+
+
+class Forcing(enum.IntEnum):
+    """How far the reasoning goes."""
+
+    NISHIO = 0  # a contradiction on one digit
+    MULTIPLE = 1  # cases, each of them a plain chain of the strong links that the position has
+    DYNAMIC = 2  # a contradiction or cases, in which facts may combine to make a single
+
+
+def fact_of(option: int, true: bool) -> int:
+    """The number of a fact. `divmod(fact, 2)` takes it apart, and `fact ^ 1` is its opposite."""
+    return 2 * option + true
+
+
+class Trace:
+    """What follows from one assumption, breadth first.
+
+    Attributes:
+        causes: For each fact in the order found, the item that gave it and the facts that it needs.
+        clash: The fact that contradicted an earlier one and so ended the trace, if any.
+    """
+
+    def __init__(self, position: Position, assumption: int, kind: int) -> None:
+        position.deadline.check()
+        self._position, self._kind = position, kind
+        self._gone: set[int] = set()
+        self._losses: Counter[int] = Counter()
+        self.causes: dict[int, tuple[int, Sequence[int]]] = {assumption: (-1, ())}
+        self.clash: int | None = None
+        false, true = pending = deque[int](), deque[int]()
+        pending[assumption % 2].append(assumption)
+        while true or false:
+            for fact, item, needs in self._consequences((true or false).popleft()):
+                if fact not in self.causes:
+                    self.causes[fact] = item, needs
+                    pending[fact % 2].append(fact)
+                    if fact ^ 1 in self.causes:
+                        self.clash = fact
+                        return
+
+    def _consequences(self, fact: int) -> Iterator[tuple[int, int, Sequence[int]]]:
+        board, (option, true) = self._position.board, divmod(fact, 2)
+        if not true:
+            self._gone.add(option)
+        for item in board.rows[option]:
+            options = self._position.options[item]
+            if self._kind == Forcing.NISHIO and (item < board.area or option in board.sums):
+                continue
+            if true:
+                yield from ((fact_of(o, False), item, [fact]) for o in options if o != option)
+            elif item < board.primary_count:
+                self._losses[item] += 1
+                is_usable = len(options) == 2 or self._kind != Forcing.MULTIPLE
+                if is_usable and self._losses[item] == len(options) - 1:
+                    [last] = [other for other in options if other not in self._gone]
+                    needs = [fact_of(other, False) for other in options if other != last]
+                    yield fact_of(last, True), item, needs
+
+    def proof(self, *facts: int) -> list[int]:
+        """These facts and all that they depend on, in the order found."""
+        needed = set(facts)
+        for fact in reversed(self.causes):
+            if fact in needed:
+                needed.update(self.causes[fact][1])
+        return [fact for fact in self.causes if fact in needed]
+
+
+def forcing_chains(position: Position, kind: int) -> Move | None:
+    """Find the proof of a `Forcing` kind that has the fewest nodes."""
+    best = min(_proofs(position, kind), key=lambda proof: proof[0], default=None)
+    if best is None:
+        return None
+    nodes, fact, items, assumed = best
+    option, true = divmod(fact, 2)
+    placed, ruled_out = (option, []) if true else (None, [option])
+    return Move(placed, ruled_out, items, assumed, surcharge(nodes))
+
+
+def _proofs(position: Position, kind: int) -> Iterator[tuple[int, int, list[int], list[int]]]:
+    """Yield each proof's nodes, the fact that it proves, its item if any, and its assumptions."""
+    board = position.board
+    trace_of = cache(lambda assumption: Trace(position, assumption, kind))
+    candidates = [option for options in position.options[: board.area] for option in options]
+    both_ways = [[fact_of(option, True), fact_of(option, False)] for option in candidates]
+    if kind != Forcing.MULTIPLE:
+        for assumption in (fact for pair in both_ways for fact in pair):
+            if (clash := (trace := trace_of(assumption)).clash) is not None:
+                nodes = len(trace.proof(clash)) + len(trace.proof(clash ^ 1))
+                yield nodes, assumption ^ 1, [], [assumption]
+    if kind == Forcing.NISHIO:
+        return
+    splits = [
+        ([item], [fact_of(option, True) for option in options])
+        for item, options in enumerate(position.options[: board.primary_count])
+        if len(options) >= 2
+    ]
+    if kind == Forcing.DYNAMIC:
+        splits += [([], pair) for pair in both_ways]
+    for items, cases in splits:
+        position.deadline.check()
+        traces = [trace_of(case) for case in cases]
+        for fact in traces[0].causes:
+            if board.is_candidate(fact // 2) and all(fact in trace.causes for trace in traces):
+                yield sum(len(trace.proof(fact)) for trace in traces), fact, items, cases
+
+
+def explain(position: Position, move: Move, words: Words, *, kind: int) -> Argument:
+    """Tell each line of reasoning as the digits that a player would pencil in, in order."""
+    goal = fact_of(move.ruled_out[0], False) if move.placed is None else fact_of(move.placed, True)
+    clauses, facts = [], []
+    for assumption in move.options:
+        trace = Trace(position, assumption, kind)
+        if len(move.options) == 1 and trace.clash is not None:
+            false, true = sorted([trace.clash, trace.clash ^ 1])
+            proof = trace.proof(false, true)
+            ending = ", a contradiction"
+            if false != assumption:
+                ending = f", but that {words.clash(true // 2, trace.causes[false][0])}"
+        else:
+            proof = trace.proof(goal)
+            ending = "" if goal % 2 else f", so {_say(words, goal)}"
+        singles = [words.forced(fact // 2, trace.causes[fact][0]) for fact in proof[1:] if fact % 2]
+        if proof[1:]:
+            line = "".join(f", then {single}" for single in singles)
+            clauses.append(f"if {_say(words, assumption)}{line}{ending}")
+        facts += proof
+    if move.items:
+        cases = words.either(position.options[move.items[0]])
+        is_place = position.board.kinds[move.items[0]] not in ("cell", "cage")
+        clauses.insert(0, f"in {words.units(move.items)}, {cases}" if is_place else cases)
+    return Argument("; ".join(clauses), [fact // 2 for fact in facts])
+
+
+def _say(words: Words, fact: int) -> str:
+    return words.fact(fact // 2, bool(fact % 2))

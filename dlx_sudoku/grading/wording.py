@@ -1,0 +1,96 @@
+"""The words for options and items that the techniques' sentences share."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from dlx_sudoku.errors import in_words
+from dlx_sudoku.grading.board import Board
+from dlx_sudoku.grading.position import Move
+from dlx_sudoku.layout import LARGEST, cell_name, constraint_name
+
+
+class Argument(NamedTuple):
+    """Why a move is right: a clause, and the options that it speaks of, in the same order."""
+
+    why: str
+    options: Sequence[int]
+
+
+class Words:
+    """Names the parts of one layout as players do, with rows and columns counted from 1."""
+
+    def __init__(self, board: Board) -> None:
+        self._board, self._layout = board, board.layout
+        self._names: Sequence[tuple[Any, ...]] = board.rules.items
+
+    def cell(self, candidate: int) -> str:
+        """A candidate's cell, such as "r4c7"."""
+        return cell_name(self._layout, candidate // self._board.size)
+
+    def symbol(self, candidate: int) -> str:
+        """A candidate's digit, as the layout writes it."""
+        return self._layout.symbols[candidate % self._board.size]
+
+    def addends(self, option: int) -> str:
+        """The digits of a sum, such as "1+7+9"."""
+        digits = self._board.sums[option]
+        return "+".join(s for k, s in enumerate(self._layout.symbols) if digits >> k & 1)
+
+    def fact(self, option: int, true: bool = True) -> str:
+        """A clause such as "r4c7 is 5", or "the cage at r1c1 is not 1+7+9"."""
+        verb = "is" if true else "is not"
+        if self._board.is_candidate(option):
+            return f"{self.cell(option)} {verb} {self.symbol(option)}"
+        return f"{self.units(self._board.rows[option])} {verb} {self.addends(option)}"
+
+    def either(self, options: Iterable[int]) -> str:
+        """A clause such as "r4c7 is 5 or r9c7 is 2"."""
+        return " or ".join(map(self.fact, options))
+
+    def cells(self, cells: Iterable[int]) -> str:
+        """Cells by name, such as "r4c7 and r4c9"."""
+        return in_words((cell_name(self._layout, cell) for cell in cells), LARGEST)
+
+    def units(self, items: Iterable[int]) -> str:
+        """The units or cages that these items belong to, such as "row 1 and row 4"."""
+        names = (constraint_name(self._layout, *self._names[item][:2]) for item in items)
+        return in_words(dict.fromkeys(names))
+
+    def digits(self, items: Iterable[int]) -> str:
+        """The digits that these items of units stand for, such as "2 and 7"."""
+        symbols = (self._layout.symbols[self._names[item][2] - 1] for item in items)
+        return in_words(dict.fromkeys(symbols))
+
+    def forced(self, option: int, item: int) -> str:
+        """Say that an option is true because it is the last one of an item."""
+        match self._names[item]:
+            case ("cell", *_):
+                why = "the only digit left"
+            case ("cage", _):
+                why = "the only sum left"
+            case _ if not self._board.is_candidate(option):
+                why = f"the only sum left without {self.digits([item])}, which has no place there"
+            case ("cage", *_):
+                why = f"the only place left in {self.units([item])}, which needs it"
+            case _:
+                why = f"the only place left in {self.units([item])}"
+        return f"{self.fact(option)} ({why})"
+
+    def clash(self, option: int, item: int) -> str:
+        """Say what is wrong if an option and another both cover an item."""
+        match self._names[item]:
+            case ("cell", *_):
+                return f"puts two digits in {self.cell(option)}"
+            case ("cage", *_):
+                return f"cannot all hold in {self.units([item])}"
+            case _:
+                return f"puts {self.symbol(option)} twice in {self.units([item])}"
+
+    def conclusion(self, move: Move) -> str:
+        """What a move does, such as "r4c7 is 5", or "2 is not in r1c1 or r1c2"."""
+        if move.placed is not None:
+            return self.fact(move.placed)
+        cells: dict[str, list[str]] = {}
+        for option in move.ruled_out:
+            cells.setdefault(self.symbol(option), []).append(self.cell(option))
+        return ", ".join(f"{s} is not in {' or '.join(cells[s])}" for s in sorted(cells))

@@ -1,0 +1,83 @@
+// Takes the easiest move again and again. This is the twin of dlx_sudoku/grading/solving.py.
+// Each technique must find the very move that its Python form finds, so ties break alike in both.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "sudoku/techniques/cages.h"
+#include "sudoku/techniques/chains.h"
+#include "sudoku/techniques/forcing.h"
+#include "sudoku/techniques/locks.h"
+#include "sudoku/techniques/singles.h"
+#include "sudoku/techniques/uniqueness.h"
+#include "sudoku/techniques/wings.h"
+#include "targets/target.h"
+
+namespace dlx::grading {
+
+using Finder = Found (*)(const Position&, int setting);
+
+// By the names of their Python forms.
+inline const std::map<std::string, Finder> kFinders = {
+    {"last_cell", last_cell},
+    {"single", single},
+    {"cage_sums", cage_sums},
+    {"locked_candidates", locked_candidates},
+    {"direct_locked_candidates", direct_locked_candidates},
+    {"common_peer", common_peer},
+    {"naked_subset", naked_subset},
+    {"hidden_subset", hidden_subset},
+    {"direct_hidden_subset", direct_hidden_subset},
+    {"fish", fish},
+    {"wing", wing},
+    {"unique_loop", unique_loop},
+    {"grave", grave},
+    {"chain", chain},
+    {"forcing_chains", forcing_chains},
+};
+
+struct Choice {
+  int technique;  // its place in the Repertoire
+  int cost;
+  Move move;
+};
+
+// Some techniques, in order of cost.
+struct Repertoire {
+  struct Technique {
+    int cost;
+    Finder find;
+    int setting;
+  };
+  std::vector<Technique> techniques;
+
+  std::optional<Choice> easiest(const Position& position) const {
+    std::optional<Choice> best;
+    for (int place = 0; place < length(techniques); ++place) {
+      const auto& [cost, find, setting] = techniques[place];
+      if (best && best->cost <= cost) break;
+      Found move = find(position, setting);
+      if (move && (!best || cost + move->surcharge < best->cost)) {
+        best = Choice{place, cost + move->surcharge, std::move(*move)};
+      }
+    }
+    return best;
+  }
+
+  // Plays until the grid is full or the time is up, and returns the highest cost so far. Returns
+  // nothing as soon as there is no move that costs at most `most`.
+  std::optional<int> hardest(Position& position, int most, Clock::time_point deadline) const {
+    int highest = 0;
+    while (!position.is_full()) {
+      const std::optional<Choice> choice = easiest(position);
+      if (!choice || choice->cost > most) return std::nullopt;
+      highest = std::max(highest, choice->cost);
+      position.play(choice->move);
+      if (Clock::now() > deadline) break;
+    }
+    return highest;
+  }
+};
+
+}  // namespace dlx::grading
