@@ -1,4 +1,4 @@
-"""The command line's arguments."""
+"""Parses the command line. Only the module of the command that is named gets imported."""
 
 import argparse
 import re
@@ -14,7 +14,7 @@ Parser = argparse.ArgumentParser
 
 
 class _Parser(Parser):
-    """Draws its help with rich, which is slow to import and so waits until help is asked for."""
+    """Draws its help with rich. That is slow to import, so it is not imported before then."""
 
     def __init__(self, **settings: Any) -> None:
         plain = lambda prog: argparse.HelpFormatter(prog, width=100)  # noqa: E731
@@ -40,7 +40,7 @@ class _Version(argparse.Action):
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
-    """Read the arguments, or exit with status 2."""
+    """Return the arguments, or exit with status 2 if they are wrong."""
     parser = _Parser(
         prog="dlx-sudoku",
         description="Make, solve and grade sudoku, tile boards, and solve any exact-cover problem.",
@@ -70,7 +70,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 
 def _from_course_form(argv: list[str], parser: Parser) -> tuple[list[str], bool]:
-    """`-c N` is a `generate`, and `-s FILE` a `solve`, with other defaults."""
+    """Rewrite `-c N` as a `generate`, or `-s FILE` as a `solve`, and say whether it was either."""
     flags = [k for k, word in enumerate(argv) if word.startswith(("-c", "-s"))]
     if not flags or argv[0] in COMMANDS:
         return argv, False

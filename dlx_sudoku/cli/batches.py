@@ -21,10 +21,12 @@ Result = TypeVar("Result")
 
 
 class PuzzleRun:
-    """One pass over the input.
+    """One pass over all the puzzles that the arguments name.
 
     Attributes:
-        records: How many have been handed back.
+        target: The compiled kernels to use, or None for the Python engine.
+        deadline: The time that the whole pass may take.
+        records: How many puzzles and faults `results` has yielded so far.
     """
 
     def __init__(self, args: Namespace, display: Display) -> None:
@@ -32,7 +34,7 @@ class PuzzleRun:
         self.records = 0
         self._args, self._display = args, display
         self._layout = layout_arguments(args)
-        Layout(**self._layout)  # a bad layout is no fault of the first file
+        Layout(**self._layout)  # Refuse bad flags now, or the first file would get the blame.
         self._sources = puzzle_sources(args, display)
         if args.output in (None, "-") and any(same_file(n, "/dev/stdout") for n in args.inputs):
             raise InputError("standard output goes to a file that this command reads")
@@ -44,7 +46,11 @@ class PuzzleRun:
     def results(
         self, work: Callable[[Batch], Result], output: Output
     ) -> Iterator[tuple[Batch | Fault, Result | None]]:
-        """Yield each batch with its result, and each fault with None."""
+        """Yield each batch with its result, and each fault with None, in the order of the input.
+
+        `work` runs on several threads. The output file is left as it was if an input cannot be
+        read, or if it is an input itself and some puzzle has no answer.
+        """
 
         def task(
             read: Batch | Fault | InputError,
@@ -72,7 +78,7 @@ class PuzzleRun:
             output.keep = False
 
     def advance(self, batch: Batch, puzzles: int) -> None:
-        """Move the progress bar to so many puzzles into the present batch."""
+        """Move the progress bar, when the first `puzzles` of the present batch are done."""
         done = self._bytes_done + batch.characters * puzzles / len(batch.lines)
         fraction = min(done / self._bytes, 1) if self._bytes else None
         self._display.advance(self.records + puzzles, fraction)
@@ -89,7 +95,7 @@ class PuzzleRun:
                 try:
                     with self._display.timing("read"):
                         read = next(reads, None)
-                except InputError as error:  # the other files may be fine
+                except InputError as error:  # The other files may be fine.
                     yield error
                     break
                 if read is None:

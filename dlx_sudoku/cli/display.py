@@ -33,7 +33,12 @@ class Phase(NamedTuple):
 
 
 class Display:
-    """One run's report. As a context manager, it takes the progress bar down at the end."""
+    """Reports on one run. As a context manager, it takes the progress bar down at the end.
+
+    Attributes:
+        status: The exit status so far.
+        quiet: Whether to leave out the progress bar and the timings.
+    """
 
     def __init__(self) -> None:
         self.status = Status.DONE
@@ -91,7 +96,7 @@ class Display:
 
     @contextmanager
     def timing(self, name: str) -> Iterator[None]:
-        """Time a part of a phase, on any thread."""
+        """Add the time that the block takes to a phase. Any thread may call it."""
         start = time.perf_counter()
         try:
             yield

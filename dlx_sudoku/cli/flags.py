@@ -28,7 +28,7 @@ def _seconds(text: str) -> float:
 
 
 def pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
-    """Return a reader of two numbers with a separator between them, or of one that is both."""
+    """Return a reader of two numbers, such as "2x3". A single number stands for both."""
 
     def read(text: str) -> tuple[int, int]:
         if not (match := re.fullmatch(rf"(\d{{1,9}})(?:[{separator}](\d{{1,9}}))?", text)):

@@ -16,7 +16,7 @@ from dlx_sudoku.errors import InputError
 
 
 def layout_arguments(args: Namespace) -> dict[str, Any]:
-    """The arguments of Layout that were given."""
+    """The keywords of `Layout` that the user set with flags."""
     given = {name: getattr(args, name) for name in LAYOUT_FLAGS}
     return {name: value for name, value in given.items() if value not in (None, False)}
 
@@ -27,7 +27,7 @@ def chosen_seed(args: Namespace) -> int:
 
 
 def require(args: Namespace, flag: str, *needs: str) -> None:
-    """Refuse a flag that would have no effect without one of some others."""
+    """Refuse `flag` unless one of the flags that it `needs` is given too."""
     given = getattr(args, flag)
     if given is not None and given is not False and not any(getattr(args, n) for n in needs):
         others = " or ".join(f"--{need}" for need in needs)
@@ -35,7 +35,7 @@ def require(args: Namespace, flag: str, *needs: str) -> None:
 
 
 def source_of(name: str, display: Display) -> str | TextIO:
-    """A path, or standard input for "-"."""
+    """What to read for a file name: the path itself, or standard input for "-"."""
     if name != "-":
         return name
     if sys.stdin is None:
@@ -48,6 +48,8 @@ def source_of(name: str, display: Display) -> str | TextIO:
 
 
 class _Argument(io.StringIO):
+    """A puzzle that was typed on the command line, as a file."""
+
     name = "<argument>"
 
 
@@ -59,6 +61,7 @@ def puzzle_sources(args: Namespace, display: Display) -> list[str | TextIO]:
 
 
 def _is_puzzle(text: str) -> bool:
+    """Whether an argument that names no file is a puzzle, rather than a mistyped name."""
     if os.path.lexists(text) or "/" in text or len(text) < 16:
         return False
     has_suffix = re.search(r"\.(?!x+$)[a-z]{3,5}$", text)
@@ -68,14 +71,14 @@ def _is_puzzle(text: str) -> bool:
 
 
 def file_states(sources: list[str | TextIO]) -> Iterator[os.stat_result]:
-    """The status of each source that is a file."""
+    """What `os.stat` says of each source that is a file."""
     for source in sources:
         with suppress(OSError):
             yield os.stat(source if isinstance(source, str) else source.fileno())
 
 
 def same_file(source: str, output: str) -> bool:
-    """Whether to write `output` would replace the file that `source` names; "-" is stdin."""
+    """Whether `output` is the plain file that `source` names. A source of "-" is standard input."""
     try:
         state = os.stat(0 if source == "-" else source)
         return stat.S_ISREG(state.st_mode) and os.path.samestat(state, os.stat(output))

@@ -16,7 +16,10 @@ CAPTIONS = {"difficulty": "{}", "rating": "rated {}", "clues": "{} clues"}  # by
 
 
 class RecordWriter:
-    """`prepare` does the costly part, on any thread. `write` must be called in order."""
+    """Writes tables of records in two steps.
+
+    `prepare` does the costly part, and any thread may call it. `write` must be called in order.
+    """
 
     def __init__(self, output: Output, display: Display) -> None:
         self._output, self._display = output, display

@@ -12,7 +12,7 @@ from rich.table import Table
 from dlx_sudoku.cli.display import Phase
 
 QUIET_SECONDS = 0.2  # after other output, before the bar comes back
-INSTANT_SECONDS = 1.0  # One answer that comes sooner than this needs no table of timings.
+INSTANT_SECONDS = 3.0  # One answer that comes sooner than this needs no table of timings.
 
 
 class Bar:

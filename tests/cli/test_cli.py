@@ -386,7 +386,7 @@ def test_the_python_engine_does_not_import_the_core(cli):
 def test_one_quick_answer_gets_no_table():
     screen = on_terminal("solve", PUZZLE)
     (seconds,) = re.findall(r"(?:1 puzzle in|total) +([\d.]+)", screen)
-    assert ("phase" in screen) == (float(seconds) >= 1)
+    assert ("phase" in screen) == (float(seconds) >= 3)
 
 
 def test_a_terminal_gets_no_pdf():
