@@ -3,6 +3,7 @@
 
 #include "bindings/bindings.h"
 #include "sudoku/grid_bytes.h"
+#include "sudoku/plain_records.h"
 
 namespace dlx {
 namespace {
@@ -19,21 +20,38 @@ nb::bytes grids_to_text(const nb::bytes& grids, size_t area, const nb::bytes& ga
   return text.object;
 }
 
-nb::tuple read_by_pattern(const nb::bytes& text, size_t start, const nb::bytes& pattern,
-                          uint8_t size, uint8_t blank, size_t longest_field) {
-  require(start <= text.size(), "the start is past the end");
-  PatternReader reader(view(pattern), size, blank, longest_field);
-  const Cells all = view(text);
-  const std::unique_ptr<uint8_t[]> cells(new uint8_t[all.size() - start + 1]);
+// Reads records of `height` lines from `start` on, for as long as `read` takes them.
+template <class Read>
+nb::tuple scan(uint8_t size, const nb::bytes& bytes, size_t start, size_t height, Read read) {
+  require(start <= bytes.size(), "the start is past the end");
+  require(2 <= size && size <= 9, "plain records have a size from 2 to 9");
+  const plain::Text text(bytes.c_str(), bytes.size());
+  const std::unique_ptr<uint8_t[]> cells(new uint8_t[text.size() - start]);
   size_t filled = 0;
-  {
+  // A file that has no plain records asks at every line, and should not wait for the GIL each time.
+  if (size_t length = read(text.substr(start), size, cells.get())) {
     const nb::gil_scoped_release released;
-    while (const size_t used = reader.read(all.subspan(start), &cells[filled])) {
-      start += used;
-      filled += reader.area();
+    for (; length > 0; length = read(text.substr(start), size, cells.get() + filled)) {
+      start += length;
+      filled += size_t(size) * size;
     }
   }
-  return nb::make_tuple(nb::bytes(cells.get(), filled), start);
+  return nb::make_tuple(nb::bytes(cells.get(), filled), start, height);
+}
+
+nb::tuple scan_lines(uint8_t size, const nb::bytes& text, size_t start) {
+  return scan(size, text, start, 1, plain::read_line);
+}
+
+nb::tuple scan_blocks(uint8_t size, const nb::bytes& text, size_t start) {
+  return scan(size, text, start, size + 1, plain::read_block);
+}
+
+nb::tuple scan_column(uint8_t size, char delimiter, size_t place, const nb::bytes& text,
+                      size_t start) {
+  return scan(size, text, start, 1, [=](plain::Text record, uint8_t, uint8_t* cells) {
+    return plain::read_column(record, size, cells, delimiter, place);
+  });
 }
 
 nb::bytes copy_grid(const nb::bytes& grid, uint8_t size, const nb::bytes& sources,
@@ -47,7 +65,9 @@ nb::bytes copy_grid(const nb::bytes& grid, uint8_t size, const nb::bytes& source
 
 void bind_text(nb::module_& module) {
   module.def("grids_to_text", grids_to_text);
-  module.def("read_by_pattern", read_by_pattern);
+  module.def("scan_lines", scan_lines);
+  module.def("scan_blocks", scan_blocks);
+  module.def("scan_column", scan_column);
   module.def("copy_grid", copy_grid);
 }
 

@@ -1,36 +1,39 @@
-"""What a line of a sudoku file can be."""
+"""What the readers find in a sudoku file."""
 
-import enum
+from enum import Enum
 from typing import NamedTuple
 
+from dlx_sudoku.layout import Layout
+
 NO_SOLUTION, INVALID = "no solution", "invalid"
+# A column or key with one of these names holds the puzzles. The likeliest comes first.
+HEADINGS = "puzzle puzzles quiz quizzes question problem sudoku board grid".split()  # noqa: SIM905
+
+# A caption, such as a number or a date, is a damaged row inside a block and a title outside.
+Kind = Enum("Kind", "PUZZLE ROW CAPTION TITLE EMPTY BORDER")
 
 
-class Kind(enum.Enum):
-    """The kinds of line."""
-
-    PUZZLE = enum.auto()
-    BAD_PUZZLE = enum.auto()
-    WORD = enum.auto()  # a record that says NO_SOLUTION or INVALID
-    ROW = enum.auto()
-    BAD_ROW = enum.auto()
-    EMPTY = enum.auto()
-    BORDER = enum.auto()
-    TITLE = enum.auto()
-
-
-class Line(NamedTuple):
-    """A line's kind, and its cells and their symbols, or else what is wrong with it.
-
-    A line is `unsure` if only its neighbors can tell: an empty ROW may be a border, and a BAD_ROW
-    may be a caption, such as a number or a date.
-    """
+class Entry(NamedTuple):
+    """What a line, field or value holds. A damaged puzzle or row has a `why` and no cells."""
 
     kind: Kind
     cells: bytes = b""
-    text: str = ""
+    text: str = ""  # This is how the file spells the cells.
     why: str = ""
-    unsure: bool = False
+    word: str = INVALID  # The output has this word in place of a damaged puzzle.
+    marks: bytes = b""
+    layout: Layout | None = None  # Only a record that brings rules of its own has one.
+    may_be_border: bool = False  # An empty row such as "---------" may be a border instead.
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether this is a grid without blanks, and so perhaps the solution of another."""
+        return bool(self.cells) and 0 not in self.cells
 
 
-EMPTY, BORDER, TITLE = Line(Kind.EMPTY), Line(Kind.BORDER), Line(Kind.TITLE)
+TITLE, EMPTY, BORDER = Entry(Kind.TITLE), Entry(Kind.EMPTY), Entry(Kind.BORDER)
+
+
+def damaged(why: str, word: str = INVALID) -> Entry:
+    """Return the entry for a record that holds no puzzle."""
+    return Entry(Kind.PUZZLE, why=why, word=word)

@@ -1,45 +1,57 @@
-"""Reads sudokus from any text file, in constant memory. `lines.py` has the rules."""
+"""Reads sudokus from a file: decides once what kind of file it is, and batches what is found."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
-from typing import Any, NamedTuple, TextIO
+from functools import partial
+from typing import Any, Literal, NamedTuple, TextIO
 
 from dlx_sudoku.errors import InputError, check_choice
-from dlx_sudoku.files import Path, name_of, read_pieces
-from dlx_sudoku.formats.sudoku.blocks import Assembler, Record
-from dlx_sudoku.formats.sudoku.kinds import INVALID, Line
-from dlx_sudoku.formats.sudoku.lines import LineReader
-from dlx_sudoku.formats.sudoku.patterns import read_alike
+from dlx_sudoku.files import Path
+from dlx_sudoku.formats.sudoku import documents
+from dlx_sudoku.formats.sudoku.blocks import Blocks, Found
+from dlx_sudoku.formats.sudoku.cursor import LARGEST_DOCUMENT, LONGEST_LINE, Cursor, Scan
+from dlx_sudoku.formats.sudoku.kinds import INVALID, Entry, Kind
+from dlx_sudoku.formats.sudoku.sheets import Sheet, delimiter_of
 from dlx_sudoku.formats.sudoku.sizes import guess_layout
-from dlx_sudoku.layout import Layout, arguments_of, check_layout, split_cells
-from dlx_sudoku.search.engines.core import MISSING_CORE
+from dlx_sudoku.formats.sudoku.text import Lines
+from dlx_sudoku.layout import Layout, arguments_of, check_layout, split_cells, uses_digits
+from dlx_sudoku.search.engines.core import MISSING_CORE, core
+from dlx_sudoku.sudoku import from_cells
 
-LONGEST_LINE = 1 << 20
-HEAD_LINES = 400  # looked at before reading, to learn the layout and the blanks
-SLOW_BATCH = 1024  # puzzles that were read line by line
-LONGEST_RECORD = 100  # lines, for a pattern
-LONGEST_PAUSE = 64  # records between tries of a pattern, where they keep failing
+FORMATS = "text", "csv", "json", "xml"
+HEAD_LINES = 400  # So many lines decide the kind of file, its size and its blanks.
+SMALL_BATCH = 1024  # Puzzles that come a few at a time are gathered up to so many.
+
+# A document may stand below a title. A list that starts with a bare row of cells is plain text.
+_OPENING = re.compile(
+    r"""^[ \t]*(?:(<[?!a-z_])|(\{\s*"|\[\s*(?:[{"]|\[\s*\S+,|\[?\n)))""", re.M | re.I
+)
 
 
 class Batch(NamedTuple):
-    """Consecutive puzzles of one file, and the line at which each begins."""
+    """Consecutive puzzles of one file and one layout, and the line at which each begins."""
 
     source: str
     lines: Sequence[int]
     layout: Layout
     cells: bytes
-    characters: int  # about how much of the file they took up
+    characters: int  # This is about how much of the file they took up.
+    marks: bytes = b""  # These are the pencil marks of all the puzzles, or of none.
+    own_layout: bool = False  # The layout came with the puzzles, and not from the caller.
 
     def part(self, span: slice) -> "Batch":
-        """Some of these puzzles."""
-        lines, area = self.lines[span], self.layout.area
-        cells = self.cells[span.start * area : span.stop * area]
-        characters = self.characters * len(lines) // len(self.lines)
-        return Batch(self.source, lines, self.layout, cells, characters)
+        """Return some of these puzzles."""
+        lines, area, volume = self.lines[span], self.layout.area, self.layout.size**3
+        return self._replace(
+            lines=lines,
+            cells=self.cells[span.start * area : span.stop * area],
+            characters=self.characters * len(lines) // len(self.lines),
+            marks=self.marks[span.start * volume : span.stop * volume],
+        )
 
 
 class Fault(NamedTuple):
-    """A record that holds no puzzle: the word that stands for it, and the cause."""
+    """A record that holds no puzzle: the word that stands for it in the output, and the cause."""
 
     source: str
     line: int
@@ -48,23 +60,29 @@ class Fault(NamedTuple):
 
 
 def read_sudokus(
-    source: Path | TextIO, *, layout: Layout | None = None, errors: str = "raise"
+    source: Path | TextIO,
+    *,
+    layout: Layout | None = None,
+    errors: Literal["raise", "none"] = "raise",
+    format: Literal["text", "csv", "json", "xml"] | None = None,
 ) -> Iterator[Any]:
-    """Yield the Sudokus in a file: lines, blocks, boxed grids, CSV, JSON lines, .sdk, .sdm or .ss.
+    """Yield the Sudokus in a file: lines, blocks, boxed grids, pencil marks, CSV, JSON or XML.
 
     Args:
         source: A path or an open text file.
-        layout: By default, the size and the alphabet are worked out from the first lines.
+        layout: The rules of the puzzles. By default, the size and the alphabet are worked out from
+            the first lines. A record may add rules of its own, such as cages.
         errors: "raise" to raise an InputError with the file, line and cause at a damaged puzzle,
             or "none" to yield None in its place.
+        format: The kind of file. By default it is told from the file's contents.
     """
-    from dlx_sudoku.sudoku import from_cells  # here, since the commands start sooner without it
-
     check_choice(errors, "errors", ("raise", "none"))
     known = {} if layout is None else arguments_of(check_layout(layout))
-    for read in read_batches(source, known):
+    for read in read_batches(source, known, format):
         if isinstance(read, Batch):
-            yield from (from_cells(c, read.layout) for c in split_cells(read.cells, read.layout))
+            volume = read.layout.size**3
+            for k, cells in enumerate(split_cells(read.cells, read.layout)):
+                yield from_cells(cells, read.layout, read.marks[k * volume : (k + 1) * volume])
         elif errors == "raise":
             raise InputError(f"{read.source}:{read.line}: {read.why}")
         else:
@@ -72,103 +90,131 @@ def read_sudokus(
 
 
 def read_batches(
-    source: Path | TextIO, known: dict[str, Any], *, fast: bool = not MISSING_CORE
+    source: Path | TextIO, known: dict[str, Any], format: str | None = None
 ) -> Iterator[Batch | Fault]:
     """Yield every record of a file, in order. `known` holds arguments of its Layout."""
-    name, pieces = name_of(source), read_pieces(source, LONGEST_LINE)
-    first = next(pieces, "")
-    if not first.strip():
-        raise InputError(f"{name}: the file is empty")
-    head = first.split("\n", HEAD_LINES)[:HEAD_LINES]
+    check_choice(format, "format", (*FORMATS, None))
+    cursor, is_empty = Cursor(source), True
     try:
-        layout = guess_layout(head, known)
+        layout, records, hint = _open(cursor, known, format)
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-    size, guessed = f"{layout.size}x{layout.size}", layout.size != Layout(**known).size
-    reader, found = _FileReader(name, layout, head, fast), False
-    for read in chain(chain.from_iterable(map(reader.read, chain([first], pieces))), reader.end()):
-        found = True
-        if guessed and isinstance(read, Fault) and read.word == INVALID:
-            yield read._replace(why=f"{read.why} (read as {size}; if it is not, give --size)")
-        else:
+        raise InputError(f"{cursor.name}: {str(error).removeprefix(cursor.name + ': ')}") from None
+    size = f"{layout.size}x{layout.size}"
+    if layout.size != Layout(**known).size:
+        hint += f" (read as {size}; if it is not, give --size)"
+    try:
+        for read in _batched(cursor, layout, records, hint):
+            is_empty = False
             yield read
-    if not found:
-        raise InputError(f"{name}: no {size} puzzle was found in the file")
+    except RecursionError:
+        raise InputError(f"{cursor.name}: the document is nested too deeply") from None
+    if is_empty:
+        raise InputError(f"{cursor.name}: no {size} puzzle was found in the file{hint}")
 
 
-class _FileReader:
-    """Takes a file's text piece by piece."""
+def _open(
+    cursor: Cursor, known: dict[str, Any], format: str | None
+) -> tuple[Layout, Iterator[Found], str]:
+    """Decide what kind of file this is. Return its layout, its records, and a hint for errors."""
+    if not cursor.piece.strip():
+        raise InputError("the file is empty")
+    head, hint = cursor.piece.split("\n", HEAD_LINES)[:HEAD_LINES], ""
+    opening = _OPENING.search(cursor.piece, 0, 4096)
+    start = opening.start(opening.lastindex or 0) if opening else 0
+    if opening and not format and len(re.findall(r"[\d.]", cursor.piece[:start])) < 27:
+        kind = "xml" if opening[1] else "json"
+    else:
+        kind = format or "text"
+    try:
+        first = cursor.piece[start : cursor.piece.index("\n", start)]
+        if kind == "xml" or (kind == "json" and not documents.record_on(first)):
+            trees = (documents.parse_xml if kind == "xml" else documents.parse_json)(
+                cursor.whole(), start
+            )
+            layout = guess_layout(documents.lines_in(trees), known)
+            return layout, _in_document(trees, cursor.piece, layout), ""
+    except InputError:
+        raise
+    except (ValueError, SyntaxError, RecursionError) as error:
+        hint = f"not valid {kind.upper()}: {error}"
+    trees = [
+        tree for line in head if format in (None, "json") for tree in documents.record_on(line)
+    ]
+    if hint and not trees and (format or cursor.piece.rstrip()[-1] not in "]}>),;"):
+        raise InputError(hint)  # The document was asked for, or it is cut off.
+    layout = guess_layout(documents.lines_in(trees) if trees else head, known)
+    lines = Lines(layout, () if trees else head)
+    delimiter = None if trees or format == "text" else delimiter_of(head, lines)
+    sheet = Sheet(cursor, lines, delimiter) if delimiter else None
+    return layout, _by_line(cursor, lines, sheet, bool(trees)), hint and f" (the file is {hint})"
 
-    def __init__(self, name: str, layout: Layout, head: list[str], fast: bool) -> None:
-        self._name, self._layout, self._fast = name, layout, fast
-        self._lines, self._assembler = LineReader(layout), Assembler(layout)
-        if any(
-            set(line.strip()) & set("-_*,;\t") and not any(map(str.isalnum, line)) for line in head
+
+def _in_document(trees: list[Any], text: str, layout: Layout) -> Iterator[Found]:
+    """The parsers keep no positions, so each puzzle's line is found by searching for its text."""
+    line, at = 1, 0
+    entries = (entry for tree in trees for entry in documents.walk(tree, Lines(layout)))
+    for count, entry in enumerate(entries, start=1):
+        if entry.text and (place := text.find(entry.text, at, at + (1 << 16))) >= 0:
+            line, at = line + text.count("\n", at, place), place + 1
+        yield [line], entry._replace(why=entry.why and f"{entry.why}, in record {count}")
+
+
+def _by_line(cursor: Cursor, lines: Lines, sheet: Sheet | None, is_json: bool) -> Iterator[Found]:
+    """Read JSON Lines, CSV or text. What is no record of the first two is read as text."""
+    blocks, layout = Blocks(lines.layout), lines.layout
+    can_scan = not MISSING_CORE and uses_digits(layout) and not is_json
+    while True:
+        for scan in (
+            _scans(layout.size, sheet) if can_scan and blocks.is_idle and lines.is_idle else ()
         ):
-            scout = LineReader(layout)  # an empty row may come before any other shows the blanks
-            has_cells = any([scout.read(line).cells for line in head])  # noqa: C419
-            self._lines.rows.blanks = scout.rows.blanks if has_cells else {"_", "*", "-"}
-        self._number = self._last_batch_line = 0
-        self._line_length = sum(len(line) + 1 for line in head) / len(head)
-        self._waiting: list[Record] = []
-        self._pause = self._next_pause = 0
+            for numbers, cells in cursor.take(scan, layout.area):
+                yield from blocks.add(numbers, Entry(Kind.PUZZLE, cells))
+        here, line = (
+            [cursor.lines + 1],
+            cursor.next_line(LARGEST_DOCUMENT if is_json else LONGEST_LINE),
+        )
+        if not line:
+            break
+        entries = sheet.read(line) if sheet else is_json and documents.read_json_line(line, lines)
+        for entry in entries or [lines.read(line)]:
+            yield from blocks.add(here, entry)
+    yield from blocks.finish()
 
-    def read(self, piece: str) -> Iterator[Batch | Fault]:
-        text, start = piece.encode("ascii", "replace"), 0
-        record: list[tuple[str, Line]] = []  # the lines since the last whole record
-        while start < len(piece):
-            end = piece.index("\n", start)
-            source, start = piece[start:end], end + 1
-            self._number += 1
-            line = self._lines.read(source)
-            if len(record) <= LONGEST_RECORD:
-                record.append((source, line))
-            done = list(self._assembler.add(self._number, line))
-            if not done:
-                continue
-            yield from self._queue(done)
-            if self._may_try_pattern(done, len(record)):
-                cells, start = read_alike(self._layout, self._lines.runs, record, text, start)
-                yield from self._pass_on(cells, done[0].line + len(record), len(record))
-            record = []
 
-    def end(self) -> Iterator[Batch | Fault]:
-        yield from self._queue(list(self._assembler.end()))
-        yield from self._flush()
+def _scans(size: int, sheet: Sheet | None) -> list[Scan]:
+    """The core reads the plainest records in bulk; see native/sudoku/plain_records.h."""
+    if sheet:
+        return [partial(core.scan_column, size, *sheet.column)] if sheet.column else []
+    return [partial(core.scan_lines, size), partial(core.scan_blocks, size)]
 
-    def _may_try_pattern(self, done: list[Record], lines: int) -> bool:
-        self._pause -= 1
-        whole = len(done) == 1 and bool(done[0].cells) and done[0].line > self._number - lines
-        calm = self._assembler.idle and not self._lines.skipping
-        return self._fast and self._pause < 0 and whole and calm and lines <= LONGEST_RECORD
 
-    def _queue(self, records: list[Record]) -> Iterator[Batch | Fault]:
-        for record in records:
-            if record.cells:
-                self._waiting.append(record)
-            if not record.cells or len(self._waiting) >= SLOW_BATCH:
-                yield from self._flush()
-            if not record.cells:
-                yield Fault(self._name, record.line, record.word, record.why)
+def _batched(
+    cursor: Cursor, layout: Layout, records: Iterator[Found], hint: str
+) -> Iterator[Batch | Fault]:
+    """Gather neighbors that have the same layout, and that all have marks or all have none."""
+    waiting: list[Found] = []
+    count = passed = 0
 
-    def _flush(self) -> Iterator[Batch]:
-        records, self._waiting = self._waiting, []
-        if records:
-            cells = b"".join(record.cells for record in records)
-            yield self._batch([record.line for record in records], cells)
+    def flush() -> Iterator[Batch]:
+        nonlocal count, passed
+        if waiting:
+            own, spans, entries = waiting[0][1].layout, *zip(*waiting, strict=True)
+            lines = [line for span in spans for line in span] if spans[1:] else spans[0]
+            cells, marks = b"".join(e.cells for e in entries), b"".join(e.marks for e in entries)
+            characters, passed, count = cursor.characters - passed, cursor.characters, 0
+            waiting.clear()
+            yield Batch(cursor.name, lines, own or layout, cells, characters, marks, bool(own))
 
-    def _pass_on(self, cells: bytes, first_line: int, step: int) -> Iterator[Batch | Fault]:
-        """Take the puzzles that a pattern read, each `step` lines long."""
-        lines = range(first_line, first_line + len(cells) // self._layout.area * step, step)
-        self._number += len(lines) * step
-        self._next_pause = 0 if len(lines) > 3 else min(2 * self._next_pause + 1, LONGEST_PAUSE)
-        self._pause = self._next_pause // 2
-        if len(lines) < SLOW_BATCH // 8:  # too few to be a batch alone
-            yield from self._queue(list(map(Record, lines, split_cells(cells, self._layout))))
-            return
-        yield from self._flush()
-        yield self._batch(lines, cells)
-
-    def _batch(self, lines: Sequence[int], cells: bytes) -> Batch:
-        passed, self._last_batch_line = lines[-1] - self._last_batch_line, lines[-1]
-        return Batch(self._name, lines, self._layout, cells, round(passed * self._line_length))
+    for lines, entry in records:
+        last = waiting[-1][1] if waiting else entry
+        is_alike = entry.layout == last.layout and bool(entry.marks) == bool(last.marks)
+        if entry.why or not is_alike or count + len(lines) > SMALL_BATCH:
+            yield from flush()
+        if entry.why:
+            yield Fault(
+                cursor.name, lines[0], entry.word, entry.why + hint * (entry.word == INVALID)
+            )
+        else:
+            waiting.append((lines, entry))
+            count += len(lines)
+    yield from flush()

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from models import JIGSAW
 
 from dlx_sudoku import InputError, Layout, Sudoku, generate_grids, generate_puzzles, read_sudokus
 from dlx_sudoku.formats.sudoku import tables
+from dlx_sudoku.formats.sudoku.cursor import Cursor
+from dlx_sudoku.layout import split_cells
 from dlx_sudoku.formats.sudoku.reading import Batch, read_batches
 from dlx_sudoku.layout.pictures import picture_of
 
@@ -147,14 +150,15 @@ def read(text, **more):
     ]
 
 
-def records(text, fast):
-    """Each record's line, and its cells or its fault."""
+def records(text, scanning):
+    """Each record's line, and its cells or its fault; with or without the scan for plain forms."""
     found = []
-    for item in read_batches(io.StringIO(text), {}, fast=fast):
-        if isinstance(item, Batch):
-            found += zip(item.lines, rows(item.cells, item.layout.area), strict=False)
-        else:
-            found.append((item.line, item.why))
+    with mock.patch.object(Cursor, "take", Cursor.take if scanning else lambda *_: ()):
+        for item in read_batches(io.StringIO(text), {}):
+            if isinstance(item, Batch):
+                found += zip(item.lines, split_cells(item.cells, item.layout), strict=True)
+            else:
+                found.append((item.line, item.why))
     return found
 
 
@@ -168,7 +172,7 @@ def test_forms(form):
         "\ufeffMy puzzles\n\n" + text,
     ):
         assert read(variant) == PUZZLES
-    assert records(text, fast=True) == records(text, fast=False)
+    assert records(text, scanning=True) == records(text, scanning=False)
 
 
 @pytest.mark.parametrize("form", ["blank .", "pandas", "course", "euler", "ss"])

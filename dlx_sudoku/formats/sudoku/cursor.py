@@ -1,0 +1,62 @@
+"""A place in a file's text, which is held one piece at a time."""
+
+from collections.abc import Callable, Iterator
+from typing import TextIO
+
+from dlx_sudoku.errors import InputError
+from dlx_sudoku.files import Path, name_of, read_pieces
+
+LONGEST_LINE, LARGEST_DOCUMENT = 1 << 20, 1 << 28  # characters
+
+Scan = Callable[[bytes, int], tuple[bytes, int, int]]
+"""Reads plain records from a position on. Returns their cells, their end, and the lines in each."""
+
+
+class Cursor:
+    """Gives out a file's text as lines, as stretches of plain records, or whole."""
+
+    def __init__(self, source: Path | TextIO) -> None:
+        self.name, self._pieces = name_of(source), read_pieces(source, LARGEST_DOCUMENT)
+        self.piece, self._ascii, self._at = next(self._pieces, ""), b"", 0
+        self.lines = self.characters = 0  # So many have been given out.
+
+    def peek(self) -> str:
+        """Return the next line with its line end, or "" at the end of the file."""
+        if self._at == len(self.piece):
+            self.piece, self._ascii, self._at = next(self._pieces, ""), b"", 0
+        return self.piece[self._at : self.piece.find("\n", self._at) + 1]
+
+    def next_line(self, longest: int = LONGEST_LINE) -> str:
+        """Return what `peek` does, and move past it."""
+        if len(line := self.peek()) > longest:
+            raise InputError(f"{self.name}: a line is longer than {longest:,} characters")
+        self._advance(1, len(line))
+        return line
+
+    def take(self, scan: Scan, area: int) -> Iterator[tuple[range, bytes]]:
+        """Yield the first lines and the cells of the records from here on that a scan reads."""
+        while self.peek():
+            # Each character that is not ASCII becomes one "?", so that positions stay the same.
+            self._ascii = self._ascii or self.piece.encode("ascii", "replace")
+            cells, end, height = scan(self._ascii, self._at)
+            if not cells:
+                return
+            first = self.lines + 1
+            self._advance(len(cells) // area * height, end - self._at)
+            yield range(first, self.lines + 1, height), cells
+
+    def whole(self) -> str:
+        """Return all the text, and stay at its start."""
+        pieces, length = [self.piece], len(self.piece)
+        for piece in self._pieces:
+            pieces.append(piece)
+            if (length := length + len(piece)) > LARGEST_DOCUMENT:
+                most = f"at most {LARGEST_DOCUMENT:,} characters"
+                raise InputError(f"{self.name}: a document may have {most}; use JSON Lines or CSV")
+        self.piece = "".join(pieces)
+        return self.piece
+
+    def _advance(self, lines: int, characters: int) -> None:
+        self.lines += lines
+        self.characters += characters
+        self._at += characters

@@ -1,0 +1,103 @@
+"""The two forms in which killers are posted on one line, and the layouts that records carry."""
+
+import re
+import string
+from collections.abc import Mapping
+from typing import Any
+
+from dlx_sudoku.errors import InputError
+from dlx_sudoku.formats.sudoku.kinds import Entry, Kind, damaged
+from dlx_sudoku.layout import ARGUMENTS, CLASSIC, Layout, arguments_of, cell_name
+
+# In the short form, one cell of a cage has its total, and the others point toward that cell.
+TOTALS = string.digits + string.ascii_uppercase + "abcdefghij"
+ARROWS = {
+    "`": (-1, -1), "^": (-1, 0), "'": (-1, 1),
+    "<": (0, -1),                ">": (0, 1),
+    ",": (1, -1),  "v": (1, 0),  ".": (1, 1),
+}  # fmt: skip
+
+_JSUDOKU = re.compile(r"3x3:(d?):k:([^\s\"',;]*)")
+_SHORT = re.compile(r'[^\s";|:]{60,}')
+
+Place = tuple[int, int]
+
+
+def read_killer(text: str, base: Layout) -> Entry | None:
+    """Return the killer in a text, or why it is damaged, or None if there is none."""
+    try:
+        if match := _JSUDOKU.search(text):
+            rules = {"cages": _jsudoku_cages(match[2])} | ({"diagonal": True} if match[1] else {})
+            word = match[0]
+        elif word := next(filter(_is_short_form, _SHORT.findall(text)), ""):
+            rules = {"cages": _arrow_cages(word)}
+        else:
+            return None
+        layout = own_layout(base, {"size": 9, **rules})
+    except InputError as error:
+        return damaged(f"in this killer, {error}")
+    return Entry(Kind.PUZZLE, bytes(layout.area), word, layout=layout)
+
+
+def own_layout(base: Layout, own: Mapping[str, Any]) -> Layout:
+    """Return the layout that a record's own keywords describe, with the variants of the file's."""
+    if unknown := [name for name in own if name not in ARGUMENTS]:
+        raise InputError(f"a layout has no {unknown[0]!r}")
+    shared, usual = arguments_of(base), arguments_of(_usual(base))
+    asked = {name: value for name, value in shared.items() if value and value != usual.get(name)}
+    if own.get("size", base.size) == base.size:
+        asked |= {"size": base.size, "symbols": base.symbols}
+    else:
+        asked.pop("symbols", None)  # Those were guessed from grids of another size.
+    layout = Layout(**{**asked, **own})
+    for name in asked.keys() - {"symbols"}:
+        if getattr(layout, name) != getattr(base, name):
+            raise InputError(f"the record's layout differs in {name!r} from the one that was given")
+    return layout
+
+
+def _usual(layout: Layout) -> Layout:
+    return Layout(size=layout.size) if layout.box and layout.size != 9 else CLASSIC
+
+
+def _is_short_form(word: str) -> bool:
+    """Tell a killer, even a damaged one, from a line of clues with a stray arrow and from markup."""
+    arrows, digits = sum(map(word.count, "<>^v`")), sum(map(word.count, "123456789"))
+    strays = sum(character not in TOTALS and character not in ARROWS for character in word)
+    if strays or len(word) != CLASSIC.area:
+        return strays <= 2 and arrows >= 20
+    return arrows > 0 and 4 * arrows >= digits
+
+
+def _arrow_cages(word: str) -> list[tuple[int, list[Place]]]:
+    if len(word) == CLASSIC.area + 2 and word[0] == word[-1] == "'":
+        word = word[1:-1]
+    if len(word) != CLASSIC.area:
+        raise InputError(f"there are {len(word)} cells, not {CLASSIC.area}")
+    characters = {divmod(cell, 9): character for cell, character in enumerate(word)}
+    cages: dict[Place, list[Place]] = {}
+    for cell, place in enumerate(characters):
+        (row, column), name = place, cell_name(CLASSIC, cell)
+        for _ in word:
+            if (arrow := characters.get((row, column), "")) not in ARROWS:
+                break
+            row, column = row + ARROWS[arrow][0], column + ARROWS[arrow][1]
+        else:
+            raise InputError(f"the arrows from {name} go around in a circle")
+        if not arrow or arrow not in TOTALS:
+            goal = f"to {arrow!r}, which is no total" if arrow else "off the grid"
+            raise InputError(f"{name} leads {goal}")
+        cages.setdefault((row, column), []).append(place)
+    totals = (TOTALS.index(characters[head]) for head in cages)
+    return [(total, cells) for total, cells in zip(totals, cages.values(), strict=True) if total]
+
+
+def _jsudoku_cages(text: str) -> list[tuple[int, list[Place]]]:
+    """JSudoku gives each cell a number: 256 times its cage's total, plus the cage's own number."""
+    words = text.removesuffix(":").split(":")
+    if len(words) != CLASSIC.area or not all(re.fullmatch("[0-9]{1,5}", word) for word in words):
+        raise InputError(f"'3x3::k:' must be followed by {CLASSIC.area} numbers")
+    cages: dict[int, list[Place]] = {}
+    for cell, word in enumerate(words):
+        cages.setdefault(int(word), []).append(divmod(cell, 9))
+    return [(number // 256, cells) for number, cells in cages.items() if number >= 256]

@@ -1,0 +1,124 @@
+"""CSV: a table in which one column holds whole puzzles."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+
+from dlx_sudoku.formats.sudoku.cursor import LONGEST_LINE, Cursor
+from dlx_sudoku.formats.sudoku.documents import layout_in, record_on, walk
+from dlx_sudoku.formats.sudoku.kinds import HEADINGS, TITLE, Entry, damaged
+from dlx_sudoku.formats.sudoku.runs import SEVERAL
+from dlx_sudoku.formats.sudoku.text import COMMENT, SOLUTION_LABEL, Lines
+
+_MISSING = re.compile(r"|null|nan|none|#?n/?a|#?[a-z/0]+[!?]", re.IGNORECASE)
+
+
+def delimiter_of(head: list[str], lines: Lines) -> str | None:
+    """Return the delimiter of a table that starts with these lines, or None if they are no table."""
+    long = [line for line in head if len(line) > lines.layout.area and not COMMENT.match(line)]
+    for line in [] if any(map(SOLUTION_LABEL.match, long)) else long[:20]:
+        for delimiter in filter(line.__contains__, ",;\t|: "):
+            fields = _next_row([line], delimiter)
+            entries = zip(fields, map(lines.whole_puzzle, fields), strict=True)
+            grids = sum(e.text == "".join(field.split()) for field, e in entries if e)
+            # Titles have colons and spaces too, so those count only between two grids.
+            if len(fields) > 1 and grids > (delimiter in ": "):
+                return delimiter
+    return None
+
+
+class Sheet:
+    """Reads the rows of a table. A header proposes the puzzles' column, and a puzzle settles it.
+
+    Attributes:
+        column: The delimiter and the place of that column, once nothing else in a row matters.
+    """
+
+    def __init__(self, cursor: Cursor, lines: Lines, delimiter: str) -> None:
+        self._cursor, self._lines, self._delimiter = cursor, lines, delimiter
+        self._take_header([])
+
+    def read(self, line: str) -> list[Entry]:
+        """Read the row that starts with this line. Return nothing if it is no row of the table."""
+        fields = [] if COMMENT.match(line) else _next_row(self._continued(line), self._delimiter)
+        if len(fields) < 2 or not any(fields):
+            return []
+        for tree in record_on(_field(fields, self._layouts)):
+            if layout_in(record := (("layout", tree), ("puzzle", _field(fields, self._place)))):
+                return walk(record, self._lines)
+        found = {k: e for k, field in enumerate(fields) if (e := self._lines.whole_puzzle(field))}
+        if not found and not {"solution", *HEADINGS}.isdisjoint(names := [*map(str.lower, fields)]):
+            self._take_header(names)
+            return [TITLE]
+        if found and not self._width:
+            if not self._is_named and sum(0 in entry.cells for entry in found.values()) > 1:
+                return [SEVERAL]
+            self._choose_column(fields, found)
+        return [found[self._place]] if self._place in found else self._lacking(fields, found)
+
+    def _continued(self, line: str) -> Iterator[str]:
+        """Yield the lines of a row. A quote that was never closed must not swallow a puzzle."""
+        find, cursor = self._lines.runs.find, self._cursor
+        yield line
+        while cursor.peek() and not find(line.rpartition('"')[2] + cursor.peek().partition('"')[0]):
+            yield (line := cursor.next_line())
+
+    def _take_header(self, names: list[str]) -> None:
+        named = [names.index(name) for name in HEADINGS if name in names]
+        others = [k for k, name in enumerate(names) if name not in ("", "solution")]
+        self._place = named[0] if named else others[0] if len(others) == 1 else -1
+        self._layouts = names.index("layout") if "layout" in names else -1
+        self._is_named, self._width = self._place >= 0, 0  # A settled table has a width.
+        self.column: tuple[str, int] | None = None
+
+    def _choose_column(self, fields: list[str], found: dict[int, Entry]) -> None:
+        """Keep the proposed column, unless it holds a name, or the solution to another column."""
+        best = min(
+            found, key=lambda k: (0 not in found[k].cells, not found[k].text, not found[k].why)
+        )
+        if self._place in found:
+            is_wrong = found[self._place].is_finished and 0 in found[best].cells
+        else:
+            is_wrong = self._place < 0 or not _MISSING.fullmatch(_field(fields, self._place))
+        if is_wrong:
+            self._place, self._is_named = best, False
+        # A finished grid may be the solution of a puzzle that is missing from this row.
+        cells, is_whole = (
+            found.get(self._place, TITLE).cells,
+            not any(map(_MISSING.fullmatch, fields[:-1])),
+        )
+        if 0 in cells or (cells and (self._is_named or is_whole)):
+            self._width = len(fields)
+            self.column = (self._delimiter, self._place) if self._layouts < 0 else None
+
+    def _lacking(self, fields: list[str], found: dict[int, Entry]) -> list[Entry]:
+        """Say why a row has no puzzle in the puzzles' column, unless it is a title."""
+        field, fits = _field(fields, self._place), self._width in (0, len(fields))
+        if _MISSING.fullmatch(field):
+            is_row = self._is_named or (
+                fits and self._place >= 0 and len(fields) - fields.count("") > 1
+            )
+            words = [entry for entry in found.values() if not entry.text]
+            return (words or [damaged(f"the puzzle is missing: its column holds {field!r}")])[
+                :is_row
+            ]
+        if fits and self._lines.runs.is_mostly_cells(field):
+            return [self._lines.runs.judge(field)]
+        is_row = fits and bool(found or (self._is_named and self._width))
+        return [damaged(f"the puzzle's column holds {field[:40]!r}")] if is_row else []
+
+
+def _field(fields: list[str], place: int) -> str:
+    return fields[place] if 0 <= place < len(fields) else ""
+
+
+def _next_row(lines: Iterable[str], delimiter: str) -> list[str]:
+    """Return the fields of the first row, stripped, or none if one of them is too long."""
+    limit = csv.field_size_limit(LONGEST_LINE)  # The limit is global, so it is put back.
+    try:
+        row = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [])
+        return list(map(str.strip, row))
+    except csv.Error:
+        return []
+    finally:
+        csv.field_size_limit(limit)

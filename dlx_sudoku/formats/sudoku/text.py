@@ -1,0 +1,157 @@
+"""What a line of plain text is.
+
+A puzzle is found by the rule in `runs.py`, and a row by the rule in `rows.py`. A line that is mostly
+cells but fits neither rule is damaged. Anything else is a title.
+"""
+
+import re
+from collections.abc import Sequence
+
+from dlx_sudoku.formats.sudoku import kinds
+from dlx_sudoku.formats.sudoku.kinds import INVALID, NO_SOLUTION, TITLE, Entry, Kind, damaged
+from dlx_sudoku.formats.sudoku.rows import DELIMITERS, read_cells, tokens_of
+from dlx_sudoku.formats.sudoku.runs import Runs
+from dlx_sudoku.layout import Layout, alphabet_of
+from dlx_sudoku.layout.symbols import LETTERS, NO_DIGIT
+
+# The puzzle of an .sdk file is followed by these sections.
+LATER_SECTIONS = "[state]", "[pencilmarks]", "[colours]", "[colors]", "[solution]"
+
+_ERROR_VALUE = r"#(?:N/A|[A-Z/0]+[!?])"  # A spreadsheet writes these.
+COMMENT = re.compile(rf"[ \t]*(//|(?!{_ERROR_VALUE}([,;\t]|$)|#\d+[,;:\s])#)")
+SOLUTION_LABEL = re.compile(r"solution\W{1,4}(?=[^\W_]{16})", re.IGNORECASE)
+_WORD = re.compile(rf"{INVALID}|{NO_SOLUTION}|puzzle (is not possible|has no solution)\.", re.I)
+_MISSING = re.compile(rf'""|null|nan|({_ERROR_VALUE}[,;\t]?){{1,3}}', re.IGNORECASE)
+_PROGRAM_TEXT = re.compile(r"^[^=,]{1,60}=\s*(?=[\[{])|^[\w .=]{0,60}array\(|, dtype=.*")
+_ROW_LABEL = re.compile(r"\s*(?:(r(?:ow)? ?\d+|[a-z])|\d+)[\s,;|:]", re.IGNORECASE)
+_CAPTION = re.compile(
+    r"""((19|20)\d\d([-./]?\d\d?){2} | \d\d?[-./]\d\d?[-./](19|20)\d\d | \d\d:\d\d:\d\d) (T|\b).*
+      | ([-=*_~]{2,}\ )? [a-z\ .\#]* \d{1,6}\ [-=*_~]{2,}    # --- 12 ---
+      | \W* (?P<name>[a-z]+|\u00a9) \W{0,3} \d+(\W\d+)* \W?  # No. 12""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Lines:
+    """Says what each line of one file is. The file's first lines, `head`, show it the blanks."""
+
+    def __init__(self, layout: Layout, head: Sequence[str] = ()) -> None:
+        self.layout, self.runs = layout, Runs(layout)
+        self._size, self._alphabet = layout.size, alphabet_of(layout)
+        self._section = ""  # An .sdk file has sections from its [Puzzle] on.
+        self._may_be_numbered = self._numbered = False  # Under a header, rows may have numbers.
+        self._lettered = False  # The last line was a row with a letter as its label.
+        self._blanks: set[str] = set()  # These occur in cells, with "," for an empty field.
+        if any(re.fullmatch(r"[\W_]*[-_*,;\t][\W_]*", line[:999]) for line in head):
+            scout = Lines(layout)
+            has_cells = sum(len(scout.read(line).cells) for line in head)
+            self._blanks = scout._blanks if has_cells else set("-_*")
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether no earlier line has a bearing on the next."""
+        return self._section not in LATER_SECTIONS and not self._may_be_numbered
+
+    def whole_puzzle(self, text: str) -> Entry | None:
+        """Return what a field or a value holds: a puzzle by either rule, or a word in its place."""
+        if _WORD.fullmatch(text):
+            word = INVALID if text.lower() == INVALID else NO_SOLUTION
+            return damaged(f"the record here is '{text}'", word)
+        run = self.runs.find(text)
+        if len(text) <= self.layout.area or (run and run.cells):
+            return run
+        spaced = read_cells(text, self.layout)
+        return spaced if spaced and spaced.kind is Kind.PUZZLE else run
+
+    def read(self, line: str) -> Entry:
+        """Say what the next line is."""
+        line, text = line.rstrip("\n"), line.strip().lower()
+        if text == "[puzzle]" or (self._section and re.fullmatch(r"\[[a-z]+\]", text)):
+            self._section = text
+        if self._section in LATER_SECTIONS or COMMENT.match(line):
+            return TITLE
+        if _MISSING.fullmatch(text):
+            return damaged(f"the puzzle is missing: the line is {line.strip()}")
+        if text.startswith("{") and '"layout":' in text:
+            return damaged("this JSON record has a layout, but the file is read as text")
+        if (run := self.runs.find(line)) and run.cells:
+            label = SOLUTION_LABEL.search(line) if run.is_finished else None
+            return TITLE if label and line.startswith(run.text, label.end()) else run
+        line = re.sub(_ERROR_VALUE, "?", _PROGRAM_TEXT.sub("", line))
+        if line.lstrip().startswith("#"):  # It is a puzzle's number, as in "#12".
+            return run or TITLE
+        entry = self._row(line, tokens := tokens_of(line)) or run or self._remainder(line, tokens)
+        self._blanks.update(entry.text if entry.cells else "")
+        return entry
+
+    def _row(self, line: str, tokens: list[str]) -> Entry | None:
+        """Read a row, a border, or the header and labels that may frame the rows."""
+        n, joined = self._size, "".join(tokens)
+        was_labeled, self._lettered = self._lettered or self._numbered, False
+        if not any(map(str.isalnum, joined)) and set(joined) not in ({"."}, {"\u00b7"}):
+            # A line of only "-", or only commas, may be an empty row if others have that blank.
+            blank, count = joined[:1] or ",", len(joined) or _field_count(line)
+            kind = {n: Kind.ROW, n * n: Kind.PUZZLE}.get(count)
+            if kind and blank in self._blanks and not joined.strip(blank) and "+" not in line:
+                return Entry(kind, bytes(count), may_be_border=True)
+            return kinds.BORDER if line.strip(' \t,;"') else kinds.EMPTY
+        if self._is_header(tokens):
+            self._may_be_numbered = line.startswith(("  ", *DELIMITERS))  # It has room for labels.
+            by_pandas = tokens[0] == "0" and n > 4 and _field_count(line) > 1
+            is_sure = by_pandas or was_labeled or len(tokens) > n
+            return TITLE if is_sure else read_cells(line, self.layout) or TITLE
+        label = _ROW_LABEL.match(line)
+        if label and (label[1] not in self._alphabet.digits if label[1] else self._may_be_numbered):
+            row, cells = read_cells(rest := line[label.end() :], self.layout), tokens_of(rest)
+            self._numbered = self._may_be_numbered = not label[1] and (bool(row) or self._numbered)
+            is_damaged = label[1] and len("".join(cells)) == n and re.search("[1-9]", rest)
+            if row or self._numbered or is_damaged:
+                self._lettered = bool(label[1])
+                return row or self._damaged(Kind.ROW, rest)
+        return read_cells(line, self.layout)
+
+    def _is_header(self, tokens: list[str]) -> bool:
+        if len(tokens) == self._size <= 9 and "".join(tokens).upper() == LETTERS[: self._size]:
+            return tokens[0] not in self._alphabet.digits
+        is_wide = len(tokens) in (self._size, self.layout.area) and tokens[0] in ("0", "1")
+        return is_wide and tokens == [str(int(tokens[0]) + k) for k in range(len(tokens))]
+
+    def _remainder(self, line: str, tokens: list[str]) -> Entry:
+        """Tell damage from titles, in a line that fits neither rule."""
+        n, joined, text = self._size, "".join(tokens), line.strip(' \t,;"')
+        if _WORD.fullmatch(last := re.split(r'[,;\t"]', text.rstrip('"}')[-40:])[-1]):
+            return self.whole_puzzle(last) or TITLE
+        if len(tokens) >= n and all(re.fullmatch(r"[^\W\d]+\d\w*", token) for token in tokens):
+            return TITLE  # These are the names of columns.
+        cells = [self._alphabet.digits[token] for token in tokens if token in self._alphabet.digits]
+        if not self.runs.is_mostly_cells(joined):
+            if max(n - 2, 3) <= len(cells) < n:  # One or two cells are words, such as NULL.
+                return self._damaged(Kind.ROW, line)
+            return (
+                self._damaged(Kind.CAPTION, line)
+                if _field_count(line) == n and any(cells)
+                else TITLE
+            )
+        caption = _CAPTION.fullmatch(text[:99])
+        if caption and NO_DIGIT in self._alphabet.parse(caption["name"] or " "):
+            return self._damaged(Kind.CAPTION, line)
+        if len(joined) > 2 * n and (abs(len(tokens) - n) > 1 or len(joined) > n * (n - 2)):
+            return self._damaged(Kind.PUZZLE, line)
+        is_number = re.fullmatch(rf"\d{{1,{n // 2}}}\.*", joined)
+        return self._damaged(Kind.CAPTION if is_number else Kind.ROW, line)
+
+    def _damaged(self, kind: Kind, line: str) -> Entry:
+        text, wanted = "".join(tokens_of(line)), self._size ** (2 if kind is Kind.PUZZLE else 1)
+        why, are_cells = (
+            self._alphabet.fault_in(text, wanted),
+            NO_DIGIT not in self._alphabet.parse(text),
+        )
+        if are_cells and _field_count(line) == wanted + 1:
+            why = f"{wanted + 1} fields, not {wanted}; remove any column of labels"
+        elif are_cells and len(text) == wanted:
+            why = "the cells are broken into uneven groups"
+        return Entry(kind, text=text, why=why)
+
+
+def _field_count(line: str) -> int:
+    return 1 + max(map(line.count, DELIMITERS))
