@@ -35,7 +35,8 @@ inline size_t decode_grid(Text word, uint8_t size, uint8_t* __restrict cells) {
 // Returns the first line without its end, or nothing if it may be a comment or a JSON record.
 inline Text first_line(Text text) {
   const size_t end = text.find('\n'), first = text.find_first_not_of(" \t");
-  if (end == Text::npos || text[first] == '#' || text[first] == '/' || text[first] == '{') return {};
+  if (end == Text::npos || text[first] == '#' || text[first] == '/' || text[first] == '{')
+    return {};
   return text.substr(0, end);
 }
 

@@ -29,7 +29,7 @@ class Cursor:
     def next_line(self, longest: int = LONGEST_LINE) -> str:
         """Return what `peek` does, and move past it."""
         if len(line := self.peek()) > longest:
-            raise InputError(f"{self.name}: a line is longer than {longest:,} characters")
+            raise InputError(f"a line is longer than {longest:,} characters")
         self._advance(1, len(line))
         return line
 
@@ -51,8 +51,7 @@ class Cursor:
         for piece in self._pieces:
             pieces.append(piece)
             if (length := length + len(piece)) > LARGEST_DOCUMENT:
-                most = f"at most {LARGEST_DOCUMENT:,} characters"
-                raise InputError(f"{self.name}: a document may have {most}; use JSON Lines or CSV")
+                raise InputError(f"a document may have at most {LARGEST_DOCUMENT:,} characters")
         self.piece = "".join(pieces)
         return self.piece
 

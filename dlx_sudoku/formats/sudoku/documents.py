@@ -11,10 +11,10 @@ from typing import Any
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.formats.sudoku.blocks import puzzles_among
-from dlx_sudoku.formats.sudoku.killers import own_layout
 from dlx_sudoku.formats.sudoku.kinds import HEADINGS, TITLE, Entry, damaged
+from dlx_sudoku.formats.sudoku.layouts import layout_in, own_layout
 from dlx_sudoku.formats.sudoku.text import Lines
-from dlx_sudoku.layout import ARGUMENTS, LARGEST
+from dlx_sudoku.layout import LARGEST
 
 _DECODER, _VALUE = json.JSONDecoder(object_pairs_hook=tuple), re.compile(r"[^\s,]")
 
@@ -77,12 +77,6 @@ def lines_in(tree: Any) -> Iterator[str]:
             yield from lines_in(child[1] if isinstance(tree, tuple) else child)
 
 
-def layout_in(tree: Any) -> dict[str, Any]:
-    """Return the keywords of an object's layout. Other programs may use that key otherwise."""
-    layout = dict(tree).get("layout") if isinstance(tree, tuple) else None
-    return dict(layout) if isinstance(layout, tuple) and dict(layout).keys() & {*ARGUMENTS} else {}
-
-
 def walk(tree: Any, lines: Lines, is_due: bool = False) -> list[Entry]:
     """Return the puzzles in a tree, damaged ones included. Where one `is_due`, a null is a fault."""
     n = lines.layout.size
@@ -99,7 +93,7 @@ def walk(tree: Any, lines: Lines, is_due: bool = False) -> list[Entry]:
         ):  # In a list of puzzles, each item should be one.
             found = [e or walk(child, lines, True) for e, child in zip(found, tree, strict=True)]
         entries = [entry for entries in found for entry in entries]
-        return entries[:1] if len(entries) == 2 and _solves(*entries) else entries
+        return _without_solution(*entries) if len(entries) == 2 else entries
     text = list(lines_in(tree))
     if len("".join(text).replace(" ", "")) <= (n if is_due else n * n // 2):
         return []
@@ -129,10 +123,11 @@ def _in_object(tree: tuple[tuple[str, Any], ...], lines: Lines) -> list[Entry]:
 
 
 def _are_cells(tree: Any) -> bool:
-    return isinstance(tree, list) and all(
-        len(item) <= 2 if isinstance(item, str) else not isinstance(item, list | tuple)
-        for item in tree
-    )
+    """Whether a tree is a flat list of short strings, nulls, and numbers that are mostly small."""
+    if not isinstance(tree, list) or {list, tuple} & set(map(type, tree)):
+        return False
+    large = sum(isinstance(item, int | float) and item > LARGEST for item in tree)
+    return 2 * large < len(tree) and all(len(item) <= 2 for item in tree if isinstance(item, str))
 
 
 def _is_one_grid(tree: list[Any], size: int) -> bool:
@@ -142,6 +137,8 @@ def _is_one_grid(tree: list[Any], size: int) -> bool:
     return _are_cells(tree) or 2 * sum(size <= length < 2 * size for length in lengths) > len(tree)
 
 
-def _solves(puzzle: Entry, grid: Entry) -> bool:
-    pairs = zip(puzzle.cells, grid.cells, strict=False)
-    return 0 in puzzle.cells and grid.is_finished and all(a in (0, b) for a, b in pairs)
+def _without_solution(*pair: Entry) -> list[Entry]:
+    """A list of two grids is one record if one grid solves the other."""
+    puzzle, grid = sorted(pair, key=lambda entry: entry.is_finished)
+    agree = all(a in (0, b) for a, b in zip(puzzle.cells, grid.cells, strict=False))
+    return [puzzle] if 0 in puzzle.cells and grid.is_finished and agree else list(pair)

@@ -1,13 +1,13 @@
-"""The two forms in which killers are posted on one line, and the layouts that records carry."""
+"""The two forms in which killers are posted on one line."""
 
 import re
 import string
-from collections.abc import Mapping
 from typing import Any
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.formats.sudoku.kinds import Entry, Kind, damaged
-from dlx_sudoku.layout import ARGUMENTS, CLASSIC, Layout, arguments_of, cell_name
+from dlx_sudoku.formats.sudoku.layouts import own_layout
+from dlx_sudoku.layout import CLASSIC, Layout, cell_name
 
 # In the short form, one cell of a cage has its total, and the others point toward that cell.
 TOTALS = string.digits + string.ascii_uppercase + "abcdefghij"
@@ -25,6 +25,7 @@ Place = tuple[int, int]
 
 def read_killer(text: str, base: Layout) -> Entry | None:
     """Return the killer in a text, or why it is damaged, or None if there is none."""
+    rules: dict[str, Any]
     try:
         if match := _JSUDOKU.search(text):
             rules = {"cages": _jsudoku_cages(match[2])} | ({"diagonal": True} if match[1] else {})
@@ -39,27 +40,6 @@ def read_killer(text: str, base: Layout) -> Entry | None:
     return Entry(Kind.PUZZLE, bytes(layout.area), word, layout=layout)
 
 
-def own_layout(base: Layout, own: Mapping[str, Any]) -> Layout:
-    """Return the layout that a record's own keywords describe, with the variants of the file's."""
-    if unknown := [name for name in own if name not in ARGUMENTS]:
-        raise InputError(f"a layout has no {unknown[0]!r}")
-    shared, usual = arguments_of(base), arguments_of(_usual(base))
-    asked = {name: value for name, value in shared.items() if value and value != usual.get(name)}
-    if own.get("size", base.size) == base.size:
-        asked |= {"size": base.size, "symbols": base.symbols}
-    else:
-        asked.pop("symbols", None)  # Those were guessed from grids of another size.
-    layout = Layout(**{**asked, **own})
-    for name in asked.keys() - {"symbols"}:
-        if getattr(layout, name) != getattr(base, name):
-            raise InputError(f"the record's layout differs in {name!r} from the one that was given")
-    return layout
-
-
-def _usual(layout: Layout) -> Layout:
-    return Layout(size=layout.size) if layout.box and layout.size != 9 else CLASSIC
-
-
 def _is_short_form(word: str) -> bool:
     """Tell a killer, even a damaged one, from a line of clues with a stray arrow and from markup."""
     arrows, digits = sum(map(word.count, "<>^v`")), sum(map(word.count, "123456789"))
@@ -70,8 +50,6 @@ def _is_short_form(word: str) -> bool:
 
 
 def _arrow_cages(word: str) -> list[tuple[int, list[Place]]]:
-    if len(word) == CLASSIC.area + 2 and word[0] == word[-1] == "'":
-        word = word[1:-1]
     if len(word) != CLASSIC.area:
         raise InputError(f"there are {len(word)} cells, not {CLASSIC.area}")
     characters = {divmod(cell, 9): character for cell, character in enumerate(word)}

@@ -97,19 +97,17 @@ def read_batches(
     cursor, is_empty = Cursor(source), True
     try:
         layout, records, hint = _open(cursor, known, format)
-    except InputError as error:
-        raise InputError(f"{cursor.name}: {str(error).removeprefix(cursor.name + ': ')}") from None
-    size = f"{layout.size}x{layout.size}"
-    if layout.size != Layout(**known).size:
-        hint += f" (read as {size}; if it is not, give --size)"
-    try:
+        size = f"{layout.size}x{layout.size}"
+        if layout.size != Layout(**known).size:
+            hint += f" (read as {size}; if it is not, give --size)"
         for read in _batched(cursor, layout, records, hint):
             is_empty = False
             yield read
-    except RecursionError:
-        raise InputError(f"{cursor.name}: the document is nested too deeply") from None
-    if is_empty:
-        raise InputError(f"{cursor.name}: no {size} puzzle was found in the file{hint}")
+        if is_empty:
+            raise InputError(f"no {size} puzzle was found in the file{hint}")
+    except (InputError, RecursionError) as error:
+        why = "the document is nested too deeply" if isinstance(error, RecursionError) else error
+        raise InputError(f"{cursor.name}: {str(why).removeprefix(cursor.name + ': ')}") from None
 
 
 def _open(
@@ -135,7 +133,7 @@ def _open(
             return layout, _in_document(trees, cursor.piece, layout), ""
     except InputError:
         raise
-    except (ValueError, SyntaxError, RecursionError) as error:
+    except (ValueError, SyntaxError) as error:
         hint = f"not valid {kind.upper()}: {error}"
     trees = [
         tree for line in head if format in (None, "json") for tree in documents.record_on(line)

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from dlx_sudoku.formats.sudoku.cursor import LONGEST_LINE, Cursor
-from dlx_sudoku.formats.sudoku.documents import layout_in, record_on, walk
+from dlx_sudoku.formats.sudoku.documents import record_on, walk
 from dlx_sudoku.formats.sudoku.kinds import HEADINGS, TITLE, Entry, damaged
+from dlx_sudoku.formats.sudoku.layouts import layout_in
 from dlx_sudoku.formats.sudoku.runs import SEVERAL
 from dlx_sudoku.formats.sudoku.text import COMMENT, SOLUTION_LABEL, Lines
 
@@ -15,6 +16,8 @@ _MISSING = re.compile(r"|null|nan|none|#?n/?a|#?[a-z/0]+[!?]", re.IGNORECASE)
 
 def delimiter_of(head: list[str], lines: Lines) -> str | None:
     """Return the delimiter of a table that starts with these lines, or None if they are no table."""
+    if any(re.search(r'[,;\t]"?layout\b', line) for line in head[:1]):  # Sizes may differ below.
+        return next(filter(head[0].__contains__, ";\t,"))
     long = [line for line in head if len(line) > lines.layout.area and not COMMENT.match(line)]
     for line in [] if any(map(SOLUTION_LABEL.match, long)) else long[:20]:
         for delimiter in filter(line.__contains__, ",;\t|: "):
@@ -51,7 +54,8 @@ class Sheet:
             self._take_header(names)
             return [TITLE]
         if found and not self._width:
-            if not self._is_named and sum(0 in entry.cells for entry in found.values()) > 1:
+            puzzles = [e for e in found.values() if not e.is_finished] or set(found.values())
+            if not self._is_named and sum(bool(entry.cells) for entry in puzzles) > 1:
                 return [SEVERAL]
             self._choose_column(fields, found)
         return [found[self._place]] if self._place in found else self._lacking(fields, found)

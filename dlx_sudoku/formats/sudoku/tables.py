@@ -1,26 +1,47 @@
 """Sudoku results as text: `line`, `grid`, `csv` and `jsonl`. All of it can be read back."""
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dlx_sudoku.layout import Layout, uses_digits
+from dlx_sudoku.formats.sudoku.layouts import keywords_of
+from dlx_sudoku.layout import ALWAYS_SHOWN, Layout, uses_digits
+from dlx_sudoku.layout.marks import show_marks
+from dlx_sudoku.layout.symbols import SYMBOLS, likely_symbols
 from dlx_sudoku.search.engines.core import MISSING_CORE, core
 
 Column = bytes | Sequence[int | str | None]
 """The cells of some grids, or one number or word for each record."""
 
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
 
 class Table(NamedTuple):
-    """Some records. `line` and `grid` have only the `shown` columns; `csv` and `jsonl` have all."""
+    """Some records of one layout.
+
+    Attributes:
+        shown: The columns that `line` and `grid` have. `csv` and `jsonl` have all of them.
+        marks: The pencil marks of the "puzzle" column, which are written in place of its cells.
+        own_layout: Whether the layout belongs to these records, so that no flag can bring it back.
+    """
 
     layout: Layout
     columns: dict[str, Column]
     shown: tuple[str, ...]
+    marks: bytes = b""
+    own_layout: bool = False
+
+
+def holds(format: str, table: Table) -> bool:
+    """Whether a format keeps the cages, groups or regions that the puzzles have of their own."""
+    layout = table.layout
+    has_own = bool(layout.cages or layout.groups or (table.own_layout and layout.regions))
+    return format not in ("line", "grid") or "puzzle" not in table.shown or not has_own
 
 
 def as_lines(table: Table) -> bytes:
     """One record a line, with a space between its columns."""
-    first = table.columns[table.shown[0]]
+    first = _column(table, table.shown[0])
     if len(table.shown) == 1 and isinstance(first, bytes):
         return _grids_as_text(table.layout, first, b"", ".")
     if len(table.shown) == 1 and (digits := _single_digits(first)):
@@ -31,7 +52,7 @@ def as_lines(table: Table) -> bytes:
 
 def as_grids(table: Table) -> bytes:
     """The course format. Every record is followed by an empty line; other columns are a title."""
-    layout, cells = table.layout, table.columns[table.shown[0]]
+    layout, cells = table.layout, _column(table, table.shown[0])
     if not isinstance(cells, bytes):
         return as_lines(table).replace(b"\n", b"\n\n")
     gaps = (b" " * (layout.size - 1) + b"\n") * layout.size
@@ -44,33 +65,51 @@ def as_grids(table: Table) -> bytes:
 
 def csv_header(table: Table) -> bytes:
     """The first line of a CSV file."""
-    return ",".join(table.columns).encode() + b"\n"
+    return ",".join([*table.columns, *["layout"] * _has_layout_column(table)]).encode() + b"\n"
 
 
 def as_csv(table: Table) -> bytes:
-    """Rows of CSV. No value holds a comma, a quote or a formula: symbols are letters and digits."""
+    """Rows of CSV. Symbols are letters and digits, so only a layout needs quotes."""
     columns = [
         ["" if v is None else str(v) for v in _values(table, name)] for name in table.columns
     ]
-    return "".join(",".join(row) + "\n" for row in zip(*columns, strict=True)).encode()
+    end = "\n"
+    if _has_layout_column(table):
+        end = ',"{}"\n'.format(_encode(keywords_of(table.layout)).replace('"', '""'))
+    return "".join(",".join(row) + end for row in zip(*columns, strict=True)).encode()
 
 
 def as_jsonl(table: Table) -> bytes:
-    """One JSON object a line."""
-    import json
-
-    rows = zip(*(_values(table, name) for name in table.columns), strict=True)
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    return "".join(
-        encode(dict(zip(table.columns, row, strict=True))) + "\n" for row in rows
-    ).encode()
+    """One JSON object a line, with a "layout" unless the text of the grid implies that."""
+    layout, keywords, lines = table.layout, keywords_of(table.layout), []
+    is_usual, usual = keywords.keys() <= {"size", "symbols"}, SYMBOLS[: layout.size]
+    for row in zip(*(_values(table, name) for name in table.columns), strict=True):
+        record: dict[str, object] = dict(zip(table.columns, row, strict=True))
+        symbols = likely_symbols(layout.size, str(row[0])) if layout.size > 9 else usual
+        if not (is_usual and symbols == layout.symbols):
+            record["layout"] = keywords
+        lines.append(_encode(record) + "\n")
+    return "".join(lines).encode()
 
 
 TEXT_FORMATS = {"line": as_lines, "grid": as_grids, "csv": as_csv, "jsonl": as_jsonl}
 
 
+def _has_layout_column(table: Table) -> bool:
+    """Scripts rely on the columns of CSV, so a layout that the first flags give has no column."""
+    is_newer = not keywords_of(table.layout).keys() <= {*ALWAYS_SHOWN}
+    return is_newer or (table.own_layout and bool(table.layout.regions))
+
+
+def _column(table: Table, name: str) -> Column:
+    if name != "puzzle" or not table.marks:
+        return table.columns[name]
+    text, length = show_marks(table.layout, table.marks), table.layout.size**3
+    return [text[start : start + length] for start in range(0, len(text), length)]
+
+
 def _values(table: Table, name: str) -> Sequence[int | str | None]:
-    column = table.columns[name]
+    column = _column(table, name)
     if isinstance(column, bytes):
         return _grids_as_text(table.layout, column, b"", ".").decode().splitlines()
     return column

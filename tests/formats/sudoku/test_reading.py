@@ -12,8 +12,8 @@ from models import JIGSAW
 from dlx_sudoku import InputError, Layout, Sudoku, generate_grids, generate_puzzles, read_sudokus
 from dlx_sudoku.formats.sudoku import tables
 from dlx_sudoku.formats.sudoku.cursor import Cursor
-from dlx_sudoku.layout import split_cells
 from dlx_sudoku.formats.sudoku.reading import Batch, read_batches
+from dlx_sudoku.layout import split_cells
 from dlx_sudoku.layout.pictures import picture_of
 
 SUDOKUS = list(generate_puzzles(8, seed=7))
