@@ -131,7 +131,7 @@ class Picture:
         for place, tile in self.tiles.items():
             x, y = (fmean(values) for values in zip(*shapes[place], strict=True))
             marks += self._writing(tile, x, y)
-        marks.append(Lines(borders, 2.2))
+        marks.append(Lines(borders, 2.6))
         xs, ys = zip(*(corner for shape in shapes.values() for corner in shape), strict=True)
         width, height = max(xs) - min(xs), max(ys) - min(ys)
         inner = Inset(Figure(width, height, marks), MARGIN - min(xs), MARGIN - min(ys), 1)
