@@ -80,7 +80,7 @@ def isometries(tiling):
 
 
 BOARDS = [
-    ("3x3", "square", False), ("3x3", "square", True), ("2x5", "square", [1]),
+    ("3x3", "square", False), ("3x3", "square", True), ("3x3", "square", [1]),
     ("hexagon:1", "triangle", False), ("triangle:3", "triangle", False), ("2x2", "triangle", False),
     ("1x5", "triangle", [1]), ("hexagon:2", "hex", False), ("triangle:4", "hex", False),
     ("2x5", "hex", [1]), ("pyramid:2", "ball", False), ("tetrahedron:3", "ball", False),
@@ -175,6 +175,13 @@ def test_a_printed_tiling_reads_back_and_is_drawn(board, pieces, more):
     assert "".join(arrangement.__rich__().plain.split()) == "".join(
         str(arrangement).replace("\\", "").split()
     )
+
+
+def test_balls_are_drawn_round_and_layer_by_layer():
+    arrangement = Tiling("pyramid:2", {"A": "##/#.", "B": "##"}, grid="ball").first()
+    assert [len(row.split()) for row in str(arrangement).split("\n")] == [2, 1]
+    balls = ElementTree.fromstring(arrangement._repr_svg_()).findall(".//{*}polygon")
+    assert [len(ball.get("points").split()) for ball in balls] == [32] * 5
 
 
 def test_pieces_that_are_already_placed():

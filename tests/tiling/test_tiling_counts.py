@@ -39,9 +39,11 @@ def test_a_mirror_image_may_need_other_pieces(seed):
     tiling = Tiling("3x4", pieces, copies=copies, flips=False)
 
     def least(arrangement):
+        placed = arrangement.placements
         return min(
-            tuple(sorted(tuple(sorted((abs(r - a), abs(c - b)) for r, c in p.cells)) for p in all))
-            for all in [arrangement.placements]
+            tuple(
+                sorted(tuple(sorted((abs(r - a), abs(c - b)) for r, c in p.cells)) for p in placed)
+            )
             for a in (0, 2)
             for b in (0, 3)
         )
