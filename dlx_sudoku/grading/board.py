@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from dlx_sudoku.grading.leftovers import leftovers_of
 from dlx_sudoku.layout import Layout, constraints_of
 from dlx_sudoku.search.engines.core import compiled, native
 from dlx_sudoku.sudoku import rules_of
@@ -45,11 +46,14 @@ class Board:
 
     Attributes:
         rows: The items of each option.
+        holders: The options of each item.
         kinds: The kind of each item, such as "cell" or "row".
         scopes: The items of each `Scope`.
         naked: For each set of cells in which no digit repeats, those cells against the digits.
         hidden: For each unit, the digits against its cells.
         fish: For each digit, the rows against the columns, and the columns against the rows.
+        cages: A killer's cages.
+        leftovers: The further totals that the cages imply.
         sums: The digits of each sum, with bit 0 for the digit 1.
     """
 
@@ -57,6 +61,7 @@ class Board:
         self.layout, self.rules = layout, rules_of(layout)
         self.size, self.area, self.candidate_count = layout.size, layout.area, layout.size**3
         self.rows, self.primary_count = self.rules.matrix.rows(), len(self.rules.matrix.low)
+        self.holders, self.leftovers = self.rules.matrix.holders(), leftovers_of(layout)
         names: Sequence[tuple[Any, ...]] = self.rules.items
         self.kinds: list[str] = [name[0] for name in names]
         number = {name: item for item, name in enumerate(names)}
@@ -109,6 +114,7 @@ class Board:
             self.hidden,
             self.fish,
             self.cages,
+            [(total, cells) for total, cells, _ in self.leftovers],
             list(self.sums.values()),
         )
 

@@ -14,7 +14,7 @@ class Difficulty(enum.Enum):
 
     - `EASY`: hidden singles.
     - `MEDIUM`: naked singles, and the sums of a killer's cages.
-    - `HARD`: locked candidates.
+    - `HARD`: locked candidates, and a killer's innies and outies.
     - `EXPERT`: subsets and fish, of up to four.
     - `EXTREME`: any other technique.
     """

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from dlx_sudoku.grading.board import Board, Cage
@@ -43,14 +44,14 @@ class Position:
         self.board, self.deadline = board, deadline
         self.cells = bytearray(cells)
         self.live = bytearray(marks.ljust(len(board.rows), b"\1"))
-        covered = {item for clue in board.rules.clues(cells) for item in board.rows[clue]}
-        self.options: list[list[int]] = [[] for _ in board.kinds]
-        for option, row in enumerate(board.rows):
-            if self.live[option] and covered.isdisjoint(row):
-                for item in row:
-                    self.options[item].append(option)
-            else:
-                self.live[option] = 0
+        for clue in board.rules.clues(cells):
+            for item in board.rows[clue]:
+                for option in board.holders[item]:
+                    self.live[option] = 0
+        self.options: list[list[int]] = [[] for _ in board.holders]
+        for option in compress(range(len(self.live)), self.live):
+            for item in board.rows[option]:
+                self.options[item].append(option)
         self._drop_sums()
 
     def play(self, move: Move) -> None:
@@ -80,6 +81,11 @@ class Position:
         """The candidates that are false if any one of these options is true, in order."""
         common = set.intersection(*(set(self.peers(option)) for option in options))
         return sorted(filter(self.board.is_candidate, common))
+
+    def candidates_in(self, items: Iterable[int], kept: Iterable[int] = ()) -> list[int]:
+        """The live candidates of these items, in order, apart from those that are kept."""
+        options = {option for item in items for option in self.options[item]}
+        return sorted(filter(self.board.is_candidate, options.difference(kept)))
 
     def digits_in(self, cage: Cage) -> tuple[int, ...]:
         """The digits that each cell of a cage holds or may hold, with bit 0 for the digit 1."""

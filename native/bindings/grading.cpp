@@ -53,7 +53,7 @@ void bind_grading(nb::module_& module) {
   using Families = std::vector<Board::Family>;
   nb::class_<Board>(module, "Board")
       .def(nb::init<const Matrix&, int, Ints, std::vector<Ints>, Families, Families, Families,
-                    std::vector<Board::Cage>, std::vector<Bits>>());
+                    std::vector<Board::Cage>, std::vector<Board::Leftover>, std::vector<Bits>>());
   nb::class_<Repertoire>(module, "Repertoire")
       .def("__init__", make_repertoire)
       .def("easiest", easiest)

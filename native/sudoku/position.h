@@ -36,8 +36,9 @@ inline void sort_and_dedupe(Ints& values) {
 
 // The tables that every position of one layout shares. A Board never changes.
 struct Board {
-  using Family = std::pair<Ints, Ints>;  // its items, and the others
-  using Cage = std::pair<int, Ints>;     // its item, and its cells
+  using Family = std::pair<Ints, Ints>;   // its items, and the others
+  using Leftover = std::pair<int, Ints>;  // its total, and its cells
+  using Cage = std::pair<int, Ints>;      // its item, and its cells
 
   Matrix matrix;
   int size, area, candidate_count;
@@ -45,6 +46,7 @@ struct Board {
   std::vector<Ints> scopes;
   std::vector<Family> naked, hidden, fish;
   std::vector<Cage> cages;
+  std::vector<Leftover> leftovers;
   std::vector<Bits> sums;       // by option, less candidate_count
   std::vector<Ints> holders;    // by item: all its options
   Ints firsts;                  // by item: where its list starts in a Position
@@ -54,7 +56,7 @@ struct Board {
 
   Board(const Matrix& matrix, int size, Ints kinds, std::vector<Ints> scopes,
         std::vector<Family> naked, std::vector<Family> hidden, std::vector<Family> fish,
-        std::vector<Cage> cages, std::vector<Bits> sums)
+        std::vector<Cage> cages, std::vector<Leftover> leftovers, std::vector<Bits> sums)
       : matrix(matrix),
         size(size),
         area(size * size),
@@ -65,6 +67,7 @@ struct Board {
         hidden(std::move(hidden)),
         fish(std::move(fish)),
         cages(std::move(cages)),
+        leftovers(std::move(leftovers)),
         sums(std::move(sums)),
         holders(matrix.item_count),
         sees(area) {
@@ -118,6 +121,7 @@ struct Board {
       check({item}, 1, matrix.primary_count());
       check(cells, size, area);
     }
+    for (const auto& [total, cells] : leftovers) check(cells, size, area);
   }
 };
 

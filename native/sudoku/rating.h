@@ -23,6 +23,7 @@ inline const std::map<std::string, Finder> kFinders = {
     {"last_cell", last_cell},
     {"single", single},
     {"cage_sums", cage_sums},
+    {"innies_and_outies", innies_and_outies},
     {"locked_candidates", locked_candidates},
     {"direct_locked_candidates", direct_locked_candidates},
     {"common_peer", common_peer},

@@ -1,7 +1,7 @@
 """The table of techniques. Each family has a file here, and a twin in native/sudoku/techniques/.
 
-The ratings are those of Nicolas Juillerat's Sudoku Explainer. It has neither cage sums nor common
-peers, which only variants need.
+The ratings are those of Nicolas Juillerat's Sudoku Explainer. It lacks those that only variants
+need: cage sums, innies and outies, and common peers.
 """
 
 from collections.abc import Callable
@@ -67,6 +67,7 @@ TECHNIQUES = (
     Technique(24, MEDIUM, "cage sums", cages.cage_sums, 0, cages.explain),
     Technique(25, EXPERT, "direct hidden triple", locks.direct_hidden_subset, 3, locks.explain),
     Technique(26, HARD, "locked candidates", locks.locked_candidates, Scope.BOXES, locks.explain),
+    Technique(27, HARD, "innies and outies", cages.innies_and_outies, 3, cages.explain_leftover),
     Technique(28, HARD, "locked candidates", locks.locked_candidates, Scope.LINES_AND_CAGES,
               locks.explain),
     Technique(29, EXTREME, "common peer", locks.common_peer, Scope.PLACES,

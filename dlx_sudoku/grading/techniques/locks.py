@@ -86,14 +86,8 @@ def _locks(position: Position, families: Iterable[Family], k: int) -> Iterator[M
 def _lock(position: Position, items: Sequence[int], within: Sequence[int]) -> Iterator[Move]:
     """Yield the lock's move, unless it rules nothing out."""
     kept = {option for item in items for option in position.options[item]}
-    if ruled_out := candidates_in(position, within, kept):
+    if ruled_out := position.candidates_in(within, kept):
         yield Move(None, ruled_out, [*items, *within])
-
-
-def candidates_in(position: Position, items: Iterable[int], kept: Iterable[int]) -> list[int]:
-    """The live candidates of these items, in order, apart from those that are kept."""
-    options = {option for item in items for option in position.options[item]}
-    return sorted(filter(position.board.is_candidate, options.difference(kept)))
 
 
 def reach(position: Position, options: Iterable[int], others: Iterable[int]) -> frozenset[int]:

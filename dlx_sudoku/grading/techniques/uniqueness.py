@@ -21,7 +21,7 @@ from collections.abc import Iterator, Sequence
 
 from dlx_sudoku.errors import in_words
 from dlx_sudoku.grading.position import Move, Position
-from dlx_sudoku.grading.techniques.locks import candidates_in, groups, reach
+from dlx_sudoku.grading.techniques.locks import groups, reach
 from dlx_sudoku.grading.wording import Argument, Words
 
 LARGEST_SUBSET = 7
@@ -77,7 +77,7 @@ def grave(position: Position, _: int) -> Move | None:
             guardians.update(crowded)
     if any(options and len(set(options) - guardians) != 2 for options in position.options):
         return None
-    moves = _escapes(position, candidates_in(position, range(board.area), guardians), is_grave=True)
+    moves = _escapes(position, position.candidates_in(range(board.area), guardians), is_grave=True)
     return min(moves, key=lambda move: move.surcharge, default=None)
 
 
@@ -86,7 +86,7 @@ def _cells(position: Position, options: Sequence[int]) -> list[int]:
 
 
 def _guardians(position: Position, pattern: Sequence[int]) -> list[int]:
-    return candidates_in(position, _cells(position, pattern), pattern)
+    return position.candidates_in(_cells(position, pattern), pattern)
 
 
 def _escapes(position: Position, pattern: list[int], is_grave: bool) -> Iterator[Move]:
@@ -94,17 +94,17 @@ def _escapes(position: Position, pattern: list[int], is_grave: bool) -> Iterator
     board, guardians = position.board, _guardians(position, pattern)
     roofs = _cells(position, guardians)
     if len(roofs) == 1:
-        yield Move(None, candidates_in(position, roofs, guardians), (), pattern)
+        yield Move(None, position.candidates_in(roofs, guardians), (), pattern)
         return
     if len({guardian % board.size for guardian in guardians}) > 1:
         yield from _subsets(position, pattern, is_grave)
     elif ruled_out := position.common_peers(guardians):
         yield Move(None, ruled_out, (), pattern, int(is_grave))
-    for option in candidates_in(position, roofs[:1], guardians):
+    for option in position.candidates_in(roofs[:1], guardians):
         for item in board.rows[option]:
             pair = position.options[item]
             if item < board.primary_count and _cells(position, pair) == roofs and len(pair) == 2:
-                ruled_out = candidates_in(position, roofs, guardians + pair)
+                ruled_out = position.candidates_in(roofs, guardians + pair)
                 if ruled_out and pair[1] in pattern:
                     yield Move(None, ruled_out, [item], pattern, int(is_grave))
 
@@ -122,8 +122,8 @@ def _subsets(position: Position, pattern: list[int], is_grave: bool) -> Iterator
             # Beside a loop, a player may instead see the hidden subset in the unit's other cells.
             surcharge = min(k, MOST_GRAVE_SURCHARGE) if is_grave else min(k - 1, len(others) - k)
             for chosen, within in groups(reaches, k - 1, k, reach(position, guardians, digits)):
-                kept = candidates_in(position, roofs + chosen, ())
-                if ruled_out := candidates_in(position, within, kept):
+                kept = position.candidates_in(roofs + chosen)
+                if ruled_out := position.candidates_in(within, kept):
                     yield Move(None, ruled_out, [digits[0], *chosen], pattern, surcharge)
 
 
@@ -144,7 +144,7 @@ def _explain(position: Position, move: Move, words: Words, danger: str) -> Argum
     guardians = _guardians(position, move.options)
     why = f"{danger}; the puzzle has one solution, so {words.either(guardians)}"
     unit, partners = move.items[:1], move.items[1:]
-    subset = candidates_in(position, partners, ())
+    subset = position.candidates_in(partners)
     if partners:
         digits = in_words(sorted(set(map(words.symbol, guardians + subset))))
         why += f"; with {words.cells(partners)}, that uses up {digits} in {words.units(unit)}"

@@ -17,6 +17,7 @@ class Board:
         hidden: _Families,
         fish: _Families,
         cages: Sequence[tuple[int, Sequence[int]]],
+        leftovers: Sequence[tuple[int, Sequence[int]]],
         sums: Sequence[int],
         /,
     ) -> None: ...

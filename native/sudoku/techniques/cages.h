@@ -25,4 +25,41 @@ inline Found cage_sums(const Position& position, int) {
   return std::nullopt;
 }
 
+// Extends `way` by a candidate for each of the blanks, so that those add up to `wanted`. The
+// candidates of every whole way go into `used`.
+inline void find_ways(const Position& position, Span blanks, int wanted, Ints& way, Ints& used) {
+  const Board& board = position.board;
+  if (blanks.empty()) {
+    if (wanted == 0) used.insert(used.end(), way.begin(), way.end());
+    return;
+  }
+  for (int option : position.options(blanks[0])) {
+    const int digit = board.digit_of[option];
+    const auto clashes = [&](int other) {
+      return board.digit_of[other] == digit && board.sees[blanks[0]][board.cell_of[other]];
+    };
+    if (digit >= wanted || std::ranges::any_of(way, clashes)) continue;
+    way.push_back(option);
+    find_ways(position, blanks.subspan(1), wanted - digit - 1, way, used);
+    way.pop_back();
+  }
+}
+
+inline Found innies_and_outies(const Position& position, int most_blanks) {
+  for (int place = 0; place < length(position.board.leftovers); ++place) {
+    const auto& [total, cells] = position.board.leftovers[place];
+    Ints blanks, way, used;
+    int wanted = total;
+    for (int cell : cells) {
+      wanted -= position.cells()[cell];
+      if (!position.cells()[cell]) blanks.push_back(cell);
+    }
+    if (length(blanks) > most_blanks) continue;
+    find_ways(position, blanks, wanted, way, used);
+    Ints ruled_out = position.candidates_in(blanks, used);
+    if (!ruled_out.empty()) return Move{.ruled_out = ruled_out, .items = {place}};
+  }
+  return std::nullopt;
+}
+
 }  // namespace dlx::grading
