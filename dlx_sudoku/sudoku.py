@@ -21,14 +21,17 @@ from dlx_sudoku.layout.marks import (
     allowed_digits,
     implied_marks,
     read_candidates,
+    reopened,
     show_marks,
 )
 from dlx_sudoku.layout.rules import Item, Label, Rules
 from dlx_sudoku.layout.solving import count_cells, solve_cells, why_unsolvable
+from dlx_sudoku.layout.symmetries import shuffle
 from dlx_sudoku.search.engines.core import Engine, target_for
 from dlx_sudoku.search.engines.interface import NO_LIMIT
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.running.job import Deadline, Job, ProgressCallback
+from dlx_sudoku.search.seeds import seeded
 
 if TYPE_CHECKING:  # The commands import this module, and start sooner without these.
     from dlx_sudoku.dlx import Problem
@@ -226,6 +229,48 @@ class Sudoku:
         needs_marks = (self._marks or step.eliminations) and 0 in cells
         return from_cells(cells, self.layout, marks if needs_marks else b"")
 
+    def canonical(self) -> str:
+        """Return the least string that any equivalent sudoku has ("minlex"), with 0 for a blank.
+
+        Two sudokus have the same canonical form just if one can be `shuffled` into the other.
+
+        Raises:
+            InputError: For a variant, a size above 10, or a sudoku with pencil marks.
+        """
+        from dlx_sudoku.layout.canonical import canonical_texts
+
+        return canonical_texts(self.layout, self.cells, self._marks, target_for())[0]
+
+    def shuffled(self, *, seed: int | None = None) -> "Sudoku":
+        """Return a random equivalent sudoku, with the same layout.
+
+        Its digits are renamed, unless there are cages. With plain boxes, its bands, stacks, rows
+        and columns are reordered too. It is also turned or flipped in a way that keeps the rules.
+        """
+        cells, marks = shuffle(self.layout, self.cells, self._marks, seeded(seed, "shuffling"))
+        return from_cells(cells, self.layout, marks)
+
+    def minimized(
+        self, *, seed: int | None = None, timeout: float | None = None, engine: Engine = "auto"
+    ) -> "Sudoku":
+        """Drop clues in a random order, and return a puzzle that needs every clue it has left.
+
+        Raises:
+            InputError: If this sudoku does not have exactly one solution.
+        """
+        from dlx_sudoku.layout.digging import Dig, dig_puzzles
+
+        layout, marks = self.layout, self._marks
+        rules, target, deadline = rules_of(layout), target_for(engine), Deadline(timeout)
+        (count,) = count_cells(rules, self.cells, 2, target, deadline, marks)
+        if count != 1:
+            many = "it has more than one solution"
+            why = many if count else why_unsolvable(layout, self.cells, marks)
+            raise InputError(f"only a puzzle with one solution can be minimized: {why}")
+        draws = seeded(seed, "digging").randbytes(2 * layout.area)
+        (cells,) = dig_puzzles(rules, Dig(self.cells, draws, [0], marks=marks), target, deadline)
+        return from_cells(cells, layout, reopened(layout, marks, self.cells, cells))
+
     # The exact-cover problem
 
     def problem(self) -> "Problem":
@@ -321,7 +366,7 @@ class Sudoku:
     def _picture(self) -> "Picture":
         from dlx_sudoku.layout.pictures import picture_of
 
-        return picture_of(self.layout, self.cells, self.cells)
+        return picture_of(self.layout, self.cells, self.cells, self._marks)
 
     def _all_marks(self) -> bytes:
         return self._marks or implied_marks(self.layout, self.cells)

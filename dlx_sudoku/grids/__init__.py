@@ -3,7 +3,7 @@
 No two are equal, and none is remembered. Each is `t(s)`, for a transform `t` and a solution `s` of
 a partial grid `p`. From `t(s)` one can read off `t(p)`, hence its orbit; each orbit is drawn once,
 which gives `p`; only one transform takes `p` to `t(p)`, which gives `t`, and then `s`. And no
-`(p, s, t)` is used twice. `symmetry.py` has the orbits and the transforms.
+`(p, s, t)` is used twice. `partial.py` has the orbits, and `layout/transforms.py` the transforms.
 """
 
 import math
@@ -13,21 +13,25 @@ import time
 from collections.abc import Iterator
 
 from dlx_sudoku.errors import InputError, counted, whole_number
-from dlx_sudoku.layout import Layout, check_layout, groups_of, split_cells
+from dlx_sudoku.grids.partial import PartialGrids, UncagedPartialGrids, shuffled_numbers
+from dlx_sudoku.layout import Layout, check_layout, groups_of, has_totals, split_cells
 from dlx_sudoku.layout.general import GeneralSolver
-from dlx_sudoku.layout.transforms import COPIES_AT_ONCE, PartialGrids, Transforms, permutation
+from dlx_sudoku.layout.solving import why_unsolvable
+from dlx_sudoku.layout.transforms import COPIES_AT_ONCE, Transforms, permutation
 from dlx_sudoku.search.engines.core import target_for
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.search.seeds import seeded
 from dlx_sudoku.sudoku import Sudoku, from_cells, rules_of
 
 MAX_GRIDS = 10**18
-UNRELATED = 1000  # by default, so many grids come from partial grids of their own
+UNRELATED = 1000  # By default, up to this many grids each come from a partial grid of their own.
 # A partial grid costs as much as some 700 copies. In bulk, where speed counts, each is used more.
 BULK, BULK_SHARE, FEWEST_PARTIAL_GRIDS = 250_000, 4000, 250
 MOST_DEFAULT_COPIES = 8 * COPIES_AT_ONCE
-LARGEST_COUNTED = 9  # larger layouts have far more grids than MAX_GRIDS, if they have any
+LARGEST_COUNTED = 9  # Larger layouts without cages have millions of grids, if they have any.
+MOST_COUNTED = 100_000  # Past so many solutions, a layout is taken to have as many as are wanted.
 FIRST_PATIENCE, MOST_PATIENCE = 2000, 1_000_000
+NONE_FOUND = "no grid that meets the rules of this layout was found; there may be none"
 
 
 def generate_grids(
@@ -48,11 +52,11 @@ def generate_grids(
     Args:
         n: How many. An InputError says so if the layout does not have that many.
         seed: Makes the run repeatable.
-        layout: Classic by default.
+        layout: The rules and symbols; classic by default.
         first_digit: The digit, from 1, of the top-left cell of every grid.
         per_seed: The most solutions to take from each partial grid.
         copies: How many grids to make from each solution, by symmetry transforms.
-        timeout: As for `Problem`.
+        timeout: The seconds of work after which it raises `SearchTimeout`.
     """
     rules, deadline = check_layout(layout), Deadline(timeout)
     batches = GridMaker(rules, seed, first_digit, deadline).batches(n, per_seed, copies)
@@ -85,9 +89,15 @@ class GridMaker:
         self._layout, self._first_digit, self._deadline = layout, first_digit, deadline
         self._seed = seeded(seed, "grids").getrandbits(128)
         self.transforms = Transforms(layout)
-        self._partials = PartialGrids(layout, self.transforms, first_digit)
+        self._renames = not has_totals(layout)
+        self._partials = (
+            PartialGrids(layout, self.transforms, first_digit)
+            if self._renames
+            else UncagedPartialGrids(layout, first_digit)
+        )
         self._solver = GeneralSolver(rules_of(layout), target_for(), deadline)
-        self._patience = FIRST_PATIENCE if layout.size >= LARGEST_COUNTED else 0
+        # Where partial grids are few, none can be spared, and so the search never gives one up.
+        self._patience = FIRST_PATIENCE if layout.size >= LARGEST_COUNTED and self._renames else 0
         self.counts = dict.fromkeys(["partial grids", "solutions", "copies"], 0)
         self.seconds = dict.fromkeys(self.counts, 0.0)
         self._lap_start = time.perf_counter()
@@ -109,27 +119,12 @@ class GridMaker:
         per_seed = per_seed or -(-share // copies)
         return self._first(n, self.stream(per_seed, copies, most_solutions, most_copies))
 
-    def capacity(self, limit: int) -> int:
-        """How many grids the layout has, or `limit` if it has at least that many."""
-        n = self._layout.size
-        if n > LARGEST_COUNTED:
-            return limit
-        # Count those with one unit in order. The others are the same with the digits renamed.
-        renamings = math.factorial(n - (self._first_digit is not None))
-        digits = iter(range(1, n + 1))
-        cells = bytes(0 if group else next(digits) for group in groups_of(self._layout))
-        enough = min(-(-limit // renamings), 100_000)
-        self._solver.start(self._solver.rules.clues(cells))
-        patterns = self._solver.count(enough)
-        return limit if patterns == enough else patterns * renamings
-
     def require_capacity(self, n: int) -> None:
         """Raise InputError if the layout does not have n grids."""
         if n > MAX_GRIDS:
             raise InputError(f"at most {MAX_GRIDS:,} grids can be asked for")
-        if (capacity := self.capacity(n)) < n:
-            which = " with that first digit" * (self._first_digit is not None)
-            raise InputError(f"this layout has only {counted(capacity, 'grid')}{which}, not {n:,}")
+        if (capacity := self._capacity(n)) < n:
+            raise self._too_few(capacity, f", not {n:,}")
 
     def stream(
         self, per_seed: int, copies: int, most_solutions: int, most_copies: int
@@ -157,10 +152,10 @@ class GridMaker:
         rng, n, transforms = random.Random(self._seed), self._layout.size, self.transforms
         digits, orders = bytes(range(1, n + 1)), math.factorial(n)
         options = [cell * n - 1 for cell in self._partials.cells]
-        for number in _shuffled(self._partials.count, rng):
+        for number in shuffled_numbers(self._partials.count, rng):
             # The search tries small digits first. Renaming them at random takes that bias out.
             turn, order = divmod(rng.randrange(orders * transforms.count), orders)
-            renamed = bytes(permutation(list(digits), order))
+            renamed = bytes(permutation(list(digits), order if self._renames else 0))
             partial = self._partials.digits(number).translate(bytes.maketrans(digits, renamed))
             self._lap("partial grids", 1)
             self._solver.start(list(map(operator.add, options, partial)), ())
@@ -174,13 +169,45 @@ class GridMaker:
     def _next_solutions(self, most: int) -> list[bytes]:
         """Search times have a heavy tail, so a long search gives way to the next partial grid."""
         found = self._solver.next_grids(min(most, 256), self._patience)
-        if not found:
-            self._lap("solutions", 0)
-            if self._solver.gave_up and not self.counts["solutions"]:
-                self._patience += self._patience // 16
-                if self._patience > MOST_PATIENCE:
-                    raise InputError("no grid of this layout was found; it may have none")
-        return found
+        if found:
+            return found
+        self._lap("solutions", 0)
+        if self.counts["solutions"]:
+            return []
+        if self._solver.gave_up:
+            self._patience += self._patience // 16
+            if self._patience > MOST_PATIENCE:
+                raise InputError(NONE_FOUND)
+        elif self._renames and not self.transforms.seed_boxes:
+            raise self._too_few(0)  # All other partial grids are this one with its digits renamed.
+        return []
+
+    def _capacity(self, limit: int) -> int:
+        """How many grids the layout has, or `limit` if it has at least that many."""
+        layout, solver = self._layout, self._solver
+        if limit == 0 or (layout.size > LARGEST_COUNTED and self._renames):
+            return limit
+        if self._renames:
+            # Count the grids with one unit in order. Renaming their digits gives all the others.
+            renamings = math.factorial(layout.size - (self._first_digit is not None))
+            digits = iter(range(1, layout.size + 1))
+            cells = bytes(0 if group else next(digits) for group in groups_of(layout))
+        else:
+            renamings, cells = 1, bytes([self._first_digit or 0])
+        enough, found = min(-(-limit // renamings), MOST_COUNTED), 0
+        solver.start(solver.rules.clues(cells))
+        while found < enough and (grids := solver.next_grids(enough - found, MOST_PATIENCE)):
+            found += len(grids)
+        if solver.gave_up and not found:
+            raise InputError(NONE_FOUND)
+        return limit if found == enough or solver.gave_up else found * renamings
+
+    def _too_few(self, capacity: int, wanted: str = "") -> InputError:
+        which = " with that first digit" * (self._first_digit is not None)
+        message = f"this layout has only {counted(capacity, 'grid')}{which}{wanted}"
+        if capacity == 0 and not which:
+            message += f": {why_unsolvable(self._layout, bytes(self._layout.area))}"
+        return InputError(message)
 
     def _copies(self, grid: bytes, start: int, stop: int) -> Iterator[bytes]:
         for first in range(start, stop, COPIES_AT_ONCE):
@@ -191,20 +218,3 @@ class GridMaker:
         start, self._lap_start = self._lap_start, time.perf_counter()
         self.counts[phase] += count
         self.seconds[phase] += self._lap_start - start
-
-
-def _shuffled(n: int, rng: random.Random) -> Iterator[int]:
-    """Each number below n once, in a random order, in constant memory.
-
-    Each step of the mixing is a one-to-one map of the numbers below a power of two.
-    """
-    bits = max(n.bit_length(), 2)
-    keys = [(rng.getrandbits(bits) | 1, rng.getrandbits(bits)) for _ in range(3)]
-    mask, shift = (1 << bits) - 1, bits // 2
-    for number in range(mask + 1):
-        mixed = number
-        for odd, offset in keys:
-            mixed = (mixed * odd + offset) & mask
-            mixed ^= mixed >> shift
-        if mixed < n:
-            yield mixed

@@ -206,6 +206,11 @@ def arguments_of(layout: Layout) -> dict[str, Any]:
     return {name: value for name, value in pairs if value or name in ALWAYS_SHOWN}
 
 
+def replaced(layout: Layout, **changes: Any) -> Layout:
+    """A layout like this one, but for these arguments."""
+    return Layout(**arguments_of(layout) | changes)
+
+
 def constraints_of(layout: Layout) -> tuple[Constraint, ...]:
     """All the rules: rows, columns, boxes or regions, and then those of each variant."""
     return layout._constraints
@@ -224,12 +229,6 @@ def groups_of(layout: Layout) -> tuple[int, ...]:
 def alphabet_of(layout: Layout) -> Alphabet:
     """The layout's symbols, ready for use."""
     return layout._alphabet
-
-
-def shaded_cells(layout: Layout) -> set[int]:
-    """The cells that a picture shades, to show a variant's constraints."""
-    kinds = {variant.kind for variant in VARIANTS if variant.shaded}
-    return {cell for kind, _, cells, _ in layout._constraints if kind in kinds for cell in cells}
 
 
 def split_cells(cells: bytes, layout: Layout) -> Iterator[bytes]:

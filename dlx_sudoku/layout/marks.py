@@ -77,6 +77,12 @@ def after_step(
     return bytes(new_cells), bytes(new_marks)
 
 
+def reopened(layout: Layout, marks: bytes, before: bytes, after: bytes) -> bytes:
+    """The marks, with every digit allowed in each cell that has lost its clue."""
+    n = layout.size
+    return bytes(mark or before[k // n] != after[k // n] for k, mark in enumerate(marks))
+
+
 def show_marks(layout: Layout, marks: bytes) -> str:
     """The marks of one or more puzzles as text."""
     return "".join(s if mark else "." for mark, s in zip(marks, cycle(layout.symbols)))

@@ -3,10 +3,12 @@
 A *move* lists, for each cell, the cell that it takes its digit from.
 """
 
+import random
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 
-from dlx_sudoku.layout import Layout, constraints_of
+from dlx_sudoku.layout import Layout, constraints_of, has_totals
 
 Move = tuple[int, ...]
 
@@ -42,3 +44,32 @@ def lines_are_free(layout: Layout) -> bool:
 @lru_cache(maxsize=8)
 def _constraint_set(layout: Layout) -> frozenset[tuple[int | None, frozenset[int]]]:
     return frozenset((c.total, frozenset(c.cells)) for c in constraints_of(layout))
+
+
+def shuffle(layout: Layout, cells: bytes, marks: bytes, rng: random.Random) -> tuple[bytes, bytes]:
+    """The cells and marks of a random equivalent sudoku of the same layout."""
+    n, move = layout.size, rng.choice(_turns(layout))
+    if layout.box and lines_are_free(layout):
+        rows, columns = (_line_order(n, thickness, rng) for thickness in layout.box)
+        move = tuple(move[cell] for cell in reordering(rows, columns))
+    sources = list(range(1, n + 1))  # For each new digit, the digit that it replaces.
+    if not has_totals(layout):
+        rng.shuffle(sources)
+    renamed = cells.translate(bytes.maketrans(bytes(sources), bytes(sorted(sources))))
+    moved_marks = marks and bytes(marks[cell * n + digit - 1] for cell in move for digit in sources)
+    return bytes(map(renamed.__getitem__, move)), moved_marks
+
+
+def _line_order(size: int, thickness: int, rng: random.Random) -> list[int]:
+    """A random order of the rows that keeps each band together; or likewise of the columns."""
+    starts = rng.sample(range(0, size, thickness), size // thickness)
+    return [start + line for start in starts for line in rng.sample(range(thickness), thickness)]
+
+
+@lru_cache(maxsize=8)
+def _turns(layout: Layout) -> list[Move]:
+    """Those of the eight rotations and reflections of a square that keep the rules."""
+    lines, transposed = range(layout.size), transposition(layout.size)
+    flips = [reordering(*orders) for orders in product([lines, lines[::-1]], repeat=2)]
+    turns = flips + [tuple(transposed[cell] for cell in flip) for flip in flips]
+    return [move for move in turns if keeps_rules(layout, move)]

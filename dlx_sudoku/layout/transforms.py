@@ -1,46 +1,40 @@
-"""The transforms that turn one grid into many, and partial grids that no transform relates.
+"""The transforms that turn one finished grid into many.
 
-The *seed units* are boxes down the diagonal, which share no row or column and so can be filled
+The *seed units* are the boxes down the diagonal, which share no row or column and so can be filled
 freely. A *transform* reorders the rows within their bands and the columns within their stacks,
 keeping the top-left cell, and transposes if boxes are square. It maps seed units to seed units,
-and any transform but the identity moves a cell of one. So the partial grids fall into *orbits* of
-equal size, and each orbit has exactly one member in this normal form:
-
-- In every seed unit but the first, the top-left cell holds 1.
-- In every seed unit, the rest of the top row rises, and so does the rest of the left column.
-- With transposition, the first unit's top row has the least of those digits.
+and any transform but the identity moves a cell of one.
 
 A layout has only the transforms that map its constraints onto themselves. If its lines cannot be
-reordered, as in most variants, it has one seed unit.
+reordered, as in every variant, its one seed unit is the first box or region.
 """
 
 import math
 from array import array
 from functools import lru_cache
-from typing import NamedTuple
 
-from dlx_sudoku.layout import Layout, groups_of
+from dlx_sudoku.layout import Layout, has_totals
 from dlx_sudoku.layout.symmetries import keeps_rules, lines_are_free, transposition
 from dlx_sudoku.search.engines.core import MISSING_CORE, core
 
 COPIES_AT_ONCE = 2048
 
 
-class SeedUnit(NamedTuple):
-    """The cells of a seed unit: its corner, `across` of its top row, `down` more, then the rest."""
-
-    cells: list[int]
-    across: int
-    down: int
-
-
 class Transforms:
-    """A layout's transforms, numbered from 0, which is the identity."""
+    """A layout's transforms, numbered from 0, which is the identity.
+
+    Attributes:
+        count: How many there are.
+        transposes: Whether transposition is among them.
+        seed_boxes: How many boxes are seed units; 0 if lines cannot be reordered.
+    """
 
     def __init__(self, layout: Layout) -> None:
         self._size = layout.size
         height, width = layout.box or (0, 0)
-        self.transposes = height == width > 0 and keeps_rules(layout, transposition(layout.size))
+        # With totals, the partial grids have no normal form that could tell a transpose.
+        square = height == width > 0 and not has_totals(layout)
+        self.transposes = square and keeps_rules(layout, transposition(layout.size))
         self.seed_boxes = min(height, width) if lines_are_free(layout) else 0
         self._bands = self._movable_lines(height)
         self._stacks = self._movable_lines(width)
@@ -62,7 +56,10 @@ class Transforms:
         return copy_grid(grid, self._size, self._sources(columns), plan)
 
     def copies(self, grid: bytes, start: int, stop: int) -> bytes:
-        """Copies `start` up to `stop` of a grid, COPIES_AT_ONCE at most. All `count` differ."""
+        """The copies of a grid numbered from `start` up to `stop`, at most COPIES_AT_ONCE.
+
+        Copy 0 is the grid itself, and no two numbers below `count` use the same transform.
+        """
         return grid if stop == 1 else copy_grid(grid, self._size, *self._recipe(start, stop))
 
     def _movable_lines(self, thickness: int) -> list[range]:
@@ -96,65 +93,6 @@ class Transforms:
         return b"".join(map(self._sources, first_rows)), plan.tobytes()
 
 
-class PartialGrids:
-    """One partial grid from each orbit, numbered from 0.
-
-    Attributes:
-        cells: The cells of the seed units.
-        count: The number of orbits.
-    """
-
-    def __init__(self, layout: Layout, transforms: Transforms, first_digit: int | None) -> None:
-        n = layout.size
-        self._digits = list(range(1, n + 1))
-        self._steps = []
-        self.cells: list[int] = []
-        self.count = 1
-        for k, unit in enumerate(_seed_units(layout, transforms)):
-            corners = [1] if k else [first_digit] if first_digit else self._digits
-            edge = unit.across + unit.down
-            # The first half of the splits are those that give the top row the least digit.
-            splits = math.comb(edge, unit.across) // (2 if k == 0 and transforms.transposes else 1)
-            radices = math.comb(n - 1, edge), splits, math.factorial(n - 1 - edge)
-            self._steps.append((corners, edge, unit.across, *radices))
-            self.cells += unit.cells
-            self.count *= len(corners) * math.prod(radices)
-
-    def digits(self, number: int) -> bytes:
-        """The digits of `cells` in one partial grid."""
-        digits = []
-        for corners, edge, across, edges, splits, orders in self._steps:
-            number, corner = divmod(number, len(corners))
-            number, edge_rank = divmod(number, edges)
-            number, split_rank = divmod(number, splits)
-            number, order_rank = divmod(number, orders)
-            left = self._digits.copy()
-            digits.append(left.pop(corners[corner] - 1))
-            edge_digits = _take(left, edge, edge_rank)
-            digits += _take(edge_digits, across, split_rank)
-            digits += edge_digits + permutation(left, order_rank)
-        return bytes(digits)
-
-
-def _seed_units(layout: Layout, transforms: Transforms) -> list[SeedUnit]:
-    n, groups = layout.size, groups_of(layout)
-    height, width = layout.box or (0, 0)
-    units = []
-    for k in range(transforms.seed_boxes or 1):
-        corner = k * (height * n + width)
-        across, down = (
-            (width - 1, height - 1) if transforms.seed_boxes else 2 * [int(transforms.transposes)]
-        )
-        edge = [corner + j for j in range(across + 1)] + [
-            corner + j * n for j in range(1, down + 1)
-        ]
-        rest = [
-            cell for cell in range(n * n) if groups[cell] == groups[corner] and cell not in edge
-        ]
-        units.append(SeedUnit(edge + rest, across, down))
-    return units
-
-
 def permutation(things: list[int], rank: int) -> list[int]:
     """Empty a list into the order that has this rank; rank 0 keeps it as it is."""
     order = []
@@ -162,22 +100,6 @@ def permutation(things: list[int], rank: int) -> list[int]:
         rank, place = divmod(rank, left)
         order.append(things.pop(place))
     return order
-
-
-def _take(things: list[int], k: int, rank: int) -> list[int]:
-    """Take from a list the k things that have this rank in lexicographic order."""
-    return [things.pop(place) for place in _places(len(things), k, rank)]
-
-
-@lru_cache(maxsize=1024)
-def _places(n: int, k: int, rank: int) -> list[int]:
-    places, place = [], 0
-    for left in range(k, 0, -1):
-        while rank >= (with_it := math.comb(n - place - 1, left - 1)):
-            rank, place = rank - with_it, place + 1
-        places.append(place)
-        n -= 1
-    return places
 
 
 def _copy_grid(grid: bytes, size: int, sources: bytes, plan: bytes) -> bytes:

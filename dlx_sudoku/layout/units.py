@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from dlx_sudoku.errors import InputError, whole_number
@@ -94,3 +95,18 @@ def check_regions(size: int, regions: tuple[int, ...]) -> None:
         if (cells := regions.count(region)) != size:
             first = place_name(*divmod(regions.index(region), size))
             raise InputError(f"the region at {first} has {cells} cells, not {size}")
+
+
+@cache
+def neighbors(size: int) -> tuple[tuple[int, ...], ...]:
+    """For each cell, the cells that share a side with it."""
+    lines = range(size)
+    return tuple(
+        tuple(
+            r * size + c
+            for r, c in [(row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)]
+            if r in lines and c in lines
+        )
+        for row in lines
+        for column in lines
+    )

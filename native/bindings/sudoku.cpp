@@ -1,5 +1,7 @@
-// Binds the targets, and the lanes that solve and dig classic sudokus on each.
+// Binds the targets, and the loops that fill, solve, dig and canonicalize classic sudokus.
 #include "bindings/bindings.h"
+#include "sudoku/canonical.h"
+#include "sudoku/filling.h"
 #include "targets/target.h"
 
 namespace dlx {
@@ -20,11 +22,11 @@ std::vector<const Target*> usable_targets() {
   return targets;
 }
 
-int sudoku_count(std::span<const uint8_t> cells, uint8_t lowest) {
+int sudoku_count(std::span<const uint8_t> cells) {
   require(cells.size() % kCells == 0 && cells.size() / kCells < INT32_MAX, "81 cells a sudoku");
   uint8_t highest = 0;
-  for (uint8_t value : cells) highest = std::max<uint8_t>(highest, value - lowest);
-  require(highest <= 9 - lowest, "a cell is out of range");
+  for (uint8_t value : cells) highest = std::max(highest, value);
+  require(highest <= 9, "a cell is out of range");
   return static_cast<int>(cells.size() / kCells);
 }
 
@@ -32,7 +34,7 @@ nb::tuple solve_sudokus(const Target& target, const nb::bytes& puzzles, int32_t 
                         bool want_solutions, double seconds) {
   require(limit > 0, "the limit must be positive");
   const std::span<const uint8_t> cells = view(puzzles);
-  const int count = sudoku_count(cells, 0);
+  const int count = sudoku_count(cells);
   std::vector<int32_t> found(count);
   const NewBytes solutions(want_solutions ? cells.size() : 0);
   int done = 0;
@@ -49,11 +51,17 @@ nb::tuple solve_sudokus(const Target& target, const nb::bytes& puzzles, int32_t 
 
 nb::bytes dig_sudokus(const Target& target, const nb::bytes& grids, const nb::bytes& draws,
                       const nb::bytes& partners, const nb::bytes& floors) {
-  const int count = sudoku_count(view(grids), 1);
+  const int count = sudoku_count(view(grids));
   require(draws.size() == 2 * grids.size(), "two random bytes a cell");
   require(length(floors) == count, "one floor a grid");
   require(partners.size() == kCells, "one partner a cell");
   for (uint8_t partner : view(partners)) require(partner < kCells, "no such cell");
+  for (size_t start = 0; start < grids.size(); start += kCells) {
+    const uint8_t* grid = &view(grids)[start];
+    for (int cell = 0; cell < kCells; ++cell) {
+      require(!grid[cell] == !grid[view(partners)[cell]], "a clue's partner must be a clue");
+    }
+  }
   const NewBytes puzzles(grids.size());
   std::copy_n(view(grids).data(), grids.size(), puzzles.data);
   const DigJob job{puzzles.data, count, view(draws).data(), view(partners).data(),
@@ -65,6 +73,35 @@ nb::bytes dig_sudokus(const Target& target, const nb::bytes& grids, const nb::by
   return puzzles.object;
 }
 
+nb::bytes fill_grids(const std::vector<uint64_t>& numbers, const nb::bytes& draws) {
+  require(draws.size() == numbers.size() * kCells, "one random byte a cell");
+  std::vector<uint8_t> grids(draws.size());
+  const uint8_t* next_draws = view(draws).data();
+  size_t filled = 0;
+  {
+    const nb::gil_scoped_release released;
+    for (uint64_t number : numbers) {
+      if (Filling::fill(number, next_draws, &grids[filled])) filled += kCells;
+      next_draws += kCells;
+    }
+  }
+  return nb::bytes(grids.data(), filled);
+}
+
+nb::bytes canonical_sudokus(const nb::bytes& sudokus) {
+  const std::span<const uint8_t> cells = view(sudokus);
+  sudoku_count(cells);
+  const NewBytes least(cells.size());
+  {
+    const nb::gil_scoped_release released;
+    Canonical canonical;
+    for (size_t start = 0; start < cells.size(); start += kCells) {
+      canonical.find(&cells[start], least.data + start);
+    }
+  }
+  return least.object;
+}
+
 }  // namespace
 
 void bind_sudoku(nb::module_& module) {
@@ -73,6 +110,8 @@ void bind_sudoku(nb::module_& module) {
       .def("solve_sudokus", solve_sudokus)
       .def("dig_sudokus", dig_sudokus);
   module.def("targets", usable_targets, nb::rv_policy::reference);
+  module.def("fill_grids", fill_grids);
+  module.def("canonical_sudokus", canonical_sudokus);
 }
 
 }  // namespace dlx

@@ -1,5 +1,5 @@
-// Turns finished grids into puzzles, one grid in each lane. The same steps, for any layout, are
-// in dlx_sudoku/digging.py.
+// Takes the spare clues out of grids or proper puzzles, one in each lane. The same steps, for any
+// layout, are in dlx_sudoku/layout/digging.py.
 //
 // The clues are tried in a random order, each with its partner. They can go if, for each of them,
 // the puzzle without them and with that clue's digit forbidden in its cell has no solution.
@@ -37,13 +37,16 @@ class Digging {
   }
 
   void ended(int lane, bool gave_up) {
-    if (gave_up) sites_[lane] = Site{};
+    if (!gave_up) return;
+    std::memset(sites_[lane].grid, 0, kCells);
+    sites_[lane] = Site{};
   }
 
  private:
+  // The state of the digging in one lane. Its grid is not changed until all clues have been tried.
   struct Site {
     uint8_t* grid = nullptr;
-    uint32_t cells[10][3] = {};  // the blanks, then where the finished grid has each digit
+    uint32_t cells[10][3] = {};  // the blanks, then where the given grid has each digit
     uint8_t order[kCells] = {};
     int tried = kCells, clues = 0, floor = 0;
     int trial[2] = {}, trial_size = 0, untested = 0;
@@ -66,6 +69,7 @@ class Digging {
     site.tried = 0;
     site.floor = job_.floors[index];
     site.clues = kCells;
+    for (uint32_t blanks : site.cells[0]) site.clues -= std::popcount(blanks);
   }
 
   // Blanks the next clue and its partner. Returns false when all have been tried.
@@ -73,7 +77,8 @@ class Digging {
     while (site.tried < kCells) {
       const int cell = site.order[site.tried++], partner = job_.partners[cell];
       const int size = partner == cell ? 1 : 2;
-      if (partner < cell || site.clues - size < site.floor) continue;
+      if (partner < cell || !site.grid[cell] || site.clues - size < site.floor) continue;
+      assert(site.grid[partner]);
       site.trial[0] = cell;
       site.trial[1] = partner;
       site.untested = site.trial_size = size;

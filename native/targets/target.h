@@ -45,7 +45,7 @@ struct SolveJob {
 };
 
 struct DigJob {
-  uint8_t* grids;  // finished grids in, puzzles out; one that it gave up on is left whole
+  uint8_t* grids;  // each is replaced by what is left of it, or by zeros if the lanes gave up
   int count;
   const uint8_t* draws;     // by grid, 81 random 16-bit numbers, low byte first
   const uint8_t* partners;  // by cell: the cell that goes with it, or itself

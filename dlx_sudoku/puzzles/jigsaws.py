@@ -1,0 +1,62 @@
+"""Random regions, and a grid that meets them.
+
+Neighboring regions trade cells at random, and a short search looks for a grid. If it finds none,
+the next attempt starts over with fewer trades. Last come trades of cells that hold the same digit,
+which need no search; so even a large or tightly constrained layout gets irregular regions.
+"""
+
+import random
+from collections.abc import Callable
+
+from dlx_sudoku.layout import Layout, groups_of, replaced
+from dlx_sudoku.layout.general import GeneralSolver
+from dlx_sudoku.layout.units import neighbors
+
+TRIES_PER_CELL = 12
+PATIENCE = 2000
+
+
+def add_regions(
+    layout: Layout, grid: bytes, rng: random.Random, solver_for: Callable[[Layout], GeneralSolver]
+) -> tuple[Layout, bytes]:
+    """The layout with random connected regions in place of its own, and a grid of that layout.
+
+    The given grid is one of the given layout. The new one keeps at least its first row.
+    """
+    tries = most_tries = TRIES_PER_CELL * layout.area
+    while tries >= layout.size:
+        jigsaw = _traded(layout, bytes(layout.area), tries, rng)
+        solver = solver_for(jigsaw)
+        solver.start(solver.rules.clues(grid[: layout.size]))
+        if found := solver.next_grids(1, PATIENCE):
+            layout, grid = jigsaw, found[0]
+            break
+        tries = tries * 2 // 3
+    return _traded(layout, grid, most_tries, rng), grid
+
+
+def _traded(layout: Layout, cells: bytes, tries: int, rng: random.Random) -> Layout:
+    """The layout after random trades between regions, of cells that are equal in `cells`."""
+    beside, regions = neighbors(layout.size), list(groups_of(layout))
+    members = [{c for c, region in enumerate(regions) if region == k} for k in range(layout.size)]
+    for cell in rng.choices(range(layout.area), k=tries):
+        here, there = regions[cell], regions[rng.choice(beside[cell])]
+        if here == there:
+            continue
+        equals = (other for other in sorted(members[there]) if cells[other] == cells[cell])
+        if touching := [other for other in equals if not members[here].isdisjoint(beside[other])]:
+            other = rng.choice(touching)
+            mine, theirs = members[here] ^ {cell, other}, members[there] ^ {cell, other}
+            if _is_connected(mine, beside) and _is_connected(theirs, beside):
+                members[here], members[there] = mine, theirs
+                regions[cell], regions[other] = there, here
+    return replaced(layout, box=None, regions=regions)
+
+
+def _is_connected(cells: set[int], beside: tuple[tuple[int, ...], ...]) -> bool:
+    unseen = set(cells)
+    reached = [unseen.pop()]
+    for cell in reached:
+        reached += unseen.intersection(beside[cell])
+        unseen.difference_update(beside[cell])
+    return not unseen

@@ -1,0 +1,114 @@
+"""Random cages for a finished grid, such that their totals alone have that grid as the solution.
+
+Cages are grown until they cover the grid. While the totals also allow a *rival* solution, the cages
+around a cell where the two differ are dissolved and grown again. So are those around a cage of one
+cell, which would give its digit away.
+"""
+
+import random
+from collections.abc import Callable, Sequence
+
+from dlx_sudoku.layout import Layout, replaced
+from dlx_sudoku.layout.general import GeneralSolver
+from dlx_sudoku.layout.units import neighbors
+
+CAGE_SIZES = 2, 2, 2, 3, 3, 3, 3, 4, 4, 5  # Each new cage aims at one of these.
+MOST_SEARCHES = 30  # If the solution is not unique after so many, the puzzle is given clues.
+RIVALS_AT_ONCE = 8
+MOST_MENDS = 50  # Between two searches.
+LARGEST_CLUELESS = 10  # On a larger grid, it takes too long to prove that no clue is needed.
+PATIENCE = 20_000
+
+
+def add_cages(
+    layout: Layout,
+    grid: bytes,
+    partners: Sequence[int],
+    rng: random.Random,
+    solver_for: Callable[[Layout], GeneralSolver],
+) -> tuple[Layout, bool]:
+    """The layout with cages that the grid meets, and whether no other grid meets them.
+
+    The pattern of cages is symmetric: the partners of a cage's cells are a cage too.
+    """
+    cages = _Cages(layout.size, grid, partners, rng)
+    rivals: list[bytes] = []
+    for _ in range(MOST_SEARCHES if layout.size <= LARGEST_CLUELESS else 0):
+        killer = replaced(layout, cages=cages.with_totals())
+        solver, found = solver_for(killer), []
+        solver.start(())
+        while len(found) < RIVALS_AT_ONCE and (more := solver.next_grids(RIVALS_AT_ONCE, PATIENCE)):
+            found += [other for other in more if other != grid]
+        if not found and not solver.gave_up:
+            return killer, True
+        if not found:  # The search was too hard, and any change may make it easier.
+            cages.regrow(rng.randrange(layout.area))
+        rivals += found
+        cages.mend(rivals)
+    return replaced(layout, cages=cages.with_totals()), False
+
+
+class _Cages:
+    """Cages that cover a grid. Each is connected, and has no digit twice."""
+
+    def __init__(self, size: int, grid: bytes, partners: Sequence[int], rng: random.Random) -> None:
+        self._size, self._grid, self._partners, self._rng = size, grid, partners, rng
+        self._neighbors = neighbors(size)
+        self._cages: list[set[int]] = []
+        self._cover(set(range(len(grid))))
+        self.mend([])
+
+    def with_totals(self) -> list[tuple[int, list[tuple[int, int]]]]:
+        """The cages, as `Layout` takes them."""
+        return [
+            (sum(self._grid[cell] for cell in cage), [divmod(cell, self._size) for cell in cage])
+            for cage in self._cages
+        ]
+
+    def mend(self, rivals: list[bytes]) -> None:
+        """Regrow cages until none has just one cell, and none of these grids meets the totals."""
+        for _ in range(MOST_MENDS):
+            faults = [min(cage) for cage in self._cages if len(cage) == 1]
+            if rival := next(filter(self._allows, rivals), None):
+                faults += [cell for cell, digit in enumerate(rival) if digit != self._grid[cell]]
+            if not faults:
+                return
+            self.regrow(self._rng.choice(faults))
+
+    def regrow(self, cell: int) -> None:
+        """Replace the cages at and beside a cell."""
+        near = {cell, *self._neighbors[cell]}
+        near |= self._image(near)
+        free = {member for cage in self._cages if cage & near for member in cage}
+        self._cages = [cage for cage in self._cages if not cage & near]
+        self._cover(free)
+
+    def _allows(self, rival: bytes) -> bool:
+        grid = self._grid
+        return all(sum(rival[cell] - grid[cell] for cell in cage) == 0 for cage in self._cages)
+
+    def _cover(self, free: set[int]) -> None:
+        while free:
+            # The cell that is most hemmed in goes first, so that few cells are left over.
+            cells = self._rng.sample(sorted(free), len(free))
+            cage = {min(cells, key=lambda cell: len(free.intersection(self._neighbors[cell])))}
+            for _ in range(self._rng.choice(CAGE_SIZES) - 1):
+                beside = sorted({n for cell in cage for n in self._neighbors[cell]} & free - cage)
+                if fitting := [cell for cell in beside if self._can_be_cage(cage | {cell})]:
+                    cage.add(self._rng.choice(fitting))
+            self._cages += self._with_image(cage)
+            free -= cage | self._image(cage)
+
+    def _can_be_cage(self, cells: set[int]) -> bool:
+        return all(
+            len({self._grid[cell] for cell in cage}) == len(cage) <= max(CAGE_SIZES)
+            for cage in self._with_image(cells)
+        )
+
+    def _with_image(self, cells: set[int]) -> list[set[int]]:
+        """A cage and its image under the symmetry, which are one cage if they overlap."""
+        image = self._image(cells)
+        return [cells | image] if cells & image else [cells, image]
+
+    def _image(self, cells: set[int]) -> set[int]:
+        return {self._partners[cell] for cell in cells}
