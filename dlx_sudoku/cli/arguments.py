@@ -90,6 +90,7 @@ COMMANDS = {
     "check": "check that grids are valid and different, and that puzzles are proper",
     "puzzles": "make puzzles that have exactly one solution",
     "grade": "name the hardest technique that each puzzle needs",
+    "canonical": "write the least equivalent of each sudoku, so that duplicates are equal",
     "cover": "solve an exact-cover problem",
     "tile": "fill a board with pieces",
 }

@@ -25,7 +25,7 @@ def classic_grids(rng: random.Random) -> Iterator[bytes]:
 
 
 def _fill_grids(numbers: list[int], draws: bytes) -> bytes:
-    """Complete each numbered partial grid that has a solution, given a random byte for each cell."""
+    """Complete each numbered partial grid that can be, given a random byte for each cell."""
     grids = []
     for k, number in enumerate(numbers):
         grid, blanks = bytearray(CLASSIC.area), []

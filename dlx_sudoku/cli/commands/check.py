@@ -8,7 +8,8 @@ from dlx_sudoku.cli.flags import add_inputs, add_layout, add_output
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.errors import counted
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault
-from dlx_sudoku.layout import split_cells
+from dlx_sudoku.layout import Layout, cell_name, split_cells
+from dlx_sudoku.layout.digging import spare_clues
 from dlx_sudoku.layout.solving import count_cells, why_unsolvable
 from dlx_sudoku.sudoku import rules_of
 
@@ -16,6 +17,7 @@ from dlx_sudoku.sudoku import rules_of
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
     add_inputs(parser)
+    parser.add_argument("--minimal", action="store_true", help="a spare clue is a fault too")
     add_layout(parser)
     add_output(parser, ("line",))
 
@@ -23,36 +25,53 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, display: Display) -> None:
     """Name each grid that is invalid or repeated, and each puzzle that is not proper."""
     job, faults = PuzzleRun(args, display), 0
-    seen: dict[bytes, tuple[str, int]] = {}
+    seen: dict[Layout, dict[bytes, tuple[str, int]]] = {}
 
-    def work(batch: Batch) -> list[int]:
+    def work(batch: Batch) -> dict[int, str]:
         with display.timing("check"):
-            return count_cells(rules_of(batch.layout), batch.cells, 2, job.target, job.deadline)
-
-    def fault_of(batch: Batch, line: int, cells: bytes, solutions: int) -> str:
-        finished = 0 not in cells
-        if solutions == 0:
-            verdict = "not a valid grid" if finished else "no solution"
-            return f"{verdict}: {why_unsolvable(batch.layout, cells)}"
-        if solutions > 1:
-            return "more than one solution"
-        here = batch.source, line
-        if finished and (first := seen.setdefault(cells, here)) is not here:
-            return "the same grid as {}:{}".format(*first)
-        return ""
+            return _faults(job, batch, args.minimal)
 
     with open_output(args, display, args.inputs) as output:
-        for read, counts in job.results(work, output):
+        for read, found in job.results(work, output):
             if isinstance(read, Fault):
                 job.report(read)
                 faults += 1
                 continue
-            grids = split_cells(read.cells, read.layout)
-            for line, cells, solutions in zip(read.lines, grids, counts or (), strict=True):
-                if why := fault_of(read, line, cells, solutions):
-                    display.complain(why, Status.NO_SOLUTION, f"{read.source}:{line}")
+            grids, reasons = seen.setdefault(read.layout, {}), found or {}
+            for k, cells in enumerate(split_cells(read.cells, read.layout)):
+                why, here = reasons.get(k), (read.source, read.lines[k])
+                is_valid_grid = not why and 0 not in cells
+                if is_valid_grid and (first := grids.setdefault(cells, here)) is not here:
+                    why = "the same grid as {}:{}".format(*first)
+                if why:
+                    display.complain(why, Status.NO_SOLUTION, "{}:{}".format(*here))
                     faults += 1
         if job.records:
             verdict = counted(faults, "fault") if faults else "no fault"
             output.write(f"{counted(job.records, 'sudoku')} checked: {verdict}\n")
     display.finish(counted(job.records, "sudoku"))
+
+
+def _faults(job: PuzzleRun, batch: Batch, minimal: bool) -> dict[int, str]:
+    """What is wrong with each faulty sudoku of a batch, by position."""
+    layout, rules, faults = batch.layout, rules_of(batch.layout), {}
+
+    def one(k: int) -> Batch:
+        return batch.part(slice(k, k + 1))
+
+    counts = count_cells(rules, batch.cells, 2, job.target, job.deadline, batch.marks)
+    for k, count in enumerate(counts):
+        if count == 0:
+            verdict = "no solution" if 0 in one(k).cells else "not a valid grid"
+            faults[k] = f"{verdict}: {why_unsolvable(layout, one(k).cells, one(k).marks)}"
+        elif count > 1:
+            faults[k] = "more than one solution"
+    if minimal:
+        proper = {k: one(k) for k, count in enumerate(counts) if count == 1}
+        cells = b"".join(puzzle.cells for puzzle in proper.values())
+        marks = b"".join(puzzle.marks for puzzle in proper.values())
+        spares = spare_clues(rules, cells, marks, job.target, job.deadline)
+        for k, cell in zip(proper, spares, strict=True):
+            if cell is not None:
+                faults[k] = f"not minimal: the clue at {cell_name(layout, cell)} is spare"
+    return faults

@@ -1,6 +1,9 @@
 """`dlx-sudoku puzzles`."""
 
-from argparse import ArgumentParser, Namespace
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from itertools import groupby
+from operator import attrgetter
 
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_layout, add_output, add_seed, pair, positive
@@ -9,54 +12,81 @@ from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import counted
 from dlx_sudoku.formats.sudoku.tables import Column, Table
-from dlx_sudoku.grading import Difficulty, difficulty_of
-from dlx_sudoku.layout import Layout
-from dlx_sudoku.puzzles import SYMMETRIES, PuzzleMaker
+from dlx_sudoku.grading import Difficulty
+from dlx_sudoku.grading.solving import difficulty_of, rating_of
+from dlx_sudoku.layout import LARGEST, Layout
+from dlx_sudoku.layout.units import default_box
+from dlx_sudoku.puzzles.maker import PuzzleMaker
+from dlx_sudoku.puzzles.request import SYMMETRIES, Puzzle, Request
 from dlx_sudoku.search.running.job import Deadline
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
-    add = parser.add_argument
+    add, levels = parser.add_argument, (*map(str, Difficulty), "any")
     add("n", type=positive, metavar="N", help="how many puzzles")
     add_seed(parser)
-    add(
-        "--difficulty",
-        type=str.lower,
-        choices=(*map(str, Difficulty), "any"),
-        help="`any` only reports it",
-    )
-    add("--symmetry", type=str.lower, choices=SYMMETRIES, help="of the clues")
+    add("--difficulty", type=str.lower, choices=levels, help="`any` only reports it")
+    add("--rating", type=_ratings, metavar="LOW:HIGH", help="on Sudoku Explainer's scale")
+    add("--symmetry", type=str.lower, choices=SYMMETRIES, help="of the clues and cages")
     add("--clues", type=pair(":-", "25:30"), metavar="LOW:HIGH", help="by default, minimal puzzles")
+    add("--killer", action="store_true", help="give each puzzle cages of its own")
     add_layout(parser)
     add_output(parser, SUDOKU_FORMATS)
+    parser.epilog = "With `--regions random`, each puzzle is a jigsaw with regions of its own."
 
 
 def run(args: Namespace, display: Display) -> None:
     """Make puzzles."""
-    layout = Layout(**layout_arguments(args))
-    seed, deadline = chosen_seed(args), Deadline(args.timeout)
-    maker = PuzzleMaker(layout, args.difficulty, args.symmetry, args.clues, deadline)
+    request, seed, deadline = _request(args), chosen_seed(args), Deadline(args.timeout)
+    maker = PuzzleMaker(request, deadline)
     batches, done = maker.make(args.n, seed, args.threads), 0
+
+    def table_of(layout: Layout, puzzles: list[Puzzle], details: bool) -> Table:
+        columns: dict[str, Column] = {
+            "puzzle": b"".join(puzzle.cells for puzzle in puzzles),
+            "solution": b"".join(puzzle.solution for puzzle in puzzles),
+            "clues": [puzzle.clues for puzzle in puzzles],
+        }
+        if details and (args.difficulty or args.format == "pdf"):
+            with display.timing("grade"):
+                columns["difficulty"] = [
+                    str(request.level or difficulty_of(layout, puzzle.cells, deadline=deadline))
+                    for puzzle in puzzles
+                ]
+        if details and args.rating:
+            with display.timing("grade"):
+                columns["rating"] = [rating_of(layout, p.cells, deadline) for p in puzzles]
+        return Table(layout, columns, ("puzzle",), own_layout=request.jigsaw)
+
     with open_output(args, display) as output:
         output.expect(args.n)
         writer = RecordWriter(output, display)
+        details = request.killer or request.jigsaw or output.format not in ("line", "grid")
         display.begin("puzzles")
         while done < args.n:
             with display.timing("dig"):
                 batch = next(batches)
-            columns: dict[str, Column] = {
-                "puzzle": b"".join(puzzle.cells for puzzle in batch),
-                "solution": b"".join(puzzle.solution for puzzle in batch),
-                "clues": [layout.area - puzzle.cells.count(0) for puzzle in batch],
-            }
-            if args.difficulty and output.format not in ("line", "grid"):
-                with display.timing("grade"):
-                    levels = (maker.level or difficulty_of(layout, p.cells) for p in batch)
-                    columns["difficulty"] = list(map(str, levels))
-            if batch:
-                writer.write(*writer.prepare(Table(layout, columns, ("puzzle",))))
+            for layout, puzzles in groupby(batch, attrgetter("layout")):
+                writer.write(*writer.prepare(table_of(layout, list(puzzles), details)))
             done += len(batch)
             display.advance(done, done / args.n)
     display.record("dig", count=maker.tries)
     display.finish(counted(args.n, "puzzle"), f"seed {seed}")
+
+
+def _request(args: Namespace) -> Request:
+    given = layout_arguments(args)
+    if jigsaw := given.get("regions", "").lower() == "random":
+        del given["regions"]
+        size = args.size or len(args.symbols or "")
+        if 0 < size <= LARGEST and not default_box(size):  # A prime size starts from its rows.
+            given["regions"] = [cell // size for cell in range(size * size)]
+    wanted = args.difficulty, args.rating, args.symmetry, args.clues
+    return Request(Layout(**given), *wanted, args.killer, jigsaw)
+
+
+def _ratings(text: str) -> tuple[float, float]:
+    if not (match := re.fullmatch(r"(\d+(?:\.\d+)?)(?:[:-](\d+(?:\.\d+)?))?", text)):
+        raise ArgumentTypeError(f"expected something like 7.0:7.9, not {text!r}")
+    return float(match[1]), float(match[2] or match[1])
