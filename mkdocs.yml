@@ -4,6 +4,9 @@ nav:
   - index.md
   - recipes.md
   - sudoku.md
+  - variants.md
+  - generating.md
+  - data-sets.md
   - tiling.md
   - long-searches.md
   - command-line.md

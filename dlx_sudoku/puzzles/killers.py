@@ -35,7 +35,8 @@ def add_cages(
     rivals: list[bytes] = []
     for _ in range(MOST_SEARCHES if layout.size <= LARGEST_CLUELESS else 0):
         killer = replaced(layout, cages=cages.with_totals())
-        solver, found = solver_for(killer), []
+        solver = solver_for(killer)
+        found: list[bytes] = []
         solver.start(())
         while len(found) < RIVALS_AT_ONCE and (more := solver.next_grids(RIVALS_AT_ONCE, PATIENCE)):
             found += [other for other in more if other != grid]

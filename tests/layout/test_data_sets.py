@@ -42,7 +42,9 @@ def test_the_canonical_form_is_the_least_equivalent(box):
         assert sudoku.canonical() == least_by_brute_force(sudoku)
 
 
-def test_the_published_number_of_different_4x4_grids():
+def test_published_facts():
+    least = "123456789456789123789123456214365897365897214897214365531642978642978531978531642"
+    assert Sudoku(least).shuffled(seed=1).canonical() == least
     assert len({grid.canonical() for grid in Sudoku("." * 16).solutions()}) == 2
 
 
