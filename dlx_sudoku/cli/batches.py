@@ -11,7 +11,7 @@ from dlx_sudoku.cli.output import Output
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.formats.sudoku.kinds import INVALID
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault, read_batches
-from dlx_sudoku.formats.sudoku.tables import Table
+from dlx_sudoku.formats.sudoku.tables import Column, Table
 from dlx_sudoku.layout import CLASSIC, Layout
 from dlx_sudoku.search.engines.core import target_for
 from dlx_sudoku.search.running.job import Deadline, thread_count
@@ -90,7 +90,7 @@ class PuzzleRun:
 
     def _read(self) -> Iterator[Batch | Fault | InputError]:
         for source in self._sources:
-            reads = read_batches(source, self._layout)
+            reads = read_batches(source, self._layout, self._args.input_format)
             while True:
                 try:
                     with self._display.timing("read"):
@@ -110,7 +110,14 @@ class PuzzleRun:
         return bool(output) and any(same_file(name, output) for name in self._args.inputs)
 
 
-def word_table(column: str, fault: Fault, puzzle: tuple[Layout, bytes] | None = None) -> Table:
-    """The record that stands where there is no answer."""
-    layout, cells = puzzle or (CLASSIC, b"")
-    return Table(layout, {"puzzle": cells or [None], column: [fault.word]}, (column,))
+def puzzle_table(batch: Batch, columns: dict[str, Column], shown: tuple[str, ...]) -> Table:
+    """The records of a batch: its puzzles, with their marks and their layout, and more columns."""
+    columns = {"puzzle": batch.cells, **columns}
+    return Table(batch.layout, columns, shown, batch.marks, batch.own_layout)
+
+
+def word_table(column: str, fault: Fault, puzzle: Batch | None = None) -> Table:
+    """The record that stands where there is no answer. It keeps the puzzle, if one was read."""
+    if puzzle is None:
+        return Table(CLASSIC, {"puzzle": [None], column: [fault.word]}, (column,))
+    return puzzle_table(puzzle, {column: [fault.word]}, (column,))

@@ -29,6 +29,7 @@ class Output:
     def __init__(self, file: BinaryIO, args: Namespace, display: Display) -> None:
         self._file, self._display, self._on_terminal = file, display, file.isatty()
         self.format: str = args.format or ("drawn" if self._on_terminal else "line")
+        self._may_switch = not args.format
         self.keep = True
         self._parted = False
         self._console: Any = None
@@ -42,11 +43,23 @@ class Output:
 
     def write(self, text: bytes | memoryview | str) -> None:
         """Write text. On a terminal, it takes the place of the progress bar, and shows at once."""
+        self._may_switch = False
         if self._on_terminal:
             self._display.make_room()
         self._file.write(text.encode(errors="backslashreplace") if isinstance(text, str) else text)
         if self._on_terminal:
             self.flush()
+
+    def switch_to_jsonl(self, what: str) -> None:
+        """Write jsonl instead, since the format cannot hold `what`.
+
+        It is an error if the user chose the format, or if something has been written in it.
+        """
+        why = f"the {self.format} format cannot hold {what}"
+        if not self._may_switch:
+            raise InputError(f"{why}; use --format jsonl, csv, svg or pdf")
+        self._display.note(f"written as jsonl, since {why}")
+        self.format = "jsonl"
 
     def paragraph(self, text: bytes | memoryview | str) -> None:
         """Write text, with an empty line between it and the paragraph before."""

@@ -7,10 +7,10 @@ from typing import Any, cast
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import PICTURE_FORMATS
 from dlx_sudoku.cli.output import Output
-from dlx_sudoku.formats.sudoku.tables import TEXT_FORMATS, Table, as_lines, csv_header
+from dlx_sudoku.formats.sudoku.tables import TEXT_FORMATS, Table, as_lines, csv_header, holds
 from dlx_sudoku.layout import split_cells
 
-Prepared = tuple[Table, bytes]
+Prepared = tuple[Table, str, bytes]
 
 CAPTIONS = {"difficulty": "{}", "rating": "rated {}", "clues": "{} clues"}  # by column
 
@@ -23,21 +23,24 @@ class RecordWriter:
 
     def __init__(self, output: Output, display: Display) -> None:
         self._output, self._display = output, display
-        self._header_due = output.format == "csv"
+        self._header = b""
 
     def prepare(self, table: Table) -> Prepared:
-        """Turn records into text, unless they are to be drawn."""
+        """Turn records into text, unless they are to be drawn. Return the arguments of `write`."""
         with self._display.timing("format"):
-            as_text = TEXT_FORMATS.get(self._output.format)
-            return table, as_text(table) if as_text else b""
+            as_text = TEXT_FORMATS.get(format := self._output.format)
+            return table, format, as_text(table) if as_text else b""
 
-    def write(self, table: Table, text: bytes) -> None:
-        """Write prepared records."""
+    def write(self, table: Table, format: str, text: bytes) -> None:
+        """Write records that were prepared for a format, which may have changed since."""
         output = self._output
+        if not holds(output.format, table):
+            output.switch_to_jsonl("a puzzle's own cages, groups or regions")
+        if format != output.format:
+            _, _, text = self.prepare(table)
         with self._display.timing("write"):
-            if self._header_due:
-                output.write(csv_header(table))
-                self._header_due = False
+            if output.format == "csv":
+                self._write_header(table)
             if output.format == "grid":
                 output.paragraph(memoryview(text)[:-1])
             elif output.format == "pdf" and _has_cells(table, "puzzle", "solution"):
@@ -53,6 +56,13 @@ class RecordWriter:
             else:
                 output.write(text or as_lines(table))
             output.flush()
+
+    def _write_header(self, table: Table) -> None:
+        """Write the header of CSV, and again whenever the column for a layout comes or goes."""
+        header = csv_header(table)
+        if not self._header or (header != self._header and _has_cells(table, "puzzle")):
+            self._output.write(header)
+            self._header = header
 
 
 def _has_cells(table: Table, *names: str) -> bool:
@@ -74,8 +84,10 @@ def _pictures(table: Table, name: str) -> Iterator[Any]:
 
     layout, cells = table.layout, cast(bytes, table.columns[name])
     clues = cast(bytes, table.columns.get("puzzle", cells))
-    for grid, given in zip(split_cells(cells, layout), split_cells(clues, layout), strict=True):
-        yield picture_of(layout, grid, given)
+    marks, volume = table.marks if name == "puzzle" else b"", layout.size**3
+    grids = zip(split_cells(cells, layout), split_cells(clues, layout), strict=True)
+    for k, (grid, given) in enumerate(grids):
+        yield picture_of(layout, grid, given, marks[k * volume : (k + 1) * volume])
 
 
 def _captions(table: Table) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any, NamedTuple
 
-from dlx_sudoku.cli.batches import PuzzleRun, word_table
+from dlx_sudoku.cli.batches import PuzzleRun, puzzle_table, word_table
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_inputs, add_layout, add_output
 from dlx_sudoku.cli.output import open_output
@@ -90,11 +90,11 @@ def _record(args: Namespace, puzzle: Batch, solutions: int, deadline: Deadline) 
             f"  {step.rating} {step}\n" if args.rating else f"  {step}\n"
             for step in steps_of(layout, cells, deadline, marks)
         )
-    return _Record(Table(layout, columns, shown), sentences)
+    return _Record(puzzle_table(puzzle, columns, shown), sentences)
 
 
 def _refusal(args: Namespace, fault: Fault, puzzle: Batch | None = None) -> _Record:
-    table = word_table("difficulty", fault, puzzle and (puzzle.layout, puzzle.cells))
+    table = word_table("difficulty", fault, puzzle)
     table.columns.update({name: [None] for name in ("rating", "steps") if getattr(args, name)})
     return _Record(table, fault=fault)
 

@@ -1,9 +1,9 @@
-"""`dlx-sudoku solve`, and the course form `-s`."""
+"""`dlx-sudoku solve`, and the course form `-s`: solves puzzles, or counts their solutions."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from dlx_sudoku.cli.batches import PuzzleRun, word_table
+from dlx_sudoku.cli.batches import PuzzleRun, puzzle_table, word_table
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_inputs, add_layout, add_output, positive
 from dlx_sudoku.cli.inputs import require
@@ -54,25 +54,24 @@ def run(args: Namespace, display: Display) -> None:
 
 
 def _counts(job: PuzzleRun, batch: Batch, limit: int | None) -> list[tuple[Fault | None, Table]]:
-    counts = count_cells(
-        rules_of(batch.layout), batch.cells, limit or NO_LIMIT, job.target, job.deadline
-    )
-    return [(None, Table(batch.layout, {"puzzle": batch.cells, "count": counts}, ("count",)))]
+    rules, most = rules_of(batch.layout), limit or NO_LIMIT
+    counts = count_cells(rules, batch.cells, most, job.target, job.deadline, batch.marks)
+    return [(None, puzzle_table(batch, {"count": counts}, ("count",)))]
 
 
 def _solutions(job: PuzzleRun, batch: Batch) -> Iterator[tuple[Fault | None, Table]]:
-    """A table for each run of solved puzzles, and one for each puzzle between."""
-    layout, area, start = batch.layout, batch.layout.area, 0
-    found, solutions = solve_cells(rules_of(layout), batch.cells, job.target, job.deadline)
-    found.append(0)
+    """A table for each run of solved puzzles, and a fault and a table for each one between."""
+    rules, area, start = rules_of(batch.layout), batch.layout.area, 0
+    found, solutions = solve_cells(rules, batch.cells, job.target, job.deadline, batch.marks)
+    found.append(0)  # This ends the last run.
     while start < len(batch.lines):
         end = found.index(0, start)
         if end > start:
-            span = slice(start * area, end * area)
-            columns = {"puzzle": batch.cells[span], "solution": solutions[span]}
-            yield None, Table(layout, {**columns}, ("solution",))
-        if puzzle := batch.cells[end * area : (end + 1) * area]:
-            why = f"{NO_SOLUTION}: {why_unsolvable(layout, puzzle)}"
+            solved, grids = batch.part(slice(start, end)), solutions[start * area : end * area]
+            yield None, puzzle_table(solved, {"solution": grids}, ("solution",))
+        if end < len(batch.lines):
+            puzzle = batch.part(slice(end, end + 1))
+            why = f"{NO_SOLUTION}: {why_unsolvable(batch.layout, puzzle.cells, puzzle.marks)}"
             fault = Fault(batch.source, batch.lines[end], NO_SOLUTION, why)
-            yield fault, word_table("solution", fault, (layout, puzzle))
+            yield fault, word_table("solution", fault, puzzle)
         start = end + 1
