@@ -34,7 +34,8 @@ class PuzzleRun:
         self.records = 0
         self._args, self._display = args, display
         self._layout = layout_arguments(args)
-        Layout(**self._layout)  # Refuse bad flags now, or the first file would get the blame.
+        # This also refuses bad flags now, before the first file can get the blame.
+        self._regions = Layout(**self._layout).regions
         self._sources = puzzle_sources(args, display)
         if args.output in (None, "-") and any(same_file(n, "/dev/stdout") for n in args.inputs):
             raise InputError("standard output goes to a file that this command reads")
@@ -101,6 +102,8 @@ class PuzzleRun:
                 if read is None:
                     break
                 if isinstance(read, Batch):
+                    if read.layout.regions == self._regions:  # The same flags will read it back.
+                        read = read._replace(own_layout=False)
                     yield from map(read.part, self._pace.spans(len(read.lines)))
                 else:
                     yield read
