@@ -14,6 +14,7 @@ using namespace sweep;
 using Unlocked = nb::gil_scoped_release;
 using Move = std::tuple<nb::int_, nb::int_, nb::int_>;
 using GaugeFields = std::tuple<int, Word, int64_t, int64_t, int64_t, int64_t>;
+using RuleFields = std::tuple<int, int, std::vector<int>, bool>;
 using StepFields = std::tuple<std::vector<Move>, std::vector<GaugeFields>, nb::int_, nb::int_>;
 
 static_assert(std::endian::native == std::endian::little,
@@ -96,9 +97,9 @@ void look_back(Walkers& walkers, const Layer& reached, const StepFields& fields,
   walkers.look_back(reached, step, begin, end);
 }
 
-auto grow_order(const Matrix& matrix, const std::vector<int>& sizes, int start, int window,
-                bool newest) {
-  Order order = Growth(matrix, sizes).grow(start, window, newest);
+auto grow(const Graph& graph, const RuleFields& rule) {
+  const auto& [start, window, heights, mirrored] = rule;
+  Order order = Growth(graph, window, heights, mirrored).grow(start);
   return std::tuple(std::move(order.options), std::move(order.ends), std::move(order.widths),
                     std::move(order.first), std::move(order.last));
 }
@@ -106,7 +107,10 @@ auto grow_order(const Matrix& matrix, const std::vector<int>& sizes, int start, 
 }  // namespace
 
 void bind_sweep(nb::module_& module) {
-  module.def("grow_order", grow_order, nb::call_guard<Unlocked>());
+  nb::class_<Graph>(module, "Graph")
+      .def(nb::init<const Matrix&, const std::vector<int>&>(), nb::keep_alive<1, 2>())
+      .def("grow", grow, nb::call_guard<Unlocked>())
+      .def("smooth", &Graph::smooth, nb::call_guard<Unlocked>());
   nb::class_<Layer>(module, "Layer")
       .def(nb::init<>())
       .def("reset", &Layer::reset)

@@ -164,10 +164,14 @@ class Layer {
 
   template <int kWords>
   void deliver(std::span<const Word> parcel, Table& table, int earlier_digits) const {
-    const size_t stride = kHeader + (kWords ? kWords : words_), ahead = 16 * stride;
+    const size_t stride = kHeader + (kWords ? kWords : words_), ahead = 12 * stride;
     const int digits = std::min(earlier_digits, digits_);  // Any others are 0.
+    const bool is_large = table.is_large();
     for (size_t at = 0; at < parcel.size(); at += stride) {
-      if (at + ahead < parcel.size()) table.prefetch(parcel[at + ahead]);
+      if (is_large && at + 2 * ahead < parcel.size()) {
+        table.fetch_slot(parcel[at + 2 * ahead]);
+        table.fetch_record(parcel[at + ahead]);
+      }
       const auto count = reinterpret_cast<const Word*>(uintptr_t(parcel[at + 1]));
       table.add<kWords>(&parcel[at + kHeader], parcel[at], count, digits);
     }

@@ -1,13 +1,13 @@
-// Grows one order of the options for a sweep. engines/sweep/order.py is the specification, and
-// defines pivots, rules and widths.
-//
-// Invariant, between pivots: an item is in `open_` if some but not all of its options are passed,
-// and `width_` is the sum of the items' widths.
+// Grows orders of the options for a sweep. engines/sweep/growth.py is the specification, and
+// defines pivots, rules, widths and heights.
 #pragma once
 
+#include <cassert>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <set>
+#include <span>
 #include <tuple>
 
 #include "search/matrix.h"
@@ -20,85 +20,155 @@ struct Order {
   std::vector<int> first, last;
 };
 
-class Growth {
+// What all the orders of one matrix share.
+class Graph {
  public:
-  Growth(const Matrix& matrix, const std::vector<int>& sizes)
-      : matrix_(matrix), items_(matrix.item_count), passed_(matrix.option_count()) {
+  static constexpr int kTop = 1 << 30;  // Heights run from 0 to this.
+
+  Graph(const Matrix& matrix, const std::vector<int>& sizes)
+      : matrix(matrix), starts_(matrix.item_count + 1), holders_(matrix.entry_count()) {
     require(length(sizes) == matrix.item_count, "one size an item");
-    for (int item : matrix.items) ++items_[item].left;
+    for (int item : matrix.items) ++starts_[item];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    for (int entry = matrix.entry_count() - 1; entry >= 0; --entry) {
+      holders_[--starts_[matrix.items[entry]]] = matrix.owners[entry];
+    }
     for (int item = 0; item < matrix.item_count; ++item) {
       require(0 <= sizes[item] && sizes[item] < 1 << 20, "a size is out of range");
-      items_[item].size = sizes[item];
-      items_[item].holders.reserve(items_[item].left);
+      const double total = length(holders(item));
+      require(total > 0, "an item has no option");
+      for (int left = 0; left <= total; ++left) {
+        const double evenness = std::sqrt(4.0 * left * (total - left)) / total;
+        widths_.push_back(int(sizes[item] * std::sqrt(evenness)));
+      }
     }
-    for (int entry = 0; entry < matrix.entry_count(); ++entry) {
-      items_[matrix.items[entry]].holders.push_back(matrix.owners[entry]);
-    }
-    order_.first.resize(matrix.item_count);
-    order_.last.resize(matrix.item_count);
   }
 
-  Order grow(int start, int window, bool newest) && {
-    require(0 <= start && start < matrix_.item_count && window >= 0, "no such start or window");
-    tick_ = newest ? -1 : 1;
-    for (int k = 0; k < matrix_.item_count; ++k) {
-      take((start + k) % matrix_.item_count);
-      while (window > 0 && !open_.empty()) take(best_pivot(window));
+  std::span<const int> holders(int item) const {
+    return std::span(holders_).subspan(starts_[item], starts_[item + 1] - starts_[item]);
+  }
+
+  std::span<const int> row(int option) const {
+    const int begin = matrix.starts[option];
+    return std::span(matrix.items).subspan(begin, matrix.starts[option + 1] - begin);
+  }
+
+  int width(int item, int left) const { return widths_[starts_[item] + item + left]; }
+
+  std::vector<int> smooth(std::vector<int> heights, int rounds) const {
+    require(length(heights) == matrix.item_count && !heights.empty(), "one height an item");
+    std::vector<int> centers(matrix.option_count());
+    for (int round = 0; round < rounds; ++round) {
+      const auto [least, most] = std::ranges::minmax(heights);
+      const double stretch = kTop / (double(most) - least + 1);
+      for (int& height : heights) height = int((double(height) - least) * stretch);
+      for (int option = 0; option < length(centers); ++option) {
+        centers[option] = mean(heights, row(option));
+      }
+      for (int item = 0; item < length(heights); ++item)
+        heights[item] = mean(centers, holders(item));
     }
+    return heights;
+  }
+
+  const Matrix& matrix;
+
+ private:
+  static int mean(const std::vector<int>& values, std::span<const int> places) {
+    int64_t sum = 0;
+    for (int place : places) sum += values[place];
+    return places.empty() ? 0 : int(double(sum) / length(places));
+  }
+
+  std::vector<int> starts_, holders_;
+  std::vector<int> widths_;  // by item, and then by its options left
+};
+
+// One order as it grows. Invariant, between pivots: `open_` has the items of which some but not all
+// options are passed, in the order of their keys, and `width_` is the sum of all items' widths.
+class Growth {
+ public:
+  Growth(const Graph& graph, int window, std::vector<int> heights, bool mirrored)
+      : graph_(graph),
+        matrix_(graph.matrix),
+        window_(window),
+        tick_(heights.empty() ? -1 : 1),
+        mirrored_(mirrored),
+        heights_(std::move(heights)),
+        items_(matrix_.item_count),
+        passed_(matrix_.option_count()) {
+    require(heights_.empty() || heights_.size() == items_.size(), "one height an item");
+    for (int item = 0; item < length(items_); ++item)
+      items_[item].left = length(graph.holders(item));
+    order_.first.resize(items_.size());
+    order_.last.resize(items_.size());
+  }
+
+  Order grow(int start) && {
+    require(0 <= start && start < length(items_), "no such item");
+    for (int k = 0; k < length(items_); ++k) {
+      take((start + k) % length(items_));
+      while (!open_.empty()) take(best_pivot());
+    }
+    assert(width_ == 0);
     return std::move(order_);
   }
 
  private:
+  using Key = std::tuple<int, int, int>;  // height or options left; age; item
+
   struct Item {
-    std::vector<int> holders;
-    int size = 0, left = 0, width = 0;
-    int age = 0;      // 0 until it opens. Ages fall if the newest items come first.
+    int left = 0;
+    int age = 0;      // 0 until it opens. Without heights, ages fall, so the newest comes first.
     int touches = 0;  // by the options of the pivot in hand
-    int claimed_until =
-        0;  // Every option of the latest step claims it, if this is where that ends.
+    int claimed_until = 0;  // Every option of the latest group claims it, if the group ends here.
   };
 
-  static int width_of(const Item& item, int left) {
-    const double total = length(item.holders);
-    return int(item.size * std::sqrt(std::sqrt(4.0 * left * (total - left)) / total));
+  Key key_of(int item) const {
+    return {heights_.empty() ? items_[item].left : heights_[item], items_[item].age, item};
+  }
+
+  // How much wider the frontier gets when so many more of an item's options are passed.
+  int change(int item, int passed) const {
+    return graph_.width(item, items_[item].left - passed) - graph_.width(item, items_[item].left);
   }
 
   // Lists the items of the pivot's remaining options in `touched_`, and sets their `touches`.
   void touch(int pivot) {
     touched_.clear();
-    for (int option : items_[pivot].holders) {
+    for (int option : graph_.holders(pivot)) {
       if (passed_[option]) continue;
-      for (int entry = matrix_.starts[option]; entry < matrix_.starts[option + 1]; ++entry) {
-        if (items_[matrix_.items[entry]].touches++ == 0) touched_.push_back(matrix_.items[entry]);
+      for (int item : graph_.row(option)) {
+        if (items_[item].touches++ == 0) touched_.push_back(item);
       }
     }
   }
 
-  int best_pivot(int window) {
-    if (window == 1) return std::get<2>(*open_.begin());
-    std::tuple<int64_t, int, int> best = {INT64_MAX, 0, 0};
-    for (const auto& [left, age, pivot] : open_) {
-      if (window-- == 0) break;
+  int best_pivot() {
+    if (window_ == 1) return std::get<2>(*open_.begin());
+    std::tuple<int64_t, int, int, int> best = {INT64_MAX, 0, 0, 0};
+    int candidates = 0;
+    for (const auto& [height, age, pivot] : open_) {
+      if (candidates++ == window_) break;
       touch(pivot);
       int64_t widening = 0;
-      for (int number : touched_) {
-        Item& item = items_[number];
-        widening += width_of(item, item.left - std::exchange(item.touches, 0)) - item.width;
-      }
-      best = std::min(best, {widening, age, pivot});
+      for (int item : touched_) widening += change(item, std::exchange(items_[item].touches, 0));
+      best = std::min(best, {widening, heights_.empty() ? 0 : height, age, pivot});
     }
-    return std::get<2>(best);
+    return std::get<3>(best);
   }
 
   void take(int pivot) {
     touch(pivot);
-    for (int item : touched_) open_.erase({items_[item].left, items_[item].age, item});
-    for (int option : items_[pivot].holders) {
+    for (int item : touched_) open_.erase(key_of(item));
+    const std::span<const int> holders = graph_.holders(pivot);
+    for (size_t k = 0; k < holders.size(); ++k) {
+      const int option = holders[mirrored_ ? holders.size() - 1 - k : k];
       if (!passed_[option]) pass(option);
     }
     for (int item : touched_) {
       items_[item].touches = 0;
-      if (items_[item].left > 0) open_.insert({items_[item].left, items_[item].age, item});
+      if (window_ > 0 && items_[item].left > 0) open_.insert(key_of(item));
     }
   }
 
@@ -120,15 +190,17 @@ class Growth {
       order_.ends.emplace_back();
       order_.widths.emplace_back();
     }
-    const int step = length(order_.ends) - 1;
+    const int group = length(order_.ends) - 1;
     for (int entry = begin; entry < end; ++entry) {
       const int number = matrix_.items[entry];
       Item& item = items_[number];
       if (joins ? claimed_by_all(entry) : claims(entry)) item.claimed_until = before + 1;
-      if (item.age == 0) item.age = clock_ += tick_, order_.first[number] = step;
-      if (--item.left == 0) order_.last[number] = step;
-      const int width = width_of(item, item.left);
-      width_ += width - std::exchange(item.width, width);
+      if (item.age == 0) {
+        item.age = clock_ += tick_;
+        order_.first[number] = group;
+      }
+      width_ += change(number, 1);
+      if (--item.left == 0) order_.last[number] = group;
     }
     passed_[option] = true;
     order_.options.push_back(option);
@@ -136,12 +208,16 @@ class Growth {
     order_.widths.back() = width_;
   }
 
+  const Graph& graph_;
   const Matrix& matrix_;
+  const int window_, tick_;
+  const bool mirrored_;
+  const std::vector<int> heights_;
   std::vector<Item> items_;
   std::vector<char> passed_;
-  std::set<std::tuple<int, int, int>> open_;  // options left, age, item
+  std::set<Key> open_;
   std::vector<int> touched_;
-  int clock_ = 0, tick_ = 1;
+  int clock_ = 0;
   int64_t width_ = 0;
   Order order_;
 };

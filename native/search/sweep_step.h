@@ -27,20 +27,18 @@ void with_words(int words, auto work) {
   work(std::integral_constant<int, 0>());
 }
 
+inline Word add_word(Word a, Word b, bool& carry) {
+  const Word partial = a + b, sum = partial + carry;
+  carry = (partial < a) | (sum < partial);
+  return sum;
+}
+
 // Adds a number of no more digits than the sum has. A carry out of the last digit is dropped.
 inline void add(Word* sum, int sum_digits, const Word* term, int term_digits) {
   assert(term_digits <= sum_digits);
-  DoubleWord carry = 0;
-  for (int k = 0; k < term_digits; ++k) {
-    carry += DoubleWord{sum[k]} + term[k];
-    sum[k] = Word(carry);
-    carry >>= 64;
-  }
-  for (int k = term_digits; k < sum_digits; ++k) {
-    carry += sum[k];
-    sum[k] = Word(carry);
-    carry >>= 64;
-  }
+  bool carry = false;
+  for (int k = 0; k < term_digits; ++k) sum[k] = add_word(sum[k], term[k], carry);
+  for (int k = term_digits; k < sum_digits; ++k) sum[k] = add_word(sum[k], 0, carry);
 }
 
 // Adds a * b to a sum that has at least a.size() + b.size() digits.
@@ -75,74 +73,77 @@ struct Step {
   // state that the move leads to. That state is gone after the call.
   //
   // Whether a move is allowed cannot be predicted. So the records go in small blocks, and each
-  // move first lists those that allow it, in a loop without jumps.
+  // move first lists those that allow it, in a loop without jumps. Most records allow no option at
+  // all, since the step's pivot is covered, and those are left out first.
   template <int kWords>
   void successors(std::span<const Word> records, int stride, auto found) const {
-    constexpr size_t kBlock = 256;
-    const int n = kWords ? kWords : words;
-    Words scratch(3 * n);
-    Word *tested = &scratch[0], *wanted = &scratch[n], *after = &scratch[2 * n];
-    const Words none(n), forbidden_by_all = common_forbid();
-    std::array<const Word*, kBlock> block, unblocked, allowing;
+    Mask<kWords> tested = blank<kWords>(), wanted = tested, after = tested, none = tested;
+    Mask<kWords> sets = tested, adds = tested, kept = tested, common = tested;
+    const size_t n = tested.size();
+    for (size_t w = 0; w < n; ++w) kept[w] = keep[w], common[w] = ~Word{0};
+    for (size_t k = n; k < forbid.size(); ++k) common[k % n] &= forbid[k];
+    const bool has_gauges = !gauges.empty();
+    std::array<const Word*, 256> block, unblocked, allowing;
     for (size_t at = 0; at < records.size();) {
-      int size = 0;
-      for (; size < int(kBlock) && at < records.size(); at += stride) block[size++] = &records[at];
-      const std::span all(block.data(), size);
-      const auto free = select<kWords>(all, forbidden_by_all.data(), none.data(), unblocked.data());
+      size_t size = 0;
+      for (; size < block.size() && at < records.size(); at += stride) block[size++] = &records[at];
+      const std::span all(block.data(), size), free = select(all, common, none, unblocked.data());
       for (int move = 0; move < move_count(); ++move) {
-        Word hopeless = 0;
-        for (int w = 0; w < n; ++w) {
-          wanted[w] = need[w] & ~put[move * n + w];
+        Word hopeless = 0;  // bits that must be set afterward, and clear before
+        for (size_t w = 0; w < n; ++w) {
+          sets[w] = put[move * n + w], adds[w] = add[move * n + w];
+          wanted[w] = need[w] & ~sets[w];
           tested[w] = wanted[w] | forbid[move * n + w];
           hopeless |= wanted[w] & forbid[move * n + w];
         }
         if (hopeless) continue;
-        for (const Word* record : select<kWords>(move ? free : all, tested, wanted, &allowing[0])) {
-          if (apply<kWords>(record, move, after)) found(record, move, after);
+        for (const Word* record : select(move > 0 ? free : all, tested, wanted, allowing.data())) {
+          bool carry = false;
+          for (size_t w = 0; w < n; ++w) after[w] = add_word(record[w] | sets[w], adds[w], carry);
+          if (has_gauges && !settle_counters(after)) continue;
+          for (size_t w = 0; w < n; ++w) after[w] &= kept[w];
+          found(record, move, after.data());
         }
       }
     }
   }
 
  private:
-  // The bits that rule out every move but the first, which takes no option.
-  Words common_forbid() const {
-    Words common(words, ~Word{0});
-    for (int k = words; k < length(forbid); ++k) common[k % words] &= forbid[k];
-    return common;
+  // A mask of a known size stays in registers.
+  template <int kWords>
+  using Mask = std::conditional_t<kWords == 0, Words, std::array<Word, kWords>>;
+
+  template <int kWords>
+  Mask<kWords> blank() const {
+    Mask<kWords> mask{};
+    if constexpr (kWords == 0) mask.resize(words);
+    return mask;
   }
 
   // Lists the records whose tested bits are the wanted ones.
-  template <int kWords>
-  std::span<const Word*> select(std::span<const Word*> records, const Word* __restrict tested,
-                                const Word* __restrict wanted, const Word** list) const {
+  static std::span<const Word*> select(std::span<const Word*> records, const auto& tested,
+                                       const auto& wanted, const Word** list) {
     size_t size = 0;
+#pragma GCC unroll 4
     for (const Word* record : records) {
       Word wrong = 0;
-      for (int w = 0; w < (kWords ? kWords : words); ++w) {
-        wrong |= (record[w] & tested[w]) ^ wanted[w];
-      }
+      for (size_t w = 0; w < tested.size(); ++w) wrong |= (record[w] & tested[w]) ^ wanted[w];
       list[size] = record;
       size += wrong == 0;
     }
     return {list, size};
   }
 
-  // Makes a move that the flags and colors allow. Returns false if a counter does not.
-  template <int kWords>
-  bool apply(const Word* state, int move, Word* __restrict after) const {
-    const int n = kWords ? kWords : words;
-    for (int w = 0; w < n; ++w) after[w] = state[w] | put[move * n + w];
-    sweep::add(after, n, &add[move * n], n);
+  // Applies the gauges. Returns false if a counter is out of its bounds.
+  bool settle_counters(auto& state) const {
     bool within = true;
     for (const Gauge& gauge : gauges) {
-      Word& word = after[kWords == 1 ? 0 : gauge.place / 64];
+      Word& word = state[state.size() == 1 ? 0 : gauge.place / 64];
       const int64_t times = word >> gauge.place % 64 & gauge.mask;
       within &= (gauge.least <= times) & (times <= gauge.most);
       const bool safe = (gauge.first_safe <= times) & (times <= gauge.last_safe);
       word -= Word(safe * (times - gauge.first_safe)) << gauge.place % 64;
     }
-    for (int w = 0; w < n; ++w) after[w] &= keep[w];
     return within;
   }
 };

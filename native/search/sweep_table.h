@@ -53,12 +53,12 @@ class Buffer {
 // Each table has cache lines of its own, since each is filled by its own thread.
 class alignas(64) Table {
  public:
-  static constexpr size_t kMostStates = size_t{1} << 30;
+  static constexpr size_t kMostStates = size_t{1} << 29;
 
   void reset(int words, int digits, size_t expected) {
     words_ = words, digits_ = digits, size_ = 0;
     records_.clear();
-    resize_slots(std::bit_ceil(2 * std::min(expected, kMostStates) + 16));
+    resize_slots(std::bit_ceil(3 * std::min(expected, kMostStates) + 16));
   }
 
   size_t size() const { return size_; }
@@ -72,7 +72,15 @@ class alignas(64) Table {
     return copy;
   }
 
-  void prefetch(Word hash) const { __builtin_prefetch(&slots_[hash >> shift_]); }
+  // Whether it is likely to outgrow a core's own cache.
+  bool is_large() const { return slots_.size() > 1 << 16; }
+
+  // These two fetch into the cache what `add` will read, first the slot and then its record.
+  void fetch_slot(Word hash) const { __builtin_prefetch(&slots_[hash >> shift_]); }
+  void fetch_record(Word hash) const {
+    const size_t number = std::max(slots_[hash >> shift_] & mask_, 1u) - 1;
+    __builtin_prefetch(records().data() + number * (words_ + digits_));
+  }
 
   // The number of a state's record, or -1.
   template <int kWords>

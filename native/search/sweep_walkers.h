@@ -42,18 +42,18 @@ class Walkers {
     });
   }
 
-  void step_back(const std::vector<int>& options) {
+  void step_back(const std::vector<std::vector<int>>& choices) {
     const std::vector<size_t> starts = sort_arrivals();
     std::vector<const Arrival*> taken;
     for (size_t walker = 0; walker < paths_.size(); ++walker) {
       const size_t place = place_of_[walker];
       taken.push_back(choose(&ranks_[walker * digits_], starts[place], starts[place + 1]));
-      require(taken.back() && taken.back()->move <= length(options), "a walker has no way back");
+      require(taken.back() && taken.back()->move < length(choices), "a walker has no way back");
     }
     // Most looks at the places miss, which is quickest in a sparse table.
     places_.reset(words_, 1, 4 * places_.size());
     for (size_t walker = 0; walker < paths_.size(); ++walker) {
-      if (taken[walker]->move > 0) paths_[walker].push_back(options[taken[walker]->move - 1]);
+      for (int option : choices[taken[walker]->move]) paths_[walker].push_back(option);
       place_of_[walker] = enter(&sources_[taken[walker]->source]);
     }
     arrivals_.clear();

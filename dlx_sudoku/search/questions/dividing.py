@@ -40,7 +40,7 @@ class Attempt:
 
     def __init__(self, job: Job, amounts: Sequence[int] = (), max_bytes: int = 0) -> None:
         self._job = job
-        plan = Plan(job.matrix, job.target, amounts)
+        plan = Plan(job.matrix, job.target, amounts, job.deadline.check)
         self.sweep = Sweep(plan, job.target, job.workers, max_bytes or MEMO_BYTES)
         self._next_report = time.monotonic() + ROUND_SECONDS
 

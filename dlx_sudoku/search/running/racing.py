@@ -20,6 +20,7 @@ from dlx_sudoku.search.running.sweeping import Notes, SweepCounter
 HEAD_START_SECONDS = 0.001  # The search's first turn, in which most counts end.
 TRIAL_SHARE = 0.03  # of the search's whole time, for a sweep that does not look better
 FAVORITES_LEAD = 16  # A sweep that looks better gets so many times as long as the search.
+LIMIT_IN_REACH = 10**9  # The search may well reach a lower limit, so it keeps half of the time.
 MEMO_SHARE = 4  # The search's memo gets this fraction of the memory, and the sweep the rest.
 
 
@@ -87,6 +88,8 @@ class Race:
     def advance(self, seconds: float, limit: float) -> None:
         """Count for about so long, or until the total reaches the limit."""
         end, self._limit = time.monotonic() + seconds, limit
+        if limit < LIMIT_IN_REACH:
+            self._lead = 1
         while True:
             if self._sweep and (turn := self._sweeps_turn(self._sweep)):
                 self._sweep.advance(min(turn, seconds), limit)

@@ -23,8 +23,8 @@ Notes = dict[str, Any]
 
 # These model seconds, and decide only which counter gets time. Measure them with a profile of
 # `python -m benchmarks --only structure`.
-PLANNING_SECONDS, PLANNING_SECONDS_PER_ENTRY = 3e-4, 1e-6
-STEP_SECONDS, TRY_SECONDS = 2e-5, 1e-8
+PLANNING_SECONDS, ENTRY_SECONDS, OPTION_OR_ITEM_SECONDS = 4e-4, 5e-7, 2e-6
+STEP_SECONDS, TRY_SECONDS = 4e-5, 5e-9
 PYTHON_SLOWDOWN = 30
 
 
@@ -50,7 +50,8 @@ def job_for(job: Job, matrix: Matrix, progress: Any = None) -> Job:
 
 def planning_seconds(job: Job) -> float:
     """About how long it takes to simplify the job's matrix and to plan a sweep."""
-    seconds = PLANNING_SECONDS + PLANNING_SECONDS_PER_ENTRY * len(job.matrix.items)
+    seconds = PLANNING_SECONDS + ENTRY_SECONDS * len(job.matrix.items)
+    seconds += OPTION_OR_ITEM_SECONDS * (job.matrix.option_count + job.matrix.item_count)
     return seconds if job.target else seconds * PYTHON_SLOWDOWN
 
 
@@ -138,7 +139,7 @@ class SweepCounter:
         """Its whole state. Without the work on the part in hand, that is small."""
         notes = _tally_notes(self)
         if self._work and with_work:
-            notes |= {"work": self._work.notes(), "digest": self._work.digest()}
+            notes["work"] = self._work.notes()
         return notes
 
     def restore(self, notes: Notes) -> None:
@@ -146,7 +147,7 @@ class SweepCounter:
         _restore_tally(self, notes)
         if "work" in notes:
             self._begin()
-            if self._work and self._work.digest() == notes["digest"]:
+            if self._work:
                 self._work.restore(notes["work"])
 
     def _begin(self) -> None:
@@ -171,10 +172,9 @@ class _Sweeping:
     def __init__(self, job: Job, max_bytes: int, piece: Piece) -> None:
         self.piece, self.count = piece, None
         self.sweep = Sweep(Plan(piece.matrix, job.target), job.target, job.workers, max_bytes)
-        self._batches = self.sweep.run(len(self.sweep.plan))
+        self._batches = self.sweep.run()
         self._sizes = [1]  # of the layers that this run has made
         self._slowdown = 1 if job.target else PYTHON_SLOWDOWN
-        self._log_states = self.sweep.plan.order.log_states()
 
     count: int | None
 
@@ -188,8 +188,9 @@ class _Sweeping:
 
     def advance(self, seconds: float) -> None:
         end = time.monotonic() + seconds
-        for ended_a_step in self._batches:
-            if ended_a_step:
+        for is_new in self._batches:
+            if is_new:
+                del self._sizes[self.sweep.position :]  # The sweep may have started over.
                 self._sizes.append(len(self.sweep.layer))
             if time.monotonic() >= end:
                 return
@@ -198,22 +199,27 @@ class _Sweeping:
     def forecast(self) -> float:
         """The widths give one guess, and the latest growth another. Both err on the high side."""
         plan, sizes = self.sweep.plan, self._sizes
-        log_states, left = self._log_states, len(plan) - self.sweep.position
+        log_states, left = plan.log_states, len(plan) - self.sweep.position
         if (span := len(sizes) // 4) > 0:
             growth = max(math.log2((sizes[-1] + 1) / (sizes[-1 - span] + 1)) / span, 0)
             log_states = min(log_states, math.log2(sizes[-1] * left + 1) + growth * left)
-        tries = 2 ** min(log_states, 500) * (1 + plan.matrix.option_count / len(plan))
+        tries = 2 ** min(log_states, 500) * (4 + plan.matrix.option_count / len(plan))
         return left * STEP_SECONDS + tries * TRY_SECONDS * self._slowdown
 
-    def digest(self) -> str:
+    def _digest(self) -> str:
         return _digest([self.piece.options, self.sweep.plan.layout()])
 
     def notes(self) -> Notes:
         layer = self.sweep.layer
         states = base64.b64encode(layer.dump()).decode()
-        return {"position": self.sweep.position, "digits": layer.digits, "states": states}
+        plan = {"rounds": self.sweep.plan.rounds, "digest": self._digest()}
+        return plan | {"position": self.sweep.position, "digits": layer.digits, "states": states}
 
     def restore(self, notes: Notes) -> None:
+        self.sweep.plan.repeat(notes.get("rounds", 0))
+        self.sweep.layer = self.sweep.lone_state()
+        if notes["digest"] != self._digest():
+            return
         self.sweep.position = notes["position"]
         self.sweep.layer = self.sweep.loaded(notes["digits"], base64.b64decode(notes["states"]))
         self._sizes = [len(self.sweep.layer)]
@@ -261,14 +267,17 @@ class _Multiplying:
         """The piece in hand stands for all, since a search of the whole would do it many times."""
         return self._counter.forecast()
 
-    def digest(self) -> str:
+    def _digest(self) -> str:
         return _digest([(piece.options, piece.matrix.arguments()) for piece in self._pieces])
 
     def notes(self) -> Notes:
         counter = _tally_notes(self._counter) | self._counter.notes()
-        return {"position": self._position, "product": hex(self._product), "counter": counter}
+        done = {"position": self._position, "product": hex(self._product)}
+        return done | {"digest": self._digest(), "counter": counter}
 
     def restore(self, notes: Notes) -> None:
+        if notes["digest"] != self._digest():
+            return
         self._product = int(notes["product"], 16)
         self._begin(notes["position"])
         _restore_tally(self._counter, notes["counter"])

@@ -1,11 +1,12 @@
-# The methods of Layer and Walkers are those of their specifications.
+# Each of these classes has the methods of its specification.
 from collections.abc import Sequence
 
-from dlx_sudoku.search.engines.sweep.layers import Layer as Layer
-from dlx_sudoku.search.engines.sweep.layers import Walkers as Walkers
+from dlx_sudoku.search.engines.sweep import growth, layers
 
 from .search import Matrix
 
-def grow_order(
-    matrix: Matrix, sizes: Sequence[int], start: int, window: int, newest: bool, /
-) -> tuple[list[int], list[int], list[int], list[int], list[int]]: ...
+class Graph(growth.Graph):
+    def __init__(self, matrix: Matrix, sizes: Sequence[int], /) -> None: ...
+
+class Layer(layers.Layer): ...
+class Walkers(layers.Walkers): ...

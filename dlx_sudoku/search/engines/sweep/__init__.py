@@ -9,8 +9,8 @@ at one point, each with its count. So the work grows with the frontier, and not 
 Read the files in this order:
 
 - `parts.py` simplifies a subproblem, and cuts it into independent parts.
-- `order.py` finds an order of the options that keeps the frontier narrow.
-- `plan.py` gives each item some bits of a state, and turns the options into masks.
+- `growth.py` grows one order of the options, and `order.py` looks for a narrow one.
+- `fields.py` gives each item some bits of a state, and `plan.py` turns the options into masks.
 - `layers.py` makes each layer from its neighbor. It is the specification of the compiled sweep.
 - `passes.py` goes through the layers, forward and backward, within a bound on memory.
 """

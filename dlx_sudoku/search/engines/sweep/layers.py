@@ -1,6 +1,6 @@
 """The layers of a sweep, in plain Python. They are the specification of the compiled ones.
 
-A state is a whole number, in which each open item has some bits; `plan.py` lays them out. The
+A state is a whole number, in which each open item has some bits; `fields.py` lays them out. The
 methods take a range of a layer's states at a time, so that their callers can watch the clock.
 """
 
@@ -16,10 +16,10 @@ the item will end within its bounds whatever follows. All counts in that range b
 
 
 class Step(NamedTuple):
-    """Options of which a solution holds at most one, and the checks that follow them.
+    """The ways to choose among the next few options, and the checks that follow them.
 
     Attributes:
-        moves: The move that takes no option, and then one move for each option.
+        moves: The move that takes no option, and then one for each other way.
         gauges: One for each counted item of these options.
         need: The bits that must be set afterward, since no later option could set them.
         keep: The bits of the items that are still open afterward.
@@ -143,16 +143,15 @@ class Walkers:
                 if after in self._arrivals:
                     self._arrivals[after].append((move, state, count))
 
-    def step_back(self, options: Sequence[int]) -> None:
-        """Move each walker to the layer that was looked at. These are the step's options."""
+    def step_back(self, choices: Sequence[Sequence[int]]) -> None:
+        """Move each walker to the layer that was looked at, given the options of each move."""
         for arrivals in self._arrivals.values():
             arrivals.sort()
         for k, (state, rank) in enumerate(self._walkers):
             for move, before, count in self._arrivals[state]:
                 if rank < count:
                     self._walkers[k] = before, rank
-                    if move:
-                        self._paths[k].append(options[move - 1])
+                    self._paths[k] += choices[move]
                     break
                 rank -= count
         self._arrivals = {state: [] for state, _ in self._walkers}

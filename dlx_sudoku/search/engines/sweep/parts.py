@@ -1,7 +1,8 @@
 """Simplifies a subproblem, and cuts what is left into parts that share no item."""
 
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain, compress, count
+import operator
+from collections.abc import Iterable
+from itertools import accumulate, chain, compress, count, filterfalse
 from typing import NamedTuple
 
 from dlx_sudoku.search.matrix import Matrix, Subproblem
@@ -82,19 +83,18 @@ class _Residual:
 
     def connected(self) -> Iterable[tuple[list[int], list[int]]]:
         """Yield the options and items of each part, without the items that constrain nothing."""
-        unseen_items = set(filter(self._constrains, range(self.matrix.item_count)))
-        unseen = set(compress(count(), self.live))
-        for first in compress(count(), self.live):
-            options, items, reached = [], [], unseen & {first}
+        seen = set(compress(count(), map(operator.not_, self.live)))
+        seen_items = set(filterfalse(self._constrains, range(self.matrix.item_count)))
+        for first in filterfalse(seen.__contains__, range(len(self.rows))):
+            options, items, reached = list[int](), list[int](), {first}
             while reached:
-                unseen -= reached
+                seen |= reached
                 options += reached
-                held = unseen_items.intersection(chain(*map(self.rows.__getitem__, reached)))
-                unseen_items -= held
+                held = set().union(*map(self.rows.__getitem__, reached)) - seen_items
+                seen_items |= held
                 items += held
-                reached = unseen.intersection(chain(*map(self.holders.__getitem__, held)))
-            if options:
-                yield sorted(options), sorted(items)
+                reached = set().union(*map(self.holders.__getitem__, held)) - seen
+            yield sorted(options), sorted(items)
 
     def piece(self, options: list[int], items: list[int]) -> Piece:
         """Make a matrix of these options and items alone."""
@@ -155,7 +155,7 @@ class _Residual:
         if room == 0 or self.weights:
             self._hide(o for o in self.holders[item] if self.weights.get((o, item), 1) > room)
 
-    def _hide(self, options: Iterable[int] | Sequence[int]) -> None:
+    def _hide(self, options: Iterable[int]) -> None:
         for option in filter(self.live.__getitem__, options):
             self.live[option] = False
             for item in self.rows[option]:

@@ -59,13 +59,20 @@ class Sweep:
         layer.load(data)
         return layer
 
-    def run(self, end: int) -> Iterator[bool]:
-        """Go on until `end` steps are done. After each batch, yield whether it ended a step."""
-        layer, spare = self.layer, self.engine.Layer()
-        given = layer  # It may be one that the caller keeps, so it is never filled again.
-        for k in range(self.position, end):
-            step = self.plan.step(k)
+    def run(self, end: int | None = None) -> Iterator[bool]:
+        """Go on until `end` steps are done. After each batch, yield whether the layer is a new one.
+
+        Without `end`, it goes to the last step, and starts over whenever it finds a better plan.
+        """
+        given, spare = self.layer, self.engine.Layer()
+        while self.position < (len(self.plan) if end is None else end):
+            layer, (step, _) = self.layer, self.plan.step(self.position)
             tries = len(layer) * len(step.moves)
+            ahead = len(layer) * (len(self.plan) - self.position)
+            if end is None and self.plan.improve(self.position, ahead):
+                self.position, self.layer = 0, self.lone_state()
+                yield True
+                continue
             threads = min(self._threads, tries // SHARED_FROM + 1)
             most = self.clear(spare, layer.bit_length() + tries.bit_length(), threads, len(layer))
             for begin, stop in self.batches(layer, step, threads):
@@ -74,9 +81,9 @@ class Sweep:
                 spare.follow(layer, step, begin, stop)
                 if len(spare) > most:
                     raise TooLarge
-            self.work += tries
-            layer, spare = spare, self.engine.Layer() if layer is given else layer
-            self.position, self.layer = k + 1, layer
+            self.position, self.layer, self.work = self.position + 1, spare, self.work + tries
+            # The layer that the pass began with may be one that its caller keeps.
+            spare = self.engine.Layer() if layer is given else layer
             yield True
 
     def clear(self, layer: Layer, count_bits: int, threads: int, expected: int) -> int:
@@ -93,7 +100,9 @@ class Sweep:
         return ((begin, min(begin + size, states)) for begin in range(0, states, size))
 
 
-def layers_backward(sweep: Sweep, end: int, room: int, tick: Tick) -> Iterator[tuple[int, Layer]]:
+def layers_backward(
+    sweep: Sweep, room: int, tick: Tick, end: int | None = None
+) -> Iterator[tuple[int, Layer]]:
     """Yield the layers, with their positions, from `end` back to where the sweep stands.
 
     They are made going forward, and kept. If they do not fit in `room` bytes, only every second
@@ -101,9 +110,11 @@ def layers_backward(sweep: Sweep, end: int, room: int, tick: Tick) -> Iterator[t
     """
     first = sweep.position
     kept, stride, used = [(first, sweep.layer)], 1, 0
-    for whole in sweep.run(end):
+    for is_new in sweep.run(end):
         tick(sweep.position / len(sweep.plan) / 2)
-        if whole and (sweep.position - first) % stride == 0:
+        if is_new and sweep.position == first:  # The sweep has started over.
+            kept, stride, used = [(first, sweep.layer.copy())], 1, 0
+        elif is_new and (sweep.position - first) % stride == 0:
             kept.append((sweep.position, sweep.layer.copy()))
             used += _bytes_of(sweep.layer)
             while used > room * 2 // 3:  # The rest is for the layers that will be made again.
@@ -111,13 +122,14 @@ def layers_backward(sweep: Sweep, end: int, room: int, tick: Tick) -> Iterator[t
                     raise TooLarge
                 kept, stride = kept[::2], 2 * stride
                 used = sum(_bytes_of(layer) for _, layer in kept[1:])
+    end = sweep.position
     while kept:
         position, layer = kept.pop()
         if position == end:
             yield position, layer
         else:
             sweep.position, sweep.layer = position, layer
-            yield from layers_backward(sweep, end, room - used, tick)
+            yield from layers_backward(sweep, room - used, tick, end)
         used -= _bytes_of(layer)
         end = position - 1
 
@@ -129,16 +141,17 @@ def _bytes_of(layer: Layer) -> int:
 def option_counts(sweep: Sweep, room: int, tick: Tick) -> tuple[int, list[int]]:
     """Return the number of solutions, and how many of them hold each option."""
     plan, found = sweep.plan, [0] * sweep.plan.matrix.option_count
-    history = layers_backward(sweep, len(plan), room, tick)
+    history = layers_backward(sweep, room, tick)
     total = total_count(next(history)[1])
     later, layer = sweep.lone_state(), sweep.engine.Layer()
     for k, reached in history if total else ():
-        step, options = plan.step(k), plan.options(k)
+        step, choices = plan.step(k)
         sweep.clear(layer, later.bit_length() + len(step.moves).bit_length(), 1, len(later))
         for begin, end in sweep.batches(reached, step):
             solutions = layer.precede(later, reached, step, begin, end)
-            for option, more in zip(options, solutions[1:], strict=True):
-                found[option] += more
+            for options, more in zip(choices, solutions, strict=True):
+                for option in options:
+                    found[option] += more
             tick(1 - k / len(plan) / 2)
         later, layer = layer, later
     return total, found
@@ -149,24 +162,24 @@ def ranked_solutions(
 ) -> list[list[int]]:
     """Return the solutions with the ranks that `draw` chooses, when told how many there are."""
     plan = sweep.plan
-    history = layers_backward(sweep, len(plan), room, tick)
+    history = layers_backward(sweep, room, tick)
     if not (total := total_count(next(history)[1])):
         return []
     walkers: layers.Walkers = sweep.engine.Walkers(
         plan.words, total.bit_length() // 64 + 1, draw(total)
     )
     for k, reached in history:
-        step = plan.step(k)
+        step, choices = plan.step(k)
         for begin, end in sweep.batches(reached, step):
             walkers.look_back(reached, step, begin, end)
             tick(1 - k / len(plan) / 2)
-        walkers.step_back(plan.options(k))
+        walkers.step_back(choices)
     return walkers.paths()
 
 
 def counts_by_total(sweep: Sweep, tick: Tick) -> dict[int, int]:
     """Return the number of solutions with each total of the plan's amounts."""
-    for _ in sweep.run(len(sweep.plan)):
+    for _ in sweep.run():
         tick(sweep.position / len(sweep.plan))
     return {sweep.plan.total_of(state): count for state, count in _records(sweep.layer)}
 

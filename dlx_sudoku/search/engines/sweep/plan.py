@@ -1,104 +1,116 @@
-"""Lays out the bits of a state, and turns the options into moves.
+"""Turns an order of the options into the steps of a sweep.
 
-An item has a *field* of bits while it is open. After its last option the field is checked and
-cleared, and a later item may have it. There are three kinds of field.
+Making a layer costs more than trying a few more moves. So neighboring groups of options that are
+small make one step together, whose moves are the ways to choose from each group.
 
-- A *flag* is one bit, which says that the item is covered.
-- A *color* has the bits of the color's number, and then their opposites. So two colors clash just
-  where one sets a bit that the other does not. An option without a color sets all the bits.
-- A *counter* says how often an item with bounds is covered.
-
-To count solutions by a total, that total is kept above all the fields.
+To count solutions by a total, that total is kept in the state too, above all the fields.
 """
 
-import math
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
+from dlx_sudoku.search.engines.sweep.fields import Fields
 from dlx_sudoku.search.engines.sweep.layers import Gauge, Step
-from dlx_sudoku.search.engines.sweep.order import BIT, find_order
+from dlx_sudoku.search.engines.sweep.order import OrderSearch, log_states
 from dlx_sudoku.search.matrix import Matrix, Subproblem
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
+MOST_GROUPS, MOST_MOVES = 3, 27  # for a step of several groups
+STATES_PER_ROUND = 80  # for each entry. A round takes about a sixth as long as so many states.
+LEAST_GAIN = 0.3  # in bits. A new order must beat what is left of the old one by so much.
+CACHED_ENTRIES = 4096
 
-class _Field(NamedTuple):
-    """An item's number of bits, and its width in the sense of `order.py`."""
-
-    bits: int
-    width: int
-
-
-_FLAG = _Field(1, BIT)
+Choice = tuple[int, ...]
+"""The options that one move chooses."""
 
 
 class Plan:
     """The steps of a sweep, for a matrix that `parts.factor` made.
 
+    While it looks for its first order, it calls `check` now and then, which may raise.
+
     Attributes:
         order: The options in order, and the widths of the frontiers.
+        log_states: A guess at the base-2 logarithm of the states in all layers.
+        rounds: How many rounds of searching led to that order.
         words: How many 64-bit words a state takes.
     """
 
     def __init__(
-        self, matrix: Matrix, target: "Target | None", amounts: Sequence[int] = ()
+        self,
+        matrix: Matrix,
+        target: "Target | None",
+        amounts: Sequence[int] = (),
+        check: Callable[[], None] = lambda: None,
     ) -> None:
         self.matrix, self._amounts = matrix, amounts
-        self._palettes: dict[int, dict[int, int]] = defaultdict(dict)
-        for item, color in zip(matrix.items, matrix.colors, strict=False):
-            if color:
-                self._palettes[item].setdefault(color, len(self._palettes[item]))
-        self._counted: dict[int, list[int]] = {
-            item: [] for item, high in enumerate(matrix.high) if high > 1
-        }
-        if self._counted:
-            weights = matrix.weights or [1] * len(matrix.items)
-            for item, weight in zip(matrix.items, weights, strict=True):
-                if item in self._counted:
-                    self._counted[item].append(weight)
-        self._fields = [_FLAG] * matrix.item_count
-        for item in (*self._palettes, *self._counted):
-            self._fields[item] = self._field(item)
-        self.order = find_order(matrix, [field.width for field in self._fields], target)
-        self._starts = [0, *self.order.ends]
-        self._total_place = self._lay_out()
-        total_bits = sum(map(abs, amounts)).bit_length() + 1 if amounts else 0
-        self.words = -(-(self._total_place + total_bits) // 64)
-        self._size = 64 * self.words
-        self._gauges = self._make_gauges()
-        # The three masks of an entry stand side by side in one number, so one sum makes a move.
-        if matrix.colors or matrix.weights:
-            blank = [0] * len(matrix.items)
-            details = matrix.items, matrix.colors or blank, matrix.weights or [1] * len(blank)
-            self._masks = list(map(self._entry_masks, *details))
-        else:
-            by_item = list(map(self._entry_masks, range(matrix.item_count)))
-            self._masks = list(map(by_item.__getitem__, matrix.items))
+        self._fields = Fields(matrix, MOST_GROUPS)
+        self._search = OrderSearch(matrix, self._fields.sizes, target, check)
+        self._adopt_best_order()
 
     def __len__(self) -> int:
-        return len(self.order.ends)
+        return len(self._steps)
 
-    def options(self, k: int) -> list[int]:
-        """The options of a step."""
-        return self.order.options[self._starts[k] : self._starts[k + 1]]
-
-    def step(self, k: int) -> Step:
-        """Make a step. None is kept, since together they would take far more than the matrix."""
-        size, starts, ones = self._size, self.matrix.starts, (1 << self._size) - 1
-        moves = [(0, 0, 0)]
-        for option in self.options(k):
-            masks = sum(self._masks[starts[option] : starts[option + 1]])
-            add = masks >> 2 * size
-            if self._amounts:
-                add += self._amounts[option] << self._total_place & ones
-            moves.append((masks & ones, masks >> size & ones, add))
-        return Step(moves, self._gauges.get(k, ()), self._need[k], ones ^ self._closing[k])
+    def step(self, k: int) -> tuple[Step, list[Choice]]:
+        """Make a step, and list what each move chooses. All steps together would be too large."""
+        size, ones = 64 * self.words, (1 << 64 * self.words) - 1
+        need = unmet = closed = 0
+        for item in self._closing[k]:
+            field = (1 << self._fields.bits[item]) - 1 << self._places[item]
+            closed |= field
+            if item < len(self.matrix.low) and self.matrix.low[item] and field.bit_count() == 1:
+                need |= field
+                unmet |= field * (self.order.first[item] >= self._steps[k].start)
+        ways: list[tuple[int, int, int, Choice]] = [(0, 0, 0, ())]
+        for group in self._steps[k]:
+            earlier = ways.copy()
+            for option in self._options(group, group + 1):
+                masks = self._option_masks(option)
+                forbid, put, add = masks & ones, masks >> size & ones, masks >> 2 * size
+                for forbidden, set_bits, added, chosen in earlier:
+                    if not set_bits & forbid:
+                        ways.append(
+                            (forbidden | forbid, set_bits | put, added + add, (*chosen, option))
+                        )
+        # A needed item that is open in this step alone must be covered by the move itself.
+        ways[1:] = [way for way in ways[1:] if way[1] & unmet == unmet]
+        moves = [(forbid, put, add & ones) for forbid, put, add, _ in ways]
+        return Step(moves, self._gauges.get(k, ()), need, ones ^ closed), [way[3] for way in ways]
 
     def total_of(self, state: int) -> int:
         """The total in a state of the last layer. A negative one has wrapped around."""
-        return state - (state >> self._size - 1 << self._size) >> self._total_place
+        size = 64 * self.words
+        return (state - (state >> size - 1 << size)) >> self._total_place
+
+    def improve(self, position: int, states_ahead: int) -> bool:
+        """Look for a better order if the states ahead warrant it. Return whether to start over.
+
+        A sweep calls this as it goes, since only its own layers tell how much an order is worth.
+        """
+        search = self._search
+        if states_ahead < STATES_PER_ROUND * len(self.matrix.items) * search.rounds**2:
+            return False
+        search.search_more()
+        left = log_states(self.order.widths[self._steps[position].start :])
+        if search.log_states > left - LEAST_GAIN:
+            return False
+        self._adopt_best_order()
+        return True
+
+    def repeat(self, rounds: int) -> None:
+        """Become the plan that had these `rounds` in an earlier run."""
+        while self._search.rounds < rounds:
+            self._search.search_more()
+        self._adopt_best_order()
+
+    def layout(self) -> list[object]:
+        """All that gives a state its meaning. A saved layer is good for a plan with this layout."""
+        return [self.matrix.arguments(), self.order, self._steps, self._places, self._fields.bits]
 
     def halves(self) -> tuple[Subproblem, Subproblem]:
         """Two subproblems that partition the solutions, and whose widest layers are smaller.
@@ -106,9 +118,9 @@ class Plan:
         If an item that is covered once is open there, one half covers it before that layer, and the
         other half after. Failing that, one half includes an option nearby, and one excludes it.
         """
-        matrix, order = self.matrix, self.order
-        widest = max(range(len(self)), key=lambda k: (order.widths[k], min(k, len(self) - k)))
-        passed, holders = set(order.options[: order.ends[widest]]), matrix.holders()
+        matrix, order, groups = self.matrix, self.order, len(self.order.ends)
+        widest = max(range(groups), key=lambda k: (order.widths[k], min(k, groups - k)))
+        passed, holders = set(self._options(0, widest + 1)), matrix.holders()
         cuts = []
         for item, bounds in enumerate(zip(matrix.low, matrix.high, strict=True)):
             if bounds == (1, 1) and order.first[item] <= widest < order.last[item]:
@@ -120,71 +132,67 @@ class Plan:
         option = order.options[order.ends[widest] - 1]
         return Subproblem((), [option]), Subproblem([option], ())
 
-    def layout(self) -> list[object]:
-        """All that gives a state its meaning. A saved layer is good for a plan with this layout."""
-        return [self.matrix.arguments(), self.order.options, self.order.ends, self._places]
+    def _options(self, first_group: int, end_group: int) -> list[int]:
+        return self.order.options[self._starts[first_group] : self._starts[end_group]]
 
-    def _field(self, item: int) -> _Field:
-        if item in self._palettes:
-            colors = len(self._palettes[item])
-            return _Field(2 * max(colors - 1, 1).bit_length(), _width(max(colors, 2)))
-        low, high, weights = self.matrix.low[item], self.matrix.high[item], self._counted[item]
-        most = low if sum(weights) <= high else high  # Past `low`, only `high` tells counts apart.
-        if most == 1:
-            return _FLAG
-        return _Field((most + max(weights)).bit_length(), _width(most // math.gcd(*weights) + 1))
+    def _adopt_best_order(self) -> None:
+        search = self._search
+        self.order, self.log_states, self.rounds = search.best, search.log_states, search.rounds
+        self._starts = [0, *self.order.ends]
+        self._steps = _join_groups([end - start for start, end in pairwise(self._starts)])
+        self._closing = self._items_by_step(self.order.last)
+        opening = self._items_by_step(self.order.first)
+        self._places, self._total_place = self._fields.places(opening, self._closing)
+        total_bits = sum(map(abs, self._amounts)).bit_length() + 1 if self._amounts else 0
+        self.words = -(-(self._total_place + total_bits) // 64)
+        self._gauges = self._make_gauges() if self._fields.supply else {}
+        self._cached_masks = lru_cache(CACHED_ENTRIES)(self._entry_masks)
 
-    def _lay_out(self) -> int:
-        """Give each item its place, and each step its masks. Return how many bits are used."""
-        first, last, low = self.order.first, self.order.last, self.matrix.low
-        self._places = [0] * len(first)
-        self._need, self._closing = [0] * len(self), [0] * len(self)
-        vacant: dict[int, list[int]] = defaultdict(list)  # places, by their number of bits
-        closing = sorted(range(len(last)), key=last.__getitem__, reverse=True)
-        used = 0
-        for item in sorted(range(len(first)), key=first.__getitem__):
-            while last[closing[-1]] < first[item]:
-                closed = closing.pop()
-                vacant[self._fields[closed].bits].append(self._places[closed])
-            bits = self._fields[item].bits
-            if vacant[bits]:
-                place = vacant[bits].pop()
-            else:  # The core reads a counter from one word.
-                place = used if used % 64 + bits <= 64 else used + -used % 64
-                used = place + bits
-            self._places[item] = place
-            self._closing[last[item]] |= (1 << bits) - 1 << place
-            if bits == 1 and item < len(low) and low[item]:
-                self._need[last[item]] |= 1 << place
-        return used
+    def _items_by_step(self, group_of_item: list[int]) -> list[list[int]]:
+        by_step: list[list[int]] = [[] for _ in self._steps]
+        by_group = [items for items, step in zip(by_step, self._steps, strict=True) for _ in step]
+        for item, group in enumerate(group_of_item):
+            by_group[group].append(item)
+        return by_step
 
     def _make_gauges(self) -> dict[int, list[Gauge]]:
-        matrix, gauges = self.matrix, defaultdict(list)
-        left = {i: sum(weights) for i, weights in self._counted.items() if self._fields[i].bits > 1}
-        rows = matrix.weighted_rows() if left else []
-        for k in range(len(self) if left else 0):
-            entries = [entry for o in self.options(k) for entry in rows[o] if entry[0] in left]
+        rows, left = self.matrix.weighted_rows(), self._fields.supply.copy()
+        gauges = defaultdict(list)
+        for k, groups in enumerate(self._steps):
+            options = self._options(groups.start, groups.stop)
+            entries = [entry for option in options for entry in rows[option] if entry[0] in left]
             for item, weight in entries:
                 left[item] -= weight
             for item in dict(entries):
-                low, high, rest = matrix.low[item], matrix.high[item], left[item]
-                place, mask = self._places[item], (1 << self._fields[item].bits) - 1
+                low, high, rest = self.matrix.low[item], self.matrix.high[item], left[item]
+                place, mask = self._places[item], (1 << self._fields.bits[item]) - 1
                 gauges[k].append((place, mask, max(low - rest, 0), high, low, max(high - rest, -1)))
         return gauges
 
+    def _option_masks(self, option: int) -> int:
+        """An option's move as one number, which has its three masks side by side."""
+        matrix = self.matrix
+        entries = slice(matrix.starts[option], matrix.starts[option + 1])
+        details: list[Sequence[int]] = [matrix.items[entries]]
+        if matrix.colors or matrix.weights:
+            blank = [0] * len(details[0])
+            details += matrix.colors[entries] or blank, matrix.weights[entries] or [1] * len(blank)
+        masks = sum(map(self._cached_masks, *details))
+        if self._amounts:
+            masks += self._amounts[option] << self._total_place + 128 * self.words
+        return masks
+
     def _entry_masks(self, item: int, color: int = 0, weight: int = 1) -> int:
-        bits, place = self._fields[item].bits, self._places[item]
-        forbid = put = ones = (1 << bits) - 1
-        if color:
-            number, half = self._palettes[item][color], bits // 2
-            put = (number | ~number << half) & ones
-            forbid = ones ^ put
-        elif item in self._counted:
-            if bits > 1:
-                return weight << place + 2 * self._size
-            forbid = 0  # This flag's item must be covered, and may be covered again.
-        return (forbid | put << self._size) << place
+        forbid, put, add = self._fields.move(item, color, weight)
+        return (forbid | put << 64 * self.words | add << 128 * self.words) << self._places[item]
 
 
-def _width(states: int) -> int:
-    return round(BIT * math.log2(states))
+def _join_groups(sizes: list[int]) -> list[range]:
+    """The groups that make each step, given the number of options in each group."""
+    starts, moves = [0], 1
+    for group, size in enumerate(sizes):
+        moves *= size + 1
+        if group > 0 and (moves > MOST_MOVES or group - starts[-1] == MOST_GROUPS):
+            starts.append(group)
+            moves = size + 1
+    return [range(start, end) for start, end in pairwise([*starts, len(sizes)])]
