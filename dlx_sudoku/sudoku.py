@@ -2,7 +2,7 @@
 
 To fill a grid is to choose options "digit d in row r, column c" so that every cell has one digit,
 and every unit (a row, a column or a box) has each digit once. For the classic layout that is
-81 + 27 * 9 = 324 items, and 729 options of four items each. `rules_of` builds that model.
+81 + 27 * 9 = 324 items, and 729 options of four items each. `model_of` builds that model.
 `layout/__init__.py` has the glossary.
 """
 
@@ -24,24 +24,23 @@ from dlx_sudoku.layout.marks import (
     reopened,
     show_marks,
 )
-from dlx_sudoku.layout.rules import Item, Label, Rules
+from dlx_sudoku.layout.rules import Item, Label, Model, Rules
 from dlx_sudoku.layout.solving import count_cells, solve_cells, why_unsolvable
-from dlx_sudoku.layout.symmetries import shuffle
 from dlx_sudoku.search.engines.core import Engine, target_for
 from dlx_sudoku.search.engines.interface import NO_LIMIT
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.running.job import Deadline, Job, ProgressCallback
-from dlx_sudoku.search.seeds import seeded
 
-if TYPE_CHECKING:  # The commands import this module, and start sooner without these.
+# The bulk commands import this module. So that they start sooner, whatever they do not need is
+# imported by the method that does.
+if TYPE_CHECKING:
     from dlx_sudoku.dlx import Problem
     from dlx_sudoku.drawing import Picture
 
 HEAD_START = 0.1  # A count that takes more seconds than this is worth threads and a memo.
 
 
-@lru_cache(maxsize=8)
-def rules_of(layout: Layout) -> Rules:
+def model_of(layout: Layout) -> Model:
     """The exact-cover model of a layout's empty grid."""
     n = layout.size
     places, digits = list(product(range(n), repeat=2)), range(1, n + 1)
@@ -72,7 +71,13 @@ def rules_of(layout: Layout) -> Rules:
         else:
             secondary += items.values()  # Fewer cells may go without any one digit.
 
-    return Rules(layout, options, primary, secondary)
+    return options, primary, secondary
+
+
+@lru_cache(maxsize=8)
+def rules_of(layout: Layout) -> Rules:
+    """A layout's model in the form that the solvers take, with numbers in place of names."""
+    return Rules(layout, model_of)
 
 
 class _Step(Protocol):
@@ -247,6 +252,9 @@ class Sudoku:
         Its digits are renamed, unless there are cages. With plain boxes, its bands, stacks, rows
         and columns are reordered too. It is also turned or flipped in a way that keeps the rules.
         """
+        from dlx_sudoku.layout.symmetries import shuffle
+        from dlx_sudoku.search.seeds import seeded
+
         cells, marks = shuffle(self.layout, self.cells, self._marks, seeded(seed, "shuffling"))
         return from_cells(cells, self.layout, marks)
 
@@ -259,6 +267,7 @@ class Sudoku:
             InputError: If this sudoku does not have exactly one solution.
         """
         from dlx_sudoku.layout.digging import Dig, dig_puzzles
+        from dlx_sudoku.search.seeds import seeded
 
         layout, marks = self.layout, self._marks
         rules, target, deadline = rules_of(layout), target_for(engine), Deadline(timeout)

@@ -1,5 +1,7 @@
 """A layout's exact-cover model, with numbers in place of names. `sudoku.py` builds the model."""
 
+from collections.abc import Callable
+from functools import cached_property
 from itertools import accumulate, chain
 from typing import Any
 
@@ -8,36 +10,51 @@ from dlx_sudoku.search.matrix import Matrix
 
 Item = tuple[Any, ...]
 Label = tuple[Any, ...]
+Model = tuple[dict[Label, list[Item]], list[Item], list[Item]]
+"""The items of each option, the primary items, and the secondary items."""
 
 
 class Rules:
     """The exact-cover problem of a layout's empty grid.
 
     Option `cell * size + digit - 1` puts a digit in a cell, and item `cell` is that cell. The
-    options of the cages come after those.
-
-    Attributes:
-        items: The name of each item, with the primary ones first.
-        labels: The name of each option.
-        digits: The digit that each option places, or 0 if it places none.
+    options of the cages come after those. The model is built on first use, since the lanes solve
+    classic puzzles without it.
     """
 
-    def __init__(
-        self,
-        layout: Layout,
-        options: dict[Label, list[Item]],
-        primary: list[Item],
-        secondary: list[Item],
-    ) -> None:
-        self.layout, self.size = layout, layout.size
-        self.items, self.labels = primary + secondary, list(options)
+    def __init__(self, layout: Layout, build: Callable[[Layout], Model]) -> None:
+        self.layout, self.size, self._build = layout, layout.size, build
+
+    @cached_property
+    def _model(self) -> Model:
+        return self._build(self.layout)
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        """The name of each option."""
+        return list(self._model[0])
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """The name of each item, with the primary ones first."""
+        _, primary, secondary = self._model
+        return primary + secondary
+
+    @cached_property
+    def digits(self) -> tuple[int, ...]:
+        """The digit that each option places, or 0 if it places none."""
+        placed = tuple(range(1, self.size + 1)) * self.layout.area
+        return placed + (0,) * (len(self.labels) - len(placed))
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """The options and items as numbers."""
+        options, primary, _ = self._model
         number = {item: k for k, item in enumerate(self.items)}
         starts = list(accumulate(map(len, options.values()), initial=0))
         entries = list(map(number.__getitem__, chain.from_iterable(options.values())))
         once = [1] * len(primary)
-        self.matrix = Matrix(len(number), starts, entries, [], once, once)
-        placed = tuple(range(1, self.size + 1)) * layout.area
-        self.digits = placed + (0,) * (len(options) - len(placed))
+        return Matrix(len(number), starts, entries, [], once, once)
 
     def clues(self, cells: bytes) -> list[int]:
         """The options that a puzzle's clues stand for."""
