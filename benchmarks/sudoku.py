@@ -106,6 +106,45 @@ def making(args: Namespace, folder: Path) -> Iterator[Row]:
         yield Row("files", "`puzzles`, for each", "qqwing", theirs, {"": one / n})
 
 
+def data_sets(args: Namespace, folder: Path) -> Iterator[Row]:
+    """Each against the time that it takes to make as many puzzles, on one thread."""
+    n, here = 50_000, partial(run, cwd=folder)
+
+    def command(line: str) -> partial[str]:
+        return partial(here, [*COMMAND, *line.split(), "-j1"])
+
+    make = command(f"puzzles {n} --seed 1 -o puzzles.txt")
+    make()
+    command("solve puzzles.txt -o grids.txt")()
+    works = {
+        "`canonical`, puzzles": command("canonical puzzles.txt -o least_puzzles.txt"),
+        "`canonical`, grids": command("canonical grids.txt -o least_grids.txt"),
+        "`check --minimal`": command("check --minimal puzzles.txt -o verdict.txt"),
+    }
+    making, *times = in_turn(make, *works.values(), rounds=3)
+    expect("no fault" in (folder / "verdict.txt").read_text(), True, "minimal puzzles")
+    for name in "least_puzzles.txt", "least_grids.txt":
+        expect(len(set((folder / name).read_text().split())) > n - 5, True, name)  # twins by chance
+    for name, seconds in zip(works, times, strict=True):
+        yield Row("files", f"{name}, for each", "`puzzles`", making / n, {"": seconds / n})
+
+
+def variants(args: Namespace, folder: Path) -> Iterator[Row]:
+    """Whole runs on one thread, against the times that a user should have to wait at most."""
+    path = folder / "puzzles.jsonl"
+    for flags, goal in ("--killer", 10), ("--regions random", 10), ("--rating 7.0:7.9", 1):
+        command = [*COMMAND, "puzzles", "100", *flags.split(), "--format=jsonl", "-j1", "-o", path]
+        seconds = seconds_of(partial(run, command))
+        expect("100 sudokus checked: no fault" in run([*COMMAND, "check", path]), True, flags)
+        yield Row("files", f"`puzzles 100 {flags}`", "our goal", goal, {"": seconds})
+    if args.lists and (hard := args.lists / "killers.txt").exists():
+        counts = [partial(killer.count, 2, workers=1) for killer in read_sudokus(hard)]
+        worst = max(seconds_of(count, 1, at_least=1e-9) for count in counts)
+        yield Row(
+            "python", f"The slowest of {len(counts)} hard killers", "our goal", 1, {"": worst}
+        )
+
+
 def one_by_one(args: Namespace, folder: Path) -> Iterator[Row]:
     if args.lists:
         import rustoku

@@ -2,14 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from dlx_sudoku.cli.batches import PuzzleRun, word_table
+from dlx_sudoku.cli.batches import PuzzleRun, puzzle_table, word_table
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import add_inputs, add_layout, add_output
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import Prepared, RecordWriter
 from dlx_sudoku.errors import counted
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault
-from dlx_sudoku.formats.sudoku.tables import Column, Table
 from dlx_sudoku.layout.canonical import canonical_texts
 
 
@@ -29,8 +28,7 @@ def run(args: Namespace, display: Display) -> None:
         def work(batch: Batch) -> Prepared:
             with display.timing("canonical"):
                 texts = canonical_texts(batch.layout, batch.cells, batch.marks, job.target)
-            columns: dict[str, Column] = {"puzzle": batch.cells, "canonical": texts}
-            return writer.prepare(Table(batch.layout, columns, ("canonical",)))
+            return writer.prepare(puzzle_table(batch, {"canonical": texts}, ("canonical",)))
 
         for read, prepared in job.results(work, output):
             if isinstance(read, Fault):
