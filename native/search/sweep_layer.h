@@ -17,8 +17,9 @@ class Layer {
   Layer(Layer&&) = default;
 
   void reset(int words, int digits, int threads, size_t expected) {
-    require(words > 0 && digits > 0 && threads > 0, "words, digits and threads must be positive");
-    if (threads != length(tables_)) {
+    require(words > 0 && digits > 0 && threads > 0 && threads <= 1024,
+            "words, digits or threads are out of range");
+    if (frozen_ || threads != length(tables_)) {
       tables_ = std::vector<Table>(threads);
       parcels_ = std::vector<Parcel>(threads * threads);
     }
