@@ -14,7 +14,7 @@ from dlx_sudoku.search.engines.core import Engine, target_for
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.sudoku import Sudoku, marks_of, rules_of
 
-__all__ = ["Difficulty", "Step", "difficulty_of", "grade", "hint", "rate", "steps"]
+__all__ = ["Difficulty", "Step", "grade", "hint", "rate", "steps"]
 
 
 def grade(sudoku: Sudoku, *, timeout: float | None = None, engine: Engine = "auto") -> Difficulty:

@@ -33,11 +33,11 @@ def leftovers_of(layout: Layout) -> list[Leftover]:
         covering = set().union(*(cells for _, cells in across))
         start = f"the digits of {name} add up to {total}, and the cages"
         if inside:
-            why = f"{start} that lie inside to {taken}"
+            why = f"{start} inside add up to {taken}"
             found.setdefault(frozenset(innies), Leftover(total - taken, sorted(innies), why))
         if innies <= covering:
             taken += sum(amount for amount, _ in across)
-            outies, why = covering - area, f"{start} that cover those to {taken}"
+            outies, why = covering - area, f"{start} that cover them add up to {taken}"
             found.setdefault(frozenset(outies), Leftover(taken - total, sorted(outies), why))
     return [leftover for leftover in found.values() if 0 < len(leftover.cells) < layout.size]
 

@@ -38,14 +38,21 @@ class Words:
 
     def fact(self, option: int, true: bool = True) -> str:
         """A clause such as "r4c7 is 5", or "the cage at r1c1 is not 1+7+9"."""
-        verb = "is" if true else "is not"
-        if self._board.is_candidate(option):
-            return f"{self.cell(option)} {verb} {self.symbol(option)}"
-        return f"{self.units(self._board.rows[option])} {verb} {self.addends(option)}"
+        return (" is " if true else " is not ").join(self._subject_and_value(option))
 
     def either(self, options: Iterable[int]) -> str:
-        """A clause such as "r4c7 is 5 or r9c7 is 2"."""
-        return " or ".join(map(self.fact, options))
+        """A clause such as "r4c7 is 5 or 6, or r9c7 is 2"."""
+        values: dict[str, list[str]] = {}
+        for option in options:
+            subject, value = self._subject_and_value(option)
+            values.setdefault(subject, []).append(value)
+        joint = ", or " if max(map(len, values.values())) > 1 else " or "
+        return joint.join(f"{subject} is {' or '.join(values[subject])}" for subject in values)
+
+    def _subject_and_value(self, option: int) -> tuple[str, str]:
+        if self._board.is_candidate(option):
+            return self.cell(option), self.symbol(option)
+        return self.units(self._board.rows[option]), self.addends(option)
 
     def cells(self, cells: Iterable[int]) -> str:
         """Cells by name, such as "r4c7 and r4c9"."""

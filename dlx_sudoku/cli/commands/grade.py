@@ -11,7 +11,7 @@ from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
 from dlx_sudoku.formats.sudoku.kinds import INVALID, NO_SOLUTION
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault
-from dlx_sudoku.formats.sudoku.tables import Table
+from dlx_sudoku.formats.sudoku.tables import Table, holds
 from dlx_sudoku.grading import Step
 from dlx_sudoku.grading.solving import difficulty_of, rating_of, steps_of, why_no_solution
 from dlx_sudoku.layout.solving import count_cells
@@ -20,10 +20,10 @@ from dlx_sudoku.sudoku import rules_of
 
 
 class _Record(NamedTuple):
-    """What is written for one puzzle: its table, the lines under that, and its fault if any."""
+    """What is written for one puzzle: its table, its steps if they are wanted, and any fault."""
 
     table: Table
-    sentences: str = ""
+    steps: list[Step] | None = None
     fault: Fault | None = None
 
 
@@ -48,7 +48,8 @@ def run(args: Namespace, display: Display) -> None:
 
     def work(batch: Batch) -> list[_Record]:
         with display.timing("solve"):
-            counts = count_cells(rules_of(batch.layout), batch.cells, 2, job.target, job.deadline)
+            rules = rules_of(batch.layout)
+            counts = count_cells(rules, batch.cells, 2, job.target, job.deadline, batch.marks)
         with display.timing("grade"):
             return [
                 _record(args, batch.part(slice(k, k + 1)), count, job.deadline)
@@ -60,17 +61,23 @@ def run(args: Namespace, display: Display) -> None:
         for read, records in job.results(work, output):
             if isinstance(read, Fault):
                 records = [_refusal(args, read)]
-            for table, sentences, fault in records or ():
+            for table, steps, fault in records or ():
                 if fault:
                     job.report(fault)
+                # The writer turns to jsonl by itself, rather than drop a killer's cages.
+                is_data = output.format == "jsonl" or not holds(output.format, table)
+                if args.steps and is_data:
+                    data: Any = [steps and [_as_data(step) for step in steps]]
+                    table.columns["steps"] = data
                 writer.write(*writer.prepare(table))
-                output.write(sentences)
+                if steps and not is_data:
+                    output.write("".join(_as_line(step, args.rating) for step in steps))
     display.finish(counted(job.records, "puzzle"))
 
 
 def _record(args: Namespace, puzzle: Batch, solutions: int, deadline: Deadline) -> _Record:
     """Grade a batch of one puzzle, which has so many solutions."""
-    layout, cells, marks = puzzle.layout, puzzle.cells, b""
+    layout, cells, marks = puzzle.layout, puzzle.cells, puzzle.marks
     where = puzzle.source, puzzle.lines[0]
     if solutions == 0:
         why = f"{NO_SOLUTION}: {why_no_solution(layout, cells, marks, deadline)}"
@@ -79,24 +86,22 @@ def _record(args: Namespace, puzzle: Batch, solutions: int, deadline: Deadline) 
         return _refusal(args, Fault(*where, INVALID, "more than one solution"), puzzle)
 
     level = difficulty_of(layout, cells, marks=marks, deadline=deadline)
-    columns: dict[str, Any] = {"puzzle": cells, "difficulty": [str(level)]}
+    columns: dict[str, Any] = {"difficulty": [str(level)]}
     if args.rating:
         columns["rating"] = [rating_of(layout, cells, deadline, marks=marks)]
-    shown, sentences = tuple(columns), ""
-    if args.steps and args.format == "jsonl":
-        columns["steps"] = [[_as_data(step) for step in steps_of(layout, cells, deadline, marks)]]
-    elif args.steps:
-        sentences = "".join(
-            f"  {step.rating} {step}\n" if args.rating else f"  {step}\n"
-            for step in steps_of(layout, cells, deadline, marks)
-        )
-    return _Record(puzzle_table(puzzle, columns, shown), sentences)
+    steps = list(steps_of(layout, cells, deadline, marks)) if args.steps else None
+    return _Record(puzzle_table(puzzle, columns, ("puzzle", *columns)), steps)
 
 
 def _refusal(args: Namespace, fault: Fault, puzzle: Batch | None = None) -> _Record:
     table = word_table("difficulty", fault, puzzle)
-    table.columns.update({name: [None] for name in ("rating", "steps") if getattr(args, name)})
+    if args.rating:
+        table.columns["rating"] = [None]
     return _Record(table, fault=fault)
+
+
+def _as_line(step: Step, with_rating: bool) -> str:
+    return f"  {step.rating} {step}\n" if with_rating else f"  {step}\n"
 
 
 def _as_data(step: Step) -> dict[str, Any]:

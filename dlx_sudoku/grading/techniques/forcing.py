@@ -128,26 +128,28 @@ def explain(position: Position, move: Move, words: Words, *, kind: int) -> Argum
     """Tell each line of reasoning as the digits that a player would pencil in, in order."""
     goal = fact_of(move.ruled_out[0], False) if move.placed is None else fact_of(move.placed, True)
     clauses, facts = [], []
-    for assumption in move.options:
-        trace = Trace(position, assumption, kind)
-        if len(move.options) == 1 and trace.clash is not None:
-            false, true = sorted([trace.clash, trace.clash ^ 1])
-            proof = trace.proof(false, true)
-            ending = ", a contradiction"
-            if false != assumption:
-                ending = f", but that {words.clash(true // 2, trace.causes[false][0])}"
-        else:
-            proof = trace.proof(goal)
-            ending = "" if goal % 2 else f", so {_say(words, goal)}"
-        singles = [words.forced(fact // 2, trace.causes[fact][0]) for fact in proof[1:] if fact % 2]
-        if proof[1:]:
-            line = "".join(f", then {single}" for single in singles)
-            clauses.append(f"if {_say(words, assumption)}{line}{ending}")
-        facts += proof
     if move.items:
         cases = words.either(position.options[move.items[0]])
-        is_place = position.board.kinds[move.items[0]] not in ("cell", "cage")
-        clauses.insert(0, f"in {words.units(move.items)}, {cases}" if is_place else cases)
+        is_unit = position.board.kinds[move.items[0]] not in ("cell", "cage")
+        clauses.append(f"in {words.units(move.items)}, {cases}" if is_unit else cases)
+    for assumption in move.options:
+        trace, ending = Trace(position, assumption, kind), []
+        if len(move.options) == 1 and trace.clash is not None:
+            false, true = sorted([trace.clash, trace.clash ^ 1])
+            proof, ending = trace.proof(false, true), ["a contradiction"]
+            if false != assumption:
+                ending = [f"but that {words.clash(true // 2, trace.causes[false][0])}"]
+        else:
+            proof = trace.proof(goal)
+        said = [
+            "then "
+            + (words.forced(fact // 2, trace.causes[fact][0]) if fact % 2 else _say(words, fact))
+            for fact in proof[1:]
+            if fact % 2 or (fact == goal and not ending)
+        ]
+        if said:
+            clauses.append(", ".join([f"if {_say(words, assumption)}", *said, *ending]))
+        facts += proof
     return Argument("; ".join(clauses), [fact // 2 for fact in facts])
 
 

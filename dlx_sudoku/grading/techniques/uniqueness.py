@@ -149,6 +149,6 @@ def _explain(position: Position, move: Move, words: Words, danger: str) -> Argum
         digits = in_words(sorted(set(map(words.symbol, guardians + subset))))
         why += f"; with {words.cells(partners)}, that uses up {digits} in {words.units(unit)}"
     elif unit:
-        why += f"; and the other of those cells is {words.digits(unit)}, "
+        why += f"; the other of the two cells is then {words.digits(unit)}, "
         why += f"which has no other place in {words.units(unit)}"
     return Argument(why, [*move.options, *guardians, *subset])

@@ -58,5 +58,5 @@ def explain(position: Position, move: Move, words: Words) -> Argument:
         if tip != option:
             cases.append(f"if it is {words.symbol(option)}, then {words.fact(tip)}")
             options += [tip - tip % size + option % size, tip]
-    start = f"{words.cell(pivots[0])} is {' or '.join(map(words.symbol, pivots))}"
-    return Argument("; ".join([start, *cases, f"so {words.either(move.options)}"]), options)
+    clauses = [words.either(pivots), *cases, f"so {words.either(move.options)}"]
+    return Argument("; ".join(clauses), options)

@@ -1,0 +1,207 @@
+"""Each technique: it is needed, it is sound, and the core finds what Python finds."""
+
+import re
+
+import pytest
+from models import JIGSAW
+from positions import BEYOND_CHAINS, BY_INNIES, BY_SUMS, NEEDS
+
+from dlx_sudoku import Layout, Sudoku, generate_puzzles, grade, hint, rate, steps
+from dlx_sudoku.grading.board import board_of
+from dlx_sudoku.grading.position import Position
+from dlx_sudoku.grading.repertoire import Repertoire
+from dlx_sudoku.grading.techniques import TECHNIQUES
+from dlx_sudoku.search.running.job import Deadline
+
+VARIANTS = [
+    Layout(size=6),
+    Layout(regions=JIGSAW),
+    Layout(size=6, diagonal=True),
+    Layout(size=6, anti_king=True),
+    Layout(size=6, groups=[[(0, 0), (2, 3), (4, 4), (5, 1)]]),
+]
+
+
+def first_at(rating, puzzle):
+    """The first step of at least that rating, and the sudoku that it starts from."""
+    step = next(step for step in steps(puzzle) if step.rating >= rating)
+    return step._before, step
+
+
+def assert_sound(step, solution):
+    assert bool(step.placement) != bool(step.eliminations)
+    for r, c, digit in step.eliminations or [step.placement]:
+        assert (solution[r][c] == digit) == bool(step.placement), step
+        assert f"r{r + 1}c{c + 1}" in str(step)
+
+
+@pytest.mark.parametrize(("rating", "technique", "puzzle"), NEEDS)
+def test_a_puzzle_needs_it(rating, technique, puzzle):
+    before, step = first_at(rating, puzzle)
+    assert (step.rating, step.technique) == (rating, technique)
+    assert_sound(step, puzzle.solve().rows)
+    assert step.pattern and all(digit in before.candidates[r][c] for r, c, digit in step.pattern)
+    in_python = hint(before, engine="python")
+    assert (in_python, in_python.rating, in_python.pattern) == (step, rating, step.pattern)
+
+
+def test_every_technique_has_such_a_puzzle():
+    for row in TECHNIQUES:
+        ratings = [round(10 * rating) for rating, name, _ in NEEDS if name == row.name]
+        assert row.tenths in ratings or (row.tenths >= 65 and ratings), row
+
+
+@pytest.mark.parametrize("technique", ["naked quad", "jellyfish", "hidden quad"])
+def test_the_largest_locks_keep_a_puzzle_expert(technique):
+    assert [str(grade(puzzle)) for _, name, puzzle in NEEDS if name == technique] == ["expert"]
+
+
+@pytest.mark.parametrize("layout", [*VARIANTS, None])
+def test_each_technique_alone_in_both_engines(layout):
+    """Out of its turn a technique meets far more patterns, and all of them must be sound."""
+    found, tried = set(), 0
+    for puzzle in generate_puzzles(25, seed=1, layout=layout) if layout else [BY_SUMS, BY_INNIES]:
+        board, solution = board_of(puzzle.layout), puzzle.solve().cells
+        position = Position(board, puzzle.cells, b"", Deadline(None))
+        basics = Repertoire((row.tenths, row) for row in TECHNIQUES if row.tenths <= 24)
+        while choice := basics.easiest(position, "native"):
+            position.play(choice.move)
+        if 0 not in position.cells or tried == 3:
+            continue
+        tried += 1
+        for row in TECHNIQUES:
+            alone = Repertoire([(0, row)])
+            ours, theirs = (alone.easiest(position, engine) for engine in ("native", "python"))
+            assert bool(ours) == bool(theirs), (puzzle, row)
+            if ours:
+                assert ours.move == tuple(list(x) if x == () else x for x in theirs.move)
+                true = set(board.rules.clues(solution))
+                assert true.isdisjoint(ours.move.ruled_out) and ours.move.placed in {None, *true}
+                found.add(row.name)
+    assert {"forcing chain", "dynamic forcing chains"} <= found
+
+
+@pytest.mark.parametrize(
+    ("layout", "n"),
+    [
+        *((layout, 15) for layout in VARIANTS),
+        (Layout(), 60),
+        (Layout(diagonal=True), 2),
+        (Layout(windoku=True), 2),
+        (Layout(size=12), 2),
+    ],
+)
+def test_no_step_is_ever_wrong(layout, n):
+    for puzzle in generate_puzzles(n, seed=4, layout=layout):
+        solution, taken = puzzle.solve().rows, list(steps(puzzle))
+        for step in taken:
+            assert_sound(step, solution)
+        assert sum(bool(step.placement) for step in taken) == layout.area - puzzle.clues
+        assert rate(puzzle) == max(step.rating for step in taken)
+
+
+def test_thousands_of_puzzles_end_at_their_solutions():
+    """A wrong step would rule out a digit of the solution, and the grid could not be filled."""
+    core = Repertoire((row.tenths, row) for row in TECHNIQUES)._compiled
+    for puzzle in generate_puzzles(2000, seed=5):
+        cost, cells, _ = core.hardest(board_of(Layout()).compiled, puzzle.cells, b"", 99, 60)
+        assert cost and cells == puzzle.solve().cells
+
+
+def test_uniqueness_minds_the_variants_rules():
+    [puzzle, *_] = (puzzle for _, name, puzzle in NEEDS if name == "unique rectangle")
+    before, step = first_at(4.5, puzzle)
+    corner = step.pattern[0][:2]
+    digit = puzzle.solve().rows[corner[0]][corner[1]]
+    # A group with one corner and a clue of a third digit rules nothing out, but breaks the swap.
+    clue = next(
+        (r, c)
+        for r, row in enumerate(before.rows)
+        for c, value in enumerate(row)
+        if value and value != digit and value not in before.candidates[corner[0]][corner[1]]
+    )
+    layout = Layout(groups=[[corner, clue]])
+    assert hint(Sudoku(before.rows, layout=layout, candidates=before.candidates)) != step
+
+
+CLAIM = re.compile(r"(?:if|then) r(.)c(.) is (not )?(\d)(?: \(the only (\w+) left(?: in (\w+))?)?")
+
+
+def test_a_player_can_replay_forcing_chains():
+    """Each digit that a sentence pencils in is a single, given those before it in that case."""
+    cells = [(r, c) for r in range(9) for c in range(9)]
+    units = {
+        "row": lambda r, c: r,
+        "column": lambda r, c: c,
+        "box": lambda r, c: r // 3 * 3 + c // 3,
+    }
+    singles = 0
+    for puzzle in (puzzle for rating, _, puzzle in NEEDS if rating > 7.5):
+        for step in (step for step in steps(puzzle) if step.rating >= 7.5):
+            marks = step._before.candidates
+            for case in re.findall(r"if r[^;]*", str(step)):
+                left = {(r, c, digit) for r, c in cells for digit in marks[r][c]}
+                for row, column, denied, digit, why, unit in CLAIM.findall(case):
+                    r, c, d = int(row) - 1, int(column) - 1, int(digit)
+                    rivals = {
+                        kind: {(*x, d) for x in cells if of(*x) == of(r, c)} - {(r, c, d)}
+                        for kind, of in units.items()
+                    } | {"": {(r, c, other) for other in range(1, 10) if other != d}}
+                    if why:
+                        assert not rivals[unit] & left, step
+                        singles += 1
+                    left -= {(r, c, d)} if denied else set().union(*rivals.values())
+    assert singles > 100
+
+
+def test_the_last_resort():
+    taken = list(steps(BEYOND_CHAINS))
+    step = next(step for step in taken if step.technique == "trial and error")
+    assert step.rating == rate(BEYOND_CHAINS) == 10.0
+    assert_sound(step, BEYOND_CHAINS.solve().rows)
+    assert sum(bool(step.placement) for step in taken) == 81 - BEYOND_CHAINS.clues
+
+
+# By their puzzles' places in NEEDS.
+SENTENCES = {
+    3: "r5c9 is 5: in box 4, 5 can only be in row 4, which leaves one place for 5 in box 6 "
+    "(direct pointing)",
+    9: "1 is not in r1c1 or r1c3, 2 is not in r1c3 or r1c4 or r1c6: in row 1, r1c2 and r1c8 can "
+    "only hold 1 and 2 (naked pair)",
+    10: "1 is not in r2c7 or r6c7 or r9c1: in row 3 and row 5, 1 can only be in column 1 and "
+    "column 7 (X-wing)",
+    16: "6 is not in r8c6: r7c6 is 6 or 8 or 9; if it is 8, then r3c6 is 6; if it is 9, then r7c5"
+    " is 6; so r7c6 is 6 or r3c6 is 6 or r7c5 is 6 (XYZ-wing)",
+    19: "1 is not in r6c2, 3 is not in r6c2: if r1c1, r1c2, r8c1 and r8c2 held only 4 and 6, the "
+    "two could be swapped; the puzzle has one solution, so r1c2 is 1 or 7, or r8c2 is 3 or 7;"
+    " with r4c2 and r7c2, that uses up 1, 3 and 7 in column 2 (unique rectangle)",
+    20: "6 is not in r7c2 or r9c2: if r7c2, r7c4, r9c2 and r9c4 held only 4 and 6, the two could "
+    "be swapped; the puzzle has one solution, so r7c2 is 1 or 2 or 8, or r9c2 is 8; the other"
+    " of the two cells is then 4, which has no other place in column 2 (unique rectangle)",
+    29: "3 is not in r2c2, 8 is not in r2c2: if each blank had two candidates and each digit two "
+    "places in a unit, any solution would have a twin; the puzzle has one solution, so r2c2 "
+    "is 2 (bivalue universal grave)",
+    37: "9 is not in r4c8: if r1c8 is not 9, then r3c7 is 9 (the only place left in box 3), so "
+    "r3c5 is not 9, so r4c5 is 9 (the only place left in column 5); either way, r1c8 is 9 or "
+    "r4c5 is 9 (X-chain)",
+    40: "r3c1 is 7: if r3c1 is not 7, then r3c5 is 7 (the only place left in row 3), then r7c1 is"
+    " 7 (the only place left in column 1), then r7c6 is 7 (the only place left in box 8), but"
+    " that puts 7 twice in row 7 (Nishio)",
+    43: "6 is not in r1c5: r2c6 is 1 or 4 or 6; if r2c6 is 1, then r5c6 is 5 (the only digit "
+    "left), then r1c5 is 5 (the only place left in column 5), then r1c5 is not 6; if r2c6 is "
+    "4, then r1c6 is 6 (the only digit left), then r1c5 is not 6; if r2c6 is 6, then r1c5 is "
+    "not 6 (multiple forcing chains)",
+    47: "5 is not in r2c4 or r2c5 or r3c5 or r3c6 or r4c6: the cage at r2c4 can only be "
+    "1+2+3+4+6, and no way of filling it in allows that (cage sums)",
+    48: "3 is not in r1c5, 5 is not in r1c5, 6 is not in r3c5: the digits of column 4 add up to "
+    "21, and the cages that cover them add up to 29, which leaves 8 for r1c5, r3c5 and r6c5 "
+    "(innies and outies)",
+    49: "3 is not in r4c2: in region 5, r4c3 is 3 or r5c2 is 3 or r6c2 is 3, and each of them "
+    "rules that out (common peer)",
+}
+
+
+@pytest.mark.parametrize(("line", "sentence"), SENTENCES.items())
+def test_sentences(line, sentence):
+    rating, _, puzzle = NEEDS[line]
+    assert str(first_at(rating, puzzle)[1]) == sentence
