@@ -18,14 +18,13 @@ for the links and `dancing_links.py` for the search on them. The compiled core d
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, overload
 
-from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
+from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.files import Path
 from dlx_sudoku.search.arrays import read_columns, read_matrix
-from dlx_sudoku.search.engines.core import Engine, new_search, target_for
+from dlx_sudoku.search.engines.core import Engine
 from dlx_sudoku.search.givens import Statement, restate
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.model import Bounds, Model
@@ -33,12 +32,13 @@ from dlx_sudoku.search.questions.cheapest import Cost, cheapest_solutions, total
 from dlx_sudoku.search.questions.conflicts import Conflict, find_conflict
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.estimating import Estimate, estimate_size
-from dlx_sudoku.search.questions.listing import first_solution, solution_batches
+from dlx_sudoku.search.questions.listing import first_solution, solution_batches, some_solution
 from dlx_sudoku.search.questions.marginals import count_by_option, find_possible
 from dlx_sudoku.search.questions.sampling import sample_solutions
 from dlx_sudoku.search.questions.totals import count_by_total, read_amounts
 from dlx_sudoku.search.questions.verifying import verify_solution
 from dlx_sudoku.search.running.counters import MEMO_BYTES
+from dlx_sudoku.search.running.flattening import flattened
 from dlx_sudoku.search.running.forks import split_evenly
 from dlx_sudoku.search.running.job import Job, ProgressCallback
 from dlx_sudoku.search.seeds import seeded
@@ -188,25 +188,20 @@ class Problem(Generic[Label]):
     def first(
         self,
         *,
+        seed: int | None = None,
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
         engine: Engine = "auto",
     ) -> tuple[Label, ...] | None:
-        """Return a solution, or None if there is none."""
-        if timeout is None and workers is None and progress is None:
-            model, given = self._model, self._given
-            search = new_search(model.matrix, target_for(engine))
-            search.start(given[0], given[1])
-            return first_solution(search, model.labels)
-        found = self.solutions(
-            1, timeout=timeout, workers=workers, progress=progress, engine=engine
-        )
-        try:
-            return next(found, None)
-        except SearchTimeout as error:
-            error.partial = None
-            raise
+        """Return a solution, or None if there is none.
+
+        Without a seed, it is the one that `solutions` begins with. With a seed, it differs from
+        seed to seed, but not all solutions are equally likely: `sample` draws uniformly.
+        """
+        job = self._job(timeout, 1 if workers is None else workers, progress, engine)
+        labels = self._model.labels
+        return first_solution(job, labels) if seed is None else some_solution(job, labels, seed)
 
     def solutions(
         self,
@@ -222,7 +217,7 @@ class Problem(Generic[Label]):
         With several workers their order varies. On timeout, `partial` is how many were yielded.
         """
         job = self._job(timeout, 1 if workers is None else workers, progress, engine)
-        return chain.from_iterable(solution_batches(job, self._model.labels, _limit(limit)))
+        return flattened(solution_batches(job, self._model.labels, _limit(limit)))
 
     def count(
         self,
@@ -376,10 +371,13 @@ class Problem(Generic[Label]):
     ) -> Conflict | None:
         """Return None if there is a solution, and otherwise a `Conflict` that says why not.
 
+        Where a proof by counting is found, the conflict holds that too.
+
         If time runs out while the conflict is being narrowed down, it is returned as it is, with
         `minimal` false. Only if it runs out before solvability is known is `SearchTimeout` raised.
         """
-        return find_conflict(self._job(timeout, workers, progress, engine), self._model)
+        job = self._job(timeout, workers, progress, engine)
+        return find_conflict(job, self._model, self._restated_model)
 
     # Related problems
 
@@ -453,6 +451,12 @@ class Problem(Generic[Label]):
         if isinstance(labels, str) or not isinstance(labels, Iterable):
             raise InputError(f"expected a collection of labels, not {labels!r}")
         return list(map(self._model.position_of, labels))
+
+    def _restated_model(self) -> Model:
+        """The model of the problem that the public attributes describe."""
+        if not any(self._given):
+            return self._model
+        return Model(self.options, self.primary, self.secondary, self.bounds, None, self.weights)
 
     @cached_property
     def _statement(self) -> Statement:

@@ -37,8 +37,9 @@ def dominoes(height, width, without=()):
 
 
 def endless():
-    """No solution, and no end to the search."""
-    return dominoes(30, 30, without=[(0, 0), (29, 29)])
+    """No solution, and no end to the search: 41 pigeons in 40 holes, whose colors bar any proof."""
+    options = [{("pigeon", p): None, hole: p} for p, hole in product(range(41), range(40))]
+    return Problem(options, secondary=range(40))
 
 
 def partitions(n, sizes):

@@ -1,12 +1,13 @@
 """The general search, which serves every layout and does all that the lanes cannot."""
 
-import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.layout.rules import Rules
 from dlx_sudoku.search.engines.core import new_search
 from dlx_sudoku.search.engines.interface import NO_LIMIT
+from dlx_sudoku.search.matrix import Subproblem
+from dlx_sudoku.search.running.finder import FEW, Finder
 from dlx_sudoku.search.running.job import ROUND_SECONDS, Deadline
 
 if TYPE_CHECKING:
@@ -18,36 +19,44 @@ class GeneralSolver:
 
     def __init__(self, rules: Rules, target: "Target | None", deadline: Deadline) -> None:
         self.rules = rules
-        self._search = new_search(rules.matrix, target)
+        self._finder = Finder(rules.matrix, target, rules.digits)
+        self._target = target
         self._deadline = deadline
 
     @property
     def gave_up(self) -> bool:
         """Whether the search of the present subproblem ended because its patience ran out."""
-        return self._search.gave_up
+        return self._finder.gave_up
 
     def start(self, include: Sequence[int], exclude: Sequence[int] = ()) -> None:
         """Begin on the grids that hold all options of `include` and none of `exclude`."""
-        self._search.start(include, exclude)
+        self._subproblem = Subproblem(include, exclude)
+        self._finder.start(include, exclude)
 
     def next_grids(self, most: int, patience: int = 0) -> list[bytes]:
         """Up to `most` further solutions of the subproblem, or none if its search is over.
 
         Unless `patience` is 0, the search gives up after so many branches without a solution.
         """
-        area = self.rules.layout.area
-        while not self._search.done:
-            seconds = self._next_round()
-            found = self._search.enumerate(self.rules.digits, seconds, most, math.inf, patience)
-            if found:
+        area, finder = self.rules.layout.area, self._finder
+        finder.patience = patience or NO_LIMIT
+        while not finder.done:
+            if found := finder.advance(self._next_round(), most):
                 return [bytes(digits[:area]) for digits in found]
         return []
 
     def count(self, limit: int) -> int:
         """The number of solutions of the subproblem that was just started, up to a limit."""
-        total = 0
-        while not self._search.done and total < limit:
-            total += self._search.count(self._next_round(), min(limit - total, NO_LIMIT))
+        # Listing has the help of the learning search, but counting is quicker for many solutions.
+        total, few = 0, min(limit, FEW)
+        while total < few and (found := self.next_grids(few - total)):
+            total += len(found)
+        if total < FEW or total == limit:
+            return total
+        search, total = new_search(self.rules.matrix, self._target), 0
+        search.start(*self._subproblem)
+        while not search.done and total < limit:
+            total += search.count(self._next_round(), min(limit - total, NO_LIMIT))
         return min(total, limit)
 
     def _next_round(self) -> float:

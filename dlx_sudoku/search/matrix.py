@@ -1,7 +1,7 @@
 """An exact-cover problem in integers, and the one form of subproblem."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
 
 
@@ -81,6 +81,22 @@ class Matrix:
     def option_count(self) -> int:
         """How many options there are."""
         return len(self.starts) - 1
+
+    def all_bounds(self) -> tuple[list[int], list[int]]:
+        """`low` and `high`, extended to the secondary items as 0 and 1."""
+        secondary_count = self.item_count - len(self.low)
+        return self.low + [0] * secondary_count, self.high + [1] * secondary_count
+
+    def reordered(self, options: Sequence[int]) -> "Matrix":
+        """The matrix that has these options, in this order."""
+        spans = [range(self.starts[option], self.starts[option + 1]) for option in options]
+        entries = list(chain.from_iterable(spans))
+        items, colors, weights = (
+            [values[entry] for entry in entries] if values else []
+            for values in (self.items, self.colors, self.weights)
+        )
+        starts = list(accumulate(map(len, spans), initial=0))
+        return Matrix(self.item_count, starts, items, colors, self.low, self.high, weights)
 
     def rows(self) -> list[list[int]]:
         """The items of each option."""

@@ -1,8 +1,37 @@
 // Binds the learning search and the proofs by counting.
 #include "bindings/bindings.h"
+#include "search/learning/learner.h"
+#include "search/proofs/inequalities.h"
+#include "search/proofs/remainders.h"
 
 namespace dlx {
 
-void bind_finding(nb::module_&) {}
+void bind_finding(nb::module_& module) {
+  using learning::Learner;
+  using Options = const std::vector<int>&;
+  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  const nb::keep_alive<1, 2> keeping_matrix;
+
+  nb::class_<Learner>(module, "Learner")
+      .def(nb::init<const Matrix&, Options, Options, int>(), keeping_matrix)
+      .def("advance", &Learner::advance, without_gil)
+      .def_prop_ro("done", &Learner::done)
+      .def_prop_ro("steps", &Learner::steps)
+      .def_prop_ro("conflicts", &Learner::conflicts)
+      .def_prop_ro("decisions", &Learner::decisions);
+
+  nb::class_<Elimination>(module, "Elimination")
+      .def(nb::init<const Matrix&, int>(), keeping_matrix)
+      .def("advance", &Elimination::advance, without_gil)
+      .def("proof", &Elimination::proof)
+      .def_prop_ro("steps", &Elimination::steps)
+      .def_prop_ro("stored_values", &Elimination::stored_values);
+
+  nb::class_<Relaxation>(module, "Relaxation")
+      .def(nb::init<const Matrix&>(), keeping_matrix)
+      .def("relax", &Relaxation::relax, without_gil)
+      .def("values", &Relaxation::values)
+      .def("margin", &Relaxation::margin);
+}
 
 }  // namespace dlx

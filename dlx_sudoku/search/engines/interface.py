@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 
 Label = TypeVar("Label")
 NO_LIMIT = 2**64 - 1
+QUANTUM = 100_000  # the steps that learning or proving does at a time: under a millisecond's worth
 
 PartTuple = tuple[list[int], list[int], float]
 """A subproblem's included and excluded options, and a guess at its share of the work."""

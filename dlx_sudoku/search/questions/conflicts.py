@@ -5,140 +5,157 @@ can only add solutions. So drop them, in ever smaller groups, for as long as the
 solution. What is left is irreducible: without any one of its demands, the others can be met.
 
 Fewer demands also mean less pruning, so some trials are very slow. Those are put off, and tried
-again with more time once the quick ones have made the problem smaller.
+again with more time once the quick ones have made the problem smaller. Where a proof by counting
+already says why, the trials get only a moment in all.
 """
 
 import math
-from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
+from typing import Any
 
 import attrs
 
-from dlx_sudoku.errors import SearchTimeout, counted, in_words
-from dlx_sudoku.search.matrix import Part, Subproblem
+from dlx_sudoku.errors import SearchTimeout
+from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.model import Model
-from dlx_sudoku.search.running.counters import LocalCounter
+from dlx_sudoku.search.questions import reasons
+from dlx_sudoku.search.questions.proving import plainest_proof
+from dlx_sudoku.search.running.finder import new_finder
 from dlx_sudoku.search.running.job import Job
 
-FIRST_SECONDS = 0.02
+FIRST_SECONDS = 0.02  # for each trial, in the first pass
+SECONDS_BESIDE_PROOF = 0.5  # for all trials together
+MOST_NAMED = 12  # A minimal conflict of so few items reads better than a proof.
 
 
-@attrs.frozen
+@attrs.frozen(getstate_setstate=False)
 class Conflict:
     """Primary items whose demands cannot be met together. Its `str` is a sentence.
 
     Attributes:
-        items: The items. Empty if the options included by `given` clash among themselves.
-        minimal: Whether the others can be met when any one of these is let go. False only if the
-            time ran out first.
+        items: The items. There are none if the options included by `given` clash with each other.
+        minimal: Whether the others can be met when any one of these is let go. It is false if the
+            time ran out first, or if there is a proof and narrowing it down would take long.
+        values: A proof by counting, or None if none was found. It maps items to integers, and
+            leaves out those of 0. An option is worth its items' values, each times its weight.
+        modulus: If it is set, every option is worth a multiple of it, but the items' demands are
+            not. Otherwise, the least worth that the items' bounds allow is more than all the
+            options of positive worth have together.
     """
 
     items: tuple[Hashable, ...]
     minimal: bool
     _sentence: str = attrs.field(repr=False)
+    values: Mapping[Any, int] | None = attrs.field(default=None, repr=False, hash=False)
+    modulus: int | None = attrs.field(default=None, repr=False)
 
     def __str__(self) -> str:
         return self._sentence
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Conflict, (self.items, self.minimal, self._sentence, self.values, self.modulus)
 
-def find_conflict(job: Job, model: Model) -> Conflict | None:
-    """An irreducible conflict, or None if there is a solution."""
-    matrix, (include, exclude) = job.matrix, job.root
-    excluded = set(exclude)
-    holders = [[o for o in options if o not in excluded] for options in matrix.holders()]
-    demands = [item for item, low in enumerate(matrix.low) if low]
-    nodes = 0
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Take the state in a pickle of version 0.1, which had no proofs."""
+        Conflict.__init__(self, state["items"], state["minimal"], state["_sentence"])
 
-    def can_meet(items: list[int], seconds: float = math.inf) -> bool | None:
-        """None if that is still unknown after so many seconds."""
-        nonlocal nodes
+
+def find_conflict(job: Job, model: Model, restated: Callable[[], Model]) -> Conflict | None:
+    """Return a conflict, or None if there is a solution. A proof is about the `restated` model."""
+    trials = _Trials(job)
+    if job.root.include and not trials.can_meet([]):
+        return Conflict((), True, reasons.clash_among(model, job.root))
+    for item in trials.demands:
+        if trials.supply[item] < model.matrix.low[item]:
+            sentence = reasons.too_few(model, item, len(trials.holders[item]), trials.supply[item])
+            return Conflict((model.items[item],), True, sentence, {model.items[item]: 1})
+    if trials.can_meet(trials.demands):
+        job.report(1, 1, trials.nodes)
+        return None
+
+    stated, seconds = restated(), SECONDS_BESIDE_PROOF if trials.disproved else math.inf
+    proof = plainest_proof(job, stated.matrix, trials.proof_quanta)
+    demands, minimal = trials.narrowed(SECONDS_BESIDE_PROOF if proof else seconds)
+    job.report(1, 0, trials.nodes)
+    if proof and len(demands) > MOST_NAMED:
+        sentence = reasons.counting_argument(stated, proof)
+    else:
+        sentence = reasons.competition(model, demands, trials.holders, bool(job.root.include))
+        sentence += "" if minimal else " (time ran out, so fewer items may be enough to show it)"
+    items = tuple(model.items[item] for item in demands)
+    if proof is None:
+        return Conflict(items, minimal, sentence)
+    values = {item: value for item, value in zip(stated.items, proof.values, strict=True) if value}
+    return Conflict(items, minimal, sentence, values, proof.modulus)
+
+
+class _Trials:
+    """Searches of a job's problem with only some of its demands. They use up the job.
+
+    Attributes:
+        demands: The items that have a demand.
+        holders: For each item, its options that are not excluded.
+        supply: For each item, their total weight.
+        disproved: Whether the latest trial ended with a proof by counting.
+        proof_quanta: How much work that trial spent on looking for one.
+    """
+
+    def __init__(self, job: Job) -> None:
+        self._job, self._matrix, self._root = job, job.matrix, job.root
+        matrix, excluded = job.matrix, set(job.root.exclude)
+        self.demands = [item for item, low in enumerate(matrix.low) if low]
+        self.holders: list[list[int]] = [[] for _ in range(matrix.item_count)]
+        self.supply = [0] * matrix.item_count
+        for option in range(matrix.option_count):
+            if option % 1024 == 1023:
+                job.deadline.check()
+            entries = range(matrix.starts[option], matrix.starts[option + 1])
+            for entry in () if option in excluded else entries:
+                self.holders[matrix.items[entry]].append(option)
+                self.supply[matrix.items[entry]] += matrix.weights[entry] if matrix.weights else 1
+        self.nodes = self.proof_quanta = 0
+        self.disproved = False
+
+    def can_meet(self, items: list[int], seconds: float = math.inf) -> bool | None:
+        """Whether these demands can be met, or None if that is unknown after so many seconds."""
+        job, matrix, (include, exclude) = self._job, self._matrix, self._root
         low = [0] * len(matrix.low)
         useless = set(range(matrix.option_count)).difference(include)
         for item in items:
             low[item] = matrix.low[item]
-            useless.difference_update(holders[item])
-        job.matrix = matrix.with_low(low)
-        counter = LocalCounter(job)
-        counter.assign([Part(include, [*exclude, *useless], 1.0)])
+            useless.difference_update(self.holders[item])
+        job.matrix, job.root = matrix.with_low(low), Subproblem(include, [*exclude, *useless])
+        finder, found = new_finder(job, tuple(range(matrix.option_count))), False
         end = job.deadline.seconds + seconds
-        while not (counter.done or counter.total) and job.deadline.seconds < end:
+        while not (found or finder.done) and job.deadline.seconds < end:
             job.deadline.check()
-            counter.advance(min(job.round_seconds, seconds), 1)
-        nodes += counter.nodes
-        return True if counter.total else False if counter.done else None
+            found = bool(finder.advance(min(job.round_seconds, seconds), 1))
+            if seconds == math.inf and not (found or finder.done):
+                job.report(0, 0, self.nodes + finder.nodes)
+        self.nodes += finder.nodes
+        self.disproved, self.proof_quanta = finder.disproved, finder.proof_quanta
+        return found or (False if finder.done else None)
 
-    if include and not can_meet([]):
-        return Conflict((), True, _clash_among(model, job.root))
-    for item in demands:
-        if len(holders[item]) < matrix.low[item]:
-            return Conflict((model.items[item],), True, _too_few(model, item, len(holders[item])))
-    if can_meet(demands):
-        job.report(1, 1, nodes)
-        return None
-
-    needed: list[int] = []  # without any one of these, the others can be met
-    doubtful, seconds = demands, FIRST_SECONDS
-    with suppress(SearchTimeout):
-        while doubtful:
-            size = len(doubtful) + 1
-            while size > 1:
-                size, start = size // 2, 0
-                while start < len(doubtful):
-                    fewer = doubtful[:start] + doubtful[start + size :]
-                    answer = can_meet(needed + fewer, seconds)
-                    if answer and size == 1:
-                        needed.append(doubtful[start])
-                    if answer is False or (answer and size == 1):
-                        doubtful = fewer
-                    else:
-                        start += size
-                    job.report(1 - len(doubtful) / len(demands), 0, nodes)
-            seconds *= 4
-    job.report(1, 0, nodes)
-    demands, minimal = sorted(needed + doubtful), not doubtful
-    sentence = _competition(model, demands, holders, bool(include))
-    if not minimal:
-        sentence += " (time ran out, so fewer items may be enough to show it)"
-    return Conflict(tuple(model.items[item] for item in demands), minimal, sentence)
-
-
-def _too_few(model: Model, item: int, options: int) -> str:
-    name, low = model.items[item], model.matrix.low[item]
-    if options == 0:
-        return f"no option covers {name!r}"
-    return f"{name!r} must be covered {low} times, but is in only {counted(options, 'option')}"
-
-
-def _clash_among(model: Model, given: Subproblem) -> str:
-    for option in set(given.include).intersection(given.exclude):
-        return f"option {model.labels[option]!r} is both included and excluded"
-    names = in_words(repr(model.labels[option]) for option in given.include)
-    contested = _contested(model, set(given.include))
-    reason = f"they clash over {in_words(map(repr, contested))}" if contested else ""
-    return f"no solution can include {names}: {reason or 'an option needs a primary item'}"
-
-
-def _competition(model: Model, demands: list[int], holders: list[list[int]], given: bool) -> str:
-    names = [model.items[item] for item in demands]
-    lows = [model.matrix.low[item] for item in demands]
-    listed = in_words(
-        repr(name) + f" ({low} times)" * (low > 1) for name, low in zip(names, lows, strict=True)
-    )
-    extent = {1: "", 2: " both"}.get(len(names), " all")
-    sentence = f"{listed} cannot{extent} be covered" + " with the options given" * given
-    contested = _contested(model, {option for item in demands for option in holders[item]})
-    if others := [name for name in contested if name not in set(names)]:
-        whose = "its" if len(names) == 1 else "their"
-        sentence += f": {whose} options compete for {in_words(map(repr, others))}"
-    return sentence
-
-
-def _contested(model: Model, options: set[int]) -> list[Hashable]:
-    """The items that these options could not all share."""
-    matrix, rows = model.matrix, model.matrix.colored_rows()
-    # Uses in one color count once.
-    uses = {(item, color or -1 - option) for option in options for item, color in rows[option]}
-    claims = Counter(item for item, _ in uses)
-    room = matrix.high + [1] * (matrix.item_count - len(matrix.high))
-    return [model.items[item] for item in sorted(claims) if claims[item] > room[item]]
+    def narrowed(self, seconds: float) -> tuple[list[int], bool]:
+        """Drop demands for at most so long. Return those left, and whether they are minimal."""
+        job = self._job
+        needed: list[int] = []  # Without any one of these, the others can be met.
+        doubtful, each, end = self.demands, FIRST_SECONDS, job.deadline.seconds + seconds
+        with suppress(SearchTimeout):
+            while doubtful and job.deadline.seconds < end:
+                size = len(doubtful) + 1
+                while size > 1:
+                    size, start = size // 2, 0
+                    while start < len(doubtful) and job.deadline.seconds < end:
+                        fewer = doubtful[:start] + doubtful[start + size :]
+                        answer = self.can_meet(needed + fewer, each)
+                        if answer and size == 1:
+                            needed.append(doubtful[start])
+                        if answer is False or (answer and size == 1):
+                            doubtful = fewer
+                        else:
+                            start += size
+                        job.report(1 - len(doubtful) / len(self.demands), 0, self.nodes)
+                each *= 4
+        return sorted(needed + doubtful), not doubtful

@@ -3,22 +3,39 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import count
 
 from dlx_sudoku.search.engines.core import new_search
 from dlx_sudoku.search.engines.interface import Label, Search
-from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.matrix import Part, Subproblem
 from dlx_sudoku.search.running.crew import Crew
-from dlx_sudoku.search.running.job import ROUND_SECONDS, Job
+from dlx_sudoku.search.running.finder import new_finder
+from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.seeds import seeded
 
 FIRST_BATCH, LARGEST_BATCH = 1, 512  # solutions for each thread between two yields
 
 
-def first_solution(search: Search, labels: tuple[Label, ...]) -> tuple[Label, ...] | None:
-    """The next solution of a search, with no threads, clock or reports to set up."""
-    while not (found := search.enumerate(labels, ROUND_SECONDS, 1, math.inf, 0)):
-        if search.done:
-            return None
-    return found[0]
+def first_solution(job: Job, labels: tuple[Label, ...]) -> tuple[Label, ...] | None:
+    """The solution that `solution_batches` begins with, if there is any."""
+    finder = new_finder(job, labels)
+    while not ((found := finder.advance(job.round_seconds, 1)) or finder.done):
+        job.report(finder.fraction, 0, finder.nodes)
+        job.deadline.check()
+    job.report(1, len(found[:1]), finder.nodes)
+    return found[0] if found else None
+
+
+def some_solution(job: Job, labels: tuple[Label, ...], seed: int) -> tuple[Label, ...] | None:
+    """The first solution when the options are shuffled. The job is used up."""
+    order = list(range(len(labels)))
+    seeded(seed, "first").shuffle(order)
+    places = dict(zip(order, count()))
+    job.matrix = job.matrix.reordered(order)
+    job.root = Subproblem(*([places[option] for option in options] for options in job.root))
+    job.workers = 1  # Threads would make the result differ from run to run.
+    found = first_solution(job, tuple(order))
+    return None if found is None else tuple(labels[option] for option in sorted(found))
 
 
 def new_crew(job: Job, costs: list[float] | None = None) -> Crew:
@@ -47,17 +64,17 @@ def solution_batches(
 ) -> Iterator[list[tuple[Label, ...]]]:
     """Yield the solutions in lists, which start small so that the first comes at once."""
     job.deadline.restart()
-    crew, total, enough = new_crew(job), 0, FIRST_BATCH
+    finder, total, enough = new_finder(job, labels), 0, FIRST_BATCH
     largest = LARGEST_BATCH if job.workers == 1 else 16 * LARGEST_BATCH * job.workers
-    while not crew.done and total < limit:
+    while not finder.done and total < limit:
         wanted = int(min(enough, limit - total))
-        found = next_solutions(crew, labels, job.round_seconds, wanted)
+        found = finder.advance(job.round_seconds, wanted)
         if total + len(found) > limit:
-            del found[wanted:]
+            del found[int(limit) - total :]
         total += len(found)
         enough = min(2 * enough, largest) if found else enough
-        finished = crew.done or total >= limit
-        job.report(1 if finished else crew.fraction, total, crew.nodes)
+        finished = finder.done or total >= limit
+        job.report(1 if finished else finder.fraction, total, finder.nodes)
         with job.deadline.paused():
             yield found
         if not finished:
@@ -66,15 +83,15 @@ def solution_batches(
 
 def possible_labels(job: Job, labels: tuple[Label, ...]) -> set[Label]:
     """Look for a solution with each option that no earlier solution has held."""
-    crew, (include, exclude) = new_crew(job), job.root
+    finder, (include, exclude) = new_finder(job, labels), job.root
     possible: set[Label] = set()
 
     def admits(*extra: int) -> bool:
-        crew.assign([Part([*include, *extra], exclude)])
-        while not crew.done:
+        finder.start([*include, *extra], exclude)
+        while not finder.done:
             job.deadline.check(possible)
-            for solution in next_solutions(crew, labels, job.round_seconds, 1):
-                possible.update(solution)
+            if found := finder.advance(job.round_seconds, 1):
+                possible.update(*found)
                 return True
         return False
 
@@ -82,6 +99,6 @@ def possible_labels(job: Job, labels: tuple[Label, ...]) -> set[Label]:
     for option, label in enumerate(labels if solutions else ()):
         if label not in possible:
             solutions += admits(option)
-            job.report(option / len(labels), solutions, crew.nodes)
-    job.report(1, solutions, crew.nodes)
+            job.report(option / len(labels), solutions, finder.nodes)
+    job.report(1, solutions, finder.nodes)
     return possible

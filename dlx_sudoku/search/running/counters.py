@@ -11,6 +11,7 @@ from dlx_sudoku.search.engines.interface import NO_LIMIT, Search
 from dlx_sudoku.search.matrix import Part
 from dlx_sudoku.search.running.crew import Crew
 from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.seconding import Seconding
 
 MEMO_BYTES = 512 * 2**20
 
@@ -73,13 +74,15 @@ LocalCounter = SearchCounter
 def finish_count(
     job: Job, counter: Counter, limit: float, after_round: Callable[[], None] = lambda: None
 ) -> int:
-    """Advance a counter until it is done, or its total reaches the limit."""
-    while not counter.done and counter.total < limit:
-        counter.advance(job.round_seconds, limit)
+    """Advance a counter until it is done, its total reaches the limit, or its rivals answer."""
+    seconding = Seconding(job, limit)
+    while not counter.done and counter.total < limit and seconding.answer is None:
+        with seconding.beside(counter.total, counter.fraction):
+            counter.advance(seconding.round_seconds, limit)
         after_round()
-        if not counter.done and counter.total < limit:
+        if not counter.done and counter.total < limit and seconding.answer is None:
             job.report(counter.fraction, counter.total, counter.nodes)
             job.deadline.check(counter.total)
-    total = int(min(counter.total, limit))
+    total = int(min(max(counter.total, seconding.answer or 0), limit))
     job.report(1, total, counter.nodes)
     return total

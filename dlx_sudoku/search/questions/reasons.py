@@ -1,0 +1,97 @@
+"""The sentences that say why a problem has no solution, in the user's names."""
+
+from collections import Counter
+from collections.abc import Hashable
+
+from dlx_sudoku.errors import counted, in_words
+from dlx_sudoku.search.engines.proofs.proof import Proof
+from dlx_sudoku.search.matrix import Subproblem
+from dlx_sudoku.search.model import Model
+
+NAMED_IN_GROUP = 4
+
+
+def too_few(model: Model, item: int, options: int, supply: int) -> str:
+    """An item's options, with this total weight, are less than its demand."""
+    name, low = model.items[item], model.matrix.low[item]
+    if options == 0:
+        return f"no option covers {name!r}"
+    start = f"{name!r} must be covered {low} times, but"
+    if supply > options:
+        return f"{start} the weights of all its options add up to only {supply}"
+    return f"{start} is in only {counted(options, 'option')}"
+
+
+def clash_among(model: Model, given: Subproblem) -> str:
+    """The included options cannot all be in one solution."""
+    for option in set(given.include).intersection(given.exclude):
+        return f"option {model.labels[option]!r} is both included and excluded"
+    names = in_words(repr(model.labels[option]) for option in given.include)
+    contested = _contested(model, set(given.include))
+    reason = f"they clash over {in_words(map(repr, contested))}" if contested else ""
+    return f"no solution can include {names}: {reason or 'an option needs a primary item'}"
+
+
+def competition(model: Model, demands: list[int], holders: list[list[int]], given: bool) -> str:
+    """These items cannot all be covered, for want of room in others."""
+    names = {model.items[item]: model.matrix.low[item] for item in demands}
+    listed = in_words(repr(name) + f" ({low} times)" * (low > 1) for name, low in names.items())
+    extent = {1: "", 2: " both"}.get(len(names), " all")
+    sentence = f"{listed} cannot{extent} be covered" + " with the options given" * given
+    contested = _contested(model, {option for item in demands for option in holders[item]})
+    if others := [name for name in contested if name not in names]:
+        whose = "its" if len(names) == 1 else "their"
+        sentence += f": {whose} options compete for {in_words(map(repr, others))}"
+    return sentence
+
+
+def counting_argument(model: Model, proof: Proof) -> str:
+    """A proof by counting, in a form that a person can check."""
+    groups: dict[int, list[int]] = {}
+    for item, value in enumerate(proof.values):
+        if value:
+            groups.setdefault(value, []).append(item)
+    total, worths = proof.least_total(model.matrix), proof.worths(model.matrix)
+    most = sum(worth for worth in worths if worth > 0)
+
+    def named(value: int) -> str:
+        names = in_words((repr(model.items[item]) for item in groups[value]), NAMED_IN_GROUP)
+        return f"{len(groups[value]):,} items ({names})" if len(groups[value]) > 1 else names
+
+    if proof.modulus and groups.keys() == {1}:
+        multiple = "an even number" if proof.modulus == 2 else f"a multiple of {proof.modulus}"
+        return (
+            f"every option covers {named(1)} {multiple} of times in all, but a solution must "
+            f"cover {'them' if len(groups[1]) > 1 else 'it'} {counted(total, 'time')}"
+        )
+    if not proof.modulus and groups.keys() == {1, -1} and not most:
+        needed = sum(model.matrix.low[item] for item in groups[1])
+        return (
+            f"every option that covers some of {named(1)} covers at least as many of {named(-1)}, "
+            f"but the first must be covered {counted(needed, 'time')} in all, and the second can "
+            f"be covered only {counted(needed - total, 'time')}"
+        )
+    values = in_words(f"{value} for {named(value)}" for value in sorted(groups, reverse=True))
+    if proof.modulus:
+        return (
+            f"count {values}: then every option is worth a multiple of {proof.modulus}, but a "
+            f"solution must be worth {total:,}, which is none"
+        )
+    return (
+        f"count {values}: then a solution must be worth at least {total:,}, but all the options "
+        f"that are worth anything add up to only {most:,}"
+    )
+
+
+def _contested(model: Model, options: set[int]) -> list[Hashable]:
+    """The items that these options could not all share."""
+    matrix, claims = model.matrix, Counter[int]()
+    colors_met = set()  # All the uses of one color count once.
+    for option in options:
+        for entry in range(matrix.starts[option], matrix.starts[option + 1]):
+            color = matrix.colors[entry] if matrix.colors else 0
+            if not color or color not in colors_met:
+                claims[matrix.items[entry]] += matrix.weights[entry] if matrix.weights else 1
+            colors_met.add(color)
+    _, room = matrix.all_bounds()
+    return [model.items[item] for item in sorted(claims) if claims[item] > room[item]]
