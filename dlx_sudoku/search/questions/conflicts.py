@@ -78,11 +78,12 @@ def find_conflict(job: Job, model: Model, restated: Callable[[], Model]) -> Conf
     proof = plainest_proof(job, stated.matrix, trials.proof_quanta)
     demands, minimal = trials.narrowed(SECONDS_BESIDE_PROOF if proof else seconds)
     job.report(1, 0, trials.nodes)
-    if proof and len(demands) > MOST_NAMED:
+    if proof and (len(demands) > MOST_NAMED or not minimal):
         sentence = reasons.counting_argument(stated, proof)
     else:
         sentence = reasons.competition(model, demands, trials.holders, bool(job.root.include))
-        sentence += "" if minimal else " (time ran out, so fewer items may be enough to show it)"
+    if not minimal and not (proof and job.deadline.left):
+        sentence += " (time ran out, so fewer items may be enough to show it)"
     items = tuple(model.items[item] for item in demands)
     if proof is None:
         return Conflict(items, minimal, sentence)

@@ -7,7 +7,7 @@ own, from the top of the subproblem, and share with it only the solutions that t
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Generic
 
 from dlx_sudoku.search.engines.core import compiled, native
@@ -107,10 +107,11 @@ class Rivals(Generic[Label]):
 
         thread = threading.Thread(target=run)
         try:
-            thread.start() if threaded else run()
-        except RuntimeError:  # The system has no room for another thread.
-            run()
-        try:
+            if threaded:
+                with suppress(RuntimeError):  # The system may have no room for another thread.
+                    thread.start()
+            if not thread.ident:
+                run()
             yield turn
         finally:
             turn.over = True

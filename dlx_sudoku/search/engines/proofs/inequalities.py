@@ -19,22 +19,23 @@ if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
 OVERSHOOT = 1.7  # Going too far at each adjustment gets there sooner; from 2 on, it never would.
-SETTLED = 1e-9  # With no value above this, the bounds are as good as met, and there is no proof.
+NEGLIGIBLE = 1e-9
+MOST_PASSES = 32  # between looks at the values
 LARGEST_VALUES = 1, 2, 3, 4, 6, 12, 60, 2**12, 2**24  # what the values are scaled to, for rounding
 
 
 def find_inequality(matrix: Matrix, target: "Target | None") -> Iterator[Proof | None]:
     """Yield proofs, which tend to get plainer, and None after each quantum of work."""
     relaxation = native().Relaxation(compiled(matrix)) if target else Relaxation(matrix)
-    passes = 1 + QUANTUM // (len(matrix.items) + matrix.option_count + 1)
-    quanta = 1 + len(matrix.items) // QUANTUM
-    heaviest = max(matrix.weights, default=1)
-    while True:
+    passes = min(1 + QUANTUM // (len(matrix.items) + matrix.option_count + 1), MOST_PASSES)
+    heaviest, values, is_moving = max(matrix.weights, default=1), [0.0] * matrix.item_count, True
+    while is_moving:
         relaxation.relax(passes)
-        values = relaxation.values()
-        if (largest := max(map(abs, values), default=0)) * heaviest**2 < SETTLED:
-            return
-        yield from [None] * (quanta - 1)
+        before, values = values, relaxation.values()
+        if (largest := max(map(abs, values), default=0)) * heaviest**2 < NEGLIGIBLE:
+            return  # The loads are within their bounds, so there is no such proof.
+        is_moving = math.dist(before, values) > NEGLIGIBLE * largest
+        yield from [None] * (len(matrix.items) // QUANTUM)  # One pass took several quanta.
         if relaxation.margin() <= 0:
             yield None
             continue
