@@ -9,7 +9,7 @@ from dlx_sudoku.search.engines.core import new_search
 from dlx_sudoku.search.engines.interface import Label, Search
 from dlx_sudoku.search.matrix import Part, Subproblem
 from dlx_sudoku.search.running.crew import Crew
-from dlx_sudoku.search.running.finder import new_finder
+from dlx_sudoku.search.running.finder import OPENING, new_finder
 from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.seeds import seeded
 
@@ -18,11 +18,18 @@ FIRST_BATCH, LARGEST_BATCH = 1, 512  # solutions for each thread between two yie
 
 def first_solution(job: Job, labels: tuple[Label, ...]) -> tuple[Label, ...] | None:
     """The solution that `solution_batches` begins with, if there is any."""
-    finder = new_finder(job, labels)
-    while not ((found := finder.advance(job.round_seconds, 1)) or finder.done):
-        job.report(finder.fraction, 0, finder.nodes)
-        job.deadline.check()
-    job.report(1, len(found[:1]), finder.nodes)
+    # Setting up a Finder takes longer than solving a tiny problem, so its first steps come first.
+    search = new_search(job.matrix, job.target)
+    search.start(*job.root)
+    search.pause_at = OPENING
+    found, nodes = search.enumerate(labels, 0, 1, math.inf, 0), search.nodes
+    if not (found or search.done):
+        rest = new_finder(job, labels, search)
+        while not ((found := rest.advance(job.round_seconds, 1)) or rest.done):
+            job.report(rest.fraction, 0, rest.nodes)
+            job.deadline.check()
+        nodes = rest.nodes
+    job.report(1, 1 if found else 0, nodes)
     return found[0] if found else None
 
 

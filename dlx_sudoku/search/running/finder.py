@@ -47,9 +47,15 @@ class Finder(Generic[Label]):
     _rival_nodes = 0
     patience = NO_LIMIT
 
-    def __init__(self, matrix: Matrix, target: "Target | None", labels: tuple[Label, ...]) -> None:
+    def __init__(
+        self,
+        matrix: Matrix,
+        target: "Target | None",
+        labels: tuple[Label, ...],
+        search: Search | None = None,
+    ) -> None:
         self._matrix, self._target, self._labels = matrix, target, labels
-        self._search = new_search(matrix, target)
+        self._search = search or new_search(matrix, target)
         self._opening = len(matrix.low) + OPENING
 
     def start(self, include: Sequence[int], exclude: Sequence[int]) -> None:
@@ -193,9 +199,12 @@ class SharedFinder(Finder[Label]):
         return self._crew.nodes
 
 
-def new_finder(job: Job, labels: tuple[Label, ...]) -> Finder[Label]:
-    """A Finder with as many threads as the job has, begun on the job's subproblem."""
+def new_finder(job: Job, labels: tuple[Label, ...], search: Search | None = None) -> Finder[Label]:
+    """A Finder with as many threads as the job has, begun on the job's subproblem.
+
+    It may take over a search of the job's matrix, to save making another.
+    """
     alone = job.workers == 1
-    finder = Finder(job.matrix, job.target, labels) if alone else SharedFinder(job, labels)
+    finder = Finder(job.matrix, job.target, labels, search) if alone else SharedFinder(job, labels)
     finder.start(*job.root)
     return finder

@@ -10,6 +10,7 @@ from models import brute_force, dominoes, queens, random_problem
 
 from dlx_sudoku import Layout, Problem, Sudoku, Tiling
 from dlx_sudoku.search.engines.proofs import inequalities
+from dlx_sudoku.search.questions import listing
 from dlx_sudoku.search.running import finder, rivals
 
 WITH_GRIDS = (
@@ -25,6 +26,7 @@ def learning_first(monkeypatch):
     """Backtracking gets no opening and only short turns, so that its rivals take part."""
     opening = property(lambda _: 0, lambda *_: None)
     monkeypatch.setattr(finder.Finder, "_opening", opening, raising=False)
+    monkeypatch.setattr(listing, "OPENING", 0)
     monkeypatch.setattr(finder, "BRANCHES_PER_DECISION", 1)
     monkeypatch.setattr(rivals, "FORGET_EVERY", 2)
     monkeypatch.setattr(inequalities, "QUANTUM", 100)
