@@ -19,7 +19,7 @@ from dlx_sudoku.search.running.sweeping import Notes, SweepCounter
 
 HEAD_START_SECONDS = 0.001  # The search's first turn, in which most counts end.
 TRIAL_SHARE = 0.04  # of the search's whole time, for a sweep that does not look better
-FAVORITES_LEAD = 16  # A sweep that looks better gets so many times as long as the search.
+FAVORITES_LEAD = 32  # A sweep that looks better gets so many times as long as the search.
 LIMIT_IN_REACH = 10**9  # The search may well reach a lower limit, so it keeps half of the time.
 MEMO_SHARE = 4  # The search's memo gets this fraction of the memory, and the sweep the rest.
 
@@ -178,8 +178,8 @@ class Race:
         if self._sweep_is_favorite():
             allowed = self._lead * self._search_seconds
         else:
-            # An early forecast can be far too long, so it is averaged with the time spent.
-            likely = math.sqrt(self._search_seconds * self._search_time())
+            # An early forecast can be far too long, so the time spent weighs more.
+            likely = math.cbrt(self._search_seconds**2 * self._search_time())
             allowed = TRIAL_SHARE * min(likely, self._horizon)
             if sweep.has_branched and sweep.seconds > allowed and self._leader is not sweep:
                 self._drop_sweep()

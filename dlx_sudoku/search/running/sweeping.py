@@ -197,12 +197,12 @@ class _Sweeping:
         self.count = total_count(self.sweep.layer)
 
     def forecast(self) -> float:
-        """The widths give one guess, and the latest growth another. Both err on the high side."""
+        """The widths give one guess, and the latest growth, which will slow down, another."""
         plan, sizes = self.sweep.plan, self._sizes
         log_states, left = plan.log_states, len(plan) - self.sweep.position
         if (span := len(sizes) // 4) > 0:
             growth = max(math.log2((sizes[-1] + 1) / (sizes[-1 - span] + 1)) / span, 0)
-            log_states = min(log_states, math.log2(sizes[-1] * left + 1) + growth * left)
+            log_states = min(log_states, math.log2(sizes[-1] * left + 1) + growth * left / 3)
         tries = 2 ** min(log_states, 500) * (4 + plan.matrix.option_count / len(plan))
         return left * STEP_SECONDS + tries * TRY_SECONDS * self._slowdown
 
