@@ -47,7 +47,11 @@ nb::tuple scan_blocks(uint8_t size, const nb::bytes& text, size_t start) {
   return scan(size, text, start, size + 1, plain::read_block);
 }
 
-nb::tuple scan_column(uint8_t size, char delimiter, size_t place, const nb::bytes& text,
+nb::tuple scan_json(uint8_t size, const nb::bytes& text, size_t start) {
+  return scan(size, text, start, 1, plain::read_json);
+}
+
+nb::tuple scan_column(char delimiter, size_t place, uint8_t size, const nb::bytes& text,
                       size_t start) {
   return scan(size, text, start, 1, [=](plain::Text record, uint8_t, uint8_t* cells) {
     return plain::read_column(record, size, cells, delimiter, place);
@@ -67,6 +71,7 @@ void bind_text(nb::module_& module) {
   module.def("grids_to_text", grids_to_text);
   module.def("scan_lines", scan_lines);
   module.def("scan_blocks", scan_blocks);
+  module.def("scan_json", scan_json);
   module.def("scan_column", scan_column);
   module.def("copy_grid", copy_grid);
 }

@@ -1,4 +1,4 @@
-// Reads the three forms in which puzzles come by the million: lines, blocks and a column of CSV.
+// Reads the forms in which puzzles come by the million: lines, blocks, CSV and JSON Lines.
 //
 // The specification is the reader in dlx_sudoku/formats/sudoku/. These forms are fixed, learn
 // nothing from the file, and are so narrow that its rules can read them in no other way.
@@ -26,8 +26,7 @@ inline size_t decode_grid(Text word, uint8_t size, uint8_t* __restrict cells) {
     const uint8_t byte = text[k], is_clue = uint8_t(byte - '1') < size;
     cells[k] = (byte - '0') & -is_clue;
     clues += is_clue;
-    blanks += (byte == '.') | (byte == '0') | (byte == '*') | (byte == '_') | (byte == '-') |
-              (byte == 'x') | (byte == 'X');
+    for (const uint8_t blank : {'.', '0', '*', '_', '-', 'x', 'X'}) blanks += byte == blank;
   }
   return size_t(clues + blanks) == word.size() ? clues : 0;
 }
@@ -67,25 +66,32 @@ inline size_t read_line(Text text, uint8_t size, uint8_t* cells) {
   return puzzles == 1 ? line.size() + 1 : 0;
 }
 
+// Reads a row whose cells stand `step` characters apart, with spaces between them.
+template <size_t step>
+bool decode_row(const char* __restrict text, uint8_t size, uint8_t* __restrict cells) {
+  uint8_t largest = 0, strays = 0;
+  for (size_t k = 0; k < size; ++k) {
+    const uint8_t byte = text[step * k];
+    cells[k] = byte == '.' ? 0 : byte - '0';
+    largest = std::max(largest, cells[k]);
+    if (step == 2 && k > 0) strays |= text[step * k - 1] ^ ' ';
+  }
+  return largest <= size && !strays;
+}
+
 // Reads a block that an empty line follows, with one space or none between the cells.
-inline size_t read_block(Text text, uint8_t size, uint8_t* __restrict cells) {
+inline size_t read_block(Text text, uint8_t size, uint8_t* cells) {
   size_t at = 0;
   for (size_t row = 0; row < size; ++row) {
     if (text.size() < at + 2) return 0;
     const bool is_spaced = text[at + 1] == ' ';
-    const size_t step = is_spaced ? 2 : 1, width = step * (size - 1) + 1;
+    const size_t width = is_spaced ? 2 * size - 1 : size;
     if (text.size() < at + width + 2) return 0;
-    uint8_t wrong = 0;
-    for (size_t k = 0; k < size; ++k) {
-      const uint8_t byte = text[at + step * k];
-      const uint8_t value = (byte - '0') & -(byte != '.');
-      *cells++ = value;
-      wrong |= value > size;
-    }
-    for (size_t k = 1; is_spaced && k < width; k += 2) wrong |= text[at + k] ^ ' ';
+    const auto decode = is_spaced ? decode_row<2> : decode_row<1>;
+    if (!decode(&text[at], size, cells + row * size)) return 0;
     at += width;
     at += is_spaced && text[at] == ' ';
-    if (wrong || text[at++] != '\n') return 0;
+    if (text[at++] != '\n') return 0;
   }
   return at < text.size() && text[at] == '\n' ? at + 1 : 0;
 }
@@ -108,6 +114,37 @@ inline size_t read_column(Text text, uint8_t size, uint8_t* cells, char delimite
   }
   const bool is_open = rest.find('"') != Text::npos && std::ranges::count(rest, '"') % 2 == 1;
   return !is_open && decode_grid(field, size, cells) ? line.size() + 1 : 0;
+}
+
+// Reads a line of JSON as we write it: "puzzle" first, then other keys with short words, grids or
+// whole numbers. A record that has a layout, an escape or anything nested is not plain.
+inline size_t read_json(Text text, uint8_t size, uint8_t* cells) {
+  constexpr Text kStart = "{\"puzzle\": \"";
+  const size_t area = size_t(size) * size, end = text.find('\n');
+  if (end == Text::npos || end <= kStart.size() + area || !text.starts_with(kStart)) return 0;
+  Text rest = text.substr(kStart.size() + area, end - kStart.size() - area);
+  const auto skip = [&](Text wanted) {
+    const bool is_there = rest.starts_with(wanted);
+    rest.remove_prefix(is_there ? wanted.size() : 0);
+    return is_there;
+  };
+  const auto skip_between = [&](char low, char high) {
+    const auto stop = std::ranges::find_if(rest, [=](char c) { return c < low || c > high; });
+    const size_t length = stop - rest.begin();
+    rest.remove_prefix(length);
+    return length;
+  };
+  if (!skip("\"")) return 0;
+  while (skip(", \"")) {
+    if (rest.starts_with("puzzle\"") || !skip_between('a', 'z') || !skip("\": ")) return 0;
+    if (skip("\"")) {
+      if (!(skip_between('0', '9') || skip_between('a', 'z')) || !skip("\"")) return 0;
+    } else if (!skip("0")) {
+      if (const size_t digits = skip_between('0', '9'); digits == 0 || digits > 99) return 0;
+    }
+  }
+  const size_t clues = rest == "}" ? decode_grid(text.substr(kStart.size(), area), size, cells) : 0;
+  return 0 < clues && clues < area ? end + 1 : 0;
 }
 
 }  // namespace dlx::plain

@@ -1,7 +1,7 @@
 """Feeds the readers damaged files.
 
-The test runs a few hundred seeds. `python tests/formats/test_reader_fuzzing.py SECONDS` goes on from
-a random seed, and needs tests/ and tests/formats/sudoku/ on PYTHONPATH.
+The test runs a few hundred seeds. `python tests/formats/test_reader_fuzzing.py SECONDS` goes on
+from a random seed, and needs tests/ and tests/formats/sudoku/ on PYTHONPATH.
 """
 
 import io
@@ -26,6 +26,9 @@ PIECES = [
 OTHER_SUDOKUS = [
     *(json.dumps(value) for value, _ in DOCUMENTS.values()),
     json.dumps({"puzzle": PUZZLES[0], "layout": {"size": 9, "cages": [[3, [[0, 0], [0, 1]]]]}}),
+    "".join(
+        f'{{"puzzle": "{p}", "solution": "{"12" * 40}", "n": 10, "x": "a"}}\n' for p in PUZZLES
+    ),
     f'<a><game data="{PUZZLES[0]}"/>\n<p>{PUZZLES[1]}</p></a>',
     f"{ARROWS}\n{MARKS}\n3x3::k:{'769:' * 2}{'1:' * 79}",
 ]

@@ -1,8 +1,8 @@
 """Puts the rows of a file together into puzzles, so that a damaged one never shifts the others.
 
 A *paragraph* is a run of rows with no gap (an empty line or a border) between them. A paragraph of
-whole puzzles stands alone. Shorter ones, such as bands, are joined into a *block* while they fit and
-the gaps between them are alike. A title ends a block.
+whole puzzles stands alone. Shorter ones, such as bands, are joined into a *block* while they fit
+and the gaps between them are alike. A title ends a block.
 """
 
 from collections import Counter
@@ -110,9 +110,9 @@ class Blocks:
         self._block, self._inner_gap = [], None
         if len(rows) < n - 1 and not any(entry.cells for _, entry in rows):
             # Above the first puzzle, a short number is a heading, such as how many puzzles follow.
-            yield from _fragments(
-                [(k, e) for k, e in rows if self._started or len(e.text) >= n - 1 or ".." in e.text]
-            )
+            is_heading = not self._started and _may_be_titles(rows)
+            if not is_heading or any(len(row.text) >= n - 1 or ".." in row.text for _, row in rows):
+                yield from _fragments(rows)
             return
         self._started = True
         if len(rows) % n == 0:
@@ -141,7 +141,7 @@ class Blocks:
         return rows[extra:] if len(rows) > self._size and _may_be_titles(rows[:extra]) else rows
 
     def _trimmed(self, rows: list[Row]) -> list[Row]:
-        """Drop any titles, and the empty rows at the edges of puzzles or bands if one reading fits."""
+        """Drop titles, and empty rows at every edge of a puzzle or band if one reading fits."""
         rows = self._without_titles(rows)
         readings = [
             [row for k, row in enumerate(rows) if k % period != first]

@@ -8,8 +8,11 @@ from dlx_sudoku.files import Path, name_of, read_pieces
 
 LONGEST_LINE, LARGEST_DOCUMENT = 1 << 20, 1 << 28  # characters
 
-Scan = Callable[[bytes, int], tuple[bytes, int, int]]
-"""Reads plain records from a position on. Returns their cells, their end, and the lines in each."""
+Scan = Callable[[int, bytes, int], tuple[bytes, int, int]]
+"""A function of the core that reads plain records; see native/sudoku/plain_records.h.
+
+It takes the size, a text and a position, and returns the cells, their end and a record's height.
+"""
 
 
 class Cursor:
@@ -33,16 +36,16 @@ class Cursor:
         self._advance(1, len(line))
         return line
 
-    def take(self, scan: Scan, area: int) -> Iterator[tuple[range, bytes]]:
+    def take(self, scan: Scan, size: int) -> Iterator[tuple[range, bytes]]:
         """Yield the first lines and the cells of the records from here on that a scan reads."""
         while self.peek():
             # Each character that is not ASCII becomes one "?", so that positions stay the same.
             self._ascii = self._ascii or self.piece.encode("ascii", "replace")
-            cells, end, height = scan(self._ascii, self._at)
+            cells, end, height = scan(size, self._ascii, self._at)
             if not cells:
                 return
             first = self.lines + 1
-            self._advance(len(cells) // area * height, end - self._at)
+            self._advance(len(cells) // size**2 * height, end - self._at)
             yield range(first, self.lines + 1, height), cells
 
     def whole(self) -> str:

@@ -1,7 +1,4 @@
-"""JSON, JSON Lines and XML: the standard library parses them, and one walk finds the grids.
-
-The walk sees a *tree*, in which an object or an element is a tuple of (name, tree) pairs.
-"""
+"""JSON, JSON Lines and XML, which the standard library parses into the trees of `trees.py`."""
 
 import json
 import re
@@ -10,17 +7,79 @@ from itertools import groupby
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.blocks import puzzles_among
-from dlx_sudoku.formats.sudoku.kinds import HEADINGS, TITLE, Entry, damaged
-from dlx_sudoku.formats.sudoku.layouts import layout_in, own_layout
+from dlx_sudoku.formats.sudoku.blocks import Found
+from dlx_sudoku.formats.sudoku.cursor import Cursor, Scan
+from dlx_sudoku.formats.sudoku.kinds import TITLE, Entry, damaged
 from dlx_sudoku.formats.sudoku.text import Lines
+from dlx_sudoku.formats.sudoku.trees import are_cells, walk
 from dlx_sudoku.layout import LARGEST
+from dlx_sudoku.search.engines.core import core
 
 _DECODER, _VALUE = json.JSONDecoder(object_pairs_hook=tuple), re.compile(r"[^\s,]")
+# A document may stand below a title with few digits. A list that starts with a bare row is text.
+_OPENING = re.compile(
+    r"""(?:[^\d.]*?[\d.]){0,26}? [^\d.]*? ^[ \t]*
+        (?: (?P<xml> <[?!a-z_]) | (?P<json> \{\s*" | \[\s* (?:[{"] | \[\s*\S+,) | \[\n) )""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
 
 
-def parse_json(text: str, start: int = 0) -> list[Any]:
-    """Return the trees of the JSON values that follow one another in a text."""
+def parse_document(cursor: Cursor, format: str | None, has_records: bool) -> tuple[list[Any], str]:
+    """Return the trees of a file that is a document. For other files, return a hint for errors."""
+    opening = _OPENING.match(cursor.piece, 0, 2000)
+    kind, start = (opening.lastgroup, opening.start(opening.lastgroup or 0)) if opening else ("", 0)
+    kind, first_line = format or kind, cursor.piece[start : cursor.piece.index("\n", start)]
+    if kind not in ("json", "xml") or (kind == "json" and record_on(first_line)):
+        return [], ""
+    text = cursor.whole()
+    try:
+        return _parse_json(text, start) if kind == "json" else _parse_xml(text[start:]), ""
+    except (ValueError, SyntaxError) as error:
+        why = f"not valid {kind.upper()}: {error}"
+    has_structure = kind == "json" or "</" in text or "/>" in text
+    is_cut_off = has_structure and text.rstrip()[-1] not in "]}>),;"
+    if (format or is_cut_off) and not has_records:
+        raise InputError(why)
+    return [], f" (the file is {why})" if has_structure and not has_records else ""
+
+
+def read_document(trees: list[Any], text: str, lines: Lines) -> Iterator[Found]:
+    """Yield the puzzles. The parsers keep no positions, so a search finds each one's line."""
+    line, at = 1, 0
+    for count, entry in enumerate((e for tree in trees for e in walk(tree, lines)), start=1):
+        if entry.text and (place := text.find(entry.text, at, at + (1 << 16))) >= 0:
+            line, at = line + text.count("\n", at, place), place + 1
+        yield [line], entry._replace(why=entry.why and f"{entry.why}, in record {count}")
+
+
+def record_on(line: str) -> list[Any]:
+    """Return the trees on a line of JSON Lines. A bare row of a grid, or other text, has none."""
+    try:
+        trees = _parse_json(line, 0) if line.startswith(("{", "[")) else []
+    except ValueError:
+        return []
+    return [t for t in trees if t != [] and (not are_cells(t) or len(t) > LARGEST or None in t)]
+
+
+class JsonLines:
+    """Reads a JSON value from each line."""
+
+    def __init__(self, lines: Lines) -> None:
+        self._lines = lines
+
+    def scans(self) -> list[Scan]:
+        """Return the core's scans for the records that are plain."""
+        return [core.scan_json]
+
+    def entries(self, line: str) -> list[Entry]:
+        """Return the puzzles on a line, or nothing if the line is other text."""
+        if trees := record_on(line.lstrip()):
+            return walk(trees, self._lines) or [TITLE]
+        return [damaged("the line is not valid JSON")] if line[:2] in ('{"', "[[", '["') else []
+
+
+def _parse_json(text: str, start: int) -> list[Any]:
+    """Return the trees of the values that follow one another in a text."""
     trees = []
     while value := _VALUE.search(text, start):
         tree, start = _DECODER.raw_decode(text, value.start())
@@ -28,117 +87,19 @@ def parse_json(text: str, start: int = 0) -> list[Any]:
     return trees
 
 
-def parse_xml(text: str, start: int = 0) -> list[Any]:
-    """Return the tree of an XML document, in which neighbors with the same tag form a list."""
+def _parse_xml(text: str) -> list[Any]:
+    """Neighbors with one tag become a list, and an element that is little but text becomes that."""
     from xml.etree import ElementTree  # Only XML files pay for this import.
 
     def tree_of(element: ElementTree.Element) -> Any:
-        pairs, text = (
-            element.items(),
-            "\n".join([element.text or "", *(c.tail or "" for c in element)]),
-        )
+        text = "\n".join([element.text or "", *(child.tail or "" for child in element)]).strip()
+        pairs: list[tuple[str, Any]] = list(element.items())
+        if not len(element) and all(text and len(value) < 16 for _, value in pairs):
+            return text
         for tag, group in groupby(element, lambda child: child.tag.rpartition("}")[2]):
             trees = list(map(tree_of, group))
             pairs.append((tag, trees if trees[1:] else trees[0]))
-        if len(pairs) == 1 and isinstance(pairs[0][1], list) and not text.strip():
-            return pairs[0][1]
-        is_text = not pairs or (
-            text.strip() and not len(element) and all(len(v) < 16 for _, v in pairs)
-        )
-        return text.strip() if is_text else (*pairs, ("", text.strip()))
+        is_list = len(pairs) == 1 and isinstance(pairs[0][1], list) and not text
+        return pairs[0][1] if is_list else (*pairs, ("", text))
 
-    return [tree_of(ElementTree.fromstring(text[start:]))]
-
-
-def record_on(line: str) -> list[Any]:
-    """Return the trees on a line of JSON Lines. A bare row of a grid, or other text, has none."""
-    try:
-        trees = parse_json(line) if line.startswith(("{", "[")) else []
-    except ValueError:
-        return []
-    return [tree for tree in trees if not _are_cells(tree) or len(tree) > LARGEST or None in tree]
-
-
-def read_json_line(line: str, lines: Lines) -> list[Entry]:
-    """Return the puzzles on a line of JSON Lines, or nothing if the line is other text."""
-    if trees := record_on(line):
-        return walk(trees, lines) or [TITLE]
-    return [damaged("the line is not valid JSON")] if line.startswith(('{"', "[[", '["')) else []
-
-
-def lines_in(tree: Any) -> Iterator[str]:
-    """Yield the strings and the lists of cells in a tree as lines of text."""
-    if isinstance(tree, str):
-        yield from tree.splitlines()
-    elif _are_cells(tree):
-        yield " ".join("." if cell is None else str(cell).strip() or "." for cell in tree)
-    elif isinstance(tree, list | tuple) and not layout_in(tree):
-        for child in tree:
-            yield from lines_in(child[1] if isinstance(tree, tuple) else child)
-
-
-def walk(tree: Any, lines: Lines, is_due: bool = False) -> list[Entry]:
-    """Return the puzzles in a tree, damaged ones included. Where one `is_due`, a null is a fault."""
-    n = lines.layout.size
-    if isinstance(tree, tuple):
-        return _in_object(tree, lines)
-    if isinstance(tree, str) and "\n" not in tree and (entry := lines.whole_puzzle(tree)):
-        return [entry]
-    if tree is None or tree == "":
-        return [damaged("the puzzle is missing")] if is_due else []
-    if isinstance(tree, list) and not _is_one_grid(tree, n):
-        found = [walk(child, lines) for child in tree]
-        if 2 * sum(map(bool, found)) >= len(
-            found
-        ):  # In a list of puzzles, each item should be one.
-            found = [e or walk(child, lines, True) for e, child in zip(found, tree, strict=True)]
-        entries = [entry for entries in found for entry in entries]
-        return _without_solution(*entries) if len(entries) == 2 else entries
-    text = list(lines_in(tree))
-    if len("".join(text).replace(" ", "")) <= (n if is_due else n * n // 2):
-        return []
-    return puzzles_among(map(Lines(lines.layout, text[:99]).read, text), lines.layout)
-
-
-def _in_object(tree: tuple[tuple[str, Any], ...], lines: Lines) -> list[Entry]:
-    """A name such as "puzzle" says where to look. Finished grids count only if nothing else does."""
-    if keywords := layout_in(tree):
-        try:
-            layout = own_layout(lines.layout, keywords)
-        except InputError as error:
-            return [damaged(f"in the record's layout, {error}")]
-        entries = _in_object(tuple(pair for pair in tree if pair[0] != "layout"), Lines(layout))
-        return [e._replace(layout=e.layout or layout) for e in entries or walk(None, lines, True)]
-    pairs = [(name.lower(), value) for name, value in tree]
-    headings = filter(dict(pairs).__contains__, HEADINGS)
-    under = ([e for k, v in pairs if k == name for e in walk(v, lines, True)] for name in headings)
-    named: list[Entry] = next(filter(None, under), [])
-    if not all(entry.is_finished for entry in named):
-        return named
-    solutions = [value for name, value in pairs if name.startswith("solution")]
-    rest = (v for name, v in pairs if name not in HEADINGS and not name.startswith("solution"))
-    others = [entry for value in rest for entry in walk(value, lines)]
-    puzzles = [entry for entry in others if 0 in entry.cells or (entry.why and not named)]
-    return puzzles or named or others or [e for value in solutions for e in walk(value, lines)]
-
-
-def _are_cells(tree: Any) -> bool:
-    """Whether a tree is a flat list of short strings, nulls, and numbers that are mostly small."""
-    if not isinstance(tree, list) or {list, tuple} & set(map(type, tree)):
-        return False
-    large = sum(isinstance(item, int | float) and item > LARGEST for item in tree)
-    return 2 * large < len(tree) and all(len(item) <= 2 for item in tree if isinstance(item, str))
-
-
-def _is_one_grid(tree: list[Any], size: int) -> bool:
-    """Whether a list holds cells, or mostly rows: lists or strings of about one row's length."""
-    rows = (r for r in tree if _are_cells(r) or isinstance(r, str))
-    lengths = (len(re.findall(r"[^\s,;|]", r) if isinstance(r, str) else r) for r in rows)
-    return _are_cells(tree) or 2 * sum(size <= length < 2 * size for length in lengths) > len(tree)
-
-
-def _without_solution(*pair: Entry) -> list[Entry]:
-    """A list of two grids is one record if one grid solves the other."""
-    puzzle, grid = sorted(pair, key=lambda entry: entry.is_finished)
-    agree = all(a in (0, b) for a, b in zip(puzzle.cells, grid.cells, strict=False))
-    return [puzzle] if 0 in puzzle.cells and grid.is_finished and agree else list(pair)
+    return [tree_of(ElementTree.fromstring(text))]

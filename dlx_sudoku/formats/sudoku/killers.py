@@ -41,7 +41,7 @@ def read_killer(text: str, base: Layout) -> Entry | None:
 
 
 def _is_short_form(word: str) -> bool:
-    """Tell a killer, even a damaged one, from a line of clues with a stray arrow and from markup."""
+    """Tell a killer, even a damaged one, from clues with a stray arrow and from markup."""
     arrows, digits = sum(map(word.count, "<>^v`")), sum(map(word.count, "123456789"))
     strays = sum(character not in TOTALS and character not in ARROWS for character in word)
     if strays or len(word) != CLASSIC.area:

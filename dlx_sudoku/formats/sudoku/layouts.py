@@ -10,7 +10,7 @@ from dlx_sudoku.layout.units import default_box
 
 
 def keywords_of(layout: Layout) -> dict[str, Any]:
-    """Return the size, and the keywords in which a layout differs from the usual one of its size."""
+    """Return the size, and the keywords in which a layout differs from the usual one."""
     usual = {"box": default_box(layout.size), "symbols": SYMBOLS[: layout.size]}
     keywords = {k: v for k, v in arguments_of(layout).items() if v and v != usual.get(k)}
     if layout.regions:

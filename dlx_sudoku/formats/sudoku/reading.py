@@ -1,31 +1,26 @@
 """Reads sudokus from a file: decides once what kind of file it is, and batches what is found."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from itertools import chain, groupby, islice
 from typing import Any, Literal, NamedTuple, TextIO
 
 from dlx_sudoku.errors import InputError, check_choice
 from dlx_sudoku.files import Path
-from dlx_sudoku.formats.sudoku import documents
 from dlx_sudoku.formats.sudoku.blocks import Blocks, Found
-from dlx_sudoku.formats.sudoku.cursor import LARGEST_DOCUMENT, LONGEST_LINE, Cursor, Scan
+from dlx_sudoku.formats.sudoku.cursor import LARGEST_DOCUMENT, LONGEST_LINE, Cursor
+from dlx_sudoku.formats.sudoku.documents import JsonLines, parse_document, read_document, record_on
 from dlx_sudoku.formats.sudoku.kinds import INVALID, Entry, Kind
 from dlx_sudoku.formats.sudoku.sheets import Sheet, delimiter_of
 from dlx_sudoku.formats.sudoku.sizes import guess_layout
 from dlx_sudoku.formats.sudoku.text import Lines
+from dlx_sudoku.formats.sudoku.trees import lines_in
 from dlx_sudoku.layout import Layout, arguments_of, check_layout, split_cells, uses_digits
-from dlx_sudoku.search.engines.core import MISSING_CORE, core
+from dlx_sudoku.search.engines.core import MISSING_CORE
 from dlx_sudoku.sudoku import from_cells
 
 FORMATS = "text", "csv", "json", "xml"
 HEAD_LINES = 400  # So many lines decide the kind of file, its size and its blanks.
-SMALL_BATCH = 1024  # Puzzles that come a few at a time are gathered up to so many.
-
-# A document may stand below a title. A list that starts with a bare row of cells is plain text.
-_OPENING = re.compile(
-    r"""^[ \t]*(?:(<[?!a-z_])|(\{\s*"|\[\s*(?:[{"]|\[\s*\S+,|\[?\n)))""", re.M | re.I
-)
+FEW, MOST_GATHERED = 64, 1024  # Stretches of few puzzles are gathered into one batch.
 
 
 class Batch(NamedTuple):
@@ -116,103 +111,57 @@ def _open(
     """Decide what kind of file this is. Return its layout, its records, and a hint for errors."""
     if not cursor.piece.strip():
         raise InputError("the file is empty")
-    head, hint = cursor.piece.split("\n", HEAD_LINES)[:HEAD_LINES], ""
-    opening = _OPENING.search(cursor.piece, 0, 4096)
-    start = opening.start(opening.lastindex or 0) if opening else 0
-    if opening and not format and len(re.findall(r"[\d.]", cursor.piece[:start])) < 27:
-        kind = "xml" if opening[1] else "json"
-    else:
-        kind = format or "text"
-    try:
-        first = cursor.piece[start : cursor.piece.index("\n", start)]
-        if kind == "xml" or (kind == "json" and not documents.record_on(first)):
-            trees = (documents.parse_xml if kind == "xml" else documents.parse_json)(
-                cursor.whole(), start
-            )
-            layout = guess_layout(documents.lines_in(trees), known)
-            return layout, _in_document(trees, cursor.piece, layout), ""
-    except InputError:
-        raise
-    except (ValueError, SyntaxError) as error:
-        hint = f"not valid {kind.upper()}: {error}"
-    trees = [
-        tree for line in head if format in (None, "json") for tree in documents.record_on(line)
-    ]
-    if hint and not trees and (format or cursor.piece.rstrip()[-1] not in "]}>),;"):
-        raise InputError(hint)  # The document was asked for, or it is cut off.
-    layout = guess_layout(documents.lines_in(trees) if trees else head, known)
-    lines = Lines(layout, () if trees else head)
-    delimiter = None if trees or format == "text" else delimiter_of(head, lines)
-    sheet = Sheet(cursor, lines, delimiter) if delimiter else None
-    return layout, _by_line(cursor, lines, sheet, bool(trees)), hint and f" (the file is {hint})"
+    head = cursor.piece.split("\n", HEAD_LINES)[:HEAD_LINES]
+    has_records = format in (None, "json") and any(map(record_on, head))
+    document, hint = parse_document(cursor, format, has_records)
+    sample = document or [(has_records and record_on(line)) or line for line in head]
+    layout = guess_layout(chain.from_iterable(map(lines_in, sample)), known)
+    if document:
+        return layout, read_document(document, cursor.piece, Lines(layout)), hint
+    lines = Lines(layout, head)
+    reader: Lines | JsonLines | Sheet = lines
+    if has_records:
+        reader = JsonLines(lines)
+    elif format != "text" and (delimiter := delimiter_of(head, lines)):
+        reader = Sheet(cursor, lines, delimiter)
+    return layout, _by_line(cursor, lines, reader), hint
 
 
-def _in_document(trees: list[Any], text: str, layout: Layout) -> Iterator[Found]:
-    """The parsers keep no positions, so each puzzle's line is found by searching for its text."""
-    line, at = 1, 0
-    entries = (entry for tree in trees for entry in documents.walk(tree, Lines(layout)))
-    for count, entry in enumerate(entries, start=1):
-        if entry.text and (place := text.find(entry.text, at, at + (1 << 16))) >= 0:
-            line, at = line + text.count("\n", at, place), place + 1
-        yield [line], entry._replace(why=entry.why and f"{entry.why}, in record {count}")
-
-
-def _by_line(cursor: Cursor, lines: Lines, sheet: Sheet | None, is_json: bool) -> Iterator[Found]:
-    """Read JSON Lines, CSV or text. What is no record of the first two is read as text."""
+def _by_line(cursor: Cursor, lines: Lines, reader: Lines | JsonLines | Sheet) -> Iterator[Found]:
+    """Read text, JSON Lines or CSV. Between records, the core takes any that are plain."""
     blocks, layout = Blocks(lines.layout), lines.layout
-    can_scan = not MISSING_CORE and uses_digits(layout) and not is_json
+    longest = LARGEST_DOCUMENT if isinstance(reader, JsonLines) else LONGEST_LINE
+    can_scan = not MISSING_CORE and uses_digits(layout)
     while True:
-        for scan in (
-            _scans(layout.size, sheet) if can_scan and blocks.is_idle and lines.is_idle else ()
-        ):
-            for numbers, cells in cursor.take(scan, layout.area):
+        for scan in reader.scans() if can_scan and blocks.is_idle and lines.is_idle else ():
+            for numbers, cells in cursor.take(scan, layout.size):
                 yield from blocks.add(numbers, Entry(Kind.PUZZLE, cells))
-        here, line = (
-            [cursor.lines + 1],
-            cursor.next_line(LARGEST_DOCUMENT if is_json else LONGEST_LINE),
-        )
-        if not line:
+        here = [cursor.lines + 1]
+        if not (line := cursor.next_line(longest)):
             break
-        entries = sheet.read(line) if sheet else is_json and documents.read_json_line(line, lines)
-        for entry in entries or [lines.read(line)]:
+        for entry in reader.entries(line) or [lines.read(line)]:
             yield from blocks.add(here, entry)
     yield from blocks.finish()
-
-
-def _scans(size: int, sheet: Sheet | None) -> list[Scan]:
-    """The core reads the plainest records in bulk; see native/sudoku/plain_records.h."""
-    if sheet:
-        return [partial(core.scan_column, size, *sheet.column)] if sheet.column else []
-    return [partial(core.scan_lines, size), partial(core.scan_blocks, size)]
 
 
 def _batched(
     cursor: Cursor, layout: Layout, records: Iterator[Found], hint: str
 ) -> Iterator[Batch | Fault]:
     """Gather neighbors that have the same layout, and that all have marks or all have none."""
-    waiting: list[Found] = []
-    count = passed = 0
+    passed = 0
 
-    def flush() -> Iterator[Batch]:
-        nonlocal count, passed
-        if waiting:
-            own, spans, entries = waiting[0][1].layout, *zip(*waiting, strict=True)
-            lines = [line for span in spans for line in span] if spans[1:] else spans[0]
+    def likeness(record: Found) -> tuple[Layout | None, bool, bool]:
+        lines, entry = record
+        return entry.layout, bool(entry.marks), bool(entry.why) or len(lines) > FEW
+
+    for (own, _, stands_alone), group in groupby(records, likeness):
+        while some := list(islice(group, 1 if stands_alone else MOST_GATHERED)):
+            (lines, first), entries = some[0], [entry for _, entry in some]
+            if first.why:
+                why = first.why + hint if first.word == INVALID else first.why
+                yield Fault(cursor.name, lines[0], first.word, why)
+                continue
+            lines = lines if stands_alone else [line for span, _ in some for line in span]
             cells, marks = b"".join(e.cells for e in entries), b"".join(e.marks for e in entries)
-            characters, passed, count = cursor.characters - passed, cursor.characters, 0
-            waiting.clear()
+            characters, passed = cursor.characters - passed, cursor.characters
             yield Batch(cursor.name, lines, own or layout, cells, characters, marks, bool(own))
-
-    for lines, entry in records:
-        last = waiting[-1][1] if waiting else entry
-        is_alike = entry.layout == last.layout and bool(entry.marks) == bool(last.marks)
-        if entry.why or not is_alike or count + len(lines) > SMALL_BATCH:
-            yield from flush()
-        if entry.why:
-            yield Fault(
-                cursor.name, lines[0], entry.word, entry.why + hint * (entry.word == INVALID)
-            )
-        else:
-            waiting.append((lines, entry))
-            count += len(lines)
-    yield from flush()

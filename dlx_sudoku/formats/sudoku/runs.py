@@ -73,7 +73,6 @@ class Runs:
         if len(word) >= self._area - self._size:
             is_meant = self.is_mostly_cells(word) or len(word) == self._area < 5 * clues
         else:
-            is_meant = self.is_mostly_cells(word, 0.9) and (
-                ".." in word or word[3 * self._size :] != ""
-            )
+            is_long = len(word) > 3 * self._size or ".." in word
+            is_meant = is_long and self.is_mostly_cells(word, 0.9)
         return [self.judge(word)] if is_meant and clues and not _TIME_STAMP.fullmatch(word) else []

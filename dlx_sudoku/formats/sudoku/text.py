@@ -1,6 +1,6 @@
 """What a line of plain text is.
 
-A puzzle is found by the rule in `runs.py`, and a row by the rule in `rows.py`. A line that is mostly
+A puzzle is found by the rule in `runs.py`, and a row by that in `rows.py`. A line that is mostly
 cells but fits neither rule is damaged. Anything else is a title.
 """
 
@@ -8,11 +8,13 @@ import re
 from collections.abc import Sequence
 
 from dlx_sudoku.formats.sudoku import kinds
+from dlx_sudoku.formats.sudoku.cursor import Scan
 from dlx_sudoku.formats.sudoku.kinds import INVALID, NO_SOLUTION, TITLE, Entry, Kind, damaged
 from dlx_sudoku.formats.sudoku.rows import DELIMITERS, read_cells, tokens_of
 from dlx_sudoku.formats.sudoku.runs import Runs
 from dlx_sudoku.layout import Layout, alphabet_of
 from dlx_sudoku.layout.symbols import LETTERS, NO_DIGIT
+from dlx_sudoku.search.engines.core import core
 
 # The puzzle of an .sdk file is followed by these sections.
 LATER_SECTIONS = "[state]", "[pencilmarks]", "[colours]", "[colors]", "[solution]"
@@ -52,6 +54,14 @@ class Lines:
         """Whether no earlier line has a bearing on the next."""
         return self._section not in LATER_SECTIONS and not self._may_be_numbered
 
+    def scans(self) -> list[Scan]:
+        """Return the core's scans for the records that are plain."""
+        return [core.scan_lines, core.scan_blocks]
+
+    def entries(self, line: str) -> list[Entry]:
+        """Return what the next line holds, as the readers of CSV and JSON Lines do."""
+        return [self.read(line)]
+
     def whole_puzzle(self, text: str) -> Entry | None:
         """Return what a field or a value holds: a puzzle by either rule, or a word in its place."""
         if _WORD.fullmatch(text):
@@ -74,9 +84,12 @@ class Lines:
             return damaged(f"the puzzle is missing: the line is {line.strip()}")
         if text.startswith("{") and '"layout":' in text:
             return damaged("this JSON record has a layout, but the file is read as text")
-        if (run := self.runs.find(line)) and run.cells:
-            label = SOLUTION_LABEL.search(line) if run.is_finished else None
-            return TITLE if label and line.startswith(run.text, label.end()) else run
+        if (run := self.runs.find(line)) and run.text and 0 not in run.cells:
+            label = SOLUTION_LABEL.search(line)
+            if label and line.startswith(run.text, label.end()):
+                return TITLE
+        if run and run.cells:
+            return run
         line = re.sub(_ERROR_VALUE, "?", _PROGRAM_TEXT.sub("", line))
         if line.lstrip().startswith("#"):  # It is a puzzle's number, as in "#12".
             return run or TITLE
@@ -127,25 +140,20 @@ class Lines:
         if not self.runs.is_mostly_cells(joined):
             if max(n - 2, 3) <= len(cells) < n:  # One or two cells are words, such as NULL.
                 return self._damaged(Kind.ROW, line)
-            return (
-                self._damaged(Kind.CAPTION, line)
-                if _field_count(line) == n and any(cells)
-                else TITLE
-            )
+            is_row_of_fields = _field_count(line) == n and any(cells)
+            return self._damaged(Kind.CAPTION, line) if is_row_of_fields else TITLE
         caption = _CAPTION.fullmatch(text[:99])
         if caption and NO_DIGIT in self._alphabet.parse(caption["name"] or " "):
             return self._damaged(Kind.CAPTION, line)
         if len(joined) > 2 * n and (abs(len(tokens) - n) > 1 or len(joined) > n * (n - 2)):
             return self._damaged(Kind.PUZZLE, line)
-        is_number = re.fullmatch(rf"\d{{1,{n // 2}}}\.*", joined)
+        is_number = re.fullmatch(rf"\d{{1,{n // 2}}}\.*", joined) and _field_count(line) <= n
         return self._damaged(Kind.CAPTION if is_number else Kind.ROW, line)
 
     def _damaged(self, kind: Kind, line: str) -> Entry:
         text, wanted = "".join(tokens_of(line)), self._size ** (2 if kind is Kind.PUZZLE else 1)
-        why, are_cells = (
-            self._alphabet.fault_in(text, wanted),
-            NO_DIGIT not in self._alphabet.parse(text),
-        )
+        why = self._alphabet.fault_in(text, wanted)
+        are_cells = NO_DIGIT not in self._alphabet.parse(text)
         if are_cells and _field_count(line) == wanted + 1:
             why = f"{wanted + 1} fields, not {wanted}; remove any column of labels"
         elif are_cells and len(text) == wanted:

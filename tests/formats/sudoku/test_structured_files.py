@@ -71,18 +71,22 @@ def test_json(name, indent):
     assert read(f"My puzzles\n{text}\n{text}", errors="none") == expected * 2
 
 
+def tagged(tag, values):
+    return "".join(f"<{tag}>{value}</{tag}>" for value in values)
+
+
 @pytest.mark.parametrize(
     "text",
     [
         f'<a><game data="{A}"/><game data="{B}"/></a>',
-        f'<?xml version="1.0" encoding="UTF-8"?>\n<a xmlns="x"><name>Mine</name>\n<p>{A}</p><q>{B}</q></a>',
-        f"<a><s><solution>{GRIDS[0]}</solution><puzzle id='1'>{A}</puzzle></s><s solution='{GRIDS[1]}'>{B}</s></a>",
+        f'<?xml version="1.0" encoding="UTF-8"?>\n<a xmlns="x"><n>Me</n>\n<p>{A}</p><q>{B}</q></a>',
+        f"<a><s><state>{C}</state><puzzle id='1'>{A}</puzzle></s><s x='{GRIDS[1]}'>{B}</s></a>",
         f"<a>\n{A}<!-- {C} -->\n{B}\n</a>",
-        "<a>{}</a>".format("".join(f"<g><row>{'</row><row>'.join(rows(p))}</row></g>" for p in (A, B))),
-        "<a>{}</a>".format("".join(f"<g><c>{'</c><c>'.join(p).replace('.', '')}</c></g>" for p in (A, B))),
+        tagged("a", [tagged("g", [tagged("row", rows(p)) for p in (A, B)])]),
+        tagged("a", [tagged("g", [tagged("c", p).replace(".", "") for p in (A, B)])]),
     ],
     ids=range(6),
-)  # fmt: skip
+)
 def test_xml(text):
     assert read(text) == read(text, format="xml") == [A, B]
 
@@ -121,13 +125,16 @@ def test_documents_that_cannot_be_read(monkeypatch):
 
 def test_what_only_looks_like_a_document_is_text():
     assert read(f'[\n"{A}",\n"{B}",\n]') == read(f"<p>{A}<br>\n<p>{B}<br>") == [A, B]
+    assert read(f"<easy>\n{A}") == [A]
 
 
 def test_tables():
     long, limit = "a, " * 70_000, csv.field_size_limit()
     for text, expected in [
         (f"id,solution\n1,{GRIDS[0]}\n2,{GRIDS[1]}", GRIDS[:2]),
-        (f"Solution,\n{GRIDS[0]},\nPuzzle is not possible.,\n{GRIDS[1]},", [GRIDS[0], None, GRIDS[1]]),
+        (f"Solution,\nPuzzle is not possible.,\n{GRIDS[1]},", [None, GRIDS[1]]),
+        (f"n,start\n1,{A}\n2,oops\nSaved,2024-01-01", [A, None]),
+        (f'puzzle,layout\n{A},"{{""size"": 9"\n{B},classic', [None, B]),
         (f"Puzzle,Solution,\n{A},Puzzle has no solution.,\n2 puzzles solved in 0.1 seconds.", [A]),
         (f'note,puzzle\n"{long}",{A}\n"two\nlines, ""quoted""",{B}', [A, B]),
         (f'puzzle,note\n{A},"never closed\n{B},"again\n{C},', [A, B, C]),
@@ -166,7 +173,7 @@ def test_pencil_marks():
     marked = Sudoku(MARKS)
     groups = [group.replace(".", "") for group in rows(MARKS, 27) for group in rows(group, 9)[:3]]
     sdx = "\n".join(" ".join(row).replace(" 3 ", " u3 ") for row in rows(groups))
-    lines = ["| {:6} {:6}*{:6} | {:6} {:6} {:6} | {:6} {:6} {:6} |\n".replace("*", " *").format(*row) for row in rows(groups)]  # fmt: skip
+    lines = [("| {:6} *{:6} {:6} " * 3 + "|\n").format(*row) for row in rows(groups)]
     post = ".---.---.\n" + ":---+---:\n".join(map("".join, rows(lines, 3))) + "'---'---'\n"
     for text in (MARKS, MARKS.replace(".", "0") + " 7.2", sdx, post, json.dumps({"puzzle": MARKS})):
         assert sudokus(text) == [marked]
