@@ -36,7 +36,7 @@ class Fitted:
     @property
     def plain(self) -> str:
         """The text at full width, without styles."""
-        return "\n".join(line.plain for line in self._draw(1))
+        return "\n".join(line.plain.rstrip() for line in self._draw(1))
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
         return Measurement(_width(self._draw(0)), _width(self._draw(1)))

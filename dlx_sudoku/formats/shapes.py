@@ -50,7 +50,7 @@ def read_shapes(
     Empty lines or headings separate the pictures. A heading is `NAME:` or `NAME: COPIES`.
     """
     name = name_of(source)
-    entries: list[tuple[int, str, list[str]]] = []  # first line, heading and rows
+    entries: list[tuple[int, str, list[str]]] = []  # Each is a line number, a heading and rows.
     parted = True
     for number, line in _lines(source):
         if _HEADING.fullmatch(line):

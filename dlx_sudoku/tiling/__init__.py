@@ -126,16 +126,17 @@ class Tiling:
     def first(
         self,
         *,
+        seed: int | None = None,
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
         engine: Engine = "auto",
     ) -> Arrangement | None:
-        """Return a tiling, or None if there is none."""
+        """Return a tiling, or None if there is none. Another `seed` leads to another tiling."""
         statement, stages = self._statement, Stages(timeout, workers, progress, engine)
         with stages.timed():
             task = statement.task(stages.deadline)
-            found = statement.searched.first(**stages.now())
+            found = statement.searched.first(seed=seed, **stages.now())
         return None if found is None else statement.decoder(task)(found)
 
     def solutions(

@@ -1,4 +1,4 @@
-"""A solved tiling, and the pictures of a board."""
+"""A solved tiling, and how it is shown."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -128,21 +128,14 @@ def tiling_picture(arrangement: Arrangement) -> Picture:
     tiles = dict.fromkeys(arrangement.board, Tile(".", None))
     for k, (mark, color) in enumerate(zip(arrangement._marks(), colors, strict=True)):
         tiles.update(dict.fromkeys(placements[k].cells, Tile(mark, k, color)))
-    return _picture(arrangement._board(), tiles)
+    return board_picture(arrangement._board(), tiles)
 
 
-def coloring_picture(board: Board, values: Mapping[Cell, int]) -> Picture:
-    """Return the picture of a board with a number on each of some cells, and a color for each."""
-    kinds = sorted(set(values.values()) - {0}, reverse=True)
-    colors = {value: PALETTE[k % len(PALETTE)] for k, value in enumerate(kinds)}
-    tiles = {cell: Tile(str(value), value, colors.get(value)) for cell, value in values.items()}
-    return _picture(board, dict.fromkeys(board.cells, Tile(".", None)) | tiles)
-
-
-def _picture(board: Board, tiles: Mapping[Cell, Tile]) -> Picture:
+def board_picture(board: Board, tiles: Mapping[Cell, Tile], legend: str = "") -> Picture:
+    """Return the picture of a board, with the tile of each cell."""
     places, grid = _places(board), board.grid
     drawn = {places[cell]: tile for cell, tile in tiles.items()}
-    return Picture(drawn, outline=grid.outline, stride=grid.stride)
+    return Picture(drawn, outline=grid.outline, stride=grid.stride, legend=legend)
 
 
 def _starting_at(choices: Sequence[str], k: int) -> Iterator[str]:

@@ -94,10 +94,14 @@ class Statement:
     @cached_property
     def problem(self) -> Problem[Placement]:
         """The problem that `Tiling.problem` describes."""
-        task, items = self._numbered((), Deadline(None)), [("piece", name) for name in self.names]
+        task = self._numbered((), Deadline(None))
         labels = (self._placement(spot, task) for spot in task.spots)
-        problem = task.named_problem(labels, items, Deadline(None))
+        problem = task.named_problem(labels, self.piece_items(task), Deadline(None))
         return problem.given(include=self.placed) if self.placed else problem
+
+    def piece_items(self, task: Task) -> Sequence[Hashable]:
+        """Return the item that counts each of the task's pieces, as people see it named."""
+        return [*(("piece", name) for name in self.names), "gaps"][: len(task.pieces)]
 
     def cases(self, deadline: Deadline, *, mirrors: bool) -> list[Case]:
         """Return the cases that together hold each class of tilings once."""
@@ -112,7 +116,7 @@ class Statement:
             return self.wrong_area
         with stages.timed():
             task = self.task(stages.deadline)
-            items = [*(("piece", name) for name in self.names), "gaps"][: len(task.pieces)]
+            items = self.piece_items(task)
             problem = task.named_problem(range(len(task.spots)), items, stages.deadline)
             return problem.explain(**stages.now())
 

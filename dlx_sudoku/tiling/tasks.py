@@ -12,7 +12,7 @@ from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.tiling.boards import Spot
 from dlx_sudoku.tiling.grids import Cell
 
-FEW_PIECES = 3
+FEW_PIECES = 3  # With no more pieces than this, a search may as well try them on every spot.
 
 
 class Piece(NamedTuple):

@@ -5,6 +5,7 @@ import itertools
 import json
 import pickle
 import pickletools
+import re
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,8 @@ import pytest
 
 from dlx_sudoku import InputError, Placement, Tiling
 from dlx_sudoku.formats.shapes import read_shapes
+from dlx_sudoku.tiling import statement_of
+from dlx_sudoku.tiling.colorings import coloring
 
 ANY = (0, None)
 RELEASED = Path(__file__).parents[1] / "data" / "pickles-1"
@@ -105,6 +108,37 @@ def test_released_pickles_load_and_new_ones_hold_public_values():
         state = {f"_{name}": getattr(old, name) for name in ("board", "pieces", "copies", "gaps")}
         tiling.__setstate__(state | {"_shapes": dict(old.orientations)})
         assert tiling.count() == count
+
+
+def test_each_seed_gives_its_own_tiling(cli):
+    tiling = Tiling("6x6", "dominoes", copies=18)
+    found = [tiling.first(seed=seed) for seed in (1, 2, 3, 1)]
+    assert (len(set(found)), found[0]) == (3, found[3])
+    assert cli("tile", "6x6", "dominoes", "--copies", 18, "--seed", 2).stdout == f"{found[1]}\n"
+
+
+def test_the_command_draws_a_proof_by_counting(cli):
+    words = ["tile", "10x10", "tetrominoes:T", "--copies", "any", "--explain"]
+    *_, legend, picture = cli(*words, status=1).stdout.split("\n", 3)
+    numbers = [list(map(int, row.split())) for row in picture.splitlines()]
+    modulus, total = map(int, re.findall(r"-?\d+", legend)[-2:])
+    assert total == sum(map(sum, numbers))
+    assert total % modulus
+    for _, cells in Tiling("10x10", "tetrominoes:T").problem().options:
+        assert sum(numbers[r][c] for r, c in cells) % modulus == 0
+    record = json.loads(cli(*words, "--format", "jsonl", status=1).stdout)
+    assert (record["solvable"], record["modulus"]) == (False, modulus)
+    assert cli(*words, "--format", "svg", status=1).stdout.count("<svg") == 1
+
+
+def test_the_legend_of_an_inequality():
+    statement = statement_of(Tiling("3x3", ["2x2"], copies=2, gaps=True))
+    picture = coloring(statement, {(1, 1): -1, ("piece", 0): 1}, None)
+    assert picture.colored().plain.split() == ["0"] * 4 + ["-1"] + ["0"] * 4
+    assert picture.legend.endswith(
+        "Add 1 for piece 0. Then none is above 0, but a tiling is worth at least 1."
+    )
+    assert Tiling("triangle:4", ["##"], copies=8, grid="triangle").explain()
 
 
 def test_the_command_on_other_grids(cli):

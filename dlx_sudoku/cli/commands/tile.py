@@ -4,20 +4,24 @@ import json
 import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Iterable
 from typing import Any, get_args
 
 from dlx_sudoku.cli.counting import add_counting, check_counting, counting
 from dlx_sudoku.cli.display import Display, Status
-from dlx_sudoku.cli.flags import add_output
+from dlx_sudoku.cli.flags import add_output, add_seed
 from dlx_sudoku.cli.inputs import require, source_of
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.errors import InputError, counted, in_words
 from dlx_sudoku.formats.shapes import parse_copies, read_board, read_shapes
+from dlx_sudoku.search.questions.conflicts import Conflict
 from dlx_sudoku.tiling import Tiling, UpTo, statement_of
 from dlx_sudoku.tiling.arrangements import Arrangement, tiling_picture
+from dlx_sudoku.tiling.colorings import coloring
 from dlx_sudoku.tiling.grids import GRID_NAMES, grid_named
 from dlx_sudoku.tiling.sets import STANDARD_SETS, standard_pieces, standard_set, usual_grid
 from dlx_sudoku.tiling.shapes import BOARD_NAMES, SIZE, is_picture
+from dlx_sudoku.tiling.stages import Stages
 
 SETS = in_words(STANDARD_SETS, len(STANDARD_SETS))
 
@@ -38,6 +42,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     ask("--count", action="store_true", help="count the tilings")
     ask("--all", action="store_true", help="list the tilings")
+    ask("--explain", action="store_true", help="say why there is no tiling")
+    add_seed(parser)
     add("--up-to", choices=get_args(UpTo), help="count or list symmetric tilings as one")
     add("--copies", metavar="N", help="of each piece: 2, 1:3 or any; 1 by default")
     add("--flips", action=BooleanOptionalAction, help="allow mirror images, as in 2-D")
@@ -60,6 +66,8 @@ def run(args: Namespace, display: Display) -> None:
     """Write a tiling, all of them, their number, or the reason why there is none."""
     require(args, "up_to", "count", "all")
     check_counting(args)
+    if args.seed is not None and (args.count or args.all or args.explain):
+        raise InputError("--seed picks one tiling, so it goes with no --count, --all or --explain")
     if args.count and args.format == "svg":
         raise InputError("--count gives a number, which --format svg cannot show")
     with display.timing("read"):
@@ -68,7 +76,7 @@ def run(args: Namespace, display: Display) -> None:
     spared = args.board, args.pieces, args.checkpoint
     with open_output(args, display, spared) as output, display.timing("search"):
         display.begin("tilings")
-        answer = _count if args.count else _list
+        answer = _count if args.count else _explain if args.explain else _list
         summary = answer(tiling, args, settings, output, display)
     display.finish(summary)
 
@@ -87,16 +95,50 @@ def _count(
 def _list(
     tiling: Tiling, args: Namespace, settings: dict[str, Any], output: Output, display: Display
 ) -> str:
+    found: Iterable[Arrangement]
+    if args.all:
+        found = tiling.solutions(args.limit, up_to=args.up_to, **settings)
+    else:
+        found = filter(None, [tiling.first(seed=args.seed, **settings)])
     total = 0
-    for arrangement in tiling.solutions(
-        args.limit if args.all else 1, up_to=args.up_to, **settings
-    ):
+    for arrangement in found:
         _write(output, arrangement)
         total += 1
     if not total:
-        reason = _wrong_area(tiling, args) or "the pieces do not fit"
+        reason = _wrong_area(tiling, args) or "the pieces do not fit; --explain says why"
         display.complain(f"no tiling: {reason}", Status.NO_SOLUTION)
     return counted(total, "tiling")
+
+
+def _explain(
+    tiling: Tiling, args: Namespace, settings: dict[str, Any], output: Output, display: Display
+) -> str:
+    """Write the reason why there is no tiling, and draw it if it is a proof by counting."""
+    statement = statement_of(tiling)
+    reason = statement.why_not(Stages(engine="auto", **settings))
+    sentence = str(reason or "there is a tiling")
+    fields: dict[str, Any] = {"solvable": False, "why": sentence} if reason else {"solvable": True}
+    picture = None
+    if isinstance(reason, Conflict) and reason.values:
+        fields |= {"values": list(reason.values.items()), "modulus": reason.modulus}
+        picture = coloring(statement, reason.values, reason.modulus)
+    if output.format == "jsonl":
+        output.write(json.dumps(fields) + "\n")
+    elif output.format == "svg" and picture:
+        output.write(picture.svg())
+    elif output.format == "svg":
+        output.add_picture(None, sentence)
+    else:
+        output.paragraph(sentence + "\n")
+        if picture:
+            output.paragraph(picture.legend + "\n")
+            if output.format == "drawn":
+                output.draw(picture.colored())
+            else:
+                output.write(picture.colored().plain + "\n")
+    if reason:
+        display.raise_status(Status.NO_SOLUTION)
+    return "no tiling" if reason else "no conflict"
 
 
 def _wrong_area(tiling: Tiling, args: Namespace) -> str | None:
