@@ -115,9 +115,10 @@ def _read_cost(cost: Any, label: Hashable) -> Any:
         if cost and not -MAX_DECIMAL_PLACES <= cost.adjusted() < 100:
             raise InputError(f"{fault}, and not below 1e-{MAX_DECIMAL_PLACES}, but is {cost:.3e}")
         cost = Fraction(cost or 0)
+    elif isinstance(cost, Integral):
+        cost = int(cost)
     elif isinstance(cost, Real):
-        exact = Fraction if isinstance(cost, Rational) else float
-        cost = int(cost) if isinstance(cost, Integral) else exact(cost)  # type: ignore[arg-type]
+        cost = Fraction(cost) if isinstance(cost, Rational) else float(cost)
     else:
         raise InputError(f"{fault}, not {cost!r}")
     if not abs(cost) < MAX_COST:

@@ -32,18 +32,18 @@ class Choices {
     return in(most_promising(best.second));
   }
 
-  // The most active variable, as it was last time.
+  // The most active variable, as it was last time. A color is always tried in.
   Literal by_variable() {
     while (!heap_.empty() && !trail_.is_open(heap_[0])) pop();
     if (heap_.empty()) return by_item();
-    return was_in_[heap_[0]] ? in(heap_[0]) : out(heap_[0]);
+    return was_in_[heap_[0]] || trail_.is_color(heap_[0]) ? in(heap_[0]) : out(heap_[0]);
   }
 
   // Takes note of what a conflict involved, while it still stands on the trail.
   void note_conflict(std::span<const int> items, std::span<const int> variables) {
     for (int item : items) troubles_[item] += trouble_step_;
     for (int variable : variables) {
-      activities_[variable] += activity_step_;
+      activities_[variable] += activity_step_ * (trail_.is_color(variable) ? kColorBonus : 1);
       if (places_[variable] != kAbsent) rise(places_[variable]);
     }
     trail_.steps += kStepsPerVariable * length(variables);
@@ -69,7 +69,7 @@ class Choices {
 
  private:
   static constexpr double kTroubleGrowth = 1.008, kActivityGrowth = 1.05, kLargestStep = 1e100;
-  static constexpr int kStepsPerVariable = 12, kAbsent = -1;
+  static constexpr int kColorBonus = 4, kStepsPerVariable = 12, kAbsent = -1;
 
   int most_promising(int item) {
     int best = -1;

@@ -52,7 +52,8 @@ class Lesson {
     causes_ = trail_.conflict;
     involve(trail_.failed_item);
     for (int pending = 0, place = length(trail_.literals());;) {
-      for (Literal cause : causes_) {
+      for (Literal given : causes_) {
+        const Literal cause = generalized(given);
         if (is_blamed(cause) || trail_.fact(cause).level == 0) continue;
         blame(cause);
         if (trail_.fact(cause).level == trail_.level()) {
@@ -69,6 +70,18 @@ class Lesson {
       if (reason.kind == Reason::kItem) involve(reason.index);
       trail_.explain(latest, causes_);
     }
+  }
+
+  // For an option that is out for want of a color, that color, which stands for many.
+  Literal generalized(Literal literal) {
+    const auto [its_level, place, reason] = trail_.fact(literal);
+    const bool is_earlier = 0 < its_level && its_level < trail_.level();
+    if (reason.kind != Reason::kClause || !is_out(literal) || !is_earlier) return literal;
+    const std::span<const Literal> forcing = trail_.clauses[reason.index];
+    assert(forcing[0] == literal);
+    const Literal other = forcing[1];
+    const bool is_color = !is_out(other) && trail_.is_color(variable_of(other));
+    return forcing.size() == 2 && is_color ? opposite(other) : literal;
   }
 
   // Blames a chosen option in place of two or more options that it has ruled out.

@@ -56,6 +56,7 @@ class Trail {
   int failed_item = -1;           // the item of that failure, unless it was a clause
 
   int variable_count() const { return matrix_.option_count() + matrix_.color_count; }
+  bool is_color(int variable) const { return variable >= matrix_.option_count(); }
   bool is_true(Literal literal) const { return truth_[literal] > 0; }
   bool is_open(int variable) const { return truth_[in(variable)] == 0; }
   const Fact& fact(Literal literal) const { return facts_[variable_of(literal)]; }

@@ -15,6 +15,7 @@ from dlx_sudoku.search.engines.learning.trail import Trail
 # Each conflict counts for so much more than the one before, so that old ones fade.
 TROUBLE_GROWTH, ACTIVITY_GROWTH = 1.008, 1.05
 LARGEST_STEP = 1e100
+COLOR_BONUS = 4  # A color settles many options at once, so it makes the better decision.
 STEPS_PER_VARIABLE = 12  # what it costs the core to raise one variable's activity
 
 
@@ -42,13 +43,15 @@ class Choices:
         return self._most_promising(item)
 
     def by_variable(self) -> int:
-        """The most active variable, in or out as it was last time."""
+        """The most active variable, as it was last time. A color is always tried in."""
         while self._heap and not self._trail.is_open(self._heap[0][1]):
             heapq.heappop(self._heap)
         if not self._heap:
             return self.by_item()
         variable = self._heap[0][1]
-        return variable if self._was_in[variable] else ~variable
+        return (
+            variable if self._was_in[variable] or variable >= self._trail.first_color else ~variable
+        )
 
     def note_conflict(self, items: Iterable[int], literals: Collection[int]) -> None:
         """Take note of what a conflict involved, while it still stands on the trail."""
@@ -56,7 +59,9 @@ class Choices:
         for item in items:
             self._troubles[item] += self._trouble_step
         for literal in literals:
-            self._activities[max(literal, ~literal)] += self._activity_step
+            variable = max(literal, ~literal)
+            bonus = COLOR_BONUS if variable >= trail.first_color else 1
+            self._activities[variable] += self._activity_step * bonus
         trail.steps += STEPS_PER_VARIABLE * len(literals)
         self._trouble_step *= TROUBLE_GROWTH
         self._activity_step *= ACTIVITY_GROWTH

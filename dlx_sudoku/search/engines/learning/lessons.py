@@ -5,6 +5,7 @@ present level is left (the "first unique implication point"). The blamed literal
 true, and the clause says so. Back at the latest level of the others, it forces that one's opposite.
 """
 
+from dlx_sudoku.search.engines.learning.clauses import Clause
 from dlx_sudoku.search.engines.learning.trail import Rival, Trail
 
 
@@ -38,7 +39,7 @@ class Lesson:
         trail, pending = self._trail, 0
         causes, backward = trail.conflict, filter(self.blamed.__contains__, trail.literals[::-1])
         while True:
-            for cause in causes:
+            for cause in map(self._generalized, causes):
                 if cause not in self.blamed and (level := trail.facts[cause].level):
                     self.blamed.add(cause)
                     if level == trail.level:
@@ -51,6 +52,15 @@ class Lesson:
             if isinstance(reason := trail.facts[latest].reason, int):
                 self.items.add(reason)
             causes = trail.explain(latest)
+
+    def _generalized(self, literal: int) -> int:
+        """For an option that is out for want of a color, that color, which stands for many."""
+        level, _, reason = self._trail.facts[literal]
+        if literal >= 0 or not 0 < level < self._trail.level or not isinstance(reason, Clause):
+            return literal
+        other = reason.literals[1]  # The first literal of a reason is the one that it forced.
+        is_color = len(reason.literals) == 2 and other >= self._trail.first_color
+        return ~other if is_color else literal
 
     def _name_shared_rivals(self) -> None:
         """Blame a chosen option in place of two or more that it ruled out, for a shorter clause."""

@@ -36,6 +36,7 @@ class Trail:
     """The state of a learning search.
 
     Attributes:
+        first_color: The number of the first variable that is a color.
         facts: The literals that are true.
         rows: For each variable, its (item, weight) pairs. Those with a lower bound come last.
         demanded: For each variable, just those last pairs.
@@ -49,7 +50,7 @@ class Trail:
     """
 
     def __init__(self, matrix: Matrix) -> None:
-        self.clauses = Clauses()
+        self.clauses, self.first_color = Clauses(), matrix.option_count
         self._low, self._high = low, high = matrix.all_bounds()
         rows = self._rows_with_colors(matrix)
         self.rows = [sorted(row, key=lambda entry: low[entry[0]] > 0) for row in rows]
