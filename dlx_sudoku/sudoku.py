@@ -338,7 +338,7 @@ class Sudoku:
         )
 
     def __hash__(self) -> int:
-        return hash(self.cells)
+        return hash((self.cells, self.layout))
 
     def __getstate__(self) -> dict[str, Any]:
         marks = {"candidates": str(self)} if self._marks else {}

@@ -75,7 +75,8 @@ class GridMaker:
 
     Attributes:
         counts: How many "partial grids", "solutions" and "copies" it has used.
-        seconds: The time that each of those took.
+        seconds: The time that each of those three steps has taken.
+        transforms: The transforms of the layout.
     """
 
     def __init__(
@@ -112,7 +113,7 @@ class GridMaker:
         self.require_capacity(n)
         if n > (most := self._partials.count * most_solutions * most_copies):
             raise InputError(f"with these limits there are at most {counted(most, 'grid')}")
-        share = max(1, -(-n // UNRELATED))  # of the grids, for each partial grid
+        share = max(1, -(-n // UNRELATED))  # Each partial grid must give this many grids.
         if n > BULK:
             share = max(share, min(n // FEWEST_PARTIAL_GRIDS, BULK_SHARE))
         copies = copies or min(-(-share // (per_seed or 1)), transforms, MOST_DEFAULT_COPIES)
@@ -129,7 +130,12 @@ class GridMaker:
     def stream(
         self, per_seed: int, copies: int, most_solutions: int, most_copies: int
     ) -> Iterator[bytes]:
-        """Yield grids: a few from each partial grid, and if those run out, all that were left."""
+        """Yield the cells of grids, a batch at a time.
+
+        Each partial grid gives `per_seed` solutions, and each solution `copies` grids. If the
+        partial grids run out, a second pass gives the grids that the first one left, up to the
+        two higher limits.
+        """
         for _, grid in self._solutions(per_seed):
             yield from self._copies(grid, 0, copies)
         if (per_seed, copies) != (most_solutions, most_copies):
@@ -137,6 +143,7 @@ class GridMaker:
                 yield from self._copies(grid, copies if k < per_seed else 0, most_copies)
 
     def _first(self, n: int, stream: Iterator[bytes]) -> Iterator[bytes]:
+        """The first n grids of a stream."""
         area = self._layout.area
         while self.counts["copies"] < n:
             self._lap_start = time.perf_counter()
@@ -215,6 +222,7 @@ class GridMaker:
             yield self.transforms.copies(grid, first, min(first + COPIES_AT_ONCE, stop))
 
     def _lap(self, phase: str, count: int) -> None:
+        """Charge the time since the last lap to a step, which has made `count` more things."""
         start, self._lap_start = self._lap_start, time.perf_counter()
         self.counts[phase] += count
         self.seconds[phase] += self._lap_start - start

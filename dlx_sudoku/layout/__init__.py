@@ -185,6 +185,8 @@ def _frame(size: Any, box: Any, symbols: Any, regions: Any) -> dict[str, Any]:
     if box is not None and regions is not None:
         raise InputError("a layout has boxes or regions, not both")
     box = None if box is None else read_box(box)
+    if isinstance(regions, str) and regions.lower() == "random":
+        raise InputError("only puzzles can get random regions (jigsaw=True, or `puzzles`)")
     regions = None if regions is None else read_regions(regions)
     if size is None:
         symbol_count = len(symbols) if isinstance(symbols, str) else 0

@@ -24,6 +24,7 @@ from dlx_sudoku.sudoku import rules_of
 LARGEST_LISTED = 5  # Layouts up to this size have so few grids that each may need several tries.
 LARGEST_MINIMAL = 10  # Past this size, a clue also stays if it takes too long to prove it needless.
 WORK_BUDGET = 2_000_000  # Divided by the cube of the size, it is the patience for one such clue.
+FIRST_CHAIN_RATING = 6.5  # From here up, it takes ten times as long to rate a puzzle.
 
 
 class PuzzleMaker:
@@ -100,7 +101,10 @@ class PuzzleMaker:
     def _most_misses(self) -> int:
         """Misses in a row before giving up. That is some seconds' worth, but not by the clock."""
         if self._in_lanes and self._target:
-            return 50_000 if self._request.is_graded else 250_000
+            rating = self._request.rating
+            if rating and rating[1] >= FIRST_CHAIN_RATING:
+                return 20_000
+            return 100_000 if self._request.is_graded else 250_000
         most = min(10_000, 2 * 10**9 // self._layout.size**6)
         return max(6, most // 20 if self._own_layouts else most)
 

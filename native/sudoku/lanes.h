@@ -12,7 +12,7 @@ using Words = uint32_t __attribute__((vector_size(kVectorBytes)));
 constexpr int kLanes = kVectorBytes / 4;
 constexpr uint32_t kBand = 0777777777;  // in octal, a digit is the three cells of a row in a box
 
-// One puzzle, outside the lanes.
+// The state of one puzzle while it is not in a lane.
 struct Position {
   uint32_t options[9][3];  // by digit and band
   uint32_t single[3];      // cells known to have just one option
@@ -46,7 +46,7 @@ inline void cells_by_value(const uint8_t* puzzle, uint32_t (&cells)[10][3]) {
   }
 }
 
-// The Work says what to search and takes the results:
+// Work is a class that says what to search, and takes the results. It has these methods:
 //   bool next(lane, position)   gives the lane a position; false if there is none
 //   bool solved(lane, lanes)    takes a solution; true to go on to the next one
 //   void ended(lane, gave_up)   the search in this lane is over
@@ -74,16 +74,17 @@ class SudokuLanes {
   uint32_t options(int lane, int digit, int band) const { return options_[digit][band][lane]; }
 
  private:
-  // Guessing only at cells is very slow on a few puzzles that other items settle at once.
-  static constexpr int kPatience = 4000;  // guesses without a solution
+  // The lanes guess only at cells, which is very slow on a few puzzles that a guess at a unit would
+  // settle at once. So a lane gives up after this many guesses without a solution, or in all.
+  static constexpr int kPatience = 4000;
   static constexpr int kMostGuesses = 50'000;
 
   static constexpr uint32_t kRowStarts = 0001001001, kRowEnds = 0400400400;
 
-  // A set of lanes has bit 4 * lane.
+  // The set of lanes whose flag is on. In such a set, a lane has bit 4 * lane.
   static uint64_t lanes_of(Words flags) { return equal_mask(Bytes(flags), 255); }
 
-  // All cells of the rows that hold any of these.
+  // All cells of the rows that hold any of the given cells.
   static Words whole_rows(Words cells) {
     constexpr uint32_t kRest = kBand & ~kRowEnds;
     const Words ends = (((cells & kRest) + kRest) | cells) & kRowEnds;
@@ -102,8 +103,8 @@ class SudokuLanes {
     return cells & ((matched << 3) - matched);
   }
 
-  // The same for the bands and the columns of each stack. Returns a word in which bits 0, 3 and 6
-  // say that the three stacks have a matching at all.
+  // Likewise, a digit takes one cell in each band and each column of a stack. Returns a word in
+  // which bits 0, 3 and 6 say whether each of the three stacks has such a matching at all.
   [[gnu::always_inline]] static Words match_bands_to_columns(Words (&cells)[3]) {
     Words columns[3], right[3], left[3], matched = {};
     for (int band = 0; band < 3; ++band) {
@@ -120,8 +121,8 @@ class SudokuLanes {
     return matched | matched >> 1 | matched >> 2;
   }
 
-  // One pass. The two matchings do all locked candidates, and leave every hidden single alone in
-  // its row, where it takes its cell from the other digits.
+  // Makes one pass of deductions. The two matchings do all locked candidates. They also leave each
+  // hidden single as the only option in its row, and it then takes its cell from the other digits.
   void deduce() {
     Words placed[9][3], taken[3] = {}, clash = {}, stacks = ~Words{};
     for (int digit = 0; digit < 9; ++digit) {
@@ -223,6 +224,7 @@ class SudokuLanes {
     if (++guesses_[lane] > give_up_at_[lane]) return end(lane, true);
     const int cell = best_cell(lane), band = cell / 27;
     const uint32_t bit = 1u << (cell % 27);
+    assert(depth_[lane] < kCells && !(single_[band][lane] & bit));
     Position& other = stacks_[depth_[lane]++][lane];
     for (int b = 0; b < 3; ++b) {
       for (int digit = 0; digit < 9; ++digit) other.options[digit][b] = options_[digit][b][lane];

@@ -182,6 +182,7 @@ def test_explanations(rules, clues, reason):
             "too large",
         ),
         ({"regions": [k // 5 for k in range(25)], "windoku": True}, "no windows"),
+        ({"regions": "random"}, "only puzzles can get random regions"),
         ({"diagonal": "no"}, "diagonal must be True or False"),
         ({"anti_king": [False]}, "anti_king must be True or False"),
     ],

@@ -8,7 +8,7 @@ from dlx_sudoku.cli.flags import add_inputs, add_layout, add_output
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.errors import counted
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault
-from dlx_sudoku.layout import Layout, cell_name, split_cells
+from dlx_sudoku.layout import cell_name, split_cells
 from dlx_sudoku.layout.digging import spare_clues
 from dlx_sudoku.layout.solving import count_cells, why_unsolvable
 from dlx_sudoku.sudoku import rules_of
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, display: Display) -> None:
     """Name each grid that is invalid or repeated, and each puzzle that is not proper."""
     job, faults = PuzzleRun(args, display), 0
-    seen: dict[Layout, dict[bytes, tuple[str, int]]] = {}
+    seen: dict[bytes, tuple[str, int]] = {}
 
     def work(batch: Batch) -> dict[int, str]:
         with display.timing("check"):
@@ -37,11 +37,11 @@ def run(args: Namespace, display: Display) -> None:
                 job.report(read)
                 faults += 1
                 continue
-            grids, reasons = seen.setdefault(read.layout, {}), found or {}
+            reasons = found or {}
             for k, cells in enumerate(split_cells(read.cells, read.layout)):
                 why, here = reasons.get(k), (read.source, read.lines[k])
                 is_valid_grid = not why and 0 not in cells
-                if is_valid_grid and (first := grids.setdefault(cells, here)) is not here:
+                if is_valid_grid and (first := seen.setdefault(cells, here)) is not here:
                     why = "the same grid as {}:{}".format(*first)
                 if why:
                     display.complain(why, Status.NO_SOLUTION, "{}:{}".format(*here))

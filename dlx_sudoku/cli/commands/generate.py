@@ -15,7 +15,7 @@ from dlx_sudoku.layout import Layout, alphabet_of
 from dlx_sudoku.search.running.job import Deadline
 
 COURSE_DIGIT = 7
-CHUNK = 1 << 18  # cells for each write: few calls, and still within the processor's cache
+CHUNK = 1 << 18  # Writing this many cells at once takes few calls, and stays within the cache.
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("n", type=positive, metavar="N", help="how many grids")
     add_seed(parser)
     add("--first-digit", metavar="D", help="the top-left cell of every grid")
-    add("--per-seed", type=positive, metavar="K", help="the solution limit for each partial grid")
+    add("--per-seed", type=positive, metavar="K", help="the most solutions of each partial grid")
     add("--copies", type=positive, metavar="K", help="the grids to make from each solution")
     add_layout(parser)
     add_output(parser, SUDOKU_FORMATS)
