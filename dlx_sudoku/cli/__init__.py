@@ -52,6 +52,7 @@ def command() -> NoReturn:
     # Once glibc has freed one large block, it keeps smaller ones for reuse. Otherwise every batch
     # of grids would get fresh pages from the system, which costs more than filling them.
     bytes(1 << 24)
+    gc.set_threshold(50_000)  # Otherwise the collector spends 3 ms on the imports, in vain.
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     status = main()
     gc.freeze()  # Otherwise the collector spends 10 ms on what is about to go anyway.

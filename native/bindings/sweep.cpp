@@ -22,7 +22,7 @@ static_assert(std::endian::native == std::endian::little,
 
 // Appends a number as so many words. Python raises an OverflowError if it does not fit.
 void append(Words& words, const nb::int_& number, int count) {
-  Word word;
+  Word word = 0;
   if (count == 1 && nb::try_cast(number, word)) return words.push_back(word);
   const nb::bytes bytes(number.attr("to_bytes")(sizeof(Word) * count, "little"));
   const std::span<const Word> parts = view<Word>(bytes);

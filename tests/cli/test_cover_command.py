@@ -3,6 +3,9 @@
 import json
 
 import pytest
+from models import queens
+
+from dlx_sudoku import Tiling, read_dlx, write_dlx
 
 ORLIB = "2 3\n4 1 1\n5 1 2\n7 2 1 2\n"
 
@@ -69,3 +72,26 @@ def test_marginals_name_every_option(cli):
 
 def test_counting_by_cost_needs_costs(cli):
     assert "needs costs" in cli("cover", "--count-by", "cost", stdin="a\na\n", status=2).stderr
+
+
+def test_a_seed_chooses_the_first_solution(cli):
+    write_dlx(queens(8), "queens")
+    found = [cli("cover", "queens", "--seed", seed).stdout for seed in (0, 0, 1, 2, 3, 4)]
+    assert found[0] == found[1]
+    assert len(set(found)) > 2
+    assert "--seed needs" in cli("cover", "queens", "--all", "--seed", 1, status=2).stderr
+
+
+def test_a_proof_by_counting_can_be_checked(cli):
+    board = "/".join([f".{'#' * 13}", *["#" * 14] * 12, f"{'#' * 13}."])
+    write_dlx(Tiling(board, "dominoes", copies=(0, None)).problem(), "cut")
+    (record,) = records(cli("cover", "cut", "--explain", "--format", "jsonl", status=1))
+    values, modulus = record["values"], record["modulus"]
+
+    def value(items):
+        total = sum(values.get(item, 0) for item in items)
+        return total % modulus if modulus else total
+
+    problem = read_dlx("cut")
+    assert {value(option) for option in problem.options.values()} == {0}
+    assert value(problem.primary) != 0

@@ -10,7 +10,7 @@ from typing import Any
 from dlx_sudoku.cli.counting import add_counting, check_counting, counting
 from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.flags import add_input_format, add_output, add_seed, positive
-from dlx_sudoku.cli.inputs import chosen_seed, require, source_of
+from dlx_sudoku.cli.inputs import chosen_seed, source_of
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.dlx import Problem, Solution
 from dlx_sudoku.errors import InputError, SearchTimeout, counted
@@ -47,7 +47,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, display: Display) -> None:
     """Answer one question about a problem file."""
     check_counting(args)
-    require(args, "seed", "sample", "estimate")
+    question = next((name for name in QUESTIONS if getattr(args, name)), "first")
+    if args.seed is not None and question not in ("first", "sample", "estimate"):
+        raise InputError("--seed needs --sample or --estimate, or else no question")
     source, deadline = source_of(args.file, display), Deadline(args.timeout)
     with display.timing("read"):
         problem, lines = read_cover_with_lines(source, args.input_format, deadline)
@@ -56,7 +58,6 @@ def run(args: Namespace, display: Display) -> None:
     with open_output(args, display, spared) as output, display.timing("search"):
         display.begin("solutions")
         answers = _Answers(args, display, output, problem, lines, left)
-        question = next((name for name in QUESTIONS if getattr(args, name)), "first")
         try:
             summary = getattr(answers, question)()
         except SearchTimeout as error:  # The search knows only of its own part of the time.
@@ -83,7 +84,8 @@ class _Answers:
         self._settings = {"timeout": timeout, "workers": args.threads, "progress": self._moved}
 
     def first(self) -> str:
-        return self._write(self._problem.solutions(1, **self._settings))
+        solution = self._problem.first(seed=self._args.seed, **self._settings)
+        return self._write([] if solution is None else [solution])
 
     def all(self) -> str:
         return self._write(self._problem.solutions(self._args.limit, **self._settings))
@@ -153,9 +155,13 @@ class _Answers:
         if conflict is None:
             self._say("the problem has a solution", solvable=True)
             return "no conflict"
-        why = str(conflict)
-        self._say(why, solvable=False, items=conflict.items, minimal=conflict.minimal, why=why)
-        self._display.raise_status(Status.NO_SOLUTION if conflict.minimal else Status.OUT_OF_TIME)
+        why, values = str(conflict), conflict.values
+        fields = {"items": conflict.items, "minimal": conflict.minimal, "why": why}
+        proof = {} if values is None else {"values": dict(values), "modulus": conflict.modulus}
+        self._say(why, solvable=False, **fields, **proof)
+        # A proof is a full answer, even if its items could be narrowed down further.
+        is_complete = conflict.minimal or proof
+        self._display.raise_status(Status.NO_SOLUTION if is_complete else Status.OUT_OF_TIME)
         return f"a conflict of {counted(len(conflict.items), 'item')}"
 
     def _moved(self, progress: Progress) -> None:
