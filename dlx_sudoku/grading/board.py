@@ -105,10 +105,11 @@ class Board:
     @cached_property
     def compiled(self) -> Any:
         """The core's copy of these tables."""
+        numbers = {kind: number for number, kind in enumerate(set(self.kinds))}
         return native().Board(
             compiled(self.rules.matrix),
             self.size,
-            [self.kinds.index(kind) for kind in self.kinds],
+            [numbers[kind] for kind in self.kinds],
             self.scopes,
             self.naked,
             self.hidden,

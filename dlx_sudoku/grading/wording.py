@@ -83,15 +83,13 @@ class Words:
                 why = f"the only place left in {self.units([item])}"
         return f"{self.fact(option)} ({why})"
 
-    def clash(self, option: int, item: int) -> str:
-        """Say what is wrong if an option and another both cover an item."""
-        match self._names[item]:
-            case ("cell", *_):
-                return f"puts two digits in {self.cell(option)}"
-            case ("cage", *_):
-                return f"cannot all hold in {self.units([item])}"
-            case _:
-                return f"puts {self.symbol(option)} twice in {self.units([item])}"
+    def clash(self, option: int, rival: int, item: int) -> str:
+        """Say what is wrong if two options both cover an item."""
+        if item < self._board.area:
+            return f"puts two digits in {self.cell(option)}"
+        if self._board.is_candidate(option) and self._board.is_candidate(rival):
+            return f"puts {self.symbol(option)} twice in {self.units([item])}"
+        return f"leaves {self.units([item])} no way to make its total"
 
     def conclusion(self, move: Move) -> str:
         """What a move does, such as "r4c7 is 5", or "2 is not in r1c1 or r1c2"."""

@@ -1,129 +1,14 @@
-// A puzzle part of the way to its solution. This is the twin of board.py and position.py in
-// dlx_sudoku/grading/, which define the words and say what each field means.
+// A puzzle part of the way to its solution. This is the twin of dlx_sudoku/grading/position.py.
 #pragma once
 
 #include <array>
 #include <bit>
-#include <bitset>
 #include <cassert>
-#include <cstdint>
-#include <numeric>
 #include <optional>
-#include <span>
-#include <vector>
 
-#include "search/matrix.h"
+#include "sudoku/board.h"
 
 namespace dlx::grading {
-
-using Ints = std::vector<int>;
-using Span = std::span<const int>;
-using Bits = uint32_t;  // a set of digits, or of the places in a unit
-
-constexpr int kNone = -1;
-constexpr int kLargestSize = 25;
-
-using Cells = std::bitset<kLargestSize * kLargestSize>;
-
-inline bool contains(Span values, int value) {
-  return std::find(values.begin(), values.end(), value) != values.end();
-}
-
-inline void sort_and_dedupe(Ints& values) {
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-}
-
-// The tables that every position of one layout shares. A Board never changes.
-struct Board {
-  using Family = std::pair<Ints, Ints>;   // its items, and the others
-  using Leftover = std::pair<int, Ints>;  // its total, and its cells
-  using Cage = std::pair<int, Ints>;      // its item, and its cells
-
-  Matrix matrix;
-  int size, area, candidate_count;
-  Ints kinds;
-  std::vector<Ints> scopes;
-  std::vector<Family> naked, hidden, fish;
-  std::vector<Cage> cages;
-  std::vector<Leftover> leftovers;
-  std::vector<Bits> sums;       // by option, less candidate_count
-  std::vector<Ints> holders;    // by item: all its options
-  Ints firsts;                  // by item: where its list starts in a Position
-  std::vector<Bits> slot_bits;  // by entry: bit n if it is its item's nth, or 0 if n is too large
-  Ints cell_of, digit_of;       // by option; a table is quicker than a division
-  std::vector<Cells> sees;      // by cell: the other cells that cannot have the same digit
-
-  Board(const Matrix& matrix, int size, Ints kinds, std::vector<Ints> scopes,
-        std::vector<Family> naked, std::vector<Family> hidden, std::vector<Family> fish,
-        std::vector<Cage> cages, std::vector<Leftover> leftovers, std::vector<Bits> sums)
-      : matrix(matrix),
-        size(size),
-        area(size * size),
-        candidate_count(area * size),
-        kinds(std::move(kinds)),
-        scopes(std::move(scopes)),
-        naked(std::move(naked)),
-        hidden(std::move(hidden)),
-        fish(std::move(fish)),
-        cages(std::move(cages)),
-        leftovers(std::move(leftovers)),
-        sums(std::move(sums)),
-        holders(matrix.item_count),
-        sees(area) {
-    check_shape();
-    for (int option = 0; option < matrix.option_count(); ++option) {
-      cell_of.push_back(option / size);
-      digit_of.push_back(option % size);
-      for (int item : row(option)) {
-        slot_bits.push_back(length(holders[item]) < size ? Bits{1} << holders[item].size() : 0);
-        holders[item].push_back(option);
-      }
-    }
-    for (int cell = 0; cell < area; ++cell) {
-      for (int item : row(cell * size)) {
-        for (int peer : holders[item]) {
-          if (is_candidate(peer) && cell_of[peer] != cell) sees[cell].set(cell_of[peer]);
-        }
-      }
-    }
-    int first = 0;
-    for (const Ints& options : holders)
-      firsts.push_back(std::exchange(first, first + length(options)));
-  }
-
-  Span row(int option) const {
-    return {matrix.items.data() + matrix.starts[option],
-            matrix.items.data() + matrix.starts[option + 1]};
-  }
-  bool is_candidate(int option) const { return option < candidate_count; }
-  bool is_primary(int item) const { return item < matrix.primary_count(); }
-
- private:
-  void check_shape() const {
-    require(0 < size && size <= kLargestSize, "no such size");
-    require(matrix.option_count() == candidate_count + length(sums), "one set of digits a sum");
-    require(length(kinds) == matrix.item_count && area <= matrix.primary_count(),
-            "one kind an item");
-    const auto check = [&](const Ints& items, int most, int end) {
-      require(length(items) <= most, "too many items");
-      for (int item : items) require(0 <= item && item < end, "no such item");
-    };
-    for (const Ints& scope : scopes) check(scope, matrix.item_count, matrix.primary_count());
-    for (const auto* families : {&naked, &hidden, &fish}) {
-      for (const auto& [items, others] : *families) {
-        check(items, size, matrix.primary_count());
-        check(others, size, matrix.item_count);
-        require(length(others) == size, "one other item a slot");
-      }
-    }
-    for (const auto& [item, cells] : cages) {
-      check({item}, 1, matrix.primary_count());
-      check(cells, size, area);
-    }
-    for (const auto& [total, cells] : leftovers) check(cells, size, area);
-  }
-};
 
 struct Move {
   int placed = kNone;

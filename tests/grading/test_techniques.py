@@ -11,6 +11,7 @@ from dlx_sudoku.grading.board import board_of
 from dlx_sudoku.grading.position import Position
 from dlx_sudoku.grading.repertoire import Repertoire
 from dlx_sudoku.grading.techniques import TECHNIQUES
+from dlx_sudoku.grading.wording import Words
 from dlx_sudoku.search.running.job import Deadline
 
 VARIANTS = [
@@ -124,6 +125,15 @@ def test_uniqueness_minds_the_variants_rules():
     assert hint(Sudoku(before.rows, layout=layout, candidates=before.candidates)) != step
 
 
+@pytest.mark.parametrize("engine", ["native", "python"])
+def test_a_grave_needs_every_rule_to_be_a_unit(engine):
+    [puzzle, *_] = (puzzle for _, name, puzzle in NEEDS if name == "bivalue universal grave")
+    before, _ = first_at(5.6, puzzle)
+    layout = Layout(groups=[[(0, 1), (0, 3)]])
+    sudoku = Sudoku(before.rows, layout=layout, candidates=before.candidates)
+    assert hint(sudoku, engine=engine).rating > 6.1
+
+
 CLAIM = re.compile(r"(?:if|then) r(.)c(.) is (not )?(\d)(?: \(the only (\w+) left(?: in (\w+))?)?")
 
 
@@ -152,6 +162,25 @@ def test_a_player_can_replay_forcing_chains():
                         singles += 1
                     left -= {(r, c, d)} if denied else set().union(*rivals.values())
     assert singles > 100
+
+
+def test_chains_go_through_the_sums_that_are_left():
+    board = board_of(BY_INNIES.layout)
+    position, said = Position(board, BY_INNIES.cells, b"", Deadline(None)), []
+    basics = Repertoire((row.tenths, row) for row in TECHNIQUES if row.tenths <= 24)
+    chains = Repertoire((0, row) for row in TECHNIQUES if row.name == "dynamic forcing chains")
+    while choice := basics.easiest(position, "native") or chains.easiest(position, "native"):
+        said.append(choice.technique.explain(position, choice.move, Words(board)).why)
+        position.play(choice.move)
+    assert bytes(position.cells) == BY_INNIES.solve().cells
+    for clause in [
+        "r3c3 is 3 (the only place left in column 3), but that puts 3 twice in the cage at r2c2",
+        "then r4c4 is 3 (the only place left in the cage at r3c4, which needs it)",
+        "if r6c3 is 5, then the cage at r6c2 is 1+5 (the only sum left without 2,",
+        "the cage at r6c2 can only be 1+5 or 2+4, and",
+        "the cage at r6c2 can only be 1+5, and",
+    ]:
+        assert any(clause in why for why in said), clause
 
 
 def test_the_last_resort():

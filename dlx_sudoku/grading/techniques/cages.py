@@ -59,7 +59,7 @@ def explain(position: Position, move: Move, words: Words) -> Argument:
     """List the sums that are left. The pattern is the candidates that fit them."""
     item, *cells = move.items
     sums = position.options[item]
-    listed = " or ".join(map(words.addends, sums[:MOST_SUMS_LISTED]))
+    listed = " or ".join(sorted(map(words.addends, sums)))
     if len(sums) > MOST_SUMS_LISTED:
         listed = f"one of {len(sums):,} sums"
     fitting = position.candidates_in(cells, move.ruled_out)

@@ -46,16 +46,16 @@ def chain(position: Position, kind: int) -> Move | None:
     """Find the shortest chain of a kind that rules something out."""
     size, strong = position.board.size, _strong_links(position, kind)
     peers = {joint: position.peers(joint) for joint in strong}
-    closing = {a: [b for b in peers[a] if b in strong and b // size != a // size] for a in strong}
-    weak = (
-        {a: [b for b in peers[a] if b in strong] for a in strong}
-        if kind == Chain.MIXED
-        else closing
-    )
+    weak = {joint: [peer for peer in peers[joint] if peer in strong] for joint in strong}
+    closing = {a: [b for b in weak[a] if b // size != a // size] for a in strong}
+    if kind != Chain.MIXED:
+        weak = closing  # Only a mixed chain has weak links within a cell.
     victims = {joint: set(filter(position.board.is_candidate, peers[joint])) for joint in strong}
+    # The nth level holds the ends of the chains that have at most n strong links.
     levels: list[Ends] = [{joint: set() for joint in strong}]
     while True:
         position.deadline.check()
+        # A joint that is true makes its weak links false, and they go on from there.
         onward = {a: {a}.union(*(levels[-1][b] for b in weak[a])) for a in strong}
         ends = {a: set().union(*(onward[b] for b, _ in strong[a])) for a in strong}
         if ends == levels[-1]:

@@ -138,7 +138,8 @@ def explain(position: Position, move: Move, words: Words, *, kind: int) -> Argum
             false, true = sorted([trace.clash, trace.clash ^ 1])
             proof, ending = trace.proof(false, true), ["a contradiction"]
             if false != assumption:
-                ending = [f"but that {words.clash(true // 2, trace.causes[false][0])}"]
+                item, [rival] = trace.causes[false]
+                ending = [f"but that {words.clash(true // 2, rival // 2, item)}"]
         else:
             proof = trace.proof(goal)
         said = [

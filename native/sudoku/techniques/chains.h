@@ -45,6 +45,7 @@ class JointSets {
   std::vector<uint64_t> words_;
 };
 
+// Lengthens all chains together. Each level is a few passes over flat lists of links.
 class ChainSearch {
  public:
   ChainSearch(const Position& position, int kind)

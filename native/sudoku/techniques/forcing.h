@@ -2,6 +2,7 @@
 #pragma once
 
 #include <climits>
+#include <numeric>
 
 #include "sudoku/techniques/chains.h"
 
