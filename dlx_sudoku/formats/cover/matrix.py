@@ -7,48 +7,57 @@ and under a header the first column may name the rows, as pandas and spreadsheet
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, compress
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress, islice
 
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import counted
 from dlx_sudoku.formats.cover.source import NUMBER, Reading, Source
 
+SAMPLE_ROWS = 10  # So many rows tell whether the first column holds their names.
+
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?[,;\t])")  # A spreadsheet's #N/A is a damaged entry.
 _BITS = {"0": False, "1": True, "false": False, "true": True}
-_SPELLED_BIT = re.compile(r"([01])(?:\.0*)?(?:e\+0+)?")  # as NumPy writes a float
+_SPELLED_BIT = re.compile(r"([01])(?:\.0*)?(?:e\+0+)?")  # NumPy writes floats so.
 _BRACKETS = str.maketrans("", "", "[]{}")
 
 
 def read(file: Source) -> Reading:
     """Read a problem whose items are the names in the header, or the columns' numbers from 0."""
-    rows: Iterator[tuple[str, list[str]]]
-    rows = ((line, fields) for line in file.lines() if any(fields := _fields(file, line)))
-    line, header = next(rows, ("", []))
-    if "" in header and sum(map(bool, header)) == 1 and not _is_row(header):
-        line, header = next(rows, ("", []))  # a spreadsheet pads its title with empty fields
-    if _is_row(header):
-        rows, header = chain([(line, header)], rows), []
-    elif (name := Counter(header).most_common(1)) and name[0][1] > 1:
-        raise file.error(f"the header has the name {name[0][0][:40]!r} twice")
-    items: list[str] | range = header
-    options: list[tuple[str | int, ...]] = []
-    texts, labeled = [], False
-    for line, fields in rows:
-        if not options:
-            if header and fields[1:] and (not header[0] or not _is_entry(fields[0])):
-                labeled, items = True, header[len(header) == len(fields) :]
-            elif len(header) == 1 and header[0].isalpha() and len(set(header[0])) == len(fields):
-                items = list(header[0])  # letters with nothing between them, like the entries
-            items = items or range(len(fields))
+    header, rows = _header_and_rows(file)
+    firsts = [fields for _, fields in islice(rows, SAMPLE_ROWS)]
+    if not firsts:
+        raise file.error("the file has no row of 0s and 1s")
+    width, are_names = len(firsts[0]), not any(_is_entry(fields[0]) for fields in firsts)
+    labeled = bool(header) and width > 1 and (not header[0] or (are_names and len(firsts) > 1))
+    items: Sequence[str | int] = header or range(width)
+    if labeled and len(header) == width:
+        items = header[1:]
+    elif len(header) == 1 and header[0].isalpha() and len(set(header[0])) == width:
+        items = list(header[0])  # The names are letters with nothing between them.
+    options, texts = [], []
+    for line, fields in _header_and_rows(file)[1]:
         bits = _bits(file, fields[labeled:])
         if len(bits) != len(items):
             found, above = counted(len(bits), "entry", "entries"), counted(len(items), "column")
             raise file.error(f"the row has {found}, but the matrix has {above}")
         options.append(tuple(compress(items, bits)))
         texts.append(line)
-    if not options:
-        raise file.error("the file has no row of 0s and 1s")
     return Problem(options, primary=items), texts
+
+
+def _header_and_rows(file: Source) -> tuple[list[str], Iterator[tuple[str, list[str]]]]:
+    """Return the names in the header, if there is one, and the text and fields of each row."""
+    lines = (line for line in file.lines(("|", "//", "```")) if not _COMMENT.match(line))
+    rows = ((line, fields) for line in lines if any(fields := _fields(file, line)))
+    line, header = next(rows, ("", []))
+    if "" in header and sum(map(bool, header)) == 1 and not _is_row(header):
+        line, header = next(rows, ("", []))  # A spreadsheet pads its title with empty fields.
+    if _is_row(header):
+        return [], chain([(line, header)], rows)
+    if len(set(header)) < len(header):
+        raise file.error(f"the header has the name {Counter(header).most_common(1)[0][0]!r} twice")
+    return header, rows
 
 
 def resembles(head: list[list[str]]) -> bool:
@@ -58,7 +67,7 @@ def resembles(head: list[list[str]]) -> bool:
 
 
 def _fields(file: Source, line: str) -> list[str]:
-    if line[0] in "[]{}":  # nested lists, as a program prints them
+    if line[0] in "[]{}":  # A program prints nested lists so.
         line = line.translate(_BRACKETS).strip(", ")
     if delimiter := next(filter(line.__contains__, ",;\t"), ""):
         try:

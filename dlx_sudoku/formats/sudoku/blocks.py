@@ -7,6 +7,7 @@ and the gaps between them are alike. A title ends a block.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from dlx_sudoku.errors import counted
 from dlx_sudoku.formats.sudoku.kinds import Entry, Kind, damaged
@@ -142,16 +143,21 @@ class Blocks:
 
     def _trimmed(self, rows: list[Row]) -> list[Row]:
         """Drop titles, and empty rows at every edge of a puzzle or band if one reading fits."""
-        rows = self._without_titles(rows)
-        readings = [
-            [row for k, row in enumerate(rows) if k % period != first]
-            for period in {self._size + 1, self._band + 1}
-            for first in (0, period - 1)
-            if (borders := rows[first::period])
-            and (len(rows) - len(borders)) % self._size == 0
-            and all(entry.may_be_border for _, entry in borders)
-        ]
-        return readings[0] if len(readings) == 1 and readings[0] else rows
+        if rows and rows[0][1].cells:  # A header is sure, but a damaged row may belong to the grid.
+            rows = self._without_titles(rows)
+        damaged_rows = len(list(takewhile(lambda row: row[1].why, rows[:MOST_TITLES])))
+        for rest in (rows[start:] for start in range(damaged_rows + 1)):
+            readings = [
+                [row for k, row in enumerate(rest) if k % period != first]
+                for period in {self._size + 1, self._band + 1}
+                for first in (0, period - 1)
+                if (borders := rest[first::period])
+                and (len(rest) - len(borders)) % self._size == 0
+                and all(entry.may_be_border for _, entry in borders)
+            ]
+            if len(readings) == 1 and readings[0]:
+                return readings[0]
+        return self._without_titles(rows)
 
 
 def _may_be_titles(rows: list[Row]) -> bool:

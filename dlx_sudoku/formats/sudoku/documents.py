@@ -1,6 +1,5 @@
 """JSON, JSON Lines and XML, which the standard library parses into the trees of `trees.py`."""
 
-import json
 import re
 from collections.abc import Iterator
 from itertools import groupby
@@ -15,7 +14,7 @@ from dlx_sudoku.formats.sudoku.trees import are_cells, walk
 from dlx_sudoku.layout import LARGEST
 from dlx_sudoku.search.engines.core import core
 
-_DECODER, _VALUE = json.JSONDecoder(object_pairs_hook=tuple), re.compile(r"[^\s,]")
+_VALUE = re.compile(r"[^\s,]")
 # A document may stand below a title with few digits. A list that starts with a bare row is text.
 _OPENING = re.compile(
     r"""(?:[^\d.]*?[\d.]){0,26}? [^\d.]*? ^[ \t]*
@@ -80,9 +79,11 @@ class JsonLines:
 
 def _parse_json(text: str, start: int) -> list[Any]:
     """Return the trees of the values that follow one another in a text."""
-    trees = []
+    import json  # Only JSON files pay for this import.
+
+    trees, decoder = [], json.JSONDecoder(object_pairs_hook=tuple)
     while value := _VALUE.search(text, start):
-        tree, start = _DECODER.raw_decode(text, value.start())
+        tree, start = decoder.raw_decode(text, value.start())
         trees.append(tree)
     return trees
 

@@ -1,7 +1,6 @@
 """The two forms in which killers are posted on one line."""
 
 import re
-import string
 from typing import Any
 
 from dlx_sudoku.errors import InputError
@@ -10,7 +9,7 @@ from dlx_sudoku.formats.sudoku.layouts import own_layout
 from dlx_sudoku.layout import CLASSIC, Layout, cell_name
 
 # In the short form, one cell of a cage has its total, and the others point toward that cell.
-TOTALS = string.digits + string.ascii_uppercase + "abcdefghij"
+TOTALS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij"
 ARROWS = {
     "`": (-1, -1), "^": (-1, 0), "'": (-1, 1),
     "<": (0, -1),                ">": (0, 1),

@@ -106,7 +106,8 @@ class Sheet:
             has_data = found or any(re.fullmatch(r"[\d.]+", field) for field in fields)
             is_row = fits and bool(has_data or (self._is_named and self._width))
         words = [entry for entry in found.values() if not entry.text]  # Such is "no solution".
-        fault = words[0] if words else damaged(f"the puzzle's column holds {field[:40]!r}")
+        held = repr(field[:40]) if field else "nothing"
+        fault = words[0] if words else damaged(f"the puzzle's column holds {held}")
         return [fault] if is_row else []
 
 

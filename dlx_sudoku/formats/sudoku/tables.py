@@ -1,7 +1,6 @@
 """Sudoku results as text: `line`, `grid`, `csv` and `jsonl`. All of it can be read back."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dlx_sudoku.formats.sudoku.layouts import keywords_of
@@ -10,10 +9,8 @@ from dlx_sudoku.layout.marks import show_marks
 from dlx_sudoku.layout.symbols import SYMBOLS, likely_symbols
 from dlx_sudoku.search.engines.core import MISSING_CORE, core
 
-Column = bytes | Sequence[int | str | None]
-"""The cells of some grids, or one number or word for each record."""
-
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+Column = bytes | Sequence[object]
+"""The cells of some grids, or one value for each record. Only `jsonl` takes nested values."""
 
 
 class Table(NamedTuple):
@@ -75,7 +72,7 @@ def as_csv(table: Table) -> bytes:
     ]
     end = "\n"
     if _has_layout_column(table):
-        end = ',"{}"\n'.format(_encode(keywords_of(table.layout)).replace('"', '""'))
+        end = ',"{}"\n'.format(_json_encoder()(keywords_of(table.layout)).replace('"', '""'))
     return "".join(",".join(row) + end for row in zip(*columns, strict=True)).encode()
 
 
@@ -83,16 +80,23 @@ def as_jsonl(table: Table) -> bytes:
     """One JSON object a line, with a "layout" unless the text of the grid implies that."""
     layout, keywords, lines = table.layout, keywords_of(table.layout), []
     is_usual, usual = keywords.keys() <= {"size", "symbols"}, SYMBOLS[: layout.size]
+    encode = _json_encoder()
     for row in zip(*(_values(table, name) for name in table.columns), strict=True):
         record: dict[str, object] = dict(zip(table.columns, row, strict=True))
         symbols = likely_symbols(layout.size, str(row[0])) if layout.size > 9 else usual
         if not (is_usual and symbols == layout.symbols):
             record["layout"] = keywords
-        lines.append(_encode(record) + "\n")
+        lines.append(encode(record) + "\n")
     return "".join(lines).encode()
 
 
 TEXT_FORMATS = {"line": as_lines, "grid": as_grids, "csv": as_csv, "jsonl": as_jsonl}
+
+
+def _json_encoder() -> Callable[[object], str]:
+    import json  # The course commands start sooner without it.
+
+    return json.JSONEncoder(ensure_ascii=False).encode
 
 
 def _has_layout_column(table: Table) -> bool:
@@ -108,7 +112,7 @@ def _column(table: Table, name: str) -> Column:
     return [text[start : start + length] for start in range(0, len(text), length)]
 
 
-def _values(table: Table, name: str) -> Sequence[int | str | None]:
+def _values(table: Table, name: str) -> Sequence[object]:
     column = _column(table, name)
     if isinstance(column, bytes):
         return _grids_as_text(table.layout, column, b"", ".").decode().splitlines()

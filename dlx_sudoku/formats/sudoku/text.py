@@ -28,8 +28,8 @@ _PROGRAM_TEXT = re.compile(r"^[^=,]{1,60}=\s*(?=[\[{])|^[\w .=]{0,60}array\(|, d
 _ROW_LABEL = re.compile(r"\s*(?:(r(?:ow)? ?\d+|[a-z])|\d+)[\s,;|:]", re.IGNORECASE)
 _CAPTION = re.compile(
     r"""((19|20)\d\d([-./]?\d\d?){2} | \d\d?[-./]\d\d?[-./](19|20)\d\d | \d\d:\d\d:\d\d) (T|\b).*
-      | ([-=*_~]{2,}\ )? [a-z\ .\#]* \d{1,6}\ [-=*_~]{2,}    # --- 12 ---
-      | \W* (?P<name>[a-z]+|\u00a9) \W{0,3} \d+(\W\d+)* \W?  # No. 12""",
+      | ([-=*_~]{2,}\ )? [a-z\ .\#]* \d{1,6}\ [-=*_~]{2,}        # --- 12 ---
+      | \W* (?P<name>[a-z]+|\u00a9) \W{0,3} \d+(\W\d+){0,2} \W?  # No. 12""",
     re.IGNORECASE | re.VERBOSE,
 )
 

@@ -101,6 +101,8 @@ def test_what_is_valid_in_knuths_format_stays_so():
         ("1,0,1 / 0,2,0", ":2: entry 2 is '2', not 0 or 1 .read as matrix"),
         ("1,0,x / 0,1,0", ":1: entry 3 is 'x'"),
         ("1,0,1 / 0,,1", ":2: entry 2 is ''"),
+        ("a,b,c / NaN,0,1 / 0,1,0", ":2: entry 1 is 'NaN'"),
+        ("1,0,1 / #N/A,1,0 / 0,1,0", ":2: entry 1 is '#N/A'"),
         ("102 / 010", ":1: entry 3 is '2'"),
         ("a,b,c / 1,0", ":2: the row has 2 entries, but the matrix has 3 columns"),
         ("1 0 1 / 0 1 / 1 1 1", ":2: the row has 2 entries"),

@@ -169,6 +169,12 @@ def test_plain_text():
     assert fault.word == "no solution"
 
 
+def test_a_border_of_dashes_is_no_row_below_a_damaged_one():
+    ruled = block(A, "", "-") + "-" * 9 + "\n"
+    assert read(ruled[1:], errors="none") == [None]
+    assert read("12345\n" + ruled * 3) == [A] * 3
+
+
 def test_pencil_marks():
     marked = Sudoku(MARKS)
     groups = [group.replace(".", "") for group in rows(MARKS, 27) for group in rows(group, 9)[:3]]
