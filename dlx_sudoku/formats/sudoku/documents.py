@@ -74,7 +74,11 @@ class JsonLines:
         """Return the puzzles on a line, or nothing if the line is other text."""
         if trees := record_on(line.lstrip()):
             return walk(trees, self._lines) or [TITLE]
-        return [damaged("the line is not valid JSON")] if line[:2] in ('{"', "[[", '["') else []
+        if line[:2] not in ('{"', "[[", '["'):
+            return []
+        entry = self._lines.read(line)  # A slip such as a trailing comma need not cost the puzzle.
+        is_whole = 0 in entry.cells and line.rstrip().endswith("}")
+        return [entry if is_whole else damaged("the line is not valid JSON")]
 
 
 def _parse_json(text: str, start: int) -> list[Any]:

@@ -14,13 +14,15 @@ from dlx_sudoku.formats.sudoku.layouts import layout_in, own_layout
 from dlx_sudoku.formats.sudoku.text import Lines
 from dlx_sudoku.layout import LARGEST
 
+BLANK = "\u00b7"  # This stands for null. A period beside a 0 would suggest that 0 is a symbol.
+
 
 def lines_in(tree: Any) -> Iterator[str]:
     """Yield the strings and the lists of cells in a tree as lines of text."""
     if isinstance(tree, str):
         yield from tree.splitlines()
     elif are_cells(tree):
-        yield " ".join("." if cell is None else str(cell).strip() or "." for cell in tree)
+        yield " ".join(str(BLANK if cell is None else cell).strip() or BLANK for cell in tree)
     elif isinstance(tree, list | tuple) and not layout_in(tree):
         for child in tree:
             yield from lines_in(child[1] if isinstance(tree, tuple) else child)

@@ -98,6 +98,7 @@ def test_a_fault_in_a_document_has_its_line():
 
 def test_a_damaged_json_line_costs_one_puzzle():
     lines = [json.dumps({"puzzle": puzzle}) for puzzle in (A, B, C)]
+    assert read(f"{lines[0]}\n{lines[1][:-1]},}}\n{lines[2][:-1]},", errors="none") == [A, B, None]
     assert read("\n".join([lines[0][:-9], '{"count": 2}', *lines[1:]]), errors="none") == [
         None,
         B,
@@ -171,7 +172,7 @@ def test_plain_text():
 
 def test_a_border_of_dashes_is_no_row_below_a_damaged_one():
     ruled = block(A, "", "-") + "-" * 9 + "\n"
-    assert read(ruled[1:], errors="none") == [None]
+    assert read("q" + ruled[1:], errors="none") == [None]
     assert read("12345\n" + ruled * 3) == [A] * 3
 
 
