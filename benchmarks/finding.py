@@ -110,9 +110,9 @@ def near_threshold(seed: int) -> hard.Arguments:
     if seed % 4 == 2:
         square = hard.quasigroup(24, 250, seed)
         return square | {"options": [option for option in square["options"] if rng.random() > 0.05]}
-    options = [rng.sample(range(36), 4) for _ in range(80)]
+    options = [rng.sample(range(24), 4) for _ in range(66)]
     weights = {k: {item: rng.randint(1, 3) for item in option} for k, option in enumerate(options)}
-    return hard.stated(options, bounds=dict.fromkeys(range(36), (6, 8)), weights=weights)
+    return hard.stated(options, bounds=dict.fromkeys(range(24), (7, 8)), weights=weights)
 
 
 def agreement(args: Namespace, folder: Path) -> Iterator[Row]:

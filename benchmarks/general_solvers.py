@@ -16,6 +16,8 @@ from benchmarks.hard_instances import Arguments
 
 
 class Sum(NamedTuple):
+    """The weights of the variables that are true must add up to between two bounds."""
+
     variables: list[int]
     weights: list[int]
     low: int
@@ -23,6 +25,8 @@ class Sum(NamedTuple):
 
 
 class Model(NamedTuple):
+    """So many variables, their sums, and pairs of which the first needs the second."""
+
     size: int
     sums: list[Sum]
     implications: list[tuple[int, int]]

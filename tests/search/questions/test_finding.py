@@ -120,7 +120,7 @@ def is_proof(problem, values, modulus):
     [
         (lambda: dominoes(20, 20, without=[(0, 0), (19, 19)]), None, 1, "200 items .* 198 items"),
         (lambda: dominoes(20, 20, without=[(0, 0), (19, 19)]).given(exclude=[5]), None, 1, "198"),
-        (lambda: any_copies("18x18", "####"), None, 1, "81 times .* only 80 times"),
+        (lambda: any_copies("18x18", "####"), None, 1, "164 times .* only 160 times"),
         (lambda: any_copies("10x10", "###/#.."), 4, 2, "worth a multiple of 4"),
         (lambda: langford(17), 2, 1, "even number"),
         (crowded, None, 1, "25 times .* only 24 times"),
