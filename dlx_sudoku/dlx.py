@@ -28,8 +28,9 @@ from dlx_sudoku.search.engines.core import Engine
 from dlx_sudoku.search.givens import Statement, restate
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.model import Bounds, Model
-from dlx_sudoku.search.questions.cheapest import Cost, cheapest_solutions, total_cost
+from dlx_sudoku.search.questions.cheapest import cheapest_solutions
 from dlx_sudoku.search.questions.conflicts import Conflict, find_conflict
+from dlx_sudoku.search.questions.costs import Cost, total_cost
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.estimating import Estimate, estimate_size
 from dlx_sudoku.search.questions.listing import first_solution, solution_batches, some_solution

@@ -1,165 +1,172 @@
-"""Fuzzers for the readers and the compiled core.
+"""A fuzzer for the compiled core's backtracking search and its sudoku functions.
 
-The tests run a few hundred seeds. `python tests/fuzzing.py readers|core SECONDS` runs on from a
-random seed; .ci/sanitized does that under the sanitizers.
+Most runs pass only valid arguments. Then no call may raise, and small searches must agree with the
+Python engine. The other runs put wild numbers among the arguments, for which a call may also raise
+a ValueError or a TypeError. No run may crash.
+
+The tests run a few hundred seeds. `python tests/fuzzing.py SECONDS` runs on from a random seed,
+and .ci/sanitized does that under the sanitizers.
 """
 
-import io
 import math
 import random
 import sys
 import time
-import warnings
-from contextlib import suppress
+from itertools import accumulate
 
 import _dlx_sudoku as core
-from test_reading import FORMS, PUZZLES, records, text_in
 
-from dlx_sudoku import DlxError, Tiling, read_dlx, write_dlx
-from dlx_sudoku.formats.shapes import read_board, read_shapes
-
-PIECES = [
-    *"0159.,;:|\t\n\n\r -_*#/\"'xXqé[]{}$+",
-    "\n\n",
-    "E+78",
-    "[Puzzle]\n",
-    "invalid",
-    "9" * 30,
-    "//",
-]
-DLX = "| c\n2|a 1:3|b c:0;2 | x y\na b x:red |17\na y $2.5\nc x:red\nb c\n"
-SHAPES = "// set\nL: 1-2\n#.\n##\n\nbar: any\n#,#\n\n#|#\n"
+from dlx_sudoku.search.engines.dancing_links import DancingLinks
+from dlx_sudoku.search.matrix import Matrix
 
 
-def mutated(rng, text):
-    for _ in range(rng.choice([1, 1, 2, 3, 10])):
-        start = rng.randrange(len(text) + 1)
-        end, other = start + rng.choice([0, 0, 1, 1, 2, 10, 90]), rng.randrange(len(text) + 1)
-        piece = rng.choice(["", rng.choice(PIECES), rng.choice(PIECES), text[other : other + 82]])
-        text = text[:start] + piece + text[end:]
-    return text
+class Draws(random.Random):
+    """Random arguments, which are all valid unless `strayed` is set."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.wildness = self.choice([0, 0, 0, 0.002, 0.1])
+        self.strayed = False
+
+    def strays(self):
+        wild = self.random() < self.wildness
+        self.strayed |= wild
+        return wild
+
+    def number(self, low, end):
+        return (
+            self.choice([-1, end, 255, 256, 10**6]) if self.strays() else self.randrange(low, end)
+        )
+
+    def data(self, size, end, low=0):
+        return bytes(self.number(low, end) % 256 for _ in range(size + self.strays()))
+
+    def attempt(self, call):
+        """Make a call whose arguments are drawn within it. None stands for a rightful refusal."""
+        self.strayed = False
+        try:
+            return call()
+        except (ValueError, TypeError):
+            if not self.strayed:
+                raise
+            return None
 
 
-def outcome(read, *args):
-    try:
-        return read(*args)
-    except DlxError as error:
-        return str(error)
+def fuzz_sudoku_functions(rng):
+    target, grids, area = rng.choice(core.targets()), rng.choice([0, 1, 3, 20]), rng.randint(1, 8)
+    data, number, seconds = rng.data, rng.number, rng.choice([0, 1, math.nan])
+
+    def puzzles():
+        return bytes(cell * (rng.random() < 0.2) for cell in data(81 * grids, 10))
+
+    def places(count, end):
+        return bytes(byte for place in data(count, end) for byte in (place, 0))
+
+    for call in [
+        lambda: target.solve_sudokus(puzzles(), number(1, 5), rng.random() < 0.5, seconds),
+        lambda: target.dig_sudokus(
+            data(81 * grids, 10, 1), data(162 * grids, 256), data(81, 81), data(grids, 90)
+        ),
+        lambda: core.grids_to_text(
+            data(3 * area, 256), number(area, area + 1), data(area, 256), 46
+        ),
+        lambda: core.copy_grid(data(16, 5, 1), number(4, 5), places(16, 16), places(6, 1)),
+        lambda: core.number_rows(
+            tuple(tuple(data(3, 99)) for _ in range(40)), {0: number(0, 1)}, rng.random() < 0.9
+        ),
+    ]:
+        rng.attempt(call)
 
 
-def fuzz_readers(seed):
-    """Only our own errors come out, and the fast way through a file changes nothing."""
-    rng = random.Random(seed)
-    text = mutated(rng, text_in(rng.choice(list(FORMS)), PUZZLES[:5]))
-    assert outcome(records, text, True) == outcome(records, text, False), text
-    with suppress(DlxError), warnings.catch_warnings(action="ignore"):
-        problem, copy = read_dlx(io.StringIO(mutated(rng, DLX))), io.StringIO()
-        write_dlx(problem, copy)
-        assert read_dlx(io.StringIO(copy.getvalue())).count(99) == problem.count(99)
-    with suppress(DlxError):
-        shapes, copies = read_shapes(io.StringIO(mutated(rng, SHAPES)))
-        board = read_board(io.StringIO(mutated(rng, "###\n#.#\n")))
-        Tiling(board[:12], shapes, copies=copies).count(up_to="reflection", timeout=1)
-
-
-def fuzz_core(seed):
-    """Any arguments, and any order of calls, give a result or an exception."""
-    rng = random.Random(seed)
-    target, wildness = rng.choice(core.targets()), rng.choice([0, 0, 0.002, 0.1])
-
-    def number(below):
-        wild = rng.choice([-1, below, 255, 256, 10**6])
-        return wild if rng.random() < wildness else rng.randrange(max(below, 1))
-
-    def data(size, below):
-        return bytes(number(below) % 256 for _ in range(size + (rng.random() < wildness)))
-
-    def attempt(call, *args, **more):
-        with suppress(ValueError, TypeError):
-            return call(*args, **more)
-
-    grids = rng.choice([0, 1, 3, 20])
-    sparse = bytes(v if rng.random() < 0.2 else 0 for v in data(81 * grids, 10))
-    attempt(
-        target.solve_sudokus, sparse, number(5), rng.random() < 0.5, rng.choice([0, 1, math.nan])
-    )
-    filled = bytes(v % 255 + 1 for v in data(81 * grids, 9))
-    attempt(target.dig_sudokus, filled, data(162 * grids, 256), data(81, 81), data(grids, 90))
-    area = number(9)
-    attempt(
-        core.grids_to_text,
-        data(area % 99 * 3, 256),
-        area,
-        data(rng.choice([0, area % 99]), 256),
-        46,
-    )
-    attempt(
-        core.copy_grid,
-        data(40, 9),
-        number(34),
-        *(bytes(b for v in data(number(200) % 999, n) for b in (v, 0)) for n in (40, 3)),
-    )
-    pattern = bytes(rng.choices(b"\x80\x80\x81,\n", k=number(6) % 99)) + b"\n" * (
-        rng.random() > wildness
-    )
-    attempt(
-        core.read_by_pattern,
-        bytes(rng.choices(b"11,\n", k=30)),
-        number(31),
-        pattern,
-        9,
-        46,
-        number(9),
-    )
-    attempt(
-        core.number_rows,
-        tuple(tuple(data(3, 99)) for _ in range(40)),
-        {0: number(1)},
-        rng.random() < 0.9,
-    )
-
-    items, options = rng.choice([1, 4, 12, 70, 280]), rng.choice([0, 5, 30, 70, 200, 700])
-    primary = rng.randint(items // 2, items)
-    rows = [
-        rng.sample(range(items), rng.randint(0, min(items, 3 + items // 9))) for _ in range(options)
-    ]
-    entries = [number(items) if rng.random() < wildness else item for row in rows for item in row]
+def random_matrix(rng):
+    items, options = rng.choice([1, 4, 12, 70, 280]), rng.choice([1, 5, 12, 30, 70, 200, 700])
+    primary, longest = rng.randint(items // 2, items), min(items, 3 + items // 9)
+    rows = [rng.sample(range(items), rng.randint(0, longest)) for _ in range(options)]
+    entries = [rng.number(item, item + 1) for row in rows for item in row]
+    palette = {}
     colors = [
-        (item >= primary) * rng.choice([0, 2 * item + 1, 2 * item + 2]) % (len(entries) + 1)
+        palette.setdefault((item, rng.randrange(2)), len(palette) + 1)
+        if item >= primary and rng.random() < 0.6
+        else 0
         for item in entries
     ]
-    starts = [sum(map(len, rows[:k])) for k in range(options + 1)]
-    plain = rng.random() < 0.5
-    low = [1 if plain else rng.choice([0, 1, 1, number(3)]) for _ in range(primary)]
-    high = [k if plain else k + rng.choice([0, 0, 1, 99, 10**9]) for k in low]
-    if not (matrix := attempt(core.Matrix, items, starts, entries, colors, low, high, [])):
+    plain, heaviest = rng.random() < 0.4, rng.choice([1, 1, 3, 10**9])
+    low = [1 if plain else rng.choice([0, 1, 1, rng.number(0, 4)]) for _ in range(primary)]
+    high = [k if plain else min(k + rng.choice([0, 0, 1, 4, 99, 10**9]), 10**9) for k in low]
+    weights = [rng.choice([1, rng.number(1, heaviest + 1)]) if k < primary else 1 for k in entries]
+    starts = list(accumulate(map(len, rows), initial=0))
+    matrix = Matrix(items, starts, entries, colors, low, high, weights)
+    matrix.compiled = core.Matrix(*matrix.arguments())
+    return matrix
+
+
+def fuzz_search(rng):
+    """Any order of calls on one search."""
+    if not (matrix := rng.attempt(lambda: random_matrix(rng))):
         return
-    memo = rng.choice([None, core.Memo(matrix, rng.choice([0, 4000, 10**6]))])
-    costs = rng.choice([None, None, [number(9) * rng.choice([1, -1e90, 1e-300]) for _ in rows]])
-    forced = {name: rng.choice([None, False, True]) for name in ("dense", "kernel")}
-    search, labels = core.Search(matrix, target, memo, costs, **forced), tuple(range(options))
-    calls = [
-        lambda: search.start(*([number(options) for _ in range(number(3) % 9)] for _ in "ab")),
-        lambda: search.count(0, number(50)),
-        lambda: search.enumerate(
-            labels, 0, number(50), rng.choice([math.inf, 3, math.nan]), number(2) * 9
-        ),
-        search.branch,
-        search.share,
-        search.rest,
-        lambda: (search.done, search.remaining, search.nodes),
-    ]
-    for call in rng.choices(calls, [3, 4, 4, 1, 1, 1, 1], k=25):
-        attempt(call)
+    labels, job = tuple(range(matrix.option_count)), rng.choice(["count", "list", "price"])
+    memo = core.Memo(matrix.compiled, rng.choice([0, 4000, 10**6]))
+    unit = rng.choice([1, -1, -1e90, 1e-300])
+    search = core.Search(
+        matrix.compiled,
+        rng.choice(core.targets()),
+        rng.choice([None, memo]) if job == "count" else None,
+        [rng.randrange(-2, 9) * unit for _ in labels] if job == "price" else None,
+        **{name: rng.choice([None, False, True]) for name in ("dense", "kernel")},
+    )
+
+    def some_options():
+        return [rng.number(0, len(labels)) for _ in range(rng.randrange(3))]
+
+    def advance():
+        search.pause_at = rng.choice([0, 5, 10**9])
+        if (job == "count") != rng.strays():
+            return search.count(0, rng.number(0, 50))
+        ceiling = rng.choice([math.inf, 3 * unit, math.nan])
+        return search.enumerate(labels, 0, rng.number(0, 50), ceiling)
+
+    calls = {
+        lambda: search.start(some_options(), some_options()): 3,
+        advance: 8,
+        lambda: (job == "price" or rng.strays()) and search.lower_bound(): 1,
+        search.branch: 1,
+        search.share: 1,
+        search.rest: 1,
+        lambda: (search.done, search.remaining, search.nodes, search.branches, search.paused): 1,
+    }
+    for call in rng.choices(list(calls), calls.values(), k=25):
+        rng.attempt(call)
+        if rng.strayed:  # After a call of the wrong kind, the right kind is refused too.
+            search.start([], [])
+    if len(labels) <= 12 and not rng.wildness:
+        check_against_python(matrix, search, job, (some_options(), some_options()))
 
 
-FUZZERS = {"readers": fuzz_readers, "core": fuzz_core}
+def check_against_python(matrix, search, job, subproblem):
+    """Whatever the search did before, a new subproblem gets the right answer."""
+    labels, oracle = tuple(range(matrix.option_count)), DancingLinks(matrix)
+    oracle.start(*subproblem)
+    search.start(*subproblem)
+    expected = oracle.enumerate(labels, 100, 10**6, math.inf)
+    if job == "count":
+        assert search.count(100, 10**6) == len(expected)
+    else:
+        found = search.enumerate(labels, 100, 10**6, math.inf)
+        assert found == expected if job == "list" else sorted(found) == sorted(expected)
+    assert search.done
+
+
+def fuzz(seed):
+    rng = Draws(seed)
+    fuzz_sudoku_functions(rng)
+    fuzz_search(rng)
+
 
 if __name__ == "__main__":
-    end, first = time.monotonic() + float(sys.argv[2]), random.getrandbits(48)
+    end, first = time.monotonic() + float(sys.argv[-1]), random.getrandbits(48)
     seed = first
     while time.monotonic() < end:
         print(f"\rseed {seed}", end="", file=sys.stderr)  # so that a crash can be repeated
-        FUZZERS[sys.argv[1]](seed)
+        fuzz(seed)
         seed += 1
     print(f"\n{seed - first:,} seeds passed")

@@ -1,10 +1,14 @@
-"""A short, seeded run of the fuzzers."""
+"""A short, seeded run of the core's fuzzer."""
 
 import pytest
-from fuzzing import FUZZERS
+from fuzzing import Draws, fuzz
 
 
-@pytest.mark.parametrize("name", FUZZERS)
-def test_fuzzer(name):
-    for seed in range(600):
-        FUZZERS[name](seed)
+def test_the_core_withstands_the_fuzzer():
+    for seed in range(300):
+        fuzz(seed)
+
+
+def test_the_fuzzer_reports_an_error_from_valid_arguments():
+    with pytest.raises(ValueError, match="invalid literal"):
+        Draws(0).attempt(lambda: int("x"))

@@ -42,12 +42,12 @@ nb::object count(Search& search, double seconds, uint64_t enough) {
 }
 
 nb::list enumerate(Search& search, const nb::tuple& labels, double seconds, int enough,
-                   double ceiling, int64_t patience) {
+                   double ceiling) {
   require(length(labels) == search.matrix().option_count(), "one label an option");
   const Search::Solutions* found = nullptr;
   {
     const nb::gil_scoped_release released;
-    found = &search.enumerate(seconds, enough, ceiling, patience);
+    found = &search.enumerate(seconds, enough, ceiling);
   }
   nb::list solutions;
   int begin = 0;
@@ -118,13 +118,13 @@ void bind_search(nb::module_& module) {
              const Search::Branch branch = search.branch();
              return nb::make_tuple(branch.options, branch.exclusive, branch.solved, branch.depth);
            })
+      .def("lower_bound", &Search::lower_bound, nb::call_guard<nb::gil_scoped_release>())
       .def("share", [](Search& search) { return to_list(search.share()); })
       .def("rest", [](const Search& search) { return to_tuple(search.rest()); })
       .def_rw("pause_at", &Search::pause_at)
       .def_prop_ro("paused", &Search::paused)
       .def_prop_ro("branches", &Search::branches)
       .def_prop_ro("done", &Search::done)
-      .def_prop_ro("gave_up", &Search::gave_up)
       .def_prop_ro("remaining", &Search::remaining)
       .def_prop_ro("nodes", &Search::nodes);
 }

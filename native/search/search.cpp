@@ -33,7 +33,7 @@ Search::Search(const Matrix& matrix, const Target& target, Memo* memo,
       forced_kernel_(kernel),
       marks_{sets_.mark()} {
   require(!memo || &memo->matrix() == &matrix, "the memo is another matrix's");
-  if (costs) prices_.emplace(matrix, std::move(*costs));
+  if (costs) prices_.emplace(matrix, *costs);
   for (int item = 0; memo && item < matrix.primary_count(); ++item) {
     if (matrix.low[item] != 1 || matrix.high[item] != 1) bounded_items_.push_back(item);
   }
@@ -57,10 +57,9 @@ void Search::start(std::vector<int> include, std::vector<int> exclude) {
   levels_.clear();
   candidates_.clear();
   found_.clear();
-  fruitless_ = 0;
   branches_ = 0;
   pause_at = UINT64_MAX;
-  at_root_ = gave_up_ = paused_ = false;
+  at_root_ = paused_ = false;
   for (int k = kept; k < length(include_); ++k) {
     if (!sets_.is_live(include_[k])) return;
     sets_.remove(include_[k]);
@@ -81,18 +80,15 @@ Tally Search::count(double seconds, uint64_t enough) {
   require(!prices_ && (at_root_ || done() || !listing_), "this search enumerates");
   listing_ = false;
   enough_ = enough;
-  patience_ = 0;
   run(seconds);
   return std::exchange(total_, {});
 }
 
-const Search::Solutions& Search::enumerate(double seconds, int enough, double ceiling,
-                                           int64_t patience) {
+const Search::Solutions& Search::enumerate(double seconds, int enough, double ceiling) {
   require(!memo_ && (at_root_ || done() || listing_), "this search counts");
   listing_ = true;
   enough_ = std::max(enough, 0);
   ceiling_ = ceiling;
-  patience_ = patience;
   solutions_.options.clear();
   solutions_.ends.clear();
   run(seconds);
@@ -117,9 +113,6 @@ void Search::run(double seconds) {
       continue;
     } else if (!levels_.back().has_branch()) {
       close_level();
-    } else if (patience_ > 0 && ++fruitless_ > patience_) {
-      gave_up_ = true;
-      levels_.clear();
     } else if (!listing_ || advance_to(branches_ + 1)) {
       try_next_branch();
     }
@@ -161,13 +154,14 @@ void Search::try_next_branch() {
     level.ready = sets_.mark();
   }
   assert(level.next < level.end);
-  sets_.take(candidates_[level.next]);
   level.removed = ++level.next;
+  if (prices_ && candidate_bounds_[level.current()] > ceiling_) return;  // The ceiling has fallen.
+  sets_.take(candidates_[level.current()]);
   visit(level.entered, level.branch_share);
 }
 
 void Search::visit(Residual::Mark since, double share) {
-  other_ticks_ += Policy::kTicksPerNode;
+  other_ticks_ += ticks::kNode;
   const int64_t takes_before = sets_.takes();
   const bool alive = settle(since);
   const bool solved = alive && sets_.needy_count() == 0;
@@ -182,14 +176,14 @@ void Search::visit(Residual::Mark since, double share) {
 // them. Returns whether it opened one.
 bool Search::search_below(double share) {
   const Policy::Quote quote = policy_.quote(sets_, !listing_ && !subtree_.bounded);
-  const double lookup_ticks = 80 + 4.0 * (length(sets_.live_bits()) + length(bounded_items_));
+  const int key_words = length(sets_.live_bits()) + length(bounded_items_);
+  const double lookup_ticks = ticks::kLookup + ticks::kLookupPerWord * key_words;
   const bool memoize = memo_ && policy_.wants_memo(quote, lookup_ticks);
   if (memoize) {
     other_ticks_ += lookup_ticks;
     if (recall(quote)) return false;
   }
-  // Patience is counted in branches, so that it ends at the same place on every engine.
-  const bool may_use_kernel = quote.fits && !prices_ && patience_ <= 0;
+  const bool may_use_kernel = quote.fits && !prices_;
   if (may_use_kernel && forced_kernel_.value_or(policy_.wants_kernel(quote)) &&
       run_kernel(quote, memoize))
     return false;
@@ -251,9 +245,8 @@ bool Search::list_candidates(int item, int most, std::vector<int>& options) {
     sets_.list_holders(item, enough, options);
   }
   if (prices_) {
-    std::stable_sort(options.begin() + first, options.end(), [&](int a, int b) {
-      return prices_->reduced_cost(a) < prices_->reduced_cost(b);
-    });
+    std::stable_sort(options.begin() + first, options.end(),
+                     [&](int a, int b) { return prices_->rank(a) < prices_->rank(b); });
   }
   // A branch goes without the options before its own, and the others must still meet the need.
   int64_t surplus = item == kNoItem ? 0 : sets_.supply(item) - sets_.item(item).need;
@@ -270,6 +263,12 @@ void Search::list_more(Level& level) {
   const int most = level.exclusive ? level.width : kListedAhead;
   level.unlisted = list_candidates(level.item, most, candidates_);
   level.end = length(candidates_);
+  if (!prices_) return;
+  const bool is_fresh = level.next == level.first;  // Otherwise the prices are another node's.
+  candidate_bounds_.resize(level.end);
+  for (int k = level.next; k < level.end; ++k) {
+    candidate_bounds_[k] = is_fresh ? prices_->bound_with(candidates_[k]) : -Prices::kInfinity;
+  }
 }
 
 void Search::open_level(const Policy::Quote& quote, double share, bool memoize) {
@@ -333,7 +332,6 @@ void Search::emit(int step) {
     }
   }
   solutions_.ends.push_back(length(options));
-  fruitless_ = 0;
 }
 
 // The live options say which of the plain items are still needy, since at a node that is no dead
@@ -349,7 +347,13 @@ Memo::Key Search::memo_key() {
 }
 
 double Search::ticks() const {
-  return other_ticks_ + static_cast<double>(sets_.ticks() + (prices_ ? prices_->updates() : 0));
+  return other_ticks_ + static_cast<double>(sets_.ticks() + (prices_ ? prices_->ticks() : 0));
+}
+
+double Search::lower_bound() {
+  require(prices_.has_value(), "this search has no costs");
+  if (!std::exchange(at_root_, false) || sets_.propagate({}).has_value()) return Prices::kInfinity;
+  return prices_->lower_bound(sets_);
 }
 
 Search::Branch Search::branch() {

@@ -60,12 +60,13 @@ class Search {
 
   // Each of these goes on until it is done, has found `enough`, or the time is up.
   Tally count(double seconds, uint64_t enough);
-  // Skips only solutions that cost more than `ceiling`. With `patience`, it ends after trying so
-  // many branches without finding a solution.
-  const Solutions& enumerate(double seconds, int enough, double ceiling, int64_t patience);
+  // Skips only solutions that cost more than `ceiling`.
+  const Solutions& enumerate(double seconds, int enough, double ceiling);
 
   // Makes the forced moves of the subproblem just started, and describes the choice there.
   Branch branch();
+  // A lower bound on the costs in the subproblem just started, which it thereby ends.
+  double lower_bound();
   // Gives away about half of the untried branches of the shallowest level that has any.
   std::vector<Part> share();
   // Describes all that is left to count.
@@ -77,7 +78,6 @@ class Search {
   bool paused() const { return paused_; }
 
   bool done() const { return !at_root_ && levels_.empty() && found_.empty(); }
-  bool gave_up() const { return gave_up_; }
   double remaining() const;
   int64_t nodes() const { return sets_.takes() + kernel_nodes_; }
   const Matrix& matrix() const { return matrix_; }
@@ -140,15 +140,15 @@ class Search {
 
   std::vector<int> include_, exclude_;
   std::vector<Residual::Mark> marks_;  // before each included option that was taken, and after
-  bool at_root_ = false, gave_up_ = false, paused_ = false;
+  bool at_root_ = false, paused_ = false;
   uint64_t branches_ = 0;
   std::vector<Level> levels_;
   std::vector<int> candidates_;
+  std::vector<double> candidate_bounds_;  // with costs: a lower bound for each candidate's branch
 
   bool listing_ = false;
   uint64_t enough_ = 0;
   double ceiling_ = 0;
-  int64_t patience_ = 0, fruitless_ = 0;
   Tally total_, recalled_;
   Solutions solutions_;
   // The solutions of the latest kernel run, then its end as step 0. Empty once all are replayed.

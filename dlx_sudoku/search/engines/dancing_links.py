@@ -81,8 +81,7 @@ class DancingLinks:
         self._given: list[tuple[int, list[int] | None]] = []  # None: hidden but not chosen
         self._levels: list[Level] = []
         self._at_root = False
-        self._fruitless = 0
-        self.gave_up = self.paused = False
+        self.paused = False
         self.nodes = self.branches = 0
         self.pause_at = NO_LIMIT
 
@@ -103,8 +102,8 @@ class DancingLinks:
                 links.unchoose(option, ruled_out)
             links.unhide(option)
         self._include, self._exclude, self._given = list(include), list(exclude), []
-        self._at_root = self.gave_up = self.paused = False
-        self._fruitless = self.branches = 0
+        self._at_root = self.paused = False
+        self.branches = 0
         self.pause_at = NO_LIMIT
         for option in exclude:
             if links.live[option]:
@@ -118,19 +117,17 @@ class DancingLinks:
         self._at_root = True
 
     def count(self, seconds: float, enough: int) -> int:
-        return sum(1 for _ in self._search(seconds, enough, math.inf, 0, listing=False))
+        return sum(1 for _ in self._search(seconds, enough, math.inf, listing=False))
 
     def enumerate(
-        self, labels: tuple[Label, ...], seconds: float, enough: int, ceiling: float, patience: int
+        self, labels: tuple[Label, ...], seconds: float, enough: int, ceiling: float
     ) -> list[tuple[Label, ...]]:
         return [
             tuple(labels[option] for option in sorted(self._chosen()))
-            for _ in self._search(seconds, enough, ceiling, patience, listing=True)
+            for _ in self._search(seconds, enough, ceiling, listing=True)
         ]
 
-    def _search(
-        self, seconds: float, enough: int, ceiling: float, patience: int, listing: bool
-    ) -> Iterator[None]:
+    def _search(self, seconds: float, enough: int, ceiling: float, listing: bool) -> Iterator[None]:
         """Yield once for each solution. When listing, the search stands at that solution."""
         deadline = time.monotonic() + seconds
         self.paused = False
@@ -138,19 +135,16 @@ class DancingLinks:
             if self._at_root:
                 self._at_root = False
                 found = self._is_affordable(ceiling) and self._visit(1.0, listing)
-            elif not (level := self._levels[-1]).has_branch or self.gave_up:
+            elif not (level := self._levels[-1]).has_branch:
                 self._leave_level()
                 found = level.uncounted
             elif listing and level.is_choice and self.branches >= self.pause_at:
                 self.paused = True
                 return
-            elif level.is_choice and 0 < patience <= self._fruitless:
-                self.gave_up, found = True, False
             else:
                 self._take_branch(level)
                 found = self._is_affordable(ceiling) and self._visit(level.share, listing)
             if found:
-                self._fruitless = 0
                 enough -= 1
                 yield
             if time.monotonic() > deadline:
@@ -185,7 +179,6 @@ class DancingLinks:
         level.ruled_out = self._links.choose(option)
         self.nodes += 1
         self.branches += level.is_choice
-        self._fruitless += level.is_choice
 
     def _leave_branch(self, level: Level) -> None:
         if level.ruled_out is not None:
@@ -202,14 +195,23 @@ class DancingLinks:
         return self._include + [lv.options[lv.hidden - 1] for lv in self._levels if lv.hidden]
 
     def _is_affordable(self, ceiling: float) -> bool:
-        """Whether a lower bound on the cost of the solutions below is within the ceiling.
+        return ceiling == math.inf or self._bound() <= ceiling
+
+    def lower_bound(self) -> float:
+        alive, self._at_root = self._at_root, False
+        return self._bound() if alive else math.inf
+
+    def _bound(self) -> float:
+        """A lower bound on the cost of the solutions at and below the present node.
+
+        The core has a stronger bound. A bound changes the time of a search, never its answer.
 
         Spread each live option's cost evenly over the times that it covers a primary item. Each
         unit of an item's need then costs at least the cheapest rate among its options. At best,
         every option with a negative cost is taken too.
         """
-        if self._costs is None or ceiling == math.inf:
-            return True
+        if self._costs is None:
+            return -math.inf
         links, costs = self._links, self._costs
 
         def rate(option: int) -> float:
@@ -222,7 +224,7 @@ class DancingLinks:
             rates = (rate(option) for option, _ in links.holders(item))
             terms.append(links.need[item] * min(rates, default=0))
         rounding = 1e-12 * sum(map(abs, terms))
-        return math.fsum(terms) - rounding <= ceiling
+        return math.fsum(terms) - rounding
 
     def branch(self) -> tuple[list[int], bool, bool, int]:
         links = self._links

@@ -43,24 +43,24 @@ class Search(Protocol):
         """Go on until `enough` solutions or `seconds` have passed; return how many were found."""
 
     def enumerate(
-        self,
-        labels: tuple[Label, ...],
-        seconds: float,
-        enough: int,
-        ceiling: float,
-        patience: int,
-        /,
+        self, labels: tuple[Label, ...], seconds: float, enough: int, ceiling: float, /
     ) -> list[tuple[Label, ...]]:
         """Go on likewise, and return the solutions as the labels of their options.
 
-        If the search has costs, it may skip solutions that cost more than `ceiling`. Unless
-        `patience` is 0, it gives up after so many branches in a row without a solution.
+        If the search has costs, it may skip solutions that cost more than `ceiling`, which
+        must not rise before the next `start`.
         """
 
     def branch(self) -> tuple[list[int], bool, bool, int]:
         """Make the forced moves of the subproblem just started, and describe the choice there.
 
         The result is `(options, exclusive, solved, depth)`, as `forks.Fork` explains.
+        """
+
+    def lower_bound(self) -> float:
+        """A number that no solution of the subproblem just started costs less than.
+
+        The search must have costs, and is done afterward. A repeated try may give a better bound.
         """
 
     def share(self) -> list[PartTuple]:
@@ -83,10 +83,6 @@ class Search(Protocol):
 
         Without costs, it is the same on every engine at each solution, at a pause and at the end.
         """
-
-    @property
-    def gave_up(self) -> bool:
-        """Whether it is done because its patience ran out."""
 
     @property
     def remaining(self) -> float:

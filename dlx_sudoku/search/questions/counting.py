@@ -30,7 +30,7 @@ def count_solutions(
         else:
             from dlx_sudoku.search.running.remote import RemoteCounter
 
-            remote = stack.enter_context(RemoteCounter(job, executor, job.engine, memo_bytes))
+            remote = stack.enter_context(RemoteCounter(job, executor, memo_bytes))
             counter = Race(job, memo_bytes, remote)
         if checkpoint is not None:
             from dlx_sudoku.search.running.checkpoint import Checkpoint

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
 from itertools import count
 
 from dlx_sudoku.search.engines.core import new_search
 from dlx_sudoku.search.engines.interface import Label, Search
-from dlx_sudoku.search.matrix import Part, Subproblem
+from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.running.crew import Crew
 from dlx_sudoku.search.running.finder import OPENING, new_finder
 from dlx_sudoku.search.running.job import Job
@@ -22,7 +21,7 @@ def first_solution(job: Job, labels: tuple[Label, ...]) -> tuple[Label, ...] | N
     search = new_search(job.matrix, job.target)
     search.start(*job.root)
     search.pause_at = OPENING
-    found, nodes = search.enumerate(labels, 0, 1, math.inf, 0), search.nodes
+    found, nodes = search.enumerate(labels, 0, 1, math.inf), search.nodes
     if not (found or search.done):
         rest = new_finder(job, labels, search)
         while not ((found := rest.advance(job.round_seconds, 1)) or rest.done):
@@ -45,13 +44,6 @@ def some_solution(job: Job, labels: tuple[Label, ...], seed: int) -> tuple[Label
     return None if found is None else tuple(labels[option] for option in sorted(found))
 
 
-def new_crew(job: Job, costs: list[float] | None = None) -> Crew:
-    """A crew that can enumerate, with the whole job assigned to it."""
-    crew = Crew(partial(new_search, job.matrix, job.target, None, costs), job.workers)
-    crew.assign([Part(*job.root)])
-    return crew
-
-
 def next_solutions(
     crew: Crew, labels: tuple[Label, ...], seconds: float, enough: int
 ) -> list[tuple[Label, ...]]:
@@ -59,7 +51,7 @@ def next_solutions(
     found: list[tuple[Label, ...]] = []
 
     def step(search: Search, seconds: float) -> bool:
-        found.extend(search.enumerate(labels, seconds, max(enough - len(found), 1), math.inf, 0))
+        found.extend(search.enumerate(labels, seconds, max(enough - len(found), 1), math.inf))
         return len(found) >= enough
 
     crew.work(step, seconds)

@@ -15,8 +15,9 @@ from typing import Any
 from dlx_sudoku.errors import DlxError, InputError
 from dlx_sudoku.files import Path, replacing
 from dlx_sudoku.search.matrix import Part
-from dlx_sudoku.search.running.counters import Counter, finish_count
+from dlx_sudoku.search.running.counters import finish_count
 from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.racing import Race
 from dlx_sudoku.search.running.signals import HeldSignals
 from dlx_sudoku.search.running.trails import Prefix
 
@@ -34,10 +35,12 @@ class Checkpoint:
         self._problem = _problem_digest(job)
         self._next_save = 0.0
 
-    def count(self, counter: Counter, limit: float) -> int:
+    def count(self, counter: Race, limit: float) -> int:
         """Count up to the limit, going on from the file if it exists, and keep it up to date."""
-        counter.total, parts = self._load()
-        counter.assign(parts)
+        if os.path.exists(self._path):
+            self._load(counter)
+        else:
+            counter.assign([Part(*self._job.root)])
         with HeldSignals() as signals:
 
             def after_round() -> None:
@@ -51,12 +54,13 @@ class Checkpoint:
             except DlxError:  # a timeout, or a lost cluster
                 self._save(counter)
                 raise
+            if total < limit and not counter.done:  # A learning search or a proof has answered.
+                counter.total = total
+                counter.assign([])
             self._save(counter)
         return total
 
-    def _load(self) -> tuple[int, list[Part]]:
-        if not os.path.exists(self._path):
-            return 0, [Part(*self._job.root)]
+    def _load(self, counter: Race) -> None:
         try:
             with open(self._path, encoding="utf-8-sig") as file:
                 start = file.read(1)  # so that a large file of another kind is not read
@@ -69,9 +73,10 @@ class Checkpoint:
                 raise ValueError
             if state["problem"] != self._problem:
                 raise InputError("it belongs to another problem")
-            return int(Decimal(state["solutions"])), _read_parts(
-                state, self._job.matrix.option_count
-            )
+            counter.total = int(Decimal(state["solutions"]))
+            counter.assign(_read_parts(state, self._job.matrix.option_count))
+            counter.restore(state)
+            return
         except InputError as error:
             reason = str(error)
         except OSError as error:
@@ -80,7 +85,7 @@ class Checkpoint:
             reason = "it is damaged, or not a checkpoint"
         raise InputError(f"{self._path}: cannot go on from this file: {reason}")
 
-    def _save(self, counter: Counter) -> None:
+    def _save(self, counter: Race) -> None:
         began = time.monotonic()
         state = {
             "format": FORMAT,
@@ -88,6 +93,7 @@ class Checkpoint:
             "problem": self._problem,
             "solutions": str(Decimal(counter.total)),  # str() of an int stops at 4,300 digits
             **_write_parts(counter.rest()),
+            **counter.notes(),
         }
         with replacing(self._path, durable=True) as file:
             file.write(json.dumps({**state, "checksum": _digest(state)}).encode() + b"\n")

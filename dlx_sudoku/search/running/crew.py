@@ -36,6 +36,7 @@ class Crew:
         self._changed = threading.Condition()
         self._warm = self._over = False
         self._round_end = 0.0
+        self._helping = 0  # how many threads are at work, besides the calling one
 
     def assign(self, parts: Iterable[Part]) -> None:
         """Drop any unfinished work, and take up these parts, in this order."""
@@ -85,18 +86,26 @@ class Crew:
                 threads.append(thread)
             self._run(step)
         finally:
-            self._end_round()
+            try:
+                self._recall_helpers()
+            finally:  # Ctrl-C may have cut that short, and Python aborts if it ends before they do.
+                self._recall_helpers()
             for thread in threads:
                 thread.join()
         if failures:
             raise failures[0]
 
     def _help(self, step: Step, failures: list[BaseException]) -> None:
+        with self._changed:
+            self._helping += 1
         try:
             self._run(step)
         except BaseException as failure:
             failures.append(failure)
-        self._end_round()
+        with self._changed:
+            self._helping -= 1
+            self._over = True
+            self._changed.notify_all()
 
     def _run(self, step: Step) -> None:
         search = None
@@ -131,7 +140,9 @@ class Crew:
         search.start(part.include, part.exclude)
         return search
 
-    def _end_round(self) -> None:
+    def _recall_helpers(self) -> None:
+        """End the round, and wait until no other thread is searching."""
         with self._changed:
             self._over = True
             self._changed.notify_all()
+            self._changed.wait_for(lambda: not self._helping)

@@ -100,7 +100,7 @@ class Finder(Generic[Label]):
             return self._rivals_turn(self._rivals, seconds)
         search = self._search
         search.pause_at = min(self._pause_at, self._fruitless_since + self.patience, NO_LIMIT)
-        found = search.enumerate(self._labels, seconds, enough, math.inf, 0)
+        found = search.enumerate(self._labels, seconds, enough, math.inf)
         if found:
             found = self._unlisted(found)
         self.done = search.done
@@ -188,7 +188,7 @@ class SharedFinder(Finder[Label]):
 
             def step(search: Search, seconds: float) -> bool:
                 wanted = max(enough - len(found), 1)
-                found.extend(search.enumerate(self._labels, seconds, wanted, math.inf, 0))
+                found.extend(search.enumerate(self._labels, seconds, wanted, math.inf))
                 return len(found) >= enough or (turn is not None and turn.over)
 
             self._crew.work(step, seconds)

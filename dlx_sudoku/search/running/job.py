@@ -113,8 +113,10 @@ class Job:
         self.root = root
         self.engine = engine
         self.target = target_for(engine)
-        # Threads cannot speed up the Python engine, so it uses them only on request.
-        self.workers = thread_count(workers) if self.target or workers is not None else 1
+        # Threads cannot speed up the Python engine, so it uses them only on request. Tiny searches
+        # ask for one thread, and checking that number would be a good part of their time.
+        alone = not self.target if workers is None else type(workers) is int and workers == 1
+        self.workers = 1 if alone else thread_count(workers)
         self.deadline = Deadline(timeout)
         self._progress = progress
         self._fraction = 0.0

@@ -10,10 +10,10 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, NamedTuple
 
 from dlx_sudoku.search.matrix import WHOLE, Matrix, Part, Subproblem
-from dlx_sudoku.search.running.counters import LocalCounter
 from dlx_sudoku.search.running.executors import pool_of
 from dlx_sudoku.search.running.forks import split_evenly
 from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.racing import Race
 
 FIRST_TASK_SECONDS, TASK_SECONDS = 0.25, 2.0
 TASKS_PER_WORKER = 3  # so that no worker waits for the next task to arrive
@@ -40,9 +40,10 @@ def count_awhile(
     matrix: Matrix, parts: list[Part], seconds: float, engine: str, memo_bytes: int
 ) -> Outcome:
     """Do one task: count these parts, in order, for about so many seconds."""
-    counter = LocalCounter(Job(matrix, WHOLE, workers=1, engine=engine), memo_bytes)
+    counter = Race(Job(matrix, WHOLE, workers=1, engine=engine), memo_bytes, horizon=seconds)
     counter.assign(parts)
     counter.advance(seconds, math.inf)
+    counter.wind_up()
     rest = {id(part): part for part in counter.rest()}
     untouched = [k for k, part in enumerate(parts) if rest.pop(id(part), None)]
     return Outcome(counter.total, counter.nodes, list(rest.values()), untouched)
@@ -51,10 +52,10 @@ def count_awhile(
 class RemoteCounter:
     """A Counter whose work is done by tasks. As a context manager, it cancels them at the end."""
 
-    def __init__(self, job: Job, executor: Any, engine: str, memo_bytes: int) -> None:
+    def __init__(self, job: Job, executor: Any, memo_bytes: int) -> None:
         self._pool = pool_of(executor, job.matrix, job.workers)
         self._job = job
-        self._settings = engine, memo_bytes
+        self._settings = job.engine, memo_bytes
         self._waiting: list[Part] = []
         self._running: dict[Future[Outcome], list[Part]] = {}
         self.total = self.nodes = 0

@@ -25,7 +25,7 @@ def diary(problem, rng):
     events = []
     while not search.done:
         search.pause_at = max(search.branches + rng.choice([-2, 0, 1, 2, 7, 40]), 0)
-        found = search.enumerate(labels, 100, 1, math.inf, 0)
+        found = search.enumerate(labels, 100, 1, math.inf)
         if found or search.paused:
             assert not (search.paused and search.done)
             events.append((found, search.paused, search.branches))
@@ -45,7 +45,7 @@ def test_every_path_pauses_at_the_same_places(each_path, seed):
 def test_forced_moves_are_no_branches_and_start_lifts_the_limit(engine):
     search, labels = started(Problem([["a"], ["b"], ["b"], ["c"]]))
     search.pause_at = 1
-    assert search.enumerate(labels, 100, 9, math.inf, 0) == [(0, 1, 3)]
+    assert search.enumerate(labels, 100, 9, math.inf) == [(0, 1, 3)]
     assert (search.paused, search.done, search.branches) == (True, False, 1)
     search.start((), ())
     assert (search.paused, search.pause_at, search.branches) == (False, NO_LIMIT, 0)
@@ -70,7 +70,7 @@ def test_wide_levels_lose_nothing_when_shared_or_stopped(use, engine, low, high)
     while parts:
         search.start(*parts.pop()[:2])
         while not search.done:
-            found += search.enumerate(labels, 100, 30, math.inf, 0)
+            found += search.enumerate(labels, 100, 30, math.inf)
             parts += search.share()
     assert sorted(found) == expected
 
