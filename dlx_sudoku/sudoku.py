@@ -24,6 +24,7 @@ from dlx_sudoku.layout.marks import (
     reopened,
     show_marks,
 )
+from dlx_sudoku.layout.presence import with_presence
 from dlx_sudoku.layout.rules import Item, Label, Model, Rules
 from dlx_sudoku.layout.solving import count_cells, solve_cells, why_unsolvable
 from dlx_sudoku.search.engines.core import Engine, target_for
@@ -159,12 +160,18 @@ class Sudoku:
 
     # Searches
 
-    def solve(self, *, timeout: float | None = None, engine: Engine = "auto") -> "Sudoku | None":
+    def solve(
+        self, *, seed: int | None = None, timeout: float | None = None, engine: Engine = "auto"
+    ) -> "Sudoku | None":
         """Return a solution, or None if there is none.
 
-        If there are several solutions, every run on every processor returns the same one. The
-        Python engine may return another than the compiled core.
+        If there are several, every run on every processor returns the same one, though the Python
+        engine may return another than the compiled core. A `seed` asks for a random one, which
+        differs from seed to seed; not all are equally likely.
         """
+        if seed is not None:
+            labels = self._searched().first(seed=seed, timeout=timeout, engine=engine)
+            return None if labels is None else self.decode(labels)
         rules, deadline = rules_of(self.layout), Deadline(timeout)
         found, cells = solve_cells(rules, self.cells, target_for(engine), deadline, self._marks)
         return from_cells(cells, self.layout) if found[0] else None
@@ -184,7 +191,7 @@ class Sudoku:
         """
         rules = rules_of(self.layout)
         most = NO_LIMIT if limit is None else whole_number(limit, "limit")
-        job = Job(rules.matrix, WHOLE, timeout, workers, progress, engine)
+        job = Job(with_presence(rules).matrix, WHOLE, timeout, workers, progress, engine)
         head_start = Deadline(min(job.deadline.left / 2, HEAD_START))
         try:
             (count,) = count_cells(rules, self.cells, most, job.target, head_start, self._marks)
@@ -206,7 +213,7 @@ class Sudoku:
         engine: Engine = "auto",
     ) -> Iterator["Sudoku"]:
         """Yield the solutions, or the first `limit` of them."""
-        found = self.problem().solutions(
+        found = self._searched().solutions(
             limit, timeout=timeout, workers=workers, progress=progress, engine=engine
         )
 
@@ -291,21 +298,7 @@ class Sudoku:
         `("box", 0, 5)`; see `Layout.units`. A cage also has the item `("cage", number)`, and the
         option `("cage", number, digits)` for each set of digits that adds up to its total.
         """
-        from dlx_sudoku.dlx import Problem
-
-        rules = rules_of(self.layout)
-        n, rows = rules.size, rules.matrix.rows()
-        dropped = set(rules.ruled_out(self._marks))
-        for clue in rules.clues(self.cells):
-            dropped |= set(range(clue - clue % n, clue - clue % n + n)) - {clue}
-        kept = [option for option in range(len(rows)) if option not in dropped]
-        primary = len(rules.matrix.low)
-        secondary = sorted({item for option in kept for item in rows[option] if item >= primary})
-        return Problem(
-            {rules.labels[option]: [rules.items[item] for item in rows[option]] for option in kept},
-            primary=rules.items[:primary],
-            secondary=[rules.items[item] for item in secondary],
-        )
+        return rules_of(self.layout).problem(self.cells, self._marks)
 
     def decode(self, solution: Iterable[Any]) -> "Sudoku":
         """Return this sudoku with a solution of its problem filled in.
@@ -322,6 +315,10 @@ class Sudoku:
                     if digit in range(1, n + 1) and self.cells[cell] in (0, digit):
                         cells[cell] = int(digit)
         return from_cells(bytes(cells), self.layout)
+
+    def _searched(self) -> "Problem[Label]":
+        """The problem in the form that is quickest to search."""
+        return with_presence(rules_of(self.layout)).problem(self.cells, self._marks)
 
     # A frozen value
 

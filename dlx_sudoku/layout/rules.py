@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate, chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.layout import Layout
 from dlx_sudoku.search.matrix import Matrix
+
+if TYPE_CHECKING:  # The bulk commands start sooner without it.
+    from dlx_sudoku.dlx import Problem
 
 Item = tuple[Any, ...]
 Label = tuple[Any, ...]
@@ -20,14 +23,17 @@ class Rules:
     Option `cell * size + digit - 1` puts a digit in a cell, and item `cell` is that cell. The
     options of the cages come after those. The model is built on first use, since the lanes solve
     classic puzzles without it.
+
+    Attributes:
+        build: The function that makes a new model by names.
     """
 
     def __init__(self, layout: Layout, build: Callable[[Layout], Model]) -> None:
-        self.layout, self.size, self._build = layout, layout.size, build
+        self.layout, self.size, self.build = layout, layout.size, build
 
     @cached_property
     def _model(self) -> Model:
-        return self._build(self.layout)
+        return self.build(self.layout)
 
     @cached_property
     def labels(self) -> list[Label]:
@@ -63,3 +69,16 @@ class Rules:
     def ruled_out(self, marks: bytes) -> list[int]:
         """The options that a puzzle's pencil marks do not allow."""
         return [option for option, allowed in enumerate(marks) if not allowed]
+
+    def problem(self, cells: bytes, marks: bytes) -> "Problem[Label]":
+        """The problem that has only the options which a puzzle's clues and marks allow."""
+        from dlx_sudoku.dlx import Problem
+
+        n, (options, primary, secondary) = self.size, self._model
+        dropped = set(self.ruled_out(marks))
+        for clue in self.clues(cells):
+            dropped |= set(range(clue - clue % n, clue - clue % n + n)) - {clue}
+        kept = {
+            label: items for k, (label, items) in enumerate(options.items()) if k not in dropped
+        }
+        return Problem(kept, primary=primary, secondary=secondary)

@@ -33,9 +33,17 @@ def test_every_search_honors_marks(engine):
         assert list(map(list, sudoku.candidates)) == sets
         assert set(sudoku.solutions()) == wanted
         assert sudoku.count() == sudoku.problem().count() == len(wanted)
-        assert sudoku.solve() in (wanted or [None])
+        assert {sudoku.solve(), sudoku.solve(seed=1)} <= (wanted or {None})
     assert marked({(0, 2): {1, 2}}).count() == 0
     assert str(marked({(0, 2): "14"}).solve()) == SOLUTION
+
+
+def test_seeds_give_different_solutions():
+    solutions = [Sudoku("1" + "." * 15).solve(seed=seed) for seed in (*range(8), 0)]
+    assert solutions[0] == solutions[-1]
+    assert len(set(solutions)) > 4
+    assert set(solutions) <= {grid for grid in FOURS if grid.cells[0] == 1}
+    assert marked({(0, 2): {1}}).solve(seed=1) is None
 
 
 def test_a_long_count_honors_clues_and_marks(monkeypatch):
