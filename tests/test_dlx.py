@@ -153,6 +153,7 @@ def test_rota(engine):
     assert len(rotas) == len(set(rotas)) == 2220
 
 
+@pytest.mark.no_cover
 def test_a_very_deep_search(engine):
     problem = Problem([k] for k in range(100_000))
     assert problem.first() == tuple(range(100_000))
@@ -179,6 +180,7 @@ def test_engine_keyword(use):
         queens(6).first()
 
 
+@pytest.mark.no_cover
 def test_dropped_iterators_leave_nothing_behind():
     threads, large = threading.active_count(), dominoes(10, 10)
     for _ in range(10):

@@ -34,6 +34,7 @@ def test_python_blocks(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+@pytest.mark.no_cover
 def test_console_blocks(page, tmp_path):
     for entry in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, expected = entry.split("\n", 1)
@@ -43,6 +44,7 @@ def test_console_blocks(page, tmp_path):
         assert output == expected, command
 
 
+@pytest.mark.no_cover
 def test_the_cluster_commands(tmp_path):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
@@ -80,5 +82,6 @@ RESULTS = {
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.stem)
+@pytest.mark.no_cover
 def test_examples(path):
     assert RESULTS[path.stem] in subprocess.check_output([sys.executable, path], text=True)

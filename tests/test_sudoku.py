@@ -79,6 +79,7 @@ def test_hard_cases_do_not_hold_up_a_batch(engine):
     assert "no clue is repeated" in Sudoku(TRAP).explain()
 
 
+@pytest.mark.no_cover
 def test_the_lanes_agree_with_the_general_search(target, use):
     puzzles = assorted(400)
     counts = [puzzle.problem().count(25) for puzzle in puzzles]

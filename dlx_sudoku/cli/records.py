@@ -91,7 +91,10 @@ def _pictures(table: Table, name: str) -> Iterator[Any]:
 
 
 def _captions(table: Table) -> Iterator[str]:
-    """What is known of each record, such as "hard, 24 clues". It goes on without end."""
+    """What is known of each record, such as "hard, 24 clues". It goes on without end.
+
+    A count of 0 clues, which is usual for a killer, is left out.
+    """
     columns = [(CAPTIONS[name], table.columns[name]) for name in CAPTIONS if name in table.columns]
     for k in count():
-        yield ", ".join(pattern.format(values[k]) for pattern, values in columns)
+        yield ", ".join(pattern.format(values[k]) for pattern, values in columns if values[k])

@@ -65,3 +65,8 @@ def test_without_reportlab_the_error_says_what_to_install(cli, monkeypatch):
     book._characters.cache_clear()
     assert "[pdf]" in cli(*SMALL, "--format", "pdf", "-o", "book.pdf", status=2).stderr
     assert not list(Path().iterdir())
+
+
+def test_a_killer_without_clues_is_captioned_by_its_level(cli, captions):
+    cli(*SMALL, "--killer", "--seed", 1, "--format", "pdf", "-o", "book.pdf")
+    assert any(re.fullmatch(r"\d\. [a-z]+", caption) for caption in captions[0])

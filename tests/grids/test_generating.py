@@ -102,6 +102,7 @@ def test_every_size(size, diagonal):
     assert all(map(is_finished, made))
 
 
+@pytest.mark.no_cover
 def test_seeds_give_the_same_on_every_engine_and_thread_count(each_path, monkeypatch):
     monkeypatch.setattr(grids, "FIRST_PATIENCE", 16)  # so that some searches are abandoned
     results = {
@@ -205,6 +206,7 @@ def test_large_puzzles_are_unique_and_can_be_easy():
         (1, {"symmetry": "spiral"}, "the symmetries are"),
     ],
 )
+@pytest.mark.no_cover
 def test_impossible_puzzles(n, more, message):
     with pytest.raises(InputError, match=message):
         list(generate_puzzles(n, seed=1, **more))

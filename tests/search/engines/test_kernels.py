@@ -53,6 +53,7 @@ def planted(rng, items, options, longest):
     [(20, 50, 3), (30, 110, 4), (40, 300, 10), (60, 60, 4), (60, 200, 9), (90, 120, 6),
      (120, 50, 9), (120, 150, 12), (180, 120, 12), (250, 60, 20), (250, 200, 30), (300, 150, 25)],
 )  # fmt: skip
+@pytest.mark.no_cover
 def test_every_kernel_width_matches_dancing_links(each_path, items, options, longest, bounded):
     rng = random.Random(items * options)
     rows, secondary = planted(rng, items, options, longest)
@@ -115,6 +116,7 @@ def colorings():
         (colorings, 2**12 + 2),
     ],
 )
+@pytest.mark.no_cover
 def test_published_counts(target, build, total):
     problem = build()
     for workers, memo in product([1, 2, 5], [False, True]):

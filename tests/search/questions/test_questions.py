@@ -22,6 +22,7 @@ from dlx_sudoku import Problem, SearchTimeout
 
 @settings(max_examples=60)
 @given(st.integers(0, 2**32))
+@pytest.mark.no_cover
 def test_every_question_matches_brute_force(each_path, seed):
     rng = random.Random(seed)
     problem = random_problem(rng, most_options=10)

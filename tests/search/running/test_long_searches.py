@@ -165,6 +165,7 @@ def test_tasks_are_cancelled_when_the_count_stops():
     assert sum(future.cancelled() for future in futures) >= 3
 
 
+@pytest.mark.no_cover
 def test_dask_loses_nothing_with_a_killed_worker(cli):
     cluster = LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
