@@ -46,6 +46,7 @@ def add_cages(
             cages.regrow(rng.randrange(layout.area))
         rivals += found
         cages.mend(rivals)
+        cages.mend([])  # If it ran out of tries, it may have left a cage of one cell.
     return replaced(layout, cages=cages.with_totals()), False
 
 
