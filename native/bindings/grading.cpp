@@ -22,11 +22,12 @@ void make_repertoire(Repertoire* self, const std::vector<std::tuple<int, std::st
 
 nb::object easiest(const Repertoire& repertoire, const Board& board, const nb::bytes& cells,
                    const nb::bytes& marks) {
-  const Position position(board, view(cells), view(marks));
+  Position position(board, view(cells), view(marks));
   std::optional<Choice> choice;
   {
     const nb::gil_scoped_release released;
-    choice = repertoire.easiest(position);
+    Ints unseen;
+    choice = repertoire.easiest(position, unseen);
   }
   if (!choice) return nb::none();
   const auto& [placed, ruled_out, items, options, surcharge] = choice->move;

@@ -84,6 +84,7 @@ struct Board {
     }
     int first = 0;
     for (const Ints& options : holders) {
+      require(!options.empty(), "an item has no option");
       firsts.push_back(first);
       first += length(options);
     }

@@ -50,6 +50,11 @@ struct CageDigits {
 
 // Invariant: options(item) lists the item's live options in ascending order, and slots(item) has
 // bit n set if the nth of all its options is live.
+//
+// A Position also knows what has changed lately, which its Python twin does not need to. A
+// technique that found nothing some moves ago need look again only at the items and digits that are
+// *fresh*: those that have lost an option since. This saves time, and never changes which move is
+// found.
 class Position {
  public:
   const Board& board;
@@ -60,7 +65,8 @@ class Position {
         live_(board.matrix.option_count(), 1),
         lists_(board.matrix.entry_count()),
         counts_(board.matrix.item_count),
-        slots_(board.matrix.item_count) {
+        slots_(board.matrix.item_count),
+        item_changes_(board.matrix.item_count) {
     require(length(cells) == board.area, "one digit a cell");
     require(marks.empty() || length(marks) == board.candidate_count, "one mark a candidate");
     std::ranges::copy(marks, live_.begin());
@@ -89,7 +95,15 @@ class Position {
   // The live candidates. Unlike the marks of a Sudoku, these leave out the filled cells.
   std::span<const uint8_t> marks() const { return {live_.data(), size_t(board.candidate_count)}; }
 
+  int moves_played() const { return moves_played_; }
+  void count_as_fresh_from(int move) { fresh_from_ = move; }
+  bool is_fresh(int item) const { return item_changes_[item] >= fresh_from_; }
+  bool has_fresh_digit(int option) const {
+    return digit_changes_[board.digit_of[option]] >= fresh_from_;
+  }
+
   void play(const Move& move) {
+    ++moves_played_;
     if (move.placed != kNone) {
       cells_[board.cell_of[move.placed]] = board.digit_of[move.placed] + 1;
       for (int item : board.row(move.placed)) {
@@ -162,13 +176,19 @@ class Position {
   void remove(int option) {
     assert(live_[option]);
     live_[option] = 0;
-    if (board.is_candidate(option)) places_[board.digit_of[option]].reset(board.cell_of[option]);
+    if (board.is_candidate(option)) {
+      places_[board.digit_of[option]].reset(board.cell_of[option]);
+      digit_changes_[board.digit_of[option]] = moves_played_;
+    } else {
+      digit_changes_.fill(moves_played_);
+    }
     for (int entry = board.matrix.starts[option]; entry < board.matrix.starts[option + 1];
          ++entry) {
       const int item = board.matrix.items[entry];
       int* list = &lists_[board.firsts[item]];
       counts_[item] = int(std::remove(list, list + counts_[item], option) - list);
       slots_[item] &= ~board.slot_bits[entry];
+      item_changes_[item] = moves_played_;
     }
   }
 
@@ -186,6 +206,9 @@ class Position {
   Ints lists_, counts_;
   std::vector<Bits> slots_;
   std::array<Cells, kLargestSize> places_;  // by digit: the cells in which it is live
+  int moves_played_ = 0, fresh_from_ = 0;
+  Ints item_changes_;  // by item: the last move that took an option from it
+  std::array<int, kLargestSize> digit_changes_ = {};  // the same by digit
 };
 
 }  // namespace dlx::grading

@@ -53,12 +53,16 @@ struct Repertoire {
   };
   std::vector<Technique> techniques;
 
-  std::optional<Choice> easiest(const Position& position) const {
+  // For each technique, `unseen` keeps the first move that came after its last fruitless look.
+  std::optional<Choice> easiest(Position& position, Ints& unseen) const {
+    unseen.resize(techniques.size());
     std::optional<Choice> best;
     for (int place = 0; place < length(techniques); ++place) {
       const auto& [cost, find, setting] = techniques[place];
       if (best && best->cost <= cost) break;
+      position.count_as_fresh_from(unseen[place]);
       Found move = find(position, setting);
+      if (!move) unseen[place] = position.moves_played() + 1;
       if (move && (!best || cost + move->surcharge < best->cost)) {
         best = Choice{place, cost + move->surcharge, std::move(*move)};
       }
@@ -70,8 +74,9 @@ struct Repertoire {
   // nothing as soon as there is no move that costs at most `most`.
   std::optional<int> hardest(Position& position, int most, Clock::time_point deadline) const {
     int highest = 0;
+    Ints unseen;
     while (!position.is_full()) {
-      const std::optional<Choice> choice = easiest(position);
+      const std::optional<Choice> choice = easiest(position, unseen);
       if (!choice || choice->cost > most) return std::nullopt;
       highest = std::max(highest, choice->cost);
       position.play(choice->move);

@@ -96,9 +96,11 @@ class ChainSearch {
   bool share_cell(int one, int other) const { return board_.cell_of[one] == board_.cell_of[other]; }
 
   void find_strong_links() {
-    const int first = kind_ == kXCycle || kind_ == kXChain ? board_.area : 0;
+    const bool on_one_digit = kind_ == kXCycle || kind_ == kXChain;
+    const int first = on_one_digit ? board_.area : 0;
     const int end = kind_ == kYCycle ? board_.area : board_.matrix.primary_count();
     for (int item = first; item < end; ++item) {
+      if (on_one_digit && !position_.has_fresh_digit(board_.holders[item][0])) continue;
       const Span pair = position_.options(item);
       if (pair.size() != 2 || (kind_ != kMixed && !board_.is_candidate(pair[1]))) continue;
       strong_.push_back({pair[0], pair[1], item});

@@ -28,6 +28,7 @@ class ForcingSearch {
   Found find() {
     Ints candidates, cases;
     for (int option = 0; option < board_.candidate_count; ++option) {
+      if (kind_ == kNishio && !position_.has_fresh_digit(option)) continue;
       if (position_.is_live(option)) candidates.push_back(option);
     }
     if (kind_ != kMultiple) {

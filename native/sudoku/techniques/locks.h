@@ -38,14 +38,16 @@ inline Found lock(const Position& position, Span items, Span within, UseOfLock u
   return use(position, std::move(move));
 }
 
-inline bool needs_a_candidate(const Position& position, int item) {
-  return position.count(item) && position.board.is_candidate(position.options(item).back());
+// Whether a candidate must cover an item, and the item's digit is fresh.
+inline bool is_worth_a_look(const Position& position, int item) {
+  return position.has_fresh_digit(position.board.holders[item][0]) && position.count(item) &&
+         position.board.is_candidate(position.options(item).back());
 }
 
 inline Found lock_of_one(const Position& position, int scope, UseOfLock use) {
   const Board& board = position.board;
   for (int item : board.scopes.at(scope)) {
-    if (!needs_a_candidate(position, item)) continue;
+    if (!is_worth_a_look(position, item)) continue;
     const Span options = position.options(item);
     for (int other : board.row(options[0])) {
       if (position.count(other) <= length(options)) continue;
@@ -91,6 +93,10 @@ inline Found lock_of_k(const Position& position, const std::vector<Board::Family
   Found move;
   Ints chosen;
   for (const auto& [items, others] : families) {
+    // An old lock may come to leave a single in a unit that overlaps it, so a direct one looks at
+    // all.
+    const auto is_fresh = [&](int item) { return position.is_fresh(item); };
+    if (use != as_direct && std::ranges::none_of(items, is_fresh)) continue;
     std::array<int, kLargestSize> small;
     int open = 0, smalls = 0;
     for (int item : items) {  // This loop has no branches, which would often be mispredicted.
@@ -135,7 +141,7 @@ inline Found direct_hidden_subset(const Position& position, int k) {
 
 inline Found common_peer(const Position& position, int scope) {
   for (int item : position.board.scopes.at(scope)) {
-    if (!needs_a_candidate(position, item)) continue;
+    if (!is_worth_a_look(position, item)) continue;
     Ints ruled_out = position.common_peers(position.options(item));
     if (!ruled_out.empty()) return Move{.ruled_out = ruled_out, .items = {item}};
   }
