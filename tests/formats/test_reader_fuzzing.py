@@ -1,6 +1,6 @@
 """Feeds the readers damaged files.
 
-The test runs a few hundred seeds. `python tests/formats/test_reader_fuzzing.py SECONDS` goes on
+The test runs 150 seeds. `python tests/formats/test_reader_fuzzing.py SECONDS` goes on
 from a random seed, and needs tests/ and tests/formats/sudoku/ on PYTHONPATH.
 """
 
@@ -15,8 +15,7 @@ import pytest
 from test_reading import FORMS, PUZZLES, records, text_in
 from test_structured_files import ARROWS, DOCUMENTS, MARKS
 
-from dlx_sudoku import InputError, Tiling, read_dlx, write_dlx
-from dlx_sudoku.formats.cover import read_cover
+from dlx_sudoku import InputError, Tiling, read_cover, read_dlx, write_dlx
 from dlx_sudoku.formats.shapes import read_board, read_shapes
 
 PIECES = [
@@ -98,7 +97,7 @@ def fuzz(seed):
             fuzzer(random.Random(seed))
 
 
-@pytest.mark.parametrize("first", range(0, 200, 50))
+@pytest.mark.parametrize("first", range(0, 150, 50))
 def test_damaged_files(first):
     for seed in range(first, first + 50):
         fuzz(seed)

@@ -19,7 +19,7 @@ def read(file: Source) -> Reading:
     if len(items) != item_count:
         listed = counted(len(items), "item")
         raise file.error(f"the line of items has {listed}, but the first line says {item_count:,}")
-    names = dict(zip(items, items, strict=True))  # so that all options share one string an item
+    names = dict(zip(items, items, strict=True))  # Options then share each item's string.
     options, texts = [], []
     for line in lines:
         try:

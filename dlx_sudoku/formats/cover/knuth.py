@@ -56,7 +56,7 @@ class _Reader:
 
     def __init__(self, file: Source, comments: tuple[str, ...]) -> None:
         self.file = file
-        self.names: dict[str, str] = {}  # maps each item to itself, so that options share strings
+        self.names: dict[str, str] = {}  # Each item maps to itself, so options share strings.
         self.secondary: dict[str, None] = {}
         self.bounds: dict[str, Bounds] = {}
         self.options: list[Iterable[str]] = []
@@ -70,7 +70,7 @@ class _Reader:
         self._declare_all(items)
         for line in lines:
             words = line.split()
-            try:
+            try:  # Most options are nothing but items.
                 option: Any = tuple(map(self.names.__getitem__, words))
             except KeyError:
                 if line.startswith("//") and re.split("[:=]", words[0])[0] not in self.names:

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.formats.cover.source import Reading, Source, starts_with_counts
 
-MOST_ROWS = 2_000_000  # each row takes memory, though the file need not mention it
+MOST_ROWS = 2_000_000  # Each row takes memory, though the file need not mention it.
 
 
 def read(file: Source) -> Reading:

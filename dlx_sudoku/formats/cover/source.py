@@ -13,8 +13,8 @@ from dlx_sudoku.files import Path, name_of, read_pieces
 from dlx_sudoku.search.arguments import MAX_COST
 from dlx_sudoku.search.running.job import Deadline
 
-LONGEST_LINE = 1 << 26  # room for the names of several million items
-MOST_PLACES = 1400  # in a cost; a float needs up to 1,074 to be written exactly
+LONGEST_LINE = 1 << 26  # This leaves room for the names of several million items.
+MOST_PLACES = 1400  # A cost may have so many decimals. An exact float needs up to 1,074.
 COMMENTS = "|", "//", "#"
 NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?0*([0-9]+))?")
 

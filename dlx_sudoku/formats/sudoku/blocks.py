@@ -14,8 +14,8 @@ from dlx_sudoku.formats.sudoku.kinds import Entry, Kind, damaged
 from dlx_sudoku.layout import Layout
 from dlx_sudoku.layout.marks import marks_from
 
-LONGEST_PARAGRAPH = 180_000  # rows; a longer one is passed on in parts, to bound the memory
-MOST_TITLES = 2  # lines above a block that look like rows, such as a number and a header
+LONGEST_PARAGRAPH = 180_000  # More rows are passed on in parts, to bound the memory.
+MOST_TITLES = 2  # So many lines above a block may look like rows, as a number and a header do.
 
 Row = tuple[int, Entry]
 Found = tuple[Sequence[int], Entry]

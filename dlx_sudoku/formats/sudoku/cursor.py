@@ -6,7 +6,7 @@ from typing import TextIO
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.files import Path, name_of, read_pieces
 
-LONGEST_LINE, LARGEST_DOCUMENT = 1 << 20, 1 << 28  # characters
+LONGEST_LINE, LARGEST_DOCUMENT = 1 << 20, 1 << 28  # Both count characters.
 
 Scan = Callable[[int, bytes, int], tuple[bytes, int, int]]
 """A function of the core that reads plain records; see native/sudoku/plain_records.h.

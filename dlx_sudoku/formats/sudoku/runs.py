@@ -30,6 +30,8 @@ class Runs:
         found = [entry for word in self._long_word.findall(text) for entry in self._in_word(word)]
         if puzzles := [entry for entry in found if 0 in entry.cells and not entry.marks]:
             return puzzles[0] if len(puzzles) == 1 else SEVERAL
+        if killer := read_killer(text, self._layout):
+            return killer
         for number in _SPREADSHEET_NUMBER.finditer(text):
             if self._long <= int(number[1]) < self._area:
                 why = f"a spreadsheet has turned the puzzle into the number {number[0]}"
@@ -38,7 +40,7 @@ class Runs:
         found = [entry for entry in found if entry.marks or entry.why] or found
         if len({(entry.cells, entry.marks) for entry in found if entry.cells}) > 1:
             return SEVERAL
-        return read_killer(text, self._layout) or next(iter(found), None)
+        return next(iter(found), None)
 
     def judge(self, run: str) -> Entry:
         """Read a run that should be a grid's cells, or its pencil marks."""
@@ -55,13 +57,15 @@ class Runs:
             why += "; a spreadsheet may have dropped its leading zeros"
         return Entry(Kind.PUZZLE, text=run, why=why)
 
-    def is_mostly_cells(self, text: str, share: float = 2 / 3) -> bool:
-        """Whether over that share are cells, or all but two characters that may mark blanks."""
-        if self._alphabet.parse(text).count(NO_DIGIT) < (1 - share) * len(text) - 0.01:
+    def is_mostly_cells(self, text: str, one_in: int = 3) -> bool:
+        """Whether under one in so many characters is a stray, or two kinds may just mark blanks."""
+        if one_in * self._alphabet.parse(text).count(NO_DIGIT) < len(text):
             return True
         return len(text) >= self._size and len(set(text).difference(self._alphabet.digits)) <= 2
 
     def _in_word(self, word: str) -> list[Entry]:
+        if len(word) == self._size**3 and self.is_mostly_cells(word, one_in=10):
+            return [self.judge(word)]  # A stray among pencil marks must not cut off a grid.
         runs = _RUN.findall(_PLACED.sub("", word))
         long = [self.judge(run) for run in runs if len(run) >= self._long and run.strip("-_*")]
         if grids := [entry for entry in long if entry.cells]:
@@ -74,5 +78,5 @@ class Runs:
             is_meant = self.is_mostly_cells(word) or len(word) == self._area < 5 * clues
         else:
             is_long = len(word) > 3 * self._size or ".." in word
-            is_meant = is_long and self.is_mostly_cells(word, 0.9)
+            is_meant = is_long and self.is_mostly_cells(word, one_in=10)
         return [self.judge(word)] if is_meant and clues and not _TIME_STAMP.fullmatch(word) else []

@@ -44,8 +44,8 @@ class Lines:
         self._may_be_numbered = self._numbered = False  # Under a header, rows may have numbers.
         self._lettered = False  # The last line was a row with a letter as its label.
         self._blanks: set[str] = set()  # These occur in cells, with "," for an empty field.
-        if any(re.fullmatch(r"[\W_]*[-_*,;\t][\W_]*", line[:999]) for line in head):
-            scout = Lines(layout)
+        if any(re.fullmatch(r"(?=.*[-_*,;\t])[\W_]*", line) for line in head):
+            scout = Lines(layout)  # An empty row may come before any row that shows the blanks.
             has_cells = sum(len(scout.read(line).cells) for line in head)
             self._blanks = scout._blanks if has_cells else set("-_*")
 
@@ -102,26 +102,40 @@ class Lines:
         n, joined = self._size, "".join(tokens)
         was_labeled, self._lettered = self._lettered or self._numbered, False
         if not any(map(str.isalnum, joined)) and set(joined) not in ({"."}, {"\u00b7"}):
-            # A line of only "-", or only commas, may be an empty row if others have that blank.
-            blank, count = joined[:1] or ",", len(joined) or _field_count(line)
-            kind = {n: Kind.ROW, n * n: Kind.PUZZLE}.get(count)
-            if kind and blank in self._blanks and not joined.strip(blank) and "+" not in line:
-                return Entry(kind, bytes(count), may_be_border=True)
-            return kinds.BORDER if line.strip(' \t,;"') else kinds.EMPTY
+            return self._border(line, joined)
         if self._is_header(tokens):
             self._may_be_numbered = line.startswith(("  ", *DELIMITERS))  # It has room for labels.
             by_pandas = tokens[0] == "0" and n > 4 and _field_count(line) > 1
-            is_sure = by_pandas or was_labeled or len(tokens) > n
-            return TITLE if is_sure else read_cells(line, self.layout) or TITLE
-        label = _ROW_LABEL.match(line)
-        if label and (label[1] not in self._alphabet.digits if label[1] else self._may_be_numbered):
-            row, cells = read_cells(rest := line[label.end() :], self.layout), tokens_of(rest)
-            self._numbered = self._may_be_numbered = not label[1] and (bool(row) or self._numbered)
-            is_damaged = label[1] and len("".join(cells)) == n and re.search("[1-9]", rest)
-            if row or self._numbered or is_damaged:
-                self._lettered = bool(label[1])
-                return row or self._damaged(Kind.ROW, rest)
-        return read_cells(line, self.layout)
+            if by_pandas or was_labeled or len(tokens) > n:
+                return TITLE
+            return read_cells(line, self.layout) or TITLE  # Its block tells if "1 2 3" is a row.
+        return self._labeled_row(line) or read_cells(line, self.layout)
+
+    def _border(self, line: str, joined: str) -> Entry:
+        """A line of only "-", or only commas, may be an empty row if other rows have that blank."""
+        blank, count = joined[:1] or ",", len(joined) or _field_count(line)
+        kind = {self._size: Kind.ROW, self.layout.area: Kind.PUZZLE}.get(count)
+        if kind and blank in self._blanks and not joined.strip(blank) and "+" not in line:
+            return Entry(kind, bytes(count), may_be_border=True)
+        return kinds.BORDER if line.strip(' \t,;"') else kinds.EMPTY
+
+    def _labeled_row(self, line: str) -> Entry | None:
+        """Read a row that follows a letter, or, under a header, a number."""
+        if not (label := _ROW_LABEL.match(line)):
+            return None
+        letter, rest = label[1], line[label.end() :]
+        if letter and letter not in self._alphabet.digits:
+            row, is_wide = (
+                read_cells(rest, self.layout),
+                len("".join(tokens_of(rest))) == self._size,
+            )
+            is_row = self._lettered = bool(row or (is_wide and re.search("[1-9]", rest)))
+        elif not letter and self._may_be_numbered:
+            row = read_cells(rest, self.layout)
+            is_row = self._numbered = self._may_be_numbered = bool(row or self._numbered)
+        else:
+            return None
+        return (row or self._damaged(Kind.ROW, rest)) if is_row else None
 
     def _is_header(self, tokens: list[str]) -> bool:
         if len(tokens) == self._size <= 9 and "".join(tokens).upper() == LETTERS[: self._size]:
@@ -138,7 +152,8 @@ class Lines:
             return TITLE  # These are the names of columns.
         cells = [self._alphabet.digits[token] for token in tokens if token in self._alphabet.digits]
         if not self.runs.is_mostly_cells(joined):
-            if max(n - 2, 3) <= len(cells) < n:  # One or two cells are words, such as NULL.
+            # In a row, one or two cells may be words, such as NULL.
+            if max(n - 2, 3) <= len(cells) < n and len(tokens) <= n + 2:
                 return self._damaged(Kind.ROW, line)
             is_row_of_fields = _field_count(line) == n and any(cells)
             return self._damaged(Kind.CAPTION, line) if is_row_of_fields else TITLE

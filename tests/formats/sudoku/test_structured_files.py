@@ -130,14 +130,13 @@ def test_what_only_looks_like_a_document_is_text():
 
 
 def test_tables():
-    long, limit = "a, " * 70_000, csv.field_size_limit()
     for text, expected in [
         (f"id,solution\n1,{GRIDS[0]}\n2,{GRIDS[1]}", GRIDS[:2]),
         (f"Solution,\nPuzzle is not possible.,\n{GRIDS[1]},", [None, GRIDS[1]]),
         (f"n,start\n1,{A}\n2,oops\nSaved,2024-01-01", [A, None]),
         (f'puzzle,layout\n{A},"{{""size"": 9"\n{B},classic', [None, B]),
         (f"Puzzle,Solution,\n{A},Puzzle has no solution.,\n2 puzzles solved in 0.1 seconds.", [A]),
-        (f'note,puzzle\n"{long}",{A}\n"two\nlines, ""quoted""",{B}', [A, B]),
+        (f'note,puzzle\n"a, b",{A}\n"two\nlines, ""quoted""",{B}', [A, B]),
         (f'puzzle,note\n{A},"never closed\n{B},"again\n{C},', [A, B, C]),
         (f'id,puzzle\n1,"{block(A)}"\n2,"{nested(B)}"\n3,{C}', [A, B, C]),
         (f"state,puzzle\n{B},{A}\n{B},\n{A},{C}", [A, None, C]),
@@ -148,7 +147,20 @@ def test_tables():
     ]:  # fmt: skip
         assert read(text, errors="none") == read(text, errors="none", format="csv") == expected
         assert records(text, scanning=True) == records(text, scanning=False)
+
+
+def test_a_long_quoted_field():
+    limit = csv.field_size_limit()
+    assert read(f'note,puzzle\n"{" " * 200_000}",{A}\n{A},{B}') == [A, B]
     assert csv.field_size_limit() == limit
+
+
+def test_large_files_are_read_in_pieces_and_keep_their_line_numbers():
+    for record in ('{{"puzzle": "{}", "n": 1}}\n', '"x","{}",y\n'):
+        batches = list(read_batches(io.StringIO("".join(map(record.format, PUZZLES)) * 3000), {}))
+        assert [line for batch in batches for line in batch.lines] == list(range(1, 24_001))
+        assert b"".join(b.cells for b in batches) == b"".join(s.cells for s in SUDOKUS) * 3000
+        assert len(batches) > 1
 
 
 def test_plain_text():
@@ -164,6 +176,7 @@ def test_plain_text():
     assert read(padded) == [small]
     assert read(":0000:x:" + A.replace("3", "+3") + ":314 916::") == [A]
     assert read(block(A).replace("3", "+3")) == [A]
+    assert read(f"{A}\n1. Round: 1 - Mark given (Row: 1 - Column: 2 - Value: 7)\n{B}") == [A, B]
     strange = B.replace(".", "?", 30).replace(".", "o")
     assert read(f"{A}\n{strange}\n{' '.join(GRIDS)}\n{C}", errors="none") == [A, None, None, C]
     (fault,) = read_batches(io.StringIO("Puzzle is not possible."), {})
@@ -188,6 +201,7 @@ def test_pencil_marks():
     assert sudokus("1234" * 15 + "1...")[0].layout.size == 4
     for text, message in [
         ("2" + MARKS[1:], "out of place"),
+        (MARKS[:81] + "?" + MARKS[82:], "pencil marks of r2c1"),
         (sdx.replace(" ", " q", 1), ":1: "),
         ("\n".join([sdx.split("\n")[0], *rows(A)[1:]]), "groups of digits, but others have blanks"),
     ]:
