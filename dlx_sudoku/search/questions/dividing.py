@@ -14,10 +14,13 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from dlx_sudoku.errors import SearchTimeout
 from dlx_sudoku.search.engines.core import new_search
+from dlx_sudoku.search.engines.interface import Label
 from dlx_sudoku.search.engines.sweep.parts import Piece, factor
 from dlx_sudoku.search.engines.sweep.passes import Sweep, TooLarge
 from dlx_sudoku.search.engines.sweep.plan import Plan
-from dlx_sudoku.search.matrix import Subproblem
+from dlx_sudoku.search.matrix import Matrix, Subproblem
+from dlx_sudoku.search.questions.counting import count_solutions
+from dlx_sudoku.search.questions.listing import new_crew, next_solutions
 from dlx_sudoku.search.running.counters import MEMO_BYTES
 from dlx_sudoku.search.running.forks import probe
 from dlx_sudoku.search.running.job import ROUND_SECONDS, Job
@@ -30,6 +33,7 @@ Answer = TypeVar("Answer")
 
 KEPT_BYTES = MEMO_BYTES  # for the layers that a backward pass keeps, beside those being made
 FREE_WORK = 2**18  # A sweep may try so many moves before the search is sized up.
+LISTED_AT_ONCE = 4096
 PROBES = 24
 ENDLESS = 2**50  # No search with so many nodes will end, so probing can stop there.
 BRANCHING_GAIN = 1000  # Cutting a sweep in two pays if the search is so many times its work.
@@ -97,12 +101,10 @@ class Question(ABC, Generic[Answer]):
     def answer(self, job: Job) -> Answer:
         """Answer it for a job."""
         with with_partial(None):
-            answer = self._for_subproblem(job, job.root, list(range(job.matrix.option_count)))
-        job.report(1, 0, 0)
-        return answer
+            return self._for_subproblem(job, job.root, list(range(job.matrix.option_count)))
 
     def _for_subproblem(self, job: Job, subproblem: Subproblem, options: list[int]) -> Answer:
-        if (factors := factor(job.matrix, subproblem)) is None:
+        if (factors := factor(job.matrix, subproblem, job.deadline.check)) is None:
             return self.either([])
         answers = []
         for piece, part in piece_jobs(job, factors.pieces):
@@ -119,10 +121,28 @@ class Question(ABC, Generic[Answer]):
             worth_cutting = attempt.search_nodes > BRANCHING_GAIN * attempt.sweep.work
             halves = attempt.sweep.plan.halves() if worth_cutting else ()
         del attempt  # Its layers are large.
+        if not is_solvable(job):
+            return self.either([])
         if not halves:
             return self.by_listing(job, options)
         shares = zip(halves, (_share_of(job, job.matrix, k, 2) for k in range(2)), strict=True)
         return self.either([self._for_subproblem(share, half, options) for half, share in shares])
+
+
+def is_solvable(job: Job) -> bool:
+    """Whether the job's matrix has a solution. A count has quick ways to show that it has none."""
+    return count_solutions(job_for(job, job.matrix), 1) > 0
+
+
+def every_solution(job: Job, labels: tuple[Label, ...]) -> Iterator[list[tuple[Label, ...]]]:
+    """Yield all solutions, in lists. The labels need not differ from each other."""
+    crew, total = new_crew(job), 0
+    while not crew.done:
+        job.deadline.check()
+        found = next_solutions(crew, labels, job.round_seconds, LISTED_AT_ONCE * job.workers)
+        total += len(found)
+        job.report(crew.fraction, total, crew.nodes)
+        yield found
 
 
 def piece_jobs(job: Job, pieces: list[Piece]) -> Iterator[tuple[Piece, Job]]:
@@ -131,7 +151,7 @@ def piece_jobs(job: Job, pieces: list[Piece]) -> Iterator[tuple[Piece, Job]]:
         yield piece, _share_of(job, piece.matrix, k, len(pieces))
 
 
-def _share_of(job: Job, matrix: Any, k: int, shares: int) -> Job:
+def _share_of(job: Job, matrix: Matrix, k: int, shares: int) -> Job:
     return job_for(job, matrix, partial(_report_share, job, k, shares))
 
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from contextlib import suppress
 from itertools import chain, compress
+from typing import TYPE_CHECKING
 
 from dlx_sudoku.errors import SearchTimeout
 from dlx_sudoku.search.engines.interface import Label
@@ -13,12 +14,16 @@ from dlx_sudoku.search.questions.dividing import (
     KEPT_BYTES,
     Attempt,
     Question,
+    every_solution,
     piece_jobs,
     with_partial,
 )
-from dlx_sudoku.search.questions.listing import possible_labels, solution_batches
+from dlx_sudoku.search.questions.listing import possible_labels
 from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.running.sweeping import planning_seconds
+
+if TYPE_CHECKING:
+    from dlx_sudoku.search.running.progress import Progress
 
 Counts = Counter[int]
 """The number of solutions that hold each option, and under the key ALL, that of all solutions."""
@@ -32,6 +37,7 @@ HEAD_START = 4  # That search first gets so many times as long as planning a swe
 def count_by_option(job: Job) -> list[int]:
     """Return the number of solutions that hold each option."""
     counts = _ByOption().answer(job)
+    job.report(1, counts[ALL], 0)
     return [counts[option] for option in range(job.matrix.option_count)]
 
 
@@ -45,7 +51,7 @@ class _ByOption(Question[Counts]):
 
     def by_listing(self, job: Job, options: list[int]) -> Counts:
         counts = Counts()
-        for batch in solution_batches(job, tuple(options), math.inf):
+        for batch in every_solution(job, tuple(options)):
             counts.update(chain.from_iterable(batch))
             counts[ALL] += len(batch)
         return +counts
@@ -64,22 +70,27 @@ class _ByOption(Question[Counts]):
 
 def find_possible(job: Job, labels: tuple[Label, ...]) -> set[Label]:
     """Return the labels that are in some solution."""
-    head_start = min(HEAD_START * planning_seconds(job), job.deadline.left)
+
+    def report(progress: "Progress") -> None:
+        job.report(progress.fraction, progress.solutions, progress.nodes)
+
+    seconds = min(HEAD_START * planning_seconds(job), job.deadline.left)
     try:
-        found = possible_labels(
-            Job(job.matrix, job.root, head_start, job.workers, None, job.engine), labels
+        return possible_labels(
+            Job(job.matrix, job.root, seconds, job.workers, report, job.engine), labels
         )
     except SearchTimeout as error:
-        with with_partial(found := error.partial):
-            job.deadline.check()
-            found |= _possible_by_parts(job, labels, found)
-    job.report(1, 0, 0)
+        found: set[Label] = error.partial
+    with with_partial(found):
+        job.deadline.check()
+        found = _possible_by_parts(job, labels, found)
+    job.report(1, int(bool(found)), 0)
     return found
 
 
 def _possible_by_parts(job: Job, labels: tuple[Label, ...], found: set[Label]) -> set[Label]:
     """If the time runs out, `found` gains what is sure by then."""
-    if (factors := factor(job.matrix, job.root)) is None:
+    if (factors := factor(job.matrix, job.root, job.deadline.check)) is None:
         return set()
     possible = {labels[option] for option in factors.forced}
     for piece, part in piece_jobs(job, factors.pieces):

@@ -21,7 +21,13 @@ from dlx_sudoku.search.engines.interface import Label
 from dlx_sudoku.search.engines.sweep.parts import factor
 from dlx_sudoku.search.engines.sweep.passes import TooLarge, ranked_solutions
 from dlx_sudoku.search.matrix import Part, Subproblem
-from dlx_sudoku.search.questions.dividing import KEPT_BYTES, Attempt, piece_jobs, with_partial
+from dlx_sudoku.search.questions.dividing import (
+    KEPT_BYTES,
+    Attempt,
+    is_solvable,
+    piece_jobs,
+    with_partial,
+)
 from dlx_sudoku.search.questions.listing import next_solutions
 from dlx_sudoku.search.running.crew import Crew
 from dlx_sudoku.search.running.forks import Fork
@@ -40,8 +46,8 @@ def sample_solutions(
     if n == 0 or job.matrix.option_count <= FEW_OPTIONS:
         return _by_searching(job, labels, n, rng)
     samples: list[list[int]] = []
-    factors = factor(job.matrix, job.root)
     with with_partial([]):
+        factors = factor(job.matrix, job.root, job.deadline.check)
         if factors is None or not factors.pieces:
             return _by_searching(job, labels, n, rng)
         for piece, part in piece_jobs(job, factors.pieces):
@@ -57,9 +63,12 @@ def sample_solutions(
 
 def _sample_piece(job: Job, n: int, rng: random.Random) -> Sequence[Sequence[int]]:
     if job.matrix.option_count > FEW_OPTIONS:
+        attempt, draw = Attempt(job), partial(_draw_ranks, job, n, rng)
         with suppress(TooLarge):
-            attempt, draw = Attempt(job), partial(_draw_ranks, job, n, rng)
             return ranked_solutions(attempt.sweep, KEPT_BYTES, attempt.tick, draw)
+        del attempt  # Its layers are large.
+        if not is_solvable(job):
+            return []
     return _by_searching(job, tuple(range(job.matrix.option_count)), n, rng)
 
 

@@ -9,8 +9,7 @@ from dlx_sudoku.errors import InputError
 from dlx_sudoku.search.arguments import as_mapping
 from dlx_sudoku.search.engines.sweep.passes import counts_by_total
 from dlx_sudoku.search.model import Model
-from dlx_sudoku.search.questions.dividing import Attempt, Question
-from dlx_sudoku.search.questions.listing import solution_batches
+from dlx_sudoku.search.questions.dividing import Attempt, Question, every_solution
 from dlx_sudoku.search.running.job import Job
 
 Totals = Counter[int]
@@ -32,7 +31,9 @@ def read_amounts(model: Model, amounts: Mapping[Any, int] | None) -> list[int]:
 
 def count_by_total(job: Job, amounts: list[int]) -> dict[int, int]:
     """Return the number of solutions with each total, in order of total."""
-    return dict(sorted(_ByTotal(amounts).answer(job).items()))
+    totals = _ByTotal(amounts).answer(job)
+    job.report(1, totals.total(), 0)
+    return dict(sorted(totals.items()))
 
 
 class _ByTotal(Question[Totals]):
@@ -47,7 +48,7 @@ class _ByTotal(Question[Totals]):
 
     def by_listing(self, job: Job, options: list[int]) -> Totals:
         totals = Totals()
-        for batch in solution_batches(job, self._amounts_of(options), float("inf")):
+        for batch in every_solution(job, self._amounts_of(options)):
             totals.update(map(sum, batch))
         return totals
 

@@ -20,6 +20,7 @@ from dlx_sudoku.search.running.sweeping import Notes, SweepCounter
 HEAD_START_SECONDS = 0.001  # The search's first turn, in which most counts end.
 TRIAL_SHARE = 0.04  # of the search's whole time, for a sweep that does not look better
 FAVORITES_LEAD = 32  # A sweep that looks better gets so many times as long as the search.
+PLANNING_LEAD = 6  # The first plan, before which nothing is known, may take so many times as long.
 LIMIT_IN_REACH = 10**9  # The search may well reach a lower limit, so it keeps half of the time.
 MEMO_SHARE = 4  # The search's memo gets this fraction of the memory, and the sweep the rest.
 
@@ -104,20 +105,21 @@ class Race:
 
     def wind_up(self) -> None:
         """Make the rest something that another race can finish sooner. This one has ended."""
-        if self._sweep and not self.done and self._sweep_is_favorite():
-            if not self._sweep.finished_share:
-                self._sweep.branch()
-            self._leader, self.total = self._sweep, self._sweep.total
+        sweep = self._sweep if self._sweep_is_favorite() and not self.done else None
+        if sweep and (sweep.finished_share or sweep.branch()):
+            self._leader, self.total = sweep, sweep.total
 
     def forecast(self) -> float:
         """A guess at the seconds that it still needs."""
         return min(self._search_forecast(), self._sweep.forecast() if self._sweep else math.inf)
 
     def notes(self) -> Notes:
-        """The sweep's state, for a checkpoint. A layer is large, so a losing sweep keeps none."""
+        """The sweep's state, for a checkpoint. A layer is large, so a sweep on trial keeps none."""
         if self._sweep is None or self.done:
             return {}
-        return {"sweep": self._sweep.notes(with_work=self._sweep.forecast() < self._search_time())}
+        return {
+            "sweep": self._sweep.notes(with_work=2 * self._sweep.seconds >= self._search_seconds)
+        }
 
     def restore(self, notes: Notes) -> None:
         """Go on from a checkpoint of the job's whole problem, whose parts have been assigned.
@@ -167,24 +169,21 @@ class Race:
         found = min(self._search.total - self._total_before, 1e30) + 0.1
         return min((1 - now.fraction) / pace, now.seconds * min(self._limit, 1e60) / found)
 
-    def _search_time(self) -> float:
-        return self._search_seconds + self._search_forecast()
-
     def _sweep_is_favorite(self) -> bool:
         return self._sweep is not None and self._sweep.forecast() < self._search_forecast()
 
     def _sweeps_turn(self, sweep: SweepCounter) -> float:
         """How long the sweep may work now. It is dropped if it has branched and does not gain."""
+        spent = self._search_seconds
         if self._sweep_is_favorite():
-            allowed = self._lead * self._search_seconds
+            allowed = self._lead * spent
         else:
             # An early forecast can be far too long, so the time spent weighs more.
-            likely = math.cbrt(self._search_seconds**2 * self._search_time())
+            likely = math.cbrt(spent**2 * (spent + self._search_forecast()))
             allowed = TRIAL_SHARE * min(likely, self._horizon)
             if sweep.has_branched and sweep.seconds > allowed and self._leader is not sweep:
                 self._drop_sweep()
                 return 0
-            # A first plan must show what the sweep is worth, so it may outlast the search's turns.
-            allowed = min(allowed, (1 if sweep.seconds else self._lead) * self._search_seconds)
+            allowed = min(allowed, spent * (1 if sweep.seconds else min(self._lead, PLANNING_LEAD)))
         turn = allowed - sweep.seconds
-        return turn if turn > sweep.pause and self._job.deadline.left >= sweep.pause else 0
+        return turn if turn > sweep.pause else 0

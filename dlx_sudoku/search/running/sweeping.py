@@ -11,12 +11,13 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
+from dlx_sudoku.errors import SearchTimeout
 from dlx_sudoku.search.engines.sweep.parts import Piece, factor
 from dlx_sudoku.search.engines.sweep.passes import Sweep, TooLarge, total_count
 from dlx_sudoku.search.engines.sweep.plan import Plan
 from dlx_sudoku.search.matrix import WHOLE, Matrix, Part, Subproblem
 from dlx_sudoku.search.running.counters import Counter
-from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.job import Job, ProgressCallback
 
 Notes = dict[str, Any]
 """What a checkpoint keeps beside the total and the pending parts, in values that JSON can hold."""
@@ -41,7 +42,7 @@ class PieceCounter(Counter, Protocol):
         """Go on from such a state."""
 
 
-def job_for(job: Job, matrix: Matrix, progress: Any = None) -> Job:
+def job_for(job: Job, matrix: Matrix, progress: ProgressCallback | None = None) -> Job:
     """A job on another matrix, with this one's engine, threads and clock."""
     other = Job(matrix, WHOLE, None, job.workers, progress, job.engine)
     other.deadline = job.deadline
@@ -115,25 +116,32 @@ class SweepCounter:
     def advance(self, seconds: float, limit: float) -> None:
         """Count for about so long, or until the part in hand is begun or finished."""
         began = time.monotonic()
-        if self._work is None:
-            self._begin()
-        else:
-            try:
+        try:
+            if self._work is None:
+                self._begin(self._job.deadline.check)
+            else:
                 self._work.advance(seconds)
-            except TooLarge:
-                self.branch()
+        except SearchTimeout:  # The caller checks the clock too, and knows what has been found.
+            pass
+        except (TooLarge, MemoryError) as error:
+            if isinstance(error, MemoryError):  # The system has less to give than was allowed.
+                self._max_bytes //= 4
+            if not self.branch():
+                raise
         if self._work and self._work.count is not None:
             self._finish(self._work.count)
         self.seconds += time.monotonic() - began
 
-    def branch(self) -> None:
-        """Cut the part in hand in two, if it is being swept."""
+    def branch(self) -> bool:
+        """Cut the part in hand in two, if it is being swept. Return whether it was."""
         if isinstance(self._work, _Sweeping):
             (include, exclude, share), piece = self._waiting.pop(), self._work.piece
             for half in self._work.sweep.plan.halves():
                 more, fewer = ([piece.options[option] for option in side] for side in half)
                 self._waiting.append(Part([*include, *more], [*exclude, *fewer], share / 2))
             self._nodes, self._work, self.has_branched = self.nodes, None, True
+            return True
+        return False
 
     def notes(self, with_work: bool) -> Notes:
         """Its whole state. Without the work on the part in hand, that is small."""
@@ -146,17 +154,19 @@ class SweepCounter:
         """Go on from such a state. Work that was planned in another way is done again."""
         _restore_tally(self, notes)
         if "work" in notes:
-            self._begin()
+            began = time.monotonic()
+            self._begin(lambda: None)
             if self._work:
                 self._work.restore(notes["work"])
+            self.seconds += time.monotonic() - began
 
-    def _begin(self) -> None:
+    def _begin(self, check: Callable[[], None]) -> None:
         include, exclude, _ = self._waiting[-1]
-        factors = factor(self._job.matrix, Subproblem(include, exclude))
+        factors = factor(self._job.matrix, Subproblem(include, exclude), check)
         if factors is None or not factors.pieces:
             self._finish(int(factors is not None))
         elif len(factors.pieces) == 1:
-            self._work = _Sweeping(self._job, self._max_bytes, factors.pieces[0])
+            self._work = _Sweeping(self._job, self._max_bytes, factors.pieces[0], check)
         else:
             self._work = _Multiplying(self._job, self._max_bytes, factors.pieces, self._new_counter)
 
@@ -169,14 +179,14 @@ class SweepCounter:
 class _Sweeping:
     """The sweep of a subproblem that is all one piece."""
 
-    def __init__(self, job: Job, max_bytes: int, piece: Piece) -> None:
-        self.piece, self.count = piece, None
-        self.sweep = Sweep(Plan(piece.matrix, job.target), job.target, job.workers, max_bytes)
+    def __init__(self, job: Job, max_bytes: int, piece: Piece, check: Callable[[], None]) -> None:
+        self.piece = piece
+        self.count: int | None = None
+        plan = Plan(piece.matrix, job.target, check=check)
+        self.sweep = Sweep(plan, job.target, job.workers, max_bytes)
         self._batches = self.sweep.run()
         self._sizes = [1]  # of the layers that this run has made
         self._slowdown = 1 if job.target else PYTHON_SLOWDOWN
-
-    count: int | None
 
     @property
     def fraction(self) -> float:
@@ -194,7 +204,8 @@ class _Sweeping:
                 self._sizes.append(len(self.sweep.layer))
             if time.monotonic() >= end:
                 return
-        self.count = total_count(self.sweep.layer)
+        if self.sweep.position == len(self.sweep.plan):  # Otherwise a timeout has ended the pass.
+            self.count = total_count(self.sweep.layer)
 
     def forecast(self) -> float:
         """The widths give one guess, and the latest growth, which will slow down, another."""
@@ -235,8 +246,8 @@ class _Multiplying:
         pieces: list[Piece],
         new_counter: Callable[[Job, int], PieceCounter],
     ) -> None:
-        self._pieces = pieces
-        self._new_counter = lambda matrix: new_counter(job_for(job, matrix), max_bytes)
+        self._job, self._max_bytes = job, max_bytes
+        self._pieces, self._new_counter = pieces, new_counter
         self._product, self._nodes = 1, 0
         self.count: int | None = None
         self._begin(0)
@@ -285,7 +296,8 @@ class _Multiplying:
 
     def _begin(self, position: int) -> None:
         self._position = position
-        self._counter = self._new_counter(self._pieces[position].matrix)
+        job = job_for(self._job, self._pieces[position].matrix)
+        self._counter = self._new_counter(job, self._max_bytes)
         self._counter.assign([Part((), ())])
 
 

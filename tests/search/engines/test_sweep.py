@@ -108,10 +108,15 @@ def test_givens_and_forced_moves_cut_a_problem_into_parts():
     assert (sorted(forced), pieces) == ([0, 2, 4, 6], [])
 
 
+def test_tiny_parts_go_in_bundles():
+    pieces = pieces_of(Problem([k] for k in range(600) for _ in range(2)))
+    assert [len(piece.options) for piece in pieces] == [176, 512, 512]
+
+
 def test_an_item_that_constrains_nothing_joins_nothing():
-    options = [{k: None, "any": None, "paint": "red"} for k in (1, 1, 2, 2)]
+    options = [{k: None, "any": None, "paint": "red"} for k in (1, 2) * 20]
     assert len(pieces_of(Problem(options, secondary=["paint"], bounds={"any": (0, None)}))) == 2
-    assert len(pieces_of(Problem(options, secondary=["paint"], bounds={"any": (0, 3)}))) == 1
+    assert len(pieces_of(Problem(options, secondary=["paint"], bounds={"any": (0, 39)}))) == 1
 
 
 def fuzz_sweep(seed):

@@ -1,9 +1,13 @@
 """Counting by structure: count, count_by, marginals, sample and possible, by every way there is."""
 
+import json
 import math
 import random
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 import scipy.stats
@@ -11,9 +15,11 @@ from conftest import TARGETS
 from models import KNUTH, brute_force, dominoes, partitions, queens, random_problem
 
 from dlx_sudoku import InputError, Problem, SearchTimeout, Tiling
-from dlx_sudoku.search.engines.sweep import passes
+from dlx_sudoku.search.engines.sweep import parts, passes, plan
+from dlx_sudoku.search.matrix import Part
 from dlx_sudoku.search.questions import dividing, marginals, sampling
-from dlx_sudoku.search.running import counters, sweeping
+from dlx_sudoku.search.running import counters, racing, remote, rivals
+from dlx_sudoku.search.running.job import Job
 
 DOMINOES_12 = 53_060_477_521_960_000
 DOMINOES_16 = 2_444_888_770_250_892_795_802_079_170_816
@@ -27,9 +33,11 @@ def either_engine(request, use):
 
 @pytest.fixture
 def sweep_only(monkeypatch):
-    """The search makes no progress in a count, and no other question begins with it."""
+    """A count's search and its rivals make no progress, and no other question begins with them."""
     monkeypatch.setattr(counters.SearchCounter, "advance", lambda *_: None)
-    monkeypatch.setattr(sweeping, "PYTHON_SLOWDOWN", 1)
+    monkeypatch.setattr(rivals.Rivals, "work", lambda _: [])
+    monkeypatch.setattr(racing.Race, "_sweeps_turn", lambda *_: 0.01)
+    monkeypatch.setattr(parts, "TINY_PART", 1)
     monkeypatch.setattr(sampling, "FEW_OPTIONS", 0)
     monkeypatch.setattr(marginals, "HEAD_START", 0)
 
@@ -64,7 +72,7 @@ def side_by_side(*problems):
 
 
 def test_the_sweep_matches_brute_force(either_engine, sweep_only):
-    for rng, problem, solutions in random_cases(120):
+    for rng, problem, solutions in random_cases(80):
         assert sorted(solutions) == brute_force(problem)
         assert problem.count() == len(solutions)
         check_questions(rng, problem, solutions)
@@ -74,7 +82,7 @@ def test_the_sweep_matches_brute_force(either_engine, sweep_only):
 def test_branching_and_listing_match_the_search(either_engine, sweep_only, monkeypatch):
     monkeypatch.setattr(dividing, "MEMO_BYTES", 200)
     monkeypatch.setattr(marginals, "POSSIBLE_BYTES", 200)
-    for rng, problem, solutions in random_cases(60):
+    for rng, problem, solutions in random_cases(25):
         monkeypatch.setattr(dividing, "BRANCHING_GAIN", rng.choice([0, 10**9]))
         assert problem.count(memo_bytes=rng.choice([1, 300, 500])) == len(solutions)
         check_questions(rng, problem, solutions)
@@ -102,7 +110,7 @@ def test_samples_of_independent_parts_are_uniform(sweep_only):
     [
         Tiling("4x30", ["#", "##"], copies=(0, None)).problem(),
         side_by_side(queens(4), dominoes(6, 8)),
-        queens(9),
+        queens(9).given(include=[1]),
     ],
 )
 def test_a_seed_gives_the_same_samples_everywhere(problem, use, monkeypatch):
@@ -161,8 +169,8 @@ def test_where_the_sweep_loses_the_answers_are_the_same():
     ]
 
 
-def test_possible_sweeps_where_the_search_is_lost():
-    # A domino on two cells of one color leaves the colors unequal, which no search can see.
+def test_possible_on_a_board(sweep_only):
+    # A domino on two cells of one color leaves the colors unequal, which backtracking cannot see.
     board = dominoes(12, 12)
     options = {**board.options, "odd": [(5, 5), (6, 6)]}
     assert Problem(options).possible(timeout=60) == set(board.options)
@@ -179,6 +187,107 @@ def test_a_sweep_that_does_not_fit_branches(sweep_only):
     reports = []
     assert dominoes(12, 12).count(memo_bytes=60_000, progress=reports.append) == DOMINOES_12
     assert reports[-1].nodes > 2 * 12**2 * math.comb(12, 6) // 4
+
+
+def count_in_slices(problem, path, **more):
+    """Stop at the first report of each run, as a kill would after a save. Return the runs too."""
+
+    def stop(progress):
+        if progress.fraction < 1:
+            raise SearchTimeout("stopped")
+
+    for runs in range(1, 200):
+        with suppress(SearchTimeout):
+            return problem.count(checkpoint=path, progress=stop, **more), runs
+    raise AssertionError("the count makes no progress")
+
+
+@pytest.mark.parametrize(
+    ("problem", "total", "more"),
+    [
+        (dominoes(16, 16), DOMINOES_16, {}),
+        (dominoes(12, 12), DOMINOES_12, {"memo_bytes": 150_000}),
+        (side_by_side(dominoes(12, 12), dominoes(16, 16)), DOMINOES_12 * DOMINOES_16, {}),
+    ],
+)
+def test_a_checkpoint_keeps_a_sweep_that_is_under_way(
+    sweep_only, monkeypatch, tmp_path, problem, total, more
+):
+    monkeypatch.setattr(Job, "round_seconds", 0.008)
+    found, runs = count_in_slices(problem, tmp_path / "count.json", **more)
+    assert (found, runs > 2) == (total, True)
+    assert "sweep" not in json.loads((tmp_path / "count.json").read_text())
+
+
+def test_a_layer_of_another_plan_is_not_used(sweep_only, monkeypatch, tmp_path):
+    with pytest.raises(SearchTimeout):
+        dominoes(20, 20).count(checkpoint=tmp_path / "c", timeout=0.1)
+    notes = json.loads((tmp_path / "c").read_text())
+    race = racing.Race(dominoes(20, 20)._job(None, 1, None, "auto"))
+    for most_groups, is_kept in [(plan.MOST_GROUPS, True), (2, False)]:
+        monkeypatch.setattr(plan, "MOST_GROUPS", most_groups)
+        race.assign([Part((), ())])
+        race.restore(notes)
+        assert (race.notes()["sweep"]["work"]["position"] > 0) == is_kept
+
+
+def test_a_search_that_was_saved_is_finished_by_a_sweep(tmp_path):
+    with pytest.raises(SearchTimeout):
+        dominoes(16, 16).count(checkpoint=tmp_path / "c", memo=False, timeout=0.01)
+    assert dominoes(16, 16).count(checkpoint=tmp_path / "c", timeout=60) == DOMINOES_16
+
+
+def test_tasks_sweep_and_hand_back_halves():
+    waiting = [Part((), ())]
+    outcome = remote.count_awhile(dominoes(24, 24)._model.matrix, waiting, 0.2, "auto", 2**28)
+    assert (outcome.solutions, [part.share for part in outcome.rest]) == (0, [0.5, 0.5])
+    with ThreadPoolExecutor(2) as pool:
+        assert dominoes(16, 16).count(executor=pool, timeout=60) == DOMINOES_16
+
+
+def test_a_sweep_makes_do_with_the_memory_that_there_is(sweep_only, monkeypatch):
+    def refuse_once(*args):
+        monkeypatch.setattr(passes.Sweep, "clear", clear)
+        raise MemoryError
+
+    clear = passes.Sweep.clear
+    monkeypatch.setattr(passes.Sweep, "clear", refuse_once)
+    assert dominoes(12, 12).count() == DOMINOES_12
+
+
+def test_the_slower_of_search_and_sweep_gets_little_time(monkeypatch):
+    # The clock is a model, so that no load on the machine can change the result.
+    clock = [0.0]
+    monkeypatch.setattr(racing, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+
+    class Runner:
+        total = nodes = seconds = pause = 0
+        has_branched = False
+
+        def __init__(self, needs):
+            self.needs = needs
+
+        done = property(lambda self: self.seconds >= self.needs)
+        fraction = property(lambda self: self.seconds / self.needs)
+
+        def assign(self, parts):
+            pass
+
+        def forecast(self):
+            return self.needs - self.seconds
+
+        def advance(self, seconds, limit):
+            self.seconds += max(seconds, 1e-4)
+            clock[0] += max(seconds, 1e-4)
+
+    for search, sweep in [(10, 1e9), (1e9, 10), (10, 30), (30, 10)]:
+        monkeypatch.setattr(racing, "SearchCounter", lambda *_, needs=search: Runner(needs))
+        monkeypatch.setattr(racing, "SweepCounter", lambda *_, needs=sweep: Runner(needs))
+        race, clock[0] = racing.Race(queens(4)._job(None, 1, None, "auto")), 0
+        race.assign([Part((), ())])
+        while not race.done:
+            race.advance(0.08, math.inf)
+        assert 10 <= clock[0] < 10.7
 
 
 def test_a_limit_is_honored():

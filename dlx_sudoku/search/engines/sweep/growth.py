@@ -67,7 +67,7 @@ class Graph:
             [int(size * math.sqrt(_evenness(left, total))) for left in range(total + 1)]
             for size, total in zip(sizes, map(len, self.holders), strict=True)
         ]
-        room = matrix.high + [1] * (matrix.item_count - len(matrix.high))
+        _, room = matrix.all_bounds()
         # Two options exclude each other if both *claim* an item: each takes over half of its room.
         self.claims = [
             {

@@ -1,15 +1,20 @@
 """Simplifies a subproblem, and cuts what is left into parts that share no item."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, chain, compress, count, filterfalse
 from typing import NamedTuple
 
 from dlx_sudoku.search.matrix import Matrix, Subproblem
 
+TINY_PART, LARGEST_BUNDLE = 12, 512  # in options
+OPTIONS_PER_CHECK = 4096
+
+_Part = tuple[list[int], list[int]]  # options and items
+
 
 class Piece(NamedTuple):
-    """An independent part, as a problem of its own, and each option's number in the whole."""
+    """An independent part as a problem of its own, and each option's number in the whole."""
 
     matrix: Matrix
     options: list[int]
@@ -22,13 +27,34 @@ class Factors(NamedTuple):
     pieces: list[Piece]
 
 
-def factor(matrix: Matrix, subproblem: Subproblem) -> Factors | None:
-    """Cut a subproblem into independent parts, or return None if it plainly has no solution."""
-    residual = _Residual(matrix)
+def factor(
+    matrix: Matrix, subproblem: Subproblem, check: Callable[[], None] = lambda: None
+) -> Factors | None:
+    """Cut a subproblem into independent parts, or return None if it plainly has no solution.
+
+    On a large matrix this takes a while, so it calls `check` now and then, which may raise.
+    """
+    residual = _Residual(matrix, check)
     if not residual.settle(subproblem):
         return None
-    pieces = [residual.piece(options, items) for options, items in residual.connected()]
+    pieces = [residual.piece(*part) for part in _bundled(residual.connected())]
     return Factors(residual.chosen, sorted(pieces, key=lambda piece: len(piece.options)))
+
+
+def _bundled(parts: Iterable[_Part]) -> Iterator[_Part]:
+    """Join tiny parts, for which setting up a search or a sweep would take longer than the work."""
+    bundle: _Part = [], []
+    for options, items in parts:
+        if len(options) > TINY_PART:
+            yield options, items
+            continue
+        bundle[0].extend(options)
+        bundle[1].extend(items)
+        if len(bundle[0]) >= LARGEST_BUNDLE:
+            yield bundle
+            bundle = [], []
+    if bundle[0]:
+        yield bundle
 
 
 class _Residual:
@@ -38,25 +64,25 @@ class _Residual:
     much its live options could cover it.
     """
 
-    def __init__(self, matrix: Matrix) -> None:
-        self.matrix, self.primary_count = matrix, len(matrix.low)
+    def __init__(self, matrix: Matrix, check: Callable[[], None]) -> None:
+        self.matrix, self.primary_count, self._check = matrix, len(matrix.low), check
         self.rows = matrix.rows()
         self.holders: list[list[int]] = [[] for _ in range(matrix.item_count)]
+        self.weights: dict[tuple[int, int], int] = {}  # by option and item, as are the colors
+        self.colors: dict[tuple[int, int], int] = {}
         for option, row in enumerate(self.rows):
+            if option % OPTIONS_PER_CHECK == 0:
+                check()
             for item in row:
                 self.holders[item].append(option)
-        secondary_count = matrix.item_count - self.primary_count
-        self.need = matrix.low + [0] * secondary_count
-        self.room = matrix.high + [1] * secondary_count
+        self.need, self.room = matrix.all_bounds()
         self.supply = list(map(len, self.holders))
-        self.weights: dict[tuple[int, int], int] = {}  # by option and item, where it is not 1
-        self.colors: dict[tuple[int, int], int] = {}
-        for option, row in enumerate(matrix.weighted_rows() if matrix.weights else ()):
-            for item, weight in row:
+        for option, entries in enumerate(matrix.weighted_rows() if matrix.weights else ()):
+            for item, weight in entries:
                 self.weights[option, item] = weight
                 self.supply[item] += weight - 1
-        for option, row in enumerate(matrix.colored_rows() if matrix.colors else ()):
-            self.colors.update(((option, item), color) for item, color in row if color)
+        for option, entries in enumerate(matrix.colored_rows() if matrix.colors else ()):
+            self.colors.update(((option, item), color) for item, color in entries if color)
         self.live = [True] * matrix.option_count
         self.chosen: list[int] = []
         self._unchecked = set(range(self.primary_count))  # items whose supply or room has fallen
@@ -81,23 +107,26 @@ class _Residual:
                 self._choose(self._live_holders(item)[0])
         return True
 
-    def connected(self) -> Iterable[tuple[list[int], list[int]]]:
+    def connected(self) -> Iterator[_Part]:
         """Yield the options and items of each part, without the items that constrain nothing."""
         seen = set(compress(count(), map(operator.not_, self.live)))
         seen_items = set(filterfalse(self._constrains, range(self.matrix.item_count)))
         for first in filterfalse(seen.__contains__, range(len(self.rows))):
             options, items, reached = list[int](), list[int](), {first}
             while reached:
+                self._check()
                 seen |= reached
                 options += reached
                 held = set().union(*map(self.rows.__getitem__, reached)) - seen_items
                 seen_items |= held
                 items += held
                 reached = set().union(*map(self.holders.__getitem__, held)) - seen
-            yield sorted(options), sorted(items)
+            yield options, items
 
     def piece(self, options: list[int], items: list[int]) -> Piece:
         """Make a matrix of these options and items alone."""
+        self._check()
+        options, items = sorted(options), sorted(items)
         if len(options) == len(self.rows) and len(items) == len(self.holders):
             return Piece(self.matrix, options)
         primary = [item for item in items if item < self.primary_count]
@@ -140,6 +169,7 @@ class _Residual:
         return list(filter(self.live.__getitem__, self.holders[item]))
 
     def _choose(self, option: int) -> None:
+        self._check()
         self._hide([option])
         self.chosen.append(option)
         for item in self.rows[option]:

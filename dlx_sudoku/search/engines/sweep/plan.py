@@ -32,7 +32,7 @@ Choice = tuple[int, ...]
 class Plan:
     """The steps of a sweep, for a matrix that `parts.factor` made.
 
-    While it looks for its first order, it calls `check` now and then, which may raise.
+    While it looks for an order, it calls `check` now and then, which may raise.
 
     Attributes:
         order: The options in order, and the widths of the frontiers.
