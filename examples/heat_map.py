@@ -1,4 +1,4 @@
-"""How often each cell of an Aztec diamond lies under a level domino. Usage: [ORDER [PICTURE.svg]]"""
+"""How often each cell of an Aztec diamond is under a level domino. Usage: [ORDER [PICTURE.svg]]"""
 
 import sys
 from collections import Counter
