@@ -108,7 +108,8 @@ auto grow(const Graph& graph, const RuleFields& rule) {
 
 void bind_sweep(nb::module_& module) {
   nb::class_<Graph>(module, "Graph")
-      .def(nb::init<const Matrix&, const std::vector<int>&>(), nb::keep_alive<1, 2>())
+      .def(nb::init<const Matrix&, const std::vector<int>&, std::vector<bool>>(),
+           nb::keep_alive<1, 2>())
       .def("grow", grow, nb::call_guard<Unlocked>())
       .def("smooth", &Graph::smooth, nb::call_guard<Unlocked>());
   nb::class_<Layer>(module, "Layer")

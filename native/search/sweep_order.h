@@ -1,5 +1,5 @@
 // Grows orders of the options for a sweep. engines/sweep/growth.py is the specification, and
-// defines pivots, rules, widths and heights.
+// defines pivots, hubs, rules, widths and heights.
 #pragma once
 
 #include <cassert>
@@ -25,9 +25,13 @@ class Graph {
  public:
   static constexpr int kTop = 1 << 30;  // Heights run from 0 to this.
 
-  Graph(const Matrix& matrix, const std::vector<int>& sizes)
-      : matrix(matrix), starts_(matrix.item_count + 1), holders_(matrix.entry_count()) {
-    require(length(sizes) == matrix.item_count, "one size an item");
+  Graph(const Matrix& matrix, const std::vector<int>& sizes, std::vector<bool> is_hub)
+      : matrix(matrix),
+        is_hub(std::move(is_hub)),
+        starts_(matrix.item_count + 1),
+        holders_(matrix.entry_count()) {
+    require(length(sizes) == matrix.item_count && sizes.size() == this->is_hub.size(),
+            "one size and one flag an item");
     for (int item : matrix.items) ++starts_[item];
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     for (int entry = matrix.entry_count() - 1; entry >= 0; --entry) {
@@ -72,6 +76,7 @@ class Graph {
   }
 
   const Matrix& matrix;
+  const std::vector<bool> is_hub;
 
  private:
   static int mean(const std::vector<int>& values, std::span<const int> places) {
@@ -106,16 +111,19 @@ class Growth {
 
   Order grow(int start) && {
     require(0 <= start && start < length(items_), "no such item");
-    for (int k = 0; k < length(items_); ++k) {
-      take((start + k) % length(items_));
-      while (!open_.empty()) take(best_pivot());
+    for (bool hubs : {false, true}) {
+      for (int k = 0; k < length(items_); ++k) {
+        const int item = (start + k) % length(items_);
+        if (graph_.is_hub[item] == hubs) take(item);
+        while (!open_.empty()) take(best_pivot());
+      }
     }
     assert(width_ == 0);
     return std::move(order_);
   }
 
  private:
-  using Key = std::tuple<int, int, int>;  // height or options left; age; item
+  using Key = std::tuple<bool, int, int, int>;  // hub; height or options left; age; item
 
   struct Item {
     int left = 0;
@@ -125,7 +133,8 @@ class Growth {
   };
 
   Key key_of(int item) const {
-    return {heights_.empty() ? items_[item].left : heights_[item], items_[item].age, item};
+    return {graph_.is_hub[item], heights_.empty() ? items_[item].left : heights_[item],
+            items_[item].age, item};
   }
 
   // How much wider the frontier gets when so many more of an item's options are passed.
@@ -144,18 +153,28 @@ class Growth {
     }
   }
 
+  int64_t widening(int pivot) {
+    touch(pivot);
+    int64_t sum = 0;
+    for (int item : touched_) sum += change(item, std::exchange(items_[item].touches, 0));
+    return sum;
+  }
+
   int best_pivot() {
-    if (window_ == 1) return std::get<2>(*open_.begin());
-    std::tuple<int64_t, int, int, int> best = {INT64_MAX, 0, 0, 0};
-    int candidates = 0;
-    for (const auto& [height, age, pivot] : open_) {
-      if (candidates++ == window_) break;
-      touch(pivot);
-      int64_t widening = 0;
-      for (int item : touched_) widening += change(item, std::exchange(items_[item].touches, 0));
-      best = std::min(best, {widening, heights_.empty() ? 0 : height, age, pivot});
+    const auto [first_is_hub, first_height, first_age, first] = *open_.begin();
+    if (window_ == 1) return first;
+    std::tuple<int64_t, int, int> best = {INT64_MAX, 0, 0};  // widening; what breaks a tie; item
+    int rank = 0;
+    for (const auto& [is_hub, height, age, pivot] : open_) {
+      if (rank++ == window_ || is_hub != first_is_hub) break;
+      best = std::min(best, {widening(pivot), heights_.empty() ? age : rank, pivot});
     }
-    return std::get<3>(best);
+    const auto is_left = [&](int option) { return !passed_[option]; };
+    for (int item : graph_.row(*std::ranges::find_if(graph_.holders(first), is_left))) {
+      if (items_[item].age != 0 || graph_.is_hub[item]) continue;
+      best = std::min(best, {widening(item), ++rank, item});
+    }
+    return std::get<2>(best);
   }
 
   void take(int pivot) {

@@ -20,7 +20,7 @@ from dlx_sudoku.search.running.sweeping import Notes, SweepCounter
 HEAD_START_SECONDS = 0.001  # The search's first turn, in which most counts end.
 TRIAL_SHARE = 0.04  # of the search's whole time, for a sweep that does not look better
 FAVORITES_LEAD = 32  # A sweep that looks better gets so many times as long as the search.
-PLANNING_LEAD = 6  # The first plan, before which nothing is known, may take so many times as long.
+PLANNING_LEAD = 2  # The first plan, before which nothing is known, may take so many times as long.
 LIMIT_IN_REACH = 10**9  # The search may well reach a lower limit, so it keeps half of the time.
 MEMO_SHARE = 4  # The search's memo gets this fraction of the memory, and the sweep the rest.
 

@@ -1,5 +1,6 @@
 """The sweep itself: its parts, its order, and its compiled layers against the Python ones."""
 
+import math
 import random
 from contextlib import suppress
 from itertools import product
@@ -10,6 +11,7 @@ from models import dominoes, partitions, random_problem
 
 from dlx_sudoku import Problem, Tiling
 from dlx_sudoku.search.engines.sweep import layers, passes
+from dlx_sudoku.search.engines.sweep.order import OrderSearch
 from dlx_sudoku.search.engines.sweep.parts import factor
 from dlx_sudoku.search.engines.sweep.plan import Plan
 
@@ -78,6 +80,17 @@ def test_a_frontier_may_have_any_width(width):
     assert layers_of(matrix, TARGET)[-1] == {0: 18}  # the matchings of a hexagon
 
 
+def test_the_engines_agree_on_later_rounds_and_on_hubs():
+    board = Tiling("4x6", ["##/#."], copies=5, gaps=True).problem()
+    [(matrix, _)] = pieces_of(shuffled(board, 1))
+    searches = [OrderSearch(matrix, [256] * 25, target, lambda: None) for target in (TARGET, None)]
+    for _ in range(3):
+        for search in searches:
+            search.log_states = math.inf
+            search.search_more()
+        assert searches[0].best == searches[1].best
+
+
 def test_threads_share_large_layers():
     [(matrix, _)] = pieces_of(partitions(22, [2]))
     assert layers_of(matrix, TARGET, 3)[-1] == {0: 13_749_310_575}  # 21!!
@@ -89,6 +102,8 @@ def test_threads_share_large_layers():
     [
         (dominoes(8, 40), 70),
         (dominoes(10, 10), 252),
+        (Tiling("8x20", "dominoes", copies=80).problem(), 70),
+        (Problem([("r", r), ("c", c)] for r in range(12) for c in range(12)), 924),
         (hard_squares(12, 12), 466),
         (hard_squares(8, 30), 68),
         (Tiling("4x20", "tetrominoes", copies=(0, None)).problem(), 149),
@@ -146,7 +161,9 @@ def fuzz_sweep(seed):
     pool = [core.Layer() for _ in range(3)]
     walkers = core.Walkers(words, 1, [0, 0, 1])
     [(matrix, _)] = pieces_of(dominoes(2, 3))
-    graph = core.Graph(core.Matrix(*matrix.arguments()), [256] * 6)
+    graph = core.Graph(
+        core.Matrix(*matrix.arguments()), [256] * 6, [rng.random() < 0.3 for _ in range(6)]
+    )
     calls = [
         lambda a, b, c: a.reset(words + number(1), 1 + number(3), 1 + number(2), number(50)),
         lambda a, b, c: a.load(rng.randbytes(8 * (a.words + a.digits) * number(4) + number(1))),
@@ -159,7 +176,9 @@ def fuzz_sweep(seed):
         lambda a, b, c: core.Walkers(number(3), number(3), [mask(), number(9)]),
         lambda a, b, c: graph.grow((number(6), number(4), heights() * rng.randrange(2), True)),
         lambda a, b, c: graph.smooth(heights(), number(3)),
-        lambda a, b, c: core.Graph(core.Matrix(*matrix.arguments()), heights()),
+        lambda a, b, c: core.Graph(
+            core.Matrix(*matrix.arguments()), heights(), [False] * (6 + number(1))
+        ),
     ]
     for _ in range(30):
         with suppress(ValueError, TypeError, OverflowError):

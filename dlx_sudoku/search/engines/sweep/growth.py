@@ -2,7 +2,8 @@
 
 An order is grown one *pivot* at a time: the pivot is an item, and all its options that are left
 come next. Each pivot is chosen among the open items, so the order spreads through the problem
-however its items are numbered.
+however its items are numbered. A *hub*, such as a piece that fits anywhere on a board, would bring
+in options from all over. So it is a pivot only if no other item will do.
 
 The *width* of a frontier is a guess at the logarithm of its number of states. Each open item adds
 the bits of its own states, but less if nearly all or nearly none of its options have been passed,
@@ -45,7 +46,8 @@ class Rule(NamedTuple):
 
     Attributes:
         start: The first pivot.
-        window: How many of the open items are candidates. Of those, the pivot is the one that
+        window: How many of the open items are candidates. If several are, then so are the
+            items that the first one's next option would open. The pivot is the candidate that
             leaves the narrowest frontier. With 0, the items are simply taken by number.
         heights: The candidates are the lowest items, and of equal ones those that opened first.
             Without heights, they are those with the fewest options left that opened last.
@@ -61,8 +63,8 @@ class Rule(NamedTuple):
 class Graph:
     """What all orders of one matrix share. `sizes` has the most that each item adds to a width."""
 
-    def __init__(self, matrix: Matrix, sizes: Sequence[int]) -> None:
-        self.rows, self.holders = matrix.rows(), matrix.holders()
+    def __init__(self, matrix: Matrix, sizes: Sequence[int], is_hub: Sequence[bool]) -> None:
+        self.rows, self.holders, self.is_hub = matrix.rows(), matrix.holders(), is_hub
         self.widths = [
             [int(size * math.sqrt(_evenness(left, total))) for left in range(total + 1)]
             for size, total in zip(sizes, map(len, self.holders), strict=True)
@@ -115,17 +117,25 @@ class _Growth:
         self._order = Order([], [], [], [0] * len(self._left), [0] * len(self._left))
 
     def grow(self) -> Order:
-        start, window, heights, _ = self._rule
-        for item in (*range(start, len(self._left)), *range(start)):
+        by_number = *range(self._rule.start, len(self._left)), *range(self._rule.start)
+        for item in sorted(by_number, key=self._graph.is_hub.__getitem__):
             self._take(item)
-            while window and self._open:
-                keys = (((heights or self._left)[i], age, i) for i, age in self._open.items())
-                candidates = (
-                    (self._widening(pivot), height if heights else 0, age, pivot)
-                    for height, age, pivot in heapq.nsmallest(window, keys)
-                )
-                self._take(min(candidates)[-1])
+            while self._rule.window and self._open:
+                self._take(min(self._candidates(), key=self._widening))
         return self._order
+
+    def _candidates(self) -> list[int]:
+        """Of equally good ones, the pivot is the first."""
+        graph, (_, window, heights, _) = self._graph, self._rule
+        keys = (
+            (graph.is_hub[i], (heights or self._left)[i], age, i) for i, age in self._open.items()
+        )
+        ranked = heapq.nsmallest(window, keys)
+        items = [item for is_hub, *_, item in ranked if is_hub == ranked[0][0]]
+        ahead = graph.rows[self._options_left(items[0])[0]] if window > 1 else []
+        if not heights:
+            items.sort(key=self._open.__getitem__)
+        return items + [item for item in ahead if item not in self._open and not graph.is_hub[item]]
 
     def _change(self, item: int, passed: int) -> int:
         """How much wider the frontier gets when so many more of an item's options are passed."""

@@ -11,10 +11,13 @@ No one rule suits all problems, so each round grows orders of two kinds. The bes
 The random numbers are the same on every run, so the order depends on the matrix alone.
 """
 
+import bisect
 import math
 import random
+from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from itertools import accumulate
+from typing import TYPE_CHECKING, TypeVar
 
 from dlx_sudoku.search.engines.core import compiled, native
 from dlx_sudoku.search.engines.sweep.growth import BIT, TOP, Graph, Order, Rule
@@ -23,6 +26,9 @@ from dlx_sudoku.search.matrix import Matrix
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
+Value = TypeVar("Value")
+
+HUB_RATIO = 4
 SMOOTHING_ROUNDS = 32
 HEIGHT_WINDOWS = 4, 8, 2  # A small window keeps to the heights, and a large one cuts corners.
 HUGGING_WINDOW, WIDE_WINDOW = 16, 48
@@ -51,10 +57,13 @@ class OrderSearch:
         target: "Target | None",
         check: Callable[[], None],
     ) -> None:
-        self._check = check
+        self._check, is_hub = check, _hubs(matrix)
         self._graph: Graph = (
-            native().Graph(compiled(matrix), sizes) if target else Graph(matrix, sizes)
+            native().Graph(compiled(matrix), sizes, is_hub)
+            if target
+            else Graph(matrix, sizes, is_hub)
         )
+        self._starts = [item for item, flag in enumerate(is_hub) if not flag]
         self._rng, self._flat = random.Random(0), [0] * matrix.item_count
         self.rounds, self.log_states = 0, math.inf
         self._try(Rule(0, window=0))
@@ -62,22 +71,28 @@ class OrderSearch:
 
     def search_more(self) -> None:
         """Do one more round."""
-        rng = self._rng
-        heights = self._distances(int(rng.random() * len(self._flat)))
-        heights = self._distances(heights.index(max(heights)))  # The farthest item is at an end.
+        heights = self._distances(self._pick(self._starts))
+        heights = self._distances(self._highest(heights))  # The farthest item is at an end.
         if self.rounds > 0:
-            tilt, groups = TILTS[int(rng.random() * len(TILTS))], len(self.best.ends)
+            groups = len(self.best.ends)
+            tilt = self._pick(TILTS) * groups / (max(heights) + 1)
             pairs = zip(self.best.last, heights, strict=True)
-            scale = tilt * groups / (max(heights) + 1)
-            heights = [int(TOP / 2 * (own + scale * other) / groups) for own, other in pairs]
+            heights = [int(TOP / 2 * (own + tilt * other) / groups) for own, other in pairs]
         heights = self._graph.smooth(heights, SMOOTHING_ROUNDS)
-        ends = heights.index(min(heights)), heights.index(max(heights))
+        ends = min(self._starts, key=heights.__getitem__), self._highest(heights)
         self._try(Rule(ends[0], HEIGHT_WINDOWS[self.rounds % len(HEIGHT_WINDOWS)], heights))
-        last = self._try(Rule(ends[self.rounds % 2], HUGGING_WINDOW)).last
+        hugging = self._try(Rule(ends[self.rounds % 2], HUGGING_WINDOW))
         if self.rounds > 0:  # Such an order ends in a corner, which has two edges to run along.
             for mirrored in (False, True):
-                self._try(Rule(last.index(max(last)), WIDE_WINDOW, mirrored=mirrored))
+                self._try(Rule(self._highest(hugging.last), WIDE_WINDOW, mirrored=mirrored))
         self.rounds += 1
+
+    def _pick(self, values: Sequence[Value]) -> Value:
+        """Python promises the same numbers in every version for `random`, but not for `choice`."""
+        return values[int(self._rng.random() * len(values))]
+
+    def _highest(self, heights: list[int]) -> int:
+        return max(self._starts, key=heights.__getitem__)
 
     def _distances(self, start: int) -> list[int]:
         """Numbers that rise with each item's distance from this one."""
@@ -92,3 +107,11 @@ class OrderSearch:
         if (guess := log_states(order.widths)) < self.log_states:
             self.best, self.log_states = order, guess
         return order
+
+
+def _hubs(matrix: Matrix) -> list[bool]:
+    """Whether each item has far more options than the item of a typical entry has."""
+    held = Counter(matrix.items)
+    counts = sorted(held.values())
+    typical = counts[bisect.bisect_left(list(accumulate(counts)), len(matrix.items) / 2)]
+    return [held[item] > HUB_RATIO * typical for item in range(matrix.item_count)]
