@@ -18,10 +18,11 @@ from dlx_sudoku.search.engines.interface import Label
 from dlx_sudoku.search.engines.sweep.parts import Piece, factor
 from dlx_sudoku.search.engines.sweep.passes import Sweep, TooLarge
 from dlx_sudoku.search.engines.sweep.plan import Plan
-from dlx_sudoku.search.matrix import Matrix, Subproblem
+from dlx_sudoku.search.matrix import Matrix, Part, Subproblem
 from dlx_sudoku.search.questions.counting import count_solutions
-from dlx_sudoku.search.questions.listing import new_crew, next_solutions
+from dlx_sudoku.search.questions.listing import next_solutions
 from dlx_sudoku.search.running.counters import MEMO_BYTES
+from dlx_sudoku.search.running.crew import Crew
 from dlx_sudoku.search.running.forks import probe
 from dlx_sudoku.search.running.job import ROUND_SECONDS, Job
 from dlx_sudoku.search.running.sweeping import job_for
@@ -136,7 +137,8 @@ def is_solvable(job: Job) -> bool:
 
 def every_solution(job: Job, labels: tuple[Label, ...]) -> Iterator[list[tuple[Label, ...]]]:
     """Yield all solutions, in lists. The labels need not differ from each other."""
-    crew, total = new_crew(job), 0
+    crew, total = Crew(partial(new_search, job.matrix, job.target), job.workers), 0
+    crew.assign([Part(*job.root)])
     while not crew.done:
         job.deadline.check()
         found = next_solutions(crew, labels, job.round_seconds, LISTED_AT_ONCE * job.workers)

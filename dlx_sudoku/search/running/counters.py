@@ -68,9 +68,6 @@ class SearchCounter(Crew):
         self.work(step, seconds)
 
 
-LocalCounter = SearchCounter
-
-
 def finish_count(
     job: Job, counter: Counter, limit: float, after_round: Callable[[], None] = lambda: None
 ) -> int:

@@ -6,7 +6,7 @@ import random
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from types import SimpleNamespace
 
 import pytest
@@ -18,8 +18,7 @@ from dlx_sudoku import InputError, Problem, SearchTimeout, Tiling
 from dlx_sudoku.search.engines.sweep import parts, passes, plan
 from dlx_sudoku.search.matrix import Part
 from dlx_sudoku.search.questions import dividing, marginals, sampling
-from dlx_sudoku.search.running import counters, racing, remote, rivals
-from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running import counters, racing
 
 DOMINOES_12 = 53_060_477_521_960_000
 DOMINOES_16 = 2_444_888_770_250_892_795_802_079_170_816
@@ -29,13 +28,14 @@ DOMINOES_16 = 2_444_888_770_250_892_795_802_079_170_816
 def either_engine(request, use):
     """The sweep has no kernels, so one target stands for all."""
     use(request.param)
+    return request.param
 
 
 @pytest.fixture
 def sweep_only(monkeypatch):
     """A count's search and its rivals make no progress, and no other question begins with them."""
     monkeypatch.setattr(counters.SearchCounter, "advance", lambda *_: None)
-    monkeypatch.setattr(rivals.Rivals, "work", lambda _: [])
+    monkeypatch.setattr(counters.Seconding, "beside", lambda *_: nullcontext())
     monkeypatch.setattr(racing.Race, "_sweeps_turn", lambda *_: 0.01)
     monkeypatch.setattr(parts, "TINY_PART", 1)
     monkeypatch.setattr(sampling, "FEW_OPTIONS", 0)
@@ -72,14 +72,14 @@ def side_by_side(*problems):
 
 
 def test_the_sweep_matches_brute_force(either_engine, sweep_only):
-    for rng, problem, solutions in random_cases(80):
+    for rng, problem, solutions in random_cases(40 if either_engine == "python" else 120):
         assert sorted(solutions) == brute_force(problem)
         assert problem.count() == len(solutions)
         check_questions(rng, problem, solutions)
         assert set(problem.sample(5)) <= set(solutions)
 
 
-def test_branching_and_listing_match_the_search(either_engine, sweep_only, monkeypatch):
+def test_branching_and_listing_match_the_search(sweep_only, monkeypatch):
     monkeypatch.setattr(dividing, "MEMO_BYTES", 200)
     monkeypatch.setattr(marginals, "POSSIBLE_BYTES", 200)
     for rng, problem, solutions in random_cases(25):
@@ -189,46 +189,66 @@ def test_a_sweep_that_does_not_fit_branches(sweep_only):
     assert reports[-1].nodes > 2 * 12**2 * math.comb(12, 6) // 4
 
 
-def count_in_slices(problem, path, **more):
-    """Stop at the first report of each run, as a kill would after a save. Return the runs too."""
+def count_awhile(problem, path, rounds, **more):
+    """Count for so many rounds, and then stop as a timeout would. Return the count if it ends."""
+    reports = []
 
     def stop(progress):
-        if progress.fraction < 1:
+        reports.append(progress)
+        if len(reports) == rounds and progress.fraction < 1:
             raise SearchTimeout("stopped")
 
-    for runs in range(1, 200):
-        with suppress(SearchTimeout):
-            return problem.count(checkpoint=path, progress=stop, **more), runs
-    raise AssertionError("the count makes no progress")
+    with suppress(SearchTimeout):
+        return problem.count(checkpoint=path, progress=stop, **more)
+
+
+@pytest.fixture
+def short_rounds(sweep_only, monkeypatch):
+    """Each round is one batch of the sweep, whatever the clock says."""
+    advance = racing.Race.advance
+
+    def advance_once(race, seconds, limit):
+        race._sweep = race._sweep or race._new_sweep(race._parts, race._total_before)
+        advance(race, 0, limit)
+
+    monkeypatch.setattr(racing.Race, "advance", advance_once)
 
 
 @pytest.mark.parametrize(
-    ("problem", "total", "more"),
+    ("problem", "total", "rounds", "memo_bytes"),
     [
-        (dominoes(16, 16), DOMINOES_16, {}),
-        (dominoes(12, 12), DOMINOES_12, {"memo_bytes": 150_000}),
-        (side_by_side(dominoes(12, 12), dominoes(16, 16)), DOMINOES_12 * DOMINOES_16, {}),
+        (dominoes(8, 8), 12_988_816, 6, 10**9),
+        (dominoes(8, 8), 12_988_816, 150, 9000),
+        (side_by_side(dominoes(6, 6), dominoes(8, 8)), 6728 * 12_988_816, 8, 10**9),
     ],
 )
 def test_a_checkpoint_keeps_a_sweep_that_is_under_way(
-    sweep_only, monkeypatch, tmp_path, problem, total, more
+    short_rounds, tmp_path, problem, total, rounds, memo_bytes
 ):
-    monkeypatch.setattr(Job, "round_seconds", 0.008)
-    found, runs = count_in_slices(problem, tmp_path / "count.json", **more)
-    assert (found, runs > 2) == (total, True)
-    assert "sweep" not in json.loads((tmp_path / "count.json").read_text())
+    runs = (count_awhile(problem, tmp_path / "c", rounds, memo_bytes=memo_bytes) for _ in range(60))
+    assert [next(runs), next(runs), next(filter(None, runs))] == [None, None, total]
+    assert "sweep" not in json.loads((tmp_path / "c").read_text())
 
 
-def test_a_layer_of_another_plan_is_not_used(sweep_only, monkeypatch, tmp_path):
-    with pytest.raises(SearchTimeout):
-        dominoes(20, 20).count(checkpoint=tmp_path / "c", timeout=0.1)
-    notes = json.loads((tmp_path / "c").read_text())
-    race = racing.Race(dominoes(20, 20)._job(None, 1, None, "auto"))
-    for most_groups, is_kept in [(plan.MOST_GROUPS, True), (2, False)]:
-        monkeypatch.setattr(plan, "MOST_GROUPS", most_groups)
-        race.assign([Part((), ())])
-        race.restore(notes)
-        assert (race.notes()["sweep"]["work"]["position"] > 0) == is_kept
+@pytest.mark.parametrize("parts", [1, 2])
+def test_work_that_was_planned_in_another_way_is_done_again(
+    short_rounds, monkeypatch, tmp_path, parts
+):
+    problem = side_by_side(*[dominoes(8, 8), dominoes(2, 2)][:parts])
+    assert count_awhile(problem, tmp_path / "c", 15) is None
+    monkeypatch.setattr(plan, "MOST_GROUPS", 2)
+    monkeypatch.setattr("dlx_sudoku.search.engines.sweep.parts.TINY_PART", 1000)
+    assert problem.count(checkpoint=tmp_path / "c") == 12_988_816 * parts
+
+
+def test_a_sweep_that_started_over_is_saved_with_its_new_plan(short_rounds, monkeypatch, tmp_path):
+    monkeypatch.setattr(plan, "LEAST_GAIN", -1)
+    monkeypatch.setattr(plan, "STATES_PER_ROUND", 0.2)
+    positions = []
+    while count_awhile(dominoes(8, 8), tmp_path / "c", 5) is None:
+        positions.append(json.loads((tmp_path / "c").read_text())["sweep"]["work"])
+        assert len(positions) < 20
+    assert positions[-1]["rounds"] > 1
 
 
 def test_a_search_that_was_saved_is_finished_by_a_sweep(tmp_path):
@@ -237,12 +257,19 @@ def test_a_search_that_was_saved_is_finished_by_a_sweep(tmp_path):
     assert dominoes(16, 16).count(checkpoint=tmp_path / "c", timeout=60) == DOMINOES_16
 
 
-def test_tasks_sweep_and_hand_back_halves():
-    waiting = [Part((), ())]
-    outcome = remote.count_awhile(dominoes(24, 24)._model.matrix, waiting, 0.2, "auto", 2**28)
-    assert (outcome.solutions, [part.share for part in outcome.rest]) == (0, [0.5, 0.5])
-    with ThreadPoolExecutor(2) as pool:
-        assert dominoes(16, 16).count(executor=pool, timeout=60) == DOMINOES_16
+def test_a_task_that_cannot_finish_its_sweep_hands_back_halves(short_rounds):
+    race = racing.Race(dominoes(8, 8)._job(None, 1, None, "auto"))
+    race.assign([Part((), ())])
+    race._marks.append(racing._Mark(1, 0))  # The search has got nowhere in a second.
+    race.advance(0, math.inf)
+    race.wind_up()
+    halves = [dominoes(8, 8).given(include=i, exclude=e).count() for i, e, _ in race.rest()]
+    assert (race.total, len(halves), sum(halves)) == (0, 2, 12_988_816)
+
+
+def test_a_count_on_an_executor_sweeps_too():
+    with ThreadPoolExecutor(1) as pool:
+        assert dominoes(16, 16).count(executor=pool, workers=1, timeout=60) == DOMINOES_16
 
 
 def test_a_sweep_makes_do_with_the_memory_that_there_is(sweep_only, monkeypatch):
@@ -300,7 +327,7 @@ def test_timeouts_and_progress(question):
     reports, began = [], time.monotonic()
     ask = getattr(side_by_side(dominoes(2, 2), dominoes(24, 24)), question)
     with pytest.raises(SearchTimeout) as caught:
-        ask(*[5] * (question == "sample"), timeout=0.3, progress=reports.append)
+        ask(*[5] * (question == "sample"), timeout=0.15, progress=reports.append)
     assert time.monotonic() - began < 5
     assert question == "count" or caught.value.partial == ([] if question == "sample" else None)
     fractions = [report.fraction for report in reports]
@@ -308,11 +335,14 @@ def test_timeouts_and_progress(question):
     assert fractions[-1] < 1
 
 
-def test_possible_keeps_what_it_found_by_a_timeout():
-    board = dominoes(30, 30)
+def test_possible_keeps_what_it_found_by_a_timeout(monkeypatch):
+    monkeypatch.setattr(marginals, "HEAD_START", 0)
+    monkeypatch.setattr(marginals, "POSSIBLE_BYTES", 1)
+    problem = dominoes(8, 8)
+    job = problem._job(None, 1, lambda report: report.solutions and job.deadline.end(), "auto")
     with pytest.raises(SearchTimeout) as caught:
-        Problem({**board.options, "odd": [(5, 5), (6, 6)]}).possible(timeout=0.3)
-    assert set() < caught.value.partial <= set(board.options)
+        marginals.find_possible(job, tuple(problem.options))
+    assert set() < caught.value.partial < set(problem.options)
 
 
 def test_the_problem_without_items():
