@@ -1,4 +1,4 @@
-"""A fuzzer for the compiled core's backtracking search and its sudoku functions.
+"""A fuzzer for the compiled core's searches and its sudoku functions.
 
 Most runs pass only valid arguments. Then no call may raise, and small searches must agree with the
 Python engine. The other runs put wild numbers among the arguments, for which a call may also raise
@@ -12,11 +12,12 @@ import math
 import random
 import sys
 import time
-from itertools import accumulate
+from itertools import accumulate, islice
 
 import _dlx_sudoku as core
 
 from dlx_sudoku.search.engines.dancing_links import DancingLinks
+from dlx_sudoku.search.engines.proofs import find_proof
 from dlx_sudoku.search.matrix import Matrix
 
 
@@ -156,10 +157,34 @@ def check_against_python(matrix, search, job, subproblem):
     assert search.done
 
 
+def fuzz_rivals(rng):
+    """The learning search lists what backtracking does, and no proof denies a solution."""
+    if not (matrix := rng.attempt(lambda: random_matrix(rng))):
+        return
+    labels, target = tuple(range(matrix.option_count)), core.targets()[-1]
+    subproblem = [rng.sample(labels, rng.choice([0, 0, 1])) for _ in "ab"]
+    learner, found = core.Learner(matrix.compiled, *subproblem, rng.choice([1, 5, 500])), []
+    while not learner.done and len(found) < 40 and learner.steps < 10**6:
+        if (solution := learner.advance(learner.steps + rng.choice([1, 999, 10**5]))) is not None:
+            found.append(tuple(solution))
+    assert len(set(found)) == len(found)
+    search = core.Search(matrix.compiled, target, None, None)
+    for solution in found[:3]:
+        search.start(solution, sorted(set(labels).difference(solution)))
+        assert search.count(100, 9) == 1
+    search.start(*subproblem)
+    listed = search.enumerate(labels, 0.01, 41, math.inf)
+    if learner.done:
+        assert set(listed) == set(found) if search.done else set(listed) <= set(found)
+    proof = any(islice(find_proof(matrix, target), 6))
+    assert not (proof and (found or listed))
+
+
 def fuzz(seed):
     rng = Draws(seed)
     fuzz_sudoku_functions(rng)
     fuzz_search(rng)
+    fuzz_rivals(rng)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from dlx_sudoku.dlx import Problem
@@ -21,6 +21,16 @@ from dlx_sudoku.tiling.symmetry import Case, cases, mirror_twins
 from dlx_sudoku.tiling.tasks import NO_TILING, Piece, Task, wrong_area
 
 MAX_ENTRIES = 30_000_000  # The limit on the board's cells times the cells of all orientations.
+
+
+class _Lazy(dict[int, Placement | None]):
+    """Placements by label, each made when it is first needed. A lookup is quicker than a cache."""
+
+    def __init__(self, make: Callable[[int], Placement | None]) -> None:
+        self._make = make
+
+    def __missing__(self, label: int) -> Placement | None:
+        return self.setdefault(label, self._make(label))
 
 
 class Statement:
@@ -127,15 +137,18 @@ class Statement:
 
     def decoder(self, task: Task) -> Callable[[Iterable[int]], Arrangement]:
         """Return a function that turns a solution of the task's problem into an Arrangement."""
+        board, placements = self.board, _Lazy(partial(self._unless_gap, task))
+        cells, grid, wrap = board.cells, board.grid.name, board.wrap
 
-        @cache
-        def placement(label: int) -> Placement | None:
-            is_gap = task.spots[label][0] == len(self.names)
-            return None if is_gap else self._placement(task.spots[label], task)
+        def decode(labels: Iterable[int]) -> Arrangement:
+            chosen = filter(None, map(placements.__getitem__, labels))
+            return Arrangement(cells, (*self.placed, *chosen), grid=grid, wrap=wrap)
 
-        return lambda labels: self.arrangement(
-            (*self.placed, *filter(None, map(placement, labels)))
-        )
+        return decode
+
+    def _unless_gap(self, task: Task, label: int) -> Placement | None:
+        is_gap = task.spots[label][0] == len(self.names)
+        return None if is_gap else self._placement(task.spots[label], task)
 
     def _placement(self, spot: Spot, task: Task) -> Placement:
         return Placement(self.names[spot[0]], [task.cells[cell] for cell in spot[1]])
