@@ -129,6 +129,8 @@ def run_in_this_process(args, stdin):
             status = main(args)
         except SystemExit as stop:
             status = stop.code
+        if status > 128:  # The command caught a signal that was meant for pytest.
+            raise KeyboardInterrupt
         for name in ("stdout", "stderr"):
             files[name].seek(0)
         return subprocess.CompletedProcess(

@@ -4,6 +4,7 @@ import pytest
 from fuzzing import Draws, fuzz
 
 
+@pytest.mark.no_cover
 def test_the_core_withstands_the_fuzzer():
     for seed in range(300):
         fuzz(seed)
