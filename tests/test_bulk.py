@@ -14,13 +14,15 @@ from dlx_sudoku import Layout, Sudoku, count_many, generate_grids, solve_many
 from dlx_sudoku.search.running.flattening import flattened
 
 
-def in_threads(iterator, n):
+def in_threads(iterator, n, pause=0):
     """All the values that n threads take from one iterator."""
     taken = []
 
     def take():
         for value in iterator:
             taken.append(value)
+            if pause:
+                time.sleep(pause)
 
     threads = [threading.Thread(target=take) for _ in range(n)]
     for thread in threads:
@@ -31,7 +33,7 @@ def in_threads(iterator, n):
 
 
 def run_python(code):
-    program = f"import os, time\nfrom dlx_sudoku import *\nPUZZLE = {PUZZLE!r}\n{code}"
+    program = f"import atexit, os, threading\nPUZZLE = {PUZZLE!r}\n{code}"
     command = [sys.executable, "-W", "ignore::DeprecationWarning", "-c", program]
     return subprocess.run(command, capture_output=True, text=True, timeout=60, check=True).stdout
 
@@ -58,12 +60,12 @@ def test_the_results_before_an_error_in_the_input_are_kept(workers, good):
 
 def test_threads_share_the_values_of_flattened_lists():
     def lists():
-        for start in range(0, 6000, 20):
-            time.sleep(1e-5)  # so that the other threads come to wait for this list
+        for start in range(0, 600, 20):
+            time.sleep(1e-3)  # so that the other threads come to wait for this list
             yield list(range(start, start + 20))
             yield []
 
-    assert sorted(in_threads(flattened(lists()), 4)) == list(range(6000))
+    assert sorted(in_threads(flattened(lists()), 4, pause=1e-4)) == list(range(600))
 
 
 def test_threads_share_the_results():
@@ -87,6 +89,7 @@ def test_fewer_threads_serve_if_no_more_can_start(monkeypatch, allowed):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_both_sides_of_a_fork_get_the_rest_of_the_results():
     code = """
+from dlx_sudoku import count_many
 counts = count_many(["." * 81] * 200, limit=300, workers=2)
 first = next(counts)
 child = os.fork()
@@ -96,18 +99,14 @@ os.waitpid(child, 0) if child else os._exit(0)
     assert run_python(code).split() == ["60000", "60000"]
 
 
-def test_an_unfinished_iterator_neither_hangs_nor_aborts_the_exit():
+def test_an_unfinished_iterator_leaves_no_thread_running_at_exit():
     code = """
+atexit.register(lambda: print(threading.active_count()))  # This runs after our own handler.
+from dlx_sudoku import count_many
 counts = count_many([PUZZLE] * 16 + ["." * 81] * 99, limit=None, workers=2)
 print(next(counts))
-
-time.sleep(0.05)
-class Slow:  # keeps the exiting interpreter busy while the threads come back from the core
-    def __del__(self, sleep=time.sleep):
-        sleep(0.3)
-slow = Slow()
 """
-    assert run_python(code) == "1\n"
+    assert run_python(code).split() == ["1", "1"]
 
 
 def test_a_hexadecimal_string_is_not_read_in_the_symbols_of_another():
