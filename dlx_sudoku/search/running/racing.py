@@ -6,10 +6,11 @@ share of that time, and gets nearly all the time if its own forecast is the shor
 finish gives the answer. The clock decides only who works, and never what the answer is.
 """
 
-import bisect
 import math
 import time
+from collections import deque
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from dlx_sudoku.search.matrix import Part
@@ -22,7 +23,7 @@ TRIAL_SHARE = 0.04  # of the search's whole time, for a sweep that does not look
 FAVORITES_LEAD = 32  # A sweep that looks better gets so many times as long as the search.
 PLANNING_LEAD = 2  # The first plan, before which nothing is known, may take so many times as long.
 LIMIT_IN_REACH = 10**9  # The search may well reach a lower limit, so it keeps half of the time.
-MEMO_SHARE = 4  # The search's memo gets this fraction of the memory, and the sweep the rest.
+MEMO_SHARE = 4  # The search's memo gets one byte in so many, and the sweep the rest.
 
 
 class _Mark(NamedTuple):
@@ -33,7 +34,10 @@ class _Mark(NamedTuple):
 
 
 class Race:
-    """A Counter that is a search and a sweep. Its total and its rest are those of the leader.
+    """A Counter that is a search and a sweep.
+
+    Its total and its rest are those of the *leader*, which is the one that has counted more. The
+    *favorite* is the one with the shorter forecast.
 
     Args:
         job: The matrix, and how to work on it.
@@ -64,7 +68,8 @@ class Race:
         self._search.total = self.total
         self._search.assign(self._parts)
         self._drop_sweep()
-        self._marks: list[_Mark] = []
+        # The first mark is the latest one from the first half of the search's time.
+        self._marks = deque([_Mark(0, self._search.fraction)])
         self._may_sweep = self._sweep_bytes > 0
 
     def rest(self) -> list[Part]:
@@ -97,14 +102,14 @@ class Race:
             else:
                 self._run_search(seconds)
             if self._sweep:
-                self._leader = max(self._search, self._sweep, key=self._standing)
+                self._leader = max(self._search, self._sweep, key=attrgetter("done", "total"))
             self.total, seconds = self._leader.total, end - time.monotonic()
             if seconds <= 0 or self.done or self.total >= limit or not self._may_sweep:
                 return
             self._sweep = self._sweep or self._new_sweep(self._parts, self._total_before)
 
     def wind_up(self) -> None:
-        """Make the rest something that another race can finish sooner. This one has ended."""
+        """End a task's race. A sweep cannot be handed on, so a favorite is cut in two."""
         sweep = self._sweep if self._sweep_is_favorite() and not self.done else None
         if sweep and (sweep.finished_share or sweep.branch()):
             self._leader, self.total = sweep, sweep.total
@@ -141,33 +146,29 @@ class Race:
         self._other_nodes += self._sweep.nodes if self._sweep else 0
         self._sweep, self._leader, self._may_sweep = None, self._search, False
 
-    def _standing(self, counter: Counter) -> tuple[bool, int]:
-        return counter.done, counter.total
-
     def _run_search(self, seconds: float) -> None:
         if self._may_sweep:  # Its turns grow, so that its forecast is heard early but not often.
             seconds = min(seconds, max(self._search_seconds / 4, HEAD_START_SECONDS))
         began = time.monotonic()
         self._search.advance(seconds, self._limit)
         if self._may_sweep and not self._search.done:
-            spent = self._search_seconds + time.monotonic() - began
+            spent = self._search_seconds + max(time.monotonic() - began, 1e-9)
             self._marks.append(_Mark(spent, self._search.fraction))
+            while self._marks[1].seconds <= spent / 2:
+                self._marks.popleft()
 
     @property
     def _search_seconds(self) -> float:
-        return self._marks[-1].seconds if self._marks else 0
+        return self._marks[-1].seconds
 
     def _search_forecast(self) -> float:
         """The seconds that the search still needs, at its pace in the latter half of its time."""
-        if not self._marks:
-            return 0
-        now = self._marks[-1]
-        half = bisect.bisect(self._marks, (now.seconds / 2,))
-        then = self._marks[half - 1] if half else _Mark(0, 1 - sum(p.share for p in self._parts))
-        pace = max(now.fraction - then.fraction, 1e-18) / (now.seconds - then.seconds + 1e-9)
+        then, now = self._marks[0], self._marks[-1]
+        gained = max(now.fraction - then.fraction, 1e-18)  # Less would be lost in rounding.
+        to_the_end = (now.seconds - then.seconds) * (1 - now.fraction) / gained
         # With a limit, the search may end at any moment, even if it has found nothing so far.
         found = min(self._search.total - self._total_before, 1e30) + 0.1
-        return min((1 - now.fraction) / pace, now.seconds * min(self._limit, 1e60) / found)
+        return min(to_the_end, now.seconds * min(self._limit, 1e60) / found)
 
     def _sweep_is_favorite(self) -> bool:
         return self._sweep is not None and self._sweep.forecast() < self._search_forecast()

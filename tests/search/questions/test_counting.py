@@ -17,7 +17,7 @@ from models import KNUTH, brute_force, dominoes, partitions, queens, random_prob
 from dlx_sudoku import InputError, Problem, SearchTimeout, Tiling
 from dlx_sudoku.search.engines.sweep import parts, passes, plan
 from dlx_sudoku.search.matrix import Part
-from dlx_sudoku.search.questions import dividing, marginals, sampling
+from dlx_sudoku.search.questions import counting, dividing, marginals, sampling
 from dlx_sudoku.search.running import counters, racing
 
 DOMINOES_12 = 53_060_477_521_960_000
@@ -37,6 +37,7 @@ def sweep_only(monkeypatch):
     monkeypatch.setattr(counters.SearchCounter, "advance", lambda *_: None)
     monkeypatch.setattr(counters.Seconding, "beside", lambda *_: nullcontext())
     monkeypatch.setattr(racing.Race, "_sweeps_turn", lambda *_: 0.01)
+    monkeypatch.setattr(counting, "TINY", -1)
     monkeypatch.setattr(parts, "TINY_PART", 1)
     monkeypatch.setattr(sampling, "FEW_OPTIONS", 0)
     monkeypatch.setattr(marginals, "HEAD_START", 0)
@@ -103,6 +104,13 @@ def test_samples_of_independent_parts_are_uniform(sweep_only):
     assert drawn.keys() == set(problem.solutions())
     assert scipy.stats.chisquare(list(drawn.values())).pvalue > 0.001
     assert side_by_side(dominoes(3, 3), queens(5)).sample(3) == []
+    assert dominoes(1, 100).sample(2) == [tuple(range(0, 99, 2))] * 2
+
+
+def test_a_wide_problem_without_a_solution_is_not_cut_up_for_ever(monkeypatch):
+    monkeypatch.setattr(dividing, "MEMO_BYTES", 10_000)
+    board = dominoes(20, 20, without=[(0, 0), (19, 19)])
+    assert (board.sample(1, timeout=60), board.count_by(timeout=60)) == ([], {})
 
 
 @pytest.mark.parametrize(
@@ -315,6 +323,16 @@ def test_the_slower_of_search_and_sweep_gets_little_time(monkeypatch):
         while not race.done:
             race.advance(0.08, math.inf)
         assert 10 <= clock[0] < 10.7
+
+
+def test_a_sweep_that_branches_and_loses_is_dropped():
+    race = racing.Race(queens(12)._job(None, 1, None, "auto"), 4000)
+    race.assign([Part((), ())])
+    race.restore({})
+    while not race._sweep.has_branched:
+        race._sweep.advance(1, math.inf)
+    race.advance(0, math.inf)
+    assert race.notes() == {}
 
 
 def test_a_limit_is_honored():
