@@ -61,15 +61,19 @@ class Attempt:
     @cached_property
     def search_nodes(self) -> int:
         """An estimate of the size of the search tree."""
-        job, rng, total = self._job, random.Random(0), 0
-        search = new_search(job.matrix, job.target)
-        for _ in range(PROBES):
-            for _, nodes in probe(search, job.root, rng):
-                job.deadline.check()
-                if nodes > ENDLESS:
-                    return nodes
-            total += nodes
-        return total // PROBES
+        return estimate_nodes(self._job, PROBES, ENDLESS)
+
+
+def estimate_nodes(job: Job, probes: int, enough: int) -> int:
+    """Estimate the size of the search tree. Stop at once if any probe finds more than `enough`."""
+    search, rng, total = new_search(job.matrix, job.target), random.Random(0), 0
+    for _ in range(probes):
+        for _, nodes in probe(search, job.root, rng):
+            job.deadline.check()
+            if nodes > enough:
+                return nodes
+        total += nodes
+    return total // probes
 
 
 class Question(ABC, Generic[Answer]):

@@ -24,6 +24,7 @@ from dlx_sudoku.search.matrix import Part, Subproblem
 from dlx_sudoku.search.questions.dividing import (
     KEPT_BYTES,
     Attempt,
+    estimate_nodes,
     is_solvable,
     piece_jobs,
     with_partial,
@@ -34,7 +35,7 @@ from dlx_sudoku.search.running.forks import Fork
 from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.running.racing import Race
 
-FEW_OPTIONS = 64  # A problem with so few is searched before a sweep could be planned.
+FEW_OPTIONS, FEW_NODES, PROBES = 64, 1000, 4
 LISTED_PER_DRAW = 64  # A subtree with so few solutions is quicker to list than to count again.
 DRAWS_PER_CHECK = 50_000  # between looks at the clock
 
@@ -43,10 +44,10 @@ def sample_solutions(
     job: Job, labels: tuple[Label, ...], n: int, rng: random.Random
 ) -> list[tuple[Label, ...]]:
     """Draw n solutions with replacement."""
-    if n == 0 or job.matrix.option_count <= FEW_OPTIONS:
-        return _by_searching(job, labels, n, rng)
     samples: list[list[int]] = []
     with with_partial([]):
+        if n == 0 or _is_small(job):
+            return _by_searching(job, labels, n, rng)
         factors = factor(job.matrix, job.root, job.deadline.check)
         if factors is None or not factors.pieces:
             return _by_searching(job, labels, n, rng)
@@ -61,8 +62,14 @@ def sample_solutions(
     return [tuple(map(labels.__getitem__, sorted(sample))) for sample in samples]
 
 
+def _is_small(job: Job) -> bool:
+    """Whether the search would end before a sweep could be planned."""
+    few_options = job.matrix.option_count <= FEW_OPTIONS
+    return few_options or estimate_nodes(job, PROBES, FEW_NODES) <= FEW_NODES
+
+
 def _sample_piece(job: Job, n: int, rng: random.Random) -> Sequence[Sequence[int]]:
-    if job.matrix.option_count > FEW_OPTIONS:
+    if not _is_small(job):
         attempt, draw = Attempt(job), partial(_draw_ranks, job, n, rng)
         with suppress(TooLarge):
             return ranked_solutions(attempt.sweep, KEPT_BYTES, attempt.tick, draw)
@@ -83,6 +90,7 @@ def _draw_ranks(job: Job, n: int, rng: random.Random, total: int) -> list[int]:
 def _by_searching(
     job: Job, labels: tuple[Label, ...], n: int, rng: random.Random
 ) -> list[tuple[Label, ...]]:
+    """Draw n solutions, numbered in the order of the search."""
     counter = Race(job)
 
     def count(node: Subproblem) -> int:
@@ -99,7 +107,7 @@ def _by_searching(
     draws = _draw_ranks(job, n, rng, total)
     found: dict[int, tuple[Label, ...]] = {}
     search = new_search(job.matrix, job.target)
-    lister = Crew(partial(new_search, job.matrix, job.target), 1)  # one thread keeps the order
+    lister = Crew(partial(new_search, job.matrix, job.target), 1)  # One thread keeps the order.
 
     def take_by_listing(node: Subproblem, first: int, ranks: list[int]) -> None:
         lister.assign([Part(*node)])

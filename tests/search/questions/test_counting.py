@@ -39,7 +39,7 @@ def sweep_only(monkeypatch):
     monkeypatch.setattr(racing.Race, "_sweeps_turn", lambda *_: 0.01)
     monkeypatch.setattr(counting, "TINY", -1)
     monkeypatch.setattr(parts, "TINY_PART", 1)
-    monkeypatch.setattr(sampling, "FEW_OPTIONS", 0)
+    monkeypatch.setattr(sampling, "_is_small", lambda _: False)
     monkeypatch.setattr(marginals, "HEAD_START", 0)
 
 
