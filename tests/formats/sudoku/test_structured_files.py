@@ -52,6 +52,7 @@ DOCUMENTS = {
     "deep": ({"new": {"grids": [{"value": nested(A), "answer": nested(GRIDS[0])}]}}, [A]),
     "an id as the puzzle": ({"puzzle": 7, "givens": A, "layout": {"rows": 9}}, [A]),
     "grid is the solution": ({"grid": GRIDS[0], "start": A}, [A]),
+    "an empty name": ({"question": "", "board": A}, [A]),
     "progress": ({"state": B, "Puzzle": A}, [A]),
     "finished, by name": ({"other": GRIDS[1], "puzzle": GRIDS[0]}, GRIDS[:1]),
     "only solutions": ([{"id": 1, "solution": GRIDS[0]}], GRIDS[:1]),
@@ -89,6 +90,12 @@ def tagged(tag, values):
 )
 def test_xml(text):
     assert read(text) == read(text, format="xml") == [A, B]
+
+
+def test_larger_grids_in_json():
+    grids = list(generate_grids(2, seed=1, layout=Layout(size=16)))
+    for value in ([g.rows for g in grids], [list(g.cells) for g in grids], list(map(str, grids))):
+        assert sudokus(json.dumps({"grids": value})) == grids
 
 
 def test_a_fault_in_a_document_has_its_line():
@@ -174,6 +181,7 @@ def test_plain_text():
         assert read(f"{title}\n{A}\n{title}\n{block(B)}{title}") == [A, B]
         assert read(f"{title}\n{small}\n{title}\n{small}") == [small] * 2
     assert read(padded) == [small]
+    assert read(" ".join(rows(GRIDS[0]))) == GRIDS[:1]
     assert read(":0000:x:" + A.replace("3", "+3") + ":314 916::") == [A]
     assert read(block(A).replace("3", "+3")) == [A]
     assert read(f"{A}\n1. Round: 1 - Mark given (Row: 1 - Column: 2 - Value: 7)\n{B}") == [A, B]
