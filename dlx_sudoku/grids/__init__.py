@@ -30,7 +30,7 @@ BULK, BULK_SHARE, FEWEST_PARTIAL_GRIDS = 250_000, 4000, 250
 MOST_DEFAULT_COPIES = 8 * COPIES_AT_ONCE
 LARGEST_COUNTED = 9  # Larger layouts without cages have millions of grids, if they have any.
 MOST_COUNTED = 100_000  # Past so many solutions, a layout is taken to have as many as are wanted.
-FIRST_PATIENCE, MOST_PATIENCE = 2000, 1_000_000
+FIRST_PATIENCE, MOST_PATIENCE = 2000, 300_000
 NONE_FOUND = "no grid that meets the rules of this layout was found; there may be none"
 
 
@@ -182,7 +182,7 @@ class GridMaker:
         if self.counts["solutions"]:
             return []
         if self._solver.gave_up:
-            self._patience += self._patience // 16
+            self._patience += self._patience // 2
             if self._patience > MOST_PATIENCE:
                 raise InputError(NONE_FOUND)
         elif self._renames and not self.transforms.seed_boxes:
