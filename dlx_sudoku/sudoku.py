@@ -15,6 +15,7 @@ from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
 from dlx_sudoku.layout import CLASSIC, Layout, alphabet_of, check_layout, constraints_of
 from dlx_sudoku.layout.cages import digit_sets
 from dlx_sudoku.layout.cells import read_numbers, read_text
+from dlx_sudoku.layout.lemmas import with_lemmas
 from dlx_sudoku.layout.marks import (
     Candidates,
     after_step,
@@ -24,7 +25,6 @@ from dlx_sudoku.layout.marks import (
     reopened,
     show_marks,
 )
-from dlx_sudoku.layout.presence import with_presence
 from dlx_sudoku.layout.rules import Item, Label, Model, Rules
 from dlx_sudoku.layout.solving import count_cells, solve_cells, why_unsolvable
 from dlx_sudoku.search.engines.core import Engine, target_for
@@ -191,7 +191,7 @@ class Sudoku:
         """
         rules = rules_of(self.layout)
         most = NO_LIMIT if limit is None else whole_number(limit, "limit")
-        job = Job(with_presence(rules).matrix, WHOLE, timeout, workers, progress, engine)
+        job = Job(with_lemmas(rules).matrix, WHOLE, timeout, workers, progress, engine)
         head_start = Deadline(min(job.deadline.left / 2, HEAD_START))
         try:
             (count,) = count_cells(rules, self.cells, most, job.target, head_start, self._marks)
@@ -318,7 +318,7 @@ class Sudoku:
 
     def _searched(self) -> "Problem[Label]":
         """The problem in the form that is quickest to search."""
-        return with_presence(rules_of(self.layout)).problem(self.cells, self._marks)
+        return with_lemmas(rules_of(self.layout)).problem(self.cells, self._marks)
 
     # A frozen value
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from dlx_sudoku.layout.presence import with_presence
+from dlx_sudoku.layout.lemmas import with_lemmas
 from dlx_sudoku.layout.rules import Rules
 from dlx_sudoku.search.engines.core import new_search
 from dlx_sudoku.search.engines.interface import NO_LIMIT
@@ -19,7 +19,7 @@ class GeneralSolver:
     """The exact-cover search on one layout, for one thread and one subproblem at a time."""
 
     def __init__(self, rules: Rules, target: "Target | None", deadline: Deadline) -> None:
-        self.rules = rules = with_presence(rules)
+        self.rules = rules = with_lemmas(rules)
         self._finder = Finder(rules.matrix, target, rules.digits)
         self._target = target
         self._deadline = deadline

@@ -102,6 +102,18 @@ def test_variants_are_generated_with_one_solution(rules):
     assert layout == Layout(**json.loads(json.dumps(arguments_of(layout))))
 
 
+@pytest.mark.parametrize("size", [6, 8, 9, 12])
+def test_lemmas_lose_no_grid(size):
+    """The plain model, which `problem` gives, has no lemmas."""
+    layout = Layout(size=size, windoku=True, cages=[(size + 1, [(0, 0), (0, 1)])])
+    empty = Sudoku([0] * layout.area, layout=layout)
+    for seed in range(2):
+        grid = empty.decode(empty.problem().first(seed=seed))
+        assert grid.count() == 1
+        part = Sudoku(bytes(2 * size) + grid.cells[2 * size :], layout=layout)
+        assert part.count() == part.problem().count()
+
+
 def test_transforms_follow_from_the_constraints():
     def count(**rules):
         return Transforms(Layout(**rules)).count
