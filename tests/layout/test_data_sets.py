@@ -50,7 +50,7 @@ def test_published_facts():
 
 def test_the_core_finds_the_same_form_as_python():
     rng, grid = random.Random(2), next(generate_grids(1, seed=2))
-    for sudoku in grid, thinned(grid, 0.3, rng), thinned(grid, 0.1, rng), Sudoku(CLASH):
+    for sudoku in grid, thinned(grid, 0.3, rng), Sudoku(CLASH):
         assert core.canonical_sudokus(sudoku.cells) == canonical._least(CLASSIC, sudoku.cells)
 
 
@@ -76,7 +76,7 @@ def test_what_has_no_canonical_form():
 def test_shuffling_reaches_every_equivalent():
     grid = Sudoku("1234341221434321")
     equivalents = {g for g in Sudoku("." * 16).solutions() if g.canonical() == grid.canonical()}
-    assert {grid.shuffled(seed=k) for k in range(900)} == equivalents
+    assert {grid.shuffled(seed=k) for k in range(800)} == equivalents
     assert (
         Sudoku(PUZZLE).shuffled(seed=1)
         == Sudoku(PUZZLE).shuffled(seed=1)

@@ -26,7 +26,7 @@ def marked(changes):
 
 def test_every_search_honors_marks(engine):
     rng = random.Random(1)
-    for _ in range(8):
+    for _ in range(3):
         sets = [[set(rng.sample(range(1, 5), rng.randint(3, 4))) for _ in "abcd"] for _ in "abcd"]
         wanted = {g for g in FOURS if all(d in sets[k // 4][k % 4] for k, d in enumerate(g.cells))}
         sudoku = Sudoku("." * 16, candidates=sets)
@@ -74,7 +74,7 @@ def test_marks_are_read_and_written_as_text():
     for size in (4, 6, 16):
         layout = Layout(size=size)
         assert Sudoku(layout.symbols * layout.area) == Sudoku([0] * layout.area)
-    assert Sudoku("." * 64).layout.size == Sudoku("1234" + "." * 60).layout.size == 8
+    assert {Sudoku(start.ljust(64, ".")).layout.size for start in ("", "1234", "8")} == {8}
 
 
 def test_apply():

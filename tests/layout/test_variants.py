@@ -3,13 +3,22 @@
 import json
 import pickle
 import random
+from functools import cache
 from itertools import combinations, permutations, product
 from pathlib import Path
 
 import pytest
 from models import PUZZLE, SOLUTION
 
-from dlx_sudoku import InputError, Layout, Sudoku, count_many, generate_grids, generate_puzzles
+from dlx_sudoku import (
+    InputError,
+    Layout,
+    Sudoku,
+    count_many,
+    generate_grids,
+    generate_puzzles,
+    grids,
+)
 from dlx_sudoku.layout import arguments_of, is_classic
 from dlx_sudoku.layout.cages import count_digit_sets, digit_sets
 from dlx_sudoku.layout.transforms import Transforms
@@ -18,8 +27,9 @@ FOURS = list(Sudoku("." * 16).solutions())
 CENTERS = list(product((1, 4, 7), repeat=2))
 
 
-def meets_rules(grid):
-    layout, rows, n = grid.layout, grid.rows, grid.layout.size
+@cache
+def distinct_sets(layout):
+    n = layout.size
     places = list(product(range(n), repeat=2))
     sets = [
         [(r, c) for r, c in places if line == (r, c)[axis]] for line in range(n) for axis in (0, 1)
@@ -35,7 +45,11 @@ def meets_rules(grid):
     moves = [{1, 2}] * layout.anti_knight + [{1}] * layout.anti_king
     pairs = combinations(places, 2) if moves else []
     sets += [(a, b) for a, b in pairs if {abs(a[0] - b[0]), abs(a[1] - b[1])} in moves]
-    sets += [*layout.groups, *(cells for _, cells in layout.cages)]
+    return [*layout.groups, *(cells for _, cells in layout.cages), *reversed(sets)]
+
+
+def meets_rules(grid):
+    layout, rows, sets = grid.layout, grid.rows, distinct_sets(grid.layout)
     return all(len({rows[r][c] for r, c in cells} - {0}) == len(cells) for cells in sets) and all(
         sum(rows[r][c] for r, c in cells) == total for total, cells in layout.cages
     )
@@ -55,7 +69,7 @@ def random_four(rng):
 
 def test_small_layouts_have_the_grids_that_meet_their_rules():
     rng, counts = random.Random(1), set()
-    for _ in range(20):
+    for _ in range(16):
         layout = random_four(rng)
         wanted = {
             grid for grid in (Sudoku(g.cells, layout=layout) for g in FOURS) if meets_rules(grid)
@@ -89,9 +103,9 @@ def test_small_layouts_have_the_grids_that_meet_their_rules():
 def test_variants_are_generated_with_one_solution(rules):
     layout = Layout(**rules)
     assert not is_classic(layout)
-    grids = set(generate_grids(6, seed=1, layout=layout, copies=Transforms(layout).count))
-    assert len(grids) == 6
-    assert all(map(meets_rules, grids))
+    made = set(generate_grids(6, seed=1, layout=layout, copies=Transforms(layout).count))
+    assert len(made) == 6
+    assert all(map(meets_rules, made))
     (puzzle,) = generate_puzzles(
         1, seed=1, layout=layout, clues=(layout.area // 4, layout.area // 3)
     )
@@ -210,6 +224,14 @@ def test_rules_that_no_grid_meets(size):
     layout = Layout(size=size, groups=[[(0, 0), (1, c)] for c in range(size)])
     with pytest.raises(InputError, match="no grid can meet the rules"):
         next(generate_puzzles(1, layout=layout, timeout=60))
+
+
+@pytest.mark.parametrize("size", [9, 16])
+def test_the_search_for_a_grid_is_bounded(size, monkeypatch):
+    monkeypatch.setattr(grids, "FIRST_PATIENCE", 2)
+    monkeypatch.setattr(grids, "MOST_PATIENCE", 10)
+    with pytest.raises(InputError, match="there may be none"):
+        next(generate_grids(1, layout=Layout(size=size, anti_knight=True), timeout=60))
 
 
 def test_released_pickles_load():

@@ -7,6 +7,7 @@ import pytest
 
 from dlx_sudoku import InputError, Layout, generate_puzzles, grade, rate, read_sudokus
 from dlx_sudoku.puzzles import killers
+from dlx_sudoku.puzzles.maker import PuzzleMaker
 
 SIX = Layout(size=6)
 
@@ -56,6 +57,12 @@ def test_a_killer_whose_cages_are_not_enough_gets_clues(monkeypatch):
     assert any(puzzle.clues for puzzle in puzzles)
 
 
+def test_cages_that_are_too_hard_to_prove_are_not_taken_as_unique(monkeypatch):
+    monkeypatch.setattr(killers, "PATIENCE", 1)
+    monkeypatch.setattr(killers, "MOST_SEARCHES", 2)
+    assert {p.count(2) for p in generate_puzzles(6, seed=1, layout=SIX, killer=True)} == {1}
+
+
 def test_a_killer_is_eased_to_its_level():
     (puzzle,) = generate_puzzles(1, seed=1, layout=SIX, killer=True, difficulty="easy")
     assert (str(grade(puzzle)), puzzle.clues > 0) == ("easy", True)
@@ -102,7 +109,8 @@ def test_ratings():
         ({"killer": True, "layout": Layout(cages=[(1, [(0, 0)])])}, "must have none"),
     ],
 )
-def test_bad_requests(wanted, message):
+def test_bad_requests(wanted, message, monkeypatch):
+    monkeypatch.setattr(PuzzleMaker, "_most_misses", lambda _: 20)
     with pytest.raises(InputError, match=message):
         list(generate_puzzles(1, seed=1, **wanted))
 
