@@ -5,8 +5,9 @@ from itertools import groupby, islice
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from dlx_sudoku.errors import InputError, check_choice, whole_number
-from dlx_sudoku.layout import NO_DIGIT, Layout, alphabet_of, check_layout, split_cells
+from dlx_sudoku.layout import Layout, alphabet_of, check_layout, split_cells
 from dlx_sudoku.layout.solving import count_cells, solve_cells
+from dlx_sudoku.layout.symbols import NO_DIGIT
 from dlx_sudoku.search.engines.core import Engine, target_for
 from dlx_sudoku.search.engines.interface import NO_LIMIT
 from dlx_sudoku.search.running.flattening import flattened

@@ -216,11 +216,8 @@ class Sudoku:
         found = self._searched().solutions(
             limit, timeout=timeout, workers=workers, progress=progress, engine=engine
         )
-
-        def grid(labels: tuple[Label, ...]) -> Sudoku:
-            return from_cells(bytes(label[2] for label in labels[: len(self.cells)]), self.layout)
-
-        return map(grid, found)
+        area = self.layout.area  # The labels of the cells come before those of any cages.
+        return (from_cells(bytes(label[2] for label in s[:area]), self.layout) for s in found)
 
     def explain(self, *, timeout: float | None = None, engine: Engine = "auto") -> str | None:
         """Return None if there is a solution, and otherwise a sentence that names any clash."""

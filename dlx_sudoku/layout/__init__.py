@@ -19,16 +19,10 @@ from typing import Any
 
 from dlx_sudoku.errors import InputError, flag, whole_number
 from dlx_sudoku.layout.cages import Cage, Places
-from dlx_sudoku.layout.symbols import BLANKS as BLANKS
-from dlx_sudoku.layout.symbols import HEXADECIMAL as HEXADECIMAL
-from dlx_sudoku.layout.symbols import LETTERS as LETTERS
-from dlx_sudoku.layout.symbols import NO_DIGIT as NO_DIGIT
-from dlx_sudoku.layout.symbols import SYMBOLS as SYMBOLS
-from dlx_sudoku.layout.symbols import Alphabet, check_symbols
-from dlx_sudoku.layout.symbols import check_zeros as check_zeros
-from dlx_sudoku.layout.symbols import likely_symbols as likely_symbols
+from dlx_sudoku.layout.symbols import SYMBOLS, Alphabet, check_symbols
 from dlx_sudoku.layout.units import (
     Constraint,
+    Unit,
     basic_units,
     box_numbers,
     check_box,
@@ -36,10 +30,8 @@ from dlx_sudoku.layout.units import (
     place_name,
     read_box,
     read_regions,
+    unit_name,
 )
-from dlx_sudoku.layout.units import Unit as Unit
-from dlx_sudoku.layout.units import default_box as default_box
-from dlx_sudoku.layout.units import unit_name as unit_name
 from dlx_sudoku.layout.variants import VARIANTS
 
 SMALLEST, LARGEST = 4, 25

@@ -6,8 +6,7 @@ import json
 import pytest
 
 from dlx_sudoku import InputError, Layout, generate_puzzles, grade, rate, read_sudokus
-from dlx_sudoku.puzzles import killers
-from dlx_sudoku.puzzles.maker import PuzzleMaker
+from dlx_sudoku.puzzles import jigsaws, killers, maker
 
 SIX = Layout(size=6)
 
@@ -81,6 +80,20 @@ def test_jigsaws(layout):
         assert all(map(is_connected, regions_of(puzzle.layout)))
 
 
+def test_jigsaws_repeat_no_solution(monkeypatch):
+    first = next(generate_puzzles(1, seed=1, layout=SIX, jigsaw=True, clues=36))
+    monkeypatch.setattr(maker, "add_regions", lambda *_: (first.layout, first.cells))
+    monkeypatch.setattr(maker.PuzzleMaker, "_most_misses", lambda _: 5)
+    with pytest.raises(InputError, match="gave another puzzle"):
+        list(generate_puzzles(2, layout=SIX, jigsaw=True))
+
+
+def test_a_jigsaw_keeps_its_first_grid_if_no_search_finds_another(monkeypatch):
+    monkeypatch.setattr(jigsaws, "PATIENCE", 1)
+    layout = Layout(box=(3, 2), windoku=True)
+    assert {p.count(2) for p in generate_puzzles(4, seed=1, layout=layout, jigsaw=True)} == {1}
+
+
 def test_a_seed_gives_the_same_on_any_number_of_threads():
     runs = {
         tuple(generate_puzzles(6, seed=3, layout=SIX, killer=True, jigsaw=True, workers=workers))
@@ -110,7 +123,7 @@ def test_ratings():
     ],
 )
 def test_bad_requests(wanted, message, monkeypatch):
-    monkeypatch.setattr(PuzzleMaker, "_most_misses", lambda _: 20)
+    monkeypatch.setattr(maker.PuzzleMaker, "_most_misses", lambda _: 20)
     with pytest.raises(InputError, match=message):
         list(generate_puzzles(1, seed=1, **wanted))
 
