@@ -191,17 +191,23 @@ class Sudoku:
         """
         rules = rules_of(self.layout)
         most = NO_LIMIT if limit is None else whole_number(limit, "limit")
-        job = Job(with_lemmas(rules).matrix, WHOLE, timeout, workers, progress, engine)
+        matrix = with_lemmas(rules).matrix
+        # Most counts take microseconds, so even asking for the number of cores is put off.
+        job = Job(matrix, WHOLE, timeout, 1 if workers is None else workers, progress, engine)
         head_start = Deadline(min(job.deadline.left / 2, HEAD_START))
         try:
             (count,) = count_cells(rules, self.cells, most, job.target, head_start, self._marks)
         except SearchTimeout:
-            from dlx_sudoku.search.questions.counting import count_solutions
+            root = Subproblem(rules.clues(self.cells), rules.ruled_out(self._marks))
+        else:
+            job.report(1.0, count, 0)
+            return count
 
-            job.root = Subproblem(rules.clues(self.cells), rules.ruled_out(self._marks))
-            return count_solutions(job, limit)
-        job.report(1.0, count, 0)
-        return count
+        from dlx_sudoku.search.questions.counting import count_solutions
+
+        long_job = Job(matrix, root, timeout, workers, progress, engine)
+        long_job.deadline = job.deadline
+        return count_solutions(long_job, limit)
 
     def solutions(
         self,
