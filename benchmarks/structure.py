@@ -1,6 +1,7 @@
 """Counting by structure, on one thread: problems with far too many solutions to visit."""
 
 import random
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
@@ -19,7 +20,7 @@ ANY = 0, None
 
 def any_copies(board: str, pieces: str | list[str]) -> Problem:
     """The pieces need no items."""
-    return Problem([label.cells for label in Tiling(board, pieces, copies=ANY).problem().options])
+    return Problem([label.cells for label in problem_of(board, pieces).options])
 
 
 def shuffled(problem: Problem, seed: int = 1) -> Problem:
@@ -113,6 +114,10 @@ def search_alone(problem: Problem) -> int:
     return finish_count(job, counter, float("inf"))
 
 
+def problem_of(board: str, pieces: str | list[str]) -> Problem:
+    return Tiling(board, pieces, copies=ANY).problem()
+
+
 def tile(board: str, pieces: str) -> int:
     return Tiling(board, pieces, copies=ANY).count(workers=1)
 
@@ -125,7 +130,7 @@ def structure(args: Namespace, folder: Path) -> Iterator[Row]:
         yield Row("structure", f"{name}, shuffled", "as built", tidy, {"": mixed})
     for board, pieces, wanted in TILINGS:
         ours = seconds_of(partial(tile, board, pieces), wanted, 0.3)
-        building = seconds_of(lambda: Tiling(board, pieces, copies=ANY).problem(), at_least=0.3)  # noqa: B023
+        building = seconds_of(partial(problem_of, board, pieces), at_least=0.3)
         yield Row(
             "structure", f"`Tiling.count`, {pieces} on {board}", "`problem()`", building, {"": ours}
         )
@@ -167,15 +172,18 @@ def choice(args: Namespace, folder: Path) -> Iterator[Row]:
         yield Row("choice", name, "the search alone", alone, {"": both})
 
 
-def extra_megabytes(board: str) -> float:
-    """How much a count raises the peak memory of a process that holds the problem. For Linux."""
-    import resource
+def peak_megabytes() -> float:
+    """The most memory that this process has had, as Linux reports it."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1000
 
+
+def extra_megabytes(board: str) -> float:
+    """How much a count raises the peak memory of a process that has the problem already."""
     tiling = Tiling(board, "pentominoes", copies=ANY)
     tiling.count(1, workers=1)
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    before = peak_megabytes()
     tiling.count(workers=1)
-    return (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1000
+    return peak_megabytes() - before
 
 
 if __name__ == "__main__":
