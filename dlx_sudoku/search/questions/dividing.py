@@ -1,9 +1,9 @@
 """Answers a question about all solutions: part by part, and each part by a sweep if that pays.
 
-A sweep is given as much work as the search of its part is likely to take, and is given up past
-that. Neither amount depends on the engine or the clock, so the same problem always goes one way.
+A sweep that outgrows the memory is cut in two, and one that takes too long gives way to the search.
 """
 
+import math
 import random
 import time
 from abc import ABC, abstractmethod
@@ -21,10 +21,11 @@ from dlx_sudoku.search.engines.sweep.plan import Plan
 from dlx_sudoku.search.matrix import Matrix, Part, Subproblem
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.listing import next_solutions
-from dlx_sudoku.search.running.counters import MEMO_BYTES
+from dlx_sudoku.search.running.counters import MEMO_BYTES, finish_count
 from dlx_sudoku.search.running.crew import Crew
 from dlx_sudoku.search.running.forks import probe
 from dlx_sudoku.search.running.job import ROUND_SECONDS, Job
+from dlx_sudoku.search.running.racing import Race
 from dlx_sudoku.search.running.sweeping import job_for
 
 if TYPE_CHECKING:
@@ -33,34 +34,68 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 
 KEPT_BYTES = MEMO_BYTES  # for the layers that a backward pass keeps, beside those being made
-FREE_WORK = 2**18  # A sweep may try so many moves before the search is sized up.
+FREE_WORK = 2000  # For each entry, a sweep may try so many moves before the search is sized up.
 LISTED_AT_ONCE = 4096
+NODES_PER_MOVE = 32  # A kernel does so many nodes in about the time of one move of a wide sweep.
 PROBES = 24
 ENDLESS = 2**50  # No search with so many nodes will end, so probing can stop there.
 BRANCHING_GAIN = 1000  # Cutting a sweep in two pays if the search is so many times its work.
 
 
-class Attempt:
-    """A sweep of a job's matrix, and the `tick` that watches its time and its work."""
+class Watch:
+    """A sweep of a job's matrix, and a `tick` for its passes that reports and checks the clock."""
 
-    def __init__(self, job: Job, amounts: Sequence[int] = (), max_bytes: int = 0) -> None:
+    def __init__(self, job: Job, max_bytes: int, amounts: Sequence[int] = ()) -> None:
         self._job = job
         plan = Plan(job.matrix, job.target, amounts, job.deadline.check)
-        self.sweep = Sweep(plan, job.target, job.workers, max_bytes or MEMO_BYTES)
+        self.sweep = Sweep(plan, job.target, job.workers, max_bytes)
         self._next_report = time.monotonic() + ROUND_SECONDS
 
     def tick(self, fraction: float) -> None:
-        """Raise if the time is up, or if the search would have been quicker."""
+        """Raise if the time is up."""
         self._job.deadline.check()
-        if self.sweep.work > FREE_WORK and self.sweep.work > self.search_nodes:
-            raise TooLarge
         if time.monotonic() >= self._next_report:
             self._job.report(fraction, 0, self.sweep.work)
             self._next_report = time.monotonic() + ROUND_SECONDS
 
+
+class Attempt(Watch):
+    """A sweep that is given up once it has taken a good share of what a search would.
+
+    Probes can miss nearly all of a tree, so the solutions are counted before it is given up. It
+    goes on if they are many, or if the sweep won that count. Who wins depends on the clock, so a
+    `repeatable` attempt ignores that.
+    """
+
+    def __init__(self, job: Job, amounts: Sequence[int] = (), *, repeatable: bool = False) -> None:
+        super().__init__(job, MEMO_BYTES, amounts)
+        self._repeatable = repeatable
+
+    def tick(self, fraction: float) -> None:
+        """Raise if the time is up, or if the search would be quicker."""
+        super().tick(fraction)
+        work = self.sweep.work
+        if work > FREE_WORK * len(self._job.matrix.items) and not self.is_worth(work):
+            raise TooLarge
+
+    def is_worth(self, work: int) -> bool:
+        """Whether trying so many moves is likely to be quicker than searching."""
+        if work <= self._search_nodes // NODES_PER_MOVE:
+            return True
+        total, was_swept = self.counted
+        return work <= total or (was_swept and not self._repeatable)
+
     @cached_property
-    def search_nodes(self) -> int:
-        """An estimate of the size of the search tree."""
+    def counted(self) -> tuple[int, bool]:
+        """The number of solutions, and whether a sweep found it."""
+        race = Race(
+            job := job_for(self._job, self._job.matrix, partial(_report_share, self._job, 0, 2))
+        )
+        race.assign([Part(*job.root)])
+        return finish_count(job, race, math.inf), race.is_swept
+
+    @cached_property
+    def _search_nodes(self) -> int:
         return estimate_nodes(self._job, PROBES, ENDLESS)
 
 
@@ -123,7 +158,7 @@ class Question(ABC, Generic[Answer]):
         try:
             return self.by_sweeping(attempt, options)
         except TooLarge:
-            worth_cutting = attempt.search_nodes > BRANCHING_GAIN * attempt.sweep.work
+            worth_cutting = attempt.is_worth(BRANCHING_GAIN * attempt.sweep.work)
             halves = attempt.sweep.plan.halves() if worth_cutting else ()
         del attempt  # Its layers are large.
         if not is_solvable(job):

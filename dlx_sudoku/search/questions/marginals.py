@@ -14,6 +14,7 @@ from dlx_sudoku.search.questions.dividing import (
     KEPT_BYTES,
     Attempt,
     Question,
+    Watch,
     every_solution,
     piece_jobs,
     with_partial,
@@ -108,6 +109,6 @@ def _possible_by_parts(job: Job, labels: tuple[Label, ...], found: set[Label]) -
 
 def _possible_in_piece(job: Job, labels: tuple[Label, ...]) -> set[Label]:
     with suppress(TooLarge):
-        attempt = Attempt(job, max_bytes=POSSIBLE_BYTES)
-        return set(compress(labels, option_counts(attempt.sweep, KEPT_BYTES, attempt.tick)[1]))
+        watch = Watch(job, POSSIBLE_BYTES)
+        return set(compress(labels, option_counts(watch.sweep, KEPT_BYTES, watch.tick)[1]))
     return possible_labels(job, labels)

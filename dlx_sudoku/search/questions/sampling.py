@@ -25,7 +25,6 @@ from dlx_sudoku.search.questions.dividing import (
     KEPT_BYTES,
     Attempt,
     estimate_nodes,
-    is_solvable,
     piece_jobs,
     with_partial,
 )
@@ -69,14 +68,15 @@ def _is_small(job: Job) -> bool:
 
 
 def _sample_piece(job: Job, n: int, rng: random.Random) -> Sequence[Sequence[int]]:
-    if not _is_small(job):
-        attempt, draw = Attempt(job), partial(_draw_ranks, job, n, rng)
-        with suppress(TooLarge):
-            return ranked_solutions(attempt.sweep, KEPT_BYTES, attempt.tick, draw)
-        del attempt  # Its layers are large.
-        if not is_solvable(job):
-            return []
-    return _by_searching(job, tuple(range(job.matrix.option_count)), n, rng)
+    options = tuple(range(job.matrix.option_count))
+    if _is_small(job):
+        return _by_searching(job, options, n, rng)
+    attempt, draw = Attempt(job, repeatable=True), partial(_draw_ranks, job, n, rng)
+    with suppress(TooLarge):
+        return ranked_solutions(attempt.sweep, KEPT_BYTES, attempt.tick, draw)
+    total, _ = attempt.counted
+    del attempt  # Its layers are large.
+    return _by_searching(job, options, n, rng, total)
 
 
 def _draw_ranks(job: Job, n: int, rng: random.Random, total: int) -> list[int]:
@@ -88,9 +88,9 @@ def _draw_ranks(job: Job, n: int, rng: random.Random, total: int) -> list[int]:
 
 
 def _by_searching(
-    job: Job, labels: tuple[Label, ...], n: int, rng: random.Random
+    job: Job, labels: tuple[Label, ...], n: int, rng: random.Random, total: int | None = None
 ) -> list[tuple[Label, ...]]:
-    """Draw n solutions, numbered in the order of the search."""
+    """Draw n solutions, numbered in the order of the search. Their `total` may be known."""
     counter = Race(job)
 
     def count(node: Subproblem) -> int:
@@ -101,7 +101,8 @@ def _by_searching(
             counter.advance(job.round_seconds, math.inf)
         return counter.total
 
-    total = count(job.root) if n else 0
+    if total is None:
+        total = count(job.root) if n else 0
     if not total:
         return []
     draws = _draw_ranks(job, n, rng, total)

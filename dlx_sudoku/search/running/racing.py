@@ -82,6 +82,11 @@ class Race:
         return self._leader.done
 
     @property
+    def is_swept(self) -> bool:
+        """Whether the sweep has finished the count."""
+        return self._sweep is not None and self._sweep.done
+
+    @property
     def fraction(self) -> float:
         """A guess at the share that is done."""
         return (self._sweep if self._sweep and self._sweep_is_favorite() else self._leader).fraction

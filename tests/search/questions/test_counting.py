@@ -84,7 +84,8 @@ def test_branching_and_listing_match_the_search(sweep_only, monkeypatch):
     monkeypatch.setattr(dividing, "MEMO_BYTES", 200)
     monkeypatch.setattr(marginals, "POSSIBLE_BYTES", 200)
     for rng, problem, solutions in random_cases(25):
-        monkeypatch.setattr(dividing, "BRANCHING_GAIN", rng.choice([0, 10**9]))
+        is_worth = rng.random() < 0.5
+        monkeypatch.setattr(dividing.Attempt, "is_worth", lambda *_, answer=is_worth: answer)
         assert problem.count(memo_bytes=rng.choice([1, 300, 500])) == len(solutions)
         check_questions(rng, problem, solutions)
 
@@ -123,7 +124,7 @@ def test_a_wide_problem_without_a_solution_is_not_cut_up_for_ever(monkeypatch):
 )
 def test_a_seed_gives_the_same_samples_everywhere(problem, use, monkeypatch):
     monkeypatch.setattr(passes, "SHARED_FROM", 64)
-    monkeypatch.setattr(dividing, "FREE_WORK", 100)
+    monkeypatch.setattr(dividing, "FREE_WORK", 1)
     expected = problem.sample(4, seed=7, workers=1)
     assert problem.sample(4, seed=7, workers=3) == expected
     use("python")
@@ -140,6 +141,20 @@ def test_layers_that_do_not_fit_are_made_again(monkeypatch):
     assert (problem.marginals(), problem.sample(20, seed=1)) == expected
     monkeypatch.setattr(sampling, "KEPT_BYTES", 10)
     assert len(set(problem.sample(20, seed=1)) - set(expected[1])) == 20  # by the search
+
+
+def test_a_sweep_that_starts_over_gives_the_same_answers(monkeypatch):
+    problem = dominoes(8, 8)
+    expected = problem.marginals()
+    monkeypatch.setattr(plan, "LEAST_GAIN", -1)
+    monkeypatch.setattr(plan, "STATES_PER_ROUND", 0.2)
+    assert problem.marginals() == expected
+
+
+def test_a_sweep_goes_on_where_probes_miss_the_solutions(monkeypatch):
+    monkeypatch.setattr(dividing, "estimate_nodes", lambda *_: 0)
+    monkeypatch.setattr(dividing, "FREE_WORK", 0)
+    assert dominoes(12, 12).count_by(timeout=60) == {72: DOMINOES_12}
 
 
 def test_monomers_and_dominoes_by_the_number_of_dominoes():
