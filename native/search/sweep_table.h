@@ -24,7 +24,7 @@ inline Word hash_of(const Word* state, int words) {
   return hash * kOdd;
 }
 
-// An array of words that grows without clearing its new ones, since that took a tenth of a sweep.
+// An array of words. Unlike a vector, it does not clear new words that are about to be written.
 class Buffer {
  public:
   std::span<const Word> all() const { return {words_.get(), size_}; }
