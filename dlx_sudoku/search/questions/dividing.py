@@ -88,9 +88,9 @@ class Attempt(Watch):
     @cached_property
     def counted(self) -> tuple[int, bool]:
         """The number of solutions, and whether a sweep found it."""
-        race = Race(
-            job := job_for(self._job, self._job.matrix, partial(_report_share, self._job, 0, 2))
-        )
+        # This count's progress stands for the first half of the question's.
+        job = _share_of(self._job, self._job.matrix, 0, 2)
+        race = Race(job)
         race.assign([Part(*job.root)])
         return finish_count(job, race, math.inf), race.is_swept
 

@@ -1,6 +1,6 @@
 """Passes through the layers of a sweep: forward to count, and backward to look into the solutions.
 
-A pass reports its work after every batch of states, which takes a few milliseconds at most. Work
+A pass lets its caller check the clock after every batch of states, which takes milliseconds. Work
 and memory are reckoned from the sizes of the layers, and never measured. So a pass gives up at the
 same point on every engine, and with any number of threads.
 """
@@ -17,10 +17,8 @@ if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
 BATCH, PYTHON_BATCH = 2**19, 2**12  # moves to try in one call, for each thread
-SHARED_FROM = (
-    2**16
-)  # With fewer moves to try in a step, starting a thread costs more than it saves.
-SLOT_BYTES = 16  # for each state, in a hash table that is at least a quarter full
+SHARED_FROM = 2**16  # A step gets one more thread for every so many moves to try.
+SLOT_BYTES = 16  # what a state takes in the hash table beside its record, on average
 LAYERS_HELD = 3  # the latest, the next, and the room that growing the next one takes
 
 
@@ -94,7 +92,7 @@ class Sweep:
 
     def batches(self, layer: Layer, step: Step, threads: int = 1) -> Iterator[tuple[int, int]]:
         """Cut a layer into ranges. The successors of one range take little time and memory."""
-        states = len(layer)
+        states = len(layer)  # The successors wait in a list, which gets a tenth of the memory.
         tries = min(self._batch * threads, self.max_bytes // 128 // (layer.words + layer.digits))
         size = tries // len(step.moves) + 1
         return ((begin, min(begin + size, states)) for begin in range(0, states, size))
