@@ -20,40 +20,42 @@ nb::bytes grids_to_text(const nb::bytes& grids, size_t area, const nb::bytes& ga
   return text.object;
 }
 
-// Reads records of `height` lines from `start` on, for as long as `read` takes them.
+// Reads records from `start` on, for as long as `read` takes them and they are equally high.
 template <class Read>
-nb::tuple scan(uint8_t size, const nb::bytes& bytes, size_t start, size_t height, Read read) {
+nb::tuple scan(uint8_t size, const nb::bytes& bytes, size_t start, Read read) {
   require(start <= bytes.size(), "the start is past the end");
   require(2 <= size && size <= 9, "plain records have a size from 2 to 9");
   const plain::Text text(bytes.c_str(), bytes.size());
   const std::unique_ptr<uint8_t[]> cells(new uint8_t[text.size() - start]);
   size_t filled = 0;
   // A file that has no plain records asks at every line, and should not wait for the GIL each time.
-  if (size_t length = read(text.substr(start), size, cells.get())) {
+  const plain::Record first = read(text.substr(start), size, cells.get());
+  if (first.length > 0) {
     const nb::gil_scoped_release released;
-    for (; length > 0; length = read(text.substr(start), size, cells.get() + filled)) {
-      start += length;
+    for (plain::Record record = first; record.length > 0 && record.height == first.height;) {
+      start += record.length;
       filled += size_t(size) * size;
+      record = read(text.substr(start), size, cells.get() + filled);
     }
   }
-  return nb::make_tuple(nb::bytes(cells.get(), filled), start, height);
+  return nb::make_tuple(nb::bytes(cells.get(), filled), start, first.height);
 }
 
 nb::tuple scan_lines(uint8_t size, const nb::bytes& text, size_t start) {
-  return scan(size, text, start, 1, plain::read_line);
+  return scan(size, text, start, plain::read_line);
 }
 
 nb::tuple scan_blocks(uint8_t size, const nb::bytes& text, size_t start) {
-  return scan(size, text, start, size + 1, plain::read_block);
+  return scan(size, text, start, plain::read_block);
 }
 
 nb::tuple scan_json(uint8_t size, const nb::bytes& text, size_t start) {
-  return scan(size, text, start, 1, plain::read_json);
+  return scan(size, text, start, plain::read_json);
 }
 
 nb::tuple scan_column(char delimiter, size_t place, uint8_t size, const nb::bytes& text,
                       size_t start) {
-  return scan(size, text, start, 1, [=](plain::Text record, uint8_t, uint8_t* cells) {
+  return scan(size, text, start, [=](plain::Text record, uint8_t, uint8_t* cells) {
     return plain::read_column(record, size, cells, delimiter, place);
   });
 }

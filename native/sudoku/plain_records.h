@@ -4,17 +4,23 @@
 // nothing from the file, and are so narrow that its rules can read them in no other way.
 //
 // Each reader takes the text from the start of a record on, and a size of at most 9. If the record
-// has its form, it writes the grid's cells and returns the record's length; otherwise it returns 0.
+// has its form, it writes the grid's cells and returns its extent; otherwise the length is 0.
 // It never writes more cells than the text has characters.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
+#include <tuple>
+#include <utility>
 
 namespace dlx::plain {
 
 using Text = std::string_view;
+
+struct Record {
+  size_t length = 0, height = 1;  // in characters, and in lines
+};
 
 // Returns how many clues a word has, or 0 unless it is exactly one grid. The loop has no jumps, so
 // that the compiler vectorizes it.
@@ -44,12 +50,83 @@ inline bool is_separator(char c) {
          c == '\'';
 }
 
-// Reads a line that is one grid, or one puzzle among short words and finished grids.
-inline size_t read_line(Text text, uint8_t size, uint8_t* cells) {
+// Reads `count` cells that stand in groups of equal length, with nothing else but separators.
+inline bool decode_groups(Text line, uint8_t size, size_t count, uint8_t* cells) {
+  size_t filled = 0, group = 0, width = 0;
+  bool rises = true, may_be_numbers = true;  // A header rises, and "01" or "5.0" is one number.
+  for (size_t k = 0; k <= line.size(); ++k) {
+    const char c = k < line.size() ? line[k] : ' ';
+    if (c == '.' || uint8_t(c - '0') <= size) {
+      if (filled == count) return false;
+      cells[filled] = c == '.' ? 0 : c - '0';
+      rises &= filled == 0 || cells[filled] == cells[filled - 1] + 1;
+      ++filled;
+      ++group;
+    } else if (c != ' ' && c != ',' && c != ';' && c != '\t' && c != '|') {
+      return false;
+    } else if (group > 0) {
+      const size_t dot = line.substr(k - group, group).find('.');
+      may_be_numbers &= dot == Text::npos ? group == 2 : dot > 0;
+      if (width != 0 && group != width) return false;
+      width = std::exchange(group, 0);
+    }
+  }
+  return filled == count && !rises && !(may_be_numbers && count >= 4 * width);
+}
+
+// Reads a row of the course format, whose cells have single spaces between them. The loop has no
+// jumps, which makes it several times as fast as decode_groups.
+inline bool decode_spaced(Text line, uint8_t size, uint8_t* __restrict cells) {
+  if (line.size() != 2u * size - 1) return false;
+  uint8_t largest = 0, strays = 0;
+  for (size_t k = 0; k < size; ++k) {
+    const uint8_t byte = line[2 * k];
+    cells[k] = byte == '.' ? 0 : byte - '0';
+    largest = std::max(largest, cells[k]);
+    if (k > 0) strays |= line[2 * k - 1] ^ ' ';
+  }
+  return largest <= size && !strays;
+}
+
+// Whether a line is surely a border. As many dashes as a row or a grid has cells may be blanks.
+inline bool is_border(Text line, size_t size) {
+  if (line.find_first_not_of("-+|* ") != Text::npos) return false;
+  const size_t dashes = std::ranges::count(line, '-');
+  return dashes > 0 && (line.find('+') != Text::npos || (dashes != size && dashes != size * size));
+}
+
+// Reads a block and the gap after it. Gaps within it must be alike, and evenly spaced.
+inline Record read_block(Text text, uint8_t size, uint8_t* cells) {
+  Record record{0, 0};
+  const auto next_line = [&] {
+    const size_t end = text.find('\n', record.length);
+    return end == Text::npos ? Text("?") : text.substr(record.length, end - record.length);
+  };
+  const auto pass = [&](Text line) {
+    record = {record.length + line.size() + 1, record.height + 1};
+  };
+  using Gap = std::pair<int, int>;  // how many empty lines and borders it has
+  Gap inner;
+  Text line = next_line();
+  for (int row = 1, band = size;; ++row, cells += size) {
+    if (line.size() < size) return {};
+    if (!decode_spaced(line, size, cells) && !decode_groups(line, size, size, cells)) return {};
+    Gap gap;
+    for (pass(line); (line = next_line()).empty() || is_border(line, size); pass(line)) {
+      ++(line.empty() ? gap.first : gap.second);
+    }
+    if (row == size) return gap != Gap{} && size % band == 0 ? record : Record{};
+    if (inner == Gap{} && gap != inner) std::tie(inner, band) = std::pair(gap, row);
+    if (gap != (row % band == 0 ? inner : Gap{})) return {};
+  }
+}
+
+// Reads a line that is one grid, or one puzzle in groups or among short words and finished grids.
+inline Record read_line(Text text, uint8_t size, uint8_t* cells) {
   const Text line = first_line(text);
   const size_t area = size_t(size) * size;
-  if (line.size() == area) return decode_grid(line, size, cells) ? area + 1 : 0;
-  size_t puzzles = 0;
+  if (line.size() == area) return {decode_grid(line, size, cells) ? area + 1 : 0};
+  int puzzles = 0;
   uint8_t grid[81];
   for (size_t start = 0, end = 0; start + area <= line.size(); start = end + 1) {
     end = start + area;
@@ -57,71 +134,44 @@ inline size_t read_line(Text text, uint8_t size, uint8_t* cells) {
     const size_t clues = ends_there ? decode_grid(line.substr(start, area), size, grid) : 0;
     if (clues == 0) {
       end = std::find_if(line.begin() + start, line.end(), is_separator) - line.begin();
-      if (end - start >= area) return 0;
+      if (end - start >= area) return {};
     } else if (clues < area) {
       std::copy_n(grid, area, cells);
       ++puzzles;
     }
   }
-  return puzzles == 1 ? line.size() + 1 : 0;
-}
-
-// Reads a row whose cells stand `step` characters apart, with spaces between them.
-template <size_t step>
-bool decode_row(const char* __restrict text, uint8_t size, uint8_t* __restrict cells) {
-  uint8_t largest = 0, strays = 0;
-  for (size_t k = 0; k < size; ++k) {
-    const uint8_t byte = text[step * k];
-    cells[k] = byte == '.' ? 0 : byte - '0';
-    largest = std::max(largest, cells[k]);
-    if (step == 2 && k > 0) strays |= text[step * k - 1] ^ ' ';
+  if (puzzles == 0 && line.size() > area && decode_groups(line, size, area, cells)) {
+    puzzles = std::count(cells, cells + area, 0) > 0;  // Groups without a blank may be marks.
   }
-  return largest <= size && !strays;
-}
-
-// Reads a block that an empty line follows, with one space or none between the cells.
-inline size_t read_block(Text text, uint8_t size, uint8_t* cells) {
-  size_t at = 0;
-  for (size_t row = 0; row < size; ++row) {
-    if (text.size() < at + 2) return 0;
-    const bool is_spaced = text[at + 1] == ' ';
-    const size_t width = is_spaced ? 2 * size - 1 : size;
-    if (text.size() < at + width + 2) return 0;
-    const auto decode = is_spaced ? decode_row<2> : decode_row<1>;
-    if (!decode(&text[at], size, cells + row * size)) return 0;
-    at += width;
-    at += is_spaced && text[at] == ' ';
-    if (text[at++] != '\n') return 0;
-  }
-  return at < text.size() && text[at] == '\n' ? at + 1 : 0;
+  return {puzzles == 1 ? line.size() + 1 : 0};
 }
 
 // Reads a row of CSV that has a grid at `place`, and closes every quote that it opens.
-inline size_t read_column(Text text, uint8_t size, uint8_t* cells, char delimiter, size_t place) {
+inline Record read_column(Text text, uint8_t size, uint8_t* cells, char delimiter, size_t place) {
   const Text line = first_line(text);
   Text rest = line, field;
   for (size_t k = 0; k <= place; ++k) {
-    if (k > 0 && rest.empty()) return 0;
+    if (k > 0 && rest.empty()) return {};
     rest.remove_prefix(k > 0);  // This is the delimiter.
     rest.remove_prefix(std::min(rest.find_first_not_of(' '), rest.size()));
     const bool is_quoted = rest.starts_with('"');
     const size_t end = is_quoted ? rest.find('"', 1) : std::min(rest.find(delimiter), rest.size());
-    if (end == Text::npos) return 0;
+    if (end == Text::npos) return {};
     field = rest.substr(is_quoted, end - is_quoted);
     rest.remove_prefix(end + is_quoted);
-    if (!rest.empty() && rest[0] != delimiter) return 0;
-    if (k < place && field.find('"') != Text::npos) return 0;
+    if (!rest.empty() && rest[0] != delimiter) return {};
+    if (k < place && field.find('"') != Text::npos) return {};
   }
   const bool is_open = rest.find('"') != Text::npos && std::ranges::count(rest, '"') % 2 == 1;
-  return !is_open && decode_grid(field, size, cells) ? line.size() + 1 : 0;
+  return {!is_open && decode_grid(field, size, cells) ? line.size() + 1 : 0};
 }
 
 // Reads a line of JSON as we write it: "puzzle" first, then other keys with short words, grids or
 // whole numbers. A record that has a layout, an escape or anything nested is not plain.
-inline size_t read_json(Text text, uint8_t size, uint8_t* cells) {
+inline Record read_json(Text text, uint8_t size, uint8_t* cells) {
   constexpr Text kStart = "{\"puzzle\": \"";
   const size_t area = size_t(size) * size, end = text.find('\n');
-  if (end == Text::npos || end <= kStart.size() + area || !text.starts_with(kStart)) return 0;
+  if (end == Text::npos || end <= kStart.size() + area || !text.starts_with(kStart)) return {};
   Text rest = text.substr(kStart.size() + area, end - kStart.size() - area);
   const auto skip = [&](Text wanted) {
     const bool is_there = rest.starts_with(wanted);
@@ -134,17 +184,17 @@ inline size_t read_json(Text text, uint8_t size, uint8_t* cells) {
     rest.remove_prefix(length);
     return length;
   };
-  if (!skip("\"")) return 0;
+  if (!skip("\"")) return {};
   while (skip(", \"")) {
-    if (rest.starts_with("puzzle\"") || !skip_between('a', 'z') || !skip("\": ")) return 0;
+    if (rest.starts_with("puzzle\"") || !skip_between('a', 'z') || !skip("\": ")) return {};
     if (skip("\"")) {
-      if (!(skip_between('0', '9') || skip_between('a', 'z')) || !skip("\"")) return 0;
+      if (!(skip_between('0', '9') || skip_between('a', 'z')) || !skip("\"")) return {};
     } else if (!skip("0")) {
-      if (const size_t digits = skip_between('0', '9'); digits == 0 || digits > 99) return 0;
+      if (const size_t digits = skip_between('0', '9'); digits == 0 || digits > 99) return {};
     }
   }
   const size_t clues = rest == "}" ? decode_grid(text.substr(kStart.size(), area), size, cells) : 0;
-  return 0 < clues && clues < area ? end + 1 : 0;
+  return {0 < clues && clues < area ? end + 1 : 0};
 }
 
 }  // namespace dlx::plain
