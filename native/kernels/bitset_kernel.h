@@ -13,18 +13,22 @@
 // bounds the memory. The scores are those of search/branching.h, held in bytes, so the tree is the
 // same as that of any other engine.
 
-// kVectors: item bytes, in vectors. kWords: words in a set of options, or 0 if known at run time.
+// A node's item bytes take kVectors vectors. Its set of options takes kWords words, where 0 means
+// that the number is known only at run time. kBounded is as Subtree::bounded.
 template <int kVectors, int kWords, bool kBounded>
 class BitsetSearch {
  public:
   BitsetSearch(const Matrix& matrix, const Residual& sets, Subtree& tree, bool record)
       : tree_(tree), record_(record), sets_(matrix, sets, tree, (length(tree.options) + 63) / 64) {
+    assert(length(tree.need) <= kVectors * kVectorBytes && (kWords == 0 || kWords == sets_.words));
+    assert(kBounded || !tree.bounded);
     pack_rows(matrix);
     pack_table();
     pack_bounds();
   }
 
-  // Counts the solutions strictly below the root. Returns false if it gave up.
+  // Counts the solutions strictly below the root. Returns false if it gave up, as it does
+  // after `max_nodes` nodes.
   bool run(int64_t max_nodes) {
     make_root();
     std::vector<Span> stack{{0, 1}};
@@ -55,7 +59,8 @@ class BitsetSearch {
   static constexpr uint8_t kClosed = 255;
   static constexpr uint8_t kHasOptions = 1, kSolved = 2, kForced = 4;  // a node's flags
 
-  // One byte an item. In a node it is 0 or kClosed; if kBounded, it counts the item's uses.
+  // A byte for each item. In a node, it is 0 while the item is needy and kClosed afterward. With
+  // kBounded, it counts the item's uses instead.
   struct Items {
     Bytes part[kVectors];
     uint8_t& operator[](int item) { return reinterpret_cast<uint8_t*>(part)[item]; }
@@ -238,7 +243,7 @@ class BitsetSearch {
       forced += degree == 1;
       if (score == kClosed) [[unlikely]] {
         if (!(flags_[node] & kSolved)) return -1;
-        holders = column(tree_.column_count);  // a solution already: any live option extends it
+        holders = column(tree_.column_count);  // Any live option extends a solution.
         degree = count_common(live, holders, words());
       }
       uint64_t options[kWords ? kWords : Subtree::kMaxOptions / 64];
@@ -246,6 +251,7 @@ class BitsetSearch {
       write_moves<kWords>(options, words(), degree, node, moves_ + count);
       count += degree;
     }
+    assert(count < kMaxMoves + Subtree::kMaxOptions);
     branches_listed = listed;
     tree_.forced_moves += forced;
     return count;
@@ -325,7 +331,7 @@ class BitsetSearch {
   uint8_t most_need_ = 1;
   Items* rows_;    // by option
   Bytes* table_;   // by group of four options, vector and subset
-  Items* states_;  // these four by node
+  Items* states_;  // This array and the next three are indexed by node.
   uint64_t* live_;
   uint8_t* flags_;
   int* node_steps_ = nullptr;

@@ -1,7 +1,8 @@
 // A Subtree's options as bitsets, which both exact-cover kernels start from. Compiled once for
 // each target (see target.h).
 
-// Here, a count of bits is one instruction wherever the processor has one.
+// Counts the options that two sets share. It is compiled for each target, so that it uses the
+// processor's instruction for counting bits where there is one.
 int count_common(const uint64_t* set, const uint64_t* other, int words) {
   int count = 0;
   for (int w = 0; w < words; ++w) count += std::popcount(set[w] & other[w]);
@@ -51,7 +52,7 @@ template <int kWords>
 struct OptionSets {
   int words;          // in a set of options
   uint64_t* columns;  // for each column, its options; and after the last, every option
-  // For each option, `stride` words: the options that it does not clash with, then 1s.
+  // Each option has `stride` words: the set of options that it does not clash with, padded with 1s.
   uint64_t* compatible;
 
   OptionSets(const Matrix& matrix, const Residual& sets, Subtree& tree, int stride)

@@ -7,7 +7,8 @@
 // dead ends and solutions, and make all forced moves together. Only the nodes that really branch
 // are transposed back, and their children made one by one.
 //
-// The tree is not that of the fixed branching rule, so this kernel only counts.
+// It follows search/branching.h only roughly: it does not tell long items apart, and may branch
+// before all forced moves are made. Its tree is therefore another one, so this kernel only counts.
 
 using Plane = uint64_t __attribute__((vector_size(kVectorBytes), may_alias));
 constexpr int kPlaneWords = kVectorBytes / 8;
@@ -57,10 +58,11 @@ class SlicedSearch {
         single_(chosen_ + 65 * row_words_),
         blocked_(single_ + tree.column_count) {
     std::fill_n(single_, 2 * tree.column_count, Plane{});
+    assert(!tree.bounded && item_count_ <= 1 << kChoiceBits);
     list_entries(matrix, sets);
   }
 
-  // Returns false if it gave up.
+  // Counts the solutions below the root. Returns false if it gave up, after `max_nodes` nodes.
   bool run(int64_t max_nodes) {
     tree_.nodes = 0;
     tree_.count = 0;
@@ -86,10 +88,10 @@ class SlicedSearch {
   }
 
  private:
-  static constexpr int kChoiceBits = 8;  // after the items: the one to branch on
-  static constexpr int kLengthBits = 5;  // longer items all count as equally long
+  static constexpr int kChoiceBits = 8;  // A row ends with the number of the item to branch on.
+  static constexpr int kLengthBits = 5;  // Items of 16 options or more are not told apart.
   static constexpr int kMaxMoves = 512;
-  // Between the words of a row that was transposed back: 65 planes, as 64 would share cache sets.
+  // The words of a row that was transposed back are 65 planes apart; 64 would share cache sets.
   static constexpr int kWordGap = 65 * kPlaneWords;
 
   // Lists of numbers, one after another.
@@ -131,7 +133,7 @@ class SlicedSearch {
     for (int k = 0; k < option_count_; ++k) {
       const int option = tree_.options[k];
       for (int entry = matrix.starts[option]; entry < matrix.starts[option + 1]; ++entry) {
-        if (sets.item(matrix.items[entry]).room > 1) continue;  // it can never fill up
+        if (sets.item(matrix.items[entry]).room > 1) continue;  // This item can never fill up.
         const int item = tree_.columns[matrix.items[entry]], color = matrix.colors[entry];
         const int column = color ? tree_.color_columns[color] : item, bit = option_count_ + item;
         item_of_color_[column] = item;
@@ -178,7 +180,7 @@ class SlicedSearch {
 
   // Chooses every option that is an item's only one. Returns the nodes where two of those clash.
   Plane make_forced_moves(Plane alive) {
-    int sample = 0;  // of the options chosen, from one word
+    int sample = 0;  // One word's forced moves stand for all, in the count of nodes.
     for (int option = 0; option < option_count_; ++option) {
       Plane forced = {};
       for (int column : rows_[option]) forced |= single_[column];
@@ -235,7 +237,7 @@ class SlicedSearch {
         }
         length[kLengthBits - 1] |= carry;
       }
-      Plane better = ~Plane{};  // or as good
+      Plane better = ~Plane{};  // the nodes where this item is at least as short as the best
       for (int digit = 0; digit < kLengthBits; ++digit) {
         better = (~length[digit] & best[digit]) | (better & (~length[digit] | best[digit]));
       }

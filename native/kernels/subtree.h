@@ -42,11 +42,11 @@ class Subtree {
   // between two options.
   std::vector<int> options;
   std::vector<uint8_t> need, room;  // by item; room is kNoLimit where clashes enforce it
-  bool bounded = false;             // unless set, every item is used once and every option has one
-  std::vector<int> columns;         // by item of the matrix: its column, if a live option holds it
-  int column_count = 0;             // the items come first; the rest only cause clashes
-  int first_color = 0;              // the columns of colors come last
-  std::vector<int> color_columns;   // by color of the matrix: the column of its users, or -1
+  bool bounded = false;      // If not, each item takes one option and each option has an item.
+  std::vector<int> columns;  // by item of the matrix: its column, if a live option holds it
+  int column_count = 0;      // the items come first; the rest only cause clashes
+  int first_color = 0;       // the columns of colors come last
+  std::vector<int> color_columns;  // by color of the matrix: the column of its users, or -1
 
   // The result. A step is a node of the search tree: a parent comes before its children, and
   // siblings are in the order of their options. Step 0 is the root.
@@ -79,6 +79,7 @@ class Subtree {
     colors_.clear();
     options.clear();
     sets.list_live(options);
+    assert(length(options) <= kMaxOptions);
     bounded = weighted_ = false;
     for (int option : options) note_entries(matrix, sets, option);
     return !weighted_ && number_columns(sets);

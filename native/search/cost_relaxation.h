@@ -27,12 +27,19 @@ class CostRelaxation {
 
   CostRelaxation(const Matrix& matrix, const std::vector<double>& costs)
       : matrix_(matrix), options_(costs.size()), items_(matrix.item_count) {
+    require(length(costs) == matrix.option_count(), "one cost an option");
     for (int option = 0; option < length(costs); ++option) options_[option].cost = costs[option];
     for (int entry = 0; entry < matrix.entry_count(); ++entry) {
       Item& item = items_[matrix.items[entry]];
       const int weight = matrix.weights[entry];
       item.grain = std::gcd(item.grain, weight);
       item.softness = std::min(item.softness, 1.0 / weight / weight);
+    }
+    for (int entry = 0; entry < matrix.entry_count(); ++entry) {
+      if (matrix.colors[entry] != 0) continue;
+      const double weight = matrix.weights[entry];
+      options_[matrix.owners[entry]].inertia +=
+          weight * weight * items_[matrix.items[entry]].softness;
     }
   }
 
@@ -54,17 +61,14 @@ class CostRelaxation {
     sets.list_live(live_);
     for (int option : live_) {
       const int first = length(entries_);
-      double inertia = 0;
       for (int entry = matrix_.starts[option]; entry < matrix_.starts[option + 1]; ++entry) {
         if (matrix_.colors[entry] != 0) continue;
         Item& item = items_[matrix_.items[entry]];
         if (item.row == kNoRow) add_row(matrix_.items[entry], sets);
-        const double weight = matrix_.weights[entry];
         entries_.push_back({item.row, matrix_.weights[entry]});
-        rows_[item.row].uses += weight * options_[option].amount;
-        inertia += weight * weight * item.softness;
+        rows_[item.row].uses += matrix_.weights[entry] * options_[option].amount;
       }
-      columns_.push_back({&options_[option], first, length(entries_), 1 / inertia});
+      columns_.push_back({&options_[option], first, length(entries_)});
     }
     ticks_ += kTicksToLoadEntry * length(entries_);
   }
@@ -112,23 +116,27 @@ class CostRelaxation {
       active_[count] = &column;
       count += (column.option->reduced < stiffness) | (column.option->amount > 0);
     }
-    for (Row& row : rows_) {
-      row.anchor = row.price;
-      row.stiffness = stiffness * items_[row.item].softness;
-      row.follow_uses();
-    }
+    for (Row& row : rows_) row.stiffness = stiffness * items_[row.item].softness;
     const double give = 1 / stiffness;
-    for (int k = 0; k < count; ++k) move(*active_[k], give);
-    for (int k = count - 1; k >= 0; --k) move(*active_[k], give);
+    for (int step = 0; step < kStepsPerRound; ++step) {
+      for (Row& row : rows_) {
+        row.anchor = row.price;
+        row.follow_uses();
+      }
+      for (int k = 0; k < count; ++k) move(*active_[k], give);
+      for (int k = count - 1; k >= 0; --k) move(*active_[k], give);
+    }
   }
 
  private:
   static constexpr int kNoRow = -1;
+  static constexpr int kStepsPerRound = 3;  // A step costs far less than an `evaluate`.
   static constexpr int kTicksToLoadEntry = 8, kTicksToReadEntry = 2;
 
   // What carries over from node to node.
   struct Option {
     double cost = 0, reduced = 0, amount = 0;
+    double inertia = 0;  // how hard its springs resist a change in its amount, at a stiffness of 1
   };
   struct Item {
     double price = 0;
@@ -155,7 +163,6 @@ class CostRelaxation {
   struct Column {
     Option* option;
     int first, end;  // in entries_
-    double mobility;
   };
 
   void add_row(int number, const Residual& sets) {
@@ -180,7 +187,7 @@ class CostRelaxation {
   // Moves an option's amount to where its items' springs would bring its reduced cost to 0.
   void move(const Column& column, double give) {
     const double amount = column.option->amount;
-    const double wanted = amount - reduce(column) * give * column.mobility;
+    const double wanted = amount - reduce(column) * give / column.option->inertia;
     const double change = std::clamp(wanted, 0.0, 1.0) - amount;
     ticks_ += kTicksToReadEntry * (column.end - column.first);
     if (change != 0) add_amount(column, change);

@@ -6,7 +6,7 @@
 // the option is removed or chosen without branching.
 //
 // The numbers here change only the speed. They were chosen by the work that the instances of
-// benchmarks/cheapest.py take, which is flat within a factor of two of each.
+// benchmarks/cheapest.py take, and by that on other seeds of them.
 #pragma once
 
 #include <limits>
@@ -20,7 +20,6 @@ class Prices {
   static constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
   Prices(const Matrix& matrix, const std::vector<double>& costs) : relaxation_(matrix, costs) {
-    require(length(costs) == matrix.option_count(), "one cost an option");
     for (double cost : costs) require(std::abs(cost) < 1e100, "a cost is out of range");
   }
 
@@ -60,11 +59,11 @@ class Prices {
   }
 
  private:
-  static constexpr int kThoroughRounds = 32, kQuickRounds = 5;
+  static constexpr int kThoroughRounds = 16, kQuickRounds = 3;
   static constexpr int kMostEntryVisits = 10'000'000;  // in one node, to keep timeouts prompt
   // The stiffness is a share of the mean size of the reduced costs. Deep in the tree only the small
   // ones are left, so the share is larger there. But springs that are too stiff make prices swing.
-  static constexpr double kThoroughShare = 0.1, kQuickShare = 0.6, kMostOfThorough = 0.6;
+  static constexpr double kThoroughShare = 0.1, kQuickShare = 2, kMostOfThorough = 0.6;
 
   bool is_warm() const { return thorough_stiffness_ > 0; }
 

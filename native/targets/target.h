@@ -1,7 +1,7 @@
 // The kernels that are compiled once for each instruction set, and chosen at run time.
 //
-// A target_*.cpp file includes this header, turns its instructions on, defines its primitives in
-// a namespace of its own, and includes kernels.h there:
+// Each .cpp file in this folder includes this header, turns its instructions on, defines its
+// primitives in a namespace of its own, and includes kernels.h there:
 //
 //   kVectorBytes            the width of a vector
 //   Bytes, Shorts           vectors of 8-bit and 16-bit numbers

@@ -2,7 +2,7 @@
 
 A search skips whatever must cost more than a *ceiling*, and its work grows steeply with that. So
 the first *pass* has its ceiling at the lower bound, and each later one goes only so much higher
-that it takes a few times the work. The first pass that finds enough solutions gives the answer.
+that it dwarfs all before it. The first pass that finds enough solutions gives the answer.
 
 The passes before it find nothing, so they take turns with guesses (see `guessing`). Those cap the
 ceiling, and they are the partial answer on a timeout. Turns are counted in branches and not in
@@ -25,9 +25,9 @@ from dlx_sudoku.search.running.job import Job
 
 MOST_PRICINGS = 12  # tries at a better lower bound, before the first pass
 FIRST_STEP = 0.001  # from the first ceiling to the second, as a share of the range of the costs
-PASS_GROWTH = 4  # A pass is meant to take so many times the work of the one before.
+PASS_GROWTH = 30  # A pass is meant to take so many times the work of the one before.
 TRIFLING_NODES = 100  # The work of a shorter pass says nothing about that of the next.
-TURN_BRANCHES = 1000  # for a pass between guesses, besides one for each primary item
+TURN_BRANCHES = 2000  # for a pass between guesses, besides one for each primary item
 FIRST_GAPS = 2, 4, 8, 16  # The first guesses go so many times as far above the bound as the pass.
 
 

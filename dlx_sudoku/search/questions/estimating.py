@@ -14,13 +14,16 @@ from dlx_sudoku.search.running.job import Job
 
 @attrs.frozen
 class Estimate:
-    """The size of a search, from random probes. Each `*_error` is one standard error.
+    """The size of a search, from random paths down its tree.
 
     Attributes:
-        solutions: The number of solutions.
-        nodes: How many times a search that visits every solution chooses an option.
-        seconds: The time of `count(memo=False)` on one thread of this machine.
-        probes: How many probes the figures rest on.
+        solutions: The estimated number of solutions.
+        solutions_error: The standard error of that number.
+        nodes: How many times a search that visits every solution would choose an option.
+        nodes_error: The standard error of `nodes`.
+        seconds: How long `count(memo=False)` would take on one thread of this machine.
+        seconds_error: The standard error of `seconds`.
+        probes: How many random paths the figures rest on.
     """
 
     solutions: float
@@ -33,7 +36,8 @@ class Estimate:
 
 
 MOST_PROBES, FEWEST_PROBES = 5000, 8
-PROBE_WORK = 30_000_000  # in entries touched; a budget of time would make seeded runs differ
+# All probes together may touch so many entries. A budget of time would make seeded runs differ.
+PROBE_WORK = 30_000_000
 FORK_WORK = 400  # what one fork costs in Python, in the same unit
 
 
@@ -64,7 +68,7 @@ def estimate_size(job: Job, rng: random.Random) -> Estimate:
 
 
 def _mean_and_error(values: list[int]) -> tuple[float, float]:
-    # In whole numbers, since the squares can be far too large for floats.
+    # This works in whole numbers, since the squares can be far too large for floats.
     n, total = len(values), sum(values)
     spread = n * sum(value * value for value in values) - total * total
     error = Fraction(math.isqrt((spread << 64) // (n - 1)), n << 32)

@@ -23,7 +23,7 @@ from dlx_sudoku.search.running.trails import Prefix
 
 FORMAT, VERSION = "dlx-sudoku checkpoint", 2
 SAVE_SECONDS = 2.0
-SAVING_SHARE = 0.02  # Saving takes at most this share of the time, however slow the disk is.
+SAVING_SHARE = 0.1  # Saving takes at most this share of the time, however slow the disk is.
 
 
 class Checkpoint:
