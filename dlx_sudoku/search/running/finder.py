@@ -27,11 +27,19 @@ if TYPE_CHECKING:
     from dlx_sudoku.search.running.rivals import Rivals
 
 FEW = 1000  # If backtracking has listed more solutions than this, it needs no help.
-OPENING = 1000  # branches in backtracking's first turn, beyond one for each primary item
-BRANCHES_PER_DECISION = (
-    4  # It takes from 3 to 30 in the time of one decision of the learning search.
-)
+OPENING = 1000  # Backtracking's first turn has at least so many branches, on any problem.
+CHEAPEST_BRANCH, DEAREST_BRANCH = 16, 1000  # in steps of the learning search
 TURN_GROWTH = 4  # A turn adds a quarter to all the work so far.
+
+
+def steps_per_branch(matrix: Matrix) -> int:
+    """About what a branch of backtracking costs, so that it gets as much time as its rivals.
+
+    The true cost differs from engine to engine, and so must not set the turns. In the core it
+    grows with the number of items and colors, since small problems go to the kernels.
+    """
+    size = matrix.item_count + max(matrix.colors, default=0)
+    return min(max(size * 2 // 5, CHEAPEST_BRANCH), DEAREST_BRANCH)
 
 
 class Finder(Generic[Label]):
@@ -56,7 +64,8 @@ class Finder(Generic[Label]):
     ) -> None:
         self._matrix, self._target, self._labels = matrix, target, labels
         self._search = search or new_search(matrix, target)
-        self._opening = len(matrix.low) + OPENING
+        self._branch_steps = steps_per_branch(matrix)
+        self._opening = len(matrix.low) + OPENING * DEAREST_BRANCH // self._branch_steps
 
     def start(self, include: Sequence[int], exclude: Sequence[int]) -> None:
         """Drop the present subproblem and begin this one."""
@@ -71,7 +80,7 @@ class Finder(Generic[Label]):
         self._root = include, exclude
         self._listed: list[tuple[Label, ...]] = []  # by backtracking, up to just over FEW
         self.done = self.gave_up = self._fruitful = False
-        self._fruitless_since = self._quanta = self._turn_end = self._decisions = 0
+        self._fruitless_since = self._quanta = self._turn_end = self._steps = 0
 
     @property
     def disproved(self) -> bool:
@@ -156,8 +165,8 @@ class Finder(Generic[Label]):
             if rivals.is_full:
                 self._turn_end = self._quanta
             if self._quanta == self._turn_end:
-                before, self._decisions = self._decisions, rivals.learner.decisions
-                self._pause_at += (self._decisions - before + 1) * BRANCHES_PER_DECISION
+                before, self._steps = self._steps, rivals.learner.steps
+                self._pause_at += 1 + (self._steps - before) // self._branch_steps
             if found or self.done or self._quanta == self._turn_end or time.monotonic() >= end:
                 return found
 

@@ -27,7 +27,7 @@ def learning_first(monkeypatch):
     opening = property(lambda _: 0, lambda *_: None)
     monkeypatch.setattr(finder.Finder, "_opening", opening, raising=False)
     monkeypatch.setattr(listing, "OPENING", 0)
-    monkeypatch.setattr(finder, "BRANCHES_PER_DECISION", 1)
+    monkeypatch.setattr(finder, "CHEAPEST_BRANCH", 100)
     monkeypatch.setattr(rivals, "FORGET_EVERY", 2)
     monkeypatch.setattr(inequalities, "QUANTUM", 100)
 
