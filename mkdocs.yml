@@ -3,17 +3,22 @@ theme: readthedocs
 nav:
   - index.md
   - recipes.md
+  - counting.md
+  - algorithms.md
+  - long-searches.md
   - sudoku.md
   - variants.md
   - generating.md
+  - grading.md
   - data-sets.md
+  - books.md
   - tiling.md
-  - long-searches.md
   - command-line.md
   - sudoku-files.md
   - cover-files.md
   - limits.md
   - api.md
+  - glossary.md
   - moving.md
   - performance.md
   - internals.md

@@ -5,17 +5,28 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import cover, report, sudoku
+from benchmarks import cheapest, cover, finding, rating, report, structure, sudoku, tiling
 
+KNUTH_PROGRAMS = "dlx1, dlx2, dlx3, dlx5, dlx6, ssxcc, ssmcc, ssxcc-frb and ssmcc-frb"
+LISTS = *sudoku.LISTS, "rated", "killers"
 SUITES = {
     "counting": cover.counting,
+    "finding": finding.finding,
+    "agreement": finding.agreement,
+    "structure": structure.structure,
+    "choice": structure.choice,
+    "tilings": tiling.tilings,
     "memo": cover.memo,
     "python": cover.from_python,
     "cheapest": cover.cheapest,
+    "highs": cheapest.against_highs,
     "single": sudoku.one_by_one,
     "solving": sudoku.solving,
     "files": sudoku.files,
     "making": sudoku.making,
+    "data": sudoku.data_sets,
+    "variants": sudoku.variants,
+    "rating": rating.rating,
     "threads": cover.threads,
     "prices": cover.prices,
 }
@@ -25,9 +36,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add, path = parser.add_argument, lambda text: Path(text).resolve()
     add("--only", nargs="+", choices=SUITES, default=list(SUITES), help="the suites to run")
-    add("--knuth", type=path, help="a folder with dlx1, dlx2, dlx3, dlx5, dlx6, ssxcc and ssmcc")
+    add("--knuth", type=path, help=f"a folder with {KNUTH_PROGRAMS}")
+    add("--skfr", type=path, help="the rating program skfr")
     add("--tdoku", type=path, help="tdoku's program run_benchmark")
-    add("--lists", type=path, help="a folder with " + ", ".join(f"{n}.txt" for n in sudoku.LISTS))
+    add("--lists", type=path, help="a folder with " + ", ".join(f"{n}.txt" for n in LISTS))
     add("--chart", type=path, help="where to write the chart, as SVG")
     args, rows = parser.parse_args(), []
     for suite in args.only:
@@ -46,4 +58,5 @@ def main() -> None:
         args.chart.write_text("\n".join(report.chart(rows)) + "\n")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -10,8 +10,6 @@ from pathlib import Path
 from benchmarks.measuring import COMMAND, Row, expect, in_turn, run, seconds_of
 from dlx_sudoku import Sudoku, generate_puzzles, rate, read_sudokus, steps
 
-SECTION = "Rating"
-
 
 def rating(args: Namespace, folder: Path) -> Iterator[Row]:
     """Needs `rated.txt`, with a puzzle and its rating on each line, and `hardest_1106.txt`."""
@@ -42,8 +40,8 @@ def rating(args: Namespace, folder: Path) -> Iterator[Row]:
         expect(written, ours, "grade --rating")
         rated = (folder / "in_rat.txt").read_text().split("ED=")[1:]
         agreement("skfr", [float(text.split("/")[0]) for text in rated], published)
-        yield Row(SECTION, f"`rate`, {len(puzzles):,} puzzles", "skfr", theirs, {"": calls})
-        yield Row(SECTION, "`grade --rating`, the same", "skfr", theirs, {"": whole})
+        yield Row("rating", f"`rate`, {len(puzzles):,} puzzles", "skfr", theirs, {"": calls})
+        yield Row("rating", "`grade --rating`, the same", "skfr", theirs, {"": whole})
 
 
 def all_steps(puzzle: Sudoku) -> None:
@@ -68,4 +66,4 @@ def ranks(values: Sequence[float]) -> list[float]:
 
 
 def say(text: str) -> None:
-    print(f"{SECTION}: {text}", file=sys.stderr)
+    print(f"{'rating'}: {text}", file=sys.stderr)

@@ -8,11 +8,19 @@ from html import escape
 from benchmarks.measuring import Row
 
 HEADINGS = {
+    "finding": "Finding one solution: `first()`, against the fastest general solver",
+    "frb": "Finding one solution, against Knuth's `frb` programs",
+    "agreement": "The same answers near the threshold",
+    "structure": "Counting by structure: `count()`, one thread",
     "counting": "Counting every solution: `count(memo=False)`, one thread",
-    "memo": "Counting with the memo, against DLX6's search time",
-    "memo overhead": "Counting with the memo, against without",
+    "memo": "The default `count()`, against DLX6's search time",
+    "memo overhead": "The default `count()`, against visiting every solution",
+    "choice": "The default `count()`, against backtracking with its memo alone",
+    "tilings": "Tilings",
+    "cheapest": "The cheapest solution, against HiGHS",
     "python": "From Python",
     "sudoku": "Sudoku in bulk: `solve --count --limit 2 -j 1`, for each puzzle",
+    "rating": "Rating sudokus",
     "files": "Whole commands",
     "threads": "Two threads",
     "prices": "What some choices cost",
@@ -41,7 +49,7 @@ def tables(rows: list[Row]) -> Iterator[str]:
             ratios = " | ".join(ratio(theirs / ours[target]) for target in targets)
             times = f"{duration(theirs)} | {duration(ours[targets[0]])}"
             yield f"| {name} | {peer} | {times} | {ratios} |"
-        if section == "counting":
+        if section in ("counting", "finding", "frb"):
             means = (
                 statistics.geometric_mean(r.theirs / r.ours[t] for r in chosen) for t in targets
             )

@@ -85,7 +85,8 @@ def new_search(
 ) -> Search:
     """A search on the engine that `target` names."""
     if target:
-        return native().Search(matrix.compiled or compiled(matrix), target, memo, costs)
+        search: Search = native().Search(matrix.compiled or compiled(matrix), target, memo, costs)
+        return search
     from dlx_sudoku.search.engines.dancing_links import DancingLinks
 
     return DancingLinks(matrix, costs)
