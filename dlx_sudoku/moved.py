@@ -1,6 +1,6 @@
-"""The paths under which earlier releases had their modules.
+"""The old paths of the modules that held a public name, or that released pickles name.
 
-Programs import from those paths, and pickles name classes by them, so each stays importable.
+Programs import from those paths, and pickles find their classes by them, so each stays importable.
 """
 
 import sys

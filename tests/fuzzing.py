@@ -163,7 +163,7 @@ def fuzz_rivals(rng):
         return
     labels, target = tuple(range(matrix.option_count)), core.targets()[-1]
     subproblem = [rng.sample(labels, rng.choice([0, 0, 1])) for _ in "ab"]
-    learner, found = core.Learner(matrix.compiled, *subproblem, rng.choice([1, 5, 500])), []
+    learner, found = core.Learner(matrix.compiled, *subproblem, *rng.choices([1, 5, 500], k=2)), []
     while not learner.done and len(found) < 40 and learner.steps < 10**6:
         if (solution := learner.advance(learner.steps + rng.choice([1, 999, 10**5]))) is not None:
             found.append(tuple(solution))

@@ -13,7 +13,7 @@ void bind_finding(nb::module_& module) {
   const nb::keep_alive<1, 2> keeping_matrix;
 
   nb::class_<Learner>(module, "Learner")
-      .def(nb::init<const Matrix&, Options, Options, int>(), keeping_matrix)
+      .def(nb::init<const Matrix&, Options, Options, int, int>(), keeping_matrix)
       .def("advance", &Learner::advance, without_gil)
       .def_prop_ro("done", &Learner::done)
       .def_prop_ro("steps", &Learner::steps)

@@ -129,7 +129,7 @@ class Finder(Generic[Label]):
             return [solution for solution in found if solution not in early]
         return found
 
-    def _helpers(self) -> "Rivals[Label] | None":
+    def _willing_rivals(self) -> "Rivals[Label] | None":
         """The rivals, unless there have been too many solutions for them."""
         if len(self._listed) > FEW or (self._rivals and self._rivals.is_full):
             return None
@@ -150,7 +150,7 @@ class Finder(Generic[Label]):
             self._pause_at = search.branches + max(self._opening, search.branches // TURN_GROWTH)
         elif search.branches - self._fruitless_since >= self.patience:
             self.done = self.gave_up = True
-        elif self._helpers():
+        elif self._willing_rivals():
             self._turn_end = self._quanta + 4 + self._quanta // TURN_GROWTH
         else:
             self._pause_at = NO_LIMIT
@@ -192,7 +192,7 @@ class SharedFinder(Finder[Label]):
     def advance(self, seconds: float, enough: int) -> list[tuple[Label, ...]]:
         """Do one round, which ends early with about `enough` solutions."""
         found: list[tuple[Label, ...]] = []
-        rivals = None if self._fruitful else self._helpers()
+        rivals = None if self._fruitful else self._willing_rivals()
         with rivals.working(seconds, enough, threaded=True) if rivals else nullcontext() as turn:
 
             def step(search: Search, seconds: float) -> bool:

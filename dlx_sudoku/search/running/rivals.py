@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
 FORGET_EVERY = 500  # conflicts, at first, between two halvings of the learned clauses
+FIRST_TURN = 1_000_000  # steps, for each of the learning search's two ways to choose
 MOST_KEPT_LABELS = 2**21  # in the solutions that the learning search has found
 PROOF_FADING = 8  # Most proofs are quick, so after every so many quanta their share falls.
 MOST_FADED = 12  # quanta of learning for each one of proving, in the end
@@ -48,11 +49,8 @@ class Rivals(Generic[Label]):
         labels: Sequence[Label],
         listed: Sequence[tuple[Label, ...]] = (),
     ) -> None:
-        self.learner: Learner = (
-            native().Learner(compiled(matrix), list(root.include), list(root.exclude), FORGET_EVERY)
-            if target
-            else Learner(matrix, root.include, root.exclude, FORGET_EVERY)
-        )
+        make, own = (native().Learner, compiled(matrix)) if target else (Learner, matrix)
+        self.learner: Learner = make(own, *map(list, root), FORGET_EVERY, FIRST_TURN)
         self._proofs = _proofs(matrix, root, target)
         self._labels, self._listed = labels, listed
         self.found: set[tuple[Label, ...]] = set()
@@ -101,7 +99,8 @@ class Rivals(Generic[Label]):
             try:
                 while not turn.over and time.monotonic() < end:
                     turn.found += self.work()
-                    turn.over |= self.done or self.is_full or len(turn.found) >= enough
+                    if self.done or self.is_full or len(turn.found) >= enough:
+                        turn.over = True
             except BaseException as failure:
                 turn.failure, turn.over = failure, True
 

@@ -46,7 +46,7 @@ class Seconding:
         """Work with the count's next round, if its last round left it at the same total."""
         job, before, now = self._job, self._before, self._job.deadline.seconds
         self._before = total, fraction, now
-        if before is None or total > min(before[0], FEW) or not (rivals := self._helpers()):
+        if before is None or total > min(before[0], FEW) or not (rivals := self._willing_rivals()):
             yield
             return
         is_hopeless = fraction - before[1] < HOPELESS_PACE * (now - before[2])
@@ -58,7 +58,7 @@ class Seconding:
         if rivals.done or len(rivals.found) >= self._limit:
             self.answer = len(rivals.found)
 
-    def _helpers(self) -> "Rivals[int] | None":
+    def _willing_rivals(self) -> "Rivals[int] | None":
         if self._rivals is None:
             # Most counts end without them, and the bulk commands start sooner without the import.
             from dlx_sudoku.search.running.rivals import Rivals

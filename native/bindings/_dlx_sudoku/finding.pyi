@@ -4,7 +4,13 @@ from .search import Matrix
 
 class Learner:
     def __init__(
-        self, matrix: Matrix, include: Sequence[int], exclude: Sequence[int], forget_every: int, /
+        self,
+        matrix: Matrix,
+        include: Sequence[int],
+        exclude: Sequence[int],
+        forget_every: int,
+        first_turn: int,
+        /,
     ) -> None: ...
     def advance(self, until: int, /) -> list[int] | None: ...
     @property

@@ -14,6 +14,8 @@ namespace dlx::learning {
 // When to start again from level 0, and which of the two ways to choose has its turn.
 class Schedule {
  public:
+  explicit Schedule(int64_t first_turn) : turn_(first_turn), turn_end_(first_turn) {}
+
   bool by_item = true;
 
   void note_conflict(int glue) {
@@ -40,11 +42,11 @@ class Schedule {
   }
 
  private:
-  static constexpr int64_t kFirstTurn = 1'000'000, kLubyUnit = 32, kFewestConflicts = 10;
+  static constexpr int64_t kLubyUnit = 32, kFewestConflicts = 10;
   static constexpr int kRecentConflicts = 32, kUsualConflicts = 4096;
   static constexpr double kGlueMargin = 1.1;
 
-  int64_t turn_ = kFirstTurn, turn_end_ = kFirstTurn;
+  int64_t turn_, turn_end_;
   int64_t conflicts_since_ = 0, luby_runs_ = 1, luby_ = 1;
   double recent_glue_ = 0, usual_glue_ = 0;
   int averaged_ = 0;
@@ -53,11 +55,12 @@ class Schedule {
 class Learner {
  public:
   Learner(const Matrix& matrix, const std::vector<int>& include, const std::vector<int>& exclude,
-          int forget_every)
+          int forget_every, int first_turn)
       : matrix_(matrix),
         trail_(matrix),
         choices_(trail_, matrix.item_count),
         lesson_(trail_, matrix.item_count),
+        schedule_(first_turn),
         forget_every_(forget_every),
         next_forgetting_(forget_every) {
     for (const auto* options : {&include, &exclude}) {
@@ -153,7 +156,10 @@ class Learner {
   std::vector<int> take_solution() {
     std::vector<int> solution;
     std::vector<Literal> clause;
-    const auto fits = [&](Trail::Entry e) { return e.weight <= trail_.item(e.index).room; };
+    // A secondary item may be full of a color that no chosen option needs.
+    const auto fits = [&](Trail::Entry e) {
+      return e.index >= matrix_.primary_count() || e.weight <= trail_.item(e.index).room;
+    };
     for (int option = 0; option < matrix_.option_count(); ++option) {
       const bool chosen = trail_.is_true(in(option));
       if (chosen) solution.push_back(option);

@@ -27,11 +27,15 @@ def history(learner, most_solutions=10**9, most_steps=10**9):
     return events, learner.done, learner.steps, learner.conflicts, learner.decisions
 
 
-def both_histories(problem, include=(), exclude=(), forget_every=3, **limits):
+def both_histories(problem, include=(), exclude=(), forget_every=3, first_turn=20, **limits):
     matrix = problem._model.matrix
-    specified = history(learning.Learner(matrix, include, exclude, forget_every), **limits)
+    specified = history(
+        learning.Learner(matrix, include, exclude, forget_every, first_turn), **limits
+    )
     assert (
-        history(core.Learner(compiled(matrix), include, exclude, forget_every), **limits)
+        history(
+            core.Learner(compiled(matrix), include, exclude, forget_every, first_turn), **limits
+        )
         == specified
     )
     return specified
@@ -44,6 +48,20 @@ def test_both_engines_list_what_brute_force_does():
         wanted = [s for s in brute_force(problem) if {*include} <= {*s} and not {*exclude} & {*s}]
         events, done, *_ = both_histories(problem, include, exclude)
         assert (sorted(event[0] for event in events), done) == (wanted, True), seed
+
+
+def test_a_color_that_no_chosen_option_needs_hides_no_solution():
+    for seed in range(40):
+        rng = random.Random(seed)
+        options = [
+            dict.fromkeys(rng.sample(range(6), 2))
+            | {rng.choice("xyz"): rng.choice([None, 1, 1, 2])}
+            for _ in range(16)
+        ]
+        bounds = {item: rng.choice([(0, 2), (0, 2), (1, 2)]) for item in range(6)}
+        problem = Problem(options, primary=range(6), secondary=["x", "y", "z"], bounds=bounds)
+        events, *_ = both_histories(problem)
+        assert len(events) == problem.count(), seed
 
 
 def satisfiability(rng, variables):
@@ -74,10 +92,9 @@ def test_the_core_follows_the_specification_conflict_for_conflict(build):
     assert sum(conflicts for *_, conflicts, _ in runs) > 100
 
 
-def test_they_stay_together_through_both_ways_to_choose_and_a_rescaling():
+def test_they_stay_together_through_a_rescaling():
     pigeons = Problem(product(range(9), range(10, 18)), secondary=range(10, 18))
-    _, _, steps, conflicts, _ = both_histories(pigeons, forget_every=10, most_steps=2_600_000)
-    assert steps > 2 * learning.FIRST_TURN
+    *_, conflicts, _ = both_histories(pigeons, forget_every=10, most_steps=2_600_000)
     assert learning.choices.ACTIVITY_GROWTH**conflicts > learning.choices.LARGEST_STEP
 
 
@@ -91,7 +108,7 @@ def test_they_stay_together_through_both_ways_to_choose_and_a_rescaling():
     ],
 )
 def test_published_counts_while_forgetting_often(problem, total):
-    events, done, *_ = history(core.Learner(compiled(problem._model.matrix), [], [], 5))
+    events, done, *_ = history(core.Learner(compiled(problem._model.matrix), [], [], 5, 1000))
     assert (len({event[0] for event in events}), len(events), done) == (total, total, True)
 
 
@@ -142,5 +159,5 @@ def test_a_false_proof_does_not_hold(options, more, proof):
 
 def test_the_bindings_check_their_arguments():
     matrix = compiled(queens(4)._model.matrix)
-    pytest.raises(ValueError, core.Learner, matrix, [16], [], 1).match("no such option")
+    pytest.raises(ValueError, core.Learner, matrix, [16], [], 1, 1).match("no such option")
     pytest.raises(ValueError, core.Elimination, matrix, 257).match("modulus")

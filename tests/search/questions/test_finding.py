@@ -28,6 +28,7 @@ def learning_first(monkeypatch):
     monkeypatch.setattr(finder.Finder, "_opening", opening, raising=False)
     monkeypatch.setattr(listing, "OPENING", 0)
     monkeypatch.setattr(finder, "CHEAPEST_BRANCH", 100)
+    monkeypatch.setattr(rivals, "FIRST_TURN", 20)
     monkeypatch.setattr(rivals, "FORGET_EVERY", 2)
     monkeypatch.setattr(inequalities, "QUANTUM", 100)
 

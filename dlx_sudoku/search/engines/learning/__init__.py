@@ -23,7 +23,6 @@ from dlx_sudoku.search.engines.learning.trail import Trail
 from dlx_sudoku.search.matrix import Matrix
 
 MOST_LEARNED_LITERALS = 2**23  # four bytes each in the core
-FIRST_TURN = 1_000_000  # steps, for each of the two ways to choose
 LUBY_UNIT, FEWEST_CONFLICTS = 32, 10  # conflicts between restarts, for each of the two ways
 RECENT_CONFLICTS, USUAL_CONFLICTS, GLUE_MARGIN = 32, 4096, 1.1
 
@@ -31,20 +30,29 @@ RECENT_CONFLICTS, USUAL_CONFLICTS, GLUE_MARGIN = 32, 4096, 1.1
 class Learner:
     """A learning search of one subproblem, which returns each of its solutions once.
 
+    Args:
+        forget_every: The conflicts, at first, between two halvings of the learned clauses.
+        first_turn: The steps that each of the two ways to choose gets at first.
+
     Attributes:
         done: Whether it has shown that there is no further solution.
     """
 
     def __init__(
-        self, matrix: Matrix, include: Sequence[int], exclude: Sequence[int], forget_every: int
+        self,
+        matrix: Matrix,
+        include: Sequence[int],
+        exclude: Sequence[int],
+        forget_every: int,
+        first_turn: int,
     ) -> None:
         self._options = range(matrix.option_count)
         self._trail = trail = Trail(matrix)
-        self._choices, self._schedule = Choices(trail), Schedule()
+        self._choices, self._schedule = Choices(trail), Schedule(first_turn)
         self._forget_every = self._next_forgetting = forget_every
         self._forgettings = self._first_open = self.conflicts = self.decisions = 0
         self.done = False
-        primary = range(len(matrix.low))
+        self._primary = primary = range(len(matrix.low))
         idle = [o for o in self._options if not any(item in primary for item, _ in trail.rows[o])]
         for literal in [*include, *(~option for option in [*exclude, *idle])]:
             if trail.is_open(literal):
@@ -119,7 +127,8 @@ class Learner:
         solution = [option for option in self._options if option in trail.facts]
         for option in self._options:
             literal = option if option in trail.facts else ~option
-            fits = all(weight <= trail.room[item] for item, weight in trail.rows[option])
+            # A secondary item may be full of a color that no chosen option needs.
+            fits = all(w <= trail.room[i] for i, w in trail.rows[option] if i in self._primary)
             if trail.facts[literal].level > 0 and (literal == option or fits):
                 literals.append(~literal)
         self._backtrack(0)
@@ -138,9 +147,9 @@ class Schedule:
     and so on. Choosing by variable restarts when its recent clauses are worse than usual.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, first_turn: int) -> None:
         self.by_item = True
-        self._turn = self._turn_end = FIRST_TURN
+        self._turn = self._turn_end = first_turn
         self._conflicts_since = self._averaged = 0
         self._luby_runs = self._luby = 1
         self._recent_glue = self._usual_glue = 0.0
