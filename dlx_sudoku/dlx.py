@@ -23,11 +23,12 @@ from typing import TYPE_CHECKING, Any, Generic, overload
 
 from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.files import Path
+from dlx_sudoku.search.arguments import Bounds
 from dlx_sudoku.search.arrays import read_columns, read_matrix
 from dlx_sudoku.search.engines.core import Engine
 from dlx_sudoku.search.givens import Statement, restate
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
-from dlx_sudoku.search.model import Bounds, Model
+from dlx_sudoku.search.model import Model
 from dlx_sudoku.search.questions.cheapest import cheapest_solutions
 from dlx_sudoku.search.questions.conflicts import Conflict, find_conflict
 from dlx_sudoku.search.questions.costs import Cost, total_cost

@@ -8,7 +8,6 @@ from typing import Any
 from dlx_sudoku.errors import InputError, in_words
 from dlx_sudoku.search.arguments import (
     MAX_BOUND,
-    MAX_COST,
     Bounds,
     as_mapping,
     is_boolean,
@@ -20,8 +19,6 @@ from dlx_sudoku.search.arguments import (
 )
 from dlx_sudoku.search.engines.core import MISSING_CORE, core
 from dlx_sudoku.search.matrix import Matrix
-
-__all__ = ["MAX_BOUND", "MAX_COST", "Bounds", "Model", "read_bounds"]
 
 Row = tuple[Any, ...]
 

@@ -4,13 +4,13 @@ The file lists the counts that are finished, in order. The one that is running h
 checkpoint beside it, named with its number, which is removed once that count is in the list.
 """
 
-import hashlib
 import json
 import os
 from contextlib import suppress
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.files import Path, replacing
+from dlx_sudoku.search.running.checkpoint import digest
 
 # The version must rise whenever the counts of a given sum, or their order, change.
 FORMAT, VERSION = "dlx-sudoku checkpoint up to symmetry", 1
@@ -25,7 +25,7 @@ class Ledger:
         self._counts: list[int] = []
         self._asked = 0
         if self._path is not None:
-            self._subject = _digest(subject)
+            self._subject = digest(subject)
             if os.path.exists(self._path):
                 self._load(self._path)
             self._save(self._path)  # Find out now if the file cannot be written.
@@ -51,7 +51,7 @@ class Ledger:
     def _state(self) -> dict[str, object]:
         counts = list(map(hex, self._counts))  # Python refuses to write a long decimal.
         state = {"format": FORMAT, "version": VERSION, "problem": self._subject, "counts": counts}
-        return {**state, "checksum": _digest(state)}
+        return {**state, "checksum": digest(state)}
 
     def _save(self, path: str) -> None:
         with replacing(path, durable=True) as file:
@@ -73,7 +73,3 @@ class Ledger:
         except (ValueError, KeyError, TypeError, RecursionError):
             reason = "it is damaged, or not a checkpoint"
         raise InputError(f"{path}: cannot go on from this file: {reason}")
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()

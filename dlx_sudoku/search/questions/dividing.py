@@ -24,9 +24,8 @@ from dlx_sudoku.search.questions.listing import next_solutions
 from dlx_sudoku.search.running.counters import MEMO_BYTES, finish_count
 from dlx_sudoku.search.running.crew import Crew
 from dlx_sudoku.search.running.forks import probe
-from dlx_sudoku.search.running.job import ROUND_SECONDS, Job
+from dlx_sudoku.search.running.job import ROUND_SECONDS, Job, job_for
 from dlx_sudoku.search.running.racing import Race
-from dlx_sudoku.search.running.sweeping import job_for
 
 if TYPE_CHECKING:
     from dlx_sudoku.search.running.progress import Progress

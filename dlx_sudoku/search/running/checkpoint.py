@@ -69,7 +69,7 @@ class Checkpoint:
                 raise ValueError
             if state["version"] not in (1, VERSION):
                 raise InputError(f"it has version {state['version']}; upgrade dlx-sudoku")
-            if state.pop("checksum") != _digest(state):
+            if state.pop("checksum") != digest(state):
                 raise ValueError
             if state["problem"] != self._problem:
                 raise InputError("it belongs to another problem")
@@ -96,7 +96,7 @@ class Checkpoint:
             **counter.notes(),
         }
         with replacing(self._path, durable=True) as file:
-            file.write(json.dumps({**state, "checksum": _digest(state)}).encode() + b"\n")
+            file.write(json.dumps({**state, "checksum": digest(state)}).encode() + b"\n")
         now = time.monotonic()
         self._next_save = now + max(SAVE_SECONDS, (now - began) / SAVING_SHARE)
 
@@ -147,9 +147,10 @@ def _problem_digest(job: Job) -> str:
     problem = [matrix.item_count, matrix.low, matrix.high, rows, sorted(include), sorted(exclude)]
     if any(weight > 1 for weight in matrix.weights):  # Other problems keep their version 1 digest.
         problem.append([sorted(row) for row in matrix.weighted_rows()])
-    return _digest(problem)
+    return digest(problem)
 
 
-def _digest(value: Any) -> str:
+def digest(value: Any) -> str:
+    """The SHA-256 of a value as compact JSON with sorted keys."""
     text = json.dumps(value, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(text.encode()).hexdigest()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
 from dlx_sudoku.search.engines.core import target_for
-from dlx_sudoku.search.matrix import Matrix, Subproblem
+from dlx_sudoku.search.matrix import WHOLE, Matrix, Subproblem
 from dlx_sudoku.search.running.machine import available_cores, threads_that_fit
 
 if TYPE_CHECKING:
@@ -133,3 +133,10 @@ class Job:
 
             self._fraction = min(max(fraction, self._fraction), 1.0)
             self._progress(Progress(self._fraction, solutions, nodes, self.deadline.seconds))
+
+
+def job_for(job: Job, matrix: Matrix, progress: ProgressCallback | None = None) -> Job:
+    """A job on another matrix, with this one's engine, threads and clock."""
+    other = Job(matrix, WHOLE, None, job.workers, progress, job.engine)
+    other.deadline = job.deadline
+    return other

@@ -64,12 +64,13 @@ class RemoteCounter:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for future in self._running:
-            future.cancel()
+        self.assign([])
 
     def assign(self, parts: Iterable[Part]) -> None:
-        """Take up these parts."""
-        self._waiting = list(parts)
+        """Drop any unfinished work, and take up these parts."""
+        for future in self._running:
+            future.cancel()
+        self._waiting, self._running = list(parts), {}
 
     @property
     def done(self) -> bool:
@@ -88,8 +89,10 @@ class RemoteCounter:
     def advance(self, seconds: float, limit: float) -> None:
         """Keep the executor supplied, and take in the results that arrive in that time."""
         self._submit()
-        for future in wait(self._running, seconds, FIRST_COMPLETED).done:
-            outcome: Outcome = self._pool.result(future)
+        arrived = wait(self._running, seconds, FIRST_COMPLETED).done
+        # If one task has failed, nothing may change, or the checkpoint would miss the others.
+        outcomes: list[Outcome] = list(map(self._pool.result, arrived))
+        for future, outcome in zip(arrived, outcomes, strict=True):
             bundle = self._running.pop(future)
             self.total += outcome.solutions
             self.nodes += outcome.nodes

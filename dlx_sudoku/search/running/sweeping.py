@@ -15,9 +15,9 @@ from dlx_sudoku.errors import SearchTimeout
 from dlx_sudoku.search.engines.sweep.parts import Piece, factor
 from dlx_sudoku.search.engines.sweep.passes import Sweep, TooLarge, total_count
 from dlx_sudoku.search.engines.sweep.plan import Plan
-from dlx_sudoku.search.matrix import WHOLE, Matrix, Part, Subproblem
+from dlx_sudoku.search.matrix import Part, Subproblem
 from dlx_sudoku.search.running.counters import Counter
-from dlx_sudoku.search.running.job import Job, ProgressCallback
+from dlx_sudoku.search.running.job import Job, job_for
 
 Notes = dict[str, Any]
 """What a checkpoint keeps beside the total and the pending parts, in values that JSON can hold."""
@@ -40,13 +40,6 @@ class PieceCounter(Counter, Protocol):
 
     def restore(self, notes: Notes) -> None:
         """Go on from such a state."""
-
-
-def job_for(job: Job, matrix: Matrix, progress: ProgressCallback | None = None) -> Job:
-    """A job on another matrix, with this one's engine, threads and clock."""
-    other = Job(matrix, WHOLE, None, job.workers, progress, job.engine)
-    other.deadline = job.deadline
-    return other
 
 
 def planning_seconds(job: Job) -> float:
