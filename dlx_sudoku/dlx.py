@@ -201,9 +201,11 @@ class Problem(Generic[Label]):
         Without a seed, it is the one that `solutions` begins with. With a seed, it differs from
         seed to seed, but not all solutions are equally likely: `sample` draws uniformly.
         """
-        job = self._job(timeout, 1 if workers is None else workers, progress, engine)
-        labels = self._model.labels
-        return first_solution(job, labels) if seed is None else some_solution(job, labels, seed)
+        model, workers = self._model, 1 if workers is None else workers
+        job = Job(model.matrix, self._given, timeout, workers, progress, engine)
+        if seed is None:
+            return first_solution(job, model.labels)
+        return some_solution(job, model.labels, seed)
 
     def solutions(
         self,

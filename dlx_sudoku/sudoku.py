@@ -30,6 +30,7 @@ from dlx_sudoku.layout.solving import count_cells, solve_cells, why_unsolvable
 from dlx_sudoku.search.engines.core import Engine, target_for
 from dlx_sudoku.search.engines.interface import NO_LIMIT
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
+from dlx_sudoku.search.running.finder import FEW
 from dlx_sudoku.search.running.job import Deadline, Job, ProgressCallback
 
 # The bulk commands import this module. So that they start sooner, whatever they do not need is
@@ -194,7 +195,9 @@ class Sudoku:
         matrix = with_lemmas(rules).matrix
         # Most counts take microseconds, so even asking for the number of cores is put off.
         job = Job(matrix, WHOLE, timeout, 1 if workers is None else workers, progress, engine)
-        head_start = Deadline(min(job.deadline.left / 2, HEAD_START))
+        # The solver lists a few solutions as quickly as any count, but it reports no progress.
+        is_enough = most <= FEW and progress is None
+        head_start = job.deadline if is_enough else Deadline(min(job.deadline.left / 2, HEAD_START))
         try:
             (count,) = count_cells(rules, self.cells, most, job.target, head_start, self._marks)
         except SearchTimeout:

@@ -28,18 +28,22 @@ if TYPE_CHECKING:
 
 FEW = 1000  # If backtracking has listed more solutions than this, it needs no help.
 OPENING = 1000  # Backtracking's first turn has at least so many branches, on any problem.
-CHEAPEST_BRANCH, DEAREST_BRANCH = 16, 1000  # in steps of the learning search
+OPENING_STEPS = 1_000_000  # Where branches are cheap, it has as many as cost this much.
+CHEAPEST_BRANCH, DEAREST_BRANCH = 16, 2000  # in steps of the learning search
+KERNEL_ITEMS = 256  # With no more primary items, the core's kernels do most of the backtracking.
 TURN_GROWTH = 4  # A turn adds a quarter to all the work so far.
 
 
 def steps_per_branch(matrix: Matrix) -> int:
-    """About what a branch of backtracking costs, so that it gets as much time as its rivals.
+    """What a branch of backtracking is charged, which sets its share of the time.
 
-    The true cost differs from engine to engine, and so must not set the turns. In the core it
-    grows with the number of items and colors, since small problems go to the kernels.
+    The true cost differs from engine to engine, and so must not set the turns. In the core it is
+    about two steps for every five items and colors. A small problem is charged just that, for half
+    of the time. On a larger one learning usually wins, so backtracking gets about a quarter.
     """
     size = matrix.item_count + max(matrix.colors, default=0)
-    return min(max(size * 2 // 5, CHEAPEST_BRANCH), DEAREST_BRANCH)
+    steps = size * 2 // 5 if len(matrix.low) <= KERNEL_ITEMS else size
+    return min(max(steps, CHEAPEST_BRANCH), DEAREST_BRANCH)
 
 
 class Finder(Generic[Label]):
@@ -65,7 +69,7 @@ class Finder(Generic[Label]):
         self._matrix, self._target, self._labels = matrix, target, labels
         self._search = search or new_search(matrix, target)
         self._branch_steps = steps_per_branch(matrix)
-        self._opening = len(matrix.low) + OPENING * DEAREST_BRANCH // self._branch_steps
+        self._opening = len(matrix.low) + max(OPENING, OPENING_STEPS // self._branch_steps)
 
     def start(self, include: Sequence[int], exclude: Sequence[int]) -> None:
         """Drop the present subproblem and begin this one."""

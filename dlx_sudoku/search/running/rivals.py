@@ -50,7 +50,9 @@ class Rivals(Generic[Label]):
         listed: Sequence[tuple[Label, ...]] = (),
     ) -> None:
         make, own = (native().Learner, compiled(matrix)) if target else (Learner, matrix)
-        self.learner: Learner = make(own, *map(list, root), FORGET_EVERY, FIRST_TURN)
+        self.learner: Learner = make(
+            own, list(root.include), list(root.exclude), FORGET_EVERY, FIRST_TURN
+        )
         self._proofs = _proofs(matrix, root, target)
         self._labels, self._listed = labels, listed
         self.found: set[tuple[Label, ...]] = set()
