@@ -136,10 +136,3 @@ def run_in_this_process(args, stdin):
         return subprocess.CompletedProcess(
             args, status, files["stdout"].read(), files["stderr"].read()
         )
-
-
-@pytest.fixture(autouse=True)
-def _children_are_not_traced_either(request, monkeypatch):
-    """Tracing makes Python three times slower, so the heaviest tests are marked `no_cover`."""
-    if request.node.get_closest_marker("no_cover"):
-        monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)

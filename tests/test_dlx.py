@@ -216,12 +216,15 @@ def test_timeouts(search, more):
 
 
 @pytest.mark.parametrize("search", ["first", "count"])
-def test_ctrl_c_stops_a_search_that_finds_nothing(engine, search):
+def test_ctrl_c_stops_a_search_that_finds_nothing(engine, search, request):
     problem, threads = endless(), threading.active_count()
     timer = threading.Timer(0.2, _thread.interrupt_main)
+    # Python drops an interrupt that lands in a callback of the collector, and Hypothesis has one.
+    gc.disable()
+    request.addfinalizer(gc.enable)
     timer.start()
     with pytest.raises(KeyboardInterrupt):
-        SEARCHES[search](problem)
+        SEARCHES[search](problem, timeout=10)
     timer.join()
     assert threading.active_count() == threads
 

@@ -64,6 +64,7 @@ def test_the_model(engine):
         (SOLUTION, 1),
     ],
 )
+@pytest.mark.no_cover
 def test_counts(engine, text, count):
     sudoku = Sudoku(text)
     assert sudoku.count() == sudoku.count(1000) == len(set(sudoku.solutions())) == count
@@ -71,6 +72,7 @@ def test_counts(engine, text, count):
     assert sudoku.count(0) == 0
 
 
+@pytest.mark.no_cover
 def test_hard_cases_do_not_hold_up_a_batch(engine):
     solved = list(solve_many([PUZZLE, TRAP, MANY, CLASH, PUZZLE], timeout=60))
     assert [solved[k] for k in (0, 1, 3, 4)] == [SOLUTION, None, None, SOLUTION]

@@ -50,6 +50,7 @@ def test_both_engines_list_what_brute_force_does():
         assert (sorted(event[0] for event in events), done) == (wanted, True), seed
 
 
+@pytest.mark.no_cover
 def test_a_color_that_no_chosen_option_needs_hides_no_solution():
     for seed in range(40):
         rng = random.Random(seed)

@@ -39,7 +39,7 @@ def test_the_matrix_is_stored_once_and_later_workers_get_tasks(client, monkeypat
 def test_a_worker_without_the_package_is_an_error(client, monkeypatch):
     monkeypatch.setitem(sys.modules, executors.__name__, None)
     with pytest.raises(DlxError, match="lacks this version of dlx-sudoku"):
-        queens(8).count(executor=client, timeout=30)
+        queens(20).count(executor=client, memo=False, timeout=30)
 
 
 def test_a_lost_scheduler_is_an_error_and_the_count_is_saved(client, tmp_path):
@@ -55,6 +55,7 @@ def test_a_lost_scheduler_is_an_error_and_the_count_is_saved(client, tmp_path):
             executor=client, memo=False, checkpoint=path, progress=stop_the_scheduler, timeout=30
         )
     assert int(json.loads(path.read_text())["solutions"]) >= totals[-1] > 0
+    client.cluster.shutdown_scheduler = False  # Dask would try for 30 s to reach it again.
 
 
 def test_splitting_heeds_the_timeout(monkeypatch):

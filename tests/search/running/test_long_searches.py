@@ -5,6 +5,7 @@ import os
 import random
 import signal
 import subprocess
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
@@ -184,7 +185,7 @@ def test_dask_loses_nothing_with_a_killed_worker(cli):
         assert done.stdout == "724\n"
 
 
-def test_without_dask_the_error_says_what_to_install(cli):
-    Path("distributed.py").write_text("raise ImportError")
+def test_without_dask_the_error_says_what_to_install(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
     done = cli("cover", "--count", "--cluster", "127.0.0.1:1", stdin="a\na\n", status=2)
     assert ".[cluster]" in done.stderr
