@@ -66,4 +66,4 @@ def ranks(values: Sequence[float]) -> list[float]:
 
 
 def say(text: str) -> None:
-    print(f"{'rating'}: {text}", file=sys.stderr)
+    print(f"rating: {text}", file=sys.stderr)

@@ -146,13 +146,6 @@ def structure(args: Namespace, folder: Path) -> Iterator[Row]:
     for question, seconds in zip(questions, times, strict=True):
         yield Row("structure", f"{question}, domino16", "`count()`", counting, {"": seconds})
 
-    box = Tiling("3x4x5", "pentominoes")
-    plain = seconds_of(partial(box.count, workers=1), 8 * 3940, 1e-9)
-    classes = seconds_of(partial(box.count, up_to="reflection", workers=1), 3940, 1e-9)
-    yield Row(
-        "structure", '`up_to="reflection"`, pentominoes in 3x4x5', "all", plain, {"": classes}
-    )
-
     problem, total = COUNTS["tromino12"][0](), COUNTS["tromino12"][1]
     one, two = (seconds_of(partial(problem.count, workers=n), total, 1e-9) for n in (1, 2))
     yield Row("threads", "count, tromino12", "one thread", one, {"": two})
