@@ -146,8 +146,8 @@ def structure(args: Namespace, folder: Path) -> Iterator[Row]:
     for question, seconds in zip(questions, times, strict=True):
         yield Row("structure", f"{question}, domino16", "`count()`", counting, {"": seconds})
 
-    problem, total = COUNTS["tromino12"][0](), COUNTS["tromino12"][1]
-    one, two = (seconds_of(partial(problem.count, workers=n), total, 1e-9) for n in (1, 2))
+    problem = COUNTS["tromino12"][0]()
+    one, two = in_turn(*(partial(problem.count, workers=n) for n in (1, 2)), rounds=9)
     yield Row("threads", "count, tromino12", "one thread", one, {"": two})
 
     for length in (30, 300):

@@ -25,7 +25,7 @@ from dlx_sudoku.search.running.job import Job
 
 MOST_PRICINGS = 12  # tries at a better lower bound, before the first pass
 FIRST_STEP = 0.001  # from the first ceiling to the second, as a share of the range of the costs
-PASS_GROWTH = 30  # A pass is meant to take so many times the work of the one before.
+PASS_GROWTH = 12  # A pass is meant to take so many times the work of the one before.
 TRIFLING_NODES = 100  # The work of a shorter pass says nothing about that of the next.
 TURN_BRANCHES = 2000  # for a pass between guesses, besides one for each primary item
 FIRST_GAPS = 2, 4, 8, 16  # The first guesses go so many times as far above the bound as the pass.
