@@ -9,6 +9,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string_view>
 #include <tuple>
@@ -74,18 +75,30 @@ inline bool decode_groups(Text line, uint8_t size, size_t count, uint8_t* cells)
   return filled == count && !rises && !(may_be_numbers && count >= 4 * width);
 }
 
-// Reads a row of the course format, whose cells have single spaces between them. The loop has no
-// jumps, which makes it several times as fast as decode_groups.
-inline bool decode_spaced(Text line, uint8_t size, uint8_t* __restrict cells) {
-  if (line.size() != 2u * size - 1) return false;
-  uint8_t largest = 0, strays = 0;
+// A digit's value, 0 for a dot, and above 9 for any other byte. A test for the dot would be a jump
+// that no processor can predict.
+inline constexpr auto kCellOf = [] {
+  std::array<uint8_t, 256> cells;
+  for (int byte = 0; byte < 256; ++byte) cells[byte] = byte == '.' ? 0 : byte - '0';
+  return cells;
+}();
+
+// Reads a row of the course format, whose cells have single spaces between them, and its line end.
+// It knows where each character must be, so it is several times as fast as decode_groups.
+inline bool decode_spaced(Text text, uint8_t size, uint8_t* __restrict cells) {
+  if (text.size() < 2u * size || text[2 * size - 1] != '\n') return false;
   for (size_t k = 0; k < size; ++k) {
-    const uint8_t byte = line[2 * k];
-    cells[k] = byte == '.' ? 0 : byte - '0';
-    largest = std::max(largest, cells[k]);
-    if (k > 0) strays |= line[2 * k - 1] ^ ' ';
+    cells[k] = kCellOf[uint8_t(text[2 * k])];
+    if (cells[k] > size || (k > 0 && text[2 * k - 1] != ' ')) return false;
   }
-  return largest <= size && !strays;
+  return true;
+}
+
+// Reads a row of a block, and returns its length with its line end, or 0.
+inline size_t read_row(Text text, uint8_t size, uint8_t* cells) {
+  if (decode_spaced(text, size, cells)) return 2u * size;
+  const size_t end = text.find('\n');
+  return end != Text::npos && decode_groups(text.substr(0, end), size, size, cells) ? end + 1 : 0;
 }
 
 // Whether a line is surely a border. As many dashes as a row or a grid has cells may be blanks.
@@ -95,26 +108,30 @@ inline bool is_border(Text line, size_t size) {
   return dashes > 0 && (line.find('+') != Text::npos || (dashes != size && dashes != size * size));
 }
 
+using Gap = std::pair<int, int>;  // how many empty lines and borders it has
+
+// Extends a record over the empty lines and borders that follow it.
+inline Gap pass_gap(Text text, uint8_t size, Record& record) {
+  Gap gap;
+  while (record.length < text.size() && uint8_t(text[record.length] - '0') > 9) {
+    const size_t end = text.find('\n', record.length);
+    const Text line = text.substr(record.length, end - record.length);
+    if (end == Text::npos || !(line.empty() || is_border(line, size))) break;
+    ++(line.empty() ? gap.first : gap.second);
+    record = {end + 1, record.height + 1};
+  }
+  return gap;
+}
+
 // Reads a block and the gap after it. Gaps within it must be alike, and evenly spaced.
 inline Record read_block(Text text, uint8_t size, uint8_t* cells) {
   Record record{0, 0};
-  const auto next_line = [&] {
-    const size_t end = text.find('\n', record.length);
-    return end == Text::npos ? Text("?") : text.substr(record.length, end - record.length);
-  };
-  const auto pass = [&](Text line) {
-    record = {record.length + line.size() + 1, record.height + 1};
-  };
-  using Gap = std::pair<int, int>;  // how many empty lines and borders it has
   Gap inner;
-  Text line = next_line();
   for (int row = 1, band = size;; ++row, cells += size) {
-    if (line.size() < size) return {};
-    if (!decode_spaced(line, size, cells) && !decode_groups(line, size, size, cells)) return {};
-    Gap gap;
-    for (pass(line); (line = next_line()).empty() || is_border(line, size); pass(line)) {
-      ++(line.empty() ? gap.first : gap.second);
-    }
+    const size_t length = read_row(text.substr(record.length), size, cells);
+    if (length == 0) return {};
+    record = {record.length + length, record.height + 1};
+    const Gap gap = pass_gap(text, size, record);
     if (row == size) return gap != Gap{} && size % band == 0 ? record : Record{};
     if (inner == Gap{} && gap != inner) std::tie(inner, band) = std::pair(gap, row);
     if (gap != (row % band == 0 ? inner : Gap{})) return {};
