@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks import hard_instances as hard
 from benchmarks.general_solvers import model_of
-from benchmarks.measuring import Row, expect, run, seconds_of
+from benchmarks.measuring import NO_PEER, Row, expect, run, seconds_of
 from dlx_sudoku import Problem
 
 LONGEST = 6.0  # seconds, for one run of HiGHS
@@ -72,7 +72,7 @@ def against_highs(args: Namespace, folder: Path) -> Iterator[Row]:
         costs: list[int] = []
         ours = seconds_of(lambda a=arguments, costs=costs: costs.append(our_least_cost(a)))
         expect(all(bounds[0] - 0.5 < cost < bounds[1] + 0.5 for cost in costs), True, name)
-        peer = ("HiGHS", theirs) if theirs < math.inf else ("none", LONGEST)
+        peer = ("HiGHS", theirs) if theirs < math.inf else (NO_PEER, LONGEST)
         yield Row("cheapest", name, *peer, {"": ours})
 
 

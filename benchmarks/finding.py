@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks import hard_instances as hard
 from benchmarks.general_solvers import SOLVERS
-from benchmarks.measuring import Row, expect, run
+from benchmarks.measuring import NO_PEER, Row, expect, run
 from dlx_sudoku import Problem, write_dlx
 
 SHUFFLES = 5
@@ -88,7 +88,7 @@ def finding(args: Namespace, folder: Path) -> Iterator[Row]:
                 yield seconds
 
         ours = statistics.median(checked(map(our_run, problems)))
-        best = "none", LONGEST
+        best = NO_PEER, LONGEST
         for solver in SOLVERS:  # A solver is stopped once it is slower than another.
             runs = checked(peer_runs(solver, problems, folder, best[1]))
             best = min(best, (solver, median_within(runs, best[1])), key=lambda entry: entry[1])
@@ -96,7 +96,7 @@ def finding(args: Namespace, folder: Path) -> Iterator[Row]:
         if args.knuth and not arguments.get("weights"):
             times = (knuth_seconds(folder, args.knuth, problem, solvable) for problem in problems)
             theirs = median_within(times, LONGEST)
-            peer = ("frb", theirs) if theirs < LONGEST else ("none", LONGEST)
+            peer = ("frb", theirs) if theirs < LONGEST else (NO_PEER, LONGEST)
             yield Row("frb", name, *peer, {"": ours})
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 COMMAND = [sys.executable, "-m", "dlx_sudoku"]
 TARGETS = "avx512", "avx2", "baseline"
+NO_PEER = "none"  # No peer answered within the time that the row gives as theirs.
 
 
 class Row(NamedTuple):

@@ -5,11 +5,10 @@ import statistics
 from collections.abc import Iterator
 from html import escape
 
-from benchmarks.measuring import Row
+from benchmarks.measuring import NO_PEER, Row
 
 HEADINGS = {
     "finding": "Finding one solution: `first()`, against the fastest general solver",
-    "frb": "Finding one solution, against Knuth's `frb` programs",
     "agreement": "The same answers near the threshold",
     "structure": "Counting by structure: `count()`, one thread",
     "counting": "Counting every solution: `count(memo=False)`, one thread",
@@ -37,28 +36,42 @@ def ratio(value: float) -> str:
     return f"{value:.2f}x" if value < 3 else f"{value:.1f}x" if value < 100 else f"{value:,.0f}x"
 
 
+def figures(row: Row) -> list[str]:
+    """Their time, our first time, and our speed-up on each target."""
+    over = "over " if row.peer == NO_PEER else ""
+    ratios = [over + ratio(row.theirs / seconds) for seconds in row.ours.values()]
+    return [over + duration(row.theirs), duration(next(iter(row.ours.values()))), *ratios]
+
+
+def means(rows: list[Row]) -> list[str]:
+    """The geometric mean of our speed-ups, on each target."""
+    ratios = ([row.theirs / row.ours[target] for row in rows] for target in rows[0].ours)
+    return [f"**{ratio(statistics.geometric_mean(column))}**" for column in ratios]
+
+
+def table(rows: list[Row], frb: list[Row], with_means: bool) -> Iterator[str]:
+    """One section. The rows of Knuth's `frb` programs, if there are any, add two columns."""
+    head = ["Work", "Against", "Theirs", "Ours", *(target or "Speed-up" for target in rows[0].ours)]
+    lines = [[row.name, row.peer, *figures(row)] for row in rows]
+    last = ["**Geometric mean**", "", "", "", *means(rows)]
+    if frb:
+        beside = {row.name: figures(row)[::2] for row in frb}
+        head, last = [*head, "`frb`", "Speed-up"], [*last, "", *means(frb)]
+        lines = [line + beside.get(line[0], ["", ""]) for line in lines]
+    yield f"| {' | '.join(head)} |\n|---|---|" + "--:|" * (len(head) - 2)
+    yield from (f"| {' | '.join(line)} |" for line in [*lines, *[last] * with_means])
+
+
 def tables(rows: list[Row]) -> Iterator[str]:
+    def of(section: str) -> list[Row]:
+        return [row for row in rows if row.section == section]
+
     for section, heading in HEADINGS.items():
-        if not (chosen := [row for row in rows if row.section == section]):
-            continue
-        targets = list(chosen[0].ours)
-        names = " | ".join(target or "Speed-up" for target in targets)
-        yield f"### {heading}\n\n| Work | Against | Theirs | Ours | {names} |"
-        yield "|---|---|--:|--:|" + "--:|" * len(targets)
-        for _, name, peer, theirs, ours in chosen:
-            ratios = " | ".join(ratio(theirs / ours[target]) for target in targets)
-            times = f"{duration(theirs)} | {duration(ours[targets[0]])}"
-            yield f"| {name} | {peer} | {times} | {ratios} |"
-        if section in ("counting", "finding", "frb"):
-            means = (
-                statistics.geometric_mean(r.theirs / r.ours[t] for r in chosen) for t in targets
-            )
-            yield (
-                "| **Geometric mean** | | | | "
-                + " | ".join(f"**{ratio(m)}**" for m in means)
-                + " |"
-            )
-        yield ""
+        if of(section):
+            yield f"## {heading}\n"
+            frb = of("frb") if section == "finding" else []
+            yield from table(of(section), frb, section in ("counting", "finding"))
+            yield ""
 
 
 def chart(rows: list[Row]) -> Iterator[str]:
