@@ -14,7 +14,6 @@ SUITES = {
     "finding": finding.finding,
     "agreement": finding.agreement,
     "structure": structure.structure,
-    "choice": structure.choice,
     "tilings": tiling.tilings,
     "memo": cover.memo,
     "python": cover.from_python,

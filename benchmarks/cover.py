@@ -102,7 +102,7 @@ def prices(args: Namespace, folder: Path) -> Iterator[Row]:
         expect(count(checkpoint=path), 95_815_104, "17 queens")
 
     plain, saving = in_turn(count, with_checkpoint)
-    yield Row("prices", "`checkpoint=`, queens17, all cores", "none", plain, {"": saving})
+    yield Row("prices", "`checkpoint=`, queens17, all cores", "no checkpoint", plain, {"": saving})
     count = partial(instances.queens(11).count, memo=False, workers=1)
     native, python = (seconds_of(partial(count, engine=e), 2680) for e in ("native", "python"))
     yield Row("prices", "The core, queens11", "the Python engine", python, {"": native})

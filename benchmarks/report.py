@@ -14,7 +14,6 @@ HEADINGS = {
     "counting": "Counting every solution: `count(memo=False)`, one thread",
     "memo": "The default `count()`, against DLX6's search time",
     "memo overhead": "The default `count()`, against visiting every solution",
-    "choice": "The default `count()`, against backtracking with its memo alone",
     "tilings": "Tilings",
     "cheapest": "The cheapest solution, against HiGHS",
     "python": "From Python",

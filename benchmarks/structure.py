@@ -12,8 +12,6 @@ from pathlib import Path
 from benchmarks import instances
 from benchmarks.measuring import Row, expect, in_turn, run, seconds_of
 from dlx_sudoku import Problem, Tiling
-from dlx_sudoku.search.matrix import Part
-from dlx_sudoku.search.running.counters import SearchCounter, finish_count
 
 ANY = 0, None
 
@@ -106,14 +104,6 @@ def checked_count(problem: Problem, wanted: int | tuple[str, str, int], name: st
     )
 
 
-def search_alone(problem: Problem) -> int:
-    """The count by backtracking and its memo, with no sweep beside it."""
-    job = problem._job(None, 1, None, "auto")
-    counter = SearchCounter(job)
-    counter.assign([Part(*job.root)])
-    return finish_count(job, counter, float("inf"))
-
-
 def problem_of(board: str, pieces: str | list[str]) -> Problem:
     return Tiling(board, pieces, copies=ANY).problem()
 
@@ -153,16 +143,6 @@ def structure(args: Namespace, folder: Path) -> Iterator[Row]:
     for length in (30, 300):
         extra = run([sys.executable, "-m", "benchmarks.structure", f"5x{length}"]).strip()
         print(f"structure: counting pentominoes on 5x{length} took {extra} MB", file=sys.stderr)
-
-
-def choice(args: Namespace, folder: Path) -> Iterator[Row]:
-    """What it gains or costs that `count` tries the sweep."""
-    for name, (build, total) in instances.COUNTING.items():
-        problem = build()
-        expect(problem.count(), total, name)
-        counts = partial(search_alone, problem), partial(problem.count, workers=1)
-        alone, both = in_turn(*counts, rounds=3)
-        yield Row("choice", name, "the search alone", alone, {"": both})
 
 
 def peak_megabytes() -> float:
