@@ -27,6 +27,7 @@ Notes = dict[str, Any]
 PLANNING_SECONDS, ENTRY_SECONDS, OPTION_OR_ITEM_SECONDS = 4e-4, 5e-7, 2e-6
 STEP_SECONDS, TRY_SECONDS = 4e-5, 5e-9
 PYTHON_SLOWDOWN = 30
+HOPELESS_SECONDS = 1e20  # A sweep with so long a forecast cannot end, even if the guess is poor.
 
 
 class PieceCounter(Counter, Protocol):
@@ -137,9 +138,10 @@ class SweepCounter:
         return False
 
     def notes(self, with_work: bool) -> Notes:
-        """Its whole state. Without the work on the part in hand, that is small."""
+        """Its state. The work on the part in hand is large, so a hopeless sweep keeps none."""
         notes = _tally_notes(self)
-        if self._work and with_work:
+        hopeless = isinstance(self._work, _Sweeping) and self._work.forecast() > HOPELESS_SECONDS
+        if self._work and with_work and not hopeless:
             notes["work"] = self._work.notes()
         return notes
 

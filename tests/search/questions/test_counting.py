@@ -1,5 +1,6 @@
 """Counting by structure: count, count_by, marginals, sample and possible, by every way there is."""
 
+import itertools
 import json
 import math
 import random
@@ -18,7 +19,7 @@ from dlx_sudoku import InputError, Problem, SearchTimeout, Tiling
 from dlx_sudoku.search.engines.sweep import parts, passes, plan
 from dlx_sudoku.search.matrix import Part
 from dlx_sudoku.search.questions import counting, dividing, marginals, sampling
-from dlx_sudoku.search.running import counters, racing
+from dlx_sudoku.search.running import counters, racing, sweeping
 
 DOMINOES_12 = 53_060_477_521_960_000
 DOMINOES_16 = 2_444_888_770_250_892_795_802_079_170_816
@@ -272,6 +273,21 @@ def test_a_sweep_that_started_over_is_saved_with_its_new_plan(short_rounds, monk
         positions.append(json.loads((tmp_path / "c").read_text())["sweep"]["work"])
         assert len(positions) < 20
     assert positions[-1]["rounds"] > 1
+
+
+@pytest.mark.parametrize(("people", "days", "is_kept"), [(5, 14, True), (30, 28, False)])
+def test_the_layer_of_a_hopeless_sweep_is_not_saved(people, days, is_kept):
+    shifts = list(itertools.product(range(people), range(days), "ELN"))
+    rota = Problem(
+        [[(day, shift), (person, day), person] for person, day, shift in shifts],
+        secondary={(person, day) for person, day, _ in shifts},
+        bounds={(day, shift): people // 5 for _, day, shift in shifts}
+        | dict.fromkeys(range(people), (days // 2, days * 2 // 3)),
+    )
+    sweep = sweeping.SweepCounter(rota._job(None, 1, None, "auto"), 2**26, racing.Race)
+    sweep.assign([Part((), ())])
+    sweep.advance(0, math.inf)
+    assert ("work" in sweep.notes(with_work=True)) == is_kept
 
 
 def test_a_search_that_was_saved_is_finished_by_a_sweep(tmp_path):
