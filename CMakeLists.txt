@@ -25,7 +25,7 @@ if(DLX_SANITIZE)
   # a call for each check does. AddressSanitizer also covers what `object-size` would check.
   set(sanitizers -fsanitize=address,undefined -fno-sanitize=object-size
                  -fsanitize-undefined-trap-on-error)
-  target_compile_options(_dlx_sudoku PRIVATE ${sanitizers} -O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
+  target_compile_options(_dlx_sudoku PRIVATE ${sanitizers} -Og -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
   target_link_options(_dlx_sudoku PRIVATE ${sanitizers})
 endif()
 

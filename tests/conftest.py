@@ -10,6 +10,7 @@ from functools import partial
 from tempfile import TemporaryFile
 
 import pytest
+from coverage import Coverage
 from hypothesis import HealthCheck, settings
 
 from dlx_sudoku.cli import main
@@ -29,6 +30,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # pytest-cov starts two tracers in each parallel worker, and `no_cover` pauses only the second.
+    if hasattr(config, "workerinput") and (first := Coverage.current()):
+        first.stop()
 
 
 def pytest_report_header():

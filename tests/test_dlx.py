@@ -165,6 +165,7 @@ def test_a_very_deep_search_with_choices():
     assert problem.count(1000) == 1000
 
 
+@pytest.mark.no_cover
 def test_limits(engine):
     assert list(Problem(KNUTH).solutions(5)) == [("B", "D", "F")]
     assert list(Problem(KNUTH).solutions(0)) == []
@@ -270,6 +271,7 @@ def rebuilt(p):
 
 
 @pytest.mark.parametrize("seed", range(120))
+@pytest.mark.no_cover
 def test_given_and_verify_match_brute_force(engine, seed):
     rng = random.Random(seed)
     problem = random_problem(rng, most_options=9)

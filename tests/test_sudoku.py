@@ -131,6 +131,7 @@ def test_a_batch_that_takes_several_rounds(monkeypatch):
         Layout(symbols="一二三四"),
     ],
 )
+@pytest.mark.no_cover
 def test_other_layouts(layout):
     puzzles = assorted(12, layout)
     assert list(count_many(puzzles)) == [p.problem().count(2, engine="python") for p in puzzles]

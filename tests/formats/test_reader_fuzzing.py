@@ -98,6 +98,7 @@ def fuzz(seed):
 
 
 @pytest.mark.parametrize("first", range(0, 150, 50))
+@pytest.mark.no_cover
 def test_damaged_files(first):
     for seed in range(first, first + 50):
         fuzz(seed)

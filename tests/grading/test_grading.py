@@ -46,6 +46,7 @@ def test_levels_are_ordered():
 
 
 @pytest.mark.parametrize("engine", ["native", "python"])
+@pytest.mark.no_cover
 def test_levels_are_those_of_the_first_release(engine):
     puzzles = [puzzle for _, _, puzzle in NEEDS if puzzle.layout.size == 9][:29]
     levels = [str(grade(puzzle, engine=engine)) for puzzle in puzzles]

@@ -37,6 +37,7 @@ def assert_sound(step, solution):
 
 
 @pytest.mark.parametrize(("rating", "technique", "puzzle"), NEEDS)
+@pytest.mark.no_cover
 def test_a_puzzle_needs_it(rating, technique, puzzle):
     before, step = first_at(rating, puzzle)
     assert (step.rating, step.technique) == (rating, technique)
@@ -58,6 +59,7 @@ def test_the_largest_locks_keep_a_puzzle_expert(technique):
 
 
 @pytest.mark.parametrize("layout", [*VARIANTS, None])
+@pytest.mark.no_cover
 def test_each_technique_alone_in_both_engines(layout):
     """Out of its turn a technique meets far more patterns, and all of them must be sound."""
     found, tried = set(), 0
@@ -92,6 +94,7 @@ def test_each_technique_alone_in_both_engines(layout):
         (Layout(size=12), 2),
     ],
 )
+@pytest.mark.no_cover
 def test_no_step_is_ever_wrong(layout, n):
     for puzzle in generate_puzzles(n, seed=4, layout=layout):
         solution, taken = puzzle.solve().rows, list(steps(puzzle))

@@ -30,6 +30,7 @@ FOUR = Layout(size=4)
     "layout", [FOUR, Layout(size=4, diagonal=True), Layout(regions="AAAB CABB CCDB CDDD")]
 )
 @pytest.mark.parametrize("first_digit", [None, 3])
+@pytest.mark.no_cover
 def test_every_grid_of_a_small_layout_comes_once(engine, layout, first_digit):
     every = Sudoku("." * 16, layout=layout).solutions()
     every = {grid for grid in every if first_digit in (None, grid.cells[0])}
@@ -68,6 +69,7 @@ def test_no_two_partial_grids_are_transforms_of_each_other():
 @pytest.mark.parametrize(
     "more", [{}, {"copies": 10_368}, {"per_seed": 300, "copies": 7}, {"per_seed": 5}]
 )
+@pytest.mark.no_cover
 def test_many_grids_are_valid_and_distinct(more):
     made = list(generate_grids(25_000, seed=1, first_digit=7, **more))
     assert len(set(made)) == 25_000
@@ -161,6 +163,7 @@ def test_puzzles_are_proper_and_minimal(target, layout):
     assert set(count_many(fewer)) == {2}
 
 
+@pytest.mark.no_cover
 def test_every_puzzle_has_a_grid_of_its_own():
     assert len(set(solve_many(generate_puzzles(288, seed=1, layout=FOUR, clues=4)))) == 288
     assert len(set(solve_many(generate_puzzles(3000, seed=1)))) == 3000

@@ -33,6 +33,7 @@ def least_by_brute_force(sudoku):
 
 
 @pytest.mark.parametrize("box", [(2, 2), (2, 3), (3, 2)])
+@pytest.mark.no_cover
 def test_the_canonical_form_is_the_least_equivalent(box):
     rng = random.Random(1)
     for grid, share in zip(

@@ -67,6 +67,7 @@ def random_four(rng):
     )
 
 
+@pytest.mark.no_cover
 def test_small_layouts_have_the_grids_that_meet_their_rules():
     rng, counts = random.Random(1), set()
     for _ in range(16):

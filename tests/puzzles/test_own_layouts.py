@@ -71,6 +71,7 @@ def test_a_killer_is_eased_to_its_level():
     "layout",
     [Layout(), Layout(size=4), Layout(size=6, diagonal=True), Layout(box=(3, 2), windoku=True)],
 )
+@pytest.mark.no_cover
 def test_jigsaws(layout):
     puzzles = list(generate_puzzles(4, seed=1, layout=layout, jigsaw=True))
     assert len({puzzle.solve().cells for puzzle in puzzles}) == 4

@@ -30,6 +30,7 @@ BOXED_PUZZLE |= Tiling("1x1", "pentominoes:LNPUVWXY").pieces
         ("9x9", "pentominoes:P", {"copies": 16, "gaps": True}, None, 243_648),
     ],
 )
+@pytest.mark.no_cover
 def test_published_counts_on_every_grid(board, pieces, more, up_to, total):
     assert Tiling(board, pieces, **more).count(up_to=up_to) == total
 
@@ -88,6 +89,7 @@ BOARDS = [
 
 
 @pytest.mark.parametrize(("board", "grid", "wrap"), BOARDS)
+@pytest.mark.no_cover
 def test_classes_match_those_of_the_distances(board, grid, wrap, monkeypatch):
     rng = random.Random(board + grid)
     monkeypatch.setattr(symmetry, "SMALL_SHARE", 0)
@@ -163,6 +165,7 @@ def test_pictures_on_slanted_grids():
         ("5x6", "trominoes", {"copies": 5, "wrap": True}),
     ],
 )
+@pytest.mark.no_cover
 def test_a_printed_tiling_reads_back_and_is_drawn(board, pieces, more):
     tiling = Tiling(board, pieces, **more)
     for arrangement in tiling.solutions(20):

@@ -73,6 +73,7 @@ def classes(tiling, mirrors):
 
 
 @pytest.mark.parametrize("seed", range(120))
+@pytest.mark.no_cover
 def test_counts_up_to_symmetry_match_a_listing(seed):
     rng = random.Random(seed)
     board = rng.choice(

@@ -22,6 +22,7 @@ def test_the_compiled_core_is_in_use(use):
 
 @settings(max_examples=150)
 @given(st.integers(0, 2**32), st.booleans())
+@pytest.mark.no_cover
 def test_small_problems_match_brute_force(each_path, seed, weighted):
     problem = random_problem(random.Random(seed), weighted=weighted)
     expected, order = brute_force(problem), None
@@ -69,6 +70,7 @@ def test_every_kernel_width_matches_dancing_links(each_path, items, options, lon
     assert expected
 
 
+@pytest.mark.no_cover
 def test_items_too_long_for_the_kernels_bytes(each_path):
     problem = Problem([["a"]] * 2 + [["b"]] * 270 + [["a", "b"]])
     only_long = Problem([["a"]] * 260 + [["b"]] * 270)
@@ -141,6 +143,7 @@ def test_the_memo_tells_bounds_apart(target):
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.no_cover
 def test_what_is_shared_and_what_is_left_add_up(each_path, seed):
     rng = random.Random(seed)
     problem = random_problem(rng, most_options=15, most_items=6, longest=2, weighted=seed % 2)

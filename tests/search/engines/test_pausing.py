@@ -54,6 +54,7 @@ def test_forced_moves_are_no_branches_and_start_lifts_the_limit(engine):
 
 
 @pytest.mark.parametrize(("low", "high"), [(2, 2), (0, 2), (1, 3)])
+@pytest.mark.no_cover
 def test_wide_levels_lose_nothing_when_shared_or_stopped(use, engine, low, high):
     use(engine, kernel=False)
     weights = [1 + (high == 3 and k % 9 > 0) for k in range(70)]

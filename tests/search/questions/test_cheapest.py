@@ -17,6 +17,7 @@ from dlx_sudoku.search.questions.costs import in_small_units
 
 
 @pytest.mark.parametrize("hurried", [False, True])
+@pytest.mark.no_cover
 def test_weighted_problems_match_brute_force(engine, monkeypatch, hurried):
     if hurried:  # so that tiny problems get guesses too
         monkeypatch.setattr(cheapest, "TURN_BRANCHES", 0)

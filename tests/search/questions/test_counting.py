@@ -373,11 +373,15 @@ def test_a_limit_is_honored():
 
 @pytest.mark.parametrize("question", ["count", "count_by", "marginals", "sample"])
 def test_timeouts_and_progress(question):
-    reports, began = [], time.monotonic()
+    reports = []
     ask = getattr(side_by_side(dominoes(2, 2), dominoes(24, 24)), question)
-    with pytest.raises(SearchTimeout) as caught:
-        ask(*[5] * (question == "sample"), timeout=0.15, progress=reports.append)
-    assert time.monotonic() - began < 5
+    for timeout in (0.15, 0.6, 2.4):  # A busy machine may time out before the first report.
+        began = time.monotonic()
+        with pytest.raises(SearchTimeout) as caught:
+            ask(*[5] * (question == "sample"), timeout=timeout, progress=reports.append)
+        assert time.monotonic() - began < timeout + 5
+        if reports:
+            break
     assert question == "count" or caught.value.partial == ([] if question == "sample" else None)
     fractions = [report.fraction for report in reports]
     assert fractions == sorted(fractions)

@@ -158,6 +158,7 @@ def test_samples_of_a_vast_problem():
 @pytest.mark.parametrize(
     ("problem", "total"), [(queens(14), 365_596), (transversals(13), 1_030_367)]
 )
+@pytest.mark.no_cover
 def test_estimates_are_close(problem, total):
     estimate = problem.estimate(seed=1, progress=lambda _: None)
     assert abs(estimate.solutions - total) < 4 * estimate.solutions_error < total
@@ -166,6 +167,7 @@ def test_estimates_are_close(problem, total):
     assert estimate.solutions == problem.estimate(seed=1).solutions
 
 
+@pytest.mark.no_cover
 def test_estimates_of_even_trees_are_exact(engine):
     estimate = Problem([k] for k in range(5) for _ in range(3)).estimate()
     assert (estimate.solutions, estimate.solutions_error, estimate.nodes) == (243, 0, 363)

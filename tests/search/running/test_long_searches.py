@@ -133,6 +133,7 @@ def test_the_command_survives_any_signal(cli):
     assert cli(*args).stdout == "258584046368\n"
 
 
+@pytest.mark.no_cover
 def test_executors_match_brute_force(engine):
     with ThreadPoolExecutor(2) as pool:
         for seed in range(25):

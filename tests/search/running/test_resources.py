@@ -79,6 +79,7 @@ def test_work_is_taken_over_when_threads_stop_starting(monkeypatch):
 
 
 @pytest.mark.parametrize("bound", [(300, 300), (0, 300)])
+@pytest.mark.no_cover
 def test_a_checkpoint_is_linear_in_the_depth(engine, tmp_path, bound):
     problem, path = Problem([["a"]] * 600, bounds={"a": bound}), tmp_path / "count.json"
     for limit in (1, 400):
@@ -87,6 +88,7 @@ def test_a_checkpoint_is_linear_in_the_depth(engine, tmp_path, bound):
 
 
 @pytest.mark.parametrize("bound", [(20, 20), (0, 20)])
+@pytest.mark.no_cover
 def test_a_deep_count_goes_on_exactly(tmp_path, bound):
     problem, path = Problem([["a"]] * 70, bounds={"a": bound}), tmp_path / "count.json"
     for limit in (1, 400, 9000):
