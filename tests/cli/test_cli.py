@@ -69,7 +69,6 @@ def test_the_course_forms(cli):
         ("tile 2x2 blobs", "no file"), ("tile 2x2 soma --count --format svg", "cannot show"),
     ],
 )  # fmt: skip
-@pytest.mark.no_cover
 def test_bad_usage_costs_nothing(cli, args, message):
     Path("sudoku.txt").write_text("precious")
     assert message in cli(*args.split(), status=2).stderr
@@ -294,7 +293,6 @@ def test_a_full_disk_leaves_the_old_file(cli, form):
 
 
 @pytest.mark.parametrize("command", ["solve", "cover", "tile 6x10"])
-@pytest.mark.no_cover
 def test_endless_input_is_refused_within_a_memory_cap(cli, command):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))

@@ -37,7 +37,6 @@ def assert_sound(step, solution):
 
 
 @pytest.mark.parametrize(("rating", "technique", "puzzle"), NEEDS)
-@pytest.mark.no_cover
 def test_a_puzzle_needs_it(rating, technique, puzzle):
     before, step = first_at(rating, puzzle)
     assert (step.rating, step.technique) == (rating, technique)
@@ -59,7 +58,6 @@ def test_the_largest_locks_keep_a_puzzle_expert(technique):
 
 
 @pytest.mark.parametrize("layout", [*VARIANTS, None])
-@pytest.mark.no_cover
 def test_each_technique_alone_in_both_engines(layout):
     """Out of its turn a technique meets far more patterns, and all of them must be sound."""
     found, tried = set(), 0

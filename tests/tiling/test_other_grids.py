@@ -165,7 +165,6 @@ def test_pictures_on_slanted_grids():
         ("5x6", "trominoes", {"copies": 5, "wrap": True}),
     ],
 )
-@pytest.mark.no_cover
 def test_a_printed_tiling_reads_back_and_is_drawn(board, pieces, more):
     tiling = Tiling(board, pieces, **more)
     for arrangement in tiling.solutions(20):

@@ -211,7 +211,6 @@ def test_an_empty_first_row_is_a_row(blank):
         (lambda p: "4" + p[3:].replace(".", "0"), "leading zeros"),
     ],
 )
-@pytest.mark.no_cover
 def test_a_damaged_line(place, form, damage, cause):
     lines = [
         form.format(damage(puzzle) if k == place else puzzle, solution=SOLUTIONS[puzzle])
@@ -230,7 +229,6 @@ def test_a_damaged_line(place, form, damage, cause):
     [lambda line: "", lambda line: line * 2, lambda line: re.sub(r"[\d.]", "", line, count=1),
      lambda line: re.sub(r"[\d.]", "q", line, count=1)],
 )  # fmt: skip
-@pytest.mark.no_cover
 def test_a_damaged_block_shifts_no_other(form, row, damage):
     blocks = [FORMS[form][1](k, puzzle) for k, puzzle in enumerate(PUZZLES[:4])]
     lines = blocks[1].splitlines(keepends=True)
@@ -316,7 +314,6 @@ def test_what_is_unclear_names_the_remedy():
 @pytest.mark.parametrize("size", [4, 6, 9])
 @pytest.mark.parametrize("damage", ["typo", "short", "one row", "two rows"])
 @pytest.mark.parametrize("border", ["----+----", ""])
-@pytest.mark.no_cover
 def test_a_damaged_box_borrows_no_band(size, damage, border):
     layout = Layout(size=size)
     puzzles, height = [str(p) for p in generate_puzzles(4, seed=1, layout=layout)], layout.box[0]
@@ -365,7 +362,6 @@ def test_ten_ruled_puzzles_are_not_eleven():
 )
 @pytest.mark.parametrize("form", tables.TEXT_FORMATS)
 @pytest.mark.parametrize("holes", [0, 3])
-@pytest.mark.no_cover
 def test_what_we_write_is_read_back_without_a_flag(layout, form, holes, monkeypatch):
     grids = [grid.cells for grid in generate_grids(3, seed=1, layout=layout)]
     cells = bytes(0 if holes and k % holes == 0 else d for k, d in enumerate(b"".join(grids)))
@@ -397,7 +393,6 @@ def test_sizes_and_layouts():
     assert read(jigsaw.__rich__().plain, layout=jigsaw.layout) == [str(jigsaw)]
 
 
-@pytest.mark.no_cover
 def test_files_that_cannot_be_read(tmp_path):
     contents = {
         "UTF-16": PUZZLES[0].encode("utf-16"),

@@ -143,7 +143,6 @@ def test_the_memo_tells_bounds_apart(target):
 
 
 @pytest.mark.parametrize("seed", range(40))
-@pytest.mark.no_cover
 def test_what_is_shared_and_what_is_left_add_up(each_path, seed):
     rng = random.Random(seed)
     problem = random_problem(rng, most_options=15, most_items=6, longest=2, weighted=seed % 2)

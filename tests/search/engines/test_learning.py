@@ -94,7 +94,6 @@ def test_the_core_follows_the_specification_conflict_for_conflict(build):
     assert sum(conflicts for *_, conflicts, _ in runs) > 100
 
 
-@pytest.mark.no_cover
 def test_they_stay_together_through_a_rescaling():
     pigeons = Problem(product(range(9), range(10, 18)), secondary=range(10, 18))
     *_, conflicts, _ = both_histories(pigeons, forget_every=10, most_steps=2_600_000)

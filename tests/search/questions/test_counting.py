@@ -379,7 +379,7 @@ def test_timeouts_and_progress(question):
         began = time.monotonic()
         with pytest.raises(SearchTimeout) as caught:
             ask(*[5] * (question == "sample"), timeout=timeout, progress=reports.append)
-        assert time.monotonic() - began < timeout + 5
+        assert time.monotonic() - began < 5
         if reports:
             break
     assert question == "count" or caught.value.partial == ([] if question == "sample" else None)
