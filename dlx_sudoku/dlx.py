@@ -11,7 +11,7 @@ Four extensions fit the same outline. A *secondary* item may be left uncovered. 
 a secondary item if they give it the same *color* (Algorithm C). *Bounds* let a primary item be
 covered several times (Algorithm M), and a *weight* lets one option cover it several times.
 
-**Dancing Links** is the way to remove and put back cheaply. In `search/engines/`, read `links.py`
+**Dancing Links** is the way to remove and put back cheaply. In `search/algorithms/`, read `links.py`
 for the links and `dancing_links.py` for the search on them. The compiled core does the same search.
 """
 
@@ -25,7 +25,7 @@ from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.files import Path
 from dlx_sudoku.search.arguments import Bounds
 from dlx_sudoku.search.arrays import read_columns, read_matrix
-from dlx_sudoku.search.engines.core import Engine
+from dlx_sudoku.search.engine import Engine
 from dlx_sudoku.search.givens import Statement, restate
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.model import Model

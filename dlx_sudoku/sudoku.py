@@ -15,7 +15,6 @@ from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
 from dlx_sudoku.layout import CLASSIC, Layout, alphabet_of, check_layout, constraints_of
 from dlx_sudoku.layout.cages import digit_sets
 from dlx_sudoku.layout.cells import read_numbers, read_text
-from dlx_sudoku.layout.lemmas import with_lemmas
 from dlx_sudoku.layout.marks import (
     Candidates,
     after_step,
@@ -25,13 +24,14 @@ from dlx_sudoku.layout.marks import (
     reopened,
     show_marks,
 )
-from dlx_sudoku.layout.rules import Item, Label, Model, Rules
-from dlx_sudoku.layout.solving import count_cells, solve_cells, why_unsolvable
-from dlx_sudoku.search.engines.core import Engine, target_for
-from dlx_sudoku.search.engines.interface import NO_LIMIT
+from dlx_sudoku.search.engine import Engine, target_for
+from dlx_sudoku.search.interface import NO_LIMIT
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.running.finder import FEW
 from dlx_sudoku.search.running.job import Deadline, Job, ProgressCallback
+from dlx_sudoku.solving.cells import count_cells, solve_cells, why_unsolvable
+from dlx_sudoku.solving.lemmas import with_lemmas
+from dlx_sudoku.solving.matrix import Item, Label, Model, Rules
 
 # The bulk commands import this module. So that they start sooner, whatever they do not need is
 # imported by the method that does.
@@ -255,7 +255,7 @@ class Sudoku:
         Raises:
             InputError: For a variant, a size above 10, or a sudoku with pencil marks.
         """
-        from dlx_sudoku.layout.canonical import canonical_texts
+        from dlx_sudoku.equivalence.canonical import canonical_texts
 
         return canonical_texts(self.layout, self.cells, self._marks, target_for())[0]
 
@@ -265,7 +265,7 @@ class Sudoku:
         Its digits are renamed, unless there are cages. With plain boxes, its bands, stacks, rows
         and columns are reordered too. It is also turned or flipped in a way that keeps the rules.
         """
-        from dlx_sudoku.layout.symmetries import shuffle
+        from dlx_sudoku.equivalence.symmetries import shuffle
         from dlx_sudoku.search.seeds import seeded
 
         cells, marks = shuffle(self.layout, self.cells, self._marks, seeded(seed, "shuffling"))
@@ -279,8 +279,8 @@ class Sudoku:
         Raises:
             InputError: If this sudoku does not have exactly one solution.
         """
-        from dlx_sudoku.layout.digging import Dig, dig_puzzles
         from dlx_sudoku.search.seeds import seeded
+        from dlx_sudoku.solving.digging import Dig, dig_puzzles
 
         layout, marks = self.layout, self._marks
         rules, target, deadline = rules_of(layout), target_for(engine), Deadline(timeout)

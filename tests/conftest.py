@@ -14,7 +14,7 @@ from coverage import Coverage
 from hypothesis import HealthCheck, settings
 
 from dlx_sudoku.cli import main
-from dlx_sudoku.search.engines import core as engines
+from dlx_sudoku.search import engine as engines
 
 TARGETS = [] if engines.MISSING_CORE else [target.name for target in engines.core.targets()]
 COMMAND = [sys.executable, "-m", "dlx_sudoku"]

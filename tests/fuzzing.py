@@ -16,8 +16,8 @@ from itertools import accumulate, islice
 
 import _dlx_sudoku as core
 
-from dlx_sudoku.search.engines.dancing_links import DancingLinks
-from dlx_sudoku.search.engines.proofs import find_proof
+from dlx_sudoku.search.algorithms.backtracking.dancing_links import DancingLinks
+from dlx_sudoku.search.algorithms.proofs import find_proof
 from dlx_sudoku.search.matrix import Matrix
 
 

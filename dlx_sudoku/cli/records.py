@@ -7,7 +7,7 @@ from typing import Any, cast
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import PICTURE_FORMATS
 from dlx_sudoku.cli.output import Output
-from dlx_sudoku.formats.sudoku.tables import TEXT_FORMATS, Table, as_lines, csv_header, holds
+from dlx_sudoku.formats.sudoku.writing import TEXT_FORMATS, Table, as_lines, csv_header, holds
 from dlx_sudoku.layout import split_cells
 
 Prepared = tuple[Table, str, bytes]

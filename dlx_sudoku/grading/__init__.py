@@ -9,9 +9,9 @@ from dlx_sudoku.errors import InputError
 from dlx_sudoku.grading.levels import Difficulty
 from dlx_sudoku.grading.solving import difficulty_of, rating_of, steps_of, why_no_solution
 from dlx_sudoku.grading.step import Step
-from dlx_sudoku.layout.solving import count_cells
-from dlx_sudoku.search.engines.core import Engine, target_for
+from dlx_sudoku.search.engine import Engine, target_for
 from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.solving.cells import count_cells
 from dlx_sudoku.sudoku import Sudoku, marks_of, rules_of
 
 __all__ = ["Difficulty", "Step", "grade", "hint", "rate", "steps"]

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from dlx_sudoku.grading.leftovers import leftovers_of
 from dlx_sudoku.layout import Layout, constraints_of
-from dlx_sudoku.search.engines.core import compiled, native
+from dlx_sudoku.search.engine import compiled, native
 from dlx_sudoku.sudoku import rules_of
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from dlx_sudoku.grading.board import Board
 from dlx_sudoku.grading.position import Move, Position
 from dlx_sudoku.grading.techniques import Technique
-from dlx_sudoku.search.engines.core import Engine, native, target_for
+from dlx_sudoku.search.engine import Engine, native, target_for
 from dlx_sudoku.search.running.job import ROUND_SECONDS, Deadline
 
 

@@ -17,9 +17,9 @@ from dlx_sudoku.grading.techniques import LAST_RESORT, NEED_UNIQUENESS, TECHNIQU
 from dlx_sudoku.grading.techniques.trial import trial
 from dlx_sudoku.grading.wording import Words
 from dlx_sudoku.layout import Layout, cell_name
-from dlx_sudoku.layout.solving import count_cells, solve_cells, why_unsolvable
-from dlx_sudoku.search.engines.core import Engine, target_for
+from dlx_sudoku.search.engine import Engine, target_for
 from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.solving.cells import count_cells, solve_cells, why_unsolvable
 from dlx_sudoku.sudoku import from_cells, rules_of
 
 LEVELS = tuple(Difficulty)

@@ -3,7 +3,7 @@
 No two are equal, and none is remembered. Each is `t(s)`, for a transform `t` and a solution `s` of
 a partial grid `p`. From `t(s)` one can read off `t(p)`, hence its orbit; each orbit is drawn once,
 which gives `p`; only one transform takes `p` to `t(p)`, which gives `t`, and then `s`. And no
-`(p, s, t)` is used twice. `partial.py` has the orbits, and `layout/transforms.py` the transforms.
+`(p, s, t)` is used twice. `partial.py` has the orbits, and `equivalence/transforms.py` the transforms.
 """
 
 import math
@@ -12,15 +12,15 @@ import random
 import time
 from collections.abc import Iterator
 
+from dlx_sudoku.equivalence.transforms import COPIES_AT_ONCE, Transforms, permutation
 from dlx_sudoku.errors import InputError, counted, whole_number
 from dlx_sudoku.grids.partial import PartialGrids, UncagedPartialGrids, shuffled_numbers
 from dlx_sudoku.layout import Layout, check_layout, groups_of, has_totals, split_cells
-from dlx_sudoku.layout.general import GeneralSolver
-from dlx_sudoku.layout.solving import why_unsolvable
-from dlx_sudoku.layout.transforms import COPIES_AT_ONCE, Transforms, permutation
-from dlx_sudoku.search.engines.core import target_for
+from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.search.seeds import seeded
+from dlx_sudoku.solving.cells import why_unsolvable
+from dlx_sudoku.solving.cover_solver import GeneralSolver
 from dlx_sudoku.sudoku import Sudoku, from_cells, rules_of
 
 MAX_GRIDS = 10**18

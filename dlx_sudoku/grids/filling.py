@@ -11,7 +11,7 @@ from itertools import islice
 
 from dlx_sudoku.grids.partial import shuffled_numbers
 from dlx_sudoku.layout import CLASSIC, groups_of, peers_of
-from dlx_sudoku.search.engines.core import MISSING_CORE, core
+from dlx_sudoku.search.engine import MISSING_CORE, core
 
 SEED_BOXES = 0, 4, 8
 GRIDS_AT_ONCE = 256

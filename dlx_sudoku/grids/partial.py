@@ -1,6 +1,6 @@
 """Partial grids, numbered so that no transform turns one into another.
 
-A partial grid has digits in its seed units only (see `layout/transforms.py`). Every transform but
+A partial grid has digits in its seed units only (see `equivalence/transforms.py`). Every transform but
 the identity changes it, so the partial grids fall into *orbits* of equal size. Each orbit has
 exactly one member in this normal form:
 
@@ -15,8 +15,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from dlx_sudoku.equivalence.transforms import Transforms, permutation
 from dlx_sudoku.layout import Layout, groups_of
-from dlx_sudoku.layout.transforms import Transforms, permutation
 
 MOST_UNCAGED = 4  # Cages may refute nearly every partial grid, so there should be few to try.
 

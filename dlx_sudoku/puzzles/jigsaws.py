@@ -9,8 +9,8 @@ import random
 from collections.abc import Callable
 
 from dlx_sudoku.layout import Layout, groups_of, replaced
-from dlx_sudoku.layout.general import GeneralSolver
 from dlx_sudoku.layout.units import neighbors
+from dlx_sudoku.solving.cover_solver import GeneralSolver
 
 TRIES_PER_CELL = 12
 PATIENCE = 2000

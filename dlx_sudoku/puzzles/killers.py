@@ -9,8 +9,8 @@ import random
 from collections.abc import Callable, Sequence
 
 from dlx_sudoku.layout import Layout, replaced
-from dlx_sudoku.layout.general import GeneralSolver
 from dlx_sudoku.layout.units import neighbors
+from dlx_sudoku.solving.cover_solver import GeneralSolver
 
 CAGE_SIZES = 2, 2, 2, 3, 3, 3, 3, 4, 4, 5  # Each new cage aims at one of these.
 MOST_SEARCHES = 30  # If the solution is not unique after so many, the puzzle is given clues.

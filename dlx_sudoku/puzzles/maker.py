@@ -10,15 +10,15 @@ from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.grids import MAX_GRIDS, UNRELATED, GridMaker
 from dlx_sudoku.grids.filling import classic_grids
 from dlx_sudoku.layout import Layout, is_classic, split_cells
-from dlx_sudoku.layout.digging import Dig, cell_order, dig_puzzles
-from dlx_sudoku.layout.general import GeneralSolver
 from dlx_sudoku.puzzles.jigsaws import add_regions
 from dlx_sudoku.puzzles.killers import add_cages
 from dlx_sudoku.puzzles.request import Puzzle, Request
-from dlx_sudoku.search.engines.core import target_for
+from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.running.job import Deadline, thread_count
 from dlx_sudoku.search.running.pipeline import in_order
 from dlx_sudoku.search.seeds import seeded
+from dlx_sudoku.solving.cover_solver import GeneralSolver
+from dlx_sudoku.solving.digging import Dig, cell_order, dig_puzzles
 from dlx_sudoku.sudoku import rules_of
 
 LARGEST_LISTED = 5  # Layouts up to this size have so few grids that each may need several tries.

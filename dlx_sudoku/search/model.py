@@ -17,7 +17,7 @@ from dlx_sudoku.search.arguments import (
     read_costs,
     read_weight,
 )
-from dlx_sudoku.search.engines.core import MISSING_CORE, core
+from dlx_sudoku.search.engine import MISSING_CORE, core
 from dlx_sudoku.search.matrix import Matrix
 
 Row = tuple[Any, ...]

@@ -14,7 +14,7 @@ from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError, check_choice, counted, flag, whole_number
 from dlx_sudoku.files import Path
 from dlx_sudoku.search.arguments import Bounds
-from dlx_sudoku.search.engines.core import Engine
+from dlx_sudoku.search.engine import Engine
 from dlx_sudoku.search.running.counters import MEMO_BYTES
 from dlx_sudoku.search.running.job import ProgressCallback
 from dlx_sudoku.tiling.arrangements import Arrangement, Placement

@@ -6,7 +6,7 @@ from typing import Any
 
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import SearchTimeout
-from dlx_sudoku.search.engines.core import Engine
+from dlx_sudoku.search.engine import Engine
 from dlx_sudoku.search.running.job import Deadline, ProgressCallback
 from dlx_sudoku.search.running.progress import Progress
 

@@ -1,5 +1,5 @@
 // The branching rule, which fixes the order of the solutions. Its specification is
-// dlx_sudoku/search/engines/branching.py, which also says why it is right.
+// dlx_sudoku/search/algorithms/backtracking/branching.py, which also says why it is right.
 //
 // Take the first needy item with the fewest options to spare, and try its live options in order.
 // An item with a negative number to spare is a dead end, and one with none forces all its options.

@@ -1,5 +1,5 @@
 // Algorithm X as a search that can pause, and give away or describe what it has left to do.
-// dlx_sudoku/search/engines/interface.py states this interface, and dancing_links.py beside it is
+// dlx_sudoku/search/interface.py states this interface, and dancing_links.py beside it is
 // the specification.
 //
 // The top of the tree is searched on a Residual, with an explicit stack of levels. At each node

@@ -19,9 +19,9 @@ from dlx_sudoku import (
     grids,
     solve_many,
 )
+from dlx_sudoku.equivalence import transforms
+from dlx_sudoku.equivalence.transforms import Transforms
 from dlx_sudoku.grids.partial import PartialGrids
-from dlx_sudoku.layout import transforms
-from dlx_sudoku.layout.transforms import Transforms
 
 FOUR = Layout(size=4)
 

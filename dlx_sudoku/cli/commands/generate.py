@@ -9,7 +9,7 @@ from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.formats.sudoku.tables import Table
+from dlx_sudoku.formats.sudoku.writing import Table
 from dlx_sudoku.grids import GridMaker
 from dlx_sudoku.layout import Layout, alphabet_of
 from dlx_sudoku.search.running.job import Deadline

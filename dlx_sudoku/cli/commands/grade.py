@@ -9,13 +9,13 @@ from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_inputs, add_layout, add_out
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.formats.sudoku.kinds import INVALID, NO_SOLUTION
+from dlx_sudoku.formats.sudoku.entry import INVALID, NO_SOLUTION
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault
-from dlx_sudoku.formats.sudoku.tables import Table, holds
+from dlx_sudoku.formats.sudoku.writing import Table, holds
 from dlx_sudoku.grading import Step
 from dlx_sudoku.grading.solving import difficulty_of, rating_of, steps_of, why_no_solution
-from dlx_sudoku.layout.solving import count_cells
 from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.solving.cells import count_cells
 from dlx_sudoku.sudoku import rules_of
 
 

@@ -11,7 +11,7 @@ from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.sudoku.tables import Column, Table
+from dlx_sudoku.formats.sudoku.writing import Column, Table
 from dlx_sudoku.grading import Difficulty
 from dlx_sudoku.grading.solving import difficulty_of, rating_of
 from dlx_sudoku.layout import LARGEST, Layout

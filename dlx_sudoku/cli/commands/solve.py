@@ -10,11 +10,11 @@ from dlx_sudoku.cli.inputs import require
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import Prepared, RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.formats.sudoku.kinds import NO_SOLUTION
+from dlx_sudoku.formats.sudoku.entry import NO_SOLUTION
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault
-from dlx_sudoku.formats.sudoku.tables import Table
-from dlx_sudoku.layout.solving import count_cells, solve_cells, why_unsolvable
-from dlx_sudoku.search.engines.interface import NO_LIMIT
+from dlx_sudoku.formats.sudoku.writing import Table
+from dlx_sudoku.search.interface import NO_LIMIT
+from dlx_sudoku.solving.cells import count_cells, solve_cells, why_unsolvable
 from dlx_sudoku.sudoku import rules_of
 
 

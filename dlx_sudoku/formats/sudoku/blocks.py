@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.sudoku.kinds import Entry, Kind, damaged
+from dlx_sudoku.formats.sudoku.entry import Entry, Kind, damaged
 from dlx_sudoku.layout import Layout
 from dlx_sudoku.layout.marks import marks_from
 

@@ -8,11 +8,11 @@ from typing import Any
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.formats.sudoku.blocks import Found
 from dlx_sudoku.formats.sudoku.cursor import Cursor, Scan
-from dlx_sudoku.formats.sudoku.kinds import TITLE, Entry, damaged
+from dlx_sudoku.formats.sudoku.entry import TITLE, Entry, damaged
 from dlx_sudoku.formats.sudoku.text import Lines
 from dlx_sudoku.formats.sudoku.trees import are_cells, walk
 from dlx_sudoku.layout import LARGEST
-from dlx_sudoku.search.engines.core import core
+from dlx_sudoku.search.engine import core
 
 _VALUE = re.compile(r"[^\s,]")
 # A document may stand below a title with few digits. A list that starts with a bare row is text.

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.kinds import Entry, Kind, damaged
+from dlx_sudoku.formats.sudoku.entry import Entry, Kind, damaged
 from dlx_sudoku.formats.sudoku.layouts import own_layout
 from dlx_sudoku.layout import CLASSIC, Layout, cell_name
 

@@ -7,15 +7,15 @@ from typing import Any, Literal, NamedTuple, TextIO
 from dlx_sudoku.errors import InputError, check_choice
 from dlx_sudoku.files import Path
 from dlx_sudoku.formats.sudoku.blocks import Blocks, Found
+from dlx_sudoku.formats.sudoku.csv_files import Sheet, delimiter_of
 from dlx_sudoku.formats.sudoku.cursor import LARGEST_DOCUMENT, LONGEST_LINE, Cursor
 from dlx_sudoku.formats.sudoku.documents import JsonLines, parse_document, read_document, record_on
-from dlx_sudoku.formats.sudoku.kinds import INVALID, Entry, Kind
-from dlx_sudoku.formats.sudoku.sheets import Sheet, delimiter_of
+from dlx_sudoku.formats.sudoku.entry import INVALID, Entry, Kind
 from dlx_sudoku.formats.sudoku.sizes import guess_layout
 from dlx_sudoku.formats.sudoku.text import Lines
 from dlx_sudoku.formats.sudoku.trees import lines_in
 from dlx_sudoku.layout import Layout, arguments_of, check_layout, split_cells, uses_digits
-from dlx_sudoku.search.engines.core import MISSING_CORE
+from dlx_sudoku.search.engine import MISSING_CORE
 from dlx_sudoku.sudoku import from_cells
 
 FORMATS = "text", "csv", "json", "xml"

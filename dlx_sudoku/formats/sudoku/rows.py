@@ -3,7 +3,7 @@
 import csv
 import re
 
-from dlx_sudoku.formats.sudoku.kinds import Entry, Kind
+from dlx_sudoku.formats.sudoku.entry import Entry, Kind
 from dlx_sudoku.layout import Layout, alphabet_of, uses_digits
 from dlx_sudoku.layout.marks import marks_from
 from dlx_sudoku.layout.symbols import NO_DIGIT, SYMBOLS

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.kinds import Entry
+from dlx_sudoku.formats.sudoku.entry import Entry
 from dlx_sudoku.formats.sudoku.text import Lines
 from dlx_sudoku.layout import LARGEST, SMALLEST, Layout
 from dlx_sudoku.layout.symbols import HEXADECIMAL, LETTERS, check_zeros, likely_symbols

@@ -7,14 +7,14 @@ cells but fits neither rule is damaged. Anything else is a title.
 import re
 from collections.abc import Sequence
 
-from dlx_sudoku.formats.sudoku import kinds
+from dlx_sudoku.formats.sudoku import entry as kinds
 from dlx_sudoku.formats.sudoku.cursor import Scan
-from dlx_sudoku.formats.sudoku.kinds import INVALID, NO_SOLUTION, TITLE, Entry, Kind, damaged
+from dlx_sudoku.formats.sudoku.entry import INVALID, NO_SOLUTION, TITLE, Entry, Kind, damaged
+from dlx_sudoku.formats.sudoku.one_line import Runs
 from dlx_sudoku.formats.sudoku.rows import DELIMITERS, read_cells, tokens_of
-from dlx_sudoku.formats.sudoku.runs import Runs
 from dlx_sudoku.layout import Layout, alphabet_of
 from dlx_sudoku.layout.symbols import LETTERS, NO_DIGIT
-from dlx_sudoku.search.engines.core import core
+from dlx_sudoku.search.engine import core
 
 # The puzzle of an .sdk file is followed by these sections.
 LATER_SECTIONS = "[state]", "[pencilmarks]", "[colours]", "[colors]", "[solution]"

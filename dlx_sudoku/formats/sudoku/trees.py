@@ -9,7 +9,7 @@ from typing import Any
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.formats.sudoku.blocks import puzzles_among
-from dlx_sudoku.formats.sudoku.kinds import HEADINGS, Entry, damaged
+from dlx_sudoku.formats.sudoku.entry import HEADINGS, Entry, damaged
 from dlx_sudoku.formats.sudoku.layouts import layout_in, own_layout
 from dlx_sudoku.formats.sudoku.text import Lines
 from dlx_sudoku.layout import LARGEST

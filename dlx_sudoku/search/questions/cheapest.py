@@ -14,14 +14,14 @@ from collections.abc import Sequence
 from itertools import chain
 
 from dlx_sudoku.errors import SearchTimeout
-from dlx_sudoku.search.engines.core import new_search
-from dlx_sudoku.search.engines.interface import Label, Search
+from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.search.interface import Label, Search
 from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.questions.best_solutions import SLACK, Ranking
 from dlx_sudoku.search.questions.costs import Cost
-from dlx_sudoku.search.questions.guessing import Guesser
-from dlx_sudoku.search.questions.ranking import SLACK, Ranking
-from dlx_sudoku.search.running.crew import Crew
+from dlx_sudoku.search.questions.neighborhoods import Guesser
 from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.threads import Crew
 
 MOST_PRICINGS = 12  # tries at a better lower bound, before the first pass
 FIRST_STEP = 0.001  # from the first ceiling to the second, as a share of the range of the costs

@@ -6,8 +6,8 @@ from typing import Any
 
 from dlx_sudoku.errors import flag, whole_number
 from dlx_sudoku.files import Path
-from dlx_sudoku.search.engines.core import new_memo, new_search
-from dlx_sudoku.search.engines.interface import NO_LIMIT
+from dlx_sudoku.search.engine import new_memo, new_search
+from dlx_sudoku.search.interface import NO_LIMIT
 from dlx_sudoku.search.matrix import Part
 from dlx_sudoku.search.running.counters import MEMO_BYTES, finish_count
 from dlx_sudoku.search.running.job import Job

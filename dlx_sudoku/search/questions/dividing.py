@@ -13,19 +13,19 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from dlx_sudoku.errors import SearchTimeout
-from dlx_sudoku.search.engines.core import new_search
-from dlx_sudoku.search.engines.interface import Label
-from dlx_sudoku.search.engines.sweep.parts import Piece, factor
-from dlx_sudoku.search.engines.sweep.passes import Sweep, TooLarge
-from dlx_sudoku.search.engines.sweep.plan import Plan
+from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
+from dlx_sudoku.search.algorithms.sweep.plan import Plan
+from dlx_sudoku.search.components import Piece, factor
+from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.search.interface import Label
 from dlx_sudoku.search.matrix import Matrix, Part, Subproblem
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.listing import next_solutions
 from dlx_sudoku.search.running.counters import MEMO_BYTES, finish_count
-from dlx_sudoku.search.running.crew import Crew
 from dlx_sudoku.search.running.forks import probe
 from dlx_sudoku.search.running.job import ROUND_SECONDS, Job, job_for
 from dlx_sudoku.search.running.racing import Race
+from dlx_sudoku.search.running.threads import Crew
 
 if TYPE_CHECKING:
     from dlx_sudoku.search.running.progress import Progress

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import attrs
 
-from dlx_sudoku.search.engines.core import new_search
-from dlx_sudoku.search.engines.interface import NO_LIMIT
+from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.search.interface import NO_LIMIT
 from dlx_sudoku.search.running.forks import probe
 from dlx_sudoku.search.running.job import Job
 

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from itertools import count
 
-from dlx_sudoku.search.engines.core import new_search
-from dlx_sudoku.search.engines.interface import Label, Search
+from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.search.interface import Label, Search
 from dlx_sudoku.search.matrix import Subproblem
-from dlx_sudoku.search.running.crew import Crew
 from dlx_sudoku.search.running.finder import OPENING, new_finder
 from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.threads import Crew
 from dlx_sudoku.search.seeds import seeded
 
 FIRST_BATCH, LARGEST_BATCH = 1, 512  # solutions for each thread between two yields

@@ -7,9 +7,9 @@ from itertools import chain, compress
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.errors import SearchTimeout
-from dlx_sudoku.search.engines.interface import Label
-from dlx_sudoku.search.engines.sweep.parts import factor
-from dlx_sudoku.search.engines.sweep.passes import TooLarge, option_counts
+from dlx_sudoku.search.algorithms.sweep.passes import TooLarge, option_counts
+from dlx_sudoku.search.components import factor
+from dlx_sudoku.search.interface import Label
 from dlx_sudoku.search.questions.dividing import (
     KEPT_BYTES,
     Attempt,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 
 from dlx_sudoku.errors import counted, in_words
-from dlx_sudoku.search.engines.proofs.proof import Proof
+from dlx_sudoku.search.algorithms.proofs.proof import Proof
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.model import Model
 

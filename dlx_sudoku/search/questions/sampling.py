@@ -16,10 +16,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from dlx_sudoku.search.engines.core import new_search
-from dlx_sudoku.search.engines.interface import Label
-from dlx_sudoku.search.engines.sweep.parts import factor
-from dlx_sudoku.search.engines.sweep.passes import TooLarge, ranked_solutions
+from dlx_sudoku.search.algorithms.sweep.passes import TooLarge, ranked_solutions
+from dlx_sudoku.search.components import factor
+from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.search.interface import Label
 from dlx_sudoku.search.matrix import Part, Subproblem
 from dlx_sudoku.search.questions.dividing import (
     KEPT_BYTES,
@@ -29,10 +29,10 @@ from dlx_sudoku.search.questions.dividing import (
     with_partial,
 )
 from dlx_sudoku.search.questions.listing import next_solutions
-from dlx_sudoku.search.running.crew import Crew
 from dlx_sudoku.search.running.forks import Fork
 from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.running.racing import Race
+from dlx_sudoku.search.running.threads import Crew
 
 FEW_OPTIONS, FEW_NODES, PROBES = 64, 1000, 4
 LISTED_PER_DRAW = 64  # A subtree with so few solutions is quicker to list than to count again.

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from dlx_sudoku.errors import InputError
+from dlx_sudoku.search.algorithms.sweep.passes import counts_by_total
 from dlx_sudoku.search.arguments import as_mapping
-from dlx_sudoku.search.engines.sweep.passes import counts_by_total
 from dlx_sudoku.search.model import Model
 from dlx_sudoku.search.questions.dividing import Attempt, Question, every_solution
 from dlx_sudoku.search.running.job import Job

@@ -17,9 +17,9 @@ from dlx_sudoku.files import Path, replacing
 from dlx_sudoku.search.matrix import Part
 from dlx_sudoku.search.running.counters import finish_count
 from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.open_paths import Prefix
 from dlx_sudoku.search.running.racing import Race
 from dlx_sudoku.search.running.signals import HeldSignals
-from dlx_sudoku.search.running.trails import Prefix
 
 FORMAT, VERSION = "dlx-sudoku checkpoint", 2
 SAVE_SECONDS = 2.0

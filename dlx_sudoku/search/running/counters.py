@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Protocol
 
-from dlx_sudoku.search.engines.core import new_memo, new_search
-from dlx_sudoku.search.engines.interface import NO_LIMIT, Search
+from dlx_sudoku.search.engine import new_memo, new_search
+from dlx_sudoku.search.interface import NO_LIMIT, Search
 from dlx_sudoku.search.matrix import Part
-from dlx_sudoku.search.running.crew import Crew
 from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.running.seconding import Seconding
+from dlx_sudoku.search.running.threads import Crew
 
 MEMO_BYTES = 512 * 2**20
 

@@ -15,11 +15,11 @@ from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Generic
 
-from dlx_sudoku.search.engines.core import new_search
-from dlx_sudoku.search.engines.interface import NO_LIMIT, Label, Search
+from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.search.interface import NO_LIMIT, Label, Search
 from dlx_sudoku.search.matrix import Matrix, Part, Subproblem
-from dlx_sudoku.search.running.crew import Crew
 from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.threads import Crew
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target

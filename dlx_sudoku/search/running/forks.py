@@ -5,8 +5,8 @@ import random
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from dlx_sudoku.search.engines.core import new_search
-from dlx_sudoku.search.engines.interface import Search
+from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.search.interface import Search
 from dlx_sudoku.search.matrix import Part, Subproblem
 from dlx_sudoku.search.running.job import Deadline, Job
 

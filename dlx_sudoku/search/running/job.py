@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
-from dlx_sudoku.search.engines.core import target_for
+from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.matrix import WHOLE, Matrix, Subproblem
 from dlx_sudoku.search.running.machine import available_cores, threads_that_fit
 

@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Generic
 
-from dlx_sudoku.search.engines.core import compiled, native
-from dlx_sudoku.search.engines.interface import QUANTUM, Label
-from dlx_sudoku.search.engines.learning import Learner
-from dlx_sudoku.search.engines.proofs import find_proof, in_turn
-from dlx_sudoku.search.engines.proofs.proof import Proof
-from dlx_sudoku.search.engines.sweep.parts import factor
+from dlx_sudoku.search.algorithms.learning import Learner
+from dlx_sudoku.search.algorithms.proofs import find_proof, in_turn
+from dlx_sudoku.search.algorithms.proofs.proof import Proof
+from dlx_sudoku.search.components import factor
+from dlx_sudoku.search.engine import compiled, native
+from dlx_sudoku.search.interface import QUANTUM, Label
 from dlx_sudoku.search.matrix import Matrix, Subproblem
 
 if TYPE_CHECKING:

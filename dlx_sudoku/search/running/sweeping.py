@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from dlx_sudoku.errors import SearchTimeout
-from dlx_sudoku.search.engines.sweep.parts import Piece, factor
-from dlx_sudoku.search.engines.sweep.passes import Sweep, TooLarge, total_count
-from dlx_sudoku.search.engines.sweep.plan import Plan
+from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge, total_count
+from dlx_sudoku.search.algorithms.sweep.plan import Plan
+from dlx_sudoku.search.components import Piece, factor
 from dlx_sudoku.search.matrix import Part, Subproblem
 from dlx_sudoku.search.running.counters import Counter
 from dlx_sudoku.search.running.job import Job, job_for

@@ -1,7 +1,7 @@
 # Each of these classes has the methods of its specification.
 from collections.abc import Sequence
 
-from dlx_sudoku.search.engines.sweep import growth, layers
+from dlx_sudoku.search.algorithms.sweep import growth, layers
 
 from .search import Matrix
 

@@ -1,5 +1,5 @@
 // The clauses of the learning search, and which literals watch them.
-// dlx_sudoku/search/engines/learning/clauses.py is the specification.
+// dlx_sudoku/search/algorithms/learning/clauses.py is the specification.
 //
 // Invariant: a clause is in the watch lists of its first two literals, and in no other.
 #pragma once

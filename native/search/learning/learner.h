@@ -1,13 +1,13 @@
 // The learning search: decide, follow the consequences, and learn from each conflict.
-// dlx_sudoku/search/engines/learning/ is the specification, which this follows step for step.
+// dlx_sudoku/search/algorithms/learning/ is the specification, which this follows step for step.
 //
 // Invariant: every clause holds in every solution that has not been returned yet.
 #pragma once
 
 #include <optional>
 
-#include "search/learning/choices.h"
-#include "search/learning/lessons.h"
+#include "search/learning/decisions.h"
+#include "search/learning/analysis.h"
 
 namespace dlx::learning {
 

@@ -1,5 +1,5 @@
 // What the learning search has decided, what follows from that, and why.
-// dlx_sudoku/search/engines/learning/trail.py is the specification, and explains the model.
+// dlx_sudoku/search/algorithms/learning/trail.py is the specification, and explains the model.
 //
 // Invariants, between calls:
 //   - An item's `need`, `room` and `spare` reflect exactly the first `followed_` literals.

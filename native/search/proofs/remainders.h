@@ -1,5 +1,5 @@
 // Looks for item values that prove, by a remainder, that there is no solution.
-// dlx_sudoku/search/engines/proofs/remainders.py is the specification, and explains the method.
+// dlx_sudoku/search/algorithms/proofs/remainders.py is the specification, and explains the method.
 //
 // Invariant: under every valuation, each option before `next_` is worth a multiple of the modulus.
 #pragma once

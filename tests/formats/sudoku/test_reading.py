@@ -10,7 +10,7 @@ import pytest
 from models import JIGSAW
 
 from dlx_sudoku import InputError, Layout, Sudoku, generate_grids, generate_puzzles, read_sudokus
-from dlx_sudoku.formats.sudoku import tables
+from dlx_sudoku.formats.sudoku import writing
 from dlx_sudoku.formats.sudoku.cursor import Cursor
 from dlx_sudoku.formats.sudoku.reading import Batch, read_batches
 from dlx_sudoku.layout import split_cells
@@ -360,19 +360,19 @@ def test_ten_ruled_puzzles_are_not_eleven():
         Layout(symbols="ABCDEFGHIJKLMNOP"),
     ],
 )
-@pytest.mark.parametrize("form", tables.TEXT_FORMATS)
+@pytest.mark.parametrize("form", writing.TEXT_FORMATS)
 @pytest.mark.parametrize("holes", [0, 3])
 def test_what_we_write_is_read_back_without_a_flag(layout, form, holes, monkeypatch):
     grids = [grid.cells for grid in generate_grids(3, seed=1, layout=layout)]
     cells = bytes(0 if holes and k % holes == 0 else d for k, d in enumerate(b"".join(grids)))
     columns = {"puzzle": cells, "solution": b"".join(grids), "difficulty": ["easy"] * 3}
-    table = tables.Table(layout, columns, ("puzzle", "difficulty"))
-    text = tables.csv_header(table) * (form == "csv") + tables.TEXT_FORMATS[form](table)
+    table = writing.Table(layout, columns, ("puzzle", "difficulty"))
+    text = writing.csv_header(table) * (form == "csv") + tables.TEXT_FORMATS[form](table)
     sudokus = list(read_sudokus(io.StringIO(text.decode().lower())))
     assert {sudoku.layout for sudoku in sudokus} == {layout}
     assert b"".join(sudoku.cells for sudoku in sudokus) == cells
-    monkeypatch.setattr(tables, "grids_to_text", tables._grids_to_text)
-    assert text.endswith(tables.TEXT_FORMATS[form](table))
+    monkeypatch.setattr(writing, "grids_to_text", tables._grids_to_text)
+    assert text.endswith(writing.TEXT_FORMATS[form](table))
 
 
 def test_sizes_and_layouts():

@@ -9,7 +9,7 @@ from models import JIGSAW
 from test_reading import PUZZLES, SOLUTIONS, SUDOKUS, block, boxed, read, records, rows
 
 from dlx_sudoku import InputError, Layout, Sudoku, generate_grids, read_sudokus
-from dlx_sudoku.formats.sudoku import cursor, tables
+from dlx_sudoku.formats.sudoku import cursor, writing
 from dlx_sudoku.formats.sudoku.reading import read_batches
 
 A, B, C = PUZZLES[:3]
@@ -269,23 +269,23 @@ def test_killers():
 )
 def test_a_layout_travels_with_its_records(layout, has_column):
     cells = bytes([1, 0, 2]).ljust(layout.area, b"\0")
-    table = tables.Table(layout, {"puzzle": cells * 2, "count": [2, 2]}, ("puzzle",), b"", True)
-    found = sudokus(f'{{"puzzle": "{A}"}}\n' + tables.as_jsonl(table).decode())
+    table = writing.Table(layout, {"puzzle": cells * 2, "count": [2, 2]}, ("puzzle",), b"", True)
+    found = sudokus(f'{{"puzzle": "{A}"}}\n' + writing.as_jsonl(table).decode())
     assert found[0] == SUDOKUS[0]
     assert [(sudoku.cells, sudoku.layout) for sudoku in found[1:]] == [(cells, layout)] * 2
-    text = (tables.csv_header(table) + tables.as_csv(table)).decode()
+    text = (writing.csv_header(table) + tables.as_csv(table)).decode()
     assert text.startswith("puzzle,count,layout\n" if has_column else "puzzle,count\n")
     assert not has_column or sudokus(text) == found[1:]
     has_own = bool(layout.cages or layout.groups or layout.regions)
-    assert tables.holds("line", table) == tables.holds("grid", table) != has_own
-    assert tables.holds("csv", table)
+    assert writing.holds("line", table) == tables.holds("grid", table) != has_own
+    assert writing.holds("csv", table)
 
 
 def test_a_layout_that_text_implies_is_not_written():
     for layout in (Layout(), Layout(size=6), Layout(size=16)):
         (grid,) = generate_grids(1, seed=1, layout=layout)
-        table = tables.Table(layout, {"grid": grid.cells}, ("grid",))
-        assert json.loads(tables.as_jsonl(table)) == {"grid": str(grid)}
+        table = writing.Table(layout, {"grid": grid.cells}, ("grid",))
+        assert json.loads(writing.as_jsonl(table)) == {"grid": str(grid)}
 
 
 def test_a_bad_layout_is_a_fault():
@@ -295,9 +295,9 @@ def test_a_bad_layout_is_a_fault():
     pytest.raises(InputError, read, record, format="text").match("has a layout")
 
 
-@pytest.mark.parametrize("form", tables.TEXT_FORMATS)
+@pytest.mark.parametrize("form", writing.TEXT_FORMATS)
 def test_marks_are_written_and_read_back(form):
     (batch,) = read_batches(io.StringIO(f"{MARKS}\n{'123456789' * 81}\n{MARKS}"), {})
     batch = batch.part(slice(1, 3))
-    table = tables.Table(batch.layout, {"puzzle": batch.cells}, ("puzzle",), batch.marks)
-    assert read(tables.TEXT_FORMATS[form](table).decode()) == ["123456789" * 81, MARKS]
+    table = writing.Table(batch.layout, {"puzzle": batch.cells}, ("puzzle",), batch.marks)
+    assert read(writing.TEXT_FORMATS[form](table).decode()) == ["123456789" * 81, MARKS]

@@ -11,8 +11,8 @@ import scipy.optimize
 from models import brute_force, dominoes, queens, random_problem
 
 from dlx_sudoku import Problem, SearchTimeout
-from dlx_sudoku.search.engines.core import new_search, target_for
-from dlx_sudoku.search.questions import cheapest, guessing
+from dlx_sudoku.search.engine import new_search, target_for
+from dlx_sudoku.search.questions import cheapest, neighborhoods
 from dlx_sudoku.search.questions.costs import in_small_units
 
 
@@ -21,7 +21,7 @@ from dlx_sudoku.search.questions.costs import in_small_units
 def test_weighted_problems_match_brute_force(engine, monkeypatch, hurried):
     if hurried:  # so that tiny problems get guesses too
         monkeypatch.setattr(cheapest, "TURN_BRANCHES", 0)
-        monkeypatch.setattr(guessing, "GUESS_BRANCHES", 1)
+        monkeypatch.setattr(neighborhoods, "GUESS_BRANCHES", 1)
     for seed in range(50):
         rng = random.Random(seed)
         problem = random_problem(rng, most_options=9, weighted=seed % 3 > 0)

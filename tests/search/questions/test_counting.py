@@ -16,7 +16,8 @@ from conftest import TARGETS
 from models import KNUTH, brute_force, dominoes, partitions, queens, random_problem
 
 from dlx_sudoku import InputError, Problem, SearchTimeout, Tiling
-from dlx_sudoku.search.engines.sweep import parts, passes, plan
+from dlx_sudoku.search import components as parts
+from dlx_sudoku.search.algorithms.sweep import passes, plan
 from dlx_sudoku.search.matrix import Part
 from dlx_sudoku.search.questions import counting, dividing, marginals, sampling
 from dlx_sudoku.search.running import counters, racing, sweeping
@@ -261,7 +262,7 @@ def test_work_that_was_planned_in_another_way_is_done_again(
     problem = side_by_side(*[dominoes(8, 8), dominoes(2, 2)][:parts])
     assert count_awhile(problem, tmp_path / "c", 15) is None
     monkeypatch.setattr(plan, "MOST_GROUPS", 2)
-    monkeypatch.setattr("dlx_sudoku.search.engines.sweep.parts.TINY_PART", 1000)
+    monkeypatch.setattr("dlx_sudoku.search.components.TINY_PART", 1000)
     assert problem.count(checkpoint=tmp_path / "c") == 12_988_816 * parts
 
 

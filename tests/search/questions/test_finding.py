@@ -9,7 +9,7 @@ import pytest
 from models import brute_force, dominoes, queens, random_problem
 
 from dlx_sudoku import Layout, Problem, Sudoku, Tiling
-from dlx_sudoku.search.engines.proofs import inequalities
+from dlx_sudoku.search.algorithms.proofs import inequalities
 from dlx_sudoku.search.questions import listing
 from dlx_sudoku.search.running import finder, rivals
 

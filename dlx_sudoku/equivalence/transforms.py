@@ -1,0 +1,111 @@
+"""The transforms that turn one finished grid into many.
+
+The *seed units* are the boxes down the diagonal, which share no row or column and so can be filled
+freely. A *transform* reorders the rows within their bands and the columns within their stacks,
+keeping the top-left cell, and transposes if boxes are square. It maps seed units to seed units,
+and any transform but the identity moves a cell of one.
+
+A layout has only the transforms that map its constraints onto themselves. If its lines cannot be
+reordered, as in every variant, its one seed unit is the first box or region.
+"""
+
+import math
+from array import array
+from functools import lru_cache
+
+from dlx_sudoku.equivalence.symmetries import keeps_rules, lines_are_free, transposition
+from dlx_sudoku.layout import Layout, has_totals
+from dlx_sudoku.search.engine import MISSING_CORE, core
+
+COPIES_AT_ONCE = 2048
+
+
+class Transforms:
+    """A layout's transforms, numbered from 0, which is the identity.
+
+    Attributes:
+        count: How many there are.
+        transposes: Whether transposition is among them.
+        seed_boxes: How many boxes are seed units; 0 if lines cannot be reordered.
+    """
+
+    def __init__(self, layout: Layout) -> None:
+        self._size = layout.size
+        height, width = layout.box or (0, 0)
+        # With totals, the partial grids have no normal form that could tell a transpose.
+        square = height == width > 0 and not has_totals(layout)
+        self.transposes = square and keeps_rules(layout, transposition(layout.size))
+        self.seed_boxes = min(height, width) if lines_are_free(layout) else 0
+        self._bands = self._movable_lines(height)
+        self._stacks = self._movable_lines(width)
+        self._row_orders = math.prod(math.factorial(len(lines)) for lines in self._bands)
+        column_orders = math.prod(math.factorial(len(lines)) for lines in self._stacks)
+        self.count = self._row_orders * column_orders * (1 + self.transposes)
+        # Copies step through the transforms by this, so that neighbors are not nearly alike.
+        self._stride = self.count * 618 // 1000
+        while math.gcd(self._stride, self.count) != 1:
+            self._stride += 1
+        self._rows = lru_cache(maxsize=1024)(self._find_rows)
+        self._sources = lru_cache(maxsize=1024)(self._find_sources)
+        self._recipe = lru_cache(maxsize=8)(self._find_recipe)
+
+    def apply(self, grid: bytes, number: int) -> bytes:
+        """A grid under one transform."""
+        columns, rows = divmod(number, self._row_orders)
+        plan = array("H", self._rows(rows)).tobytes()
+        return copy_grid(grid, self._size, self._sources(columns), plan)
+
+    def copies(self, grid: bytes, start: int, stop: int) -> bytes:
+        """The copies of a grid numbered from `start` up to `stop`, at most COPIES_AT_ONCE.
+
+        Copy 0 is the grid itself, and no two numbers below `count` use the same transform.
+        """
+        return grid if stop == 1 else copy_grid(grid, self._size, *self._recipe(start, stop))
+
+    def _movable_lines(self, thickness: int) -> list[range]:
+        return [range(max(k * thickness, 1), (k + 1) * thickness) for k in range(self.seed_boxes)]
+
+    def _reordered(self, groups: list[range], number: int) -> list[int]:
+        order = list(range(self._size))
+        for lines in groups:
+            number, rank = divmod(number, math.factorial(len(lines)))
+            order[lines.start : lines.stop] = permutation(list(lines), rank)
+        return order
+
+    def _find_rows(self, number: int) -> list[int]:
+        return self._reordered(self._bands, number)
+
+    def _find_sources(self, number: int) -> bytes:
+        """Where each cell comes from, when the columns are reordered and perhaps transposed."""
+        number, transposed = divmod(number, 1 + self.transposes)
+        n, columns = self._size, self._reordered(self._stacks, number)
+        down, across = (1, n) if transposed else (n, 1)
+        return array("H", [r * down + c * across for r in range(n) for c in columns]).tobytes()
+
+    def _find_recipe(self, start: int, stop: int) -> tuple[bytes, bytes]:
+        """The arguments of `copy_grid` that make these copies."""
+        first_rows: dict[int, int] = {}
+        plan = array("H")
+        for k in range(start, stop):
+            columns, rows = divmod(k * self._stride % self.count, self._row_orders)
+            first = first_rows.setdefault(columns, len(first_rows) * self._size)
+            plan.extend([first + row for row in self._rows(rows)])
+        return b"".join(map(self._sources, first_rows)), plan.tobytes()
+
+
+def permutation(things: list[int], rank: int) -> list[int]:
+    """Empty a list into the order that has this rank; rank 0 keeps it as it is."""
+    order = []
+    for left in range(len(things), 0, -1):
+        rank, place = divmod(rank, left)
+        order.append(things.pop(place))
+    return order
+
+
+def _copy_grid(grid: bytes, size: int, sources: bytes, plan: bytes) -> bytes:
+    """Make rows from the cells that `sources` lists, and join the rows that `plan` lists."""
+    rows = bytes(grid[cell] for cell in array("H", sources))
+    return b"".join(rows[k * size : k * size + size] for k in array("H", plan))
+
+
+copy_grid = _copy_grid if MISSING_CORE else core.copy_grid

@@ -1,0 +1,127 @@
+"""CSV: a table in which one column holds whole puzzles."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from dlx_sudoku.formats.sudoku.cursor import LONGEST_LINE, Cursor, Scan
+from dlx_sudoku.formats.sudoku.documents import record_on
+from dlx_sudoku.formats.sudoku.entry import HEADINGS, TITLE, Entry, damaged
+from dlx_sudoku.formats.sudoku.one_line import SEVERAL
+from dlx_sudoku.formats.sudoku.rows import tokens_of
+from dlx_sudoku.formats.sudoku.text import COMMENT, SOLUTION_LABEL, Lines
+from dlx_sudoku.formats.sudoku.trees import walk
+from dlx_sudoku.search.engine import core
+
+_MISSING = re.compile(r"|null|nan|none|#?n/?a|#?[a-z/0]+[!?]", re.IGNORECASE)
+
+
+def delimiter_of(head: list[str], lines: Lines) -> str | None:
+    """Return the delimiter of a table that starts with these lines, or None if it is no table."""
+    if header := re.search(r'([,;\t])"?layout"?$', head[0]):  # Its grids may be of any size.
+        return header[1]
+    long = [line for line in head if len(line) > lines.layout.area and not COMMENT.match(line)]
+    for line in [] if any(map(SOLUTION_LABEL.match, long)) else long[:20]:
+        for delimiter in filter(line.__contains__, ",;\t|: "):
+            fields = _next_row([line], delimiter)
+            entries = zip(fields, map(lines.whole_puzzle, fields), strict=True)
+            grids = sum(e.text in (field, "".join(tokens_of(field))) for field, e in entries if e)
+            # Titles have colons and spaces too, so those count only between two grids.
+            if len(fields) > 1 and grids > (delimiter in ": "):
+                return delimiter
+    return None
+
+
+class Sheet:
+    """Reads the rows of a table. A header proposes the puzzles' column, and a puzzle settles it."""
+
+    def __init__(self, cursor: Cursor, lines: Lines, delimiter: str) -> None:
+        self._cursor, self._lines, self._delimiter = cursor, lines, delimiter
+        self._take_header([])
+
+    def scans(self) -> list[Scan]:
+        """Return the core's scans for plain rows, once only the puzzles' column matters."""
+        is_ready = self._width and self._layouts < 0
+        return [partial(core.scan_column, self._delimiter, self._place)] if is_ready else []
+
+    def entries(self, line: str) -> list[Entry]:
+        """Read the row that starts with this line. Return nothing if it is no row of the table."""
+        fields = [] if COMMENT.match(line) else _next_row(self._continued(line), self._delimiter)
+        if len(fields) < 2 or not any(fields):
+            return []
+        if (layout := _field(fields, self._layouts)).startswith("{"):
+            if not (trees := record_on(layout)):
+                return [damaged("the layout is not valid JSON")]
+            return walk(
+                (("layout", trees[0]), ("puzzle", _field(fields, self._place))), self._lines
+            )
+        found = {k: e for k, field in enumerate(fields) if (e := self._lines.whole_puzzle(field))}
+        if not found and not {"solution", *HEADINGS}.isdisjoint(names := [*map(str.lower, fields)]):
+            self._take_header(names)
+            return [TITLE]
+        if found and not self._width:
+            puzzles = [e for e in found.values() if not e.is_finished] or set(found.values())
+            if not self._is_named and sum(bool(entry.cells) for entry in puzzles) > 1:
+                return [SEVERAL]
+            self._choose_column(fields, found)
+        return [found[self._place]] if self._place in found else self._lacking(fields, found)
+
+    def _continued(self, line: str) -> Iterator[str]:
+        """Yield the lines of a row. A quote that was never closed must not swallow a puzzle."""
+        find, cursor = self._lines.runs.find, self._cursor
+        yield line
+        while cursor.peek() and not find(line.rpartition('"')[2] + cursor.peek().partition('"')[0]):
+            yield (line := cursor.next_line())
+
+    def _take_header(self, names: list[str]) -> None:
+        named = [names.index(name) for name in HEADINGS if name in names]
+        others = [k for k, name in enumerate(names) if name not in ("", "solution")]
+        self._place = named[0] if named else others[0] if len(others) == 1 else -1
+        self._layouts = names.index("layout") if "layout" in names else -1
+        self._is_named, self._width = self._place >= 0, 0  # Only a settled table has a width.
+
+    def _choose_column(self, fields: list[str], found: dict[int, Entry]) -> None:
+        """Keep the proposed column, unless it holds a name, or the solution to another column."""
+        ranks = {k: (0 in e.cells, bool(e.text), bool(e.why)) for k, e in found.items()}
+        best = max(ranks, key=ranks.__getitem__)  # A puzzle is best, and then a damaged one.
+        if self._place in found:
+            is_wrong = found[self._place].is_finished and 0 in found[best].cells
+        else:
+            is_wrong = self._place < 0 or not _MISSING.fullmatch(_field(fields, self._place))
+        if is_wrong:
+            self._place, self._is_named = best, False
+        # A finished grid may be the solution of a puzzle that is missing from this row.
+        is_sure = self._is_named or not any(map(_MISSING.fullmatch, fields[:-1]))
+        if (cells := found.get(self._place, TITLE).cells) and (is_sure or 0 in cells):
+            self._width = len(fields)
+
+    def _lacking(self, fields: list[str], found: dict[int, Entry]) -> list[Entry]:
+        """Say why a row has no puzzle in the puzzles' column, unless the row is a title."""
+        field = _field(fields, self._place)
+        fits = self._place >= 0 and self._width in (0, len(fields))
+        if _MISSING.fullmatch(field):
+            is_row = self._is_named or (fits and len(fields) - fields.count("") > 1)
+        else:
+            has_data = found or any(re.fullmatch(r"[\d.]+", field) for field in fields)
+            is_row = fits and bool(has_data or (self._is_named and self._width))
+        words = [entry for entry in found.values() if not entry.text]  # Such is "no solution".
+        held = repr(field[:40]) if field else "nothing"
+        fault = words[0] if words else damaged(f"the puzzle's column holds {held}")
+        return [fault] if is_row else []
+
+
+def _field(fields: list[str], place: int) -> str:
+    return fields[place] if 0 <= place < len(fields) else ""
+
+
+def _next_row(lines: Iterable[str], delimiter: str) -> list[str]:
+    """Return the fields of the first row, stripped, or none if one of them is too long."""
+    limit = csv.field_size_limit(LONGEST_LINE)  # The limit is global, so it is put back.
+    try:
+        row = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [])
+        return list(map(str.strip, row))
+    except csv.Error:
+        return []
+    finally:
+        csv.field_size_limit(limit)

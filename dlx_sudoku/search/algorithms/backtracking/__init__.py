@@ -1,0 +1,1 @@
+"""Backtracking: Knuth's Algorithm X, as Dancing Links."""

@@ -1,0 +1,36 @@
+"""Proofs by counting: they show that there is no solution where no search could in a lifetime.
+
+A proof gives each item an integer *value*, as a person colors a chessboard. An option is worth the
+values of its items, each times its weight. So the options of a solution are together worth each
+item's value times how often that item is covered. A proof shows that no set of options is.
+
+`remainders` and `inequalities` each look for one kind. Neither is trusted: `Proof.holds` checks
+what they find, in exact arithmetic.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from dlx_sudoku.search.algorithms.proofs.inequalities import find_inequality
+from dlx_sudoku.search.algorithms.proofs.proof import Proof
+from dlx_sudoku.search.algorithms.proofs.remainders import find_remainder
+from dlx_sudoku.search.matrix import Matrix
+
+if TYPE_CHECKING:
+    from _dlx_sudoku import Target
+
+
+def find_proof(matrix: Matrix, target: "Target | None") -> Iterator[Proof | None]:
+    """Look for both kinds in turn. Yield each proof, and None after each quantum of work."""
+    return in_turn([find_remainder(matrix, target), find_inequality(matrix, target)])
+
+
+def in_turn(searches: Iterable[Iterator[Proof | None]]) -> Iterator[Proof | None]:
+    """Give each search for a proof one quantum in turn, until all of them have ended."""
+    waiting = deque(searches)
+    while waiting:
+        for proof in islice(search := waiting.popleft(), 1):
+            waiting.append(search)
+            yield proof

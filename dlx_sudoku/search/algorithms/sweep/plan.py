@@ -1,0 +1,198 @@
+"""Turns an order of the options into the steps of a sweep.
+
+Making a layer costs more than trying a few more moves. So neighboring groups of options that are
+small make one step together, whose moves are the ways to choose from each group.
+
+To count solutions by a total, that total is kept in the state too, above all the fields.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from dlx_sudoku.search.algorithms.sweep.fields import Fields
+from dlx_sudoku.search.algorithms.sweep.layers import Gauge, Step
+from dlx_sudoku.search.algorithms.sweep.order import OrderSearch, log_states
+from dlx_sudoku.search.matrix import Matrix, Subproblem
+
+if TYPE_CHECKING:
+    from _dlx_sudoku import Target
+
+MOST_GROUPS, MOST_MOVES = 3, 27  # for a step of several groups
+STATES_PER_ROUND = 80  # for each entry. A round takes about a sixth as long as so many states.
+LEAST_GAIN = 0.3  # in bits. A new order must beat what is left of the old one by so much.
+CACHED_ENTRIES = 4096
+
+Choice = tuple[int, ...]
+"""The options that one move chooses."""
+
+
+class Plan:
+    """The steps of a sweep, for a matrix that `parts.factor` made.
+
+    While it looks for an order, it calls `check` now and then, which may raise.
+
+    Attributes:
+        order: The options in order, and the widths of the frontiers.
+        log_states: A guess at the base-2 logarithm of the states in all layers.
+        rounds: How many rounds of searching led to that order.
+        words: How many 64-bit words a state takes.
+    """
+
+    def __init__(
+        self,
+        matrix: Matrix,
+        target: "Target | None",
+        amounts: Sequence[int] = (),
+        check: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.matrix, self._amounts = matrix, amounts
+        self._fields = Fields(matrix, MOST_GROUPS)
+        self._search = OrderSearch(matrix, self._fields.sizes, target, check)
+        self._adopt_best_order()
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def step(self, k: int) -> tuple[Step, list[Choice]]:
+        """Make a step, and list what each move chooses. All steps together would be too large."""
+        size, ones = 64 * self.words, (1 << 64 * self.words) - 1
+        need = unmet = closed = 0
+        for item in self._closing[k]:
+            field = (1 << self._fields.bits[item]) - 1 << self._places[item]
+            closed |= field
+            if item < len(self.matrix.low) and self.matrix.low[item] and field.bit_count() == 1:
+                need |= field
+                unmet |= field * (self.order.first[item] >= self._steps[k].start)
+        ways: list[tuple[int, int, int, Choice]] = [(0, 0, 0, ())]
+        for group in self._steps[k]:
+            earlier = ways.copy()
+            for option in self._options(group, group + 1):
+                masks = self._option_masks(option)
+                forbid, put, add = masks & ones, masks >> size & ones, masks >> 2 * size
+                for forbidden, set_bits, added, chosen in earlier:
+                    if not set_bits & forbid:
+                        ways.append(
+                            (forbidden | forbid, set_bits | put, added + add, (*chosen, option))
+                        )
+        # A needed item that is open in this step alone must be covered by the move itself.
+        ways[1:] = [way for way in ways[1:] if way[1] & unmet == unmet]
+        moves = [(forbid, put, add & ones) for forbid, put, add, _ in ways]
+        return Step(moves, self._gauges.get(k, ()), need, ones ^ closed), [way[3] for way in ways]
+
+    def total_of(self, state: int) -> int:
+        """The total in a state of the last layer. A negative one has wrapped around."""
+        size = 64 * self.words
+        return (state - (state >> size - 1 << size)) >> self._total_place
+
+    def improve(self, position: int, states_ahead: int) -> bool:
+        """Look for a better order if the states ahead warrant it. Return whether to start over.
+
+        A sweep calls this as it goes, since only its own layers tell how much an order is worth.
+        """
+        search = self._search
+        if states_ahead < STATES_PER_ROUND * len(self.matrix.items) * search.rounds**2:
+            return False
+        search.search_more()
+        left = log_states(self.order.widths[self._steps[position].start :])
+        if search.log_states > left - LEAST_GAIN:
+            return False
+        self._adopt_best_order()
+        return True
+
+    def repeat(self, rounds: int) -> None:
+        """Become the plan that had these `rounds` in an earlier run."""
+        while self._search.rounds < rounds:
+            self._search.search_more()
+        self._adopt_best_order()
+
+    def layout(self) -> list[object]:
+        """All that gives a state its meaning. A saved layer is good for a plan with this layout."""
+        return [self.matrix.arguments(), self.order, self._steps, self._places, self._fields.bits]
+
+    def halves(self) -> tuple[Subproblem, Subproblem]:
+        """Two subproblems that partition the solutions, and whose widest layers are smaller.
+
+        If an item that is covered once is open there, one half covers it before that layer, and the
+        other half after. Failing that, one half includes an option nearby, and one excludes it.
+        """
+        matrix, order, groups = self.matrix, self.order, len(self.order.ends)
+        widest = max(range(groups), key=lambda k: (order.widths[k], min(k, groups - k)))
+        passed, holders = set(self._options(0, widest + 1)), matrix.holders()
+        cuts = []
+        for item, bounds in enumerate(zip(matrix.low, matrix.high, strict=True)):
+            if bounds == (1, 1) and order.first[item] <= widest < order.last[item]:
+                before = [option for option in holders[item] if option in passed]
+                cuts.append((before, [option for option in holders[item] if option not in passed]))
+        if cuts:
+            before, after = max(cuts, key=lambda cut: min(map(len, cut)))
+            return Subproblem((), before), Subproblem((), after)
+        option = order.options[order.ends[widest] - 1]
+        return Subproblem((), [option]), Subproblem([option], ())
+
+    def _options(self, first_group: int, end_group: int) -> list[int]:
+        return self.order.options[self._starts[first_group] : self._starts[end_group]]
+
+    def _adopt_best_order(self) -> None:
+        search = self._search
+        self.order, self.log_states, self.rounds = search.best, search.log_states, search.rounds
+        self._starts = [0, *self.order.ends]
+        self._steps = _join_groups([end - start for start, end in pairwise(self._starts)])
+        self._closing = self._items_by_step(self.order.last)
+        opening = self._items_by_step(self.order.first)
+        self._places, self._total_place = self._fields.places(opening, self._closing)
+        total_bits = sum(map(abs, self._amounts)).bit_length() + 1 if self._amounts else 0
+        self.words = -(-(self._total_place + total_bits) // 64)
+        self._gauges = self._make_gauges() if self._fields.supply else {}
+        self._cached_masks = lru_cache(CACHED_ENTRIES)(self._entry_masks)
+
+    def _items_by_step(self, group_of_item: list[int]) -> list[list[int]]:
+        by_step: list[list[int]] = [[] for _ in self._steps]
+        by_group = [items for items, step in zip(by_step, self._steps, strict=True) for _ in step]
+        for item, group in enumerate(group_of_item):
+            by_group[group].append(item)
+        return by_step
+
+    def _make_gauges(self) -> dict[int, list[Gauge]]:
+        rows, left = self.matrix.weighted_rows(), self._fields.supply.copy()
+        gauges = defaultdict(list)
+        for k, groups in enumerate(self._steps):
+            options = self._options(groups.start, groups.stop)
+            entries = [entry for option in options for entry in rows[option] if entry[0] in left]
+            for item, weight in entries:
+                left[item] -= weight
+            for item in dict(entries):
+                low, high, rest = self.matrix.low[item], self.matrix.high[item], left[item]
+                place, mask = self._places[item], (1 << self._fields.bits[item]) - 1
+                gauges[k].append((place, mask, max(low - rest, 0), high, low, max(high - rest, -1)))
+        return gauges
+
+    def _option_masks(self, option: int) -> int:
+        """An option's move as one number, which has its three masks side by side."""
+        matrix = self.matrix
+        entries = slice(matrix.starts[option], matrix.starts[option + 1])
+        details: list[Sequence[int]] = [matrix.items[entries]]
+        if matrix.colors or matrix.weights:
+            blank = [0] * len(details[0])
+            details += matrix.colors[entries] or blank, matrix.weights[entries] or [1] * len(blank)
+        masks = sum(map(self._cached_masks, *details))
+        if self._amounts:
+            masks += self._amounts[option] << self._total_place + 128 * self.words
+        return masks
+
+    def _entry_masks(self, item: int, color: int = 0, weight: int = 1) -> int:
+        forbid, put, add = self._fields.move(item, color, weight)
+        return (forbid | put << 64 * self.words | add << 128 * self.words) << self._places[item]
+
+
+def _join_groups(sizes: list[int]) -> list[range]:
+    """The groups that make each step, given the number of options in each group."""
+    starts, moves = [0], 1
+    for group, size in enumerate(sizes):
+        moves *= size + 1
+        if group > 0 and (moves > MOST_MOVES or group - starts[-1] == MOST_GROUPS):
+            starts.append(group)
+            moves = size + 1
+    return [range(start, end) for start, end in pairwise([*starts, len(sizes)])]

@@ -1,0 +1,1 @@
+"""Solving the cells of sudokus: their matrix, the choice of a solver, and taking clues out."""

@@ -1,0 +1,190 @@
+"""The sweep itself: its parts, its order, and its compiled layers against the Python ones."""
+
+import math
+import random
+from contextlib import suppress
+from itertools import product
+
+import _dlx_sudoku as core
+import pytest
+from models import dominoes, partitions, random_problem
+
+from dlx_sudoku import Problem, Tiling
+from dlx_sudoku.search.algorithms.sweep import layers, passes
+from dlx_sudoku.search.algorithms.sweep.order import OrderSearch
+from dlx_sudoku.search.algorithms.sweep.plan import Plan
+from dlx_sudoku.search.components import factor
+
+TARGET = core.targets()[0]
+
+
+def pieces_of(problem):
+    factors = factor(problem._model.matrix, problem._given)
+    return factors.pieces if factors else []
+
+
+def layers_of(matrix, target, threads=1, amounts=()):
+    sweep = passes.Sweep(Plan(matrix, TARGET, amounts), target, threads, 2**30)
+    steps = filter(None, sweep.run())
+    dumps = ((sweep.layer.dump(), sweep.layer.words, sweep.layer.digits) for _ in steps)
+    return [dict(layers.records(*dump)) for dump in dumps]
+
+
+def widest_layer(problem):
+    return max(map(len, layers_of(pieces_of(problem)[-1].matrix, TARGET)))
+
+
+def shuffled(problem, seed):
+    rng = random.Random(seed)
+
+    def mixed(values):
+        return rng.sample(list(values), len(values))
+
+    options = mixed([mixed(option) for option in problem.options.values()])
+    primary, secondary = mixed(problem.primary), mixed(problem.secondary)
+    return Problem(options, primary=primary, secondary=secondary, bounds=problem.bounds)
+
+
+def hard_squares(height, width):
+    cells = list(product(range(height), range(width)))
+    sides = [[("h", r, c), ("h", r + 1, c), ("v", r, c), ("v", r, c + 1)] for r, c in cells]
+    marks = [[cell, *around] for cell, around in zip(cells, sides, strict=True)]
+    return Problem([[cell] for cell in cells] + marks, secondary=set().union(*sides))
+
+
+def test_the_engines_agree_on_every_order_and_layer(monkeypatch):
+    monkeypatch.setattr(passes, "SHARED_FROM", 2)
+    compared = 0
+    for seed in range(150):
+        rng = random.Random(seed)
+        problem = random_problem(rng, 16, 9, weighted=seed % 2)
+        for matrix, options in pieces_of(problem):
+            amounts = [rng.randint(-3, 3) * rng.choice([1, 2**70]) for _ in options] * (
+                seed % 3 == 0
+            )
+            assert Plan(matrix, TARGET).order == Plan(matrix, None).order
+            expected = layers_of(matrix, None, 1, amounts)
+            assert layers_of(matrix, TARGET, 1 + seed % 4 // 3 * 2, amounts) == expected
+            compared += len(expected) > 2
+    assert compared > 30
+
+
+@pytest.mark.parametrize("width", [20, 50, 150])
+def test_a_frontier_may_have_any_width(width):
+    # Two rings of items, each of which is covered by its even options or by its odd ones.
+    spokes = [[(k, j) for j in range(width)] for k in range(6)]
+    options = [spokes[k] + spokes[(k + 1) % 6] for k in range(6)] + spokes
+    [(matrix, _)] = pieces_of(Problem(options, bounds={(0, 0): (1, 2), (3, width - 1): (1, 3)}))
+    assert Plan(matrix, TARGET).words > 1
+    assert layers_of(matrix, TARGET) == layers_of(matrix, None)
+    assert layers_of(matrix, TARGET)[-1] == {0: 18}  # the matchings of a hexagon
+
+
+def test_the_engines_agree_on_later_rounds_and_on_hubs():
+    board = Tiling("4x6", ["##/#."], copies=5, gaps=True).problem()
+    [(matrix, _)] = pieces_of(shuffled(board, 1))
+    searches = [OrderSearch(matrix, [256] * 25, target, lambda: None) for target in (TARGET, None)]
+    for _ in range(3):
+        for search in searches:
+            search.log_states = math.inf
+            search.search_more()
+        assert searches[0].best == searches[1].best
+
+
+def test_threads_share_large_layers():
+    [(matrix, _)] = pieces_of(partitions(22, [2]))
+    assert layers_of(matrix, TARGET, 3)[-1] == {0: 13_749_310_575}  # 21!!
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("problem", "row_by_row"),
+    [
+        (dominoes(8, 40), 70),
+        (dominoes(10, 10), 252),
+        (Tiling("8x20", "dominoes", copies=80).problem(), 70),
+        (Problem([("r", r), ("c", c)] for r in range(12) for c in range(12)), 924),
+        (hard_squares(12, 12), 466),
+        (hard_squares(8, 30), 68),
+        (Tiling("4x20", "tetrominoes", copies=(0, None)).problem(), 149),
+    ],
+)
+def test_a_shuffled_board_is_swept_about_as_well_as_row_by_row(problem, row_by_row, seed):
+    assert widest_layer(shuffled(problem, seed)) <= 2 * row_by_row
+
+
+def test_givens_and_forced_moves_cut_a_problem_into_parts():
+    board = dominoes(2, 9)
+    wall = next(label for label, cells in board.options.items() if cells == ((0, 3), (1, 3)))
+    assert len(pieces_of(board)) == 1
+    assert [len(piece.options) for piece in pieces_of(board.given(include=[wall]))] == [7, 13]
+    chain = dominoes(1, 8)
+    forced, pieces = factor(chain._model.matrix, chain._given)
+    assert (sorted(forced), pieces) == ([0, 2, 4, 6], [])
+
+
+def test_tiny_parts_go_in_bundles():
+    pieces = pieces_of(Problem([k] for k in range(600) for _ in range(2)))
+    assert [len(piece.options) for piece in pieces] == [176, 512, 512]
+
+
+def test_an_item_that_constrains_nothing_joins_nothing():
+    options = [{k: None, "any": None, "paint": "red"} for k in (1, 2) * 20]
+    assert len(pieces_of(Problem(options, secondary=["paint"], bounds={"any": (0, None)}))) == 2
+    assert len(pieces_of(Problem(options, secondary=["paint"], bounds={"any": (0, 39)}))) == 1
+
+
+def fuzz_sweep(seed):
+    """Any arguments, and any order of calls, give a result or an exception."""
+    rng = random.Random(seed)
+    words, wildness = rng.choice([1, 1, 2, 3]), rng.choice([0, 0.02, 0.2])
+
+    def number(below):
+        wild = rng.choice([-1, 0, below, 64, 200])
+        return wild if rng.random() < wildness else rng.randrange(max(below, 1))
+
+    def mask():
+        return sum(1 << abs(number(64 * words)) for _ in range(rng.randrange(3)))
+
+    def step():
+        moves = [(0, 0, 0)] + [(mask(), mask(), mask()) for _ in range(rng.randrange(4))]
+        gauges = [(number(64 * words), 7, number(2), 6, number(4), 5)] * rng.randrange(2)
+        keep = 2 ** (64 * words) - 1 ^ mask()
+        return moves[rng.random() < wildness :], gauges, mask() * (rng.random() < 0.1), keep
+
+    def heights():
+        return [number(rng.choice([1, 9, 2**31])) for _ in range(6 + number(1))]
+
+    def span(layer):
+        return number(len(layer) // 2), len(layer) - number(1)
+
+    pool = [core.Layer() for _ in range(3)]
+    walkers = core.Walkers(words, 1, [0, 0, 1])
+    [(matrix, _)] = pieces_of(dominoes(2, 3))
+    graph = core.Graph(
+        core.Matrix(*matrix.arguments()), [256] * 6, [rng.random() < 0.3 for _ in range(6)]
+    )
+    calls = [
+        lambda a, b, c: a.reset(words + number(1), 1 + number(3), 1 + number(2), number(50)),
+        lambda a, b, c: a.load(rng.randbytes(8 * (a.words + a.digits) * number(4) + number(1))),
+        lambda a, b, c: a.load(bytes(8 * a.words) + b"\7" * 8 * a.digits),
+        lambda a, b, c: a.follow(b, step(), *span(b)),
+        lambda a, b, c: a.precede(b, c, step(), *span(c)),
+        lambda a, b, c: (a.dump(), a.bit_length(), pool.append(a.copy())),
+        lambda a, b, c: walkers.look_back(a, step(), *span(a)),
+        lambda a, b, c: (walkers.step_back([[1, 2]] * number(6)), walkers.paths()),
+        lambda a, b, c: core.Walkers(number(3), number(3), [mask(), number(9)]),
+        lambda a, b, c: graph.grow((number(6), number(4), heights() * rng.randrange(2), True)),
+        lambda a, b, c: graph.smooth(heights(), number(3)),
+        lambda a, b, c: core.Graph(
+            core.Matrix(*matrix.arguments()), heights(), [False] * (6 + number(1))
+        ),
+    ]
+    for _ in range(30):
+        with suppress(ValueError, TypeError, OverflowError):
+            rng.choice(calls)(*rng.choices(pool, k=3))
+
+
+def test_the_bindings_survive_any_calls():
+    for seed in range(300):
+        fuzz_sweep(seed)
