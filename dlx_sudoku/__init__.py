@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from dlx_sudoku.tiling import Tiling
     from dlx_sudoku.tiling.arrangements import Arrangement, Placement
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 moved.install()
 

@@ -13,7 +13,7 @@ from dlx_sudoku.search.running.flattening import flattened
 from dlx_sudoku.search.running.job import Deadline, thread_count
 from dlx_sudoku.search.running.pipeline import Pace, in_order
 from dlx_sudoku.solving.cells import count_cells, solve_cells
-from dlx_sudoku.sudoku import Sudoku, from_cells, marks_of, rules_of
+from dlx_sudoku.sudoku import Sudoku, from_cells, marks_of, matrix_of
 
 Puzzle = TypeVar("Puzzle", str, Sudoku)
 Errors = Literal["raise", "none"]
@@ -61,7 +61,7 @@ def solve_many(
     target, deadline = target_for(engine), Deadline(timeout)
 
     def solve(layout: Layout, batch: _Batch) -> list[Any]:
-        found, cells = solve_cells(rules_of(layout), batch.cells, target, deadline, batch.marks)
+        found, cells = solve_cells(matrix_of(layout), batch.cells, target, deadline, batch.marks)
         if batch.as_text:
             text, area = alphabet_of(layout).show(cells), layout.area
             return [text[k * area : k * area + area] if n else None for k, n in enumerate(found)]
@@ -89,7 +89,7 @@ def count_many(
     most = NO_LIMIT if limit is None else whole_number(limit, "limit")
 
     def count(layout: Layout, batch: _Batch) -> list[Any]:
-        return count_cells(rules_of(layout), batch.cells, most, target, deadline, batch.marks)
+        return count_cells(matrix_of(layout), batch.cells, most, target, deadline, batch.marks)
 
     return _answers(count, puzzles, layout, errors, workers, deadline)
 
@@ -113,7 +113,7 @@ def solve_array(
     import numpy as np
 
     layout, puzzles = check_layout(layout), np.asarray(array)
-    rules = rules_of(layout)
+    rules = matrix_of(layout)
     n, target, deadline = layout.size, target_for(engine), Deadline(timeout)
     if puzzles.shape[1:] not in ((n * n,), (n, n)):
         raise InputError(f"the shape must be (n, {n * n}) or (n, {n}, {n}), not {puzzles.shape}")

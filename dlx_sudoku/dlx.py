@@ -11,8 +11,9 @@ Four extensions fit the same outline. A *secondary* item may be left uncovered. 
 a secondary item if they give it the same *color* (Algorithm C). *Bounds* let a primary item be
 covered several times (Algorithm M), and a *weight* lets one option cover it several times.
 
-**Dancing Links** is the way to remove and put back cheaply. In `search/algorithms/`, read `links.py`
-for the links and `dancing_links.py` for the search on them. The compiled core does the same search.
+**Dancing Links** is the way to remove and put back cheaply. In the folder
+`search/algorithms/backtracking/`, read `links.py` for the links and `dancing_links.py` for the
+search on them. The compiled core does the same search.
 """
 
 import math

@@ -27,11 +27,11 @@ from dlx_sudoku.layout.marks import (
 from dlx_sudoku.search.engine import Engine, target_for
 from dlx_sudoku.search.interface import NO_LIMIT
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
-from dlx_sudoku.search.running.finder import FEW
+from dlx_sudoku.search.running.finder import MOST_LISTED
 from dlx_sudoku.search.running.job import Deadline, Job, ProgressCallback
 from dlx_sudoku.solving.cells import count_cells, solve_cells, why_unsolvable
 from dlx_sudoku.solving.lemmas import with_lemmas
-from dlx_sudoku.solving.matrix import Item, Label, Model, Rules
+from dlx_sudoku.solving.matrix import Item, Label, Model, SudokuMatrix
 
 # The bulk commands import this module. So that they start sooner, whatever they do not need is
 # imported by the method that does.
@@ -77,9 +77,9 @@ def model_of(layout: Layout) -> Model:
 
 
 @lru_cache(maxsize=8)
-def rules_of(layout: Layout) -> Rules:
+def matrix_of(layout: Layout) -> SudokuMatrix:
     """A layout's model in the form that the solvers take, with numbers in place of names."""
-    return Rules(layout, model_of)
+    return SudokuMatrix(layout, model_of)
 
 
 class _Step(Protocol):
@@ -173,7 +173,7 @@ class Sudoku:
         if seed is not None:
             labels = self._searched().first(seed=seed, timeout=timeout, engine=engine)
             return None if labels is None else self.decode(labels)
-        rules, deadline = rules_of(self.layout), Deadline(timeout)
+        rules, deadline = matrix_of(self.layout), Deadline(timeout)
         found, cells = solve_cells(rules, self.cells, target_for(engine), deadline, self._marks)
         return from_cells(cells, self.layout) if found[0] else None
 
@@ -190,13 +190,13 @@ class Sudoku:
 
         On timeout, `partial` is the count so far.
         """
-        rules = rules_of(self.layout)
+        rules = matrix_of(self.layout)
         most = NO_LIMIT if limit is None else whole_number(limit, "limit")
         matrix = with_lemmas(rules).matrix
         # Most counts take microseconds, so even asking for the number of cores is put off.
         job = Job(matrix, WHOLE, timeout, 1 if workers is None else workers, progress, engine)
         # The solver lists a few solutions as quickly as any count, but it reports no progress.
-        is_enough = most <= FEW and progress is None
+        is_enough = most <= MOST_LISTED and progress is None
         head_start = job.deadline if is_enough else Deadline(min(job.deadline.left / 2, HEAD_START))
         try:
             (count,) = count_cells(rules, self.cells, most, job.target, head_start, self._marks)
@@ -283,7 +283,7 @@ class Sudoku:
         from dlx_sudoku.solving.digging import Dig, dig_puzzles
 
         layout, marks = self.layout, self._marks
-        rules, target, deadline = rules_of(layout), target_for(engine), Deadline(timeout)
+        rules, target, deadline = matrix_of(layout), target_for(engine), Deadline(timeout)
         (count,) = count_cells(rules, self.cells, 2, target, deadline, marks)
         if count != 1:
             many = "it has more than one solution"
@@ -304,7 +304,7 @@ class Sudoku:
         `("box", 0, 5)`; see `Layout.units`. A cage also has the item `("cage", number)`, and the
         option `("cage", number, digits)` for each set of digits that adds up to its total.
         """
-        return rules_of(self.layout).problem(self.cells, self._marks)
+        return matrix_of(self.layout).problem(self.cells, self._marks)
 
     def decode(self, solution: Iterable[Any]) -> "Sudoku":
         """Return this sudoku with a solution of its problem filled in.
@@ -324,7 +324,7 @@ class Sudoku:
 
     def _searched(self) -> "Problem[Label]":
         """The problem in the form that is quickest to search."""
-        return with_lemmas(rules_of(self.layout)).problem(self.cells, self._marks)
+        return with_lemmas(matrix_of(self.layout)).problem(self.cells, self._marks)
 
     # A frozen value
 

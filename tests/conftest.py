@@ -14,9 +14,9 @@ from coverage import Coverage
 from hypothesis import HealthCheck, settings
 
 from dlx_sudoku.cli import main
-from dlx_sudoku.search import engine as engines
+from dlx_sudoku.search.engine import core, default_target
 
-TARGETS = [] if engines.MISSING_CORE else [target.name for target in engines.core.targets()]
+TARGETS = [target.name for target in core.targets()] if core else []
 COMMAND = [sys.executable, "-m", "dlx_sudoku"]
 
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
@@ -39,21 +39,21 @@ def pytest_configure(config):
 
 
 def pytest_report_header():
-    return f"compiled targets: {', '.join(TARGETS) or engines.MISSING_CORE}"
+    return f"compiled targets: {', '.join(TARGETS) or None}"
 
 
 @pytest.fixture
 def use(monkeypatch):
     """Call it to switch to an engine, and to make the core take the paths that it names."""
-    search = engines.core.Search
+    search = core.Search
 
     def switch(name, **forced):
         monkeypatch.setenv("DLX_SUDOKU_ENGINE", name)
-        monkeypatch.setattr(engines.core, "Search", partial(search, **forced))
-        engines._default_target.cache_clear()
+        monkeypatch.setattr(core, "Search", partial(search, **forced))
+        default_target.cache_clear()
 
     yield switch
-    engines._default_target.cache_clear()
+    default_target.cache_clear()
 
 
 @pytest.fixture(params=["python", *TARGETS])

@@ -20,7 +20,6 @@ from models import KNUTH, brute_force, dominoes, endless, queens, random_problem
 
 import dlx_sudoku
 from dlx_sudoku import DlxError, InputError, Problem, SearchTimeout
-from dlx_sudoku.search import model
 
 RED, X = {"a": None, "x": "R"}, {"secondary": ["x"]}
 
@@ -52,7 +51,7 @@ def test_solutions(engine, options, more, solutions):
     assert problem.count() == len(solutions)
 
 
-@pytest.mark.parametrize("number_rows", [model._number_rows, model.number_rows])
+@pytest.mark.parametrize("engine_name", ["python", ""])
 @pytest.mark.parametrize(
     ("options", "more", "message"),
     [
@@ -82,8 +81,8 @@ def test_solutions(engine, options, more, solutions):
         ([["a"]], {"costs": {"B": 1}}, "cost for 'B'"),
     ],
 )
-def test_bad_problems(monkeypatch, number_rows, options, more, message):
-    monkeypatch.setattr(model, "number_rows", number_rows)
+def test_bad_problems(use, engine_name, options, more, message):
+    use(engine_name)
     with pytest.raises(InputError, match=message) as caught:
         Problem(options, **more)
     assert isinstance(caught.value, ValueError)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from dlx_sudoku.equivalence.symmetries import lines_are_free
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.layout import Layout, alphabet_of, is_classic, split_cells
-from dlx_sudoku.search.engine import native
+from dlx_sudoku.search.engine import core
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
@@ -47,7 +47,7 @@ def canonical_texts(
     if marks:
         raise InputError("a sudoku with pencil marks has no canonical form here")
     if target and is_classic(layout):
-        least = native().canonical_sudokus(cells)
+        least = core.canonical_sudokus(cells)
     else:
         least = b"".join(_least(layout, sudoku) for sudoku in split_cells(cells, layout))
     text = alphabet_of(layout).show(least).replace(".", "." if "0" in layout.symbols else "0")

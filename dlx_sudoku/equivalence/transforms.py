@@ -15,7 +15,7 @@ from functools import lru_cache
 
 from dlx_sudoku.equivalence.symmetries import keeps_rules, lines_are_free, transposition
 from dlx_sudoku.layout import Layout, has_totals
-from dlx_sudoku.search.engine import MISSING_CORE, core
+from dlx_sudoku.search.engine import core, default_target
 
 COPIES_AT_ONCE = 2048
 
@@ -102,10 +102,9 @@ def permutation(things: list[int], rank: int) -> list[int]:
     return order
 
 
-def _copy_grid(grid: bytes, size: int, sources: bytes, plan: bytes) -> bytes:
+def copy_grid(grid: bytes, size: int, sources: bytes, plan: bytes) -> bytes:
     """Make rows from the cells that `sources` lists, and join the rows that `plan` lists."""
+    if default_target():
+        return core.copy_grid(grid, size, sources, plan)
     rows = bytes(grid[cell] for cell in array("H", sources))
     return b"".join(rows[k * size : k * size + size] for k in array("H", plan))
-
-
-copy_grid = _copy_grid if MISSING_CORE else core.copy_grid

@@ -12,7 +12,7 @@ from dlx_sudoku.grading.step import Step
 from dlx_sudoku.search.engine import Engine, target_for
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.solving.cells import count_cells
-from dlx_sudoku.sudoku import Sudoku, marks_of, rules_of
+from dlx_sudoku.sudoku import Sudoku, marks_of, matrix_of
 
 __all__ = ["Difficulty", "Step", "grade", "hint", "rate", "steps"]
 
@@ -88,7 +88,7 @@ def _is_proper(sudoku: Sudoku, deadline: Deadline, engine: Engine) -> bool:
     if not isinstance(sudoku, Sudoku):
         raise InputError(f"expected a Sudoku, not {type(sudoku).__name__}")
     layout, cells, marks = sudoku.layout, sudoku.cells, marks_of(sudoku)
-    [count] = count_cells(rules_of(layout), cells, 2, target_for(engine), deadline, marks)
+    [count] = count_cells(matrix_of(layout), cells, 2, target_for(engine), deadline, marks)
     if not count:
         why = why_no_solution(layout, cells, marks, deadline, engine)
         raise InputError(f"the puzzle has no solution: {why}")

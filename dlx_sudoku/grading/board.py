@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from dlx_sudoku.grading.leftovers import leftovers_of
 from dlx_sudoku.layout import Layout, constraints_of
-from dlx_sudoku.search.engine import compiled, native
-from dlx_sudoku.sudoku import rules_of
+from dlx_sudoku.search.engine import compiled, core
+from dlx_sudoku.sudoku import matrix_of
 
 
 class Scope(enum.IntEnum):
@@ -58,7 +58,7 @@ class Board:
     """
 
     def __init__(self, layout: Layout) -> None:
-        self.layout, self.rules = layout, rules_of(layout)
+        self.layout, self.rules = layout, matrix_of(layout)
         self.size, self.area, self.candidate_count = layout.size, layout.area, layout.size**3
         self.rows, self.primary_count = self.rules.matrix.rows(), len(self.rules.matrix.low)
         self.holders, self.leftovers = self.rules.matrix.holders(), leftovers_of(layout)
@@ -106,7 +106,7 @@ class Board:
     def compiled(self) -> Any:
         """The core's copy of these tables."""
         numbers = {kind: number for number, kind in enumerate(set(self.kinds))}
-        return native().Board(
+        return core.Board(
             compiled(self.rules.matrix),
             self.size,
             [numbers[kind] for kind in self.kinds],

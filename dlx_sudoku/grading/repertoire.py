@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from dlx_sudoku.grading.board import Board
 from dlx_sudoku.grading.position import Move, Position
 from dlx_sudoku.grading.techniques import Technique
-from dlx_sudoku.search.engine import Engine, native, target_for
+from dlx_sudoku.search.engine import Engine, core, target_for
 from dlx_sudoku.search.running.job import ROUND_SECONDS, Deadline
 
 
@@ -80,7 +80,7 @@ class Repertoire:
     @cached_property
     def _compiled(self) -> Any:
         rows = [(cost, row.find.__name__, int(row.setting)) for cost, row in self._costed]
-        return native().Repertoire(rows)
+        return core.Repertoire(rows)
 
 
 def _choice(cost: int, technique: Technique, move: Move) -> Choice:

@@ -20,7 +20,7 @@ from dlx_sudoku.layout import Layout, cell_name
 from dlx_sudoku.search.engine import Engine, target_for
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.solving.cells import count_cells, solve_cells, why_unsolvable
-from dlx_sudoku.sudoku import from_cells, rules_of
+from dlx_sudoku.sudoku import from_cells, matrix_of
 
 LEVELS = tuple(Difficulty)
 
@@ -84,7 +84,7 @@ def why_no_solution(
 
     def fails_with_marks_up_to(cell: int) -> bool:
         some = marks[: cell * layout.size].ljust(len(marks), b"\1")
-        return not count_cells(rules_of(layout), cells, 1, target_for(engine), deadline, some)[0]
+        return not count_cells(matrix_of(layout), cells, 1, target_for(engine), deadline, some)[0]
 
     if not marks or fails_with_marks_up_to(0):
         return why_unsolvable(layout, cells)

@@ -3,7 +3,7 @@
 No two are equal, and none is remembered. Each is `t(s)`, for a transform `t` and a solution `s` of
 a partial grid `p`. From `t(s)` one can read off `t(p)`, hence its orbit; each orbit is drawn once,
 which gives `p`; only one transform takes `p` to `t(p)`, which gives `t`, and then `s`. And no
-`(p, s, t)` is used twice. `partial.py` has the orbits, and `equivalence/transforms.py` the transforms.
+`(p, s, t)` is used twice. `partial.py` has the orbits; see also `equivalence/transforms.py`.
 """
 
 import math
@@ -20,8 +20,8 @@ from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.search.seeds import seeded
 from dlx_sudoku.solving.cells import why_unsolvable
-from dlx_sudoku.solving.cover_solver import GeneralSolver
-from dlx_sudoku.sudoku import Sudoku, from_cells, rules_of
+from dlx_sudoku.solving.cover_solver import CoverSolver
+from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
 
 MAX_GRIDS = 10**18
 UNRELATED = 1000  # By default, up to this many grids each come from a partial grid of their own.
@@ -96,7 +96,7 @@ class GridMaker:
             if self._renames
             else UncagedPartialGrids(layout, first_digit)
         )
-        self._solver = GeneralSolver(rules_of(layout), target_for(), deadline)
+        self._solver = CoverSolver(matrix_of(layout), target_for(), deadline)
         # Where partial grids are few, none can be spared, and so the search never gives one up.
         self._patience = FIRST_PATIENCE if layout.size >= LARGEST_COUNTED and self._renames else 0
         self.counts = dict.fromkeys(["partial grids", "solutions", "copies"], 0)

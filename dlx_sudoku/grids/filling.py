@@ -11,7 +11,7 @@ from itertools import islice
 
 from dlx_sudoku.grids.partial import shuffled_numbers
 from dlx_sudoku.layout import CLASSIC, groups_of, peers_of
-from dlx_sudoku.search.engine import MISSING_CORE, core
+from dlx_sudoku.search.engine import core, default_target
 
 SEED_BOXES = 0, 4, 8
 GRIDS_AT_ONCE = 256
@@ -21,6 +21,7 @@ def classic_grids(rng: random.Random) -> Iterator[bytes]:
     """Yield the cells of grids, a batch at a time. No two grids agree in their seed boxes."""
     numbers = shuffled_numbers(math.factorial(CLASSIC.size) ** len(SEED_BOXES), rng)
     while batch := list(islice(numbers, GRIDS_AT_ONCE)):
+        fill_grids = core.fill_grids if default_target() else _fill_grids
         yield fill_grids(batch, rng.randbytes(CLASSIC.area * len(batch)))
 
 
@@ -59,6 +60,3 @@ def _complete(grid: bytearray, blanks: list[int], draws: bytes) -> bool:
 def _candidates(grid: bytearray, cell: int) -> list[int]:
     taken = {grid[peer] for peer in peers_of(CLASSIC)[cell]}
     return [digit for digit in range(1, CLASSIC.size + 1) if digit not in taken]
-
-
-fill_grids = _fill_grids if MISSING_CORE else core.fill_grids

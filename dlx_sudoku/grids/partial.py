@@ -1,7 +1,7 @@
 """Partial grids, numbered so that no transform turns one into another.
 
-A partial grid has digits in its seed units only (see `equivalence/transforms.py`). Every transform but
-the identity changes it, so the partial grids fall into *orbits* of equal size. Each orbit has
+A partial grid has digits in its seed units only (see `equivalence/transforms.py`). Every transform
+but the identity changes it, so the partial grids fall into *orbits* of equal size. Each orbit has
 exactly one member in this normal form:
 
 - In every seed unit but the first, the top-left cell holds 1.

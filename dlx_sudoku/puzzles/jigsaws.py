@@ -10,14 +10,14 @@ from collections.abc import Callable
 
 from dlx_sudoku.layout import Layout, groups_of, replaced
 from dlx_sudoku.layout.units import neighbors
-from dlx_sudoku.solving.cover_solver import GeneralSolver
+from dlx_sudoku.solving.cover_solver import CoverSolver
 
 TRIES_PER_CELL = 12
 PATIENCE = 2000
 
 
 def add_regions(
-    layout: Layout, grid: bytes, rng: random.Random, solver_for: Callable[[Layout], GeneralSolver]
+    layout: Layout, grid: bytes, rng: random.Random, solver_for: Callable[[Layout], CoverSolver]
 ) -> tuple[Layout, bytes]:
     """The layout with random connected regions in place of its own, and a grid of that layout.
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 
 from dlx_sudoku.layout import Layout, replaced
 from dlx_sudoku.layout.units import neighbors
-from dlx_sudoku.solving.cover_solver import GeneralSolver
+from dlx_sudoku.solving.cover_solver import CoverSolver
 
 CAGE_SIZES = 2, 2, 2, 3, 3, 3, 3, 4, 4, 5  # Each new cage aims at one of these.
 MOST_SEARCHES = 30  # If the solution is not unique after so many, the puzzle is given clues.
@@ -25,7 +25,7 @@ def add_cages(
     grid: bytes,
     partners: Sequence[int],
     rng: random.Random,
-    solver_for: Callable[[Layout], GeneralSolver],
+    solver_for: Callable[[Layout], CoverSolver],
 ) -> tuple[Layout, bool]:
     """The layout with cages that the grid meets, and whether no other grid meets them.
 

@@ -17,9 +17,9 @@ from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.running.job import Deadline, thread_count
 from dlx_sudoku.search.running.pipeline import in_order
 from dlx_sudoku.search.seeds import seeded
-from dlx_sudoku.solving.cover_solver import GeneralSolver
+from dlx_sudoku.solving.cover_solver import CoverSolver
 from dlx_sudoku.solving.digging import Dig, cell_order, dig_puzzles
-from dlx_sudoku.sudoku import rules_of
+from dlx_sudoku.sudoku import matrix_of
 
 LARGEST_LISTED = 5  # Layouts up to this size have so few grids that each may need several tries.
 LARGEST_MINIMAL = 10  # Past this size, a clue also stays if it takes too long to prove it needless.
@@ -117,7 +117,7 @@ class PuzzleMaker:
         if self._own_layouts:
             puzzles = [self._dig_own_layout(dig.part(k)) for k in parts]
         else:
-            dug = dig_puzzles(rules_of(layout), dig, self._target, self._deadline)
+            dug = dig_puzzles(matrix_of(layout), dig, self._target, self._deadline)
             pairs = zip(dug, split_cells(dig.cells, layout), strict=True)
             puzzles = [Puzzle(layout, cells, grid) for cells, grid in pairs]
         if request.is_graded and (layout.size > LARGEST_MINIMAL or request.killer or layout.cages):
@@ -128,8 +128,8 @@ class PuzzleMaker:
         """Give one grid regions or cages of its own, and dig it."""
         layout, grid, rng, needs_no_clue = self._layout, dig.cells, random.Random(dig.draws), False
 
-        def solver_for(layout: Layout) -> GeneralSolver:
-            return GeneralSolver(rules_of(layout), self._target, self._deadline)
+        def solver_for(layout: Layout) -> CoverSolver:
+            return CoverSolver(matrix_of(layout), self._target, self._deadline)
 
         if self._request.jigsaw:
             layout, grid = add_regions(layout, grid, rng, solver_for)
@@ -139,7 +139,7 @@ class PuzzleMaker:
             blank = Puzzle(layout, bytes(layout.area), grid)
             order = cell_order(dig.draws)[::-1]
             return self._least_restored(blank, order, lambda p: p.clues >= dig.floors[0])
-        dug = dig_puzzles(rules_of(layout), dig._replace(cells=grid), self._target, self._deadline)
+        dug = dig_puzzles(matrix_of(layout), dig._replace(cells=grid), self._target, self._deadline)
         return Puzzle(layout, dug[0], grid)
 
     def _eased(self, puzzle: Puzzle, draws: bytes) -> Puzzle:

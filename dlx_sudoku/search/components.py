@@ -13,7 +13,7 @@ OPTIONS_PER_CHECK = 4096
 _Part = tuple[list[int], list[int]]  # options and items
 
 
-class Piece(NamedTuple):
+class Component(NamedTuple):
     """An independent part as a problem of its own, and each option's number in the whole."""
 
     matrix: Matrix
@@ -24,7 +24,7 @@ class Factors(NamedTuple):
     """A solution is the `forced` options and one solution of each piece. Small pieces are first."""
 
     forced: list[int]
-    pieces: list[Piece]
+    pieces: list[Component]
 
 
 def factor(
@@ -123,12 +123,12 @@ class _Residual:
                 reached = set().union(*map(self.holders.__getitem__, held)) - seen
             yield options, items
 
-    def piece(self, options: list[int], items: list[int]) -> Piece:
+    def piece(self, options: list[int], items: list[int]) -> Component:
         """Make a matrix of these options and items alone."""
         self._check()
         options, items = sorted(options), sorted(items)
         if len(options) == len(self.rows) and len(items) == len(self.holders):
-            return Piece(self.matrix, options)
+            return Component(self.matrix, options)
         primary = [item for item in items if item < self.primary_count]
         low = [max(self.need[item], 0) for item in primary]
         high = [self.room[item] for item in primary]
@@ -157,7 +157,7 @@ class _Residual:
             high,
             by_entry(self.weights, 1),
         )
-        return Piece(matrix, options)
+        return Component(matrix, options)
 
     def _constrains(self, item: int) -> bool:
         if item < self.primary_count:

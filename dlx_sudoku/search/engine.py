@@ -1,9 +1,13 @@
-"""Which engine runs: the compiled core where it is installed, and else Dancing Links in Python."""
+"""Which engine runs: the compiled core where it is installed, and else Dancing Links in Python.
+
+A *target* is the core's set of kernels for one instruction set, and None stands for the Python
+engine. Code that has a compiled twin chooses by the target that it is given, and only so: `core`
+may be used just where there is one.
+"""
 
 import os
 import warnings
 from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
 from dlx_sudoku.errors import DlxError, InputError, check_choice, in_words
@@ -15,69 +19,57 @@ if TYPE_CHECKING:
 
 Engine = Literal["auto", "python", "native"]
 
-_FORCED = "DLX_SUDOKU_ENGINE"
+__all__ = ["Engine", "compiled", "core", "default_target", "new_memo", "new_search", "target_for"]
 
-# The compiled twins of small Python functions are chosen on import, so the variable is read now.
+_VARIABLE = "DLX_SUDOKU_ENGINE"
+
 try:
-    if os.environ.get(_FORCED, "").lower() == "python":
-        raise ImportError(f"{_FORCED} is python")
     import _dlx_sudoku as core
 except ImportError as error:
-    core, MISSING_CORE = None, str(error)  # type: ignore[assignment]
+    core, _MISSING = None, f"the compiled core is not installed ({error})"  # type: ignore[assignment]
 else:
-    MISSING_CORE = ""
-
-__all__ = [
-    "MISSING_CORE",
-    "Engine",
-    "compiled",
-    "core",
-    "native",
-    "new_memo",
-    "new_search",
-    "target_for",
-]
+    _MISSING = ""
 
 
 def target_for(engine: str = "auto") -> "Target | None":
     """The compiled kernels that `engine` stands for, or None for the Python engine."""
     if engine == "auto":
-        return _default_target()
+        if _MISSING:
+            _warn_of_missing_core()
+        return default_target()
     if engine == "python":
         return None
     check_choice(engine, "engine", ("auto", "python", "native"))
-    return _default_target() or native().targets()[-1]
+    if _MISSING:
+        raise DlxError(_MISSING)
+    return default_target() or core.targets()[-1]
 
 
 @cache
-def native() -> Any:
-    """The core, for a caller that holds a target: `engine="native"` outranks the environment."""
-    try:
-        return import_module("_dlx_sudoku")
-    except ImportError as error:
-        raise DlxError(f"the compiled core is not installed ({error})") from None
-
-
-@cache
-def _default_target() -> "Target | None":
-    targets = {} if MISSING_CORE else {target.name: target for target in core.targets()}
-    forced = os.environ.get(_FORCED, "").lower()
+def default_target() -> "Target | None":
+    """The target that the environment names, or else the best one for this processor."""
+    targets = {} if _MISSING else {target.name: target for target in core.targets()}
+    forced = os.environ.get(_VARIABLE, "").lower()
     if forced and forced not in ("python", *targets):
         known = in_words(["python", *targets])
-        raise InputError(f"DLX_SUDOKU_ENGINE is {forced!r}, but the engines here are {known}")
-    if not forced and MISSING_CORE:
+        raise InputError(f"{_VARIABLE} is {forced!r}, but the engines here are {known}")
+    return targets.get(forced or next(reversed(targets), ""))
+
+
+@cache
+def _warn_of_missing_core() -> None:
+    if not os.environ.get(_VARIABLE):
         warnings.warn(
-            f"the compiled core is not installed ({MISSING_CORE}), so the much slower Python "
-            "engine is running; install dlx-sudoku again where a C++20 compiler is available",
+            f"{_MISSING}, so the much slower Python engine is running; install dlx-sudoku again "
+            "where a C++20 compiler is available",
             RuntimeWarning,
             stacklevel=2,
         )
-    return targets.get(forced or next(reversed(targets), ""))
 
 
 def new_memo(matrix: Matrix, target: "Target | None", max_bytes: int) -> Any:
     """A memo for searches that count `matrix` together. The Python engine keeps none."""
-    return native().Memo(compiled(matrix), min(max_bytes, 2**60)) if target and max_bytes else None
+    return core.Memo(compiled(matrix), min(max_bytes, 2**60)) if target and max_bytes else None
 
 
 def new_search(
@@ -85,17 +77,17 @@ def new_search(
 ) -> Search:
     """A search on the engine that `target` names."""
     if target:
-        search: Search = native().Search(matrix.compiled or compiled(matrix), target, memo, costs)
+        search: Search = core.Search(matrix.compiled or compiled(matrix), target, memo, costs)
         return search
     from dlx_sudoku.search.algorithms.backtracking.dancing_links import DancingLinks
 
     return DancingLinks(matrix, costs)
 
 
-def compiled(matrix: Matrix) -> Any:
+def compiled(matrix: Matrix) -> "core.Matrix":
     """The core's copy of a matrix, which is made on first use."""
     if matrix.compiled is None:
-        copy = native().Matrix(*matrix.arguments())
+        copy = core.Matrix(*matrix.arguments())
         if matrix.compiled is None:  # Another thread may have been faster.
             matrix.compiled = copy
     return matrix.compiled

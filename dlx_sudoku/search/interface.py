@@ -11,10 +11,10 @@ Label = TypeVar("Label")
 NO_LIMIT = 2**64 - 1
 QUANTUM = 100_000  # the steps that learning or proving does at a time: under a millisecond's worth
 
-PartTuple = tuple[list[int], list[int], float]
+WorkUnitTuple = tuple[list[int], list[int], float]
 """A subproblem's included and excluded options, and a guess at its share of the work."""
 
-Trail = tuple[list[int], list[int], list[tuple[int, int, list[int], float]]]
+OpenPath = tuple[list[int], list[int], list[tuple[int, int, list[int], float]]]
 """Subproblems that lie along one path down the tree, in space linear in the depth.
 
 The first two lists are the options that the path includes and excludes. The third has an entry
@@ -63,10 +63,10 @@ class Search(Protocol):
         The search must have costs, and is done afterward. A repeated try may give a better bound.
         """
 
-    def share(self) -> list[PartTuple]:
+    def share(self) -> list[WorkUnitTuple]:
         """Give away some of what is left to do."""
 
-    def rest(self) -> Trail:
+    def rest(self) -> OpenPath:
         """Describe all that is left to count. This does not apply after `enumerate`."""
 
     @property

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, chain, pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    import _dlx_sudoku as core
 
 
 class Subproblem(NamedTuple):
@@ -12,7 +15,7 @@ class Subproblem(NamedTuple):
     exclude: Sequence[int] = ()
 
 
-class Part(NamedTuple):
+class WorkUnit(NamedTuple):
     """A subproblem, and a guess at its share of the whole search."""
 
     include: Sequence[int]
@@ -60,7 +63,7 @@ class Matrix:
         self.low = low
         self.high = high
         self.weights = weights
-        self.compiled: Any = None
+        self.compiled: core.Matrix | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Matrix, self.arguments()

@@ -17,7 +17,7 @@ from dlx_sudoku.search.arguments import (
     read_costs,
     read_weight,
 )
-from dlx_sudoku.search.engine import MISSING_CORE, core
+from dlx_sudoku.search.engine import core, default_target
 from dlx_sudoku.search.matrix import Matrix
 
 Row = tuple[Any, ...]
@@ -165,6 +165,7 @@ class Model:
 
     def _number(self, primary: Any, secondary: Any) -> None:
         """Set `items` and `matrix`, with every primary item to be covered exactly once."""
+        number_rows = core.number_rows if default_target() else _number_rows
         numbers: dict[Hashable, int] = {}
         others: Collection[Hashable] = ()
         declared = primary is not None or type(secondary) is not tuple or secondary != ()
@@ -281,6 +282,3 @@ def _number_rows(
     if sum(map(len, map(set, rows))) < len(items):
         return None
     return list(accumulate(map(len, rows), initial=0)), items
-
-
-number_rows = _number_rows if MISSING_CORE else core.number_rows

@@ -10,8 +10,8 @@ from dlx_sudoku.layout import Layout, cell_name, constraint_name, constraints_of
 from dlx_sudoku.layout.cages import digit_sets
 from dlx_sudoku.layout.marks import allowed_digits
 from dlx_sudoku.search.running.job import ROUND_SECONDS, Deadline
-from dlx_sudoku.solving.cover_solver import GeneralSolver
-from dlx_sudoku.solving.matrix import Rules
+from dlx_sudoku.solving.cover_solver import CoverSolver
+from dlx_sudoku.solving.matrix import SudokuMatrix
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
@@ -21,13 +21,17 @@ LANE_LIMIT = 2**31 - 1
 
 
 def solve_cells(
-    rules: Rules, cells: bytes, target: "Target | None", deadline: Deadline, marks: bytes = b""
+    rules: SudokuMatrix,
+    cells: bytes,
+    target: "Target | None",
+    deadline: Deadline,
+    marks: bytes = b"",
 ) -> tuple[list[int], bytes]:
     """For each puzzle, 1 and a solution, or 0 and an empty grid."""
     found, solutions = _in_lanes(rules.layout, cells, marks, 1, True, target, deadline)
     if GAVE_UP not in found:
         return found, solutions
-    solver, area = GeneralSolver(rules, target, deadline), rules.layout.area
+    solver, area = CoverSolver(rules, target, deadline), rules.layout.area
     patched = bytearray(solutions)
     for k in _start_each_left(solver, found, cells, marks):
         grids = solver.next_grids(1)
@@ -37,7 +41,7 @@ def solve_cells(
 
 
 def count_cells(
-    rules: Rules,
+    rules: SudokuMatrix,
     cells: bytes,
     limit: int,
     target: "Target | None",
@@ -50,14 +54,14 @@ def count_cells(
         return [0] * (len(cells) // layout.area)
     found, _ = _in_lanes(layout, cells, marks, min(limit, LANE_LIMIT), False, target, deadline)
     if GAVE_UP in found:
-        solver = GeneralSolver(rules, target, deadline)
+        solver = CoverSolver(rules, target, deadline)
         for k in _start_each_left(solver, found, cells, marks):
             found[k] = solver.count(limit)
     return found
 
 
 def _start_each_left(
-    solver: GeneralSolver, found: list[int], cells: bytes, marks: bytes
+    solver: CoverSolver, found: list[int], cells: bytes, marks: bytes
 ) -> Iterator[int]:
     """Start the solver on each puzzle that the lanes left, and yield that puzzle's position."""
     rules = solver.rules

@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 from dlx_sudoku.search.engine import new_search
 from dlx_sudoku.search.interface import NO_LIMIT
 from dlx_sudoku.search.matrix import Subproblem
-from dlx_sudoku.search.running.finder import FEW, Finder
+from dlx_sudoku.search.running.finder import MOST_LISTED, Finder
 from dlx_sudoku.search.running.job import ROUND_SECONDS, Deadline
 from dlx_sudoku.solving.lemmas import with_lemmas
-from dlx_sudoku.solving.matrix import Rules
+from dlx_sudoku.solving.matrix import SudokuMatrix
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
 
-class GeneralSolver:
+class CoverSolver:
     """The exact-cover search on one layout, for one thread and one subproblem at a time."""
 
-    def __init__(self, rules: Rules, target: "Target | None", deadline: Deadline) -> None:
+    def __init__(self, rules: SudokuMatrix, target: "Target | None", deadline: Deadline) -> None:
         self.rules = rules = with_lemmas(rules)
         self._finder = Finder(rules.matrix, target, rules.digits)
         self._target = target
@@ -49,10 +49,10 @@ class GeneralSolver:
     def count(self, limit: int) -> int:
         """The number of solutions of the subproblem that was just started, up to a limit."""
         # Listing has the help of the learning search, but counting is quicker for many solutions.
-        total, few = 0, min(limit, FEW)
+        total, few = 0, min(limit, MOST_LISTED)
         while total < few and (found := self.next_grids(few - total)):
             total += len(found)
-        if total < FEW or total == limit:
+        if total < MOST_LISTED or total == limit:
             return total
         search, total = new_search(self.rules.matrix, self._target), 0
         search.start(*self._subproblem)

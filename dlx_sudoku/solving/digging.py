@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dlx_sudoku.layout import is_classic, split_cells
 from dlx_sudoku.search.running.job import Deadline
-from dlx_sudoku.solving.cover_solver import GeneralSolver
-from dlx_sudoku.solving.matrix import Rules
+from dlx_sudoku.solving.cover_solver import CoverSolver
+from dlx_sudoku.solving.matrix import SudokuMatrix
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
@@ -48,7 +48,9 @@ class Dig(NamedTuple):
         return self._replace(cells=cells, draws=draws, floors=[self.floors[k]], marks=marks)
 
 
-def dig_puzzles(rules: Rules, dig: Dig, target: "Target | None", deadline: Deadline) -> list[bytes]:
+def dig_puzzles(
+    rules: SudokuMatrix, dig: Dig, target: "Target | None", deadline: Deadline
+) -> list[bytes]:
     """The cells that are left of each sudoku."""
     layout, solver = rules.layout, None
     dug = bytes(len(dig.cells))
@@ -58,13 +60,13 @@ def dig_puzzles(rules: Rules, dig: Dig, target: "Target | None", deadline: Deadl
     puzzles, undone = list(split_cells(dug, layout)), bytes(layout.area)
     for k, puzzle in enumerate(puzzles):
         if puzzle == undone:
-            solver = solver or GeneralSolver(rules, target, deadline)
+            solver = solver or CoverSolver(rules, target, deadline)
             puzzles[k] = _dig_one(solver, dig.part(k))
     return puzzles
 
 
 def spare_clues(
-    rules: Rules, cells: bytes, marks: bytes, target: "Target | None", deadline: Deadline
+    rules: SudokuMatrix, cells: bytes, marks: bytes, target: "Target | None", deadline: Deadline
 ) -> list[int | None]:
     """For each proper puzzle, the first cell whose clue is not needed; None if it is minimal."""
     puzzles = list(split_cells(cells, rules.layout))
@@ -87,7 +89,7 @@ def cell_order(draws: bytes) -> list[int]:
     return order
 
 
-def _dig_one(solver: GeneralSolver, dig: Dig) -> bytes:
+def _dig_one(solver: CoverSolver, dig: Dig) -> bytes:
     size, cells, partners = solver.rules.size, dig.cells, dig.partners or range(len(dig.cells))
     order = (cell for cell in cell_order(dig.draws) if cells[cell] and partners[cell] >= cell)
     groups = [{cell, partners[cell]} for cell in order]

@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import product
 
 from dlx_sudoku.layout import Layout, constraints_of
-from dlx_sudoku.solving.matrix import Model, Rules
+from dlx_sudoku.solving.matrix import Model, SudokuMatrix
 
 
 @lru_cache(maxsize=8)
-def with_lemmas(rules: Rules) -> Rules:
+def with_lemmas(rules: SudokuMatrix) -> SudokuMatrix:
     """The rules in the form that is quickest to search. No option changes its number."""
 
     def build(layout: Layout) -> Model:
@@ -20,7 +20,9 @@ def with_lemmas(rules: Rules) -> Rules:
         _add_cage_digits(layout, model)
         return model
 
-    return Rules(rules.layout, build) if rules.layout.windoku or rules.layout.cages else rules
+    return (
+        SudokuMatrix(rules.layout, build) if rules.layout.windoku or rules.layout.cages else rules
+    )
 
 
 def _add_hidden_windows(layout: Layout, model: Model) -> None:

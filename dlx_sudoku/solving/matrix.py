@@ -17,7 +17,7 @@ Model = tuple[dict[Label, list[Item]], list[Item], list[Item]]
 """The items of each option, the primary items, and the secondary items."""
 
 
-class Rules:
+class SudokuMatrix:
     """The exact-cover problem of a layout's empty grid.
 
     Option `cell * size + digit - 1` puts a digit in a cell, and item `cell` is that cell. The

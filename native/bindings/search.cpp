@@ -16,20 +16,20 @@ void fill(nb::handle list, size_t place, nb::object value) {
   PyList_SET_ITEM(list.ptr(), place, value.release().ptr());
 }
 
-nb::list to_list(const std::vector<Search::Part>& parts) {
+nb::list to_list(const std::vector<Search::WorkUnit>& parts) {
   nb::list list;
-  for (const Search::Part& part : parts) {
+  for (const Search::WorkUnit& part : parts) {
     list.append(nb::make_tuple(part.include, part.exclude, part.share));
   }
   return list;
 }
 
-nb::tuple to_tuple(const Search::Trail& trail) {
+nb::tuple to_tuple(const Search::OpenPath& path) {
   nb::list stops;
-  for (const Search::Trail::Stop& stop : trail.stops) {
+  for (const Search::OpenPath::Stop& stop : path.stops) {
     stops.append(nb::make_tuple(stop.included, stop.excluded, stop.passed, stop.share));
   }
-  return nb::make_tuple(trail.include, trail.exclude, stops);
+  return nb::make_tuple(path.include, path.exclude, stops);
 }
 
 nb::object count(Search& search, double seconds, uint64_t enough) {

@@ -375,10 +375,10 @@ void Search::descend(int depth, std::vector<int>& include, std::vector<int>& exc
   exclude.insert(exclude.end(), options + levels_[depth].first, options + levels_[depth].current());
 }
 
-std::vector<Search::Part> Search::share() {
+std::vector<Search::WorkUnit> Search::share() {
   const auto level = std::ranges::find_if(levels_, [](auto& lv) { return lv.next < lv.end; });
   if (level == levels_.end()) return {};
-  Part part{include_, exclude_, level->branch_share};
+  WorkUnit part{include_, exclude_, level->branch_share};
   for (int depth = 0; depth <= level - levels_.begin(); ++depth) {
     descend(depth, part.include, part.exclude);
     levels_[depth].memoize = false;  // Its count will lack what is given away.
@@ -393,7 +393,7 @@ std::vector<Search::Part> Search::share() {
     part.share *= end - begin;
     return {part};
   }
-  std::vector<Part> parts;  // Branches that do not exclude each other take a subproblem each.
+  std::vector<WorkUnit> parts;  // Branches that do not exclude each other take a subproblem each.
   for (int k = begin; k < end; ++k) {
     parts.push_back(part);
     parts.back().include.push_back(candidates_[k]);
@@ -402,20 +402,19 @@ std::vector<Search::Part> Search::share() {
   return parts;
 }
 
-Search::Trail Search::rest() const {
-  Trail trail{include_, exclude_, {}};
-  if (at_root_) trail.stops.push_back({length(include_), length(exclude_), {}, 1});
+Search::OpenPath Search::rest() const {
+  OpenPath path{include_, exclude_, {}};
+  if (at_root_) path.stops.push_back({length(include_), length(exclude_), {}, 1});
   for (int depth = 0; depth < length(levels_); ++depth) {
     const Level& level = levels_[depth];
-    descend(depth, trail.include, trail.exclude);
+    descend(depth, path.include, path.exclude);
     if (!level.has_branch() && !level.uncounted) continue;
-    trail.stops.push_back(
-        {length(trail.include),
-         length(trail.exclude),
-         {candidates_.begin() + level.current(), candidates_.begin() + level.next},
-         level.share_left()});
+    path.stops.push_back({length(path.include),
+                          length(path.exclude),
+                          {candidates_.begin() + level.current(), candidates_.begin() + level.next},
+                          level.share_left()});
   }
-  return trail;
+  return path;
 }
 
 double Search::remaining() const {

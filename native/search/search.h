@@ -21,13 +21,13 @@ namespace dlx {
 class Search {
  public:
   // A subproblem, and its estimated share of the one that was started.
-  struct Part {
+  struct WorkUnit {
     std::vector<int> include, exclude;
     double share;
   };
 
   // Subproblems along one path. Each takes a prefix of both lists, and also excludes `passed`.
-  struct Trail {
+  struct OpenPath {
     struct Stop {
       int included, excluded;
       std::vector<int> passed;
@@ -68,9 +68,9 @@ class Search {
   // A lower bound on the costs in the subproblem just started, which it thereby ends.
   double lower_bound();
   // Gives away about half of the untried branches of the shallowest level that has any.
-  std::vector<Part> share();
+  std::vector<WorkUnit> share();
   // Describes all that is left to count.
-  Trail rest() const;
+  OpenPath rest() const;
 
   // `enumerate` takes no branch while branches() is at least this. `start` lifts the limit.
   uint64_t pause_at = UINT64_MAX;

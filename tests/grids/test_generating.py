@@ -124,7 +124,7 @@ def test_seeds_give_the_same_on_every_engine_and_thread_count(each_path, monkeyp
 
 def test_copying_in_python_gives_the_same(monkeypatch):
     expected = list(generate_grids(50, seed=1, copies=20))
-    monkeypatch.setattr(transforms, "copy_grid", transforms._copy_grid)
+    monkeypatch.setattr(transforms, "default_target", lambda: None)
     assert list(generate_grids(50, seed=1, copies=20)) == expected
 
 

@@ -11,7 +11,7 @@ from dlx_sudoku.formats.sudoku.reading import Batch, Fault
 from dlx_sudoku.layout import cell_name, split_cells
 from dlx_sudoku.solving.cells import count_cells, why_unsolvable
 from dlx_sudoku.solving.digging import spare_clues
-from dlx_sudoku.sudoku import rules_of
+from dlx_sudoku.sudoku import matrix_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -54,7 +54,7 @@ def run(args: Namespace, display: Display) -> None:
 
 def _faults(job: PuzzleRun, batch: Batch, minimal: bool) -> dict[int, str]:
     """What is wrong with each faulty sudoku of a batch, by position."""
-    layout, rules, faults = batch.layout, rules_of(batch.layout), {}
+    layout, rules, faults = batch.layout, matrix_of(batch.layout), {}
 
     def one(k: int) -> Batch:
         return batch.part(slice(k, k + 1))

@@ -16,7 +16,7 @@ from dlx_sudoku.grading import Step
 from dlx_sudoku.grading.solving import difficulty_of, rating_of, steps_of, why_no_solution
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.solving.cells import count_cells
-from dlx_sudoku.sudoku import rules_of
+from dlx_sudoku.sudoku import matrix_of
 
 
 class _Record(NamedTuple):
@@ -48,7 +48,7 @@ def run(args: Namespace, display: Display) -> None:
 
     def work(batch: Batch) -> list[_Record]:
         with display.timing("solve"):
-            rules = rules_of(batch.layout)
+            rules = matrix_of(batch.layout)
             counts = count_cells(rules, batch.cells, 2, job.target, job.deadline, batch.marks)
         with display.timing("grade"):
             return [

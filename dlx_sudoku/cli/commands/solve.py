@@ -15,7 +15,7 @@ from dlx_sudoku.formats.sudoku.reading import Batch, Fault
 from dlx_sudoku.formats.sudoku.writing import Table
 from dlx_sudoku.search.interface import NO_LIMIT
 from dlx_sudoku.solving.cells import count_cells, solve_cells, why_unsolvable
-from dlx_sudoku.sudoku import rules_of
+from dlx_sudoku.sudoku import matrix_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -54,14 +54,14 @@ def run(args: Namespace, display: Display) -> None:
 
 
 def _counts(job: PuzzleRun, batch: Batch, limit: int | None) -> list[tuple[Fault | None, Table]]:
-    rules, most = rules_of(batch.layout), limit or NO_LIMIT
+    rules, most = matrix_of(batch.layout), limit or NO_LIMIT
     counts = count_cells(rules, batch.cells, most, job.target, job.deadline, batch.marks)
     return [(None, puzzle_table(batch, {"count": counts}, ("count",)))]
 
 
 def _solutions(job: PuzzleRun, batch: Batch) -> Iterator[tuple[Fault | None, Table]]:
     """A table for each run of solved puzzles, and a fault and a table for each one between."""
-    rules, area, start = rules_of(batch.layout), batch.layout.area, 0
+    rules, area, start = matrix_of(batch.layout), batch.layout.area, 0
     found, solutions = solve_cells(rules, batch.cells, job.target, job.deadline, batch.marks)
     found.append(0)  # This ends the last run.
     while start < len(batch.lines):

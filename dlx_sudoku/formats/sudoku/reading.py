@@ -15,7 +15,7 @@ from dlx_sudoku.formats.sudoku.sizes import guess_layout
 from dlx_sudoku.formats.sudoku.text import Lines
 from dlx_sudoku.formats.sudoku.trees import lines_in
 from dlx_sudoku.layout import Layout, arguments_of, check_layout, split_cells, uses_digits
-from dlx_sudoku.search.engine import MISSING_CORE
+from dlx_sudoku.search.engine import default_target
 from dlx_sudoku.sudoku import from_cells
 
 FORMATS = "text", "csv", "json", "xml"
@@ -131,7 +131,7 @@ def _by_line(cursor: Cursor, lines: Lines, reader: Lines | JsonLines | Sheet) ->
     """Read text, JSON Lines or CSV. Between records, the core takes any that are plain."""
     blocks, layout = Blocks(lines.layout), lines.layout
     longest = LARGEST_DOCUMENT if isinstance(reader, JsonLines) else LONGEST_LINE
-    can_scan = not MISSING_CORE and uses_digits(layout)
+    can_scan = default_target() is not None and uses_digits(layout)
     while True:
         for scan in reader.scans() if can_scan and blocks.is_idle and lines.is_idle else ():
             for numbers, cells in cursor.take(scan, layout.size):

@@ -7,7 +7,7 @@ from dlx_sudoku.formats.sudoku.layouts import keywords_of
 from dlx_sudoku.layout import ALWAYS_SHOWN, Layout, uses_digits
 from dlx_sudoku.layout.marks import show_marks
 from dlx_sudoku.layout.symbols import SYMBOLS, likely_symbols
-from dlx_sudoku.search.engine import MISSING_CORE, core
+from dlx_sudoku.search.engine import core, default_target
 
 Column = bytes | Sequence[object]
 """The cells of some grids, or one value for each record. Only `jsonl` takes nested values."""
@@ -136,14 +136,13 @@ def _grids_as_text(layout: Layout, cells: bytes, gaps: bytes, blank: str) -> byt
     return text.decode().translate(symbols).encode()
 
 
-def _grids_to_text(cells: bytes, area: int, gaps: bytes, blank: int) -> bytes:
+def grids_to_text(cells: bytes, area: int, gaps: bytes, blank: int) -> bytes:
     """Each cell as "0" + its digit or `blank`, then its gap if any; a newline after each grid."""
+    if default_target():
+        return core.grids_to_text(cells, area, gaps, blank)
     characters = cells.translate(bytes([blank, *range(ord("1"), 256)]).ljust(256))
     record = (bytes(byte for gap in gaps for byte in (0, gap)) or bytes(area)) + b"\n"
     text = bytearray(record * (len(cells) // area))
     for cell in range(area):
         text[cell * (2 if gaps else 1) :: len(record)] = characters[cell::area]
     return bytes(text)
-
-
-grids_to_text = _grids_to_text if MISSING_CORE else core.grids_to_text

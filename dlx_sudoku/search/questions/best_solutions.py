@@ -18,7 +18,7 @@ SLACK = 0.001  # A ceiling is so much above a whole number, to allow for roundin
 LARGEST_BATCH = 512  # solutions between two looks at the ceiling
 
 
-class Ranking:
+class BestSolutions:
     """The k cheapest solutions so far, each a tuple of option numbers. Threads may share it.
 
     Attributes:

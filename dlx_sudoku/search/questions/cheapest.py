@@ -16,12 +16,12 @@ from itertools import chain
 from dlx_sudoku.errors import SearchTimeout
 from dlx_sudoku.search.engine import new_search
 from dlx_sudoku.search.interface import Label, Search
-from dlx_sudoku.search.matrix import Part
-from dlx_sudoku.search.questions.best_solutions import SLACK, Ranking
+from dlx_sudoku.search.matrix import WorkUnit
+from dlx_sudoku.search.questions.best_solutions import SLACK, BestSolutions
 from dlx_sudoku.search.questions.costs import Cost
 from dlx_sudoku.search.questions.neighborhoods import Guesser
 from dlx_sudoku.search.running.job import Job
-from dlx_sudoku.search.running.threads import Crew
+from dlx_sudoku.search.running.threads import SearchThreads
 
 MOST_PRICINGS = 12  # tries at a better lower bound, before the first pass
 FIRST_STEP = 0.001  # from the first ceiling to the second, as a share of the range of the costs
@@ -35,7 +35,7 @@ def cheapest_solutions(
     job: Job, labels: tuple[Label, ...], costs: Sequence[Cost], k: int
 ) -> list[tuple[Label, ...]]:
     """The k cheapest solutions, cheapest first."""
-    ranking = Ranking(costs, min(len(labels), sum(job.matrix.high)), k)
+    ranking = BestSolutions(costs, min(len(labels), sum(job.matrix.high)), k)
 
     def result() -> list[tuple[Label, ...]]:
         return [tuple(labels[option] for option in solution) for _, solution in ranking.best]
@@ -52,7 +52,7 @@ def cheapest_solutions(
 class Passes:
     """Fills a ranking with the cheapest solutions, by passes under ever higher ceilings."""
 
-    def __init__(self, job: Job, ranking: Ranking) -> None:
+    def __init__(self, job: Job, ranking: BestSolutions) -> None:
         self._job, self._ranking = job, ranking
         self._searches: list[Search] = []
         self._guesser: Guesser | None = None
@@ -71,7 +71,7 @@ class Passes:
         if self._bound <= self._last_ceiling:
             self._ceiling = math.ceil(self._bound - SLACK) + SLACK
             searches = chain([first], iter(self._new_search, None))
-            crew, work = Crew(searches.__next__, self._job.workers), 0
+            crew, work = SearchThreads(searches.__next__, self._job.workers), 0
             while True:
                 nodes_before = crew.nodes
                 if self._do_pass(crew):
@@ -105,9 +105,9 @@ class Passes:
             self._check_in()
         return best
 
-    def _do_pass(self, crew: Crew) -> bool:
+    def _do_pass(self, crew: SearchThreads) -> bool:
         """Search everything under the present ceiling. Return whether the ranking is final."""
-        crew.assign([Part(*self._job.root)])
+        crew.assign([WorkUnit(*self._job.root)])
         while True:
             self._turn_is_over = False
             crew.work(self._step_pass, self._job.round_seconds)

@@ -8,7 +8,7 @@ from dlx_sudoku.errors import flag, whole_number
 from dlx_sudoku.files import Path
 from dlx_sudoku.search.engine import new_memo, new_search
 from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.running.counters import MEMO_BYTES, finish_count
 from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.running.racing import Race
@@ -49,5 +49,5 @@ def count_solutions(
             from dlx_sudoku.search.running.checkpoint import Checkpoint
 
             return Checkpoint(checkpoint, job).count(counter, most)
-        counter.assign([Part(*job.root)])
+        counter.assign([WorkUnit(*job.root)])
         return finish_count(job, counter, most)

@@ -15,17 +15,17 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from dlx_sudoku.errors import SearchTimeout
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
 from dlx_sudoku.search.algorithms.sweep.plan import Plan
-from dlx_sudoku.search.components import Piece, factor
+from dlx_sudoku.search.components import Component, factor
 from dlx_sudoku.search.engine import new_search
 from dlx_sudoku.search.interface import Label
-from dlx_sudoku.search.matrix import Matrix, Part, Subproblem
+from dlx_sudoku.search.matrix import Matrix, Subproblem, WorkUnit
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.listing import next_solutions
 from dlx_sudoku.search.running.counters import MEMO_BYTES, finish_count
 from dlx_sudoku.search.running.forks import probe
 from dlx_sudoku.search.running.job import ROUND_SECONDS, Job, job_for
 from dlx_sudoku.search.running.racing import Race
-from dlx_sudoku.search.running.threads import Crew
+from dlx_sudoku.search.running.threads import SearchThreads
 
 if TYPE_CHECKING:
     from dlx_sudoku.search.running.progress import Progress
@@ -90,7 +90,7 @@ class Attempt(Watch):
         # This count's progress stands for the first half of the question's.
         job = _share_of(self._job, self._job.matrix, 0, 2)
         race = Race(job)
-        race.assign([Part(*job.root)])
+        race.assign([WorkUnit(*job.root)])
         return finish_count(job, race, math.inf), race.is_swept
 
     @cached_property
@@ -175,8 +175,8 @@ def is_solvable(job: Job) -> bool:
 
 def every_solution(job: Job, labels: tuple[Label, ...]) -> Iterator[list[tuple[Label, ...]]]:
     """Yield all solutions, in lists. The labels need not differ from each other."""
-    crew, total = Crew(partial(new_search, job.matrix, job.target), job.workers), 0
-    crew.assign([Part(*job.root)])
+    crew, total = SearchThreads(partial(new_search, job.matrix, job.target), job.workers), 0
+    crew.assign([WorkUnit(*job.root)])
     while not crew.done:
         job.deadline.check()
         found = next_solutions(crew, labels, job.round_seconds, LISTED_AT_ONCE * job.workers)
@@ -185,7 +185,7 @@ def every_solution(job: Job, labels: tuple[Label, ...]) -> Iterator[list[tuple[L
         yield found
 
 
-def piece_jobs(job: Job, pieces: list[Piece]) -> Iterator[tuple[Piece, Job]]:
+def piece_jobs(job: Job, pieces: list[Component]) -> Iterator[tuple[Component, Job]]:
     """Yield each piece, with a job whose progress is a share of this job's."""
     for k, piece in enumerate(pieces):
         yield piece, _share_of(job, piece.matrix, k, len(pieces))

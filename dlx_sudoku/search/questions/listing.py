@@ -9,7 +9,7 @@ from dlx_sudoku.search.interface import Label, Search
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.running.finder import OPENING, new_finder
 from dlx_sudoku.search.running.job import Job
-from dlx_sudoku.search.running.threads import Crew
+from dlx_sudoku.search.running.threads import SearchThreads
 from dlx_sudoku.search.seeds import seeded
 
 FIRST_BATCH, LARGEST_BATCH = 1, 512  # solutions for each thread between two yields
@@ -45,7 +45,7 @@ def some_solution(job: Job, labels: tuple[Label, ...], seed: int) -> tuple[Label
 
 
 def next_solutions(
-    crew: Crew, labels: tuple[Label, ...], seconds: float, enough: int
+    crew: SearchThreads, labels: tuple[Label, ...], seconds: float, enough: int
 ) -> list[tuple[Label, ...]]:
     """The solutions of one round, which ends early with about `enough` of them."""
     found: list[tuple[Label, ...]] = []

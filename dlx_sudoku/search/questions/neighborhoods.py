@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Sequence
 
 from dlx_sudoku.search.interface import Search
-from dlx_sudoku.search.questions.best_solutions import Ranking
+from dlx_sudoku.search.questions.best_solutions import BestSolutions
 from dlx_sudoku.search.running.finder import new_finder
 from dlx_sudoku.search.running.job import Job
 
@@ -25,7 +25,7 @@ class Guesser:
     """
 
     def __init__(
-        self, job: Job, ranking: Ranking, search: Search, check_in: Callable[[], None]
+        self, job: Job, ranking: BestSolutions, search: Search, check_in: Callable[[], None]
     ) -> None:
         self._job, self._ranking, self._search, self._check_in = job, ranking, search, check_in
         self._rng = random.Random(0)

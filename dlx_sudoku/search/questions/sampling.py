@@ -20,7 +20,7 @@ from dlx_sudoku.search.algorithms.sweep.passes import TooLarge, ranked_solutions
 from dlx_sudoku.search.components import factor
 from dlx_sudoku.search.engine import new_search
 from dlx_sudoku.search.interface import Label
-from dlx_sudoku.search.matrix import Part, Subproblem
+from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.questions.dividing import (
     KEPT_BYTES,
     Attempt,
@@ -32,7 +32,7 @@ from dlx_sudoku.search.questions.listing import next_solutions
 from dlx_sudoku.search.running.forks import Fork
 from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.running.racing import Race
-from dlx_sudoku.search.running.threads import Crew
+from dlx_sudoku.search.running.threads import SearchThreads
 
 FEW_OPTIONS, FEW_NODES, PROBES = 64, 1000, 4
 LISTED_PER_DRAW = 64  # A subtree with so few solutions is quicker to list than to count again.
@@ -95,7 +95,7 @@ def _by_searching(
 
     def count(node: Subproblem) -> int:
         counter.total = 0
-        counter.assign([Part(*node)])
+        counter.assign([WorkUnit(*node)])
         while not counter.done:
             job.deadline.check([])
             counter.advance(job.round_seconds, math.inf)
@@ -108,10 +108,12 @@ def _by_searching(
     draws = _draw_ranks(job, n, rng, total)
     found: dict[int, tuple[Label, ...]] = {}
     search = new_search(job.matrix, job.target)
-    lister = Crew(partial(new_search, job.matrix, job.target), 1)  # One thread keeps the order.
+    lister = SearchThreads(
+        partial(new_search, job.matrix, job.target), 1
+    )  # One thread keeps the order.
 
     def take_by_listing(node: Subproblem, first: int, ranks: list[int]) -> None:
-        lister.assign([Part(*node)])
+        lister.assign([WorkUnit(*node)])
         while ranks:
             job.deadline.check([])
             batch = next_solutions(

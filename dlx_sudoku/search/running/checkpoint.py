@@ -14,7 +14,7 @@ from typing import Any
 
 from dlx_sudoku.errors import DlxError, InputError
 from dlx_sudoku.files import Path, replacing
-from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.running.counters import finish_count
 from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.running.open_paths import Prefix
@@ -40,7 +40,7 @@ class Checkpoint:
         if os.path.exists(self._path):
             self._load(counter)
         else:
-            counter.assign([Part(*self._job.root)])
+            counter.assign([WorkUnit(*self._job.root)])
         with HeldSignals() as signals:
 
             def after_round() -> None:
@@ -101,7 +101,7 @@ class Checkpoint:
         self._next_save = now + max(SAVE_SECONDS, (now - began) / SAVING_SHARE)
 
 
-def _write_parts(parts: list[Part]) -> dict[str, Any]:
+def _write_parts(parts: list[WorkUnit]) -> dict[str, Any]:
     """The keys `lists` and `pending`. A list that several parts share is written once."""
     lists: dict[int, tuple[int, Sequence[int]]] = {}  # by identity: its number, and the list
 
@@ -117,7 +117,7 @@ def _write_parts(parts: list[Part]) -> dict[str, Any]:
     return {"lists": [list(shared) for _, shared in lists.values()], "pending": pending}
 
 
-def _read_parts(state: dict[str, Any], option_count: int) -> list[Part]:
+def _read_parts(state: dict[str, Any], option_count: int) -> list[WorkUnit]:
     """The pending parts of a file of either version. A fault in them raises a built-in error."""
 
     def checked(options: list[int]) -> list[int]:
@@ -136,7 +136,7 @@ def _read_parts(state: dict[str, Any], option_count: int) -> list[Part]:
         return Prefix(lists[number], length, checked(more))
 
     return [
-        Part(options_of(part["include"]), options_of(part["exclude"]), float(part["share"]))
+        WorkUnit(options_of(part["include"]), options_of(part["exclude"]), float(part["share"]))
         for part in state["pending"]
     ]
 

@@ -8,10 +8,10 @@ from typing import Protocol
 
 from dlx_sudoku.search.engine import new_memo, new_search
 from dlx_sudoku.search.interface import NO_LIMIT, Search
-from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.running.seconding import Seconding
-from dlx_sudoku.search.running.threads import Crew
+from dlx_sudoku.search.running.threads import SearchThreads
 
 MEMO_BYTES = 512 * 2**20
 
@@ -24,13 +24,13 @@ class Counter(Protocol):
 
     total: int
 
-    def assign(self, parts: Iterable[Part]) -> None:
+    def assign(self, parts: Iterable[WorkUnit]) -> None:
         """Take up these parts."""
 
     def advance(self, seconds: float, limit: float) -> None:
         """Count for about so long, or until the total reaches the limit."""
 
-    def rest(self) -> list[Part]:
+    def rest(self) -> list[WorkUnit]:
         """All that is left to count."""
 
     @property
@@ -46,7 +46,7 @@ class Counter(Protocol):
         """How many times an option has been chosen."""
 
 
-class SearchCounter(Crew):
+class SearchCounter(SearchThreads):
     """A Counter that backtracks on the threads of this process, with one memo for all of them."""
 
     def __init__(self, job: Job, memo_bytes: int = MEMO_BYTES) -> None:

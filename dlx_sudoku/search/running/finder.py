@@ -17,16 +17,16 @@ from typing import TYPE_CHECKING, Generic
 
 from dlx_sudoku.search.engine import new_search
 from dlx_sudoku.search.interface import NO_LIMIT, Label, Search
-from dlx_sudoku.search.matrix import Matrix, Part, Subproblem
+from dlx_sudoku.search.matrix import Matrix, Subproblem, WorkUnit
 from dlx_sudoku.search.running.job import Job
-from dlx_sudoku.search.running.threads import Crew
+from dlx_sudoku.search.running.threads import SearchThreads
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
     from dlx_sudoku.search.running.rivals import Rivals
 
-FEW = 1000  # If backtracking has listed more solutions than this, it needs no help.
+MOST_LISTED = 1000  # If backtracking has listed more solutions than this, it needs no help.
 OPENING = 1000  # Backtracking's first turn has at least so many branches, on any problem.
 OPENING_STEPS = 1_000_000  # Where branches are cheap, it has as many as cost this much.
 CHEAPEST_BRANCH, DEAREST_BRANCH = 16, 2000  # in steps of the learning search
@@ -82,7 +82,7 @@ class Finder(Generic[Label]):
             self._rival_nodes += self._rivals.learner.decisions
             self._rivals = None
         self._root = include, exclude
-        self._listed: list[tuple[Label, ...]] = []  # by backtracking, up to just over FEW
+        self._listed: list[tuple[Label, ...]] = []  # by backtracking, up to just over MOST_LISTED
         self.done = self.gave_up = self._fruitful = False
         self._fruitless_since = self._quanta = self._turn_end = self._steps = 0
 
@@ -127,7 +127,7 @@ class Finder(Generic[Label]):
     def _unlisted(self, found: list[tuple[Label, ...]]) -> list[tuple[Label, ...]]:
         """Take note of backtracking's solutions, and drop those that the rivals had before."""
         self._fruitful = True
-        if len(self._listed) <= FEW:
+        if len(self._listed) <= MOST_LISTED:
             self._listed += found
         if self._rivals and (early := self._rivals.found):
             return [solution for solution in found if solution not in early]
@@ -135,7 +135,7 @@ class Finder(Generic[Label]):
 
     def _willing_rivals(self) -> "Rivals[Label] | None":
         """The rivals, unless there have been too many solutions for them."""
-        if len(self._listed) > FEW or (self._rivals and self._rivals.is_full):
+        if len(self._listed) > MOST_LISTED or (self._rivals and self._rivals.is_full):
             return None
         if self._rivals is None:
             # Most searches end without them, and the bulk commands start sooner without the import.
@@ -180,12 +180,12 @@ class SharedFinder(Finder[Label]):
 
     def __init__(self, job: Job, labels: tuple[Label, ...]) -> None:
         self._matrix, self._target, self._labels = job.matrix, job.target, labels
-        self._crew = Crew(partial(new_search, job.matrix, job.target), job.workers)
+        self._crew = SearchThreads(partial(new_search, job.matrix, job.target), job.workers)
 
     def start(self, include: Sequence[int], exclude: Sequence[int]) -> None:
         """Drop the present subproblem and begin this one."""
         self._reset(include, exclude)
-        self._crew.assign([Part(include, exclude)])
+        self._crew.assign([WorkUnit(include, exclude)])
         self._fruitful = True
 
     @property

@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 
 from dlx_sudoku.search.engine import new_search
 from dlx_sudoku.search.interface import Search
-from dlx_sudoku.search.matrix import Part, Subproblem
+from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.running.job import Deadline, Job
 
 
@@ -67,7 +67,7 @@ ALL_PROBES, FEWEST_PROBES, MOST_PROBES = 4000, 4, 48
 PROBE_DEPTH = 40  # in forks
 
 
-def split_evenly(job: Job, n: int, probing_seconds: float | None = None) -> list[Part]:
+def split_evenly(job: Job, n: int, probing_seconds: float | None = None) -> list[WorkUnit]:
     """Halve the part that looks largest, until there are n parts.
 
     There are fewer if no part can be halved, or if the job's time runs out. Random probes size up
@@ -100,4 +100,4 @@ def split_evenly(job: Job, n: int, probing_seconds: float | None = None) -> list
             leaves.append(largest)
     parts = sorted(heap + leaves)
     total = sum(size for size, _, _ in parts)
-    return [Part(*node, size / total) for size, _, node in parts]
+    return [WorkUnit(*node, size / total) for size, _, node in parts]

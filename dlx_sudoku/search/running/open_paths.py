@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from dlx_sudoku.search.interface import Trail
-from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.interface import OpenPath
+from dlx_sudoku.search.matrix import WorkUnit
 
 
 class Prefix(Sequence[int]):
@@ -30,13 +30,13 @@ class Prefix(Sequence[int]):
         return list(self)[index]
 
 
-def parts_of(trail: Trail, scale: float = 1.0) -> list[Part]:
-    """The subproblems along a trail, deepest first, with their shares multiplied by `scale`.
+def parts_of(path: OpenPath, scale: float = 1.0) -> list[WorkUnit]:
+    """The subproblems along a path, deepest first, with their shares multiplied by `scale`.
 
     A search that takes them up in that order does the small ones first, as it would have anyway.
     """
-    include, exclude, stops = trail
+    include, exclude, stops = path
     return [
-        Part(Prefix(include, included), Prefix(exclude, excluded, passed), share * scale)
+        WorkUnit(Prefix(include, included), Prefix(exclude, excluded, passed), share * scale)
         for included, excluded, passed, share in reversed(stops)
     ]

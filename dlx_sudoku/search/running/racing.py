@@ -13,10 +13,10 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
-from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.running.counters import MEMO_BYTES, Counter, SearchCounter
 from dlx_sudoku.search.running.job import Job
-from dlx_sudoku.search.running.sweeping import Notes, SweepCounter
+from dlx_sudoku.search.running.sweeping import SavedState, SweepCounter
 
 HEAD_START_SECONDS = 0.001  # The search's first turn, in which most counts end.
 TRIAL_SHARE = 0.04  # of the search's whole time, for a sweep that does not look better
@@ -62,7 +62,7 @@ class Race:
         self.total = self._other_nodes = 0
         self._limit = math.inf
 
-    def assign(self, parts: Iterable[Part]) -> None:
+    def assign(self, parts: Iterable[WorkUnit]) -> None:
         """Take up these parts."""
         self._parts, self._total_before = list(parts), self.total
         self._search.total = self.total
@@ -72,7 +72,7 @@ class Race:
         self._marks = deque([_Mark(0, self._search.fraction)])
         self._may_sweep = self._sweep_bytes > 0
 
-    def rest(self) -> list[Part]:
+    def rest(self) -> list[WorkUnit]:
         """All that is left to count."""
         return self._leader.rest()
 
@@ -123,7 +123,7 @@ class Race:
         """A guess at the seconds that it still needs."""
         return min(self._search_forecast(), self._sweep.forecast() if self._sweep else math.inf)
 
-    def notes(self) -> Notes:
+    def notes(self) -> SavedState:
         """The sweep's state, for a checkpoint. A layer is large, so a sweep on trial keeps none."""
         if self._sweep is None or self.done:
             return {}
@@ -131,17 +131,17 @@ class Race:
             "sweep": self._sweep.notes(with_work=2 * self._sweep.seconds >= self._search_seconds)
         }
 
-    def restore(self, notes: Notes) -> None:
+    def restore(self, notes: SavedState) -> None:
         """Go on from a checkpoint of the job's whole problem, whose parts have been assigned.
 
         Without notes the sweep starts over, since the whole is no harder to sweep than one part.
         """
         if self._may_sweep and self._parts:
-            self._sweep = self._new_sweep([Part(*self._job.root)], 0)
+            self._sweep = self._new_sweep([WorkUnit(*self._job.root)], 0)
             if "sweep" in notes:
                 self._sweep.restore(notes["sweep"])
 
-    def _new_sweep(self, parts: list[Part], total: int) -> SweepCounter:
+    def _new_sweep(self, parts: list[WorkUnit], total: int) -> SweepCounter:
         sweep = SweepCounter(self._job, self._sweep_bytes, Race)
         sweep.total = total
         sweep.assign(parts)

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, NamedTuple
 
-from dlx_sudoku.search.matrix import WHOLE, Matrix, Part, Subproblem
+from dlx_sudoku.search.matrix import WHOLE, Matrix, Subproblem, WorkUnit
 from dlx_sudoku.search.running.executors import pool_of
 from dlx_sudoku.search.running.forks import split_evenly
 from dlx_sudoku.search.running.job import Job
@@ -32,12 +32,12 @@ class Outcome(NamedTuple):
 
     solutions: int
     nodes: int
-    rest: list[Part]
+    rest: list[WorkUnit]
     untouched: list[int]
 
 
 def count_awhile(
-    matrix: Matrix, parts: list[Part], seconds: float, engine: str, memo_bytes: int
+    matrix: Matrix, parts: list[WorkUnit], seconds: float, engine: str, memo_bytes: int
 ) -> Outcome:
     """Do one task: count these parts, in order, for about so many seconds."""
     counter = Race(Job(matrix, WHOLE, workers=1, engine=engine), memo_bytes, horizon=seconds)
@@ -56,8 +56,8 @@ class RemoteCounter:
         self._pool = pool_of(executor, job.matrix, job.workers)
         self._job = job
         self._settings = job.engine, memo_bytes
-        self._waiting: list[Part] = []
-        self._running: dict[Future[Outcome], list[Part]] = {}
+        self._waiting: list[WorkUnit] = []
+        self._running: dict[Future[Outcome], list[WorkUnit]] = {}
         self.total = self.nodes = 0
 
     def __enter__(self) -> "RemoteCounter":
@@ -66,7 +66,7 @@ class RemoteCounter:
     def __exit__(self, *_: object) -> None:
         self.assign([])
 
-    def assign(self, parts: Iterable[Part]) -> None:
+    def assign(self, parts: Iterable[WorkUnit]) -> None:
         """Drop any unfinished work, and take up these parts."""
         for future in self._running:
             future.cancel()
@@ -82,7 +82,7 @@ class RemoteCounter:
         """A guess at the share that is done."""
         return 1 - sum(part.share for part in self.rest())
 
-    def rest(self) -> list[Part]:
+    def rest(self) -> list[WorkUnit]:
         """All that is left to count. A task's parts are left until its result has arrived."""
         return self._waiting + [part for parts in self._running.values() for part in parts]
 

@@ -14,7 +14,7 @@ from dlx_sudoku.search.algorithms.learning import Learner
 from dlx_sudoku.search.algorithms.proofs import find_proof, in_turn
 from dlx_sudoku.search.algorithms.proofs.proof import Proof
 from dlx_sudoku.search.components import factor
-from dlx_sudoku.search.engine import compiled, native
+from dlx_sudoku.search.engine import compiled, core
 from dlx_sudoku.search.interface import QUANTUM, Label
 from dlx_sudoku.search.matrix import Matrix, Subproblem
 
@@ -49,7 +49,7 @@ class Rivals(Generic[Label]):
         labels: Sequence[Label],
         listed: Sequence[tuple[Label, ...]] = (),
     ) -> None:
-        make, own = (native().Learner, compiled(matrix)) if target else (Learner, matrix)
+        make, own = (core.Learner, compiled(matrix)) if target else (Learner, matrix)
         self.learner: Learner = make(
             own, list(root.include), list(root.exclude), FORGET_EVERY, FIRST_TURN
         )

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from dlx_sudoku.search.running.finder import FEW
+from dlx_sudoku.search.running.finder import MOST_LISTED
 from dlx_sudoku.search.running.job import Job
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Seconding:
     def round_seconds(self) -> float:
         """How long the count should work before the rivals get a chance."""
         job = self._job
-        if self._limit > FEW:
+        if self._limit > MOST_LISTED:
             return job.round_seconds
         return min(job.round_seconds, max(FIRST_SECONDS, job.deadline.seconds / 4))
 
@@ -46,13 +46,17 @@ class Seconding:
         """Work with the count's next round, if its last round left it at the same total."""
         job, before, now = self._job, self._before, self._job.deadline.seconds
         self._before = total, fraction, now
-        if before is None or total > min(before[0], FEW) or not (rivals := self._willing_rivals()):
+        if (
+            before is None
+            or total > min(before[0], MOST_LISTED)
+            or not (rivals := self._willing_rivals())
+        ):
             yield
             return
         is_hopeless = fraction - before[1] < HOPELESS_PACE * (now - before[2])
-        is_suited = self._limit <= FEW or (is_hopeless and len(rivals.found) < VERY_FEW)
+        is_suited = self._limit <= MOST_LISTED or (is_hopeless and len(rivals.found) < VERY_FEW)
         seconds = self.round_seconds * (1 if is_suited else SMALL_SHARE)
-        wanted = self._limit if self._limit <= FEW else VERY_FEW
+        wanted = self._limit if self._limit <= MOST_LISTED else VERY_FEW
         with rivals.working(seconds, max(wanted - len(rivals.found), 1), threaded=job.workers > 1):
             yield
         if rivals.done or len(rivals.found) >= self._limit:
@@ -65,4 +69,6 @@ class Seconding:
 
             job = self._job
             self._rivals = Rivals(job.matrix, job.root, job.target, range(job.matrix.option_count))
-        return None if self._rivals.is_full or len(self._rivals.found) > FEW else self._rivals
+        return (
+            None if self._rivals.is_full or len(self._rivals.found) > MOST_LISTED else self._rivals
+        )

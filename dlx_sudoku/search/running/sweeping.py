@@ -14,12 +14,12 @@ from typing import Any, Protocol
 from dlx_sudoku.errors import SearchTimeout
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge, total_count
 from dlx_sudoku.search.algorithms.sweep.plan import Plan
-from dlx_sudoku.search.components import Piece, factor
-from dlx_sudoku.search.matrix import Part, Subproblem
+from dlx_sudoku.search.components import Component, factor
+from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.running.counters import Counter
 from dlx_sudoku.search.running.job import Job, job_for
 
-Notes = dict[str, Any]
+SavedState = dict[str, Any]
 """What a checkpoint keeps beside the total and the pending parts, in values that JSON can hold."""
 
 # These model seconds, and decide only which counter gets time. Measure them with a profile of
@@ -36,10 +36,10 @@ class PieceCounter(Counter, Protocol):
     def forecast(self) -> float:
         """A guess at the seconds that it still needs."""
 
-    def notes(self) -> Notes:
+    def notes(self) -> SavedState:
         """Its state, but for the total and the pending parts."""
 
-    def restore(self, notes: Notes) -> None:
+    def restore(self, notes: SavedState) -> None:
         """Go on from such a state."""
 
 
@@ -63,17 +63,17 @@ class SweepCounter:
         self, job: Job, max_bytes: int, new_counter: Callable[[Job, int], PieceCounter]
     ) -> None:
         self._job, self._max_bytes, self._new_counter = job, max_bytes, new_counter
-        self._waiting: list[Part] = []  # The last is the one in hand.
+        self._waiting: list[WorkUnit] = []  # The last is the one in hand.
         self._work: _Sweeping | _Multiplying | None = None
         self.total = self._nodes = 0
         self.seconds = self.finished_share = 0.0
         self.has_branched = False
 
-    def assign(self, parts: Iterable[Part]) -> None:
+    def assign(self, parts: Iterable[WorkUnit]) -> None:
         """Take up these parts."""
         self._waiting, self._work = list(parts)[::-1], None
 
-    def rest(self) -> list[Part]:
+    def rest(self) -> list[WorkUnit]:
         """All that is left to count."""
         return self._waiting[::-1]
 
@@ -132,12 +132,12 @@ class SweepCounter:
             (include, exclude, share), piece = self._waiting.pop(), self._work.piece
             for half in self._work.sweep.plan.halves():
                 more, fewer = ([piece.options[option] for option in side] for side in half)
-                self._waiting.append(Part([*include, *more], [*exclude, *fewer], share / 2))
+                self._waiting.append(WorkUnit([*include, *more], [*exclude, *fewer], share / 2))
             self._nodes, self._work, self.has_branched = self.nodes, None, True
             return True
         return False
 
-    def notes(self, with_work: bool) -> Notes:
+    def notes(self, with_work: bool) -> SavedState:
         """Its state. The work on the part in hand is large, so a hopeless sweep keeps none."""
         notes = _tally_notes(self)
         hopeless = isinstance(self._work, _Sweeping) and self._work.forecast() > HOPELESS_SECONDS
@@ -145,7 +145,7 @@ class SweepCounter:
             notes["work"] = self._work.notes()
         return notes
 
-    def restore(self, notes: Notes) -> None:
+    def restore(self, notes: SavedState) -> None:
         """Go on from such a state. Work that was planned in another way is done again."""
         _restore_tally(self, notes)
         if "work" in notes:
@@ -174,7 +174,9 @@ class SweepCounter:
 class _Sweeping:
     """The sweep of a subproblem that is all one piece."""
 
-    def __init__(self, job: Job, max_bytes: int, piece: Piece, check: Callable[[], None]) -> None:
+    def __init__(
+        self, job: Job, max_bytes: int, piece: Component, check: Callable[[], None]
+    ) -> None:
         self.piece = piece
         self.count: int | None = None
         plan = Plan(piece.matrix, job.target, check=check)
@@ -215,13 +217,13 @@ class _Sweeping:
     def _digest(self) -> str:
         return _digest([self.piece.options, self.sweep.plan.layout()])
 
-    def notes(self) -> Notes:
+    def notes(self) -> SavedState:
         layer = self.sweep.layer
         states = base64.b64encode(layer.dump()).decode()
         plan = {"rounds": self.sweep.plan.rounds, "digest": self._digest()}
         return plan | {"position": self.sweep.position, "digits": layer.digits, "states": states}
 
-    def restore(self, notes: Notes) -> None:
+    def restore(self, notes: SavedState) -> None:
         self.sweep.plan.repeat(notes.get("rounds", 0))
         self.sweep.layer = self.sweep.lone_state()
         if notes["digest"] != self._digest():
@@ -238,7 +240,7 @@ class _Multiplying:
         self,
         job: Job,
         max_bytes: int,
-        pieces: list[Piece],
+        pieces: list[Component],
         new_counter: Callable[[Job, int], PieceCounter],
     ) -> None:
         self._job, self._max_bytes = job, max_bytes
@@ -276,12 +278,12 @@ class _Multiplying:
     def _digest(self) -> str:
         return _digest([(piece.options, piece.matrix.arguments()) for piece in self._pieces])
 
-    def notes(self) -> Notes:
+    def notes(self) -> SavedState:
         counter = _tally_notes(self._counter) | self._counter.notes()
         done = {"position": self._position, "product": hex(self._product)}
         return done | {"digest": self._digest(), "counter": counter}
 
-    def restore(self, notes: Notes) -> None:
+    def restore(self, notes: SavedState) -> None:
         if notes["digest"] != self._digest():
             return
         self._product = int(notes["product"], 16)
@@ -293,17 +295,17 @@ class _Multiplying:
         self._position = position
         job = job_for(self._job, self._pieces[position].matrix)
         self._counter = self._new_counter(job, self._max_bytes)
-        self._counter.assign([Part((), ())])
+        self._counter.assign([WorkUnit((), ())])
 
 
-def _tally_notes(counter: Counter) -> Notes:
+def _tally_notes(counter: Counter) -> SavedState:
     pending = [[list(include), list(exclude), share] for include, exclude, share in counter.rest()]
     return {"solutions": hex(counter.total), "pending": pending}
 
 
-def _restore_tally(counter: Counter, notes: Notes) -> None:
+def _restore_tally(counter: Counter, notes: SavedState) -> None:
     counter.total = int(notes["solutions"], 16)
-    counter.assign(map(Part._make, notes["pending"]))
+    counter.assign(map(WorkUnit._make, notes["pending"]))
 
 
 def _digest(value: Any) -> str:

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterable
 
 from dlx_sudoku.search.interface import Search
-from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.running.open_paths import parts_of
 
 SLICE_SECONDS = 0.001  # between a thread's looks at the others
@@ -19,7 +19,7 @@ Step = Callable[[Search, float], bool]
 """Advances a search for at most so many seconds. Returns True to end the round early."""
 
 
-class Crew:
+class SearchThreads:
     """Up to `size` searches, and the parts that none of them has begun.
 
     A search belongs to a thread only for one round. So if the system refuses to start a thread,
@@ -32,13 +32,13 @@ class Crew:
         self._searches: list[Search] = []  # They are made when there is work for them.
         self._shares: dict[Search, float] = {}  # for each busy search, the share of its part
         self._unattended: list[Search] = []  # the busy searches that no thread has taken up
-        self._waiting: list[Part] = []
+        self._waiting: list[WorkUnit] = []
         self._changed = threading.Condition()
         self._warm = self._over = False
         self._round_end = 0.0
         self._helping = 0  # how many threads are at work, besides the calling one
 
-    def assign(self, parts: Iterable[Part]) -> None:
+    def assign(self, parts: Iterable[WorkUnit]) -> None:
         """Drop any unfinished work, and take up these parts, in this order."""
         self._shares.clear()
         self._waiting = list(parts)[::-1]
@@ -60,7 +60,7 @@ class Crew:
         """How many times any search has chosen an option."""
         return sum(search.nodes for search in self._searches)
 
-    def rest(self) -> list[Part]:
+    def rest(self) -> list[WorkUnit]:
         """All that is left to count."""
         begun = (parts_of(search.rest(), share) for search, share in self._shares.items())
         return [part for parts in begun for part in parts] + self._waiting[::-1]
@@ -118,7 +118,9 @@ class Crew:
             elif len(self._shares) < self._size and not self._waiting:
                 with self._changed:
                     whole = self._shares[search]
-                    self._waiting += (Part(i, e, share * whole) for i, e, share in search.share())
+                    self._waiting += (
+                        WorkUnit(i, e, share * whole) for i, e, share in search.share()
+                    )
                     self._changed.notify_all()
             if enough or self._over or time.monotonic() >= self._round_end:
                 return

@@ -8,9 +8,9 @@
 
 namespace dlx::learning {
 
-class Lesson {
+class ConflictAnalysis {
  public:
-  Lesson(Trail& trail, int item_count)
+  ConflictAnalysis(Trail& trail, int item_count)
       : trail_(trail), marks_(trail.variable_count()), item_marks_(item_count) {}
 
   std::vector<Literal> clause;        // The first literal is forced once the search is at `level`.

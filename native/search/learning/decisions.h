@@ -11,9 +11,9 @@
 
 namespace dlx::learning {
 
-class Choices {
+class Decisions {
  public:
-  Choices(Trail& trail, int item_count)
+  Decisions(Trail& trail, int item_count)
       : trail_(trail),
         troubles_(item_count, 1),
         activities_(trail.variable_count()),

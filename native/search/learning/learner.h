@@ -6,8 +6,8 @@
 
 #include <optional>
 
-#include "search/learning/decisions.h"
 #include "search/learning/analysis.h"
+#include "search/learning/decisions.h"
 
 namespace dlx::learning {
 
@@ -58,8 +58,8 @@ class Learner {
           int forget_every, int first_turn)
       : matrix_(matrix),
         trail_(matrix),
-        choices_(trail_, matrix.item_count),
-        lesson_(trail_, matrix.item_count),
+        chooser_(trail_, matrix.item_count),
+        analysis_(trail_, matrix.item_count),
         schedule_(first_turn),
         forget_every_(forget_every),
         next_forgetting_(forget_every) {
@@ -90,7 +90,7 @@ class Learner {
       } else if (!trail_.needy().empty()) {
         restart_if_due();
         ++decisions_;
-        trail_.decide(schedule_.by_item ? choices_.by_item() : choices_.by_variable());
+        trail_.decide(schedule_.by_item ? chooser_.by_item() : chooser_.by_variable());
       } else if (!leave_one_out()) {
         return take_solution();
       }
@@ -108,7 +108,7 @@ class Learner {
 
   void backtrack(int level) {
     if (level == trail_.level()) return;
-    choices_.note_undone(trail_.above(level));
+    chooser_.note_undone(trail_.above(level));
     trail_.backtrack(level);
     first_open_ = 0;
   }
@@ -117,15 +117,15 @@ class Learner {
     done_ = trail_.level() == 0;
     if (done_) return;
     ++conflicts_;
-    lesson_.learn();
-    choices_.note_conflict(lesson_.items, lesson_.variables);
-    schedule_.note_conflict(lesson_.glue);
-    backtrack(lesson_.level);
+    analysis_.learn();
+    chooser_.note_conflict(analysis_.items, analysis_.variables);
+    schedule_.note_conflict(analysis_.glue);
+    backtrack(analysis_.level);
     Trail::Reason reason;
-    if (length(lesson_.clause) > 1) {
-      reason = {Trail::Reason::kClause, trail_.clauses.add(lesson_.clause, lesson_.glue)};
+    if (length(analysis_.clause) > 1) {
+      reason = {Trail::Reason::kClause, trail_.clauses.add(analysis_.clause, analysis_.glue)};
     }
-    trail_.assign(lesson_.clause[0], reason);
+    trail_.assign(analysis_.clause[0], reason);
   }
 
   // Clauses are forgotten only at level 0, where none is needed as a reason.
@@ -138,7 +138,7 @@ class Learner {
     }
     if (schedule_.calls_for_restart(trail_.steps)) {
       backtrack(0);
-      choices_.forget_best();
+      chooser_.forget_best();
     }
   }
 
@@ -177,8 +177,8 @@ class Learner {
 
   const Matrix& matrix_;
   Trail trail_;
-  Choices choices_;
-  Lesson lesson_;
+  Decisions chooser_;
+  ConflictAnalysis analysis_;
   Schedule schedule_;
   bool done_ = false;
   int first_open_ = 0;  // No option before this one is open.

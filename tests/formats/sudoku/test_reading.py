@@ -367,11 +367,11 @@ def test_what_we_write_is_read_back_without_a_flag(layout, form, holes, monkeypa
     cells = bytes(0 if holes and k % holes == 0 else d for k, d in enumerate(b"".join(grids)))
     columns = {"puzzle": cells, "solution": b"".join(grids), "difficulty": ["easy"] * 3}
     table = writing.Table(layout, columns, ("puzzle", "difficulty"))
-    text = writing.csv_header(table) * (form == "csv") + tables.TEXT_FORMATS[form](table)
+    text = writing.csv_header(table) * (form == "csv") + writing.TEXT_FORMATS[form](table)
     sudokus = list(read_sudokus(io.StringIO(text.decode().lower())))
     assert {sudoku.layout for sudoku in sudokus} == {layout}
     assert b"".join(sudoku.cells for sudoku in sudokus) == cells
-    monkeypatch.setattr(writing, "grids_to_text", tables._grids_to_text)
+    monkeypatch.setattr(writing, "default_target", lambda: None)
     assert text.endswith(writing.TEXT_FORMATS[form](table))
 
 

@@ -273,11 +273,11 @@ def test_a_layout_travels_with_its_records(layout, has_column):
     found = sudokus(f'{{"puzzle": "{A}"}}\n' + writing.as_jsonl(table).decode())
     assert found[0] == SUDOKUS[0]
     assert [(sudoku.cells, sudoku.layout) for sudoku in found[1:]] == [(cells, layout)] * 2
-    text = (writing.csv_header(table) + tables.as_csv(table)).decode()
+    text = (writing.csv_header(table) + writing.as_csv(table)).decode()
     assert text.startswith("puzzle,count,layout\n" if has_column else "puzzle,count\n")
     assert not has_column or sudokus(text) == found[1:]
     has_own = bool(layout.cages or layout.groups or layout.regions)
-    assert writing.holds("line", table) == tables.holds("grid", table) != has_own
+    assert writing.holds("line", table) == writing.holds("grid", table) != has_own
     assert writing.holds("csv", table)
 
 

@@ -18,7 +18,7 @@ from models import KNUTH, brute_force, dominoes, partitions, queens, random_prob
 from dlx_sudoku import InputError, Problem, SearchTimeout, Tiling
 from dlx_sudoku.search import components as parts
 from dlx_sudoku.search.algorithms.sweep import passes, plan
-from dlx_sudoku.search.matrix import Part
+from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.questions import counting, dividing, marginals, sampling
 from dlx_sudoku.search.running import counters, racing, sweeping
 
@@ -286,7 +286,7 @@ def test_the_layer_of_a_hopeless_sweep_is_not_saved(people, days, is_kept):
         | dict.fromkeys(range(people), (days // 2, days * 2 // 3)),
     )
     sweep = sweeping.SweepCounter(rota._job(None, 1, None, "auto"), 2**26, racing.Race)
-    sweep.assign([Part((), ())])
+    sweep.assign([WorkUnit((), ())])
     sweep.advance(0, math.inf)
     assert ("work" in sweep.notes(with_work=True)) == is_kept
 
@@ -299,7 +299,7 @@ def test_a_search_that_was_saved_is_finished_by_a_sweep(tmp_path):
 
 def test_a_task_that_cannot_finish_its_sweep_hands_back_halves(short_rounds):
     race = racing.Race(dominoes(8, 8)._job(None, 1, None, "auto"))
-    race.assign([Part((), ())])
+    race.assign([WorkUnit((), ())])
     race._marks.append(racing._Mark(1, 0))  # The search has got nowhere in a second.
     race.advance(0, math.inf)
     race.wind_up()
@@ -351,7 +351,7 @@ def test_the_slower_of_search_and_sweep_gets_little_time(monkeypatch):
         monkeypatch.setattr(racing, "SearchCounter", lambda *_, needs=search: Runner(needs))
         monkeypatch.setattr(racing, "SweepCounter", lambda *_, needs=sweep: Runner(needs))
         race, clock[0] = racing.Race(queens(4)._job(None, 1, None, "auto")), 0
-        race.assign([Part((), ())])
+        race.assign([WorkUnit((), ())])
         while not race.done:
             race.advance(0.08, math.inf)
         assert 10 <= clock[0] < 10.7
@@ -359,7 +359,7 @@ def test_the_slower_of_search_and_sweep_gets_little_time(monkeypatch):
 
 def test_a_sweep_that_branches_and_loses_is_dropped():
     race = racing.Race(queens(12)._job(None, 1, None, "auto"), 4000)
-    race.assign([Part((), ())])
+    race.assign([WorkUnit((), ())])
     race.restore({})
     while not race._sweep.has_branched:
         race._sweep.advance(1, math.inf)

@@ -54,7 +54,7 @@ def test_the_order_does_not_depend_on_the_batches_or_the_engine(each_path, learn
 
 
 def test_the_listing_is_complete_after_the_rivals_stop(learning_first, monkeypatch):
-    for name, module, value in [("MOST_KEPT_LABELS", rivals, 30), ("FEW", finder, 3)]:
+    for name, module, value in [("MOST_KEPT_LABELS", rivals, 30), ("MOST_LISTED", finder, 3)]:
         with monkeypatch.context() as patch:
             patch.setattr(module, name, value)
             found = list(queens(8).solutions())

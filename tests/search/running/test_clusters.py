@@ -71,7 +71,7 @@ def test_a_split_without_time_for_probes_still_partitions():
 
 
 def test_a_task_does_not_send_back_the_parts_that_it_did_not_begin():
-    parts = [remote.Part([0], []), remote.Part([1], [])]
+    parts = [remote.WorkUnit([0], []), remote.WorkUnit([1], [])]
     outcome = remote.count_awhile(endless()._model.matrix, parts, 0, "python", 0)
     assert outcome.untouched == [1]
     assert {next(iter(part.include)) for part in outcome.rest} == {0}

@@ -19,7 +19,7 @@ import attrs
 
 from dlx_sudoku.search.algorithms.backtracking import branching
 from dlx_sudoku.search.algorithms.backtracking.links import Links
-from dlx_sudoku.search.interface import NO_LIMIT, Label, PartTuple, Trail
+from dlx_sudoku.search.interface import NO_LIMIT, Label, OpenPath, WorkUnitTuple
 from dlx_sudoku.search.matrix import Matrix
 
 # A level lists only so many branches at a time. Full lists would take quadratic memory, where one
@@ -237,7 +237,7 @@ class DancingLinks:
         exclusive = item is not None and links.room[item] == 1
         return list(branching.candidates(links, item)), exclusive, item is None, len(self._chosen())
 
-    def share(self) -> list[PartTuple]:
+    def share(self) -> list[WorkUnitTuple]:
         for level, include, exclude in self._path():
             if untried := len(level.options) - level.passed:
                 first, tried = level.passed, max(level.hidden - 1, 0)
@@ -248,7 +248,7 @@ class DancingLinks:
                 ]
         return []
 
-    def rest(self) -> Trail:
+    def rest(self) -> OpenPath:
         include, exclude = self._include, self._exclude
         parts = [(len(include), len(exclude), list[int](), 1.0)] * self._at_root
         for level, include, exclude in self._path():

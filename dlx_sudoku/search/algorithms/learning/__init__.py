@@ -6,8 +6,8 @@ keeps a *clause* that forbids them together. Since the clauses stay, it can affo
 often, and to go first where the conflicts were. The method is that of SAT solvers: GRASP (Marques-
 Silva and Sakallah), Chaff, MiniSat and Glucose.
 
-`trail` draws the consequences of the decisions, `lessons` turns a conflict into a clause, `clauses`
-keeps those, and `choices` makes the next decision. This module runs them.
+`trail` draws the consequences of the decisions, `analysis` turns a conflict into a clause, `clauses`
+keeps those, and `decisions` makes the next decision. This module runs them.
 
 Work is counted in *steps* of a few nanoseconds each in the core. native/search/learning/ takes the
 same steps as this package, so the two meet the same conflicts and the same solutions.
@@ -16,9 +16,9 @@ same steps as this package, so the two meet the same conflicts and the same solu
 import math
 from collections.abc import Sequence
 
-from dlx_sudoku.search.algorithms.learning.analysis import Lesson
+from dlx_sudoku.search.algorithms.learning.analysis import ConflictAnalysis
 from dlx_sudoku.search.algorithms.learning.clauses import FOREVER, Clause
-from dlx_sudoku.search.algorithms.learning.decisions import Choices
+from dlx_sudoku.search.algorithms.learning.decisions import Decisions
 from dlx_sudoku.search.algorithms.learning.trail import Trail
 from dlx_sudoku.search.matrix import Matrix
 
@@ -48,7 +48,7 @@ class Learner:
     ) -> None:
         self._options = range(matrix.option_count)
         self._trail = trail = Trail(matrix)
-        self._choices, self._schedule = Choices(trail), Schedule(first_turn)
+        self._choices, self._schedule = Decisions(trail), Schedule(first_turn)
         self._forget_every = self._next_forgetting = forget_every
         self._forgettings = self._first_open = self.conflicts = self.decisions = 0
         self.done = False
@@ -90,12 +90,12 @@ class Learner:
         if self.done:
             return
         self.conflicts += 1
-        lesson = Lesson(trail)
-        self._choices.note_conflict(lesson.items, lesson.blamed)
-        self._schedule.note_conflict(lesson.glue)
-        self._backtrack(lesson.level)
-        clause = Clause(lesson.literals, lesson.glue)
-        trail.assign(lesson.literals[0], trail.clauses.add(clause) if lesson.level else None)
+        analysis = ConflictAnalysis(trail)
+        self._choices.note_conflict(analysis.items, analysis.blamed)
+        self._schedule.note_conflict(analysis.glue)
+        self._backtrack(analysis.level)
+        clause = Clause(analysis.literals, analysis.glue)
+        trail.assign(analysis.literals[0], trail.clauses.add(clause) if analysis.level else None)
 
     def _restart_if_due(self) -> None:
         """Clauses are forgotten only at level 0, where none is needed as a reason."""

@@ -9,7 +9,7 @@ from dlx_sudoku.search.algorithms.learning.clauses import Clause
 from dlx_sudoku.search.algorithms.learning.trail import Rival, Trail
 
 
-class Lesson:
+class ConflictAnalysis:
     """What the trail's conflict, which must be above level 0, has to teach.
 
     Attributes:

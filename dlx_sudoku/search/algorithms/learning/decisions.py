@@ -19,7 +19,7 @@ COLOR_BONUS = 4  # A color settles many options at once, so it makes the better 
 STEPS_PER_VARIABLE = 12  # what it costs the core to raise one variable's activity
 
 
-class Choices:
+class Decisions:
     """An item's *trouble* and a variable's *activity* say how much it was in recent conflicts."""
 
     def __init__(self, trail: Trail) -> None:

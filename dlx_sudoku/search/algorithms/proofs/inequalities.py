@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.search.algorithms.proofs.proof import Proof
-from dlx_sudoku.search.engine import compiled, native
+from dlx_sudoku.search.engine import compiled, core
 from dlx_sudoku.search.interface import QUANTUM
 from dlx_sudoku.search.matrix import Matrix
 
@@ -26,7 +26,7 @@ LARGEST_VALUES = 1, 2, 3, 4, 6, 12, 60, 2**12, 2**24  # what the values are scal
 
 def find_inequality(matrix: Matrix, target: "Target | None") -> Iterator[Proof | None]:
     """Yield proofs, which tend to get plainer, and None after each quantum of work."""
-    relaxation = native().Relaxation(compiled(matrix)) if target else Relaxation(matrix)
+    relaxation = core.Relaxation(compiled(matrix)) if target else Relaxation(matrix)
     passes = min(1 + QUANTUM // (len(matrix.items) + matrix.option_count + 1), MOST_PASSES)
     heaviest, values, is_moving = max(matrix.weights, default=1), [0.0] * matrix.item_count, True
     while is_moving:

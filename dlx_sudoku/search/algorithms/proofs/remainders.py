@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.search.algorithms.proofs.proof import Proof
-from dlx_sudoku.search.engine import compiled, native
+from dlx_sudoku.search.engine import compiled, core
 from dlx_sudoku.search.interface import QUANTUM
 from dlx_sudoku.search.matrix import Matrix
 
@@ -31,9 +31,7 @@ def find_remainder(
     """Yield a proof for each modulus that has one, and None after each quantum of work."""
     for modulus in moduli:
         elimination = (
-            native().Elimination(compiled(matrix), modulus)
-            if target
-            else Elimination(matrix, modulus)
+            core.Elimination(compiled(matrix), modulus) if target else Elimination(matrix, modulus)
         )
         while not elimination.advance(elimination.steps + QUANTUM):
             if elimination.stored_values > MOST_STORED_VALUES:

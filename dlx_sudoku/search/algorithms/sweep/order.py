@@ -20,7 +20,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, TypeVar
 
 from dlx_sudoku.search.algorithms.sweep.growth import BIT, TOP, Graph, Order, Rule
-from dlx_sudoku.search.engine import compiled, native
+from dlx_sudoku.search.engine import compiled, core
 from dlx_sudoku.search.matrix import Matrix
 
 if TYPE_CHECKING:
@@ -59,9 +59,7 @@ class OrderSearch:
     ) -> None:
         self._check, is_hub = check, _hubs(matrix)
         self._graph: Graph = (
-            native().Graph(compiled(matrix), sizes, is_hub)
-            if target
-            else Graph(matrix, sizes, is_hub)
+            core.Graph(compiled(matrix), sizes, is_hub) if target else Graph(matrix, sizes, is_hub)
         )
         self._starts = [item for item, flag in enumerate(is_hub) if not flag]
         self._rng, self._flat = random.Random(0), [0] * matrix.item_count

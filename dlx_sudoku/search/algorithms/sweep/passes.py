@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from dlx_sudoku.search.algorithms.sweep import layers
 from dlx_sudoku.search.algorithms.sweep.layers import Layer, Step
 from dlx_sudoku.search.algorithms.sweep.plan import Plan
-from dlx_sudoku.search.engine import native
+from dlx_sudoku.search.engine import core
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
@@ -41,7 +41,7 @@ class Sweep:
 
     def __init__(self, plan: Plan, target: "Target | None", threads: int, max_bytes: int) -> None:
         self.plan, self.max_bytes, self._threads = plan, max_bytes, threads
-        self.engine: Any = native() if target else layers
+        self.engine: Any = core if target else layers
         self._batch = BATCH if target else PYTHON_BATCH
         self.position = self.work = 0
         self.layer = self.lone_state()
