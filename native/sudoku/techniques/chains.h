@@ -93,6 +93,12 @@ class ChainSearch {
     int from, to;
   };
 
+  // Clang 14 cannot compile std::ranges::equal_range against GCC's standard library.
+  static std::span<const Pair> pairs_from(std::span<const Pair> pairs, int joint) {
+    return {std::ranges::lower_bound(pairs, joint, {}, &Pair::from),
+            std::ranges::upper_bound(pairs, joint, {}, &Pair::from)};
+  }
+
   bool share_cell(int one, int other) const { return board_.cell_of[one] == board_.cell_of[other]; }
 
   void find_strong_links() {
@@ -144,7 +150,7 @@ class ChainSearch {
   std::pair<StrongLink, int> next_links(int joint, int end, const JointSets& rest) const {
     for (const StrongLink& link : strong_) {
       if (link.from != joint) continue;
-      for (const auto [from, to] : std::ranges::equal_range(weak_, link.to, {}, &Pair::from)) {
+      for (const auto [from, to] : pairs_from(weak_, link.to)) {
         if (rest.has(to, end)) return {link, to};
       }
     }
@@ -166,8 +172,8 @@ class ChainSearch {
     move.items.push_back(std::ranges::find_if(strong_, is_last)->item);
     move.options.push_back(options_[end]);
     move.surcharge = surcharge(length(move.options) + (is_cycle ? 0 : 2));
-    for (const Pair& one : std::ranges::equal_range(victims_, start, {}, &Pair::from)) {
-      for (const Pair& other : std::ranges::equal_range(victims_, end, {}, &Pair::from)) {
+    for (const Pair& one : pairs_from(victims_, start)) {
+      for (const Pair& other : pairs_from(victims_, end)) {
         if (one.to == other.to) move.ruled_out.push_back(one.to);
       }
     }
