@@ -6,7 +6,9 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
 
+#include <chrono>
 #include <span>
+#include <thread>
 
 #include "search/tally.h"
 
@@ -21,6 +23,25 @@ void bind_sweep(nb::module_& module);
 void bind_sudoku(nb::module_& module);
 void bind_grading(nb::module_& module);
 void bind_text(nb::module_& module);
+
+// Releases the GIL for its lifetime. While Python exits, it ends a daemon thread that asks for the
+// GIL by unwinding its stack, which aborts the process from within C++. So that thread sleeps until
+// the process is gone, as it does by itself from Python 3.14 on.
+class WithoutGil {
+ public:
+  WithoutGil() : state_(PyEval_SaveThread()) {}
+  WithoutGil(const WithoutGil&) = delete;
+  ~WithoutGil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+    }
+  }
+
+ private:
+  PyThreadState* state_;
+};
 
 template <class T = uint8_t>
 std::span<const T> view(const nb::bytes& bytes) {

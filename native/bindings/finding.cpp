@@ -9,7 +9,7 @@ namespace dlx {
 void bind_finding(nb::module_& module) {
   using learning::Learner;
   using Options = const std::vector<int>&;
-  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  const nb::call_guard<WithoutGil> without_gil;
   const nb::keep_alive<1, 2> keeping_matrix;
 
   nb::class_<Learner>(module, "Learner")

@@ -25,7 +25,7 @@ nb::object easiest(const Repertoire& repertoire, const Board& board, const nb::b
   Position position(board, view(cells), view(marks));
   std::optional<Choice> choice;
   {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     Ints unseen;
     choice = repertoire.easiest(position, unseen);
   }
@@ -41,7 +41,7 @@ nb::tuple hardest(const Repertoire& repertoire, const Board& board, const nb::by
   Position position(board, view(cells), view(marks));
   std::optional<int> cost;
   {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     cost = repertoire.hardest(position, most, after(seconds));
   }
   return nb::make_tuple(cost, nb::bytes(position.cells().data(), position.cells().size()),

@@ -35,7 +35,7 @@ nb::tuple to_tuple(const Search::OpenPath& path) {
 nb::object count(Search& search, double seconds, uint64_t enough) {
   Tally tally;
   {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     tally = search.count(seconds, enough);
   }
   return to_int(tally);
@@ -46,7 +46,7 @@ nb::list enumerate(Search& search, const nb::tuple& labels, double seconds, int 
   require(length(labels) == search.matrix().option_count(), "one label an option");
   const Search::Solutions* found = nullptr;
   {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     found = &search.enumerate(seconds, enough, ceiling);
   }
   nb::list solutions;
@@ -118,7 +118,7 @@ void bind_search(nb::module_& module) {
              const Search::Branch branch = search.branch();
              return nb::make_tuple(branch.options, branch.exclusive, branch.solved, branch.depth);
            })
-      .def("lower_bound", &Search::lower_bound, nb::call_guard<nb::gil_scoped_release>())
+      .def("lower_bound", &Search::lower_bound, nb::call_guard<WithoutGil>())
       .def("share", [](Search& search) { return to_list(search.share()); })
       .def("rest", [](const Search& search) { return to_tuple(search.rest()); })
       .def_rw("pause_at", &Search::pause_at)

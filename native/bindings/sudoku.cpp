@@ -39,7 +39,7 @@ nb::tuple solve_sudokus(const Target& target, const nb::bytes& puzzles, int32_t 
   const NewBytes solutions(want_solutions ? cells.size() : 0);
   int done = 0;
   {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     done = target.solve_sudokus({cells.data(), count, limit, after(seconds), found.data(),
                                  want_solutions ? solutions.data : nullptr});
   }
@@ -67,7 +67,7 @@ nb::bytes dig_sudokus(const Target& target, const nb::bytes& grids, const nb::by
   const DigJob job{puzzles.data, count, view(draws).data(), view(partners).data(),
                    view(floors).data()};
   {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     target.dig_sudokus(job);
   }
   return puzzles.object;
@@ -79,7 +79,7 @@ nb::bytes fill_grids(const std::vector<uint64_t>& numbers, const nb::bytes& draw
   const uint8_t* next_draws = view(draws).data();
   size_t filled = 0;
   {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     for (uint64_t number : numbers) {
       if (Filling::fill(number, next_draws, &grids[filled])) filled += kCells;
       next_draws += kCells;
@@ -93,7 +93,7 @@ nb::bytes canonical_sudokus(const nb::bytes& sudokus) {
   sudoku_count(cells);
   const NewBytes least(cells.size());
   {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     Canonical canonical;
     for (size_t start = 0; start < cells.size(); start += kCells) {
       canonical.find(&cells[start], least.data + start);

@@ -11,7 +11,6 @@ namespace dlx {
 namespace {
 
 using namespace sweep;
-using Unlocked = nb::gil_scoped_release;
 using Move = std::tuple<nb::int_, nb::int_, nb::int_>;
 using GaugeFields = std::tuple<int, Word, int64_t, int64_t, int64_t, int64_t>;
 using RuleFields = std::tuple<int, int, std::vector<int>, bool>;
@@ -66,7 +65,7 @@ nb::bytes dump(const Layer& layer) {
 void follow(Layer& layer, const Layer& earlier, const StepFields& fields, size_t begin,
             size_t end) {
   const Step step = to_step(fields, layer.words());
-  const Unlocked unlocked;
+  const WithoutGil unlocked;
   layer.follow(earlier, step, begin, end);
 }
 
@@ -75,7 +74,7 @@ nb::list precede(Layer& layer, const Layer& later, const Layer& reached, const S
   const Step step = to_step(fields, layer.words());
   std::vector<Words> solutions;
   {
-    const Unlocked unlocked;
+    const WithoutGil unlocked;
     solutions = layer.precede(later, reached, step, begin, end);
   }
   nb::list numbers;
@@ -93,7 +92,7 @@ void make_walkers(Walkers* self, int words, int digits, const std::vector<nb::in
 void look_back(Walkers& walkers, const Layer& reached, const StepFields& fields, size_t begin,
                size_t end) {
   const Step step = to_step(fields, walkers.words());
-  const Unlocked unlocked;
+  const WithoutGil unlocked;
   walkers.look_back(reached, step, begin, end);
 }
 
@@ -110,8 +109,8 @@ void bind_sweep(nb::module_& module) {
   nb::class_<Graph>(module, "Graph")
       .def(nb::init<const Matrix&, const std::vector<int>&, std::vector<bool>>(),
            nb::keep_alive<1, 2>())
-      .def("grow", grow, nb::call_guard<Unlocked>())
-      .def("smooth", &Graph::smooth, nb::call_guard<Unlocked>());
+      .def("grow", grow, nb::call_guard<WithoutGil>())
+      .def("smooth", &Graph::smooth, nb::call_guard<WithoutGil>());
   nb::class_<Layer>(module, "Layer")
       .def(nb::init<>())
       .def("reset", &Layer::reset)
@@ -127,7 +126,7 @@ void bind_sweep(nb::module_& module) {
   nb::class_<Walkers>(module, "Walkers")
       .def("__init__", make_walkers)
       .def("look_back", look_back)
-      .def("step_back", &Walkers::step_back, nb::call_guard<Unlocked>())
+      .def("step_back", &Walkers::step_back, nb::call_guard<WithoutGil>())
       .def("paths", &Walkers::paths);
 }
 

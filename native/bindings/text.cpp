@@ -14,7 +14,7 @@ nb::bytes grids_to_text(const nb::bytes& grids, size_t area, const nb::bytes& ga
   require(after_cells.empty() || after_cells.size() == area, "one gap a cell, or none");
   const NewBytes text(cells.size() / area * (area + after_cells.size() + 1));
   {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     write_grids(cells, area, after_cells, blank, text.data);
   }
   return text.object;
@@ -31,7 +31,7 @@ nb::tuple scan(uint8_t size, const nb::bytes& bytes, size_t start, Read read) {
   // A file that has no plain records asks at every line, and should not wait for the GIL each time.
   const plain::Record first = read(text.substr(start), size, cells.get());
   if (first.length > 0) {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     for (plain::Record record = first; record.length > 0 && record.height == first.height;) {
       start += record.length;
       filled += size_t(size) * size;
