@@ -6,10 +6,10 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dlx_sudoku.cli.terminal import Bar
+    from dlx_sudoku.cli.terminal import Bar, Phase
     from dlx_sudoku.search.running.progress import Progress
 
 
@@ -22,14 +22,6 @@ class Status(enum.IntEnum):
     OUT_OF_TIME = 3
     CRASHED = 70
     INTERRUPTED = 130
-
-
-class Phase(NamedTuple):
-    """A row of the timings. `things` is how many things the phase made, if it counts them."""
-
-    name: str
-    seconds: float
-    things: int | None = None
 
 
 class Display:
@@ -106,8 +98,8 @@ class Display:
     def record(self, name: str, seconds: float = 0, count: int | None = None) -> None:
         """Add time to a phase. Phases are shown in the order in which they were first named."""
         with self._adding:
-            before = self._phases.get(name, Phase(name, 0))
-            self._phases[name] = Phase(name, before.seconds + seconds, count)
+            before = self._phases[name][1] if name in self._phases else 0
+            self._phases[name] = name, before + seconds, count
 
     def note(self, note: str) -> None:
         """Keep a remark, such as "seed 7", to show after the timings."""

@@ -9,7 +9,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
-from dlx_sudoku.cli.display import Phase
+Phase = tuple[str, float, int | None]
+"""A row of the timings: a name, the seconds, and how many things it made, if it counts them."""
 
 QUIET_SECONDS = 0.2  # after other output, before the bar comes back
 INSTANT_SECONDS = 3.0  # One answer that comes sooner than this needs no table of timings.
@@ -74,7 +75,7 @@ class Bar:
 
 
 def _timings(phases: Sequence[Phase], seconds: float) -> Table:
-    has_counts = any(phase.things is not None for phase in phases)
+    has_counts = any(count is not None for _, _, count in phases)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="dim")
     for heading in ["phase", *["count"] * has_counts, "seconds"]:
         table.add_column(heading, justify="left" if heading == "phase" else "right")
@@ -85,7 +86,7 @@ def _timings(phases: Sequence[Phase], seconds: float) -> Table:
 
 
 def _rate(things: int, seconds: float) -> str:
-    """So many a second, in integers, since a count can be too large for a float."""
+    """The things per second. It uses integers, since a count can be too large for a float."""
     rate = things * 1000 // max(round(seconds * 1000), 1)
     return f"{_short(rate)}/s" if rate > 0 else ""
 

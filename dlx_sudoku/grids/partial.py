@@ -13,26 +13,11 @@ import math
 import random
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from dlx_sudoku.equivalence.transforms import Transforms, permutation
 from dlx_sudoku.layout import Layout, groups_of
 
 MOST_UNCAGED = 4  # Cages may refute nearly every partial grid, so there should be few to try.
-
-
-class SeedUnit(NamedTuple):
-    """A seed unit.
-
-    Attributes:
-        cells: Its corner, then cells of its top row, then cells of its left column, then the rest.
-        across: How many of those cells of the top row must rise.
-        down: How many of those cells of the left column must rise.
-    """
-
-    cells: list[int]
-    across: int
-    down: int
 
 
 class PartialGrids:
@@ -45,34 +30,31 @@ class PartialGrids:
 
     def __init__(self, layout: Layout, transforms: Transforms, first_digit: int | None) -> None:
         n = layout.size
-        self._digits = list(range(1, n + 1))
+        self._size = n
         self._steps = []
         self.cells: list[int] = []
         self.count = 1
-        for k, unit in enumerate(_seed_units(layout, transforms)):
-            corners = [1] if k else [first_digit] if first_digit else self._digits
-            edge = unit.across + unit.down
+        across, down = _rising(layout, transforms)
+        for k, unit in enumerate(_seed_units(layout, transforms.seed_boxes or 1, across, down)):
+            corners = [1] if k else [first_digit] if first_digit else range(1, n + 1)
+            edge = across + down
             # The first half of the splits are those that give the top row the least digit.
-            splits = math.comb(edge, unit.across) // (2 if k == 0 and transforms.transposes else 1)
-            radices = math.comb(n - 1, edge), splits, math.factorial(n - 1 - edge)
-            self._steps.append((corners, edge, unit.across, *radices))
-            self.cells += unit.cells
+            splits = math.comb(edge, across) // (2 if k == 0 and transforms.transposes else 1)
+            radices = math.comb(n - 1, edge), splits * math.factorial(n - 1 - edge)
+            self._steps.append((corners, edge, across, splits, *radices))
+            self.cells += unit
             self.count *= len(corners) * math.prod(radices)
 
     def digits(self, number: int) -> bytes:
         """The digits of `cells` in one partial grid."""
-        digits = []
-        for corners, edge, across, edges, splits, orders in self._steps:
+        n, digits = self._size, b""
+        for corners, edge, across, splits, edges, orders in self._steps:
             number, corner = divmod(number, len(corners))
             number, edge_rank = divmod(number, edges)
-            number, split_rank = divmod(number, splits)
             number, order_rank = divmod(number, orders)
-            left = self._digits.copy()
-            digits.append(left.pop(corners[corner] - 1))
-            edge_digits = _take(left, edge, edge_rank)
-            digits += _take(edge_digits, across, split_rank)
-            digits += edge_digits + permutation(left, order_rank)
-        return bytes(digits)
+            places = _arrangement(n, edge, across, splits, order_rank)
+            digits += places.translate(_sorted_parts(n, corners[corner], edge, edge_rank))
+        return digits
 
 
 class UncagedPartialGrids:
@@ -115,34 +97,48 @@ def shuffled_numbers(n: int, rng: random.Random) -> Iterator[int]:
             yield mixed
 
 
-def _seed_units(layout: Layout, transforms: Transforms) -> list[SeedUnit]:
+def _rising(layout: Layout, transforms: Transforms) -> tuple[int, int]:
+    """How many cells must rise after a seed unit's corner: in its top row, and its left column."""
+    if layout.box and transforms.seed_boxes:
+        return layout.box[1] - 1, layout.box[0] - 1
+    # The corner's two neighbors are enough to tell a partial grid from its transpose.
+    return int(transforms.transposes), int(transforms.transposes)
+
+
+def _seed_units(layout: Layout, count: int, across: int, down: int) -> Iterator[list[int]]:
+    """The cells of each seed unit: its corner, those that rise across and down, then the rest."""
     n, groups = layout.size, groups_of(layout)
     height, width = layout.box or (0, 0)
-    if transforms.seed_boxes:
-        across, down = width - 1, height - 1
-    else:  # The corner's two neighbors are enough to tell a partial grid from its transpose.
-        across = down = int(transforms.transposes)
-    units = []
-    for k in range(transforms.seed_boxes or 1):
+    for k in range(count):
         corner = k * (height * n + width)
         edge = [*range(corner, corner + across + 1), *range(corner + n, corner + down * n + 1, n)]
         members = (cell for cell in range(n * n) if groups[cell] == groups[corner])
-        units.append(SeedUnit(edge + [cell for cell in members if cell not in edge], across, down))
-    return units
+        yield edge + [cell for cell in members if cell not in edge]
 
 
-def _take(things: list[int], k: int, rank: int) -> list[int]:
-    """Take from a list the k things that have this rank in lexicographic order."""
-    return [things.pop(place) for place in _places(len(things), k, rank)]
+# A seed unit is chosen in two halves. On 9x9 each half has few values, so caches save most work.
 
 
 @lru_cache(maxsize=1024)
-def _places(n: int, k: int, rank: int) -> list[int]:
-    """Where each of those things is, at the time when it is taken from a list of n."""
-    places, place = [], 0
+def _sorted_parts(size: int, corner: int, edge: int, rank: int) -> bytes:
+    """A table for `translate`: the corner's digit, the sorted edge, then the sorted rest."""
+    rest = [digit for digit in range(1, size + 1) if digit != corner]
+    return bytes([corner, *_take(rest, edge, rank), *rest]).ljust(256)
+
+
+@lru_cache(maxsize=1024)
+def _arrangement(size: int, edge: int, across: int, splits: int, rank: int) -> bytes:
+    """For each cell of a seed unit, the place of its digit in the table of `_sorted_parts`."""
+    order_rank, split_rank = divmod(rank, splits)
+    down, rest = list(range(1, edge + 1)), list(range(edge + 1, size))
+    return bytes([0, *_take(down, across, split_rank), *down, *permutation(rest, order_rank)])
+
+
+def _take(things: list[int], k: int, rank: int) -> list[int]:
+    """Remove from a list the k things that have this rank in lexicographic order."""
+    taken, place = [], 0
     for left in range(k, 0, -1):
-        while rank >= (with_it := math.comb(n - place - 1, left - 1)):
+        while rank >= (with_it := math.comb(len(things) - place - 1, left - 1)):
             rank, place = rank - with_it, place + 1
-        places.append(place)
-        n -= 1
-    return places
+        taken.append(things.pop(place))
+    return taken

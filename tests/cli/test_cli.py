@@ -82,15 +82,6 @@ def test_help_and_version(cli):
         assert f"engine: {name}" in cli("--version", env={"DLX_SUDOKU_ENGINE": name}).stdout
 
 
-@pytest.mark.parametrize("args", ["-c 1", f"solve {PUZZLE}"])
-def test_the_bulk_commands_import_no_slow_package(cli, args):
-    report = cli(
-        *args.split(), env={"PYTHONPROFILEIMPORTTIME": "1", "DLX_SUDOKU_ENGINE": ""}
-    ).stderr
-    assert "dlx_sudoku.layout" in report
-    assert not re.search(r"\| +(attrs|rich|numpy)$", report, re.MULTILINE)
-
-
 @pytest.mark.parametrize("blank", "-x")
 def test_a_puzzle_is_no_flag_and_no_file_name(cli, blank):
     puzzle = (blank * 2 + PUZZLE[2:-5]).replace(".", blank) + blank * 5

@@ -15,7 +15,7 @@ from dlx_sudoku.layout import Layout, alphabet_of
 from dlx_sudoku.search.running.job import Deadline
 
 COURSE_DIGIT = 7
-CHUNK = 1 << 18  # Writing this many cells at once takes few calls, and stays within the cache.
+CHUNK = 1 << 17  # Writing this many cells at once takes few calls, and stays within the cache.
 
 
 def add_arguments(parser: ArgumentParser) -> None:
