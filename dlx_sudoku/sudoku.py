@@ -2,8 +2,8 @@
 
 To fill a grid is to choose options "digit d in row r, column c" so that every cell has one digit,
 and every unit (a row, a column or a box) has each digit once. For the classic layout that is
-81 + 27 * 9 = 324 items, and 729 options of four items each. `model_of` builds that model.
-`layout/__init__.py` has the glossary.
+81 + 27 * 9 = 324 items, and 729 options of four items each. `constraint_model_of` builds
+that model. `layout/__init__.py` has the glossary.
 """
 
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,14 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, Protocol
 
 from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
-from dlx_sudoku.layout import CLASSIC, Layout, alphabet_of, check_layout, constraints_of
+from dlx_sudoku.layout import (
+    CLASSIC,
+    Layout,
+    alphabet_of,
+    automata_of,
+    check_layout,
+    constraints_of,
+)
 from dlx_sudoku.layout.cages import digit_sets
 from dlx_sudoku.layout.cells import read_numbers, read_text
 from dlx_sudoku.layout.marks import (
@@ -29,7 +36,7 @@ from dlx_sudoku.search.interface import NO_LIMIT
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.running.finder import MOST_LISTED
 from dlx_sudoku.search.running.job import Deadline, Job, ProgressCallback
-from dlx_sudoku.solving.cells import count_cells, solve_cells, why_unsolvable
+from dlx_sudoku.solving.cells import count_cells, solve_cells
 from dlx_sudoku.solving.lemmas import with_lemmas
 from dlx_sudoku.solving.matrix import Item, Label, Model, SudokuMatrix
 
@@ -42,8 +49,8 @@ if TYPE_CHECKING:
 HEAD_START = 0.1  # A count that takes more seconds than this is worth threads and a memo.
 
 
-def model_of(layout: Layout) -> Model:
-    """The exact-cover model of a layout's empty grid."""
+def constraint_model_of(layout: Layout) -> Model:
+    """The exact-cover model of a layout's empty grid, but for the automata of its rules."""
     n = layout.size
     places, digits = list(product(range(n), repeat=2)), range(1, n + 1)
 
@@ -76,10 +83,25 @@ def model_of(layout: Layout) -> Model:
     return options, primary, secondary
 
 
+def model_of(layout: Layout) -> Model:
+    """The whole model, in which the options of any automata come last."""
+    model = constraint_model_of(layout)
+    if automata_of(layout):
+        from dlx_sudoku.solving.compiler import add_automata
+
+        add_automata(layout, model)
+    return model
+
+
 @lru_cache(maxsize=8)
 def matrix_of(layout: Layout) -> SudokuMatrix:
     """A layout's model in the form that the solvers take, with numbers in place of names."""
     return SudokuMatrix(layout, model_of)
+
+
+def constraint_matrix_of(layout: Layout) -> SudokuMatrix:
+    """Like `matrix_of`, but without automata. Each option is a digit in a cell or a cage's set."""
+    return SudokuMatrix(layout, constraint_model_of) if automata_of(layout) else matrix_of(layout)
 
 
 class _Step(Protocol):
@@ -225,11 +247,13 @@ class Sudoku:
         found = self._searched().solutions(
             limit, timeout=timeout, workers=workers, progress=progress, engine=engine
         )
-        area = self.layout.area  # The labels of the cells come before those of any cages.
+        area = self.layout.area  # The labels of the cells come before those of any rules.
         return (from_cells(bytes(label[2] for label in s[:area]), self.layout) for s in found)
 
     def explain(self, *, timeout: float | None = None, engine: Engine = "auto") -> str | None:
         """Return None if there is a solution, and otherwise a sentence that names any clash."""
+        from dlx_sudoku.solving.faults import why_unsolvable
+
         solvable = self.solve(timeout=timeout, engine=engine)
         return None if solvable else why_unsolvable(self.layout, self.cells, self._marks)
 
@@ -262,7 +286,7 @@ class Sudoku:
     def shuffled(self, *, seed: int | None = None) -> "Sudoku":
         """Return a random equivalent sudoku, with the same layout.
 
-        Its digits are renamed, unless there are cages. With plain boxes, its bands, stacks, rows
+        Its digits are renamed, unless a rule depends on their values. With plain boxes, its bands, stacks, rows
         and columns are reordered too. It is also turned or flipped in a way that keeps the rules.
         """
         from dlx_sudoku.equivalence.symmetries import shuffle
@@ -281,16 +305,17 @@ class Sudoku:
         """
         from dlx_sudoku.search.seeds import seeded
         from dlx_sudoku.solving.digging import Dig, dig_puzzles
+        from dlx_sudoku.solving.faults import why_unsolvable
 
         layout, marks = self.layout, self._marks
-        rules, target, deadline = matrix_of(layout), target_for(engine), Deadline(timeout)
-        (count,) = count_cells(rules, self.cells, 2, target, deadline, marks)
+        matrix, target, deadline = matrix_of(layout), target_for(engine), Deadline(timeout)
+        (count,) = count_cells(matrix, self.cells, 2, target, deadline, marks)
         if count != 1:
             many = "it has more than one solution"
             why = many if count else why_unsolvable(layout, self.cells, marks)
             raise InputError(f"only a puzzle with one solution can be minimized: {why}")
         draws = seeded(seed, "digging").randbytes(2 * layout.area)
-        (cells,) = dig_puzzles(rules, Dig(self.cells, draws, [0], marks=marks), target, deadline)
+        (cells,) = dig_puzzles(matrix, Dig(self.cells, draws, [0], marks=marks), target, deadline)
         return from_cells(cells, layout, reopened(layout, marks, self.cells, cells))
 
     # The exact-cover problem

@@ -1,11 +1,13 @@
 """Pictures of grids, for SVG, PDF and the terminal. Drawing knows nothing of sudoku or tiling.
 
-A model describes what it wants shown as a `Picture` of tiles (`pictures.py`). For paper, a picture
-becomes a `Figure` of polygons, lines and labels (`figures.py`), which `pages.py` arranges on pages.
-For a terminal, `terminal.py` draws the same picture with characters.
+A model describes what it wants shown as a `Picture` of tiles (`pictures.py`, `tiles.py`),
+perhaps with lines and dots on them (`sketches.py`). For paper, a picture becomes a `Figure` of
+polygons, lines and labels (`figures.py`), which `pages.py` arranges on pages. For a terminal,
+`terminal.py` draws the same picture with characters.
 """
 
 from dlx_sudoku.drawing.pages import sheet
-from dlx_sudoku.drawing.pictures import Note, Picture, Tile
+from dlx_sudoku.drawing.pictures import Picture
+from dlx_sudoku.drawing.tiles import Note, Tile
 
 __all__ = ["Note", "Picture", "Tile", "sheet"]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from dlx_sudoku.drawing.figures import (
     DIGIT_WIDTH,
@@ -20,52 +20,20 @@ from dlx_sudoku.drawing.figures import (
     rectangle,
     svg_document,
 )
+from dlx_sudoku.drawing.tiles import SIDE, Note, Place, Tile
 
 if TYPE_CHECKING:
+    from dlx_sudoku.drawing.sketches import Sketch
     from dlx_sudoku.drawing.terminal import Fitted
 
-Place = tuple[int, int]  # A row and a column of the picture as text, both from 0.
 Outline = Callable[[int, int], Sequence[Point]]  # The corners of the tile at a row and a column.
 
 # Lengths are in the units of a figure, which are pixels when a picture is an SVG document.
-SIDE = 36  # The side of a square tile.
 MARGIN = 4  # The space around a picture.
 CAGE_INSET = 3  # The distance from a cage's dashed line to the edge of its tiles.
 TOTAL_SIZE = 10  # The font size of a cage's total.
 CAPTION_SIZE = 12
 FILLED_IN, RULING = "#1f5fbf", "#8c8c8c"
-
-
-class Note(NamedTuple):
-    """A pencil mark. `color` highlights it, and `struck` crosses it out."""
-
-    text: str
-    color: str | None = None
-    struck: bool = False
-
-
-class Tile(NamedTuple):
-    """One cell of a picture.
-
-    Attributes:
-        text: What stands in the middle of the tile.
-        group: A border runs between tiles of different groups.
-        fill: The color of the background.
-        given: False for text that a solver has filled in, which gets another color.
-        cage: A dashed line runs around the square tiles of one cage.
-        total: Small text for the top left corner.
-        tag: Small text for the bottom right corner.
-        notes: Pencil marks. Each has a fixed spot, so a missing one is a Note without text.
-    """
-
-    text: str
-    group: Hashable
-    fill: str | None = None
-    given: bool = True
-    cage: int | None = None
-    total: str = ""
-    tag: str = ""
-    notes: Sequence[Note] = ()
 
 
 def square(row: int, column: int) -> list[Point]:
@@ -82,6 +50,8 @@ class Picture:
         ruled: Whether this is a grid to write in, with large text and thin lines between tiles.
         stride: How many columns of places a tile takes. Staggered rows, as of hexagons, need 2.
         legend: A sentence to print under the picture on a page, such as a variant's rules.
+        sketch: Lines, dots and clues to draw with the tiles on paper.
+        key: Sentences that a terminal prints under the tiles, in place of the sketch.
     """
 
     def __init__(
@@ -92,9 +62,11 @@ class Picture:
         ruled: bool = False,
         stride: int = 1,
         legend: str = "",
+        sketch: "Sketch | None" = None,
+        key: Sequence[str] = (),
     ) -> None:
         self.tiles, self.stride, self.legend = tiles, stride, legend
-        self._outline, self._ruled = outline, ruled
+        self._outline, self._ruled, self._sketch, self._key = outline, ruled, sketch, key
         self.height = 1 + max((row for row, _ in tiles), default=0)
         self.width = 1 + max((column for _, column in tiles), default=0)
 
@@ -102,13 +74,13 @@ class Picture:
         """Draw square tiles for a terminal, with lines for the borders."""
         from dlx_sudoku.drawing.terminal import boxed
 
-        return boxed(self)
+        return boxed(self.tiles, self._key)
 
     def colored(self) -> "Fitted":
         """Draw the tiles for a terminal, as blocks of color."""
         from dlx_sudoku.drawing.terminal import colored
 
-        return colored(self)
+        return colored(self.tiles, self.stride)
 
     def svg(self, caption: str = "") -> str:
         """Draw the picture as an SVG document, with the caption and the legend under it."""
@@ -124,6 +96,7 @@ class Picture:
             Area(shapes[place], tile.fill) for place, tile in self.tiles.items() if tile.fill
         ]
         rulings, borders = self._edges(shapes)
+        marks += self._sketch.under if self._sketch else []
         marks += [
             Lines(rulings if self._ruled else [], 0.7, RULING),
             Lines(list(self._cage_lines()), 0.8, dash=2.5),
@@ -132,6 +105,9 @@ class Picture:
             x, y = (fmean(values) for values in zip(*shapes[place], strict=True))
             marks += self._writing(tile, x, y)
         marks.append(Lines(borders, 2.6))
+        if self._sketch:
+            marks += self._sketch.over
+            shapes |= {place: _scaled(square(*place)) for place in self._sketch.beyond}
         xs, ys = zip(*(corner for shape in shapes.values() for corner in shape), strict=True)
         width, height = max(xs) - min(xs), max(ys) - min(ys)
         inner = Inset(Figure(width, height, marks), MARGIN - min(xs), MARGIN - min(ys), 1)

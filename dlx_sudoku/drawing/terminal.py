@@ -1,8 +1,7 @@
 """Pictures for a terminal. This module imports rich, so it is imported only to draw."""
 
 import math
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions
@@ -11,9 +10,7 @@ from rich.segment import Segment
 from rich.text import Text
 
 from dlx_sudoku.drawing.figures import INK
-
-if TYPE_CHECKING:
-    from dlx_sudoku.drawing.pictures import Picture, Place, Tile
+from dlx_sudoku.drawing.tiles import Place, Tile
 
 # The kinds of edge between two tiles, and the characters that draw each across and down.
 OPEN, SOLID, DASHED, DOTTED = range(4)
@@ -25,23 +22,25 @@ JUNCTIONS = " ╶╴─╷┌┐┬╵└┘┴│├┤┼"
 class Fitted:
     """Lines of text that rich prints without wrapping them, however narrow the terminal is.
 
-    `draw(gap)` returns the lines, with so many spaces between tiles. If they are too wide with a
+    `draw(gap)` returns the lines, with `gap` spaces between tiles. If they are too wide with a
     gap of 1, they are drawn without one. If that is too wide as well, they are cut into strips,
-    which are printed one under another.
+    which are printed one under another. The sentences of `key` follow, and those do wrap.
     """
 
-    def __init__(self, draw: Callable[[int], list[Text]]) -> None:
-        self._draw = draw
+    def __init__(self, draw: Callable[[int], list[Text]], key: Sequence[str] = ()) -> None:
+        self._draw, self._key = draw, key
 
     @property
     def plain(self) -> str:
         """The text at full width, without styles."""
-        return "\n".join(line.plain.rstrip() for line in self._draw(1))
+        return "\n".join([*(line.plain.rstrip() for line in self._draw(1)), *self._key])
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
         return Measurement(_width(self._draw(0)), _width(self._draw(1)))
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+    def __rich_console__(
+        self, console: Console, options: ConsoleOptions
+    ) -> Iterator[Segment | Text]:
         lines, room = self._draw(1), options.max_width
         if _width(lines) > room:
             lines = self._draw(0)
@@ -53,40 +52,40 @@ class Fitted:
             for row in rows:
                 yield from row[strip] if strip < len(row) else ()
                 yield Segment.line()
+        yield from map(Text, self._key)
 
 
-def colored(picture: "Picture") -> Fitted:
+def colored(tiles: Mapping[Place, Tile], stride: int) -> Fitted:
     """Draw the tiles as blocks of color."""
-    tiles = picture.tiles
     width = max(cell_len(tile.text) for tile in tiles.values())
 
     def draw(gap: int) -> list[Text]:
-        lines = [Text() for _ in range(picture.height)]
+        lines = [Text() for _ in range(_extent(tiles)[0])]
         least = width + (gap or width > 1)  # Texts of several characters must not touch.
-        step = math.ceil(least / picture.stride)
+        step = math.ceil(least / stride)
         for (r, c), tile in sorted(tiles.items()):
             lines[r].pad_right(c * step - lines[r].cell_len)
             style = f"{INK} on {tile.fill}" if tile.fill else "dim"
-            lines[r].append(tile.text.rjust(width) + " " * (step * picture.stride - width), style)
+            lines[r].append(tile.text.rjust(width) + " " * (step * stride - width), style)
         return lines
 
     return Fitted(draw)
 
 
-def boxed(picture: "Picture") -> Fitted:
+def boxed(tiles: Mapping[Place, Tile], key: Sequence[str]) -> Fitted:
     """Draw square tiles with lines between their groups."""
-    return Fitted(_Boxes(picture).draw)
+    return Fitted(_Boxes(tiles).draw, key)
 
 
 class _Boxes:
     """A boxed grid. A line of edges is left out if none of its edges is drawn."""
 
-    def __init__(self, picture: "Picture") -> None:
-        self._tiles = tiles = picture.tiles
-        self._rows, self._columns = range(picture.height + 1), range(picture.width + 1)
+    def __init__(self, tiles: Mapping[Place, Tile]) -> None:
+        self._tiles = tiles
+        self._rows, self._columns = (range(length + 1) for length in _extent(tiles))
         self._texts = {place: _writing(tile) for place, tile in tiles.items()}
         self._walls = [any(self._left_of(r, c) for r in self._rows) for c in self._columns]
-        self._widths = [0] * picture.width
+        self._widths = [0] * self._columns[-1]
         for (r, c), text in self._texts.items():
             self._widths[c] = max(self._widths[c], text.cell_len, len(tiles[r, c].total))
         self._has_notes = any(tile.notes for tile in tiles.values())
@@ -100,7 +99,7 @@ class _Boxes:
                 lines.append(self._row(r, gap))
         return lines
 
-    def _edge(self, one: "Place", other: "Place") -> int:
+    def _edge(self, one: Place, other: Place) -> int:
         """A border is solid, and a cage's is dashed. A border that a cage crosses is dotted."""
         a, b = self._tiles.get(one), self._tiles.get(other)
         if a is None or b is None:
@@ -145,9 +144,10 @@ class _Boxes:
         return line
 
 
-def _writing(tile: "Tile") -> Text:
+def _writing(tile: Tile) -> Text:
     """Return a tile's text or pencil marks. Shading is underlined, to show without color too."""
-    shading = f" underline {INK} on {tile.fill}" if tile.fill else ""
+    fill = tile.tint or tile.fill
+    shading = f" underline {INK} on {fill}" if fill else ""
     if tile.text:
         return Text().append(tile.text, ("bold" if tile.given else "cyan") + shading)
     text = Text()
@@ -155,6 +155,11 @@ def _writing(tile: "Tile") -> Text:
         style = f"{INK} on {note.color}" if note.color else "dim" + shading
         text.append(note.text, style + " strike" * note.struck)
     return text or text.append(".", "dim" + shading)
+
+
+def _extent(tiles: Mapping[Place, Tile]) -> tuple[int, int]:
+    """The numbers of rows and columns."""
+    return 1 + max(row for row, _ in tiles), 1 + max(column for _, column in tiles)
 
 
 def _width(lines: list[Text]) -> int:

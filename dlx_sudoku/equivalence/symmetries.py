@@ -1,4 +1,4 @@
-"""Which ways of moving cells keep a layout's rules, judged by its list of constraints.
+"""Which ways of moving cells keep a layout's rules, judged by its constraints and automata.
 
 A *move* lists, for each cell, the cell that it takes its digit from.
 """
@@ -8,17 +8,24 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
 
-from dlx_sudoku.layout import Layout, constraints_of, has_totals
+from dlx_sudoku.layout import Layout, automata_of, can_rename, constraints_of
 
 Move = tuple[int, ...]
 
 
 def keeps_rules(layout: Layout, move: Move) -> bool:
-    """Whether a move takes every constraint to one with the same total."""
+    """Whether a move takes every constraint and every automaton to one of the same kind.
+
+    It may miss that a move keeps a rule whose cells it reorders, which only wastes the move.
+    """
     constraints = _constraint_set(layout)
+    automata = {(a.layers, a.cells) for a in automata_of(layout)}
+    automata |= {(a.layers, a.cells[::-1]) for a in automata_of(layout) if a.reversible}
     return all(
         (total, frozenset(map(move.__getitem__, cells))) in constraints
         for total, cells in constraints
+    ) and all(
+        (layers, tuple(map(move.__getitem__, cells))) in automata for layers, cells in automata
     )
 
 
@@ -33,12 +40,13 @@ def transposition(size: int) -> Move:
 
 
 def lines_are_free(layout: Layout) -> bool:
-    """Whether the constraints are just rows, columns and boxes.
+    """Whether the rules are just rows, columns and boxes.
 
     Then the rows of a band can be put in any order, and so can the bands; and likewise the columns
     and their stacks.
     """
-    return layout.box is not None and len(_constraint_set(layout)) == 3 * layout.size
+    is_plain = layout.box is not None and not automata_of(layout)
+    return is_plain and len(_constraint_set(layout)) == 3 * layout.size
 
 
 @lru_cache(maxsize=8)
@@ -53,7 +61,7 @@ def shuffle(layout: Layout, cells: bytes, marks: bytes, rng: random.Random) -> t
         rows, columns = (_line_order(n, thickness, rng) for thickness in layout.box)
         move = tuple(move[cell] for cell in reordering(rows, columns))
     sources = list(range(1, n + 1))  # For each new digit, the digit that it replaces.
-    if not has_totals(layout):
+    if can_rename(layout):
         rng.shuffle(sources)
     renamed = cells.translate(bytes.maketrans(bytes(sources), bytes(sorted(sources))))
     moved_marks = marks and bytes(marks[cell * n + digit - 1] for cell in move for digit in sources)

@@ -5,16 +5,17 @@ freely. A *transform* reorders the rows within their bands and the columns withi
 keeping the top-left cell, and transposes if boxes are square. It maps seed units to seed units,
 and any transform but the identity moves a cell of one.
 
-A layout has only the transforms that map its constraints onto themselves. If its lines cannot be
+A layout has only the transforms that map its rules onto themselves. If its lines cannot be
 reordered, as in every variant, its one seed unit is the first box or region.
 """
 
 import math
+import sys
 from array import array
 from functools import lru_cache
 
 from dlx_sudoku.equivalence.symmetries import keeps_rules, lines_are_free, transposition
-from dlx_sudoku.layout import Layout, has_totals
+from dlx_sudoku.layout import Layout, can_rename
 from dlx_sudoku.search.engine import core, default_target
 
 COPIES_AT_ONCE = 2048
@@ -32,8 +33,8 @@ class Transforms:
     def __init__(self, layout: Layout) -> None:
         self._size = layout.size
         height, width = layout.box or (0, 0)
-        # With totals, the partial grids have no normal form that could tell a transpose.
-        square = height == width > 0 and not has_totals(layout)
+        # The normal form that tells a partial grid from its transpose needs digits to be renamed.
+        square = height == width > 0 and can_rename(layout)
         self.transposes = square and keeps_rules(layout, transposition(layout.size))
         self.seed_boxes = min(height, width) if lines_are_free(layout) else 0
         self._bands = self._movable_lines(height)
@@ -52,8 +53,7 @@ class Transforms:
     def apply(self, grid: bytes, number: int) -> bytes:
         """A grid under one transform."""
         columns, rows = divmod(number, self._row_orders)
-        plan = array("H", self._rows(rows)).tobytes()
-        return copy_grid(grid, self._size, self._sources(columns), plan)
+        return copy_grid(grid, self._size, self._sources(columns), self._rows(rows))
 
     def copies(self, grid: bytes, start: int, stop: int) -> bytes:
         """The copies of a grid numbered from `start` up to `stop`, at most COPIES_AT_ONCE.
@@ -72,8 +72,8 @@ class Transforms:
             order[lines.start : lines.stop] = permutation(list(lines), rank)
         return order
 
-    def _find_rows(self, number: int) -> list[int]:
-        return self._reordered(self._bands, number)
+    def _find_rows(self, number: int) -> bytes:
+        return array("H", self._reordered(self._bands, number)).tobytes()
 
     def _find_sources(self, number: int) -> bytes:
         """Where each cell comes from, when the columns are reordered and perhaps transposed."""
@@ -84,13 +84,14 @@ class Transforms:
 
     def _find_recipe(self, start: int, stop: int) -> tuple[bytes, bytes]:
         """The arguments of `copy_grid` that make these copies."""
-        first_rows: dict[int, int] = {}
-        plan = array("H")
-        for k in range(start, stop):
-            columns, rows = divmod(k * self._stride % self.count, self._row_orders)
-            first = first_rows.setdefault(columns, len(first_rows) * self._size)
-            plan.extend([first + row for row in self._rows(rows)])
-        return b"".join(map(self._sources, first_rows)), plan.tobytes()
+        n, numbers = self._size, [k * self._stride % self.count for k in range(start, stop)]
+        columns = [number // self._row_orders for number in numbers]
+        firsts = {c: array("H", [k * n] * n) for k, c in enumerate(dict.fromkeys(columns))}
+        rows = b"".join([self._rows(number % self._row_orders) for number in numbers])
+        offsets = b"".join(map(firsts.__getitem__, columns))
+        # No sum overflows its 16 bits, so one addition of long integers adds all the offsets.
+        plan = int.from_bytes(rows, sys.byteorder) + int.from_bytes(offsets, sys.byteorder)
+        return b"".join(map(self._sources, firsts)), plan.to_bytes(len(rows), sys.byteorder)
 
 
 def permutation(things: list[int], rank: int) -> list[int]:

@@ -7,18 +7,19 @@
 - The *peers* of a cell are the other cells of its constraints.
 - *Cells* in the plural, as `bytes`, are the digits of one or more grids, with 0 for a blank.
 
-A variant is only a longer list of constraints. `units.py` has those of every sudoku, and
-`variants.py` the table of all others.
+`units.py` has the constraints of every sudoku. Each further *rule* (`rule.py`, `rules/`) adds
+constraints, *automata* (`automata.py`) or both, and the rest of the library sees only those two.
 """
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.errors import InputError, flag, whole_number
-from dlx_sudoku.layout.cages import Cage, Places
+from dlx_sudoku.layout.cages import Cage, Places, listed, read_cages, read_groups
 from dlx_sudoku.layout.symbols import SYMBOLS, Alphabet, check_symbols
 from dlx_sudoku.layout.units import (
     Constraint,
@@ -30,9 +31,12 @@ from dlx_sudoku.layout.units import (
     place_name,
     read_box,
     read_regions,
-    unit_name,
 )
 from dlx_sudoku.layout.variants import VARIANTS
+
+if TYPE_CHECKING:  # A layout without rules starts sooner without these.
+    from dlx_sudoku.layout.automata import Automaton
+    from dlx_sudoku.layout.rule import Frame, Rule
 
 SMALLEST, LARGEST = 4, 25
 ARGUMENTS = "size", "box", "symbols", "regions", *(variant.argument for variant in VARIANTS)
@@ -60,9 +64,13 @@ class Layout:
             second row and column, and lie one line apart; a 9x9 grid has four.
         anti_knight: Whether cells that are a knight's move apart must differ.
         anti_king: Whether cells that touch at a corner must differ.
+        disjoint: Whether cells that are in the same place of their boxes must differ.
+        nonconsecutive: Whether cells that share a side must not be consecutive, unless a dot among
+            the `rules` joins them.
         groups: Further sets of cells in which no digit repeats. A cell is `(row, column)`, from 0.
         cages: For a killer, `(total, cells)` pairs. The digits in a cage differ and add up to its
             total. Cages may not overlap, and need not cover the grid.
+        rules: Thermometers, arrows, dots and the rest, from `dlx_sudoku.rules`.
     """
 
     size: int
@@ -73,9 +81,15 @@ class Layout:
     windoku: bool
     anti_knight: bool
     anti_king: bool
+    disjoint: bool
+    nonconsecutive: bool
     groups: tuple[Places, ...]
     cages: tuple[Cage, ...]
+    rules: tuple["Rule", ...]
+    _frame: "Frame | None" = None
     _constraints: tuple[Constraint, ...]
+    _origins: dict[Unit, tuple["Rule", Places]]
+    _automata: tuple["Automaton", ...] = ()
 
     def __init__(
         self,
@@ -88,18 +102,31 @@ class Layout:
         windoku: bool = False,
         anti_knight: bool = False,
         anti_king: bool = False,
+        disjoint: bool = False,
+        nonconsecutive: bool = False,
         groups: Iterable[Iterable[tuple[int, int]]] | None = None,
         cages: Iterable[tuple[int, Iterable[tuple[int, int]]]] | None = None,
+        rules: Iterable["Rule"] | None = None,
     ) -> None:
         given, values = locals(), vars(self)
-        values.update(_frame(size, box, symbols, regions))
-        for variant in VARIANTS:
-            value = given[variant.argument]
-            if variant.read:
-                values[variant.argument] = () if value is None else variant.read(value, self.size)
-            else:
-                values[variant.argument] = flag(value, variant.argument)
-        values["_constraints"] = tuple(self._list_constraints())
+        values.update(_basics(size, box, symbols, regions), groups=(), cages=(), rules=())
+        values.update(
+            {v.argument: flag(given[v.argument], v.argument) for v in VARIANTS if v.is_flag}
+        )
+        if rules is not None:
+            from dlx_sudoku.layout.rules import read_rules, split_cages
+
+            more, values["rules"] = split_cages(read_rules(rules))
+            if more:
+                cages = [*listed(() if cages is None else cages, "cages", "a list"), *more]
+        if groups is not None:
+            values["groups"] = read_groups(groups, self.size)
+        if cages is not None:
+            values["cages"] = read_cages(cages, self.size)
+        units = basic_units(self.size, "box" if self.box else "region", self._groups)
+        values.update(_constraints=tuple(units), _origins={})
+        if any(values[variant.argument] for variant in VARIANTS):
+            self._apply_rules()
 
     def __setattr__(self, name: str, value: Any = None) -> None:
         raise AttributeError("a Layout cannot be changed")
@@ -128,7 +155,7 @@ class Layout:
         """The cells of each set that holds every digit once, numbered row by row from 0.
 
         A unit is named `(kind, number)`, where the number is from 0 and the kind is "row",
-        "column", "box", "region", "diagonal", "window" or "group".
+        "column", "box", "region", "diagonal", "window", "group", or that of another rule.
         """
         return MappingProxyType(
             {
@@ -138,14 +165,27 @@ class Layout:
             }
         )
 
-    def _list_constraints(self) -> Iterator[Constraint]:
-        n = self.size
-        yield from basic_units(n, "box" if self.box else "region", self._groups)
-        for variant in VARIANTS:
-            if getattr(self, variant.argument):
-                for number, (total, places) in enumerate(variant.shapes(self)):
-                    cells = tuple(row * n + column for row, column in places)
-                    yield Constraint(variant.kind, number, cells, total)
+    def _apply_rules(self) -> None:
+        """Add the constraints and automata of every rule."""
+        from dlx_sudoku.layout.rule import Frame, numbered
+        from dlx_sudoku.layout.rules import rules_from
+
+        frame = Frame(self.size, self.box, self._groups, rules_from(vars(self)))
+        constraints, counts = list(self._constraints), Counter[str]()
+        for rule in frame.rules:
+            for cells, total in rule.distinct(frame):
+                places, number = tuple(cells), counts[rule.kind]
+                members = sorted(numbered(frame, places, rule))
+                if len(members) > self.size:
+                    raise InputError(
+                        f"{rule.name(places)} has {len(members)} cells, "
+                        f"but can have {self.size} at most: no digit may repeat"
+                    )
+                counts[rule.kind] += 1
+                self._origins[rule.kind, number] = rule, places
+                constraints.append(Constraint(rule.kind, number, tuple(members), total))
+        automata = tuple(part for rule in frame.rules for part in rule.automata(frame))
+        vars(self).update(_frame=frame, _constraints=tuple(constraints), _automata=automata)
 
     @cached_property
     def _values(self) -> tuple[Any, ...]:
@@ -172,7 +212,7 @@ class Layout:
         return Alphabet(self.symbols)
 
 
-def _frame(size: Any, box: Any, symbols: Any, regions: Any) -> dict[str, Any]:
+def _basics(size: Any, box: Any, symbols: Any, regions: Any) -> dict[str, Any]:
     """The first four arguments of a Layout, checked and with their defaults filled in."""
     if box is not None and regions is not None:
         raise InputError("a layout has boxes or regions, not both")
@@ -206,8 +246,24 @@ def replaced(layout: Layout, **changes: Any) -> Layout:
 
 
 def constraints_of(layout: Layout) -> tuple[Constraint, ...]:
-    """All the rules: rows, columns, boxes or regions, and then those of each variant."""
+    """The constraints: rows, columns, boxes or regions, and then those of each rule."""
     return layout._constraints
+
+
+def automata_of(layout: Layout) -> tuple["Automaton", ...]:
+    """The automata of all the rules."""
+    return layout._automata
+
+
+def frame_of(layout: Layout) -> "Frame | None":
+    """The rules beyond rows, columns and boxes, in their frame; or None if there are none."""
+    return layout._frame
+
+
+def rules_in_words(layout: Layout) -> list[str]:
+    """A clause for each kind of rule beyond rows, columns and boxes."""
+    frame = layout._frame
+    return list(dict.fromkeys(rule.in_words(frame) for rule in frame.rules)) if frame else []
 
 
 def peers_of(layout: Layout) -> tuple[frozenset[int], ...]:
@@ -232,13 +288,28 @@ def split_cells(cells: bytes, layout: Layout) -> Iterator[bytes]:
 
 
 def is_classic(layout: Layout) -> bool:
-    """Whether the constraints are exactly those of the 9x9 sudoku, whatever the symbols."""
-    return layout is CLASSIC or layout._constraints == CLASSIC._constraints
+    """Whether the rules are exactly those of the 9x9 sudoku, whatever the symbols."""
+    return layout is CLASSIC or (
+        layout._constraints == CLASSIC._constraints and not layout._automata
+    )
+
+
+def can_rename(layout: Layout) -> bool:
+    """Whether renaming the digits of a grid gives another grid of the layout."""
+    return layout._frame is None or all(rule.survives_renaming for rule in layout._frame.rules)
 
 
 def has_totals(layout: Layout) -> bool:
-    """Whether some constraint has a total, so that the digits cannot be renamed."""
-    return any(constraint.total is not None for constraint in layout._constraints)
+    """Whether the digits cannot be renamed."""
+    return not can_rename(layout)
+
+
+def ruled_cells(layout: Layout) -> set[int]:
+    """The cells that are in a cage with a total, or that an automaton reads."""
+    cages = (constraint for constraint in layout._constraints if constraint.total is not None)
+    return {cell for cage in cages for cell in cage.cells}.union(
+        *(a.cells for a in layout._automata)
+    )
 
 
 def uses_digits(layout: Layout) -> bool:
@@ -259,13 +330,13 @@ def cell_name(layout: Layout, cell: int) -> str:
 
 
 def constraint_name(layout: Layout, kind: str, number: int) -> str:
-    """A name such as "box 6" or "the cage at r1c1", which counts from 1."""
-    pattern = next((variant.name for variant in VARIANTS if variant.kind == kind), None)
-    if pattern is None:
-        return unit_name((kind, number))
-    cells = next(c.cells for c in layout._constraints if c.kind == kind and c.number == number)
-    first, last = cell_name(layout, cells[0]), cell_name(layout, cells[-1])
-    return pattern.format(kind=kind, number=number + 1, first=first, last=last)
+    """A name such as "box 6", which counts from 1. One that no picture numbers names a cell."""
+    if (kind, number) in layout._origins:
+        rule, places = layout._origins[kind, number]
+        return rule.name(places)
+    if kind == "region":
+        return f"the region at {cell_name(layout, layout.units[kind, number][0])}"
+    return f"{kind} {number + 1}"
 
 
 CLASSIC = Layout()

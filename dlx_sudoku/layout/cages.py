@@ -7,7 +7,8 @@ from typing import Any
 from dlx_sudoku.errors import InputError, counted, whole_number
 from dlx_sudoku.layout.units import place_name
 
-Places = tuple[tuple[int, int], ...]
+Place = tuple[int, int]
+Places = tuple[Place, ...]
 Cage = tuple[int, Places]
 
 MOST_GROUPS = 10_000
@@ -16,16 +17,16 @@ MOST_DIGIT_SETS = 200_000  # Each is an option of the model. A 9x9 killer has ab
 
 def read_groups(groups: Any, size: int) -> tuple[Places, ...]:
     """The groups in the given order, each with its cells sorted."""
-    listed = _listed(groups, "groups", "a list of groups, each a list of (row, column) cells")
-    if len(listed) > MOST_GROUPS:
-        raise InputError(f"a layout can have at most {MOST_GROUPS:,} groups, not {len(listed):,}")
-    return tuple(_read_cells(cells, size, f"groups[{k}]") for k, cells in enumerate(listed))
+    entries = listed(groups, "groups", "a list of groups, each a list of (row, column) cells")
+    if len(entries) > MOST_GROUPS:
+        raise InputError(f"a layout can have at most {MOST_GROUPS:,} groups, not {len(entries):,}")
+    return tuple(_read_cells(cells, size, f"groups[{k}]") for k, cells in enumerate(entries))
 
 
 def read_cages(cages: Any, size: int) -> tuple[Cage, ...]:
     """The cages, sorted by their first cells. None overlap, and each total is within reach."""
-    listed = _listed(cages, "cages", "a list of (total, cells) pairs")
-    read = [_read_cage(cage, size, f"cages[{k}]") for k, cage in enumerate(listed)]
+    entries = listed(cages, "cages", "a list of (total, cells) pairs")
+    read = [_read_cage(cage, size, f"cages[{k}]") for k, cage in enumerate(entries)]
     owners: dict[tuple[int, int], int] = {}
     for k, (_, cells) in enumerate(read):
         for cell in cells:
@@ -58,8 +59,8 @@ def digit_sets(highest: int, length: int, total: int) -> Iterator[tuple[int, ...
 
 
 def _read_cage(cage: Any, size: int, name: str) -> Cage:
-    total, listed = _pair(cage, name, "(total, cells)")
-    total, cells = whole_number(total, f"the total of {name}"), _read_cells(listed, size, name)
+    total, given = _pair(cage, name, "(total, cells)")
+    total, cells = whole_number(total, f"the total of {name}"), _read_cells(given, size, name)
     digits = range(1, size + 1)
     least, most = sum(digits[: len(cells)]), sum(digits[-len(cells) :])
     if not least <= total <= most:
@@ -72,9 +73,8 @@ def _read_cage(cage: Any, size: int, name: str) -> Cage:
 
 def _read_cells(cells: Any, size: int, name: str) -> Places:
     places: set[tuple[int, int]] = set()
-    for cell in _listed(cells, name, "a list of (row, column) cells"):
-        pair = _pair(cell, f"a cell of {name}", "(row, column)")
-        row, column = (whole_number(line, f"a row or column of {name}") for line in pair)
+    for cell in listed(cells, name, "a list of (row, column) cells"):
+        row, column = read_place(cell, name)
         if max(row, column) >= size:
             raise InputError(
                 f"{name} has the cell {row, column}, but rows and columns run from 0 to {size - 1}"
@@ -89,13 +89,21 @@ def _read_cells(cells: Any, size: int, name: str) -> Places:
     return tuple(sorted(places))
 
 
-def _listed(value: Any, name: str, wanted: str) -> list[Any]:
+def read_place(cell: Any, name: str) -> Place:
+    """The row and column of a cell of the thing that is called `name`."""
+    row, column = _pair(cell, f"a cell of {name}", "(row, column)")
+    what = f"a row or column of {name}"
+    return whole_number(row, what), whole_number(column, what)
+
+
+def listed(value: Any, name: str, wanted: str) -> list[Any]:
+    """The entries of an argument that must be a list or the like."""
     if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
         raise InputError(f"{name} must be {wanted}, not {value!r:.60}")
     return list(value)
 
 
 def _pair(value: Any, name: str, wanted: str) -> list[Any]:
-    if isinstance(value, set | frozenset) or len(pair := _listed(value, name, wanted)) != 2:
+    if isinstance(value, set | frozenset) or len(pair := listed(value, name, wanted)) != 2:
         raise InputError(f"{name} must be {wanted}, not {value!r:.60}")
     return pair

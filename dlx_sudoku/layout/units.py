@@ -36,11 +36,6 @@ def basic_units(size: int, kind: str, regions: tuple[int, ...]) -> list[Constrai
     ]
 
 
-def unit_name(unit: Unit) -> str:
-    """A name such as "box 6", which counts from 1."""
-    return f"{unit[0]} {unit[1] + 1}"
-
-
 def place_name(row: int, column: int) -> str:
     """The name that solvers give a cell, such as "r4c7", which counts from 1."""
     return f"r{row + 1}c{column + 1}"

@@ -1,0 +1,99 @@
+"""Finite automata that read the digits along some cells, tabulated for a fixed length.
+
+The table has a *layer* of transitions for each position. States are numbered from 0 between any
+two layers, and the first and the last state are both 0. The automaton is deterministic, so each
+accepted run of digits has exactly one path through the layers. It is also minimal: every
+transition lies on such a path, and no two states accept the same endings.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from dlx_sudoku.errors import InputError
+
+Transition = tuple[int, int, int]  # A state, a digit, and the next state.
+Layers = tuple[tuple[Transition, ...], ...]
+Fits = Callable[[int, int], bool]
+
+MOST_TRANSITIONS = 500_000  # Each is an option of the model. A 9x9 sandwich has about 500.
+
+
+class Automaton(NamedTuple):
+    """A rule, or a part of one, as it applies to some cells.
+
+    Attributes:
+        cells: The numbers of the cells, in the order in which they are read.
+        layers: The transitions that read each of them.
+        name: What a sentence calls it, such as "the arrow at r1c1".
+        reversible: Whether it is known to accept the same digits when they are read backward.
+        fits: If it only compares each digit with the next, the test of two such digits.
+        clash: Then also the pattern of a sentence that says that the cells `first` and `second`
+            fail that test.
+    """
+
+    cells: tuple[int, ...]
+    layers: Layers
+    name: str
+    reversible: bool = False
+    fits: Fits | None = None
+    clash: str = ""
+
+    def supported(self, masks: Sequence[int]) -> list[int]:
+        """For each position, the mask of the candidates that some accepted run has there.
+
+        `masks` has the candidates of every cell of the grid, with bit 0 for the digit 1.
+        """
+        reached, usable = {0}, []
+        for cell, layer in zip(self.cells, self.layers, strict=True):
+            mask = masks[cell] << 1
+            usable.append([move for move in layer if move[0] in reached and mask >> move[1] & 1])
+            reached = {after for _, _, after in usable[-1]}
+        supported = []
+        for moves in reversed(usable):
+            live = [move for move in moves if move[2] in reached]
+            supported.append(sum({1 << digit - 1 for _, digit, _ in live}))
+            reached = {before for before, _, _ in live}
+        return supported[::-1]
+
+
+def tabulate(
+    length: int,
+    size: int,
+    start: Hashable,
+    step: Callable[[int, Any, int], Hashable],
+    accept: Callable[[Any], object] = lambda _: True,
+) -> Layers:
+    """The layers of the automaton that reads `length` digits, each from 1 to `size`.
+
+    `step(position, state, digit)` returns the next state, or None if the digit is not allowed.
+    `accept(state)` says whether the state after the last digit is a good one.
+    """
+    states, forward, room = [start], [], MOST_TRANSITIONS
+    for position in range(length):
+        if (room := room - len(states) * size) < 0:
+            raise InputError(f"a rule can have at most {MOST_TRANSITIONS:,} transitions")
+        moves = {s: [(d, step(position, s, d)) for d in range(1, size + 1)] for s in states}
+        forward.append(moves)
+        afters = (after for row in moves.values() for _, after in row if after is not None)
+        states = list(dict.fromkeys(afters))
+
+    # Going backward, states get one number if they have the same moves to numbered states.
+    numbers, layers = {state: 0 for state in states if accept(state)}, []
+    for moves in reversed(forward):
+        rows = {s: tuple((d, numbers[t]) for d, t in moves[s] if t in numbers) for s in moves}
+        classes = {row: k for k, row in enumerate(dict.fromkeys(filter(None, rows.values())))}
+        numbers = {state: classes[row] for state, row in rows.items() if row}
+        layers.append(tuple((k, *move) for row, k in classes.items() for move in row))
+    return tuple(reversed(layers))
+
+
+@lru_cache(maxsize=64)
+def chained(length: int, size: int, fits: Fits) -> Layers:
+    """The layers that accept a run if `fits` holds for each digit and the next."""
+    return tabulate(length, size, 0, lambda k, last, d: d if k == 0 or fits(last, d) else None)
+
+
+def summed(weights: Sequence[int], size: int, total: int) -> Layers:
+    """The layers that accept a run if its digits, each times its weight, add up to `total`."""
+    return tabulate(len(weights), size, 0, lambda k, s, d: s + weights[k] * d, total.__eq__)

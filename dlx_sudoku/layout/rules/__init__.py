@@ -1,0 +1,88 @@
+"""The kinds of rule. A new one is a class in this package and a name in `KINDS`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dlx_sudoku.errors import InputError, in_words
+from dlx_sudoku.layout.cages import listed
+from dlx_sudoku.layout.rule import Rule
+from dlx_sudoku.layout.rules.clues import Even, Odd, Quadruple, Same, Sandwich, Sum
+from dlx_sudoku.layout.rules.custom import Custom
+from dlx_sudoku.layout.rules.distinct import (
+    AntiKing,
+    AntiKnight,
+    Cage,
+    Diagonal,
+    Disjoint,
+    Group,
+    Windoku,
+)
+from dlx_sudoku.layout.rules.lines import (
+    Arrow,
+    Between,
+    Palindrome,
+    RegionSum,
+    Renban,
+    Thermo,
+    Whisper,
+)
+from dlx_sudoku.layout.rules.pairs import Difference, Greater, Negative, Ratio
+
+MOST_RULES = 10_000
+
+KINDS: dict[str, Any] = {
+    kind.__name__.lower(): kind
+    for kind in (
+        *(Thermo, Arrow, Whisper, Renban, Palindrome, Between, RegionSum),
+        *(Difference, Ratio, Greater, Negative, Sum, Same, Odd, Even, Quadruple, Sandwich),
+        *(Cage, Diagonal, Custom),
+    )
+}
+
+
+def read_rules(rules: Any) -> list[Rule]:
+    """The rules that a caller listed, each as itself or as its plain data."""
+    entries = listed(rules, "rules", "a list of rules")
+    if len(entries) > MOST_RULES:
+        raise InputError(f"a layout can have at most {MOST_RULES:,} rules, not {len(entries):,}")
+    return [_read_rule(entry, f"rules[{k}]") for k, entry in enumerate(entries)]
+
+
+def rules_from(arguments: Mapping[str, Any]) -> tuple[Rule, ...]:
+    """All the rules that the checked arguments of a Layout ask for."""
+    flags = {
+        "diagonal": [Diagonal(), Diagonal(rising=True)],
+        "windoku": [Windoku()],
+        "anti_knight": [AntiKnight()],
+        "anti_king": [AntiKing()],
+        "disjoint": [Disjoint()],
+        "nonconsecutive": [Negative(differences=[1])],
+    }
+    return (
+        *(rule for flag, rules in flags.items() if arguments[flag] for rule in rules),
+        *(Group(cells) for cells in arguments["groups"]),
+        *(Cage(cells, total=total) for total, cells in arguments["cages"]),
+        *arguments["rules"],
+    )
+
+
+def split_cages(rules: list[Rule]) -> tuple[list[Any], tuple[Rule, ...]]:
+    """The cages with totals among these rules, in the form of `Layout(cages=)`, and the rest."""
+    cages = [rule for rule in rules if isinstance(rule, Cage) and rule.total is not None]
+    return [(c.total, c.cells) for c in cages], tuple(rule for rule in rules if rule not in cages)
+
+
+def _read_rule(entry: Any, name: str) -> Rule:
+    if isinstance(entry, Rule):
+        return entry
+    if not isinstance(entry, Mapping) or not isinstance(entry.get("rule"), str):
+        raise InputError(f"{name} must be a rule from dlx_sudoku.rules, not {entry!r:.60}")
+    arguments = dict(entry)
+    word = arguments.pop("rule")
+    if word.lower() not in KINDS:
+        raise InputError(f"{name}: there is no rule {word!r}; there are {in_words(KINDS, 30)}")
+    try:
+        rule: Rule = KINDS[word.lower()](**arguments)
+    except (TypeError, InputError) as error:  # A TypeError names a missing or unknown argument.
+        raise InputError(f"{name}: {str(error).replace('.__init__()', '')}") from None
+    return rule

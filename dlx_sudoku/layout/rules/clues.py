@@ -1,0 +1,210 @@
+"""The rules that give a fact about some cells: a sum, a parity, their digits, or a copy."""
+
+import operator
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, ClassVar
+
+from dlx_sudoku.errors import InputError, whole_number
+from dlx_sudoku.layout.automata import Automaton, summed, tabulate
+from dlx_sudoku.layout.cages import Place, Places, listed
+from dlx_sudoku.layout.rule import Cells, Frame, Rule, path, read_cells, read_line, touch
+
+if TYPE_CHECKING:
+    from dlx_sudoku.drawing.sketches import Sketch
+
+GRAY, ORANGE = "#cfcfcf", "#fbd29b"
+NUMERALS = {5: "V", 10: "X"}
+
+
+class Sum(Rule):
+    """The digits in the cells, which may repeat, add up to `total`.
+
+    On two neighbors it is drawn on their border, as X for 10 and V for 5. On a whole diagonal it is
+    a little killer, with its clue outside the first cell.
+    """
+
+    kind, title, reversible = "sum", "the sum from {first} to {last}", True
+    total: int
+
+    def __init__(self, cells: Cells, total: int) -> None:
+        self._set(cells=read_cells(cells, "a sum"), total=whole_number(total, "a sum's total", 1))
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        yield self.automaton(
+            frame, self.cells, summed([1] * len(self.cells), frame.size, self.total)
+        )
+
+    def in_words(self, frame: Frame) -> str:
+        if self._clue_place(frame.size):
+            return "a number with an arrow is the sum of that diagonal, where digits may repeat"
+        if not self._is_on_border():
+            return "the digits on a line marked = add up to its number, and may repeat"
+        if self.total in NUMERALS:
+            return f"digits joined by {NUMERALS[self.total]} add up to {self.total}"
+        return "a number on a border is the sum of the digits that it joins"
+
+    def where(self) -> str:
+        return f"{path(self.cells).replace('-', '+')} = {self.total}"
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        if outside := self._clue_place(frame.size):
+            sketch.outside(outside, str(self.total), toward=self.cells[0])
+        elif self._is_on_border():
+            sketch.badge(self.cells, [NUMERALS.get(self.total, str(self.total))], ringed=False)
+        else:
+            sketch.line(self.cells, ORANGE, 0.14)
+            sketch.tag(self.cells[0], f"={self.total}")
+
+    def _is_on_border(self) -> bool:
+        return len(self.cells) == 2 and touch(*self.cells)
+
+    def _clue_place(self, size: int) -> Place | None:
+        """If the cells are a whole diagonal, the place just outside the grid where it begins."""
+        (row, column), lines = self.cells[0], range(size)
+        for down, across in [(1, 1), (1, -1), (-1, 1), (-1, -1)]:
+            ray = [(row + k * down, column + k * across) for k in range(-size, size)]
+            if self.cells == tuple((r, c) for r, c in ray if r in lines and c in lines):
+                return row - down, column - across
+        return None
+
+
+class Sandwich(Rule):
+    """In a `row` or a `column`, the digits between the lowest and the highest add up to `total`."""
+
+    kind, title, reversible = "sandwich", "the sandwich from {first} to {last}", True
+    total: int
+    row: int | None
+    column: int | None
+
+    def __init__(self, total: int, *, row: int | None = None, column: int | None = None) -> None:
+        if (row is None) == (column is None):
+            raise InputError("a sandwich needs either a row or a column")
+        row, column = (
+            k if k is None else whole_number(k, "a row or column") for k in (row, column)
+        )
+        self._set(total=whole_number(total, "a sandwich's total"), row=row, column=column)
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        n = frame.size
+
+        def step(_: int, state: tuple[int, int], digit: int) -> tuple[int, int] | None:
+            crusts, inside = state
+            crusts, inside = (
+                (crusts + 1, inside)
+                if digit in (1, n)
+                else (crusts, inside + digit * (crusts == 1))
+            )
+            return (crusts, inside) if crusts <= 2 and inside <= self.total else None
+
+        layers = tabulate(n, n, (0, 0), step, (2, self.total).__eq__)
+        yield self.automaton(frame, map(self._place, range(n)), layers)
+
+    def in_words(self, frame: Frame) -> str:
+        return f"a number beside a row or column is the sum of the digits between its 1 and {frame.size}"
+
+    def where(self) -> str:
+        line = f"row {self.row + 1}" if self.row is not None else f"column {(self.column or 0) + 1}"
+        return f"{self.total} in {line}"
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        sketch.outside(self._place(-1), str(self.total))
+
+    def _place(self, k: int) -> Place:
+        return (k if self.row is None else self.row), (k if self.column is None else self.column)
+
+
+class Quadruple(Rule):
+    """The cells hold these `digits`. One that is listed twice must be there at least twice."""
+
+    kind, help = "quadruple", "the digits in a circle on a corner are in the cells around it"
+    reversible = True
+    digits: tuple[int, ...]
+
+    def __init__(self, cells: Cells, digits: Iterable[int]) -> None:
+        given = listed(digits, "the digits of a quadruple", "a list of whole numbers")
+        numbers = sorted(whole_number(digit, "a digit of a quadruple", 1) for digit in given)
+        self._set(cells=tuple(sorted(read_cells(cells, "a quadruple"))), digits=tuple(numbers))
+        if not 1 <= len(numbers) <= len(self.cells):
+            raise InputError(f"a quadruple needs 1 to {len(self.cells)} digits, not {len(numbers)}")
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        def step(_: int, wanted: tuple[int, ...], digit: int) -> tuple[int, ...]:
+            k = wanted.index(digit) if digit in wanted else len(wanted)
+            return wanted[:k] + wanted[k + 1 :]
+
+        layers = tabulate(len(self.cells), frame.size, self.digits, step, operator.not_)
+        yield self.automaton(frame, self.cells, layers)
+
+    def where(self) -> str:
+        return f"{' '.join(map(str, self.digits))} in {path(self.cells)}"
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        words = [str(digit) for digit in self.digits]
+        rows = [words] if len(words) <= 2 else [words[:2], words[2:]]
+        sketch.badge(self.cells, [" ".join(row) for row in rows], ringed=True)
+
+
+class Same(Rule):
+    """A clone: each of the `cells` has the digit of the cell at the same position in `copy`."""
+
+    kind, help = "clone", "clones, which are shaded and lettered alike, hold the same digits"
+    title, clash = "the clone pair {first}-{last}", "{first} and {second} differ, but are clones"
+    reversible = True
+    copy: Places
+
+    def __init__(self, cells: Place | Cells, copy: Place | Cells) -> None:
+        self._set(cells=read_line(cells, "a clone", 1), copy=read_line(copy, "a clone's copy", 1))
+        if len(self.cells) != len(self.copy):
+            raise InputError(f"a clone has {len(self.cells)} cells, but its copy {len(self.copy)}")
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        pairs = zip(self.cells, self.copy, strict=True)
+        return (self.chain(frame, pair, operator.eq) for pair in pairs)
+
+    @property
+    def survives_renaming(self) -> bool:
+        return True
+
+    def where(self) -> str:
+        return f"{path(self.cells)} = {path(self.copy)}"
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        # The shapes alone may not say which cell copies which, so each pair has its own letter.
+        for pair in zip(self.cells, self.copy, strict=True):
+            sketch.shade(pair, self, lettered=True)
+
+
+class Parity(Rule):
+    """Each of the cells, or the one cell, has a digit with this `remainder` when halved."""
+
+    remainder: ClassVar[int]
+
+    def __init__(self, cells: Place | Cells) -> None:
+        self._set(cells=tuple(sorted(read_cells(cells, type(self).__name__))))
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        layers = tabulate(1, frame.size, 0, lambda _, __, d: d % 2, self.remainder.__eq__)
+        return (self.automaton(frame, [cell], layers) for cell in self.cells)
+
+    def where(self) -> str:
+        return path(self.cells).replace("-", "; ")
+
+
+class Odd(Parity):
+    """The cell, or each of several, has an odd digit."""
+
+    kind, help, remainder = "gray circle", "a gray circle holds an odd digit", 1
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        for cell in self.cells:
+            sketch.disc(cell, 0.39, GRAY)
+
+
+class Even(Parity):
+    """The cell, or each of several, has an even digit."""
+
+    kind, help, remainder = "gray square", "a gray square holds an even digit", 0
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        for cell in self.cells:
+            sketch.square(cell, 0.36, GRAY)

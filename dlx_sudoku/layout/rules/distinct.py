@@ -1,0 +1,134 @@
+"""The rules that only name sets of cells in which no digit repeats, and cages."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import TYPE_CHECKING, ClassVar
+
+from dlx_sudoku.errors import InputError, flag, whole_number
+from dlx_sudoku.layout.cages import Places
+from dlx_sudoku.layout.rule import Cells, Frame, Rule, moved_pairs, read_cells
+from dlx_sudoku.layout.units import default_box
+from dlx_sudoku.layout.variants import HELP
+
+if TYPE_CHECKING:
+    from dlx_sudoku.drawing.sketches import Sketch
+
+
+class Distinct(Rule):
+    """A rule under which no digit repeats in any of its `shapes`."""
+
+    def shapes(self, frame: Frame) -> Iterator[Cells]:
+        yield self.cells
+
+    def distinct(self, frame: Frame) -> Iterator[tuple[Cells, int | None]]:
+        return ((cells, self.total) for cells in self.shapes(frame))
+
+    @property
+    def survives_renaming(self) -> bool:
+        return self.total is None
+
+    def where(self) -> str:
+        return ""
+
+
+class Cage(Distinct):
+    """No digit repeats in these cells. With a `total`, they also add up to it.
+
+    A layout keeps the cages that have totals in its `cages`, and those may not overlap.
+    """
+
+    kind = "cage"
+
+    def __init__(self, cells: Cells, *, total: int | None = None) -> None:
+        total = None if total is None else whole_number(total, "the total of a cage")
+        self._set(cells=tuple(sorted(read_cells(cells, "a cage"))), total=total)
+
+    def in_words(self, frame: Frame) -> str:
+        return "a cage's digits differ" if self.total is None else HELP["cages"]
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        sketch.cage(self.cells, "" if self.total is None else str(self.total))
+
+
+class Group(Distinct):
+    """One of the `groups` of a layout."""
+
+    kind, help, title = "group", HELP["groups"], "the group from {first} to {last}"
+
+    def __init__(self, cells: Places) -> None:
+        self._set(cells=cells)
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        # Groups may touch or overlap, so if there are several, each needs a letter too.
+        is_alone = sum(isinstance(rule, Group) for rule in frame.rules) == 1
+        sketch.shade(self.cells, object(), lettered=not is_alone)
+
+
+class Diagonal(Distinct):
+    """One long diagonal holds every digit: from the top left or, if `rising`, the bottom left."""
+
+    kind, title = "diagonal", "the diagonal from {first}"
+    rising: bool
+
+    def __init__(self, *, rising: bool = False) -> None:
+        self._set(rising=flag(rising, "rising"))
+
+    def shapes(self, frame: Frame) -> Iterator[Cells]:
+        yield [(k, frame.size - 1 - k if self.rising else k) for k in range(frame.size)]
+
+    def in_words(self, frame: Frame) -> str:
+        has_both = Diagonal(rising=not self.rising) in frame.rules
+        return HELP["diagonal"] if has_both else "the shaded diagonal holds every digit too"
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        sketch.shade(next(self.shapes(frame)), self.kind)
+
+
+class Windoku(Distinct):
+    """The windows are blocks of the shape of a box, with one line before each, as many as fit."""
+
+    kind, help = "window", HELP["windoku"]
+
+    def shapes(self, frame: Frame) -> Iterator[Cells]:
+        n, box = frame.size, frame.box or default_box(frame.size)
+        if box is None:
+            raise InputError(f"a {n}x{n} grid has no windows, since it cannot be cut into boxes")
+        height, width = box
+        tops, lefts = (range(1, n - side + 1, side + 1) for side in box)
+        for top, left in product(tops, lefts):
+            yield product(range(top, top + height), range(left, left + width))
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        for cells in self.shapes(frame):
+            sketch.shade(cells, self.kind)
+
+
+class Disjoint(Distinct):
+    """The first cells of all boxes or regions differ, so do their second cells, and so on."""
+
+    kind, help, title = "disjoint", HELP["disjoint"], "the disjoint group of {first}"
+
+    def shapes(self, frame: Frame) -> Iterator[Cells]:
+        n = frame.size
+        by_region = sorted(range(n * n), key=frame.regions.__getitem__)
+        return ([divmod(cell, n) for cell in by_region[k::n]] for k in range(n))
+
+
+class ChessMove(Distinct):
+    """Cells that are one of the downward `moves` apart differ. A box sees to those within it."""
+
+    title = "the {kind}'s move {first}-{last}"
+    moves: ClassVar[Places]
+
+    def shapes(self, frame: Frame) -> Iterator[Cells]:
+        for pair in moved_pairs(frame.size, self.moves):
+            if len({frame.regions[row * frame.size + column] for row, column in pair}) == 2:
+                yield pair
+
+
+class AntiKnight(ChessMove):
+    kind, help, moves = "knight", HELP["anti_knight"], ((1, -2), (1, 2), (2, -1), (2, 1))
+
+
+class AntiKing(ChessMove):
+    kind, help, moves = "king", HELP["anti_king"], ((1, -1), (1, 1))

@@ -1,0 +1,187 @@
+"""The rules that setters draw as lines through the centers of cells."""
+
+import math
+import operator
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING, ClassVar
+
+from dlx_sudoku.errors import whole_number
+from dlx_sudoku.layout.automata import Automaton, summed, tabulate
+from dlx_sudoku.layout.cages import Place, Places
+from dlx_sudoku.layout.rule import Cells, Frame, Rule, numbered, path, read_line
+
+if TYPE_CHECKING:
+    from dlx_sudoku.drawing.sketches import Sketch
+
+LIGHT_GRAY, DARK_GRAY = "#cfcfcf", "#8c8c8c"
+
+
+class Line(Rule):
+    """A colored line. Its letter tells it from other kinds where there is no color."""
+
+    color: ClassVar[str]
+    letter: ClassVar[str]
+    may_loop = True
+
+    def __init__(self, cells: Cells) -> None:
+        self._set(cells=read_line(cells, f"a {self.kind}", repeats=self.may_loop))
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        sketch.line(self.cells, self.color, 0.22)
+        sketch.tag(self.cells[0], self.letter)
+
+
+class Thermo(Line):
+    """The digits rise along the cells, from the bulb, which is the first."""
+
+    kind, help = "thermometer", "digits rise along a thermometer from its bulb"
+    clash, may_loop = "{second} is not above {first} on {name}", False
+
+    def distinct(self, frame: Frame) -> list[tuple[Cells, None]]:
+        return [(self.cells, None)]
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        yield self.chain(frame, self.cells, operator.lt)
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        sketch.line(self.cells, LIGHT_GRAY, 0.28)
+        sketch.disc(self.cells[0], 0.39, LIGHT_GRAY)
+
+
+class Arrow(Rule):
+    """The digits in `cells`, which may repeat, add up to the digit in `circle`.
+
+    If `circle` is several cells (a pill), they are read as one number, in the given order.
+    """
+
+    kind, help = "arrow", "the digits on an arrow add up to the number in its circle"
+    circle: Places
+
+    def __init__(self, circle: Place | Cells, cells: Place | Cells) -> None:
+        self._set(
+            circle=read_line(circle, "the circle of an arrow", 1),
+            cells=read_line(cells, "an arrow", 1, repeats=True),
+        )
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        def step(position: int, left: int, digit: int) -> int | None:
+            if position < len(self.circle):
+                return int(f"{left}{digit}")
+            return left - digit if left >= digit else None
+
+        cells = self.circle + self.cells
+        yield self.automaton(frame, cells, tabulate(len(cells), frame.size, 0, step, operator.not_))
+
+    def where(self) -> str:
+        return f"{path(self.circle)} = {path(self.cells).replace('-', '+')}"
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        root = min(self.circle, key=lambda place: math.dist(place, self.cells[0]))
+        sketch.arrow([root, *self.cells], DARK_GRAY)
+        sketch.ring(self.circle, 0.41, DARK_GRAY)
+
+
+class Whisper(Line):
+    """Neighbors on the line differ by at least `difference`.
+
+    By default that is half of the size, rounded up, which makes a German whisper.
+    """
+
+    kind, color, letter, reversible = "whisper line", "#8fe39a", "W", True
+    clash = "{first} and {second} are too close on {name}"
+    difference: int | None
+
+    def __init__(self, cells: Cells, *, difference: int | None = None) -> None:
+        super().__init__(cells)
+        least = None if difference is None else whole_number(difference, "difference", 1)
+        self._set(difference=least)
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        least = self.difference or (frame.size + 1) // 2
+        yield self.chain(frame, self.cells, lambda a, b: abs(a - b) >= least)
+
+    def in_words(self, frame: Frame) -> str:
+        least = self.difference or (frame.size + 1) // 2
+        return f"neighbors on a whisper line (W{self.difference or ''}) differ by at least {least}"
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        super().draw(sketch, frame)
+        sketch.tag(self.cells[0], str(self.difference or ""))
+
+
+class Renban(Line):
+    """The cells hold consecutive digits, in any order and without repeats."""
+
+    kind, color, letter, reversible, may_loop = "renban line", "#efb3f5", "R", True, False
+    help = "a renban line (R) holds consecutive digits, in any order"
+
+    def distinct(self, frame: Frame) -> list[tuple[Cells, None]]:
+        return [(self.cells, None)]
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        def step(_: int, span: tuple[int, int], digit: int) -> tuple[int, int] | None:
+            low, high = min(span[0], digit), max(span[1], digit)
+            return (low, high) if high - low < len(self.cells) else None
+
+        layers = tabulate(len(self.cells), frame.size, (frame.size, 1), step)
+        yield self.automaton(frame, self.cells, layers)
+
+
+class Palindrome(Line):
+    """The digits read the same from either end."""
+
+    kind, color, letter, reversible = "palindrome", LIGHT_GRAY, "P", True
+    help = "a palindrome (P) reads the same from either end"
+    title, clash = (
+        "the palindrome through {first} and {last}",
+        "{first} and {second} differ, on a palindrome",
+    )
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        numbered(frame, self.cells, self)  # No automaton checks that a middle cell is in the grid.
+        for k in range(len(self.cells) // 2):
+            yield self.chain(frame, (self.cells[k], self.cells[-1 - k]), operator.eq)
+
+    @property
+    def survives_renaming(self) -> bool:
+        return True
+
+
+class Between(Line):
+    """The digits on the line lie strictly between those in its first and last cells."""
+
+    kind = "between line"
+    help = "the digits on a line that joins two circles lie between those in the circles"
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        def step(position: int, ends: tuple[int, ...], digit: int) -> tuple[int, ...] | None:
+            if position < 2:
+                return (*ends, digit)
+            return ends if min(ends) < digit < max(ends) else None
+
+        first, *inner, last = self.cells
+        layers = tabulate(len(self.cells), frame.size, (), step)
+        yield self.automaton(frame, (first, last, *inner), layers)
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        sketch.line(self.cells, DARK_GRAY, 0.06)
+        sketch.ring(self.cells[:1], 0.41, DARK_GRAY)
+        sketch.ring(self.cells[-1:], 0.41, DARK_GRAY)
+
+
+class RegionSum(Line):
+    """The borders of the boxes or regions cut the line into parts that have the same sum."""
+
+    kind, color, letter = "region sum line", "#9ccdf7", "S"
+    help = "thick borders cut a region sum line (S) into parts that have the same sum"
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        cells = numbered(frame, self.cells, self)
+        parts = [list(part) for _, part in groupby(cells, frame.regions.__getitem__)]
+        if cells[0] == cells[-1] and len(parts) > 1:  # A closed loop ends in its first part.
+            parts[0] += parts.pop()[:-1]
+        shortest, *others = sorted(parts, key=len)
+        for part in others:
+            layers = summed([1] * len(shortest) + [-1] * len(part), frame.size, 0)
+            yield Automaton((*shortest, *part), layers, self.name(self.cells))

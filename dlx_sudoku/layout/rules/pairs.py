@@ -1,0 +1,174 @@
+"""The rules that compare two cells, most often neighbors: dots, signs, and their absence."""
+
+import operator
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import product
+from typing import TYPE_CHECKING
+
+from dlx_sudoku.errors import InputError, in_words, whole_number
+from dlx_sudoku.layout.automata import Automaton, Fits
+from dlx_sudoku.layout.cages import Place, Places, listed
+from dlx_sudoku.layout.rule import Cells, Frame, Rule, moved_pairs, path, read_cells
+from dlx_sudoku.layout.rules.clues import Sum
+from dlx_sudoku.layout.variants import HELP
+
+if TYPE_CHECKING:
+    from dlx_sudoku.drawing.sketches import Sketch
+
+
+class Dot(Rule):
+    """A Kropki dot. Its `value` is written in it, unless that is the `usual` one."""
+
+    kind, title, reversible = "dot", "the dot between {first} and {last}", True
+    usual: int
+    value: int
+
+    def _read(self, cells: Cells, value: int) -> None:
+        pair = tuple(sorted(read_cells(cells, "a dot")))
+        if len(pair) != 2:
+            raise InputError(f"a dot must have 2 cells, not {len(pair)}")
+        self._set(cells=pair, value=whole_number(value, "the value of a dot", 1))
+
+    def fits(self, a: int, b: int) -> bool:
+        raise NotImplementedError
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        yield self.chain(frame, self.cells, self.fits)
+
+    def where(self) -> str:
+        return path(self.cells) + f" ({self.value})" * (self.value != self.usual)
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        text = "" if self.value == self.usual else str(self.value)
+        sketch.dot(self.cells, text, black=isinstance(self, Ratio))
+
+
+class Difference(Dot):
+    """A white dot: the digits in the two cells differ by exactly `value`."""
+
+    usual, clash = 1, "{first} and {second} do not have the difference of their white dot"
+
+    def __init__(self, cells: Cells, *, value: int = 1) -> None:
+        self._read(cells, value)
+
+    def fits(self, a: int, b: int) -> bool:
+        return abs(a - b) == self.value
+
+    def in_words(self, frame: Frame) -> str:
+        if self.value == self.usual:
+            return "a white dot joins consecutive digits"
+        return "a number in a white dot is the difference of the digits that it joins"
+
+
+class Ratio(Dot):
+    """A black dot: one of the digits in the two cells is `value` times the other."""
+
+    usual, clash = 2, "{first} and {second} do not have the ratio of their black dot"
+
+    def __init__(self, cells: Cells, *, value: int = 2) -> None:
+        self._read(cells, value)
+
+    def fits(self, a: int, b: int) -> bool:
+        return max(a, b) == self.value * min(a, b)
+
+    def in_words(self, frame: Frame) -> str:
+        if self.value == self.usual:
+            return "a black dot joins a digit and its double"
+        return "a number in a black dot is the ratio of the digits that it joins"
+
+
+class Greater(Rule):
+    """Each digit in `high` is above each in `low`. Either may be one cell or several.
+
+    A maximum cell is `Greater(cell, neighbors)`, and a minimum cell `Greater(neighbors, cell)`.
+    """
+
+    kind, help = "sign", "a sign between two cells points at the lower digit"
+    title, clash = (
+        "the sign between {first} and {last}",
+        "{first} is not above {second}, as the sign between them demands",
+    )
+    high: Places
+    low: Places
+
+    def __init__(self, high: Place | Cells, low: Place | Cells) -> None:
+        self._set(high=read_cells(high, "high"), low=read_cells(low, "low"))
+        if both := set(self.high) & set(self.low):
+            raise InputError(f"the cell {min(both)} cannot be both high and low")
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        return (self.chain(frame, pair, operator.gt) for pair in product(self.high, self.low))
+
+    def where(self) -> str:
+        return f"{path(self.high)} > {path(self.low)}".replace("-", ",")
+
+    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+        for high, low in product(self.high, self.low):
+            sketch.sign(high, low)
+
+
+class Negative(Rule):
+    """All marks of some kinds are given: cells that share a side and have none do not fit one.
+
+    Args:
+        differences: What neighbors may not differ by, unless a `Difference` or `Ratio` joins them.
+        ratios: Likewise for ratios. Full Kropki is `differences=[1], ratios=[2]`.
+        sums: What they may not add up to, unless a `Sum` of the two joins them. XV is `[5, 10]`.
+    """
+
+    kind, title, reversible = "border", "the border between {first} and {last}", True
+    differences: tuple[int, ...]
+    ratios: tuple[int, ...]
+    sums: tuple[int, ...]
+
+    def __init__(
+        self,
+        *,
+        differences: Iterable[int] = (),
+        ratios: Iterable[int] = (),
+        sums: Iterable[int] = (),
+    ) -> None:
+        for name, given in {"differences": differences, "ratios": ratios, "sums": sums}.items():
+            values = listed(given, name, "a list of whole numbers")
+            numbers = {whole_number(value, f"each of {name}", 1) for value in values}
+            self._set(**{name: tuple(sorted(numbers))})
+        if not (self.differences or self.ratios or self.sums):
+            raise InputError("Negative needs some differences, ratios or sums")
+
+    def automata(self, frame: Frame) -> Iterator[Automaton]:
+        @cache
+        def test(lacks_dot: bool, lacks_sum: bool) -> Fits:
+            def fits(a: int, b: int) -> bool:
+                dot = abs(a - b) in self.differences or max(a, b) / min(a, b) in self.ratios
+                return not ((lacks_dot and dot) or (lacks_sum and a + b in self.sums))
+
+            return fits
+
+        dots, sums = (_joined(frame, kind) for kind in (Dot, Sum))
+        clash = "{first} and {second} break the rule that " + self.in_words(frame)
+        for pair in moved_pairs(frame.size, [(0, 1), (1, 0)]):
+            lacks_dot = bool(self.differences or self.ratios) and pair not in dots
+            lacks_sum = bool(self.sums) and pair not in sums
+            if lacks_dot or lacks_sum:
+                yield self.chain(frame, pair, test(lacks_dot, lacks_sum))._replace(clash=clash)
+
+    def in_words(self, frame: Frame) -> str:
+        is_marked = any(_joined(frame, kind) for kind in (Dot, Sum))
+        if self == Negative(differences=[1]) and not is_marked:
+            return HELP["nonconsecutive"]
+        verbs = {
+            "differ by": self.differences,
+            "have the ratio": self.ratios,
+            "add up to": self.sums,
+        }
+        banned = (f"{verb} {value}" for verb, values in verbs.items() for value in values)
+        subject = "neighbors" + " with no mark for it between them" * is_marked
+        return f"{subject} do not {in_words(banned, 75).replace(' and ', ' or ')}"
+
+
+def _joined(frame: Frame, kind: type[Rule]) -> set[Places]:
+    """The pairs of cells that rules of this kind join."""
+    return {
+        tuple(sorted(r.cells)) for r in frame.rules if isinstance(r, kind) and len(r.cells) == 2
+    }
