@@ -286,8 +286,9 @@ class Sudoku:
     def shuffled(self, *, seed: int | None = None) -> "Sudoku":
         """Return a random equivalent sudoku, with the same layout.
 
-        Its digits are renamed, unless a rule depends on their values. With plain boxes, its bands, stacks, rows
-        and columns are reordered too. It is also turned or flipped in a way that keeps the rules.
+        Its digits are renamed, unless a rule depends on their values. With plain boxes, its bands,
+        stacks, rows and columns are reordered too. It is also turned or flipped in a way that keeps
+        the rules.
         """
         from dlx_sudoku.equivalence.symmetries import shuffle
         from dlx_sudoku.search.seeds import seeded

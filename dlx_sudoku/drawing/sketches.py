@@ -144,15 +144,11 @@ class Sketch:
         self._write(point, text, 13 if toward else 17, INK)
 
     def _between(self, places: Sequence[Place]) -> complex:
-        """The middle of some tiles. If they do not all touch it, thin lines lead to them."""
+        """The middle of some tiles. Unless they are just those that touch it, thin lines lead to them."""
         row, column = (fmean(values) for values in zip(*places, strict=True))
         middle = _point((row, column))
-        if (
-            any(max(abs(r - row), abs(c - column)) > 0.5 for r, c in places)
-            or len(places) < 4
-            and row % 1
-            and column % 1
-        ):
+        is_clear = len(places) == (1 + bool(row % 1)) * (1 + bool(column % 1))
+        if not is_clear or any(max(abs(r - row), abs(c - column)) > 0.5 for r, c in places):
             self._strokes += [_lines([middle, _point(p)], THIN, "#8c8c8c") for p in places]
         return middle
 

@@ -333,7 +333,7 @@ def constraint_name(layout: Layout, kind: str, number: int) -> str:
     """A name such as "box 6", which counts from 1. One that no picture numbers names a cell."""
     if (kind, number) in layout._origins:
         rule, places = layout._origins[kind, number]
-        return rule.name(places)
+        return rule.name(places, number)
     if kind == "region":
         return f"the region at {cell_name(layout, layout.units[kind, number][0])}"
     return f"{kind} {number + 1}"

@@ -66,10 +66,13 @@ class Rule:
 
     # How it is shown
 
-    def name(self, cells: Places) -> str:
-        """What a sentence calls the part of the rule that is on these cells."""
+    def name(self, cells: Places, number: int = 0) -> str:
+        """What a sentence calls the part of the rule that is on these cells.
+
+        `number` is that part's place among the constraints of its kind.
+        """
         first, last = place_name(*cells[0]), place_name(*cells[-1])
-        return self.title.format(kind=self.kind, first=first, last=last)
+        return self.title.format(kind=self.kind, number=number + 1, first=first, last=last)
 
     def in_words(self, frame: Frame) -> str:
         """What it demands, as a clause. Rules that look alike in a picture have the same one."""

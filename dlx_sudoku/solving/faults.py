@@ -59,8 +59,9 @@ def _why_rejected(layout: Layout, automaton: "Automaton", clues: dict[int, int])
     """Name some of the clues that are enough to break a rule."""
     if not _admits(layout, automaton, {}):
         return f"no digits can fill {automaton.name}"
-    for first, second in pairwise(automaton.cells) if automaton.fits else ():
-        if first in clues and second in clues and not automaton.fits(clues[first], clues[second]):
+    for first, second in pairwise(automaton.cells):
+        is_known = first in clues and second in clues
+        if automaton.fits and is_known and not automaton.fits(clues[first], clues[second]):
             names = {"first": cell_name(layout, first), "second": cell_name(layout, second)}
             return automaton.clash.format(**names, name=automaton.name)
     for cell in list(clues):

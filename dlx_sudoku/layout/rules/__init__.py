@@ -50,7 +50,7 @@ def read_rules(rules: Any) -> list[Rule]:
 
 def rules_from(arguments: Mapping[str, Any]) -> tuple[Rule, ...]:
     """All the rules that the checked arguments of a Layout ask for."""
-    flags = {
+    flags: dict[str, list[Rule]] = {
         "diagonal": [Diagonal(), Diagonal(rising=True)],
         "windoku": [Windoku()],
         "anti_knight": [AntiKnight()],

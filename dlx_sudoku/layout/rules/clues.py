@@ -100,7 +100,7 @@ class Sandwich(Rule):
         yield self.automaton(frame, map(self._place, range(n)), layers)
 
     def in_words(self, frame: Frame) -> str:
-        return f"a number beside a row or column is the sum of the digits between its 1 and {frame.size}"
+        return f"a number beside a row or column adds up the digits between its 1 and {frame.size}"
 
     def where(self) -> str:
         line = f"row {self.row + 1}" if self.row is not None else f"column {(self.column or 0) + 1}"

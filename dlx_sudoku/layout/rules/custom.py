@@ -97,7 +97,7 @@ def _read_table(table: Any, length: int, size: int) -> Layers:
         layers = [[(s, d, whole_number(t, "a state")) for s, d, t in layer] for layer in table]
         moves = [{(state, digit): after for state, digit, after in layer} for layer in layers]
     except (TypeError, ValueError):
-        moves = layers = []
+        moves, layers = [], []
     if len(moves) != length or list(map(len, moves)) != list(map(len, layers)):
         raise InputError(
             "table must have a list of (state, digit, next state) for each cell, "

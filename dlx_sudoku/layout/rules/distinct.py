@@ -53,7 +53,7 @@ class Cage(Distinct):
 class Group(Distinct):
     """One of the `groups` of a layout."""
 
-    kind, help, title = "group", HELP["groups"], "the group from {first} to {last}"
+    kind, help, title = "group", HELP["groups"], "group {number} ({first} to {last})"
 
     def __init__(self, cells: Places) -> None:
         self._set(cells=cells)
@@ -87,7 +87,7 @@ class Diagonal(Distinct):
 class Windoku(Distinct):
     """The windows are blocks of the shape of a box, with one line before each, as many as fit."""
 
-    kind, help = "window", HELP["windoku"]
+    kind, help, title = "window", HELP["windoku"], "window {number} (at {first})"
 
     def shapes(self, frame: Frame) -> Iterator[Cells]:
         n, box = frame.size, frame.box or default_box(frame.size)
@@ -127,8 +127,12 @@ class ChessMove(Distinct):
 
 
 class AntiKnight(ChessMove):
+    """Cells that are a knight's move apart differ."""
+
     kind, help, moves = "knight", HELP["anti_knight"], ((1, -2), (1, 2), (2, -1), (2, 1))
 
 
 class AntiKing(ChessMove):
+    """Cells that touch at a corner differ."""
+
     kind, help, moves = "king", HELP["anti_king"], ((1, -1), (1, 1))
