@@ -1,36 +1,48 @@
 """Files that hold an exact-cover problem: one format a module, and the choice among them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple, TextIO
 
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError, check_choice, in_words
 from dlx_sudoku.files import Path
 from dlx_sudoku.formats.cover import ec, knuth, matrix, orlib
-from dlx_sudoku.formats.cover.source import Reading, Source
+from dlx_sudoku.formats.cover.source import AmbiguousFile, Reading, Source, starts_with_counts
 from dlx_sudoku.search.running.job import Deadline
 
 
 class Format(NamedTuple):
-    """How to read a format, and how to tell that a damaged file was meant to be in it."""
+    """How to read a format, and how to tell that a damaged file was meant to be in it.
+
+    Where the user has named no format, a stricter reader, `guess`, may stand in for `read`.
+    """
 
     read: Callable[[Source], Reading]
     resembles: Callable[[list[list[str]]], bool]
+    guess: Callable[[Source], Reading] | None = None
 
 
 # A file that no format reads gets the error of the first one that it resembles.
 FORMATS = {
     "dlx": Format(knuth.read, knuth.resembles),
+    "orlib-cover": Format(
+        orlib.read_covering,
+        orlib.resembles_covering,
+        partial(orlib.read_covering, rows_begin_lines=True),  # Small partitioning files fit too.
+    ),
     "ec": Format(ec.read, ec.resembles),
-    "orlib": Format(orlib.read, orlib.resembles),
+    "orlib": Format(orlib.read_partitioning, starts_with_counts),
     "matrix": Format(matrix.read, matrix.resembles),
 }
 
 
 def read_cover(
-    source: Path | TextIO, *, format: Literal["dlx", "matrix", "ec", "orlib"] | None = None
+    source: Path | TextIO,
+    *,
+    format: Literal["dlx", "matrix", "ec", "orlib", "orlib-cover"] | None = None,
 ) -> Problem:
-    """Read a problem in any of four formats. Its options are labeled by position.
+    """Read a problem in any of five formats. Its options are labeled by position.
 
     Args:
         source: A path or an open text file.
@@ -51,7 +63,9 @@ def read_cover_with_lines(
     readings, errors = {}, {}
     for name, candidate in FORMATS.items():
         try:
-            readings[name] = candidate.read(file)
+            readings[name] = (candidate.guess or candidate.read)(file)
+        except AmbiguousFile:
+            raise
         except InputError as error:
             errors[name] = str(error)
         if "dlx" in readings:

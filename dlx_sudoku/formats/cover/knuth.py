@@ -5,7 +5,7 @@ import string
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain, count
+from itertools import chain, count, takewhile
 from os import PathLike
 from typing import Any, TextIO
 
@@ -15,7 +15,7 @@ from dlx_sudoku.files import Path, replacing
 from dlx_sudoku.formats.cover.source import MOST_PLACES, NUMBER, Reading, Source, is_count
 from dlx_sudoku.search.arguments import MAX_BOUND, Bounds, read_bounds
 
-# Knuth's programs take names and colors of at most so many bytes.
+# Knuth's programs take names and colors of at most this many bytes.
 LONGEST_NAME, LONGEST_COLOR = 8, 1
 
 _BOUNDS_BEFORE = re.compile(r"(?:(?P<low>[0-9]+):)?(?P<high>[0-9]+)\|(?P<name>[^:|]+)")
@@ -32,14 +32,17 @@ def read_dlx(source: Path | TextIO) -> Problem:
 
 
 def read(file: Source) -> Reading:
-    """Read a problem. A line that starts with `//` is a comment, unless it starts with an item."""
-    first = next(file.lines(("|",)), "//").split()[0]
-    if first.startswith("//") and first != "//":
+    """Read a problem. `//` starts a comment, unless the options use it in an item's name."""
+    words = next(file.lines(("|",)), "").split()
+    start = next((k for k, word in enumerate(words) if word.startswith("//")), None)
+    if start == 0 or "//" in words:
         with suppress(InputError):
-            reader = _Reader(file, ("|",))
-            if any(first in option for option in reader.options):
+            reader = _Reader(file, items_have_comments=False)
+            # A comment's words would be primary items that no option holds.
+            doubtful = set(takewhile("|".__ne__, words[start:])) if "//" in words else words[:1]
+            if reader.names.keys() & doubtful <= set(chain.from_iterable(reader.options)):
                 return reader.reading()
-    return _Reader(file, ("|", "//")).reading()
+    return _Reader(file, items_have_comments=True).reading()
 
 
 def resembles(head: list[list[str]]) -> bool:
@@ -54,7 +57,7 @@ def resembles(head: list[list[str]]) -> bool:
 class _Reader:
     """Reads the line of items, which is the first that is no comment, and then the options."""
 
-    def __init__(self, file: Source, comments: tuple[str, ...]) -> None:
+    def __init__(self, file: Source, *, items_have_comments: bool) -> None:
         self.file = file
         self.names: dict[str, str] = {}  # Each item maps to itself, so options share strings.
         self.secondary: dict[str, None] = {}
@@ -64,10 +67,10 @@ class _Reader:
         self.weights: dict[int, dict[str, int]] = {}
         self.texts: list[str] = []
         lines = file.lines(("|",))
-        items = next((line for line in lines if not line.startswith(comments)), None)
+        items = next((x for x in lines if not (items_have_comments and x.startswith("//"))), None)
         if items is None:
             raise file.error("the file is empty: it has no line of items")
-        self._declare_all(items)
+        self._declare_all(_before_comment(items.split()) if items_have_comments else items.split())
         for line in lines:
             words = line.split()
             try:  # Most options are nothing but items.
@@ -92,9 +95,9 @@ class _Reader:
         )
         return problem, self.texts
 
-    def _declare_all(self, line: str) -> None:
+    def _declare_all(self, words: list[str]) -> None:
         is_primary = True
-        for word in _before_comment(line.split()):
+        for word in words:
             if word.startswith("|"):
                 if not is_primary:
                     raise self.file.error("the line of items has more than one '|'")
@@ -129,7 +132,7 @@ class _Reader:
         """Read an option that has colors, weights, costs, a comment or a fault."""
         colors: dict[str, str | None] = {}
         position = len(self.options)
-        for word in _before_comment(words):
+        for word in words if "//" in self.names else _before_comment(words):
             name, color = word, None
             if word in self.names:
                 pass

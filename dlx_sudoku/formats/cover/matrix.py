@@ -1,7 +1,7 @@
 """A matrix of 0s and 1s, in which each row is an option and each column an item.
 
-Entries are parted by commas, semicolons, white space or nothing. A header may name the columns,
-and under a header the first column may name the rows, as pandas and spreadsheets save it.
+Entries are separated by commas, semicolons, white space or nothing. A header may name the columns,
+and the first or the last column may name the rows, as pandas and spreadsheets save it.
 """
 
 import csv
@@ -12,32 +12,37 @@ from itertools import chain, compress, islice
 
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.cover.source import NUMBER, Reading, Source
+from dlx_sudoku.formats.cover.source import NUMBER, AmbiguousFile, Reading, Source, is_count
 
-SAMPLE_ROWS = 10  # So many rows tell whether the first column holds their names.
+SAMPLE_ROWS = 10  # This many rows decide whether a column holds their names.
 
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?[,;\t])")  # A spreadsheet's #N/A is a damaged entry.
 _BITS = {"0": False, "1": True, "false": False, "true": True}
 _SPELLED_BIT = re.compile(r"([01])(?:\.0*)?(?:e\+0+)?")  # NumPy writes floats so.
 _BRACKETS = str.maketrans("", "", "[]{}")
+_ARRAY_CALL = re.compile(
+    r"^[\w.]*(array|matrix|tensor)\((?=\[)|(?<=\])(, *dtype=.*|,?\))$|^dtype=.*"
+)
+_BETWEEN_ROWS = re.compile(r"(?<=[\]}])[, ]*(?=[\[{])")
 
 
 def read(file: Source) -> Reading:
     """Read a problem whose items are the names in the header, or the columns' numbers from 0."""
-    header, rows = _header_and_rows(file)
+    skipped = int(_starts_with_size(file))
+    header, rows = _header_and_rows(file, skipped)
     firsts = [fields for _, fields in islice(rows, SAMPLE_ROWS)]
     if not firsts:
         raise file.error("the file has no row of 0s and 1s")
-    width, are_names = len(firsts[0]), not any(_is_entry(fields[0]) for fields in firsts)
-    labeled = bool(header) and width > 1 and (not header[0] or (are_names and len(firsts) > 1))
-    items: Sequence[str | int] = header or range(width)
-    if labeled and len(header) == width:
-        items = header[1:]
-    elif len(header) == 1 and header[0].isalpha() and len(set(header[0])) == width:
+    width, entries = len(firsts[0]), _entry_columns(header, firsts)
+    items: Sequence[str | int] = range(len(firsts[0][entries]))
+    if len(header) == 1 and header[0].isalpha() and len(set(header[0])) == width:
         items = list(header[0])  # The names are letters with nothing between them.
+    elif header:
+        names = [""] * (entries.start and len(header) < width) + header
+        items = names[entries] if len(names) == width else header
     options, texts = [], []
-    for line, fields in _header_and_rows(file)[1]:
-        bits = _bits(file, fields[labeled:])
+    for line, fields in _header_and_rows(file, skipped)[1]:
+        bits = _bits(file, fields[entries])
         if len(bits) != len(items):
             found, above = counted(len(bits), "entry", "entries"), counted(len(items), "column")
             raise file.error(f"the row has {found}, but the matrix has {above}")
@@ -46,10 +51,65 @@ def read(file: Source) -> Reading:
     return Problem(options, primary=items), texts
 
 
-def _header_and_rows(file: Source) -> tuple[list[str], Iterator[tuple[str, list[str]]]]:
+def _entry_columns(header: list[str], rows: list[list[str]]) -> slice:
+    """Return the part of a row that is left without its name."""
+    firsts, lasts, width = [row[0] for row in rows], [row[-1] for row in rows], len(rows[0])
+
+    def are_names(fields: list[str]) -> bool:
+        return len(set(fields)) > 1 and not any(map(_is_entry, fields))
+
+    stop = -1 if width > 1 and are_names(lasts) else None
+    # An index has an empty heading or none. The empty one is lost if a tab or a space follows it.
+    lacks_heading = len(header) == width - 1 > 0 and _is_index(firsts)
+    is_index = header[:1] == [""] or lacks_heading
+    return slice(int(width > 1 and (is_index or (not stop and are_names(firsts)))), stop)
+
+
+def _starts_with_size(file: Source) -> bool:
+    """Whether the first line is the number of columns, and perhaps that of rows."""
+    rows = filter(any, (_fields(file, line) for line in _row_texts(file)))
+    first = next(rows, [])
+    if not 0 < len(first) <= 2 or not all(map(is_count, first)) or {"0", "1"}.issuperset(first):
+        return False
+    counts = list(map(int, first))
+    widths = Counter(len(row) if {"0", "1"}.issuperset(row) else 0 for row in rows)
+    if len(widths) != 1 or 0 in widths:
+        return False
+    ((width, height),) = widths.items()
+    if counts[0] == width and 0 < counts[-1] < width:
+        why = (
+            f"the first line may give {width} columns of which {counts[1]} secondary, but programs "
+            "differ on which; use Knuth's format, or remove the line if all are primary"
+        )
+        raise AmbiguousFile(str(file.error(why)))
+    is_size = counts in ([width], [width, 0], [width, height], [height, width])
+    return is_size and len(counts) != width  # Two numbers above two columns are their names.
+
+
+def _row_texts(file: Source) -> Iterator[str]:
+    """Yield the text of each row. In brackets, a row may wrap, or share a line with others."""
+    wrapped: list[str] = []
+    for line in file.lines(("|", "//", "```")):
+        if _COMMENT.match(line):
+            continue
+        line = _ARRAY_CALL.sub("", line) if "]" in line or line[0].isalpha() else line
+        if not wrapped and not line.startswith(("[", "{")):
+            yield line
+        elif "]" in line or "}" in line:
+            text, wrapped = " ".join([*wrapped, line]), []
+            is_nested = text.startswith(("[[", "{{"))
+            yield from _BETWEEN_ROWS.split(text) if is_nested else [text]
+        else:
+            wrapped.append(line)
+    yield " ".join(wrapped)
+
+
+def _header_and_rows(
+    file: Source, skipped: int
+) -> tuple[list[str], Iterator[tuple[str, list[str]]]]:
     """Return the names in the header, if there is one, and the text and fields of each row."""
-    lines = (line for line in file.lines(("|", "//", "```")) if not _COMMENT.match(line))
-    rows = ((line, fields) for line in lines if any(fields := _fields(file, line)))
+    filled = ((line, fields) for line in _row_texts(file) if any(fields := _fields(file, line)))
+    rows = islice(filled, skipped, None)
     line, header = next(rows, ("", []))
     if "" in header and sum(map(bool, header)) == 1 and not _is_row(header):
         line, header = next(rows, ("", []))  # A spreadsheet pads its title with empty fields.
@@ -61,13 +121,18 @@ def _header_and_rows(file: Source) -> tuple[list[str], Iterator[tuple[str, list[
 
 
 def resembles(head: list[list[str]]) -> bool:
-    """Whether most of the letters and digits below the first line are 0s and 1s."""
-    text = list(filter(str.isalnum, "".join(chain.from_iterable(head[1:] or head))))
-    return 2 * (text.count("0") + text.count("1")) > len(text)
+    """Whether most lines below the first have a field of 0s and 1s."""
+    lines = [re.split("[][,; ]", " ".join(words)) for words in head[1:] or head]
+    has_bits = [any(_bit(field) is not None or _is_bit_string(field) for field in f) for f in lines]
+    return 2 * sum(has_bits) > len(lines)
+
+
+def _is_bit_string(field: str) -> bool:
+    return 2 * (field.count("0") + field.count("1")) > len(field)
 
 
 def _fields(file: Source, line: str) -> list[str]:
-    if line[0] in "[]{}":  # A program prints nested lists so.
+    if line.startswith(tuple("[]{}")):  # A program prints nested lists so.
         line = line.translate(_BRACKETS).strip(", ")
     if delimiter := next(filter(line.__contains__, ",;\t"), ""):
         try:
@@ -89,11 +154,19 @@ def _is_entry(field: str) -> bool:
     return _bit(field) is not None or bool(NUMBER.fullmatch(field))
 
 
+def _is_numbering(fields: list[str]) -> bool:
+    return any(fields == [str(start + k) for k in range(len(fields))] for start in (0, 1))
+
+
+def _is_index(fields: list[str]) -> bool:
+    """Whether the fields differ, and are not just entries in some order."""
+    return len(set(fields)) == len(fields) and fields not in (["1"], ["1", "0"])
+
+
 def _is_row(fields: list[str]) -> bool:
     """Whether a first line is a row, perhaps a damaged one, and not a header."""
     names = fields[1:] if fields[:1] == [""] else fields
-    numbers = [[str(start + k) for k in range(len(names))] for start in (0, 1)]
-    if names in numbers and fields not in (["0"], ["1"], ["0", "1"]):
+    if _is_numbering(names) and fields not in (["0"], ["1"], ["0", "1"]):
         return False
     return 2 * sum(_bit(field) is not None for field in fields) >= len(fields) > 0
 

@@ -1,49 +1,98 @@
-"""The set-partitioning files of the OR-Library, whose rows are items and whose columns are options.
+"""The OR-Library's files, whose rows are items and whose columns are options.
 
-A file is a stream of numbers, with line ends anywhere: the numbers of rows and of columns, and then
-for each column its cost, the number of its rows, and those rows, counted from 1.
+A file is a stream of numbers that starts with the numbers of rows and of columns. Both count
+from 1. In *set partitioning*, each column then has its cost, the number of its rows, and those
+rows. In *set covering*, all costs come first, and then each row has the number of its columns, and
+those columns.
 """
 
 from collections import Counter
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 
 from dlx_sudoku.dlx import Problem
-from dlx_sudoku.formats.cover.source import Reading, Source, starts_with_counts
+from dlx_sudoku.formats.cover.source import Reading, Source, is_count, starts_with_counts
 
 MOST_ROWS = 2_000_000  # Each row takes memory, though the file need not mention it.
 
 
-def read(file: Source) -> Reading:
-    """Read a problem whose items are the numbers of the rows."""
-    words = chain.from_iterable(map(str.split, file.lines()))
-    row_count = file.count(next(words, ""), "the number of rows")
-    if row_count > MOST_ROWS:
-        raise file.error(f"the number of rows must be at most {MOST_ROWS:,}")
-    column_count = file.count(next(words, ""), "the number of columns")
-    options, costs, texts = [], [], []
-    for column in range(1, column_count + 1):
-        if not (cost := next(words, "")):
-            raise file.error(f"the file ends before column {column:,} of {column_count:,}")
-        costs.append(file.cost(cost))
-        size = file.count(next(words, ""), f"the number of rows in column {column:,}")
-        if size > row_count:
-            raise file.error(f"column {column:,} claims {size:,} rows of {row_count:,}")
-        rows = tuple([file.count(word, "a row") for word in islice(words, size)])
-        if len(rows) < size:
-            raise file.error(f"the file ends within column {column:,} of {column_count:,}")
-        if stray := [row for row in rows if not 1 <= row <= row_count]:
-            allowed = f"the rows are 1 to {row_count:,}"
-            raise file.error(f"column {column:,} has row {stray[0]:,}, but {allowed}")
-        if len(set(rows)) < size:
-            ((row, _),) = Counter(rows).most_common(1)
-            raise file.error(f"column {column:,} has row {row:,} twice")
-        options.append(rows)
-        texts.append(" ".join(map(str, (cost, size, *rows))))
-    if next(words, ""):
-        raise file.error(
-            f"the file goes on after column {column_count:,}, which should be its last"
-        )
-    return Problem(options, primary=range(1, row_count + 1), costs=costs), texts
+def read_partitioning(file: Source) -> Reading:
+    """Read a problem in which each row is covered exactly once."""
+    numbers, options, costs, texts = _Numbers(file), [], [], []
+    for column in numbers.each("column"):
+        costs.append(file.cost(cost := numbers.first_of("column", column)))
+        options.append(rows := numbers.members("column", column, next(numbers.words, ""), "row"))
+        texts.append(" ".join(map(str, (cost, len(rows), *rows))))
+    numbers.expect_end("column")
+    return Problem(options, primary=numbers.each("row"), costs=costs), texts
 
 
-resembles = starts_with_counts
+def read_covering(file: Source, *, rows_begin_lines: bool = False) -> Reading:
+    """Read a problem in which each row is covered at least once."""
+    numbers, spelled, costs = _Numbers(file), [], []
+    for column in numbers.each("column"):
+        spelled.append(numbers.first_of("column", column))
+        costs.append(file.cost(spelled[-1]))
+    options: list[list[int]] = [[] for _ in costs]
+    for row in (rows := numbers.each("row")):
+        line, length = file.number, numbers.first_of("row", row)
+        if rows_begin_lines and file.number == line:
+            raise file.error(f"row {row:,} does not begin a line")
+        for column in numbers.members("row", row, length, "column"):
+            options[column - 1].append(row)
+    numbers.expect_end("row")
+    texts = [" ".join(map(str, (c, len(o), *o))) for c, o in zip(spelled, options, strict=True)]
+    return Problem(options, primary=rows, bounds=dict.fromkeys(rows, (1, None)), costs=costs), texts
+
+
+def resembles_covering(head: list[list[str]]) -> bool:
+    """Whether the costs end with a line, and the lines are not those of set partitioning."""
+    if not starts_with_counts(head) or all(line[1:2] == [str(len(line) - 2)] for line in head[1:]):
+        return False
+    columns, ends = int(head[0][1]), list(accumulate(map(len, head[1:])))
+    if columns not in ends[:-1]:
+        return ends[-1] < columns and len(set(map(len, head[1:-1]))) == 1
+    length, *listed = head[ends.index(columns) + 2]
+    return is_count(length) and len(listed) in (0, int(length)) and int(length) <= columns
+
+
+class _Numbers:
+    """The numbers of a file. A `kind` is "row" or "column"."""
+
+    def __init__(self, file: Source) -> None:
+        self.words, self._file = chain.from_iterable(map(str.split, file.lines())), file
+        rows = file.count(next(self.words, ""), "the number of rows")
+        if rows > MOST_ROWS:
+            raise file.error(f"the number of rows must be at most {MOST_ROWS:,}")
+        columns = file.count(next(self.words, ""), "the number of columns")
+        self._counts = {"row": rows, "column": columns}
+
+    def each(self, kind: str) -> range:
+        return range(1, self._counts[kind] + 1)
+
+    def first_of(self, kind: str, number: int) -> str:
+        if not (word := next(self.words, "")):
+            raise self._file.error(f"the file ends before {self._place(kind, number)}")
+        return word
+
+    def members(self, kind: str, number: int, length: str, member: str) -> tuple[int, ...]:
+        """Read the rows of a column, or the columns of a row."""
+        file, name, most = self._file, f"{kind} {number:,}", self._counts[member]
+        if (size := file.count(length, f"the number of {member}s in {name}")) > most:
+            raise file.error(f"{name} claims {size:,} {member}s of {most:,}")
+        members = tuple([file.count(word, f"a {member}") for word in islice(self.words, size)])
+        if len(members) < size:
+            raise file.error(f"the file ends within {self._place(kind, number)}")
+        if stray := [k for k in members if not 1 <= k <= most]:
+            allowed = f"the {member}s are 1 to {most:,}"
+            raise file.error(f"{name} has {member} {stray[0]:,}, but {allowed}")
+        if len(set(members)) < size:
+            raise file.error(f"{name} has {member} {Counter(members).most_common(1)[0][0]:,} twice")
+        return members
+
+    def expect_end(self, kind: str) -> None:
+        if next(self.words, ""):
+            last = f"{kind} {self._counts[kind]:,}"
+            raise self._file.error(f"the file goes on after {last}, which should be its last")
+
+    def _place(self, kind: str, number: int) -> str:
+        return f"{kind} {number:,} of {self._counts[kind]:,}"

@@ -14,12 +14,16 @@ from dlx_sudoku.search.arguments import MAX_COST
 from dlx_sudoku.search.running.job import Deadline
 
 LONGEST_LINE = 1 << 26  # This leaves room for the names of several million items.
-MOST_PLACES = 1400  # A cost may have so many decimals. An exact float needs up to 1,074.
+MOST_PLACES = 1400  # A cost may have this many decimals. An exact float needs up to 1,074.
 COMMENTS = "|", "//", "#"
 NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?0*([0-9]+))?")
 
 Reading = tuple[Problem, list[str]]
 """A problem, and the text of each of its options."""
+
+
+class AmbiguousFile(InputError):
+    """A file has several meanings, so it must not be read even if another format fits it."""
 
 
 class Source:

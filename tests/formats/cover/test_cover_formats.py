@@ -37,6 +37,13 @@ def saved_by_numpy():
         str(np.array(ROWS, float)),
         json.dumps(ROWS).replace("],", "],\n"),
         saved_by_numpy(),
+        repr(np.array(ROWS, np.uint8)),
+        repr(np.array(ROWS, bool)),
+        json.dumps(ROWS),
+        json.dumps(ROWS, indent=1),
+        "x 1 0 1 / y 0 1 0 / z 1 1 1",
+        "1,0,1,x / 0,1,0,y / 1,1,1,z",
+        *(f"{size} / 1 0 1 / 0 1 0 / 1 1 1" for size in ("3", "3 0", "3 3")),
     ],
 )
 def test_a_matrix(text):
@@ -48,6 +55,14 @@ def test_a_matrix(text):
     [
         (FRAME.to_csv(index=False), ("a", "b b", "c")),
         (FRAME.to_csv(sep=";"), ("a", "b b", "c")),
+        (FRAME.to_csv(sep="\t"), ("a", "b b", "c")),
+        (FRAME.set_axis([7, 5, 9]).to_csv(sep="\t"), ("a", "b b", "c")),
+        (FRAME.assign(name=list("xyz")).to_csv(index=False), ("a", "b b", "c")),
+        (FRAME.assign(name=list("xyz")).to_csv(), ("a", "b b", "c")),
+        (FRAME.assign(name=list("xyz")).to_csv(sep="\t"), ("a", "b b", "c")),
+        (pd.DataFrame(ROWS).to_csv(sep="\t"), ("0", "1", "2")),
+        (str(pd.DataFrame(ROWS)), ("0", "1", "2")),
+        ("a b c / 1 0 1 x / 0 1 0 y / 1 1 1 z", ("a", "b", "c")),
         (FRAME.set_axis(list("xyz")).to_csv(index_label="option"), ("a", "b b", "c")),
         (pd.DataFrame(ROWS).to_csv(index=False), ("0", "1", "2")),
         (pd.DataFrame(ROWS).to_csv(), ("0", "1", "2")),
@@ -59,6 +74,23 @@ def test_a_matrix(text):
 )
 def test_a_matrix_under_a_header(text, items):
     assert read(text) == Problem([items[::2], items[1:2], items], primary=items)
+
+
+@pytest.mark.parametrize("show", [str, repr])
+@pytest.mark.parametrize("dtype", [int, float, bool, np.uint8])
+def test_rows_that_numpy_wraps(show, dtype):
+    rows = (np.arange(3 * 47).reshape(3, 47) % 5 < 2).astype(dtype)
+    assert read(show(rows)) == Problem.from_matrix(rows.astype(int))
+
+
+def test_set_covering():
+    text = "3 3 / 2 3 4 / 2 1 3 / 2 1 2 / 2 2 3"
+    bounds = dict.fromkeys([1, 2, 3], (1, None))
+    expected = Problem([[1, 2], [2, 3], [1, 3]], bounds=bounds, costs=[2, 3, 4])
+    assert read(text) == read(text.replace(" / ", " "), format="orlib-cover") == expected
+    assert read("3 3 / 2 3 / 4 / 2 / 1 3 / 2 / 1 2 / 2 / 2 3") == expected
+    assert expected.cheapest() == [(0, 1)]
+    assert not read("2 2 / 1 1 1 / 1 1 2").bounds  # Only its line ends say that it partitions.
 
 
 def test_ec():
@@ -123,6 +155,16 @@ def test_what_is_valid_in_knuths_format_stays_so():
         ("2 2 / 4 1 1 / 5 1 x", ":3: a row must be a whole number, not 'x'"),
         ("2 2 / 4 1 1 / 1e99999999 1 2", ":3: a cost must be within 1e99"),
         ("9999999999 1 / 4 1 1", ":1: the number of rows must be at most"),
+        ("3 3 / 2 3 4 / 2 1 3 / 2 1 2 / 2 2 4", ":5: row 3 has column 4, .*read as orlib-cover"),
+        ("3 3 / 2 3 4 / 2 1 3 / 2 1 2", "ends before row 3 of 3 .read as orlib-cover"),
+        ("3 3 / 1 1 1 / 3 2 1 3 / 1 2 / 1 3", "fits the formats orlib-cover and orlib"),
+        ("3 1 / 1 1 1", "3 columns of which 1 secondary"),
+        ("2 1 / 1 1 / 1 0", "2 columns of which 1 secondary"),
+        ("4 2 / 1 1 1 0 / 0 0 1 1", "4 columns of which 2 secondary"),
+        ("name,a,b / red team,1,0 / blue team,0,x", ":3: entry 2 is 'x'"),
+        ("a;b;name / 1;0;red team / x;0;blue team", ":3: entry 1 is 'x'"),
+        ("a,b / 1,0,1 / 0,1,0", ":2: the row has 3 entries"),
+        ("[[1 0 1] / [0 1", "the row has 2 entries"),
         ("2 3 / 0 1 / 0 1 / 1 0 / 0 1", "fits the formats ec and matrix; say which"),
     ],
     ids=lambda value: value[:30],

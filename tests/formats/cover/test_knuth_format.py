@@ -151,6 +151,22 @@ def test_an_item_that_starts_like_a_comment_is_an_item(items):
     assert read_dlx(io.StringIO(f"{items}\n//a\nb\n// b\n//a b\n")).count() == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "items", "count"),
+    [
+        ("a //\na\na //\n", ("a", "//"), 1),
+        ("// a\na\n//\n// a\n", ("//", "a"), 2),
+        ("a // b\na // |3\nb\na\n", ("a", "//", "b"), 1),
+        ("a | //\na //:x\na\n", ("a", "//"), 2),
+        ("a // items\n//\na\na //\n", ("a",), 2),
+        ("a //\na\n", ("a",), 1),
+    ],
+)
+def test_two_slashes_are_an_item_if_the_options_use_them_so(text, items, count):
+    problem = read_dlx(io.StringIO(text))
+    assert (problem.primary + problem.secondary, problem.count()) == (items, count)
+
+
 def test_weights():
     problem = read_dlx(io.StringIO("5|a a=2\na=3 a=2\na=02 |4\na=1\n"))
     assert problem.options == {0: ("a", "a=2"), 1: ("a",), 2: ("a",)}
