@@ -78,22 +78,32 @@ def boxed(tiles: Mapping[Place, Tile], key: Sequence[str]) -> Fitted:
 
 
 class _Boxes:
-    """A boxed grid. A line of edges is left out if none of its edges is drawn."""
+    """A boxed grid.
+
+    If all borders run right across it, as those of boxes do, the other lines of edges are left
+    out. A jigsaw or a killer keeps every line, so that its tiles are evenly spaced.
+    """
 
     def __init__(self, tiles: Mapping[Place, Tile]) -> None:
         self._tiles = tiles
         self._rows, self._columns = (range(length + 1) for length in _extent(tiles))
         self._texts = {place: _writing(tile) for place, tile in tiles.items()}
-        self._walls = [any(self._left_of(r, c) for r in self._rows) for c in self._columns]
-        self._widths = [0] * self._columns[-1]
-        for (r, c), text in self._texts.items():
-            self._widths[c] = max(self._widths[c], text.cell_len, len(tiles[r, c].total))
         self._has_notes = any(tile.notes for tile in tiles.values())
+        walls = [{self._left_of(r, c) for r in self._rows[:-1]} for c in self._columns]
+        floors = [{self._above(r, c) for c in self._columns[:-1]} for r in self._rows]
+        is_plain = all(edges in ({OPEN}, {SOLID}) for edges in walls + floors)
+        self._walls = [not is_plain or SOLID in edges for edges in walls]
+        self._floors = [not is_plain or SOLID in edges for edges in floors]
 
     def draw(self, gap: int) -> list[Text]:
+        # A total stands on the edge above its tile, where it may take the room of the gaps too.
+        least = max(len(tile.total) - 2 * gap for tile in self._tiles.values())
+        self._widths = [least] * self._columns[-1]
+        for (_, c), text in self._texts.items():
+            self._widths[c] = max(self._widths[c], text.cell_len)
         lines = []
         for r in self._rows:
-            if any(self._above(r, c) for c in self._columns):
+            if self._floors[r]:
                 lines.append(self._floor(r, gap))
             if r < self._rows[-1]:
                 lines.append(self._row(r, gap))

@@ -153,6 +153,9 @@ class Negative(Rule):
             if lacks_dot or lacks_sum:
                 yield self.chain(frame, pair, test(lacks_dot, lacks_sum))._replace(clash=clash)
 
+    def where(self) -> str:
+        return "everywhere"
+
     def in_words(self, frame: Frame) -> str:
         is_marked = any(_joined(frame, kind) for kind in (Dot, Sum))
         if self == Negative(differences=[1]) and not is_marked:
