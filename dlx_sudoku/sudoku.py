@@ -250,6 +250,32 @@ class Sudoku:
         area = self.layout.area  # The labels of the cells come before those of any rules.
         return (from_cells(bytes(label[2] for label in s[:area]), self.layout) for s in found)
 
+    def possible(
+        self,
+        *,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: Engine = "auto",
+    ) -> "Sudoku | None":
+        """Return it with its true candidates as pencil marks, or None if it has no solution.
+
+        A true candidate is a digit that some solution has in that cell. No cell is filled. The
+        search runs on one thread, whatever `workers` is.
+
+        >>> Sudoku("12..3...........").possible().candidates[1][1:3]
+        (frozenset({4}), frozenset({1, 2}))
+        """
+        from dlx_sudoku.solving.candidates import true_candidates
+
+        matrix = with_lemmas(matrix_of(self.layout))
+        root = Subproblem(matrix.clues(self.cells), matrix.ruled_out(self._marks))
+        job = Job(matrix.matrix, root, timeout, workers, progress, engine)
+        marks = true_candidates(matrix, job)
+        if not any(marks):
+            return None
+        return from_cells(self.cells, self.layout, marks if 0 in self.cells else b"")
+
     def explain(self, *, timeout: float | None = None, engine: Engine = "auto") -> str | None:
         """Return None if there is a solution, and otherwise a sentence that names any clash."""
         from dlx_sudoku.solving.faults import why_unsolvable

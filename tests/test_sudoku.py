@@ -260,3 +260,24 @@ def test_a_layout_is_a_frozen_value():
     assert len({layout, Layout(box=(2, 3), diagonal=True)}) == 1
     pytest.raises(AttributeError, setattr, layout, "size", 4)
     pytest.raises(AttributeError, delattr, layout, "size")
+
+
+@pytest.mark.parametrize(
+    "sudoku",
+    [
+        Sudoku("1" + "." * 15),
+        Sudoku("1" + "." * 15, candidates=[[None, {2, 3}, None, None]] * 4),
+        Sudoku("12..3...........", layout=Layout(size=4, cages=[(5, [(3, 2), (3, 3)])])),
+        Sudoku("." * 12 + PUZZLE[12:]),
+        Sudoku(SOLUTION),
+    ],
+)
+def test_true_candidates_are_the_digits_of_the_solutions(sudoku):
+    digits = [set(cell) for cell in zip(*(s.cells for s in sudoku.solutions()), strict=True)]
+    possible = sudoku.possible()
+    assert [cell for row in possible.candidates for cell in row] == digits
+    assert possible.cells == sudoku.cells
+
+
+def test_an_unsolvable_sudoku_has_no_true_candidates():
+    assert Sudoku("11" + "." * 14).possible(engine="python") is None

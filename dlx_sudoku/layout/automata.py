@@ -16,7 +16,7 @@ Transition = tuple[int, int, int]  # A state, a digit, and the next state.
 Layers = tuple[tuple[Transition, ...], ...]
 Fits = Callable[[int, int], bool]
 
-MOST_TRANSITIONS = 500_000  # Each is an option of the model. A 9x9 sandwich has about 500.
+MOST_TRANSITIONS = 200_000  # Each is an option of the model. A 9x9 sandwich has about 400.
 
 
 class Automaton(NamedTuple):
@@ -63,16 +63,19 @@ def tabulate(
     start: Hashable,
     step: Callable[[int, Any, int], Hashable],
     accept: Callable[[Any], object] = lambda _: True,
+    *,
+    most: int = MOST_TRANSITIONS,
 ) -> Layers:
     """The layers of the automaton that reads `length` digits, each from 1 to `size`.
 
     `step(position, state, digit)` returns the next state, or None if the digit is not allowed.
-    `accept(state)` says whether the state after the last digit is a good one.
+    `accept(state)` says whether the state after the last digit is a good one. It is an error
+    if more than `most` transitions have to be tried.
     """
-    states, forward, room = [start], [], MOST_TRANSITIONS
+    states, forward, room = [start], [], most
     for position in range(length):
         if (room := room - len(states) * size) < 0:
-            raise InputError(f"a rule can have at most {MOST_TRANSITIONS:,} transitions")
+            raise InputError(f"a rule can have at most {most:,} transitions")
         moves = {s: [(d, step(position, s, d)) for d in range(1, size + 1)] for s in states}
         forward.append(moves)
         afters = (after for row in moves.values() for _, after in row if after is not None)

@@ -188,7 +188,6 @@ def test_a_region_sum_line_may_be_a_loop():
     assert Sudoku("." * 16, layout=Layout(size=4, rules=[R.RegionSum(loop)])).count() == count
 
 
-@pytest.mark.no_cover
 def test_the_miracle_sudoku_has_72_grids():
     layout = Layout(anti_king=True, anti_knight=True, nonconsecutive=True)
     assert Sudoku("." * 81, layout=layout).count() == 72
@@ -295,7 +294,6 @@ def test_bad_rules(make, message):
         Layout(rules=[make()])
 
 
-def test_a_rule_with_too_many_states_is_refused(monkeypatch):
-    monkeypatch.setattr("dlx_sudoku.layout.automata.MOST_TRANSITIONS", 500)
-    with pytest.raises(InputError, match="at most 500 transitions"):
-        R.Custom(ROW, step=lambda number, digit: 10 * number + digit)
+def test_a_rule_with_too_many_states_is_refused():
+    with pytest.raises(InputError, match="at most 200,000 transitions"):
+        R.Custom(ROW * 3, step=lambda number, digit: 10 * number + digit)

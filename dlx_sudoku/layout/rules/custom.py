@@ -60,7 +60,9 @@ class Custom(Rule):
             layers = _read_table(table, len(places), size)
         elif table is None and callable(step) and (accept is None or callable(accept)):
             is_good = accept or (lambda _: True)
-            layers = tabulate(len(places), size, start, lambda _, s, d: _next(step, s, d), is_good)
+            layers = tabulate(
+                len(places), size, _state(start), lambda _, s, d: _state(step(s, d)), is_good
+            )
         else:
             raise InputError("a custom rule needs the function step and perhaps accept, or a table")
         self._set(cells=places, size=size, label=label, table=layers)
@@ -84,11 +86,14 @@ class Custom(Rule):
         return "C" if len(labels) == 1 else f"C{labels.index(self.label) + 1}"
 
 
-def _next(step: Callable[[Any, int], Hashable], state: Any, digit: int) -> Hashable:
-    after = step(state, digit)
-    if not isinstance(after, Hashable):
-        raise InputError(f"step must return a hashable state or None, not {after!r:.60}")
-    return after
+def _state(state: Any) -> Any:
+    try:
+        hash(state)
+    except TypeError:
+        raise InputError(
+            f"a state must be hashable, as a tuple is, and not {state!r:.60}"
+        ) from None
+    return state
 
 
 def _read_table(table: Any, length: int, size: int) -> Layers:

@@ -67,7 +67,8 @@ class Arrow(Rule):
     def automata(self, frame: Frame) -> Iterator[Automaton]:
         def step(position: int, left: int, digit: int) -> int | None:
             if position < len(self.circle):
-                return int(f"{left}{digit}")
+                number = int(f"{left}{digit}")
+                return number if number <= len(self.cells) * frame.size else None
             return left - digit if left >= digit else None
 
         cells = self.circle + self.cells
@@ -157,8 +158,8 @@ class Between(Line):
     def automata(self, frame: Frame) -> Iterator[Automaton]:
         def step(position: int, ends: tuple[int, ...], digit: int) -> tuple[int, ...] | None:
             if position < 2:
-                return (*ends, digit)
-            return ends if min(ends) < digit < max(ends) else None
+                return tuple(sorted((*ends, digit)))
+            return ends if ends[0] < digit < ends[1] else None
 
         first, *inner, last = self.cells
         layers = tabulate(len(self.cells), frame.size, (), step)
