@@ -268,9 +268,9 @@ class Sudoku:
         """
         from dlx_sudoku.solving.candidates import true_candidates
 
-        matrix = with_lemmas(matrix_of(self.layout))
+        matrix = matrix_of(self.layout)
         root = Subproblem(matrix.clues(self.cells), matrix.ruled_out(self._marks))
-        job = Job(matrix.matrix, root, timeout, workers, progress, engine)
+        job = Job(with_lemmas(matrix).matrix, root, timeout, workers, progress, engine)
         marks = true_candidates(matrix, job)
         if not any(marks):
             return None
@@ -354,7 +354,8 @@ class Sudoku:
         has only the options that its clue or its pencil marks allow. The items are
         `("cell", row, column)`, and `(kind, number, digit)` for each constraint, such as
         `("box", 0, 5)`; see `Layout.units`. A cage also has the item `("cage", number)`, and the
-        option `("cage", number, digits)` for each set of digits that adds up to its total.
+        option `("cage", number, digits)` for each set of digits that adds up to its total. Other
+        rules add items and options of their own, which `decode` ignores.
         """
         return matrix_of(self.layout).problem(self.cells, self._marks)
 

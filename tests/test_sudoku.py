@@ -266,7 +266,7 @@ def test_a_layout_is_a_frozen_value():
     "sudoku",
     [
         Sudoku("1" + "." * 15),
-        Sudoku("1" + "." * 15, candidates=[[None, {2, 3}, None, None]] * 4),
+        Sudoku("1" + "." * 15, candidates=[[None, {2, 3}, None, None], *[[None] * 4] * 3]),
         Sudoku("12..3...........", layout=Layout(size=4, cages=[(5, [(3, 2), (3, 3)])])),
         Sudoku("." * 12 + PUZZLE[12:]),
         Sudoku(SOLUTION),

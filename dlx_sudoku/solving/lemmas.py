@@ -1,6 +1,6 @@
 """Adds to a model what its rules imply but do not say, so that the search can use it.
 
-The solutions stay the same, one for one. `Sudoku.problem` and the grader use the plain model.
+The solutions stay the same, one for one. `Sudoku.problem` and the grader use no lemmas.
 """
 
 from functools import lru_cache
@@ -11,18 +11,17 @@ from dlx_sudoku.solving.matrix import Model, SudokuMatrix
 
 
 @lru_cache(maxsize=8)
-def with_lemmas(rules: SudokuMatrix) -> SudokuMatrix:
-    """The rules in the form that is quickest to search. No option changes its number."""
+def with_lemmas(plain: SudokuMatrix) -> SudokuMatrix:
+    """The matrix in the form that is quickest to search. No option changes its number."""
 
     def build(layout: Layout) -> Model:
-        model = rules.build(layout)
+        model = plain.build(layout)
         _add_hidden_windows(layout, model)
         _add_cage_digits(layout, model)
         return model
 
-    return (
-        SudokuMatrix(rules.layout, build) if rules.layout.windoku or rules.layout.cages else rules
-    )
+    layout = plain.layout
+    return SudokuMatrix(layout, build) if layout.windoku or layout.cages else plain
 
 
 def _add_hidden_windows(layout: Layout, model: Model) -> None:

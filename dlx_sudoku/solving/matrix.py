@@ -21,8 +21,8 @@ class SudokuMatrix:
     """The exact-cover problem of a layout's empty grid.
 
     Option `cell * size + digit - 1` puts a digit in a cell, and item `cell` is that cell. The
-    options of the cages come after those. The model is built on first use, since the lanes solve
-    classic puzzles without it.
+    options of the cages come after those, and then those of any automata. The model is built on
+    first use, since the lanes solve classic puzzles without it.
 
     Attributes:
         build: The function that makes a new model by names.
