@@ -17,6 +17,7 @@ from dlx_sudoku.drawing.figures import Area, Label, Lines
 from dlx_sudoku.formats import book as books
 from dlx_sudoku.layout.marks import implied_marks
 from dlx_sudoku.layout.pictures import PATTERN, PLACED, REMOVED, picture_of
+from dlx_sudoku.rules import Ratio, Sandwich, Sum, Thermo
 
 SMALL = Sudoku("1..4..1..3..4..3")
 CAGES = [(6, [(0, 0), (1, 0), (1, 1)]), (5, [(0, 1), (0, 2)])]
@@ -123,3 +124,23 @@ def test_what_a_book_cannot_do(monkeypatch):
     monkeypatch.setitem(sys.modules, "reportlab.pdfbase", None)
     with pytest.raises(DlxError, match=r"pip install .*\[pdf\]"):
         books.check_book()
+
+
+def test_a_killer_and_a_jigsaw_have_even_columns_in_a_terminal():
+    cages = [(17, [(0, 0), (0, 1)]), (3, [(4, 4), (5, 4)])]
+    for picture in blank(cages=cages), blank(regions="AAAABBBBCCDDCCDD"):
+        for row in picture.boxed().plain.split("\n")[1::2]:
+            assert [k for k, c in enumerate(row) if c == "."] == list(range(2, len(row), 4))
+
+
+def test_rules_are_drawn_where_they_are():
+    clues = [Sandwich(15, row=2), Sum([(0, 6), (1, 7), (2, 8)], 12), Sum([(4, 4), (4, 5)], 10)]
+    picture = blank(rules=[*clues, Thermo([(0, 0), (1, 1)]), Ratio([(7, 0), (8, 0)], value=3)])
+    spots = {
+        t.text: (round(t.y / 36 - 0.5, 1), round(t.x / 36 - 0.5, 1)) for t in marks(picture, Label)
+    }
+    assert spots == {"15": (2, -1), "12": (-0.9, 5.1), "X": (4, 4.5), "3": (7.5, 0)}
+    assert [((18, 18), (54, 54))] in [lines.ends for lines in marks(picture, Lines)]
+    assert picture.figure().width == blank().figure().width + 36
+    assert "from its bulb: r1c1-r2c2." in printed(picture.boxed(), 80)
+    assert "15 in row 3" in picture.boxed().plain

@@ -13,7 +13,7 @@ from dlx_sudoku.layout.symbols import NO_DIGIT, SYMBOLS, check_zeros, likely_sym
 from dlx_sudoku.layout.units import default_box
 
 BOXED_SIZES = [size for size in range(SMALLEST, LARGEST + 1) if default_box(size)]
-# The size of the usual layout that has so many marks, or so many cells. 64 could be either.
+# The size of the usual layout that has this number of marks, or of cells. 64 could be either.
 SIZE_BY_LENGTH = {size**power: size for power in (3, 2) for size in BOXED_SIZES}
 
 

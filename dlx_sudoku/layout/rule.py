@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from dlx_sudoku.errors import InputError, counted
@@ -137,13 +138,14 @@ def read_line(value: Any, name: str, least: int = 2, *, repeats: bool = False) -
 
 def numbered(frame: Frame, places: Places, rule: Rule) -> tuple[int, ...]:
     """The numbers of some cells of a rule, which must be in the grid."""
-    for place in places:
-        if max(place) >= frame.size:
-            raise InputError(
-                f"{rule.name(places)} has the cell {place}, "
-                f"but rows and columns run from 0 to {frame.size - 1}"
-            )
-    return tuple(row * frame.size + column for row, column in places)
+    n = frame.size
+    numbers = [row * n + column for row, column in places if row < n and column < n]
+    if len(numbers) < len(places):
+        raise InputError(
+            f"{rule.name(places)} has the cell {max(places, key=max)}, "
+            f"but rows and columns run from 0 to {n - 1}"
+        )
+    return tuple(numbers)
 
 
 def path(places: Places) -> str:
@@ -153,11 +155,10 @@ def path(places: Places) -> str:
 
 def moved_pairs(size: int, moves: Iterable[Place]) -> Iterator[Places]:
     """The pairs of cells that are one of these moves apart, from the top left."""
-    lines, moves = range(size), list(moves)
-    for row in lines:
-        for column in lines:
-            ends = ((row + down, column + across) for down, across in moves)
-            yield from (((row, column), (r, c)) for r, c in ends if r in lines and c in lines)
+    lines = range(size)
+    for row, column, (down, across) in product(lines, lines, moves):
+        if row + down in lines and column + across in lines:
+            yield (row, column), (row + down, column + across)
 
 
 def touch(one: Place, other: Place) -> bool:

@@ -61,7 +61,7 @@ def rules_from(arguments: Mapping[str, Any]) -> tuple[Rule, ...]:
     return (
         *(rule for flag, rules in flags.items() if arguments[flag] for rule in rules),
         *(Group(cells) for cells in arguments["groups"]),
-        *(Cage(cells, total=total) for total, cells in arguments["cages"]),
+        *(Cage.checked(total, cells) for total, cells in arguments["cages"]),
         *arguments["rules"],
     )
 

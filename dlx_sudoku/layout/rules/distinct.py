@@ -43,6 +43,13 @@ class Cage(Distinct):
         total = None if total is None else whole_number(total, "the total of a cage")
         self._set(cells=tuple(sorted(read_cells(cells, "a cage"))), total=total)
 
+    @classmethod
+    def checked(cls, total: int, cells: Places) -> "Cage":
+        """A cage that `read_cages` has checked. Checking again would slow the making of killers."""
+        cage = cls.__new__(cls)
+        cage._set(cells=cells, total=total)
+        return cage
+
     def in_words(self, frame: Frame) -> str:
         return "a cage's digits differ" if self.total is None else HELP["cages"]
 
@@ -121,9 +128,10 @@ class ChessMove(Distinct):
     moves: ClassVar[Places]
 
     def shapes(self, frame: Frame) -> Iterator[Cells]:
-        for pair in moved_pairs(frame.size, self.moves):
-            if len({frame.regions[row * frame.size + column] for row, column in pair}) == 2:
-                yield pair
+        n, regions = frame.size, frame.regions
+        for (row, column), (r, c) in moved_pairs(n, self.moves):
+            if regions[row * n + column] != regions[r * n + c]:
+                yield (row, column), (r, c)
 
 
 class AntiKnight(ChessMove):
