@@ -49,10 +49,10 @@ class Dig(NamedTuple):
 
 
 def dig_puzzles(
-    rules: SudokuMatrix, dig: Dig, target: "Target | None", deadline: Deadline
+    matrix: SudokuMatrix, dig: Dig, target: "Target | None", deadline: Deadline
 ) -> list[bytes]:
     """The cells that are left of each sudoku."""
-    layout, solver = rules.layout, None
+    layout, solver = matrix.layout, None
     dug = bytes(len(dig.cells))
     if target and is_classic(layout) and not dig.marks:
         partners = bytes(dig.partners or range(layout.area))
@@ -60,19 +60,19 @@ def dig_puzzles(
     puzzles, undone = list(split_cells(dug, layout)), bytes(layout.area)
     for k, puzzle in enumerate(puzzles):
         if puzzle == undone:
-            solver = solver or CoverSolver(rules, target, deadline)
-            puzzles[k] = _dig_one(solver, dig.part(k))
+            solver = solver or CoverSolver(matrix, target, deadline)
+            puzzles[k] = _dig_one(matrix, solver, dig.part(k))
     return puzzles
 
 
 def spare_clues(
-    rules: SudokuMatrix, cells: bytes, marks: bytes, target: "Target | None", deadline: Deadline
+    matrix: SudokuMatrix, cells: bytes, marks: bytes, target: "Target | None", deadline: Deadline
 ) -> list[int | None]:
     """For each proper puzzle, the first cell whose clue is not needed; None if it is minimal."""
-    puzzles = list(split_cells(cells, rules.layout))
+    puzzles = list(split_cells(cells, matrix.layout))
     floors = [max(len(puzzle) - puzzle.count(0) - 1, 0) for puzzle in puzzles]
     in_order = b"\xff" * (2 * len(cells))  # These draws leave every cell in its place.
-    dug = dig_puzzles(rules, Dig(cells, in_order, floors, marks=marks), target, deadline)
+    dug = dig_puzzles(matrix, Dig(cells, in_order, floors, marks=marks), target, deadline)
     return [
         None if rest == puzzle else next(k for k, digit in enumerate(puzzle) if digit != rest[k])
         for puzzle, rest in zip(puzzles, dug, strict=True)
@@ -89,15 +89,15 @@ def cell_order(draws: bytes) -> list[int]:
     return order
 
 
-def _dig_one(solver: CoverSolver, dig: Dig) -> bytes:
-    size, cells, partners = solver.rules.size, dig.cells, dig.partners or range(len(dig.cells))
+def _dig_one(matrix: SudokuMatrix, solver: CoverSolver, dig: Dig) -> bytes:
+    size, cells, partners = matrix.size, dig.cells, dig.partners or range(len(dig.cells))
     order = (cell for cell in cell_order(dig.draws) if cells[cell] and partners[cell] >= cell)
     groups = [{cell, partners[cell]} for cell in order]
     # The last to be tried come first. Then one trial and the next begin with the same clues, which
     # the search need not place again.
     untried = [cell * size + cells[cell] - 1 for group in reversed(groups) for cell in group]
     kept: list[int] = []
-    unmarked = [option for option in solver.rules.ruled_out(dig.marks) if not cells[option // size]]
+    unmarked = [option for option in matrix.ruled_out(dig.marks) if not cells[option // size]]
 
     def is_needed(option: int) -> bool:
         solver.start(untried + kept, [option, *unmarked])

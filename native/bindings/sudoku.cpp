@@ -49,6 +49,17 @@ nb::tuple solve_sudokus(const Target& target, const nb::bytes& puzzles, int32_t 
       found, whole ? solutions.object : nb::bytes(solutions.data, size_t(done) * kCells));
 }
 
+nb::tuple search_marks(const Target& target, const nb::bytes& open, int32_t limit, int passes) {
+  require(open.size() % kMarks == 0, "729 marks a subproblem");
+  MarksJob job{{view(open).begin(), view(open).end()}, limit, passes};
+  {
+    const WithoutGil released;
+    target.search_marks(job);
+  }
+  return nb::make_tuple(job.found, nb::bytes(job.solution.data(), kCells),
+                        nb::bytes(job.open.data(), job.open.size()));
+}
+
 nb::bytes dig_sudokus(const Target& target, const nb::bytes& grids, const nb::bytes& draws,
                       const nb::bytes& partners, const nb::bytes& floors) {
   const int count = sudoku_count(view(grids));
@@ -108,6 +119,7 @@ void bind_sudoku(nb::module_& module) {
   nb::class_<Target>(module, "Target")
       .def_prop_ro("name", [](const Target& target) { return target.name; })
       .def("solve_sudokus", solve_sudokus)
+      .def("search_marks", search_marks)
       .def("dig_sudokus", dig_sudokus);
   module.def("targets", usable_targets, nb::rv_policy::reference);
   module.def("fill_grids", fill_grids);

@@ -28,7 +28,7 @@ class Digging {
   }
 
   // A second solution: the clues on trial must stay.
-  bool solved(int lane, const SudokuLanes<Digging>&) {
+  bool solved(int lane, const Lanes&) {
     Site& site = sites_[lane];
     for (int k = 0; k < site.trial_size; ++k) set_blank(site, site.trial[k], false);
     site.clues += site.trial_size;
@@ -106,5 +106,5 @@ class Digging {
 
 void dig_sudokus(const DigJob& job) {
   Digging digging(job);
-  SudokuLanes<Digging>(digging).run();
+  LaneSearch<Digging>(digging).run();
 }

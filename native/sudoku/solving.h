@@ -1,4 +1,4 @@
-// Feeds the lanes a list of puzzles, and takes down their counts and first solutions.
+// Feeds the lanes a list of puzzles, and records their counts and first solutions.
 
 class Solving {
  public:
@@ -22,10 +22,10 @@ class Solving {
     return true;
   }
 
-  bool solved(int lane, const SudokuLanes<Solving>& lanes) {
+  bool solved(int lane, const Lanes& lanes) {
     const size_t index = puzzle_in_[lane];
     if (job_.found[index] == 0 && job_.solutions) {
-      write(lane, lanes, job_.solutions + index * kCells);
+      lanes.write(lane, job_.solutions + index * kCells);
     }
     return ++job_.found[index] < job_.limit;
   }
@@ -39,33 +39,6 @@ class Solving {
   }
 
  private:
-  // For each set of eight bits, eight bytes that are 0 or 1.
-  static constexpr auto kSpread = [] {
-    std::array<std::array<uint8_t, 8>, 256> spread{};
-    for (int bits = 0; bits < 256; ++bits) {
-      for (int k = 0; k < 8; ++k) spread[bits][k] = bits >> k & 1;
-    }
-    return std::bit_cast<std::array<uint64_t, 256>>(spread);
-  }();
-
-  // Gathers the cells whose value has each of the four binary digits, then spreads those to bytes.
-  static void write(int lane, const SudokuLanes<Solving>& lanes, uint8_t* grid) {
-    for (int band = 0; band < 3; ++band) {
-      uint32_t planes[4] = {};
-#pragma GCC unroll 9
-      for (int value = 1; value <= 9; ++value) {
-        for (int k = 0; k < 4; ++k) {
-          if (value >> k & 1) planes[k] |= lanes.options(lane, value - 1, band);
-        }
-      }
-      for (int cell : {0, 8, 16, 19}) {
-        uint64_t values = 0;
-        for (int k = 0; k < 4; ++k) values |= kSpread[planes[k] >> cell & 255] << k;
-        std::memcpy(grid + 27 * band + cell, &values, sizeof values);
-      }
-    }
-  }
-
   const SolveJob& job_;
   int begun_ = 0;
   bool late_ = false;
@@ -74,6 +47,6 @@ class Solving {
 
 int solve_sudokus(const SolveJob& job) {
   Solving solving(job);
-  SudokuLanes<Solving>(solving).run();
+  LaneSearch<Solving>(solving).run();
   return solving.begun();
 }

@@ -45,5 +45,6 @@ const dlx::Target dlx::kAvx2 = {"avx2",
                                 avx2::count_subtree,
                                 avx2::count_common,
                                 avx2::solve_sudokus,
-                                avx2::dig_sudokus};
+                                avx2::dig_sudokus,
+                                avx2::search_marks};
 #endif

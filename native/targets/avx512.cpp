@@ -48,5 +48,6 @@ const dlx::Target dlx::kAvx512 = {"avx512",
                                   avx512::count_subtree,
                                   avx512::count_common,
                                   avx512::solve_sudokus,
-                                  avx512::dig_sudokus};
+                                  avx512::dig_sudokus,
+                                  avx512::search_marks};
 #endif

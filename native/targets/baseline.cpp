@@ -56,6 +56,7 @@ const Target kBaseline = {"baseline",
                           baseline::count_subtree,
                           baseline::count_common,
                           baseline::solve_sudokus,
-                          baseline::dig_sudokus};
+                          baseline::dig_sudokus,
+                          baseline::search_marks};
 
 }  // namespace dlx

@@ -6,5 +6,8 @@
 
 #include "kernels/bitset_kernel.h"
 #include "kernels/sliced_kernel.h"
+#include "sudoku/lane_search.h"
+#include "sudoku/marks_search.h"
+
 #include "sudoku/digging.h"
 #include "sudoku/solving.h"

@@ -17,6 +17,7 @@
 #include <chrono>
 #include <cstring>
 #include <span>
+#include <vector>
 
 #include "kernels/subtree.h"
 
@@ -52,6 +53,17 @@ struct DigJob {
   const uint8_t* floors;    // by grid: the fewest clues to leave
 };
 
+// Pencil marks are a byte for each cell and digit, which is not 0 if the digit may go there.
+constexpr int kMarks = 9 * kCells;
+
+struct MarksJob {
+  std::vector<uint8_t> open;  // the marks of each subproblem; replaced by those still to search
+  int32_t limit;
+  int passes;                                 // the search pauses after this many
+  int64_t found = 0;                          // the last pass may take this past the limit
+  std::array<uint8_t, kCells> solution = {};  // the first that was found
+};
+
 struct Target {
   const char* name;
   int vector_bytes;
@@ -60,6 +72,7 @@ struct Target {
   int (*count_common)(const uint64_t* set, const uint64_t* other, int words);
   int (*solve_sudokus)(const SolveJob&);  // returns how many it did
   void (*dig_sudokus)(const DigJob&);
+  void (*search_marks)(MarksJob&);
 };
 
 extern const Target kBaseline;

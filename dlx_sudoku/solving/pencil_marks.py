@@ -1,0 +1,43 @@
+"""Solves one classic sudoku that has pencil marks.
+
+Such a puzzle can be a million times as hard as any with clues alone. The vector lanes search it
+together (native/sudoku/marks_search.h). They branch only on cells, and so are slow to see that four
+digits have just three places in a row. The general search sees that at once, so the two take
+turns. Turns are counted in steps, which makes every run find the same solution.
+"""
+
+from typing import TYPE_CHECKING
+
+from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.solving.cover_solver import CoverSolver
+from dlx_sudoku.solving.matrix import SudokuMatrix
+
+if TYPE_CHECKING:
+    from _dlx_sudoku import Target
+
+PASSES_PER_ROUND = 20_000  # A round of the lanes takes about 20 ms.
+BRANCHES_PER_ROUND = 250  # The general search then takes under a tenth of the time.
+MOST_SOLUTIONS = 1000  # Larger counts are left to the algorithms that need not list solutions.
+
+
+def search_marks(
+    matrix: SudokuMatrix, marks: bytes, limit: int, target: "Target", deadline: Deadline
+) -> tuple[int, bytes]:
+    """The number of solutions, up to a small limit, and one of them or else an empty grid."""
+    total, solution, subproblems = 0, bytes(81), marks
+    rounds, next_turn = 0, 1
+    while subproblems and total < limit:
+        deadline.check()
+        if rounds == next_turn:
+            next_turn *= 4
+            solver, grids = CoverSolver(matrix, target, deadline), list[bytes]()
+            solver.start([], matrix.ruled_out(marks))
+            patience = rounds * BRANCHES_PER_ROUND
+            while len(grids) < limit and (more := solver.next_grids(limit - len(grids), patience)):
+                grids += more
+            if len(grids) == limit or not solver.gave_up:
+                return len(grids), grids[0] if grids else solution
+        rounds += 1
+        found, grid, subproblems = target.search_marks(subproblems, limit - total, PASSES_PER_ROUND)
+        total, solution = total + found, solution if total else grid
+    return min(total, limit), solution
