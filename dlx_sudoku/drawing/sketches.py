@@ -37,15 +37,17 @@ class Sketch:
         self.over: list[Mark] = []
         self.beyond: list[Place] = []
         self._strokes: list[Lines] = []
-        self._fills: list[Mark] = []
+        self._fills: list[tuple[Place, Mark]] = []
+        self._ringed: set[Place] = set()
         self._rings: list[Mark] = []
         self._shaded: dict[Hashable, set[Place]] = {}
         self._letters = self._cages = 0
 
     @property
     def under(self) -> list[Mark]:
-        """Wide lines come first, so that they hide no thin ones, and rings cover both."""
-        return [*self._fills, *sorted(self._strokes, key=lambda s: -s.width), *self._rings]
+        """Wide lines hide no thin ones. A ring covers lines, but not a filled shape in its tile."""
+        outer, inner = ([m for p, m in self._fills if (p in self._ringed) == k] for k in (0, 1))
+        return [*outer, *sorted(self._strokes, key=lambda s: -s.width), *self._rings, *inner]
 
     # Marks on whole tiles
 
@@ -92,6 +94,7 @@ class Sketch:
 
     def ring(self, places: Sequence[Place], radius: float, color: str) -> None:
         """Draw an empty circle on a tile, or a pill along several."""
+        self._ringed.update(places)
         for paint, reach in [(color, radius * SIDE + 1), (WHITE, radius * SIDE - 1)]:
             self._rings += [_shape(_point(place), CIRCLE, reach, paint) for place in places]
             if len(places) > 1:
@@ -99,12 +102,12 @@ class Sketch:
 
     def disc(self, place: Place, radius: float, color: str) -> None:
         """Draw a filled circle on a tile."""
-        self._fills.append(_shape(_point(place), CIRCLE, radius * SIDE, color))
+        self._fills.append((place, _shape(_point(place), CIRCLE, radius * SIDE, color)))
         self._tint([place], color)
 
     def square(self, place: Place, radius: float, color: str) -> None:
         """Draw a filled square on a tile."""
-        self._fills.append(_shape(_point(place), SQUARE, radius * SIDE, color))
+        self._fills.append((place, _shape(_point(place), SQUARE, radius * SIDE, color)))
         self._tint([place], color)
 
     # Marks on the borders, and outside the grid

@@ -147,7 +147,10 @@ class Quadruple(Rule):
 class Same(Rule):
     """A clone: each of the `cells` has the digit of the cell at the same position in `copy`."""
 
-    kind, help = "clone", "clones, which are shaded and lettered alike, hold the same digits"
+    kind, help = (
+        "clone",
+        "shaded shapes with the same letter hold the same digits in the same places",
+    )
     title, clash = "the clone pair {first}-{last}", "{first} and {second} differ, but are clones"
     reversible = True
     copy: Places
@@ -169,9 +172,11 @@ class Same(Rule):
         return f"{path(self.cells)} = {path(self.copy)}"
 
     def draw(self, sketch: "Sketch", frame: Frame) -> None:
-        # The shapes alone may not say which cell copies which, so each pair has its own letter.
-        for pair in zip(self.cells, self.copy, strict=True):
-            sketch.shade(pair, self, lettered=True)
+        # Unless the copy is the same shape moved as a whole, each pair needs a letter of its own.
+        pairs = list(zip(self.cells, self.copy, strict=True))
+        is_moved = len({(r - row, c - column) for (row, column), (r, c) in pairs}) == 1
+        for cells in [self.cells + self.copy] if is_moved else pairs:
+            sketch.shade(cells, self, lettered=True)
 
 
 class Parity(Rule):
@@ -197,7 +202,7 @@ class Odd(Parity):
 
     def draw(self, sketch: "Sketch", frame: Frame) -> None:
         for cell in self.cells:
-            sketch.disc(cell, 0.39, GRAY)
+            sketch.disc(cell, 0.37, GRAY)
 
 
 class Even(Parity):
@@ -207,4 +212,4 @@ class Even(Parity):
 
     def draw(self, sketch: "Sketch", frame: Frame) -> None:
         for cell in self.cells:
-            sketch.square(cell, 0.36, GRAY)
+            sketch.square(cell, 0.34, GRAY)

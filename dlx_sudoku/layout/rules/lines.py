@@ -46,7 +46,7 @@ class Thermo(Line):
 
     def draw(self, sketch: "Sketch", frame: Frame) -> None:
         sketch.line(self.cells, LIGHT_GRAY, 0.28)
-        sketch.disc(self.cells[0], 0.39, LIGHT_GRAY)
+        sketch.disc(self.cells[0], 0.37, LIGHT_GRAY)
 
 
 class Arrow(Rule):

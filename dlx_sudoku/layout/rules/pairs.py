@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING
 
-from dlx_sudoku.errors import InputError, in_words, whole_number
+from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.layout.automata import Automaton, Fits
 from dlx_sudoku.layout.cages import Place, Places, listed
 from dlx_sudoku.layout.rule import Cells, Frame, Rule, moved_pairs, path, read_cells
@@ -157,17 +157,18 @@ class Negative(Rule):
         return "everywhere"
 
     def in_words(self, frame: Frame) -> str:
-        is_marked = any(_joined(frame, kind) for kind in (Dot, Sum))
-        if self == Negative(differences=[1]) and not is_marked:
+        if self == Negative(differences=[1]) and not _joined(frame, Dot):
             return HELP["nonconsecutive"]
-        verbs = {
-            "differ by": self.differences,
-            "have the ratio": self.ratios,
-            "add up to": self.sums,
-        }
-        banned = (f"{verb} {value}" for verb, values in verbs.items() for value in values)
-        subject = "neighbors" + " with no mark for it between them" * is_marked
-        return f"{subject} do not {in_words(banned, 75).replace(' and ', ' or ')}"
+        kinds = [
+            ("dot", "differ by", self.differences),
+            ("dot", "have the ratio", self.ratios),
+            ("X, V or number", "add up to", self.sums),
+        ]
+        return "; ".join(
+            f"neighbors with no {mark} between them do not {verb} {' or '.join(map(str, values))}"
+            for mark, verb, values in kinds
+            if values
+        )
 
 
 def _joined(frame: Frame, kind: type[Rule]) -> set[Places]:
