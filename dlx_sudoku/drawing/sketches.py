@@ -40,7 +40,7 @@ class Sketch:
         self._fills: list[tuple[Place, Mark]] = []
         self._ringed: set[Place] = set()
         self._rings: list[Mark] = []
-        self._shaded: dict[Hashable, set[Place]] = {}
+        self._shaded: dict[Hashable, tuple[str, set[Place]]] = {}
         self._letters = self._cages = 0
 
     @property
@@ -53,8 +53,8 @@ class Sketch:
 
     def shade(self, places: Iterable[Place], key: Hashable, *, lettered: bool = False) -> None:
         """Shade tiles in the shade of this key, and perhaps tag them with a new letter."""
-        members = self._shaded.setdefault(key, set())
-        shade = SHADES[list(self._shaded).index(key) % len(SHADES)]
+        unused = SHADES[len(self._shaded) % len(SHADES)]
+        shade, members = self._shaded.setdefault(key, (unused, set()))
         primes, letter = divmod(self._letters, len(ascii_lowercase))
         self._letters += lettered
         for place in set(places):

@@ -168,7 +168,7 @@ class Layout:
     def _apply_rules(self) -> None:
         """Add the constraints and automata of every rule."""
         from dlx_sudoku.layout.rule import Frame, numbered
-        from dlx_sudoku.layout.rules import rules_from
+        from dlx_sudoku.layout.rules import automata_from, rules_from
 
         frame = Frame(self.size, self.box, self._groups, rules_from(vars(self)))
         constraints, counts = list(self._constraints), Counter[str]()
@@ -184,7 +184,7 @@ class Layout:
                 counts[rule.kind] += 1
                 self._origins[rule.kind, number] = rule, places
                 constraints.append(Constraint(rule.kind, number, tuple(members), total))
-        automata = tuple(part for rule in frame.rules for part in rule.automata(frame))
+        automata = automata_from(frame)
         vars(self).update(_frame=frame, _constraints=tuple(constraints), _automata=automata)
 
     @cached_property

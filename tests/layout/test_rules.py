@@ -294,6 +294,9 @@ def test_bad_rules(make, message):
         Layout(rules=[make()])
 
 
-def test_a_rule_with_too_many_states_is_refused():
+def test_rules_that_are_too_large_are_refused(monkeypatch):
+    monkeypatch.setattr("dlx_sudoku.layout.rules.MOST_TRANSITIONS_IN_ALL", 1000)
+    pytest.raises(InputError, Layout, nonconsecutive=True).match("over 1,000 transitions")
+    pytest.raises(InputError, Layout, rules=[R.Odd((0, 0))] * 10_001).match("10,000 rules")
     with pytest.raises(InputError, match="at most 200,000 transitions"):
         R.Custom(ROW * 3, step=lambda number, digit: 10 * number + digit)

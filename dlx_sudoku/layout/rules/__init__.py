@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from dlx_sudoku.errors import InputError, in_words
+from dlx_sudoku.layout.automata import Automaton
 from dlx_sudoku.layout.cages import listed
-from dlx_sudoku.layout.rule import Rule
+from dlx_sudoku.layout.rule import Frame, Rule
 from dlx_sudoku.layout.rules.clues import Even, Odd, Quadruple, Same, Sandwich, Sum
 from dlx_sudoku.layout.rules.custom import Custom
 from dlx_sudoku.layout.rules.distinct import (
@@ -29,6 +30,7 @@ from dlx_sudoku.layout.rules.lines import (
 from dlx_sudoku.layout.rules.pairs import Difference, Greater, Negative, Ratio
 
 MOST_RULES = 10_000
+MOST_TRANSITIONS_IN_ALL = 3_000_000  # One sandwich of a 25x25 grid has about 50,000.
 
 KINDS: dict[str, Any] = {
     kind.__name__.lower(): kind
@@ -60,7 +62,7 @@ def rules_from(arguments: Mapping[str, Any]) -> tuple[Rule, ...]:
     }
     return (
         *(rule for flag, rules in flags.items() if arguments[flag] for rule in rules),
-        *(Group(cells) for cells in arguments["groups"]),
+        *(Group(cells, len(arguments["groups"]) > 1) for cells in arguments["groups"]),
         *(Cage.checked(total, cells) for total, cells in arguments["cages"]),
         *arguments["rules"],
     )
@@ -68,8 +70,20 @@ def rules_from(arguments: Mapping[str, Any]) -> tuple[Rule, ...]:
 
 def split_cages(rules: list[Rule]) -> tuple[list[Any], tuple[Rule, ...]]:
     """The cages with totals among these rules, in the form of `Layout(cages=)`, and the rest."""
-    cages = [rule for rule in rules if isinstance(rule, Cage) and rule.total is not None]
+    cages = {rule: None for rule in rules if isinstance(rule, Cage) and rule.total is not None}
     return [(c.total, c.cells) for c in cages], tuple(rule for rule in rules if rule not in cages)
+
+
+def automata_from(frame: Frame) -> tuple[Automaton, ...]:
+    """The automata of all the rules."""
+    automata, room = [], MOST_TRANSITIONS_IN_ALL
+    for automaton in (automaton for rule in frame.rules for automaton in rule.automata(frame)):
+        if (room := room - sum(map(len, automaton.layers))) < 0:
+            raise InputError(
+                f"the rules are too large: they have over {MOST_TRANSITIONS_IN_ALL:,} transitions"
+            )
+        automata.append(automaton)
+    return tuple(automata)
 
 
 def _read_rule(entry: Any, name: str) -> Rule:

@@ -58,17 +58,16 @@ class Cage(Distinct):
 
 
 class Group(Distinct):
-    """One of the `groups` of a layout."""
+    """One of the `groups` of a layout. Several may touch or overlap, and so are `lettered`."""
 
     kind, help, title = "group", HELP["groups"], "group {number} ({first} to {last})"
+    lettered: bool
 
-    def __init__(self, cells: Places) -> None:
-        self._set(cells=cells)
+    def __init__(self, cells: Places, lettered: bool) -> None:
+        self._set(cells=cells, lettered=lettered)
 
     def draw(self, sketch: "Sketch", frame: Frame) -> None:
-        # Groups may touch or overlap, so if there are several, each needs a letter too.
-        is_alone = sum(isinstance(rule, Group) for rule in frame.rules) == 1
-        sketch.shade(self.cells, object(), lettered=not is_alone)
+        sketch.shade(self.cells, object(), lettered=self.lettered)
 
 
 class Diagonal(Distinct):
