@@ -84,3 +84,9 @@ def add_input_format(parser: argparse.ArgumentParser, formats: tuple[str, ...]) 
 def add_seed(parser: argparse.ArgumentParser) -> None:
     """Declare `--seed`."""
     parser.add_argument("--seed", type=int, metavar="S", help="repeat the run that had this seed")
+
+
+def add_uniform(parser: argparse.ArgumentParser) -> None:
+    """Declare `--uniform`."""
+    text = "draw each classic 9x9 grid with exactly the same chance"
+    parser.add_argument("--uniform", action="store_true", help=text)

@@ -10,17 +10,18 @@ import math
 import operator
 import random
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 
 from dlx_sudoku.equivalence.transforms import COPIES_AT_ONCE, Transforms, permutation
-from dlx_sudoku.errors import InputError, counted, whole_number
-from dlx_sudoku.grids.partial import PartialGrids, UncagedPartialGrids, shuffled_numbers
-from dlx_sudoku.layout import Layout, check_layout, groups_of, has_totals, split_cells
+from dlx_sudoku.errors import InputError, counted, flag, whole_number
+from dlx_sudoku.grids.partial import PartialGrids, ScatteredPartialGrids, shuffled_numbers
+from dlx_sudoku.layout import Layout, can_rename, check_layout, groups_of, is_classic, split_cells
 from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.search.seeds import seeded
-from dlx_sudoku.solving.cells import why_unsolvable
 from dlx_sudoku.solving.cover_solver import CoverSolver
+from dlx_sudoku.solving.faults import why_unsolvable
 from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
 
 MAX_GRIDS = 10**18
@@ -28,9 +29,10 @@ UNRELATED = 1000  # By default, up to this many grids each come from a partial g
 # A partial grid costs as much as some 700 copies. In bulk, where speed counts, each is used more.
 BULK, BULK_SHARE, FEWEST_PARTIAL_GRIDS = 250_000, 4000, 250
 MOST_DEFAULT_COPIES = 8 * COPIES_AT_ONCE
-LARGEST_COUNTED = 9  # Larger layouts without cages have millions of grids, if they have any.
-MOST_COUNTED = 100_000  # Past so many solutions, a layout is taken to have as many as are wanted.
+LARGEST_COUNTED = 9  # Larger layouts that allow renaming have millions of grids, if they have any.
+MOST_COUNTED = 100_000  # Past this many solutions, a layout is taken to have as many as are wanted.
 FIRST_PATIENCE, MOST_PATIENCE = 2000, 300_000
+FEW_CELLS = 3
 NONE_FOUND = "no grid that meets the rules of this layout was found; there may be none"
 
 
@@ -42,6 +44,7 @@ def generate_grids(
     first_digit: int | None = None,
     per_seed: int | None = None,
     copies: int | None = None,
+    uniform: bool = False,
     timeout: float | None = None,
 ) -> Iterator[Sudoku]:
     """Yield n finished grids, all different, lazily and in constant memory.
@@ -56,18 +59,27 @@ def generate_grids(
         first_digit: The digit, from 1, of the top-left cell of every grid.
         per_seed: The most solutions to take from each partial grid.
         copies: How many grids to make from each solution, by symmetry transforms.
+        uniform: Draw each classic 9x9 grid with exactly the same chance, independently. Two are
+            then equal only by chance, which is less than one in 10¹⁰ for a million grids.
         timeout: The seconds of work after which it raises `SearchTimeout`.
     """
-    rules, deadline = check_layout(layout), Deadline(timeout)
-    batches = GridMaker(rules, seed, first_digit, deadline).batches(n, per_seed, copies)
+    checked, deadline = check_layout(layout), Deadline(timeout)
+    batches = GridMaker(checked, seed, first_digit, deadline).batches(n, per_seed, copies, uniform)
 
     def grids() -> Iterator[Sudoku]:
         deadline.restart()
         for cells in batches:
             with deadline.paused():
-                yield from (from_cells(grid, rules) for grid in split_cells(cells, rules))
+                yield from (from_cells(grid, checked) for grid in split_cells(cells, checked))
 
     return grids()
+
+
+def check_uniform(uniform: bool, layout: Layout) -> bool:
+    """Return the argument `uniform`, which only the classic layout allows."""
+    if flag(uniform, "uniform") and not is_classic(layout):
+        raise InputError("only the grids of the classic 9x9 sudoku can be drawn uniformly")
+    return bool(uniform)
 
 
 class GridMaker:
@@ -90,22 +102,31 @@ class GridMaker:
         self._layout, self._first_digit, self._deadline = layout, first_digit, deadline
         self._seed = seeded(seed, "grids").getrandbits(128)
         self.transforms = Transforms(layout)
-        self._renames = not has_totals(layout)
+        self._renames = can_rename(layout)
+        self._solver = CoverSolver(matrix_of(layout), target_for(), deadline)
         self._partials = (
             PartialGrids(layout, self.transforms, first_digit)
             if self._renames
-            else UncagedPartialGrids(layout, first_digit)
+            else ScatteredPartialGrids(
+                layout, first_digit, seeded(seed, "cells"), self._is_solvable
+            )
         )
-        self._solver = CoverSolver(matrix_of(layout), target_for(), deadline)
         # Where partial grids are few, none can be spared, and so the search never gives one up.
         self._patience = FIRST_PATIENCE if layout.size >= LARGEST_COUNTED and self._renames else 0
         self.counts = dict.fromkeys(["partial grids", "solutions", "copies"], 0)
-        self.seconds = dict.fromkeys(self.counts, 0.0)
+        self.seconds: dict[str, float] = defaultdict(float)
         self._lap_start = time.perf_counter()
 
-    def batches(self, n: int, per_seed: int | None, copies: int | None) -> Iterator[bytes]:
+    def batches(
+        self, n: int, per_seed: int | None, copies: int | None, uniform: bool
+    ) -> Iterator[bytes]:
         """Check a request at once, and return the cells of its grids, a few at a time."""
         n, transforms = whole_number(n, "the number of grids"), self.transforms.count
+        if check_uniform(uniform, self._layout):
+            if (per_seed, copies) != (None, None):
+                raise InputError("uniform grids are independent, with no copies or limit per seed")
+            self.counts = {"uniform grids": 0}
+            return self._first(n, self._uniform(), "uniform grids")
         most_solutions = n if per_seed is None else whole_number(per_seed, "the solution limit", 1)
         most_copies = transforms if copies is None else whole_number(copies, "copies", 1)
         if most_copies > transforms:
@@ -118,7 +139,7 @@ class GridMaker:
             share = max(share, min(n // FEWEST_PARTIAL_GRIDS, BULK_SHARE))
         copies = copies or min(-(-share // (per_seed or 1)), transforms, MOST_DEFAULT_COPIES)
         per_seed = per_seed or -(-share // copies)
-        return self._first(n, self.stream(per_seed, copies, most_solutions, most_copies))
+        return self._first(n, self.stream(per_seed, copies, most_solutions, most_copies), "copies")
 
     def require_capacity(self, n: int) -> None:
         """Raise InputError if the layout does not have n grids."""
@@ -142,17 +163,24 @@ class GridMaker:
             for k, grid in self._solutions(most_solutions):
                 yield from self._copies(grid, copies if k < per_seed else 0, most_copies)
 
-    def _first(self, n: int, stream: Iterator[bytes]) -> Iterator[bytes]:
-        """The first n grids of a stream."""
+    def _first(self, n: int, stream: Iterator[bytes], phase: str) -> Iterator[bytes]:
+        """The first n grids of a stream, which count toward this phase."""
         area = self._layout.area
-        while self.counts["copies"] < n:
+        while self.counts[phase] < n:
             self._lap_start = time.perf_counter()
-            cells = next(stream, b"")[: (n - self.counts["copies"]) * area]
+            cells = next(stream, b"")[: (n - self.counts[phase]) * area]
             if not cells:
-                made = counted(self.counts["copies"], "grid")
+                made = counted(self.counts[phase], "grid")
                 raise InputError(f"with these limits the layout gives only {made}, not {n:,}")
-            self._lap("copies", len(cells) // area)
+            self._lap(phase, len(cells) // area)
             yield cells
+
+    def _uniform(self) -> Iterator[bytes]:
+        from dlx_sudoku.grids.uniform import uniform_grids
+
+        for grid in uniform_grids(random.Random(self._seed), self._first_digit):
+            self._deadline.check()
+            yield grid
 
     def _solutions(self, limit: int) -> Iterator[tuple[int, bytes]]:
         """The solutions of each partial grid, numbered, each under a random transform."""
@@ -188,6 +216,14 @@ class GridMaker:
         elif self._renames and not self.transforms.seed_boxes:
             raise self._too_few(0)  # All other partial grids are this one with its digits renamed.
         return []
+
+    def _is_solvable(self, cells: list[int], digits: bytes) -> bool:
+        """Whether a limited search finds a grid with these digits in these cells."""
+        n = self._layout.size
+        self._solver.start([cell * n + d - 1 for cell, d in zip(cells, digits, strict=True)])
+        # Some rules make every search long, and still need a few cells for their grids to differ.
+        patience = MOST_PATIENCE if len(cells) <= FEW_CELLS else FIRST_PATIENCE
+        return bool(self._solver.next_grids(1, patience))
 
     def _capacity(self, limit: int) -> int:
         """How many grids the layout has, or `limit` if it has at least that many."""

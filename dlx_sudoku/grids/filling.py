@@ -1,4 +1,4 @@
-"""Classic grids by the thousand, each from a partial grid of its own, and none by a transform.
+"""Independent random classic grids, quickly enough to feed the puzzle generator.
 
 `GridMaker` takes three times as long to make such a grid as the lanes take to dig it. This plain
 backtracking takes a fraction of that. native/sudoku/filling.h is its compiled twin.
@@ -6,23 +6,55 @@ backtracking takes a fraction of that. native/sudoku/filling.h is its compiled t
 
 import math
 import random
-from collections.abc import Iterator
-from itertools import islice
+from array import array
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import permutations, product
 
-from dlx_sudoku.grids.partial import shuffled_numbers
-from dlx_sudoku.layout import CLASSIC, groups_of, peers_of
+from dlx_sudoku.equivalence.symmetries import transposition
+from dlx_sudoku.equivalence.transforms import copy_grid
+from dlx_sudoku.layout import CLASSIC, groups_of, peers_of, split_cells
 from dlx_sudoku.search.engine import core, default_target
 
 SEED_BOXES = 0, 4, 8
+PARTIAL_GRIDS = math.factorial(CLASSIC.size) ** len(SEED_BOXES)
 GRIDS_AT_ONCE = 256
 
 
 def classic_grids(rng: random.Random) -> Iterator[bytes]:
-    """Yield the cells of grids, a batch at a time. No two grids agree in their seed boxes."""
-    numbers = shuffled_numbers(math.factorial(CLASSIC.size) ** len(SEED_BOXES), rng)
-    while batch := list(islice(numbers, GRIDS_AT_ONCE)):
-        fill_grids = core.fill_grids if default_target() else _fill_grids
-        yield fill_grids(batch, rng.randbytes(CLASSIC.area * len(batch)))
+    """Yield the cells of grids, without end."""
+
+    def filled() -> Iterator[bytes]:
+        fill_grids, size = core.fill_grids if default_target() else _fill_grids, 1
+        while True:
+            numbers = [rng.getrandbits(64) % PARTIAL_GRIDS for _ in range(size)]
+            yield from split_cells(fill_grids(numbers, rng.randbytes(CLASSIC.area * size)), CLASSIC)
+            size = min(2 * size, GRIDS_AT_ONCE)
+
+    return transformed(filled(), rng)
+
+
+def transformed(grids: Iterable[bytes], rng: random.Random) -> Iterator[bytes]:
+    """Each classic grid with its bands, stacks, rows and columns reordered, and perhaps transposed.
+
+    A search fills some bands more freely than others, and this hides which. `shuffle` does the same
+    for any layout, but takes longer than digging a classic puzzle does.
+    """
+    n, orders = CLASSIC.size, _row_orders()
+    turns = [array("H", move).tobytes() for move in (range(n * n), transposition(n))]
+    for grid in grids:
+        rest, first = divmod(rng.randrange(2 * len(orders) ** 2), len(orders))
+        second, turn = divmod(rest, 2)
+        yield copy_grid(copy_grid(grid, n, turns[turn], orders[first]), n, turns[1], orders[second])
+
+
+@cache
+def _row_orders() -> list[bytes]:
+    """The 1,296 orders of the rows that keep each band together, as plans for `copy_grid`."""
+    bands = [
+        [array("H", rows).tobytes() for rows in permutations(range(k, k + 3))] for k in (0, 3, 6)
+    ]
+    return [b"".join(rows) for order in permutations(bands) for rows in product(*order)]
 
 
 def _fill_grids(numbers: list[int], draws: bytes) -> bytes:

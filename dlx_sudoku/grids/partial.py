@@ -11,13 +11,13 @@ exactly one member in this normal form:
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from dlx_sudoku.equivalence.transforms import Transforms, permutation
 from dlx_sudoku.layout import Layout, groups_of
 
-MOST_UNCAGED = 4  # Cages may refute nearly every partial grid, so there should be few to try.
+PROBES = 8  # Scattered cells are used only if about one of this many partial grids has a solution.
 
 
 class PartialGrids:
@@ -57,27 +57,37 @@ class PartialGrids:
         return digits
 
 
-class UncagedPartialGrids:
-    """The partial grids of a layout with cages: a few cells of its first box that are in no cage.
+class ScatteredPartialGrids:
+    """The partial grids of a layout whose digits cannot be renamed: any digits in a few cells.
 
-    It has the attributes of `PartialGrids`. If every cell is in a cage, there is one partial grid,
-    which is empty.
+    The cells are random. The more there are, the more the grids differ, but the more partial grids
+    the rules refute. So cells are added for as long as a few tries still find a solvable one.
+    The attributes are those of `PartialGrids`.
     """
 
-    def __init__(self, layout: Layout, first_digit: int | None) -> None:
-        n = layout.size
-        caged = {row * n + column for _, places in layout.cages for row, column in places}
-        first = [] if first_digit is None else [0]
-        box = (cell for cell, group in enumerate(groups_of(layout)) if group == 0)
-        free = [cell for cell in box if cell not in caged and cell not in first][:MOST_UNCAGED]
-        self._first = [] if first_digit is None else [first_digit]
-        self._others = [digit for digit in range(1, n + 1) if digit != first_digit]
-        self.cells = first + free
-        self.count = math.perm(len(self._others), len(free))
+    def __init__(
+        self,
+        layout: Layout,
+        first_digit: int | None,
+        rng: random.Random,
+        is_solvable: Callable[[list[int], bytes], bool],
+    ) -> None:
+        self._size, self._first = layout.size, bytes([first_digit] if first_digit else [])
+        self.cells, self.count = [0] * len(self._first), 1
+        for cell in rng.sample(range(len(self.cells), layout.area), layout.size):
+            cells, count = [*self.cells, cell], self.count * layout.size
+            tries = (self._digits(rng.randrange(count), len(cells)) for _ in range(PROBES))
+            if not any(is_solvable(cells, digits) for digits in tries):
+                break
+            self.cells, self.count = cells, count
 
     def digits(self, number: int) -> bytes:
         """The digits of `cells` in one partial grid."""
-        return bytes(self._first + permutation(self._others.copy(), number))[: len(self.cells)]
+        return self._digits(number, len(self.cells))
+
+    def _digits(self, number: int, length: int) -> bytes:
+        n, places = self._size, range(length - len(self._first))
+        return self._first + bytes(number // n**place % n + 1 for place in places)
 
 
 def shuffled_numbers(n: int, rng: random.Random) -> Iterator[int]:

@@ -17,35 +17,51 @@ def generate_puzzles(
     layout: Layout | None = None,
     difficulty: Difficulty | str | None = None,
     rating: float | tuple[float, float] | None = None,
+    technique: str | None = None,
     symmetry: Symmetry | None = None,
     clues: int | tuple[int, int] | None = None,
     killer: bool = False,
     jigsaw: bool = False,
+    uniform: bool = False,
     timeout: float | None = None,
     workers: int | None = None,
 ) -> Iterator[Sudoku]:
     """Yield n puzzles, lazily. Each has exactly one solution, and no two have the same.
 
-    Up to 10x10 they are minimal, unless `clues` or `symmetry` is given.
+    Up to 10x10 they are minimal, unless `clues` or `symmetry` is given. But a variant gets as few
+    clues back as it takes to meet `difficulty`, `rating` or `technique`.
 
     Args:
         n: How many.
-        seed: Makes the run repeatable, on any number of workers.
+        seed: Makes the run repeatable, on any number of workers. With any other argument changed,
+            but for `n`, the same seed gives unrelated puzzles.
         layout: The rules and symbols; classic by default.
         difficulty: A `Difficulty` or its name. By default, or with "any", puzzles of every level.
         rating: The lowest and highest rating to accept, on the scale of `rate`; or one rating.
+        technique: The technique of the hardest step, such as "X-wing".
         symmetry: That the pattern of clues and cages is "rotational", "mirror" or "diagonal".
         clues: The number of clues, or `(low, high)`.
         killer: Give each puzzle cages of its own. Up to 10x10 it then has no clues, unless
-            `clues`, `difficulty` or `rating` calls for some.
+            `clues` or its level calls for some. At every level, it needs its cages.
         jigsaw: Give each puzzle random regions of its own, in place of those of the layout.
+        uniform: Draw the solutions as `generate_grids(uniform=True)` does.
         timeout: The seconds of work after which it raises `SearchTimeout`.
         workers: The number of threads; by default, the cores available.
 
     Raises:
         InputError: If the layout has too few grids, or many tries in a row miss the request.
     """
-    request = Request(check_layout(layout), difficulty, rating, symmetry, clues, killer, jigsaw)
+    request = Request(
+        check_layout(layout),
+        difficulty=difficulty,
+        rating=rating,
+        technique=technique,
+        symmetry=symmetry,
+        clues=clues,
+        killer=killer,
+        jigsaw=jigsaw,
+        uniform=uniform,
+    )
     deadline = Deadline(timeout)
     made = PuzzleMaker(request, deadline).make(n, seed, workers)
 

@@ -32,7 +32,10 @@ def add_regions(
             layout, grid = jigsaw, found[0]
             break
         tries = tries * 2 // 3
-    return _traded(layout, grid, most_tries, rng), grid
+    traded = _traded(layout, grid, most_tries, rng)
+    solver = solver_for(traded)  # Even these trades can break a rule that refers to the regions.
+    solver.start(solver.rules.clues(grid))
+    return traded if solver.next_grids(1) else layout, grid
 
 
 def _traded(layout: Layout, cells: bytes, tries: int, rng: random.Random) -> Layout:

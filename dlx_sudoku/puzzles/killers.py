@@ -13,7 +13,10 @@ from dlx_sudoku.layout.units import neighbors
 from dlx_sudoku.solving.cover_solver import CoverSolver
 
 CAGE_SIZES = 2, 2, 2, 3, 3, 3, 3, 4, 4, 5  # Each new cage aims at one of these.
-MOST_SEARCHES = 30  # If the solution is not unique after so many, the puzzle is given clues.
+# Small cages seldom give a puzzle above the level hard. Larger ones do, but making their totals
+# suffice takes many long searches, so those puzzles get a few clues instead.
+LARGER_CAGE_SIZES = 2, 3, 4, 4, 5, 5, 6
+MOST_SEARCHES = 30  # If the solution is not unique after this many, the puzzle is given clues.
 RIVALS_AT_ONCE = 8
 MOST_MENDS = 50  # Between two searches.
 LARGEST_CLUELESS = 10  # On a larger grid, it takes too long to prove that no clue is needed.
@@ -24,6 +27,7 @@ def add_cages(
     layout: Layout,
     grid: bytes,
     partners: Sequence[int],
+    is_above_hard: bool,
     rng: random.Random,
     solver_for: Callable[[Layout], CoverSolver],
 ) -> tuple[Layout, bool]:
@@ -31,9 +35,10 @@ def add_cages(
 
     The pattern of cages is symmetric: the partners of a cage's cells are a cage too.
     """
-    cages = _Cages(layout.size, grid, partners, rng)
+    sizes = LARGER_CAGE_SIZES if is_above_hard else CAGE_SIZES
+    cages = _Cages(layout.size, grid, partners, sizes, rng)
     rivals: list[bytes] = []
-    for _ in range(MOST_SEARCHES if layout.size <= LARGEST_CLUELESS else 0):
+    for _ in range(MOST_SEARCHES if layout.size <= LARGEST_CLUELESS and not is_above_hard else 0):
         killer = replaced(layout, cages=cages.with_totals())
         solver = solver_for(killer)
         found: list[bytes] = []
@@ -53,9 +58,16 @@ def add_cages(
 class _Cages:
     """Cages that cover a grid. Each is connected, and has no digit twice."""
 
-    def __init__(self, size: int, grid: bytes, partners: Sequence[int], rng: random.Random) -> None:
+    def __init__(
+        self,
+        size: int,
+        grid: bytes,
+        partners: Sequence[int],
+        sizes: Sequence[int],
+        rng: random.Random,
+    ) -> None:
         self._size, self._grid, self._partners, self._rng = size, grid, partners, rng
-        self._neighbors = neighbors(size)
+        self._neighbors, self._cage_sizes = neighbors(size), sizes
         self._cages: list[set[int]] = []
         self._cover(set(range(len(grid))))
         self.mend([])
@@ -91,10 +103,10 @@ class _Cages:
 
     def _cover(self, free: set[int]) -> None:
         while free:
-            # The cell that is most hemmed in goes first, so that few cells are left over.
+            # The cell that is most enclosed goes first, so that few cells are left over.
             cells = self._rng.sample(sorted(free), len(free))
             cage = {min(cells, key=lambda cell: len(free.intersection(self._neighbors[cell])))}
-            for _ in range(self._rng.choice(CAGE_SIZES) - 1):
+            for _ in range(self._rng.choice(self._cage_sizes) - 1):
                 beside = sorted({n for cell in cage for n in self._neighbors[cell]} & free - cage)
                 if fitting := [cell for cell in beside if self._can_be_cage(cage | {cell})]:
                     cage.add(self._rng.choice(fitting))
@@ -103,7 +115,7 @@ class _Cages:
 
     def _can_be_cage(self, cells: set[int]) -> bool:
         return all(
-            len({self._grid[cell] for cell in cage}) == len(cage) <= max(CAGE_SIZES)
+            len({self._grid[cell] for cell in cage}) == len(cage) <= max(self._cage_sizes)
             for cage in self._with_image(cells)
         )
 

@@ -1,29 +1,31 @@
 """One run of the puzzle generator: grids go in, are dug on all threads, and come out in order."""
 
-import bisect
 import random
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain, cycle, islice
 
+from dlx_sudoku.equivalence.symmetries import shuffle
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.grids import MAX_GRIDS, UNRELATED, GridMaker
+from dlx_sudoku.grids import MAX_GRIDS, GridMaker
 from dlx_sudoku.grids.filling import classic_grids
+from dlx_sudoku.grids.uniform import uniform_grids
 from dlx_sudoku.layout import Layout, is_classic, split_cells
+from dlx_sudoku.puzzles.easing import eased, with_clues
 from dlx_sudoku.puzzles.jigsaws import add_regions
 from dlx_sudoku.puzzles.killers import add_cages
-from dlx_sudoku.puzzles.request import Puzzle, Request
+from dlx_sudoku.puzzles.request import LARGEST_MINIMAL, Miss, Puzzle, Request
 from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.running.job import Deadline, thread_count
 from dlx_sudoku.search.running.pipeline import in_order
 from dlx_sudoku.search.seeds import seeded
 from dlx_sudoku.solving.cover_solver import CoverSolver
-from dlx_sudoku.solving.digging import Dig, cell_order, dig_puzzles
+from dlx_sudoku.solving.digging import Dig, dig_puzzles
 from dlx_sudoku.sudoku import matrix_of
 
-LARGEST_LISTED = 5  # Layouts up to this size have so few grids that each may need several tries.
-LARGEST_MINIMAL = 10  # Past this size, a clue also stays if it takes too long to prove it needless.
-WORK_BUDGET = 2_000_000  # Divided by the cube of the size, it is the patience for one such clue.
+WORK_BUDGET = 2_000_000  # Divided by the cube of the size, it is the patience for one large clue.
+EASY_PATIENCE = 500  # A clue whose removal is harder to prove would only have to be put back.
 FIRST_CHAIN_RATING = 6.5  # From here up, it takes ten times as long to rate a puzzle.
 
 
@@ -43,31 +45,37 @@ class PuzzleMaker:
 
     def make(self, n: int, seed: int | None, workers: int | None) -> Iterator[list[Puzzle]]:
         """Check at once that there are n grids, and return the puzzles, a few at a time."""
-        grids = self._grids(whole_number(n, "the number of puzzles"), seed)
-        return self._accepted(n, self._digs(grids, seeded(seed, "digging")), thread_count(workers))
-
-    def _grids(self, n: int, seed: int | None) -> Iterator[bytes]:
-        """Grids that each have a partial grid of their own, for as long as the layout has those."""
-        layout = self._layout
-        maker = GridMaker(layout, seed, None, self._deadline)
-        maker.require_capacity(min(n, 1) if self._request.jigsaw else n)
-        # A short run does not need the faster source, and so its seed gives what it always has.
-        if is_classic(layout) and n > UNRELATED:
-            stream = classic_grids(seeded(seed, "filling"))
+        # With the request mixed in, one seed gives unrelated puzzles under different settings.
+        n, rng = whole_number(n, "the number of puzzles"), seeded(seed, self._request.key)
+        if n > MAX_GRIDS:
+            raise InputError(f"at most {MAX_GRIDS:,} puzzles can be asked for")
+        if is_classic(self._layout):
+            grids = (uniform_grids if self._request.uniform else classic_grids)(rng)
         else:
-            stream = maker.stream(1, 1, MAX_GRIDS, maker.transforms.count)
-        grids = chain.from_iterable(split_cells(cells, layout) for cells in stream)
-        return cycle(grids) if self._may_repeat() else grids
+            maker = GridMaker(self._layout, rng.getrandbits(128), None, self._deadline)
+            maker.require_capacity(min(n, 1) if self._request.jigsaw else n)
+            grids = self._grids(maker, rng)
+        return self._accepted(n, self._digs(grids, rng), thread_count(workers))
 
-    def _may_repeat(self) -> bool:
-        """Whether two tries can have the same solution, so that solutions must be remembered."""
-        layout = self._layout
-        return layout.size <= LARGEST_LISTED or bool(layout.cages) or self._request.jigsaw
+    def _grids(self, maker: GridMaker, rng: random.Random) -> Iterator[bytes]:
+        """Each grid of the layout under a random transform, and then each as it is, repeatedly.
+
+        Only a small layout gets past the first pass. The others reach the grids that it missed.
+        """
+
+        def one_pass() -> Iterator[bytes]:
+            stream = maker.stream(1, 1, MAX_GRIDS, maker.transforms.count)
+            return chain.from_iterable(split_cells(cells, self._layout) for cells in stream)
+
+        yield from (shuffle(self._layout, grid, b"", rng)[0] for grid in one_pass())
+        yield from cycle(one_pass())
 
     def _digs(self, grids: Iterator[bytes], rng: random.Random) -> Iterator[Dig]:
         """Tasks for the threads. The first are small, since few puzzles may be wanted."""
         n, clues = self._layout.size, self._request.clues
         patience = 0 if n <= LARGEST_MINIMAL else WORK_BUDGET // n**3
+        if self._request.is_capped and not self._request.stays_minimal:
+            patience = min(patience or EASY_PATIENCE, EASY_PATIENCE)
         size, largest = 1, 256 if self._in_lanes else max(1, 1000 // n**3)
         while batch := list(islice(grids, size)):
             floors = [rng.randint(*clues) if clues else 0 for _ in batch]
@@ -76,42 +84,46 @@ class PuzzleMaker:
             size = min(2 * size, largest)
 
     def _accepted(self, n: int, digs: Iterator[Dig], workers: int) -> Iterator[list[Puzzle]]:
+        # The classic layout has far too many grids to repeat one, so its runs take constant memory.
         used: set[bytes] = set()
-        misses, remember = 0, self._may_repeat()
+        misses: list[Miss] = []
         with closing(in_order(self._try_all, digs, workers, self._deadline)) as results:
-            while n and misses < self._most_misses() and (tried := next(results, None)):
+            while n and len(misses) < self._most_misses() and (tried := next(results, None)):
                 accepted = []
-                for puzzle in tried:
+                for result in tried:
                     self.tries += 1
-                    misses += 1
-                    if puzzle and puzzle.solution not in used:
-                        accepted.append(puzzle)
-                        if remember:
-                            used.add(puzzle.solution)
-                        n, misses = n - 1, 0
-                        if not n:
-                            break
+                    if isinstance(result, Miss) or result.solution in used:
+                        misses.append(result if isinstance(result, Miss) else Miss.NO_NEW_GRID)
+                        continue
+                    accepted.append(result)
+                    if not self._in_lanes:
+                        used.add(result.solution)
+                    n, misses = n - 1, []
+                    if not n:
+                        break
                 yield accepted
         if n:
+            [(usual, _)] = Counter(misses or [Miss.NO_NEW_GRID]).most_common(1)
             raise InputError(
-                f"none of the last {misses:,} tries gave another {self._request}; "
-                "with this layout and symmetry there may be none"
+                f"none of the last {len(misses):,} tries gave another {self._request}; "
+                + usual.value
             )
 
     def _most_misses(self) -> int:
         """Misses in a row before giving up. That is some seconds' worth, but not by the clock."""
+        request = self._request
         if self._in_lanes and self._target:
-            rating = self._request.rating
-            if rating and rating[1] >= FIRST_CHAIN_RATING:
+            if request.ratings and request.ratings[1] >= FIRST_CHAIN_RATING:
                 return 20_000
-            return 100_000 if self._request.is_graded else 250_000
+            return 100_000 if request.is_graded else 250_000
         most = min(10_000, 2 * 10**9 // self._layout.size**6)
-        return max(6, most // 20 if self._own_layouts else most)
+        is_slow = self._own_layouts or (request.is_graded and not request.stays_minimal)
+        return max(6, most // 20 if is_slow else most)
 
     # The methods below run on the threads.
 
-    def _try_all(self, dig: Dig) -> list[Puzzle | None]:
-        """For each grid, a puzzle that fits the request, or None."""
+    def _try_all(self, dig: Dig) -> list[Puzzle | Miss]:
+        """For each grid, a puzzle that fits the request, or why it gave none."""
         self._deadline.check()
         layout, request, parts = self._layout, self._request, range(len(dig.floors))
         if self._own_layouts:
@@ -120,9 +132,12 @@ class PuzzleMaker:
             dug = dig_puzzles(matrix_of(layout), dig, self._target, self._deadline)
             pairs = zip(dug, split_cells(dig.cells, layout), strict=True)
             puzzles = [Puzzle(layout, cells, grid) for cells, grid in pairs]
-        if request.is_graded and (layout.size > LARGEST_MINIMAL or request.killer or layout.cages):
-            puzzles = [self._eased(puzzles[k], dig.part(k).draws) for k in parts]
-        return [puzzle if request.fits(puzzle, self._deadline) else None for puzzle in puzzles]
+        if request.stays_minimal:
+            return [request.miss(puzzle, self._deadline) or puzzle for puzzle in puzzles]
+        return [
+            eased(puzzle, request, random.Random(dig.part(k).draws), self._deadline)
+            for k, puzzle in enumerate(puzzles)
+        ]
 
     def _dig_own_layout(self, dig: Dig) -> Puzzle:
         """Give one grid regions or cages of its own, and dig it."""
@@ -134,31 +149,13 @@ class PuzzleMaker:
         if self._request.jigsaw:
             layout, grid = add_regions(layout, grid, rng, solver_for)
         if self._request.killer:
-            layout, needs_no_clue = add_cages(layout, grid, dig.partners, rng, solver_for)
+            is_hard = self._request.is_above_hard
+            layout, needs_no_clue = add_cages(layout, grid, dig.partners, is_hard, rng, solver_for)
         if needs_no_clue:
-            blank = Puzzle(layout, bytes(layout.area), grid)
-            order = cell_order(dig.draws)[::-1]
-            return self._least_restored(blank, order, lambda p: p.clues >= dig.floors[0])
+            puzzle = Puzzle(layout, bytes(layout.area), grid)
+            for cell in rng.sample(range(layout.area), layout.area):
+                if puzzle.clues < dig.floors[0]:
+                    puzzle = with_clues(puzzle, [cell], dig.partners)
+            return puzzle
         dug = dig_puzzles(matrix_of(layout), dig._replace(cells=grid), self._target, self._deadline)
         return Puzzle(layout, dug[0], grid)
-
-    def _eased(self, puzzle: Puzzle, draws: bytes) -> Puzzle:
-        """Put clues back until a puzzle is not too hard, as large grids and killers mostly are."""
-        order = cell_order(draws)[::-1]
-        return self._least_restored(
-            puzzle, order, lambda eased: self._request.compare(eased, self._deadline) <= 0
-        )
-
-    def _least_restored(
-        self, puzzle: Puzzle, order: list[int], is_enough: Callable[[Puzzle], bool]
-    ) -> Puzzle:
-        """The puzzle with the clues of as few cells of `order`, and their partners, as suffice."""
-
-        def restored(count: int) -> Puzzle:
-            cells, partners = bytearray(puzzle.cells), self._request.partners
-            for cell in chain(order[:count], map(partners.__getitem__, order[:count])):
-                cells[cell] = puzzle.solution[cell]
-            return puzzle._replace(cells=bytes(cells))
-
-        counts = range(len(order))
-        return restored(bisect.bisect_left(counts, True, key=lambda k: is_enough(restored(k))))

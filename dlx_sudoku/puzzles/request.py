@@ -1,14 +1,21 @@
 """What a caller wants of puzzles, checked, and whether a puzzle meets it."""
 
+import enum
 from collections.abc import Callable
 from numbers import Real
 from typing import Any, Literal, NamedTuple
 
+from dlx_sudoku.equivalence.symmetries import lines_are_free
 from dlx_sudoku.errors import InputError, flag, in_words, whole_number
 from dlx_sudoku.grading import Difficulty
-from dlx_sudoku.grading.solving import difficulty_of, rating_of
-from dlx_sudoku.layout import Layout, has_totals, is_classic, replaced
+from dlx_sudoku.grading.solving import difficulty_of, rating_of, steps_of
+from dlx_sudoku.grading.techniques import LAST_RESORT, TECHNIQUES
+from dlx_sudoku.grids import check_uniform
+from dlx_sudoku.layout import Layout, can_rename, is_classic, replaced
+from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.solving.cells import count_cells
+from dlx_sudoku.sudoku import matrix_of
 
 Symmetry = Literal["none", "rotational", "mirror", "diagonal"]
 
@@ -20,7 +27,14 @@ SYMMETRIES: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
     "diagonal": lambda row, column, last: (column, row),
 }
 FEWEST_CLASSIC_CLUES = 17  # This was proved by McGuire, Tugemann and Civario (2012).
-LOWEST_RATING, HIGHEST_RATING = 1.0, 10.0
+LARGEST_MINIMAL = 10  # Past this size, a clue also stays if it takes too long to prove it needless.
+LOWEST_RATING, HIGHEST_RATING = 1.0, LAST_RESORT.tenths / 10
+# Where clues are put back, an extreme puzzle needs plain chains at most. Rating takes a hundred
+# times as long with the techniques above those.
+HARDEST_EASED = 7.4
+FIRST_ABOVE_HARD = 2.9
+
+_ALL_TECHNIQUES = *TECHNIQUES, LAST_RESORT
 
 
 class Puzzle(NamedTuple):
@@ -36,62 +50,117 @@ class Puzzle(NamedTuple):
         return len(self.cells) - self.cells.count(0)
 
 
+class Miss(enum.Enum):
+    """Why a puzzle does not fit a request. The value says what to loosen."""
+
+    TOO_EASY = "most were too easy, so ask for easier ones, fewer clues or a larger grid"
+    TOO_HARD = "most were too hard, so ask for harder ones, or for more clues"
+    TOO_MANY_CLUES = "most had too many clues, so allow more, or ask for no symmetry"
+    SPARE_CAGES = "most did not need their cages, so ask for harder ones, or for fewer clues"
+    NO_NEW_GRID = "most had no new solution, so ask for fewer puzzles, or fewer rules"
+
+
 class Request:
     """The arguments of `generate_puzzles` that describe a puzzle.
+
+    Args:
+        for_book: Whether to avoid trial and error, unless `rating` or `technique` asks for it.
 
     Attributes:
         level: The difficulty that is wanted, if any.
         rating: The lowest and the highest rating, if any are wanted.
+        technique: The name of the technique that the hardest step must use, if any.
         clues: The fewest and the most clues, if any number is wanted.
         partners: For each cell, its image under the symmetry.
+        stays_minimal: Whether a puzzle that is too hard is thrown away, rather than given clues.
+            Plain puzzles are quick to dig and come in all levels, so they stay minimal.
     """
 
     def __init__(
         self,
         layout: Layout,
+        *,
         difficulty: Difficulty | str | None,
         rating: float | tuple[float, float] | None,
+        technique: str | None,
         symmetry: str | None,
         clues: int | tuple[int, int] | None,
         killer: bool,
         jigsaw: bool,
+        uniform: bool,
+        for_book: bool = False,
     ) -> None:
         self.killer, self.jigsaw = flag(killer, "killer"), flag(jigsaw, "jigsaw")
         if self.killer and layout.cages:
             raise InputError("a killer gets cages of its own, so the layout must have none")
+        self.uniform = check_uniform(uniform, layout)
+        if self.uniform and self.jigsaw:
+            raise InputError("the grids of random jigsaws cannot be drawn uniformly")
         # A jigsaw's windows have the shape of the default box, so its first regions must too.
         self.layout = replaced(layout, box=None) if self.jigsaw else layout
         self.level = None if difficulty in (None, "any") else Difficulty(difficulty)
         self.rating = None if rating is None else _read_rating(rating)
+        self.technique = None if technique is None else _read_technique(technique)
         self.clues = None if clues is None else self._read_clues(clues)
         self.partners = _partners(layout.size, symmetry)
+        is_plain = lines_are_free(layout) and not (self.killer or self.jigsaw)
+        self.stays_minimal = is_plain and layout.size <= LARGEST_MINIMAL
+        self.ratings = self._allowed_ratings(for_book)
 
     @property
     def is_graded(self) -> bool:
         """Whether a puzzle must be graded or rated to tell if it fits."""
-        return bool(self.level or self.rating)
+        return bool(self.level or self.ratings)
 
-    def fits(self, puzzle: Puzzle, deadline: Deadline) -> bool:
-        """Whether a dug puzzle has few enough clues, and is as hard as it should be."""
+    @property
+    def is_capped(self) -> bool:
+        """Whether a puzzle may need no more than plain chains."""
+        is_low = self.level is not None and self.level < Difficulty.EXTREME
+        return is_low or (self.ratings is not None and self.ratings[1] <= HARDEST_EASED)
+
+    @property
+    def is_above_hard(self) -> bool:
+        """Whether a puzzle must need more than the techniques of the level hard."""
+        is_high = self.level is not None and self.level > Difficulty.HARD
+        return is_high or (self.ratings is not None and self.ratings[0] >= FIRST_ABOVE_HARD)
+
+    @property
+    def key(self) -> str:
+        """A text that differs between any two requests, to be mixed into the seed."""
+        own = self.killer, self.jigsaw, self.uniform
+        return f"{self} {self.layout!r} {self.partners} {own}"
+
+    def miss(self, puzzle: Puzzle, deadline: Deadline) -> Miss | None:
+        """Why a puzzle with one solution does not fit, or None if it does."""
         if self.clues and puzzle.clues > self.clues[1]:
-            return False
-        return not self.is_graded or self.compare(puzzle, deadline) == 0
+            return Miss.TOO_MANY_CLUES
+        if not self.is_graded:
+            return None
+        if miss := self.compare(puzzle, deadline):
+            return miss
+        if self.technique and self.technique not in _hardest_techniques(puzzle, deadline):
+            return Miss.TOO_HARD
+        if puzzle.layout.cages and any(puzzle.cells):
+            uncaged = matrix_of(replaced(puzzle.layout, cages=None))
+            if count_cells(uncaged, puzzle.cells, 2, target_for(), deadline) == [1]:
+                return Miss.SPARE_CAGES
+        return None
 
-    def compare(self, puzzle: Puzzle, deadline: Deadline) -> int:
-        """1 if a puzzle is too hard in any respect; otherwise -1 if it is too easy; otherwise 0."""
+    def compare(self, puzzle: Puzzle, deadline: Deadline) -> Miss | None:
+        """Whether a puzzle is too hard in any respect, or else too easy in any."""
         deadline.check()
         layout, cells, too_easy = puzzle.layout, puzzle.cells, False
         if self.level:
             level = difficulty_of(layout, cells, self.level, deadline=deadline)
             if level > self.level:
-                return 1
+                return Miss.TOO_HARD
             too_easy = level < self.level
-        if self.rating:
-            rating = rating_of(layout, cells, deadline, self.rating[1])
-            if rating > self.rating[1]:
-                return 1
-            too_easy |= rating < self.rating[0]
-        return -too_easy
+        if self.ratings:
+            rating = rating_of(layout, cells, deadline, self.ratings[1])
+            if rating > self.ratings[1]:
+                return Miss.TOO_HARD
+            too_easy |= rating < self.ratings[0]
+        return Miss.TOO_EASY if too_easy else None
 
     def __str__(self) -> str:
         def span(limits: tuple[float, float]) -> str:
@@ -99,13 +168,31 @@ class Request:
 
         words = f"{self.level} puzzle" if self.level else "puzzle"
         words += f" rated {span(self.rating)}" if self.rating else ""
+        words += f" for {self.technique}" if self.technique else ""
         return words + (f" with {span(self.clues)} clues" if self.clues else "")
+
+    def _allowed_ratings(self, for_book: bool) -> tuple[float, float] | None:
+        """The range in which a puzzle's rating must lie, if it must be rated."""
+        if self.technique:
+            # A long pattern adds to its technique's rating. Only those below the next one are used.
+            own = [row.tenths for row in _ALL_TECHNIQUES if row.name == self.technique]
+            above = [row.tenths - 1 for row in _ALL_TECHNIQUES if row.tenths > max(own)]
+            low, high = min(own) / 10, min(above, default=max(own)) / 10
+            wanted = self.rating or (low, high)
+            if wanted[1] < low or high < wanted[0]:
+                raise InputError(f"puzzles for {self.technique} are rated from {low} to {high}")
+            return max(low, wanted[0]), min(high, wanted[1])
+        if self.rating or self.level not in (None, Difficulty.EXTREME):
+            return self.rating
+        if self.stays_minimal:
+            return (0, HIGHEST_RATING - 0.05) if for_book else None
+        return (0, HARDEST_EASED) if for_book or self.level else None
 
     def _read_clues(self, clues: Any) -> tuple[int, int]:
         layout, (low, high) = self.layout, _as_pair(clues)
         low = whole_number(low, "the fewest clues")
         high = whole_number(high, "the most clues", low)
-        if self.killer or has_totals(layout):
+        if self.killer or not can_rename(layout):
             fewest = 0
         elif is_classic(layout) and not self.jigsaw:
             fewest = FEWEST_CLASSIC_CLUES
@@ -114,6 +201,25 @@ class Request:
         if high < fewest or low > layout.area:
             raise InputError(f"a puzzle of this layout has from {fewest} to {layout.area} clues")
         return low, min(high, layout.area)
+
+
+def _hardest_techniques(puzzle: Puzzle, deadline: Deadline) -> set[str]:
+    """The techniques of the steps that have the puzzle's rating."""
+    steps = list(steps_of(puzzle.layout, puzzle.cells, deadline))
+    rating = max((step.rating for step in steps), default=0)
+    return {step.technique for step in steps if step.rating == rating}
+
+
+def _read_technique(name: Any) -> str:
+    """A technique's name, given in any letter case and with any spaces or hyphens."""
+
+    def letters(text: Any) -> str:
+        return "".join(filter(str.isalnum, str(text))).lower()
+
+    names = {letters(row.name): row.name for row in _ALL_TECHNIQUES}
+    if letters(name) not in names:
+        raise InputError(f"the techniques are {in_words(names.values(), len(names))}, not {name!r}")
+    return names[letters(name)]
 
 
 def _read_rating(rating: Any) -> tuple[float, float]:

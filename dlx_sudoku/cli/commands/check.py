@@ -9,8 +9,9 @@ from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.errors import counted
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault
 from dlx_sudoku.layout import cell_name, split_cells
-from dlx_sudoku.solving.cells import count_cells, why_unsolvable
+from dlx_sudoku.solving.cells import count_cells
 from dlx_sudoku.solving.digging import spare_clues
+from dlx_sudoku.solving.faults import why_unsolvable
 from dlx_sudoku.sudoku import matrix_of
 
 

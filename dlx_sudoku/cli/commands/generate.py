@@ -4,7 +4,14 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 from dlx_sudoku.cli.display import Display
-from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_layout, add_output, add_seed, positive
+from dlx_sudoku.cli.flags import (
+    SUDOKU_FORMATS,
+    add_layout,
+    add_output,
+    add_seed,
+    add_uniform,
+    positive,
+)
 from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
@@ -26,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--first-digit", metavar="D", help="the top-left cell of every grid")
     add("--per-seed", type=positive, metavar="K", help="the most solutions of each partial grid")
     add("--copies", type=positive, metavar="K", help="the grids to make from each solution")
+    add_uniform(parser)
     add_layout(parser)
     add_output(parser, SUDOKU_FORMATS)
 
@@ -35,7 +43,7 @@ def run(args: Namespace, display: Display) -> None:
     layout = Layout(**layout_arguments(args))
     seed, deadline = chosen_seed(args), Deadline(args.timeout)
     maker = GridMaker(layout, seed, _first_digit(args, layout), deadline)
-    batches = maker.batches(args.n, args.per_seed, args.copies)
+    batches = maker.batches(args.n, args.per_seed, args.copies, args.uniform)
     for phase in maker.counts:
         display.record(phase)
     with open_output(args, display) as output:

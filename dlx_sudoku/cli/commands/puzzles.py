@@ -6,7 +6,15 @@ from itertools import groupby
 from operator import attrgetter
 
 from dlx_sudoku.cli.display import Display
-from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_layout, add_output, add_seed, pair, positive
+from dlx_sudoku.cli.flags import (
+    SUDOKU_FORMATS,
+    add_layout,
+    add_output,
+    add_seed,
+    add_uniform,
+    pair,
+    positive,
+)
 from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
@@ -28,9 +36,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_seed(parser)
     add("--difficulty", type=str.lower, choices=levels, help="`any` only reports it")
     add("--rating", type=_ratings, metavar="LOW:HIGH", help="on Sudoku Explainer's scale")
+    add("--technique", metavar="NAME", help="of the hardest step, such as x-wing")
     add("--symmetry", type=str.lower, choices=SYMMETRIES, help="of the clues and cages")
     add("--clues", type=pair(":-", "25:30"), metavar="LOW:HIGH", help="by default, minimal puzzles")
     add("--killer", action="store_true", help="give each puzzle cages of its own")
+    add_uniform(parser)
     add_layout(parser)
     add_output(parser, SUDOKU_FORMATS)
     parser.epilog = "With `--regions random`, each puzzle is a jigsaw with regions of its own."
@@ -82,8 +92,9 @@ def _request(args: Namespace) -> Request:
         size = args.size or len(args.symbols or "")
         if 0 < size <= LARGEST and not default_box(size):  # A prime size starts from its rows.
             given["regions"] = [cell // size for cell in range(size * size)]
-    wanted = args.difficulty, args.rating, args.symmetry, args.clues
-    return Request(Layout(**given), *wanted, args.killer, jigsaw)
+    names = "difficulty", "rating", "technique", "symmetry", "clues", "killer", "uniform"
+    wanted = {name: getattr(args, name) for name in names}
+    return Request(Layout(**given), **wanted, jigsaw=jigsaw, for_book=args.format == "pdf")
 
 
 def _ratings(text: str) -> tuple[float, float]:

@@ -14,7 +14,8 @@ from dlx_sudoku.formats.sudoku.entry import NO_SOLUTION
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault
 from dlx_sudoku.formats.sudoku.writing import Table
 from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.solving.cells import count_cells, solve_cells, why_unsolvable
+from dlx_sudoku.solving.cells import count_cells, solve_cells
+from dlx_sudoku.solving.faults import why_unsolvable
 from dlx_sudoku.sudoku import matrix_of
 
 
