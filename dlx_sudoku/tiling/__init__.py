@@ -45,11 +45,13 @@ class Tiling:
             and "#.#" is not. The letters of pieces in a picture are pieces that already lie there.
         pieces: A mapping from name to shape, or a list of shapes, each given as a board is. It may
             also be the name of a standard set, such as "pentominoes", "hexiamonds" or "soma", or
-            of some pieces of a set, as in "pentominoes:FIL".
+            of some pieces of a set, as in "pentominoes:FIL". A list may hold such names too. Where
+            two sets have the same name for a piece, it is named in full, as "pentominoes:I".
         copies: How often each piece is used: `n`, or `(low, high)` where a `high` of None is
             unlimited. It may also be a mapping from name to that, in which a missing piece is used
             once. Copies of a piece are not told apart.
-        flips: Whether mirror images are allowed. By default they are in 2-D but not in 3-D.
+        flips: Whether mirror images are allowed. By default they are in 2-D but not in 3-D. It
+            may also be a mapping from name to that, in which a missing piece has the default.
         gaps: Whether cells may stay empty.
         grid: "square" (cubes in 3-D), "triangle", "hex" or "ball". By default it is the grid of
             the standard set, or else "square".
@@ -63,7 +65,7 @@ class Tiling:
         pieces: str | Mapping[Any, Drawing] | Iterable[Drawing],
         *,
         copies: int | Bounds | Mapping[Any, int | Bounds] = 1,
-        flips: bool | None = None,
+        flips: bool | Mapping[Any, bool] | None = None,
         gaps: bool = False,
         grid: GridName | None = None,
         wrap: bool | Iterable[int] = False,

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, Self
 
 import attrs
 
-from dlx_sudoku.drawing.pictures import Picture, Place, Tile
+from dlx_sudoku.drawing.pictures import Picture
+from dlx_sudoku.drawing.tiles import Place, Tile
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.tiling.boards import Board
 from dlx_sudoku.tiling.grids import Cell, GridName, Shape, grid_named, lowest

@@ -119,25 +119,54 @@ class Board:
         for axis, distance in enumerate(map(operator.sub, end, start)):
             yield distance % self._spans[axis] if axis in self.wrap else distance
 
-    def symmetries(self, *, mirrored: bool) -> Iterator[list[Cell]]:
-        """Yield the images of the cells under each rotation, or reflection, that keeps the board.
+    def turns(self, deadline: Deadline, *, mirrored: bool) -> Iterator[dict[Cell, Cell]]:
+        """Yield the image of each cell under each rotation, or reflection, that keeps the board.
 
-        Where the board wraps, each of them may be followed by a shift.
+        Where the board wraps, each may be followed by any of `shifts`, and is yielded only once.
         """
-        origin, whole = (0,) * self.grid.dimensions, set(self.cells)
+        origin = (0,) * self.grid.dimensions
         laps = [(*origin[:a], self._spans[a], *origin[a + 1 :]) for a in self.wrap]
         for turned in self.grid.images([origin, *laps, *self.cells], mirrored=mirrored):
             probes, image = turned[: len(laps) + 1], turned[len(laps) + 1 :]
             if len(set(map(self.folded, probes))) > 1:
                 continue  # This turn tears apart cells that the wrapping joins.
-            shifts = []
-            for axis, (low, period) in enumerate(zip(lowest(image), self.grid.period, strict=True)):
-                fixed = (self._box[axis].start // period - low // period) * period
-                shifts.append(range(0, self._spans[axis], period) if axis in self.wrap else [fixed])
-            for offset in product(*shifts):
-                moved = list(map(self.folded, shifted(image, offset)))
-                if set(moved) == whole:
-                    yield moved
+            for offset in self._offsets(image):
+                if self._is_board(image, offset, deadline):
+                    yield dict(zip(self.cells, self.moved(image, offset), strict=True))
+                    break
+
+    def shifts(self, deadline: Deadline) -> list[Cell]:
+        """Return the offsets by which the board can be moved around onto itself."""
+        found = {(0,) * self.grid.dimensions}
+        for offset in self._offsets(self.cells):
+            if offset not in found and self._is_board(self.cells, offset, deadline):
+                sums = found  # Sums of such offsets need no test.
+                while sums := set(map(self._reduced, shifted(sums, offset))) - found:
+                    found |= sums
+        return sorted(found)
+
+    def moved(self, cells: Iterable[Cell], offset: Cell) -> Iterator[Cell]:
+        """Yield the cells, moved by the offset and around the sides that wrap."""
+        return (self.folded(tuple(map(operator.add, cell, offset))) for cell in cells)
+
+    def _reduced(self, offset: Cell) -> Cell:
+        return tuple(map(operator.mod, offset, self._spans))
+
+    def _offsets(self, image: Sequence[Cell]) -> Iterator[Cell]:
+        """Yield the offsets that might move an image of the board onto the board."""
+        values = []
+        for axis, (low, period) in enumerate(zip(lowest(image), self.grid.period, strict=True)):
+            fixed = (self._box[axis].start // period - low // period) * period
+            values.append(range(0, self._spans[axis], period) if axis in self.wrap else [fixed])
+        return product(*values)
+
+    def _is_board(self, image: Sequence[Cell], offset: Cell, deadline: Deadline) -> bool:
+        deadline.check()
+        return all(map(self._cell_set.__contains__, self.moved(image, offset)))
+
+    @cached_property
+    def _cell_set(self) -> set[Cell]:
+        return set(self.cells)
 
 
 def _read_axes(wrap: Any, dimensions: int) -> tuple[int, ...]:

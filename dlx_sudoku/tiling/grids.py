@@ -118,7 +118,7 @@ def parts(cells: Iterable[Cell], neighbors: Callable[[Cell], Iterable[Cell]]) ->
 
 
 def grid_named(name: str, dimensions: int = 2) -> Grid:
-    """Return the first grid of this name whose cells have at least so many coordinates."""
+    """Return the first grid of this name whose cells have at least this many coordinates."""
     check_choice(name, "grid", GRID_NAMES)
     for grid in GRIDS:
         if grid.name == name and grid.dimensions >= dimensions:

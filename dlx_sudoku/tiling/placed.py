@@ -39,7 +39,7 @@ def read_placed(
     orientations: Mapping[Hashable, Sequence[Shape]],
     most: Mapping[Hashable, int | None],
 ) -> tuple[Placement, ...]:
-    """Return the pieces that the marks show, of which there may be at `most` so many copies.
+    """Return the pieces that the marks show. `most` limits the copies of each.
 
     A mark that is a piece's name stands for that piece. Any other stands for whichever piece has
     its shape. Cells with the same mark are one piece if they can be, and else one for each part.

@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Hashable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Set
 from functools import cache
 from string import ascii_uppercase
 from typing import Any, NamedTuple
@@ -57,14 +58,14 @@ STANDARD_SETS = {
 
 
 def standard_set(pieces: Any) -> StandardSet | None:
-    """Return the set that "pentominoes" or "pentominoes:FIL" names, if `pieces` is such a name."""
+    """Return the set that a text such as "pentominoes:FIL" begins by naming, if it is such."""
     return STANDARD_SETS.get(_set_name(pieces)) if isinstance(pieces, str) else None
 
 
 def usual_grid(pieces: Any) -> GridName:
     """Return the grid to use for these pieces if the user names none."""
-    named = standard_set(pieces)
-    return named.grid.name if named else "square"
+    named = map(standard_set, pieces if isinstance(pieces, list | tuple | Set) else [pieces])
+    return next((found.grid.name for found in named if found), "square")
 
 
 def read_pieces(pieces: Any, grid: Grid) -> dict[Hashable, Shape]:
@@ -74,7 +75,10 @@ def read_pieces(pieces: Any, grid: Grid) -> dict[Hashable, Shape]:
     elif not isinstance(pieces, Iterable):
         raise InputError(f"pieces must be a name, a mapping or a list, not {pieces!r}")
     elif not isinstance(pieces, Mapping):
-        pieces = dict(enumerate(pieces))
+        entries = list(pieces)
+        sets = "+".join(filter(standard_set, entries))
+        pieces = {k: entry for k, entry in enumerate(entries) if not standard_set(entry)}
+        pieces = standard_pieces(sets, grid) | pieces if sets else pieces
     letters = [s for s in pieces.values() if isinstance(s, str) and len(s) == 1]
     if suggestion := _suggestion("".join(filter(str.isalpha, letters))):
         message = f"a piece given as one letter is a picture of one cell; {suggestion}"
@@ -86,10 +90,26 @@ def read_pieces(pieces: Any, grid: Grid) -> dict[Hashable, Shape]:
 
 
 def _set_name(text: str) -> str:
-    return text.partition(":")[0].strip().lower()
+    return re.split("[:+]", text)[0].strip().lower()
 
 
-def standard_pieces(text: str, grid: Grid) -> Mapping[str, Shape]:
+def standard_pieces(text: str, grid: Grid) -> dict[str, Shape]:
+    """Return the pieces of one standard set, or of several that are joined by "+".
+
+    Where the sets have a name in common, each such piece is named in full, as "pentominoes:I".
+    """
+    sets = [(_set_name(part), _chosen_pieces(part, grid)) for part in text.split("+")]
+    uses = Counter(name for _, chosen in sets for name in chosen)
+    pieces = {}
+    for set_name, chosen in sets:
+        for name, shape in chosen.items():
+            if (full := f"{set_name}:{name}") in pieces:
+                raise InputError(f"{full} is there twice; name it once, and say how many copies")
+            pieces[name if uses[name] == 1 else full] = shape
+    return pieces
+
+
+def _chosen_pieces(text: str, grid: Grid) -> Mapping[str, Shape]:
     """Return the pieces of a standard set, or those of them that are named after a colon."""
     name, chosen = _set_name(text), text.partition(":")[2].upper()
     if name not in STANDARD_SETS:
@@ -130,7 +150,7 @@ def _pieces_of(name: str) -> dict[str, Shape]:
 
 
 def grown(grid: Grid, size: int) -> list[Shape]:
-    """Return every connected shape of so many cells, each in the least of its orientations.
+    """Return every connected shape of this many cells, each in the least of its orientations.
 
     Mirror images count as one shape on a flat grid, where a piece can be turned over.
     """

@@ -1,12 +1,13 @@
 """A tiling as the user states it: checked, and translated into numbers and back."""
 
+import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
 from dlx_sudoku.dlx import Problem
-from dlx_sudoku.errors import InputError, flag
+from dlx_sudoku.errors import InputError, flag, in_words
 from dlx_sudoku.search.arguments import read_bounds
 from dlx_sudoku.search.questions.conflicts import Conflict
 from dlx_sudoku.search.running.job import Deadline
@@ -52,12 +53,20 @@ class Statement:
         grid = grid_named(grid.name, len(cells[0]))
         self.pieces = read_pieces(pieces, grid)
         self.names = list(self.pieces)
-        given = copies if isinstance(copies, Mapping) else dict.fromkeys(self.names, copies)
-        if unknown := [name for name in given if name not in self.pieces]:
-            raise InputError(f"there are copies of {unknown[0]!r}, which is no piece")
-        self.copies = {n: read_bounds(given.get(n, 1), f"piece {n!r}") for n in self.names}
-        self.flips = grid.dimensions == 2 if flips is None else flag(flips, "flips")
+        given = self._by_piece(copies, 1, "there are copies of")
+        self.copies = {name: read_bounds(given[name], f"piece {name!r}") for name in self.names}
+        given = self._by_piece(flips, None, "flips are set for")
+        self.flips = {
+            name: grid.dimensions == 2 if value is None else flag(value, "flips")
+            for name, value in given.items()
+        }
         self.gaps = flag(gaps, "gaps")
+        if self.gaps and gaps != 1:
+            warnings.warn(
+                f"gaps={gaps!r} is taken as True, which lets any number of cells stay empty; for "
+                f'exactly {gaps}, add a piece "#" with {gaps} copies instead',
+                stacklevel=3,
+            )
 
         # A picture in one piece's letter is a plain board, unless the pieces need its dots too.
         least = sum(piece.size * piece.low for piece in self._left_over(()))
@@ -76,7 +85,7 @@ class Statement:
     def orientations(self) -> dict[Hashable, tuple[Shape, ...]]:
         """The different ways in which each piece can lie."""
         turned = self.board.grid.orientations
-        return {name: turned(shape, flips=self.flips) for name, shape in self.pieces.items()}
+        return {name: turned(shape, flips=self.flips[name]) for name, shape in self.pieces.items()}
 
     @cached_property
     def wrong_area(self) -> str | None:
@@ -146,6 +155,15 @@ class Statement:
 
         return decode
 
+    def _by_piece(self, given: Any, default: Any, phrase: str) -> dict[Hashable, Any]:
+        """Return an argument's value for each piece. It is one value, or a mapping by name."""
+        if not isinstance(given, Mapping):
+            return dict.fromkeys(self.names, given)
+        if unknown := [name for name in given if name not in self.pieces]:
+            names = in_words(map(repr, self.names), 20)
+            raise InputError(f"{phrase} {unknown[0]!r}, which is no piece; the pieces are {names}")
+        return {name: given.get(name, default) for name in self.names}
+
     def _unless_gap(self, task: Task, label: int) -> Placement | None:
         is_gap = task.spots[label][0] == len(self.names)
         return None if is_gap else self._placement(task.spots[label], task)
@@ -161,7 +179,7 @@ class Statement:
         }
         self._check_entries(small.values())  # This comes first, since turning a huge piece is slow.
         turned = self.board.grid.orientations
-        return {n: turned(small[n], flips=self.flips) if n in small else () for n in self.names}
+        return {n: turned(small[n], flips=self.flips[n]) if n in small else () for n in self.names}
 
     def _check_entries(self, shapes: Iterable[Shape]) -> None:
         if sum(map(len, shapes)) * len(self.board.cells) > MAX_ENTRIES:

@@ -10,12 +10,13 @@ the group is the symmetries that leave the chosen spot in place, and usually the
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.tiling.boards import Board, Spot
-from dlx_sudoku.tiling.grids import Cell, Grid, Shape
+from dlx_sudoku.tiling.grids import Grid, Shape
 from dlx_sudoku.tiling.tasks import Piece, Task, wrong_area  # Released pickles name Task here.
 
 MAX_IMAGES = 30_000_000  # The limit on the number of symmetries times the number of cells.
@@ -90,15 +91,19 @@ def _group(
     deadline: Deadline,
 ) -> Group:
     """Return the rotations, or the reflections, as they act on the task's cells and pieces."""
-    numbers = {cell: k for k, cell in enumerate(task.cells)}
-    found = set()
-    for images in board.symmetries(mirrored=mirrored):
+    moves, wanted = [], set(placed)
+    for turn, offset in product(board.turns(deadline, mirrored=mirrored), board.shifts(deadline)):
         deadline.check()
-        move: dict[Cell, Cell] = dict(zip(board.cells, images, strict=True))
-        if {(pieces[k], tuple(sorted(move[c] for c in cells))) for k, cells in placed} == {*placed}:
-            found.add(Symmetry(tuple(numbers[move[cell]] for cell in task.cells), tuple(pieces)))
-        if len(found) * len(images) > MAX_IMAGES:
+        images = ((k, board.moved(map(turn.__getitem__, cells), offset)) for k, cells in placed)
+        if all((pieces[k], tuple(sorted(cells))) in wanted for k, cells in images):
+            moves.append((turn, offset))
+        if len(moves) * len(board.cells) > MAX_IMAGES:
             raise InputError(f"the board's symmetries times its cells are over {MAX_IMAGES:,}")
+    numbers, found = {cell: k for k, cell in enumerate(task.cells)}, set()
+    for turn, offset in moves:
+        deadline.check()
+        moved = board.moved(map(turn.__getitem__, task.cells), offset)
+        found.add(Symmetry(tuple(map(numbers.__getitem__, moved)), tuple(pieces)))
     return tuple(sorted(found))
 
 

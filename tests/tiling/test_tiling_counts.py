@@ -130,6 +130,11 @@ def test_too_many_symmetries_are_refused(monkeypatch):
         Tiling("4x4", "dominoes", copies=8, wrap=True).count(up_to="rotation")
 
 
+def test_a_large_torus_is_refused_before_its_symmetries_are_listed():
+    with pytest.raises(InputError, match="symmetries"):
+        Tiling("60x60", "dominoes", copies=1800, wrap=True).count(up_to="reflection", timeout=20)
+
+
 def test_gaps_leave_the_public_problem_as_it_was():
     tiling = Tiling("3x3", "dominoes", copies=4, gaps=True)
     assert tiling.problem().primary == (("piece", "I"),)

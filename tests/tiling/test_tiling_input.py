@@ -6,7 +6,9 @@ import json
 import pickle
 import pickletools
 import re
+from itertools import product
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -50,11 +52,60 @@ def test_matrices():
             assert len(cells(given)) == 2
 
 
-@pytest.mark.parametrize("value", [{"I": False}, "no", [False]])
-@pytest.mark.parametrize("name", ["flips", "gaps"])
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("gaps", {"I": False}), ("flips", {"I": "no"}), *product(["flips", "gaps"], ["no", [False]])],
+)
 def test_a_collection_is_no_flag(name, value):
     with pytest.raises(InputError, match=f"{name} must be True or False"):
         Tiling("2x2", "dominoes", **{name: value})
+
+
+def test_flips_for_one_piece():
+    pieces = {"S": ".##/##.", "J": "###/..#"}
+    tiling = Tiling("3x4", pieces, flips={"S": False}, gaps=True)
+    assert [len(tiling.orientations[name]) for name in "SJ"] == [2, 8]
+    both, none = (Tiling("3x4", pieces, flips=flips, gaps=True).count() for flips in (True, False))
+    assert none < tiling.count() == pickle.loads(pickle.dumps(tiling)).count() == both // 2
+    assert tiling.count(up_to="reflection") == tiling.count(up_to="rotation")
+    with pytest.raises(InputError, match="flips are set for 'Z', which is no piece"):
+        Tiling("3x4", pieces, flips={"Z": False})
+
+
+def test_a_number_of_gaps_is_warned_of():
+    with pytest.warns(UserWarning, match='for exactly 2, add a piece "#" with 2 copies') as caught:
+        tiling = Tiling("2x2", "dominoes", copies=(0, None), gaps=2)
+    assert caught[0].filename == __file__
+    assert tiling.count() == 7
+    assert Tiling("2x2", ["dominoes", "#"], copies={"I": (0, None), 1: 2}).count() == 4
+
+
+def test_standard_sets_combine(cli):
+    tiling = Tiling("8x10", ["pentominoes", "tetrominoes"])
+    assert len(tiling.pieces) == 17
+    assert [len(tiling.pieces[n]) for n in ("F", "O", "pentominoes:I", "tetrominoes:I")] == [
+        5,
+        4,
+        5,
+        4,
+    ]
+    assert tiling.pieces == Tiling("8x10", "pentominoes + tetrominoes").pieces
+    assert len(tiling.first().placements) == 17
+    assert Tiling("hexagon:3", ("hexiamonds:AB", "heptiamonds:C")).grid == "triangle"
+    assert cli("tile", "3x3", "pentominoes:V+tetrominoes:O", "--count").stdout == "4\n"
+    for pieces, text in [(["soma", "soma:A"], "twice"), (["dominoes", "hexiamonds"], "grid")]:
+        with pytest.raises(InputError, match=text):
+            Tiling("4x4x4", pieces)
+
+
+def test_one_tiling_fills_its_picture(cli):
+    words = "tile", "3x20", "pentominoes", "--format", "svg"
+    alone, sheet = (ElementTree.fromstring(cli(*words, *all).stdout) for all in ([], ["--all"]))
+    (width, height), (across, down) = (
+        map(float, svg.get("viewBox").split()[2:]) for svg in (alone, sheet)
+    )
+    assert width > 4 * height
+    assert across < down
 
 
 def test_pieces_drawn_side_by_side():

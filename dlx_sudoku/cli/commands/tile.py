@@ -38,7 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "pieces",
         metavar="PIECES",
-        help=f"one of {SETS}; some pieces of one, as in pentominoes:FIL; a picture; or a file",
+        help=f"one of {SETS}; some pieces of one, as in pentominoes:FIL; several joined by +; "
+        "a picture; or a file",
     )
     ask("--count", action="store_true", help="count the tilings")
     ask("--all", action="store_true", help="list the tilings")
@@ -102,7 +103,7 @@ def _list(
         found = filter(None, [tiling.first(seed=args.seed, **settings)])
     total = 0
     for arrangement in found:
-        _write(output, arrangement)
+        _write(output, arrangement, is_alone=not args.all)
         total += 1
     if not total:
         reason = _wrong_area(tiling, args) or "the pieces do not fit; --explain says why"
@@ -180,8 +181,11 @@ def _is_shape(text: str) -> bool:
     return not os.path.exists(text) and bool(drawn or not is_picture(text))
 
 
-def _write(output: Output, arrangement: Arrangement) -> None:
-    if output.format == "svg":
+def _write(output: Output, arrangement: Arrangement, *, is_alone: bool) -> None:
+    if output.format == "svg" and is_alone:
+        caption = counted(len(arrangement.placements), "piece")
+        output.write(tiling_picture(arrangement).svg(caption))
+    elif output.format == "svg":
         output.add_picture(tiling_picture(arrangement))
     elif output.format == "jsonl":
         placements = [placement._asdict() for placement in arrangement.placements]
