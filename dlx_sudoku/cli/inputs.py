@@ -62,7 +62,11 @@ def puzzle_sources(args: Namespace, display: Display) -> list[str | TextIO]:
 
 def _is_puzzle(text: str) -> bool:
     """Whether an argument that names no file is a puzzle, rather than a mistyped name."""
-    if os.path.lexists(text) or "/" in text or len(text) < 16:
+    if os.path.lexists(text) or len(text) < 16:
+        return False
+    if re.search(r"^https?://|^\{\s*\"|f-puzzles\.com/|sudokupad\.app/|^(fpuzzles)?N4Ig", text):
+        return True
+    if "/" in text:
         return False
     has_suffix = re.search(r"\.(?!x+$)[a-z]{3,5}$", text)
     return len(text) > 60 or (

@@ -7,7 +7,14 @@ from typing import Any, cast
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import PICTURE_FORMATS
 from dlx_sudoku.cli.output import Output
-from dlx_sudoku.formats.sudoku.writing import TEXT_FORMATS, Table, as_lines, csv_header, holds
+from dlx_sudoku.formats.sudoku.writing import (
+    WRITERS,
+    Table,
+    as_lines,
+    csv_header,
+    flags_to_read,
+    holds,
+)
 from dlx_sudoku.layout import split_cells
 
 Prepared = tuple[Table, str, bytes]
@@ -24,18 +31,26 @@ class RecordWriter:
     def __init__(self, output: Output, display: Display) -> None:
         self._output, self._display = output, display
         self._header = b""
+        self._told = {""}  # The user has been told that reading needs these flags.
 
     def prepare(self, table: Table) -> Prepared:
         """Turn records into text, unless they are to be drawn. Return the arguments of `write`."""
         with self._display.timing("format"):
-            as_text = TEXT_FORMATS.get(format := self._output.format)
+            as_text = WRITERS.get(format := self._output.format)
             return table, format, as_text(table) if as_text else b""
 
     def write(self, table: Table, format: str, text: bytes) -> None:
         """Write records that were prepared for a format, which may have changed since."""
         output = self._output
         if not holds(output.format, table):
-            output.switch_to_jsonl("a puzzle's own cages, groups or regions")
+            what = "rules" if table.layout.rules else "cages, groups or regions"
+            output.switch_to_jsonl(f"a puzzle's own {what}")
+        if (flags := flags_to_read(output.format, table)) not in self._told:
+            self._told.add(flags)
+            self._display.say(
+                f"dlx-sudoku: the {output.format} format does not hold this layout; "
+                f"read it back with {flags}, or write --format jsonl"
+            )
         if format != output.format:
             _, _, text = self.prepare(table)
         with self._display.timing("write"):

@@ -28,14 +28,19 @@ nb::tuple scan(uint8_t size, const nb::bytes& bytes, size_t start, Read read) {
   const plain::Text text(bytes.c_str(), bytes.size());
   const std::unique_ptr<uint8_t[]> cells(new uint8_t[text.size() - start]);
   size_t filled = 0;
+  const auto read_next = [&] {
+    const plain::Record record = read(text.substr(start), size, cells.get() + filled);
+    const bool may_be_regions = record.length > 0 && plain::has_patches(cells.get() + filled, size);
+    return may_be_regions ? plain::Record{} : record;
+  };
   // A file that has no plain records asks at every line, and should not wait for the GIL each time.
-  const plain::Record first = read(text.substr(start), size, cells.get());
+  const plain::Record first = read_next();
   if (first.length > 0) {
     const WithoutGil released;
     for (plain::Record record = first; record.length > 0 && record.height == first.height;) {
       start += record.length;
       filled += size_t(size) * size;
-      record = read(text.substr(start), size, cells.get() + filled);
+      record = read_next();
     }
   }
   return nb::make_tuple(nb::bytes(cells.get(), filled), start, first.height);

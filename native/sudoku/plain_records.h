@@ -38,6 +38,17 @@ inline size_t decode_grid(Text word, uint8_t size, uint8_t* __restrict cells) {
   return size_t(clues + blanks) == word.size() ? clues : 0;
 }
 
+// Whether many neighbors have equal digits, as they do in regions and in no sudoku. Pairs that wrap
+// around the edge count too, which is harmless and lets the compiler vectorize the loops.
+inline bool has_patches(const uint8_t* cells, size_t size) {
+  const size_t area = size * size;
+  uint8_t pairs = 0;
+  for (const size_t step : {size_t(1), size}) {
+    for (size_t k = step; k < area; ++k) pairs += (cells[k] == cells[k - step]) & (cells[k] != 0);
+  }
+  return 4u * pairs >= area;
+}
+
 // Returns the first line without its end, or nothing if it may be a comment or a JSON record.
 inline Text first_line(Text text) {
   const size_t end = text.find('\n'), first = text.find_first_not_of(" \t");
@@ -49,6 +60,34 @@ inline Text first_line(Text text) {
 inline bool is_separator(char c) {
   return c == ' ' || c == '\t' || c == ',' || c == ';' || c == '|' || c == ':' || c == '"' ||
          c == '\'';
+}
+
+// Whether what stands before or after a puzzle cannot be a rule. It may have finished grids, and
+// otherwise too few characters for a grid, and nothing that could list cells or set an option.
+inline bool is_plain_beside(Text text, uint8_t size) {
+  const size_t area = size_t(size) * size;
+  uint8_t grid[81];
+  for (size_t k = 0, others = 0; k < text.size(); ++k) {
+    const char c = text[k];
+    if (is_separator(c)) {
+      if (c == ':' && k > 0 && (text[k - 1] == '"' || text[k - 1] == '\'')) return false;
+    } else if (text.size() - k >= area && decode_grid(text.substr(k, area), size, grid) == area) {
+      if (has_patches(grid, size)) return false;
+      k += area - 1;
+    } else {
+      const bool names_cell =
+          (c == 'r' || c == 'R') && k + 1 < text.size() && uint8_t(text[k + 1] - '0') <= 9;
+      if (names_cell || c == '[' || c == '(' || c == '{' || ++others + size > area) return false;
+    }
+  }
+  return true;
+}
+
+// Whether a line holds nothing but plain text around its puzzle, which is a part of it.
+inline bool is_plain_around(Text line, Text puzzle, uint8_t size) {
+  const size_t start = puzzle.data() - line.data();
+  return is_plain_beside(line.substr(0, start), size) &&
+         is_plain_beside(line.substr(start + puzzle.size()), size);
 }
 
 // Reads `count` cells that stand in groups of equal length, with nothing else but separators.
@@ -153,6 +192,7 @@ inline Record read_line(Text text, uint8_t size, uint8_t* cells) {
       end = std::find_if(line.begin() + start, line.end(), is_separator) - line.begin();
       if (end - start >= area) return {};
     } else if (clues < area) {
+      if (!is_plain_around(line, line.substr(start, area), size)) return {};
       std::copy_n(grid, area, cells);
       ++puzzles;
     }
@@ -180,13 +220,16 @@ inline Record read_column(Text text, uint8_t size, uint8_t* cells, char delimite
     if (k < place && field.find('"') != Text::npos) return {};
   }
   const bool is_open = rest.find('"') != Text::npos && std::ranges::count(rest, '"') % 2 == 1;
-  return {!is_open && decode_grid(field, size, cells) ? line.size() + 1 : 0};
+  if (is_open || !decode_grid(field, size, cells)) return {};
+  return {is_plain_around(line, field, size) ? line.size() + 1 : 0};
 }
 
-// Reads a line of JSON as we write it: "puzzle" first, then other keys with short words, grids or
-// whole numbers. A record that has a layout, an escape or anything nested is not plain.
+// Reads a line of JSON as we write it: "puzzle" first, then our other keys or "id", with short
+// words, grids or whole numbers. Any other key may be a rule, and an escape or nesting is not plain
+// either.
 inline Record read_json(Text text, uint8_t size, uint8_t* cells) {
   constexpr Text kStart = "{\"puzzle\": \"";
+  constexpr Text kOtherKeys[] = {"clues", "count", "difficulty", "rating", "id"};
   const size_t area = size_t(size) * size, end = text.find('\n');
   if (end == Text::npos || end <= kStart.size() + area || !text.starts_with(kStart)) return {};
   Text rest = text.substr(kStart.size() + area, end - kStart.size() - area);
@@ -203,9 +246,11 @@ inline Record read_json(Text text, uint8_t size, uint8_t* cells) {
   };
   if (!skip("\"")) return {};
   while (skip(", \"")) {
-    if (rest.starts_with("puzzle\"") || !skip_between('a', 'z') || !skip("\": ")) return {};
+    const bool is_solution = skip("solution");
+    if (!(is_solution || std::ranges::any_of(kOtherKeys, skip)) || !skip("\": ")) return {};
     if (skip("\"")) {
-      if (!(skip_between('0', '9') || skip_between('a', 'z')) || !skip("\"")) return {};
+      const size_t digits = skip_between('0', '9'), length = digits + skip_between('a', 'z');
+      if ((!is_solution && length + size > area) || !skip("\"")) return {};
     } else if (!skip("0")) {
       if (const size_t digits = skip_between('0', '9'); digits == 0 || digits > 99) return {};
     }

@@ -10,16 +10,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.sudoku.entry import Entry, Kind, damaged
+from dlx_sudoku.formats.sudoku.entry import Entry, Found, Kind, damaged
 from dlx_sudoku.layout import Layout
 from dlx_sudoku.layout.marks import marks_from
 
 LONGEST_PARAGRAPH = 180_000  # More rows are passed on in parts, to bound the memory.
-MOST_TITLES = 2  # So many lines above a block may look like rows, as a number and a header do.
+MOST_TITLES = 2  # This many lines above a block may look like rows, as a number and a header do.
 
 Row = tuple[int, Entry]
-Found = tuple[Sequence[int], Entry]
-"""The lines at which some puzzles begin, and one entry with the cells of them all."""
 
 
 def puzzles_among(entries: Iterable[Entry], layout: Layout) -> list[Entry]:
@@ -35,12 +33,12 @@ class Blocks:
     def __init__(self, layout: Layout) -> None:
         self._layout, n = layout, layout.size
         self._size, self._band = n, layout.box[0] if layout.box else n
-        whole = n * (n + 1) * (self._band + 1)  # So many rows are whole, with or without borders.
+        whole = n * (n + 1) * (self._band + 1)  # This many rows are whole puzzles in any form.
         self._longest = LONGEST_PARAGRAPH // whole * whole
         self._block: list[list[Row]] = []  # These are the paragraphs of an unfinished puzzle.
         self._paragraph: list[Row] = []
         self._gap: Counter[Kind] = Counter()  # These lines came after the last row.
-        self._inner_gap: Counter[Kind] | None = None  # These part the block's paragraphs.
+        self._inner_gap: Counter[Kind] | None = None  # These separate the block's paragraphs.
         self._caption: list[Row] = []  # This is the last entry, if it was a caption.
         self._started = False
 
@@ -65,7 +63,7 @@ class Blocks:
             yield from self._end_block()
         if entry.kind is Kind.CAPTION:
             self._caption = [(lines[0], entry)]
-        elif entry.kind is Kind.PUZZLE:
+        elif entry.kind in (Kind.PUZZLE, Kind.RULES):
             self._started = True
             yield lines, entry
 
@@ -122,7 +120,7 @@ class Blocks:
         puzzles = max(1, round(len(rows) / n))
         why = f"{counted(len(rows), 'row')} together, but a puzzle has {n}"
         if puzzles > 1:
-            why = f"lines {rows[0][0]} to {rows[-1][0]} are {why}; part them with empty lines"
+            why = f"lines {rows[0][0]} to {rows[-1][0]} are {why}; separate them with empty lines"
         yield from (([number], damaged(why)) for number, _ in rows[::n][:puzzles])
 
     def _puzzle(self, rows: list[Row]) -> Found:

@@ -5,22 +5,33 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from dlx_sudoku.formats.sudoku.beside import cut_rules
 from dlx_sudoku.formats.sudoku.cursor import LONGEST_LINE, Cursor, Scan
-from dlx_sudoku.formats.sudoku.documents import record_on
-from dlx_sudoku.formats.sudoku.entry import HEADINGS, TITLE, Entry, damaged
+from dlx_sudoku.formats.sudoku.entry import HEADINGS, TITLE, Entry, Kind, damaged
+from dlx_sudoku.formats.sudoku.json_trees import tree_in
 from dlx_sudoku.formats.sudoku.one_line import SEVERAL
 from dlx_sudoku.formats.sudoku.rows import tokens_of
-from dlx_sudoku.formats.sudoku.text import COMMENT, SOLUTION_LABEL, Lines
-from dlx_sudoku.formats.sudoku.trees import walk
+from dlx_sudoku.formats.sudoku.rule_shapes import rule_by_name, rule_by_shape
+from dlx_sudoku.formats.sudoku.text import COMMENT, MISSING, SOLUTION_LABEL, Lines
+from dlx_sudoku.formats.sudoku.trees import records_in, role_of
 from dlx_sudoku.search.engine import core
 
-_MISSING = re.compile(r"|null|nan|none|#?n/?a|#?[a-z/0]+[!?]", re.IGNORECASE)
+_MISSING = re.compile(rf"|{MISSING.pattern}|[a-z/0]+[!?]", re.IGNORECASE)
 
 
 def delimiter_of(head: list[str], lines: Lines) -> str | None:
     """Return the delimiter of a table that starts with these lines, or None if it is no table."""
-    if header := re.search(r'([,;\t])"?layout"?$', head[0]):  # Its grids may be of any size.
-        return header[1]
+    for delimiter in filter(head[0].__contains__, ",;\t"):  # A table of rules may have no grids.
+        names, row = (_next_row([line], delimiter) for line in head[:2])
+        if names[-1:] == ["layout"] or (
+            len(names) == len(row) < lines.layout.size and _name_rules(names)
+        ):
+            return delimiter
+    # A lone heading, unless it may be a title, makes a table of one column.
+    if head[0].strip('" ').lower() in {*HEADINGS} - {"puzzles", "sudoku"}:
+        rows = [lines.whole_puzzle(line) for line in head[1:21] if line and "," not in line]
+        if any(entry and entry.cells for entry in rows):
+            return ","
     long = [line for line in head if len(line) > lines.layout.area and not COMMENT.match(line)]
     for line in [] if any(map(SOLUTION_LABEL.match, long)) else long[:20]:
         for delimiter in filter(line.__contains__, ",;\t|: "):
@@ -42,22 +53,28 @@ class Sheet:
 
     def scans(self) -> list[Scan]:
         """Return the core's scans for plain rows, once only the puzzles' column matters."""
-        is_ready = self._width and self._layouts < 0
+        is_ready = self._width and not self._names_rules
         return [partial(core.scan_column, self._delimiter, self._place)] if is_ready else []
 
     def entries(self, line: str) -> list[Entry]:
         """Read the row that starts with this line. Return nothing if it is no row of the table."""
         fields = [] if COMMENT.match(line) else _next_row(self._continued(line), self._delimiter)
-        if len(fields) < 2 or not any(fields):
+        names = [field.lower() for field in fields]
+        has_heading = not {"solution", *HEADINGS}.isdisjoint(names)
+        is_first = not (self._names or self._width)
+        is_header = has_heading and (is_first or len(fields) > 1 or len(self._names) == 1)
+        is_header |= is_first and len(fields) > 1 and _name_rules(names)
+        if not any(fields) or (len(fields) < 2 and len(self._names) != 1 and not is_header):
             return []
-        if (layout := _field(fields, self._layouts)).startswith("{"):
-            if not (trees := record_on(layout)):
-                return [damaged("the layout is not valid JSON")]
-            return walk(
-                (("layout", trees[0]), ("puzzle", _field(fields, self._place))), self._lines
-            )
-        found = {k: e for k, field in enumerate(fields) if (e := self._lines.whole_puzzle(field))}
-        if not found and not {"solution", *HEADINGS}.isdisjoint(names := [*map(str.lower, fields)]):
+        if (ruled := self._with_rules(line, fields)) is not None:
+            return ruled
+        found = {
+            k: entry
+            for k, field in enumerate(fields)
+            if (entry := self._lines.whole_puzzle(field)) and entry.kind is Kind.PUZZLE
+            if entry.cells or k == self._place or role_of(_field(self._names, k)) != "label"
+        }
+        if not found and is_header and not any(map(str.isdecimal, fields)):
             self._take_header(names)
             return [TITLE]
         if found and not self._width:
@@ -67,18 +84,49 @@ class Sheet:
             self._choose_column(fields, found)
         return [found[self._place]] if self._place in found else self._lacking(fields, found)
 
+    def _with_rules(self, line: str, fields: list[str]) -> list[Entry] | None:
+        """Read a row that has rules as an object whose keys are the columns. Otherwise, None."""
+        base, trees = self._lines.layout, list(map(tree_in, fields))
+        names = [
+            "puzzle" if k == self._place else _field(self._names, k) for k in range(len(fields))
+        ]
+        pairs = tuple(zip(names, trees, strict=True))
+        for name, tree in pairs:
+            if role_of(name) in ("solution", "play"):
+                continue
+            if name == "layout" and isinstance(tree, str) and tree.startswith("{"):
+                return [damaged("the layout is not valid JSON")]
+            found = rule_by_shape(tree, base.size)
+            if name != "puzzle":
+                found = found or rule_by_name(name, tree, base.size)
+            if found or isinstance(tree, tuple):
+                return records_in([pairs], self._lines)
+        rules, _ = cut_rules(line, base)
+        if [entry.text for entry in rules if entry.kind is Kind.PUZZLE] == fields[self._place :][
+            :1
+        ]:
+            rules = rules if any(map(self._lines.runs.find, fields)) else []
+        return (
+            [] if rules else None
+        )  # The rules are spread over fields, so the row is read as text.
+
     def _continued(self, line: str) -> Iterator[str]:
         """Yield the lines of a row. A quote that was never closed must not swallow a puzzle."""
-        find, cursor = self._lines.runs.find, self._cursor
+        find, cursor = self._lines.whole_puzzle, self._cursor
         yield line
         while cursor.peek() and not find(line.rpartition('"')[2] + cursor.peek().partition('"')[0]):
             yield (line := cursor.next_line())
 
     def _take_header(self, names: list[str]) -> None:
         named = [names.index(name) for name in HEADINGS if name in names]
-        others = [k for k, name in enumerate(names) if name not in ("", "solution")]
-        self._place = named[0] if named else others[0] if len(others) == 1 else -1
-        self._layouts = names.index("layout") if "layout" in names else -1
+        others = [
+            k
+            for k, name in enumerate(names)
+            if name not in ("", "solution", "size") and not _name_rules([name])
+        ]
+        is_lone = len(others) == 1 and role_of(names[others[0]]) != "label"
+        self._place = named[0] if named else others[0] if is_lone else -1
+        self._names, self._names_rules = names, _name_rules(names)
         self._is_named, self._width = self._place >= 0, 0  # Only a settled table has a width.
 
     def _choose_column(self, fields: list[str], found: dict[int, Entry]) -> None:
@@ -104,11 +152,19 @@ class Sheet:
             is_row = self._is_named or (fits and len(fields) - fields.count("") > 1)
         else:
             has_data = found or any(re.fullmatch(r"[\d.]+", field) for field in fields)
-            is_row = fits and bool(has_data or (self._is_named and self._width))
+            is_row = fits and bool(
+                has_data or (self._is_named and (self._width or len(fields) == 1))
+            )
         words = [entry for entry in found.values() if not entry.text]  # Such is "no solution".
         held = repr(field[:40]) if field else "nothing"
         fault = words[0] if words else damaged(f"the puzzle's column holds {held}")
         return [fault] if is_row else []
+
+
+def _name_rules(names: list[str]) -> bool:
+    """Whether any of these is a heading under which a value could be a rule by its name."""
+    samples = "true", "killer", "2x2", [1]
+    return any(len(name) < 30 and rule_by_name(name, v, 4) for name in names for v in samples)
 
 
 def _field(fields: list[str], place: int) -> str:

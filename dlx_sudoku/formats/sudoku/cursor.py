@@ -21,13 +21,25 @@ class Cursor:
     def __init__(self, source: Path | TextIO) -> None:
         self.name, self._pieces = name_of(source), read_pieces(source, LARGEST_DOCUMENT)
         self.piece, self._ascii, self._at = next(self._pieces, ""), b"", 0
-        self.lines = self.characters = 0  # So many have been given out.
+        self.lines = self.characters = 0  # This many have been given out.
 
     def peek(self) -> str:
         """Return the next line with its line end, or "" at the end of the file."""
         if self._at == len(self.piece):
             self.piece, self._ascii, self._at = next(self._pieces, ""), b"", 0
         return self.piece[self._at : self.piece.find("\n", self._at) + 1]
+
+    def ahead(self, count: int) -> Iterator[str]:
+        """Yield up to this many of the next lines, and stay before them."""
+        offset = 0
+        for _ in range(count):
+            if self._at + offset == len(self.piece):
+                self.piece = self.piece[self._at :] + next(self._pieces, "")
+                self._ascii, self._at = b"", 0
+            if not (end := self.piece.find("\n", start := self._at + offset) + 1):
+                return
+            offset += end - start
+            yield self.piece[start:end]
 
     def next_line(self, longest: int = LONGEST_LINE) -> str:
         """Return what `peek` does, and move past it."""

@@ -6,15 +6,15 @@ from itertools import groupby
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.blocks import Found
 from dlx_sudoku.formats.sudoku.cursor import Cursor, Scan
-from dlx_sudoku.formats.sudoku.entry import TITLE, Entry, damaged
+from dlx_sudoku.formats.sudoku.entry import TITLE, Entry, Found, damaged
+from dlx_sudoku.formats.sudoku.json_trees import parse_json
+from dlx_sudoku.formats.sudoku.rule_shapes import rule_by_name
 from dlx_sudoku.formats.sudoku.text import Lines
-from dlx_sudoku.formats.sudoku.trees import are_cells, walk
+from dlx_sudoku.formats.sudoku.trees import are_cells, records_in
 from dlx_sudoku.layout import LARGEST
 from dlx_sudoku.search.engine import core
 
-_VALUE = re.compile(r"[^\s,]")
 # A document may stand below a title with few digits. A list that starts with a bare row is text.
 _OPENING = re.compile(
     r"""(?:[^\d.]*?[\d.]){0,26}? [^\d.]*? ^[ \t]*
@@ -32,7 +32,7 @@ def parse_document(cursor: Cursor, format: str | None, has_records: bool) -> tup
         return [], ""
     text = cursor.whole()
     try:
-        return _parse_json(text, start) if kind == "json" else _parse_xml(text[start:]), ""
+        return parse_json(text, start) if kind == "json" else _parse_xml(text[start:]), ""
     except (ValueError, SyntaxError) as error:
         why = f"not valid {kind.upper()}: {error}"
     has_structure = kind == "json" or "</" in text or "/>" in text
@@ -45,7 +45,7 @@ def parse_document(cursor: Cursor, format: str | None, has_records: bool) -> tup
 def read_document(trees: list[Any], text: str, lines: Lines) -> Iterator[Found]:
     """Yield the puzzles. The parsers keep no positions, so a search finds each one's line."""
     line, at = 1, 0
-    for count, entry in enumerate((e for tree in trees for e in walk(tree, lines)), start=1):
+    for count, entry in enumerate(records_in(trees, lines), start=1):
         if entry.text and (place := text.find(entry.text, at, at + (1 << 16))) >= 0:
             line, at = line + text.count("\n", at, place), place + 1
         yield [line], entry._replace(why=entry.why and f"{entry.why}, in record {count}")
@@ -54,7 +54,7 @@ def read_document(trees: list[Any], text: str, lines: Lines) -> Iterator[Found]:
 def record_on(line: str) -> list[Any]:
     """Return the trees on a line of JSON Lines. A bare row of a grid, or other text, has none."""
     try:
-        trees = _parse_json(line, 0) if line.startswith(("{", "[")) else []
+        trees = parse_json(line) if line.startswith(("{", "[")) else []
     except ValueError:
         return []
     return [t for t in trees if t != [] and (not are_cells(t) or len(t) > LARGEST or None in t)]
@@ -73,23 +73,12 @@ class JsonLines:
     def entries(self, line: str) -> list[Entry]:
         """Return the puzzles on a line, or nothing if the line is other text."""
         if trees := record_on(line.lstrip()):
-            return walk(trees, self._lines) or [TITLE]
+            return records_in(trees, self._lines) or [TITLE]
         if line[:2] not in ('{"', "[[", '["'):
             return []
         entry = self._lines.read(line)  # A slip such as a trailing comma need not cost the puzzle.
         is_whole = 0 in entry.cells and line.rstrip().endswith("}")
         return [entry if is_whole else damaged("the line is not valid JSON")]
-
-
-def _parse_json(text: str, start: int) -> list[Any]:
-    """Return the trees of the values that follow one another in a text."""
-    import json  # Only JSON files pay for this import.
-
-    trees, decoder = [], json.JSONDecoder(object_pairs_hook=tuple)
-    while value := _VALUE.search(text, start):
-        tree, start = decoder.raw_decode(text, value.start())
-        trees.append(tree)
-    return trees
 
 
 def _parse_xml(text: str) -> list[Any]:
@@ -99,7 +88,8 @@ def _parse_xml(text: str) -> list[Any]:
     def tree_of(element: ElementTree.Element) -> Any:
         text = "\n".join([element.text or "", *(child.tail or "" for child in element)]).strip()
         pairs: list[tuple[str, Any]] = list(element.items())
-        if not len(element) and all(text and len(value) < 16 for _, value in pairs):
+        are_labels = (text and len(v) < 16 and not rule_by_name(k, v, LARGEST) for k, v in pairs)
+        if not len(element) and all(are_labels):
             return text
         for tag, group in groupby(element, lambda child: child.tag.rpartition("}")[2]):
             trees = list(map(tree_of, group))

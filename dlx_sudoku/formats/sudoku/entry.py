@@ -1,7 +1,8 @@
 """What the readers find in a sudoku file."""
 
+from collections.abc import Sequence
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dlx_sudoku.layout import Layout
 
@@ -10,7 +11,7 @@ NO_SOLUTION, INVALID = "no solution", "invalid"
 HEADINGS = "puzzle puzzles quiz quizzes question problem sudoku board grid".split()  # noqa: SIM905
 
 # A caption, such as a number or a date, is a damaged row inside a block and a title outside.
-Kind = Enum("Kind", "PUZZLE ROW CAPTION TITLE EMPTY BORDER")
+Kind = Enum("Kind", "PUZZLE RULES ROW CAPTION TITLE EMPTY BORDER")
 
 
 class Entry(NamedTuple):
@@ -23,6 +24,8 @@ class Entry(NamedTuple):
     word: str = INVALID  # The output has this word in place of a damaged puzzle.
     marks: bytes = b""
     layout: Layout | None = None  # Only a record that brings rules of its own has one.
+    rules: dict[str, Any] | None = None  # These are keywords of Layout, not yet given to a puzzle.
+    warning: str = ""
     may_be_border: bool = False  # An empty row such as "---------" may be a border instead.
 
     @property
@@ -30,6 +33,9 @@ class Entry(NamedTuple):
         """Whether this is a grid without blanks, and so perhaps the solution of another."""
         return bool(self.cells) and 0 not in self.cells
 
+
+Found = tuple[Sequence[int], Entry]
+"""The lines at which some puzzles begin, and one entry with the cells of them all."""
 
 TITLE, EMPTY, BORDER = Entry(Kind.TITLE), Entry(Kind.EMPTY), Entry(Kind.BORDER)
 

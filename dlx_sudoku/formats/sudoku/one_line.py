@@ -1,19 +1,30 @@
-"""The first rule: an unbroken run of as many cells as a grid has is a puzzle."""
+"""A puzzle on one line: an unbroken run of as many cells as a grid has."""
 
 import re
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.formats.sudoku.entry import Entry, Kind, damaged
-from dlx_sudoku.formats.sudoku.killers import read_killer
 from dlx_sudoku.layout import Layout, alphabet_of
 from dlx_sudoku.layout.marks import cells_of, parse_marks
 from dlx_sudoku.layout.symbols import NO_DIGIT
 
 SEVERAL = damaged("two puzzles on one line; a header can say which to read")
+# Dates, times and ids have many digits, but are no damaged puzzles.
+STAMP = re.compile(
+    r"""(?<![^\W_]|\.) (?:
+          (?: (?:19|20)\d\d ([-./]?) (?:0?[1-9]|1[0-2]) \1 \d\d?
+            | \d\d?[-./]\d\d?[-./](?:19|20)\d\d )
+            (?: [T_ -]? \d\d (?:[-:.]?\d\d){1,2} (?:[.,]?\d{1,9})? (?: Z | [-+]\d\d:?\d\d )? )?
+        | \d\d? : \d\d : \d\d (?:[.,]\d{1,9})? Z?
+        | [12]\d{9} \. \d{3,9}                              # seconds since 1970
+        | [\da-f]{8} (?:-[\da-f]{4}){3} - [\da-f]{12}       # a UUID
+        ) (?![^\W_]|\.\S)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 _RUN = re.compile(r"[\w.*\u00b7-]+")
+_LETTERS = re.compile(r"[a-zA-Z]{4,}")
 _PLACED = re.compile(r"\+(?=[^\W0])")  # HoDoKu writes "+" before a digit that the player placed.
-_TIME_STAMP = re.compile(r"20\d\d(0[1-9]|1[0-2])[\d_T-]{8,20}")
 _SPREADSHEET_NUMBER = re.compile(r"\b\d(?:[.,]\d{1,20})?[eE]\+?(\d{2,3})\b")
 
 
@@ -30,8 +41,8 @@ class Runs:
         found = [entry for word in self._long_word.findall(text) for entry in self._in_word(word)]
         if puzzles := [entry for entry in found if 0 in entry.cells and not entry.marks]:
             return puzzles[0] if len(puzzles) == 1 else SEVERAL
-        if killer := read_killer(text, self._layout):
-            return killer
+        if not any(entry.cells for entry in found) and STAMP.search(text):
+            return self.find(STAMP.sub(" ", text))
         for number in _SPREADSHEET_NUMBER.finditer(text):
             if self._long <= int(number[1]) < self._area:
                 why = f"a spreadsheet has turned the puzzle into the number {number[0]}"
@@ -58,7 +69,7 @@ class Runs:
         return Entry(Kind.PUZZLE, text=run, why=why)
 
     def is_mostly_cells(self, text: str, one_in: int = 3) -> bool:
-        """Whether under one in so many characters is a stray, or two kinds may just mark blanks."""
+        """Whether under one in `one_in` characters is a stray, or two kinds may mark blanks."""
         if one_in * self._alphabet.parse(text).count(NO_DIGIT) < len(text):
             return True
         return len(text) >= self._size and len(set(text).difference(self._alphabet.digits)) <= 2
@@ -75,8 +86,13 @@ class Runs:
         # What is left is a damaged puzzle, unless it is a border, a long number or a hash.
         clues = sum(map(bool, map(self._alphabet.digits.get, word)))
         if len(word) >= self._area - self._size:
-            is_meant = self.is_mostly_cells(word) or len(word) == self._area < 5 * clues
+            has_word = any(
+                len(set(w) - {*self._alphabet.digits}) > 2 for w in _LETTERS.findall(word)
+            )
+            is_meant = self.is_mostly_cells(word) or (
+                len(word) == self._area < 5 * clues and not has_word
+            )
         else:
             is_long = len(word) > 3 * self._size or ".." in word
             is_meant = is_long and self.is_mostly_cells(word, one_in=10)
-        return [self.judge(word)] if is_meant and clues and not _TIME_STAMP.fullmatch(word) else []
+        return [self.judge(word)] if is_meant and clues else []

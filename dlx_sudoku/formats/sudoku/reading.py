@@ -1,17 +1,20 @@
 """Reads sudokus from a file: decides once what kind of file it is, and batches what is found."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, islice
 from typing import Any, Literal, NamedTuple, TextIO
 
 from dlx_sudoku.errors import InputError, check_choice
 from dlx_sudoku.files import Path
-from dlx_sudoku.formats.sudoku.blocks import Blocks, Found
+from dlx_sudoku.formats.sudoku.beside import block_of_rules
+from dlx_sudoku.formats.sudoku.blocks import Blocks
 from dlx_sudoku.formats.sudoku.csv_files import Sheet, delimiter_of
 from dlx_sudoku.formats.sudoku.cursor import LARGEST_DOCUMENT, LONGEST_LINE, Cursor
 from dlx_sudoku.formats.sudoku.documents import JsonLines, parse_document, read_document, record_on
-from dlx_sudoku.formats.sudoku.entry import INVALID, Entry, Kind
-from dlx_sudoku.formats.sudoku.sizes import guess_layout
+from dlx_sudoku.formats.sudoku.entry import INVALID, Entry, Found, Kind, damaged
+from dlx_sudoku.formats.sudoku.pairing import paired
+from dlx_sudoku.formats.sudoku.sizes import guess_layout, lacks_regions
 from dlx_sudoku.formats.sudoku.text import Lines
 from dlx_sudoku.formats.sudoku.trees import lines_in
 from dlx_sudoku.layout import Layout, arguments_of, check_layout, split_cells, uses_digits
@@ -19,8 +22,8 @@ from dlx_sudoku.search.engine import default_target
 from dlx_sudoku.sudoku import from_cells
 
 FORMATS = "text", "csv", "json", "xml"
-HEAD_LINES = 400  # So many lines decide the kind of file, its size and its blanks.
-FEW, MOST_GATHERED = 64, 1024  # Stretches of few puzzles are gathered into one batch.
+HEAD_LINES = 400  # This many lines decide the kind of file, its size and its blanks.
+SHORT_STRETCH, MOST_GATHERED = 64, 1024  # Short stretches of puzzles are gathered into one batch.
 
 
 class Batch(NamedTuple):
@@ -61,7 +64,7 @@ def read_sudokus(
     errors: Literal["raise", "none"] = "raise",
     format: Literal["text", "csv", "json", "xml"] | None = None,
 ) -> Iterator[Any]:
-    """Yield the Sudokus in a file: lines, blocks, boxed grids, pencil marks, CSV, JSON or XML.
+    """Yield the Sudokus in a file: lines, blocks, boxed grids, marks, links, CSV, JSON or XML.
 
     Args:
         source: A path or an open text file.
@@ -92,6 +95,13 @@ def read_batches(
     cursor, is_empty = Cursor(source), True
     try:
         layout, records, hint = _open(cursor, known, format)
+        records = paired(records, layout)
+        if lacks_regions(layout, known):
+            fault = damaged("a grid of this size has no boxes, and this one has no regions")
+            records = (
+                (lines, fault if e.cells and lacks_regions(e.layout or layout, known) else e)
+                for lines, e in records
+            )
         size = f"{layout.size}x{layout.size}"
         if layout.size != Layout(**known).size:
             hint += f" (read as {size}; if it is not, give --size)"
@@ -137,6 +147,16 @@ def _by_line(cursor: Cursor, lines: Lines, reader: Lines | JsonLines | Sheet) ->
             for numbers, cells in cursor.take(scan, layout.size):
                 yield from blocks.add(numbers, Entry(Kind.PUZZLE, cells))
         here = [cursor.lines + 1]
+        n = layout.size
+        if (
+            lines.is_idle
+            and (block := block_of_rules(cursor.ahead(3 * n), n, layout))
+            and (block[0].rules or blocks.is_idle)
+        ):
+            for _ in range(block[1]):
+                cursor.next_line()
+            yield from blocks.add(here, block[0])
+            continue
         if not (line := cursor.next_line(longest)):
             break
         for entry in reader.entries(line) or [lines.read(line)]:
@@ -152,7 +172,7 @@ def _batched(
 
     def likeness(record: Found) -> tuple[Layout | None, bool, bool]:
         lines, entry = record
-        return entry.layout, bool(entry.marks), bool(entry.why) or len(lines) > FEW
+        return entry.layout, bool(entry.marks), bool(entry.why) or len(lines) > SHORT_STRETCH
 
     for (own, _, stands_alone), group in groupby(records, likeness):
         while some := list(islice(group, 1 if stands_alone else MOST_GATHERED)):
@@ -161,6 +181,8 @@ def _batched(
                 why = first.why + hint if first.word == INVALID else first.why
                 yield Fault(cursor.name, lines[0], first.word, why)
                 continue
+            for (line, *_), entry in (record for record in some if record[1].warning):
+                warnings.warn(f"{cursor.name}:{line}: {entry.warning}", stacklevel=4)
             lines = lines if stands_alone else [line for span, _ in some for line in span]
             cells, marks = b"".join(e.cells for e in entries), b"".join(e.marks for e in entries)
             characters, passed = cursor.characters - passed, cursor.characters

@@ -1,4 +1,4 @@
-"""The second rule: as many cells as a row has, without borders and separators, are a row."""
+"""A row of a block: as many cells as a row has, once borders and separators are dropped."""
 
 import csv
 import re
@@ -11,6 +11,10 @@ from dlx_sudoku.layout.symbols import NO_DIGIT, SYMBOLS
 DELIMITERS = ",;\t"
 
 _TOKEN = re.compile(r"""(?:[eE]\+(?=0)|[^\s,;|!:+=\[\](){}"'\u2500-\u257f])+""")
+# A post points at a group of marks with a sign before it, after it, or within it.
+_SIGNS = re.compile(
+    r"[-#*^@%&~]+(?=[1-9][-#*]?[1-9])|(?<=[1-9])[-#*^@%&~]+(?=[1-9])|(?<=[1-9]{2})[-#*^@%&~]+"
+)
 _NUMBER = re.compile(r"[0-9]{1,2}(\.0*)?|[0-9](\.[0-9]*)?[eE]\+0[01]")
 
 
@@ -25,10 +29,13 @@ def read_cells(line: str, layout: Layout) -> Entry | None:
     tokens = tokens_of(line)
     joined = "".join(tokens)
     fields = tokens if len(tokens) in kinds else _with_empty_fields(line, tokens, layout)
+    if "nan" in line.lower() and 0 not in _one_each(fields, layout):  # NumPy prints a blank as nan.
+        fields = tokens = ["." if field.lower() == "nan" else field for field in fields]
+        joined = "".join(tokens)
     if len(fields) in kinds and NO_DIGIT not in (cells := _one_each(fields, layout)):
         text = joined if len(joined) == len(tokens) else alphabet.show(cells)
         return Entry(kinds[len(cells)], cells, text + "," * (len(cells) - len(tokens)))
-    if len(tokens) == layout.size and uses_digits(layout) and (row := _marks(tokens, layout)):
+    if uses_digits(layout) and (row := read_marks(line, layout)):
         return row
     if len(tokens) >= 4 and all(re.fullmatch(r"\d\d|\d+\.0*", token) for token in tokens):
         return None  # These are numbers, as in "01 00 00 04", and not groups of cells.
@@ -60,8 +67,11 @@ def _with_empty_fields(line: str, tokens: list[str], layout: Layout) -> list[str
     return tokens
 
 
-def _marks(tokens: list[str], layout: Layout) -> Entry | None:
-    """Read groups of pencil marks. An .sdx file has "u" before a digit, and a post has stars."""
+def read_marks(line: str, layout: Layout) -> Entry | None:
+    """Read groups of pencil marks. An .sdx file has "u" before a digit, and a post has signs."""
+    tokens = tokens_of(_SIGNS.sub("", line))
+    if len(tokens) != layout.size:
+        return None
     groups = [alphabet_of(layout).parse(token.strip("u*")) for token in tokens]
     if not all(0 < len(group) == len(set(group) - {0, NO_DIGIT}) for group in groups):
         return None

@@ -1,5 +1,6 @@
 """Works out a file's size and alphabet: the layout under which most of its first lines are read."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -7,10 +8,13 @@ from itertools import islice
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.entry import Entry
-from dlx_sudoku.formats.sudoku.text import Lines
-from dlx_sudoku.layout import LARGEST, SMALLEST, Layout
+from dlx_sudoku.formats.sudoku.beside import block_of_rules, cut_rules
+from dlx_sudoku.formats.sudoku.entry import Entry, Kind
+from dlx_sudoku.formats.sudoku.rows import tokens_of
+from dlx_sudoku.formats.sudoku.text import COMMENT, Lines
+from dlx_sudoku.layout import LARGEST, SMALLEST, Layout, replaced
 from dlx_sudoku.layout.symbols import HEXADECIMAL, LETTERS, check_zeros, likely_symbols
+from dlx_sudoku.layout.units import box_numbers, default_box
 
 SAMPLE_LINES = 80
 SAMPLE_WIDTH = 2 * LARGEST**3  # The start of a longer line is enough.
@@ -19,11 +23,18 @@ SAMPLE_WIDTH = 2 * LARGEST**3  # The start of a longer line is enough.
 def guess_layout(lines: Iterable[str], known: dict[str, Any]) -> Layout:
     """Return the likeliest layout that has the `known` arguments of Layout."""
     kept = (line[:SAMPLE_WIDTH] for line in lines if line.strip() and not line.startswith("#"))
-    sample, layout = list(islice(kept, SAMPLE_LINES)), Layout(**known)
+    layout = Layout(**known)
+    sample, region_sizes = _without_rules(list(islice(kept, SAMPLE_LINES)), layout)
 
     @cache
     def read(layout: Layout) -> list[Entry]:
-        return [entry for entry in map(Lines(layout).read, sample) if entry.cells]
+        lines, entries = Lines(layout), []
+        for line in sample:  # If a line is damaged, its last field may still show the size.
+            entry = lines.without_rules(line)
+            entry = (entry.why and lines.runs.find(re.split("[,;\t]", line)[-1])) or entry
+            entries += [entry] if entry.cells else []
+        puzzles = [entry for entry in entries if entry.kind is Kind.PUZZLE]
+        return entries if 2 * (len(entries) - len(puzzles)) >= layout.size else puzzles
 
     def weight(layout: Layout) -> int:
         # A run of marks counts for more than its length, since a 4x4's would also pass for an 8x8.
@@ -32,18 +43,43 @@ def guess_layout(lines: Iterable[str], known: dict[str, Any]) -> Layout:
         )
 
     if layout.size > 9 or 8 * weight(layout) <= sum(map(len, sample)):
-        usual, layout = layout, max([layout, *_candidates(layout, known)], key=weight)
+        usual, layout = layout, max([layout, *_candidates(layout, known, region_sizes)], key=weight)
         if layout.size in (4, 16) and layout.size != usual.size:
             is_small = _are_small_puzzles(read(layout), layout.size, len(sample))
             layout = Layout(**known, size=4) if is_small else layout
     if "symbols" in known:
         return layout
-    texts = [entry.text for entry in read(layout) if not entry.layout]
+    texts = [entry.text for entry in read(layout)]
     if layout.size <= 9:
         check_zeros(layout.size, texts)
         return layout
     symbols = likely_symbols(layout.size, "".join(texts).replace(",", ""))
-    return max(Layout(**{**known, "size": layout.size, "symbols": symbols}), layout, key=weight)
+    return max(replaced(layout, symbols=symbols), layout, key=weight)
+
+
+def lacks_regions(layout: Layout, known: dict[str, Any]) -> bool:
+    """Whether a layout is only the stand-in for a size that has no boxes."""
+    return not known.get("regions") and layout.regions == box_numbers(1, layout.size)
+
+
+def _without_rules(lines: list[str], layout: Layout) -> tuple[list[str], set[int]]:
+    """Return the lines without any rules, which could pass for grids, and the sizes of regions."""
+    rest: list[str] = []
+    rules: list[Entry] = []
+    skipped = 0
+    for k, line in enumerate(lines):
+        if k < skipped or COMMENT.match(line):
+            continue
+        tokens = tokens_of(line[:200])
+        sizes = {len(tokens), len("".join(tokens))} & {*range(SMALLEST, LARGEST + 1)}
+        blocks = (block_of_rules(lines[k:], size, layout) for size in sizes)
+        if block := next((block for block in blocks if block and block[0].rules), None):
+            rules, skipped = [*rules, block[0]], k + block[1]
+            continue
+        found, line = cut_rules(line, layout)
+        rules += found
+        rest += [line] if line.strip() else []
+    return rest, {e.rules["size"] for e in rules if e.rules and "regions" in e.rules}
 
 
 def _are_small_puzzles(entries: list[Entry], size: int, lines: int) -> bool:
@@ -56,9 +92,11 @@ def _are_small_puzzles(entries: list[Entry], size: int, lines: int) -> bool:
     return 4 * sum(max(cells, default=0) <= 4 for cells in filled) >= 3 * lines
 
 
-def _candidates(default: Layout, known: dict[str, Any]) -> Iterator[Layout]:
+def _candidates(default: Layout, known: dict[str, Any], region_sizes: set[int]) -> Iterator[Layout]:
     is_fixed = not known.keys().isdisjoint({"size", "box", "symbols", "regions"})
     for size in [default.size] if is_fixed else range(SMALLEST, LARGEST + 1):
+        # A prime size has no boxes. Its rows stand in for the regions that each record must bring.
+        regions = box_numbers(1, size) if size in region_sizes and not default_box(size) else None
         for symbols in [None, HEXADECIMAL, LETTERS[:size]] if size > 9 else [None]:
             with suppress(InputError):  # There is no such layout.
-                yield Layout(**{"size": size, "symbols": symbols, **known})
+                yield Layout(**{"size": size, "symbols": symbols, "regions": regions, **known})

@@ -1,18 +1,19 @@
 """What a line of plain text is.
 
-A puzzle is found by the rule in `runs.py`, and a row by that in `rows.py`. A line that is mostly
-cells but fits neither rule is damaged. Anything else is a title.
+A line may hold a whole puzzle (`one_line.py`), a row of one (`rows.py`), or rules (`beside.py`).
+A line that is mostly cells but is none of those is damaged. Anything else is a title.
 """
 
 import re
 from collections.abc import Sequence
 
 from dlx_sudoku.formats.sudoku import entry as kinds
+from dlx_sudoku.formats.sudoku.beside import read_with_rules
 from dlx_sudoku.formats.sudoku.cursor import Scan
 from dlx_sudoku.formats.sudoku.entry import INVALID, NO_SOLUTION, TITLE, Entry, Kind, damaged
-from dlx_sudoku.formats.sudoku.one_line import Runs
-from dlx_sudoku.formats.sudoku.rows import DELIMITERS, read_cells, tokens_of
-from dlx_sudoku.layout import Layout, alphabet_of
+from dlx_sudoku.formats.sudoku.one_line import STAMP, Runs
+from dlx_sudoku.formats.sudoku.rows import DELIMITERS, read_cells, read_marks, tokens_of
+from dlx_sudoku.layout import Layout, alphabet_of, uses_digits
 from dlx_sudoku.layout.symbols import LETTERS, NO_DIGIT
 from dlx_sudoku.search.engine import core
 
@@ -23,12 +24,12 @@ _ERROR_VALUE = r"#(?:N/A|[A-Z/0]+[!?])"  # A spreadsheet writes these.
 COMMENT = re.compile(rf"[ \t]*(//|(?!{_ERROR_VALUE}([,;\t]|$)|#\d+[,;:\s])#)")
 SOLUTION_LABEL = re.compile(r"solution\W{1,4}(?=[^\W_]{16})", re.IGNORECASE)
 _WORD = re.compile(rf"{INVALID}|{NO_SOLUTION}|puzzle (is not possible|has no solution)\.", re.I)
-_MISSING = re.compile(rf'""|null|nan|({_ERROR_VALUE}[,;\t]?){{1,3}}', re.IGNORECASE)
+# Programs and spreadsheets write these in place of a value.
+MISSING = re.compile(rf'""|null|nan|none|<?n/?a>?|({_ERROR_VALUE}[,;\t]?){{1,3}}', re.IGNORECASE)
 _PROGRAM_TEXT = re.compile(r"^[^=,]{1,60}=\s*(?=[\[{])|^[\w .=]{0,60}array\(|, dtype=.*")
 _ROW_LABEL = re.compile(r"\s*(?:(r(?:ow)? ?\d+|[a-z])|\d+)[\s,;|:]", re.IGNORECASE)
 _CAPTION = re.compile(
-    r"""((19|20)\d\d([-./]?\d\d?){2} | \d\d?[-./]\d\d?[-./](19|20)\d\d | \d\d:\d\d:\d\d) (T|\b).*
-      | ([-=*_~]{2,}\ )? [a-z\ .\#]* \d{1,6}\ [-=*_~]{2,}        # --- 12 ---
+    r"""([-=*_~]{2,}\ )? [a-z\ .\#]* \d{1,6}\ [-=*_~]{2,}      # --- 12 ---
       | \W* (?P<name>[a-z]+|\u00a9) \W{0,3} \d+(\W\d+){0,2} \W?  # No. 12""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -63,7 +64,10 @@ class Lines:
         return [self.read(line)]
 
     def whole_puzzle(self, text: str) -> Entry | None:
-        """Return what a field or a value holds: a puzzle by either rule, or a word in its place."""
+        """Return what a field or a value holds: a puzzle, rules, or a word in its place."""
+        return read_with_rules(text, self._field, self.layout)
+
+    def _field(self, text: str) -> Entry | None:
         if _WORD.fullmatch(text):
             word = INVALID if text.lower() == INVALID else NO_SOLUTION
             return damaged(f"the record here is '{text}'", word)
@@ -80,10 +84,12 @@ class Lines:
             self._section = text
         if self._section in LATER_SECTIONS or COMMENT.match(line):
             return TITLE
-        if _MISSING.fullmatch(text):
+        if MISSING.fullmatch(text):
             return damaged(f"the puzzle is missing: the line is {line.strip()}")
-        if text.startswith("{") and '"layout":' in text:
-            return damaged("this JSON record has a layout, but the file is read as text")
+        return read_with_rules(line, self.without_rules, self.layout) or TITLE
+
+    def without_rules(self, line: str) -> Entry:
+        """Say what a line is that holds no rule and is no comment."""
         if (run := self.runs.find(line)) and run.text and 0 not in run.cells:
             label = SOLUTION_LABEL.search(line)
             if label and line.startswith(run.text, label.end()):
@@ -91,8 +97,8 @@ class Lines:
         if run and run.cells:
             return run
         line = re.sub(_ERROR_VALUE, "?", _PROGRAM_TEXT.sub("", line))
-        if line.lstrip().startswith("#"):  # It is a puzzle's number, as in "#12".
-            return run or TITLE
+        if line.lstrip().startswith("#"):  # "#12" is a puzzle's number, or a group of marks.
+            return (uses_digits(self.layout) and read_marks(line, self.layout)) or run or TITLE
         entry = self._row(line, tokens := tokens_of(line)) or run or self._remainder(line, tokens)
         self._blanks.update(entry.text if entry.cells else "")
         return entry
@@ -144,12 +150,14 @@ class Lines:
         return is_wide and tokens == [str(int(tokens[0]) + k) for k in range(len(tokens))]
 
     def _remainder(self, line: str, tokens: list[str]) -> Entry:
-        """Tell damage from titles, in a line that fits neither rule."""
+        """Tell damage from titles, in a line that is neither a puzzle nor a row."""
         n, joined, text = self._size, "".join(tokens), line.strip(' \t,;"')
         if _WORD.fullmatch(last := re.split(r'[,;\t"]', text.rstrip('"}')[-40:])[-1]):
             return self.whole_puzzle(last) or TITLE
         if len(tokens) >= n and all(re.fullmatch(r"[^\W\d]+\d\w*", token) for token in tokens):
             return TITLE  # These are the names of columns.
+        if (rest := STAMP.sub(" ", line)) != line and len(re.findall(r"[\d.]", rest)) <= 2 * n:
+            return self._damaged(Kind.CAPTION, line)
         cells = [self._alphabet.digits[token] for token in tokens if token in self._alphabet.digits]
         if not self.runs.is_mostly_cells(joined):
             # In a row, one or two cells may be words, such as NULL.

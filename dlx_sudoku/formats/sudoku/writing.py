@@ -1,12 +1,12 @@
-"""Sudoku results as text: `line`, `grid`, `csv` and `jsonl`. All of it can be read back."""
+"""Sudoku results as text: `line`, `grid`, `csv`, `jsonl` and `fpuzzles`. All can be read back."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from dlx_sudoku.formats.sudoku.layouts import keywords_of
-from dlx_sudoku.layout import ALWAYS_SHOWN, Layout, uses_digits
+from dlx_sudoku.layout import ALWAYS_SHOWN, Layout, split_cells, uses_digits
 from dlx_sudoku.layout.marks import show_marks
 from dlx_sudoku.layout.symbols import SYMBOLS, likely_symbols
+from dlx_sudoku.notation.layouts import keywords_of
 from dlx_sudoku.search.engine import core, default_target
 
 Column = bytes | Sequence[object]
@@ -30,10 +30,25 @@ class Table(NamedTuple):
 
 
 def holds(format: str, table: Table) -> bool:
-    """Whether a format keeps the cages, groups or regions that the puzzles have of their own."""
+    """Whether a format keeps the rules of the puzzles that no flag can bring back."""
     layout = table.layout
-    has_own = bool(layout.cages or layout.groups or (table.own_layout and layout.regions))
+    has_own = layout.cages or layout.groups or layout.rules or (table.own_layout and layout.regions)
     return format not in ("line", "grid") or "puzzle" not in table.shown or not has_own
+
+
+def flags_to_read(format: str, table: Table) -> str:
+    """Return the flags without which these records would be read back as other puzzles."""
+    has_puzzles = isinstance(table.columns.get("puzzle"), bytes)
+    if format == "csv":
+        is_lost = (has_puzzles or "grid" in table.columns) and not _has_layout_column(table)
+    else:
+        is_lost = format in ("line", "grid") and has_puzzles and "puzzle" in table.shown
+    flags = []
+    for name, value in keywords_of(table.layout).items() if is_lost else ():
+        if name != "size":
+            argument = "x".join(map(str, value)) if name == "box" else value
+            flags.append("--" + name.replace("_", "-") + f" {argument}" * (value is not True))
+    return " ".join(flags)
 
 
 def as_lines(table: Table) -> bytes:
@@ -90,7 +105,25 @@ def as_jsonl(table: Table) -> bytes:
     return "".join(lines).encode()
 
 
+def as_links(table: Table) -> bytes:
+    """One link to f-puzzles a line. It has any solution, filled in if that is the result."""
+    from dlx_sudoku.notation.links import link_of
+
+    layout, result = table.layout, table.columns[table.shown[0]]
+    if not isinstance(result, bytes):
+        return as_lines(table)
+    puzzles, solutions = table.columns.get("puzzle", result), table.columns.get("solution")
+    assert isinstance(puzzles, bytes), "a result with cells has a puzzle"
+    area, volume, links = layout.area, layout.size**3, []
+    for k, clues in enumerate(split_cells(puzzles, layout)):
+        solution = solutions[k * area : (k + 1) * area] if isinstance(solutions, bytes) else b""
+        marks = table.marks[k * volume : (k + 1) * volume]
+        links.append(link_of(layout, clues, marks, solution, filled=result is solutions) + "\n")
+    return "".join(links).encode()
+
+
 TEXT_FORMATS = {"line": as_lines, "grid": as_grids, "csv": as_csv, "jsonl": as_jsonl}
+WRITERS = {**TEXT_FORMATS, "fpuzzles": as_links}  # A link keeps no symbols and no other columns.
 
 
 def _json_encoder() -> Callable[[object], str]:

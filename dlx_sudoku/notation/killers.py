@@ -1,12 +1,12 @@
 """The two forms in which killers are posted on one line."""
 
 import re
-from typing import Any
+from collections.abc import Callable
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.entry import Entry, Kind, damaged
-from dlx_sudoku.formats.sudoku.layouts import own_layout
-from dlx_sudoku.layout import CLASSIC, Layout, cell_name
+from dlx_sudoku.layout import CLASSIC, cell_name
+from dlx_sudoku.layout.cages import read_cages
+from dlx_sudoku.notation.layouts import Record
 
 # In the short form, one cell of a cage has its total, and the others point toward that cell.
 TOTALS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij"
@@ -20,23 +20,28 @@ _JSUDOKU = re.compile(r"3x3:(d?):k:([^\s\"',;]*)")
 _SHORT = re.compile(r'[^\s";|:]{60,}')
 
 Place = tuple[int, int]
+Cages = list[tuple[int, list[Place]]]
 
 
-def read_killer(text: str, base: Layout) -> Entry | None:
-    """Return the killer in a text, or why it is damaged, or None if there is none."""
-    rules: dict[str, Any]
+def jsudoku_killer(text: str) -> Record | None:
+    """Find JSudoku's form."""
+    if not (match := _JSUDOKU.search(text)):
+        return None
+    return _killer(match[0], _jsudoku_cages, **({"diagonal": True} if match[1] else {}))
+
+
+def arrow_killer(text: str) -> Record | None:
+    """Find the short form."""
+    word = next(filter(_is_short_form, _SHORT.findall(text)), "")
+    return _killer(word, _arrow_cages) if word else None
+
+
+def _killer(word: str, read: Callable[[str], Cages], **flags: bool) -> Record:
     try:
-        if match := _JSUDOKU.search(text):
-            rules = {"cages": _jsudoku_cages(match[2])} | ({"diagonal": True} if match[1] else {})
-            word = match[0]
-        elif word := next(filter(_is_short_form, _SHORT.findall(text)), ""):
-            rules = {"cages": _arrow_cages(word)}
-        else:
-            return None
-        layout = own_layout(base, {"size": 9, **rules})
+        cages = read_cages(read(word), CLASSIC.size)
     except InputError as error:
-        return damaged(f"in this killer, {error}")
-    return Entry(Kind.PUZZLE, bytes(layout.area), word, layout=layout)
+        raise InputError(f"in this killer, {error}") from None
+    return Record(word, {"size": CLASSIC.size, "cages": cages, **flags}, bytes(CLASSIC.area))
 
 
 def _is_short_form(word: str) -> bool:
@@ -48,7 +53,7 @@ def _is_short_form(word: str) -> bool:
     return arrows > 0 and 4 * arrows >= digits
 
 
-def _arrow_cages(word: str) -> list[tuple[int, list[Place]]]:
+def _arrow_cages(word: str) -> Cages:
     if len(word) != CLASSIC.area:
         raise InputError(f"there are {len(word)} cells, not {CLASSIC.area}")
     characters = {divmod(cell, 9): character for cell, character in enumerate(word)}
@@ -69,9 +74,9 @@ def _arrow_cages(word: str) -> list[tuple[int, list[Place]]]:
     return [(total, cells) for total, cells in zip(totals, cages.values(), strict=True) if total]
 
 
-def _jsudoku_cages(text: str) -> list[tuple[int, list[Place]]]:
+def _jsudoku_cages(text: str) -> Cages:
     """JSudoku gives each cell a number: 256 times its cage's total, plus the cage's own number."""
-    words = text.removesuffix(":").split(":")
+    words = text.partition("k:")[2].removesuffix(":").split(":")
     if len(words) != CLASSIC.area or not all(re.fullmatch("[0-9]{1,5}", word) for word in words):
         raise InputError(f"'3x3::k:' must be followed by {CLASSIC.area} numbers")
     cages: dict[int, list[Place]] = {}

@@ -1,0 +1,270 @@
+"""Decides what, beside a grid, is a rule. A rule is honored or is an error, and is never skipped.
+
+Shape decides first. A list of cell lists with totals is cages, and a grid in which n symbols make n
+connected pieces of n cells is regions. Any other list of cells, or grid of patches, is an error.
+A name is only asked where a value has no telling shape, as in `"diagonal": true`.
+
+Each function returns an entry of the kind RULES, or None if it sees no rule.
+"""
+
+import math
+import re
+from collections import Counter
+from functools import lru_cache, partial
+from typing import Any
+
+from dlx_sudoku.errors import InputError
+from dlx_sudoku.formats.sudoku.entry import Entry, Kind
+from dlx_sudoku.formats.sudoku.json_trees import plain
+from dlx_sudoku.formats.sudoku.rows import tokens_of
+from dlx_sudoku.layout import LARGEST, SMALLEST
+from dlx_sudoku.layout.symbols import BLANKS
+from dlx_sudoku.layout.units import neighbors
+from dlx_sudoku.layout.variants import VARIANTS
+from dlx_sudoku.notation.layouts import region_keywords
+
+CLAIM = "claim"  # This is no keyword of Layout. It holds words that say that a puzzle has rules.
+FLAGS = {
+    variant.argument.replace("_", ""): variant.argument for variant in VARIANTS if variant.is_flag
+}
+
+_VARIANT_WORDS = (
+    "cage|killer|jigsaw|irregular|diagonal|windoku|knight|anti ?king|consecutive|disjoint|thermo|"
+    r"\barrow|whisper|renban|palindrom|sandwich|kropki|quadruple|inequalit|skyscraper|\bxv\b"
+)
+_IN_PROSE = re.compile(_VARIANT_WORDS)
+_IN_NAMES = re.compile(rf"{_VARIANT_WORDS}|\b(regions|hyper|odds?|evens?|parity|clones?|dots)\b")
+_VARIANT_KEY = re.compile(r"variants?|rules?|ruleset|constraints?|layout|(\w+ )?(type|mode|kind)")
+_CELL = re.compile(r"r(\d\d?) ?c(\d\d?)|\(?(\d\d?) ?[-,:] ?(\d\d?)\)?", re.IGNORECASE)
+_CELL_KEYS = ("row", "column"), ("row", "col"), ("r", "c"), ("y", "x")
+_LABELS = {"id", "name", "label", "index", "color", "colour", "size", "type"}
+
+
+def rule(**keywords: Any) -> Entry:
+    """Return the entry for keywords of `Layout`. A value may be a function of the grid's size."""
+    return Entry(Kind.RULES, rules=keywords)
+
+
+def unread(what: str) -> Entry:
+    """Return the entry for something that looks like a rule, but cannot be read."""
+    return Entry(Kind.RULES, why=f"{what} looks like a rule that cannot be read; use a 'layout'")
+
+
+def rule_by_shape(tree: Any, size: int) -> Entry | None:
+    """Recognize regions, cages and lists of cells. `size` is that of the file's grids."""
+    if regions := regions_in(symbols_in(tree)):
+        return regions
+    if not isinstance(tree, list) or not tree:
+        return None
+    if cages := _cages(tree, size):
+        return cages
+    if (
+        isinstance(tree[0], list)
+        and len(tree[0]) == len(tree)
+        and (regions := _listed_regions(tree))
+    ):
+        return regions
+    places = [place for place in map(_place, tree) if place]
+    return unread(_shown(tree)) if len(places) > max(1, len(tree) // 2) else None
+
+
+def rule_by_name(name: str, tree: Any, size: int) -> Entry | None:
+    """Recognize what only its name or a second look shows to be a rule. It is beside a puzzle."""
+    words = words_in(name)
+    said = str(tree).strip().lower() if isinstance(tree, str | int | float) else None
+    if not tree or said in ("false", "no", "0", "0.0", "n", "none", "null", "nan", "[]"):
+        return None
+    is_true = said in ("true", "yes", "1", "1.0", "y")
+    if is_true and (flag := FLAGS.get(re.sub("^(is|has) | ", "", words))):
+        return rule(**{flag: True})
+    if words == "box" and (
+        box := _place(tree.replace("x", "-") if said and said == tree else tree)
+    ):
+        return rule(box=box)
+    if isinstance(tree, list) and words in ("groups", "rules") and _is_layout_value(words, tree):
+        return rule(**{words: plain(tree)})
+    if _VARIANT_KEY.fullmatch(words) and "symmetry" not in words:
+        if claim := _claim(name, tree if isinstance(tree, list) else [tree]):
+            return claim
+    elif _IN_NAMES.search(words) and not re.search("colou?r|style|symmetr", words):
+        if is_true and isinstance(tree, bool | str) and not str(tree).isdigit():
+            return rule(claim=f"{name!r} is true")
+        if said is None or len(re.findall(r"\d+", said)) > 1 or len(said) >= size * size:
+            return unread(repr(name))
+    return (
+        unread(repr(name) if name else _shown(tree))
+        if has_patches(symbols_in(tree), size)
+        else None
+    )
+
+
+@lru_cache(maxsize=1024)
+def words_in(name: str) -> str:
+    """Return a name such as "antiKnight" or "anti-knight" as "anti knight"."""
+    return " ".join(re.findall(r"[a-z0-9]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def _claim(name: str, values: list[Any]) -> Entry | None:
+    """Read the names of variants, as in `"variant": "windoku"`."""
+    texts = [words_in(value) for value in values if isinstance(value, str)]
+    flags = [FLAGS.get(text.replace("sudoku", "").replace(" ", "")) for text in texts]
+    keywords: dict[str, Any] = {flag: True for flag in flags if flag}
+    for text, flag in zip(texts, flags, strict=True):
+        is_named = text.count(" ") < 3 and (
+            _IN_NAMES.search(text) or re.fullmatch("(sudoku ?)?x( ?sudoku)?", text)
+        )
+        if not flag and (is_named or _IN_PROSE.search(text)):
+            keywords[CLAIM] = f"{name!r} is {text[:60]!r}"
+    return rule(**keywords) if keywords else None
+
+
+def _is_layout_value(keyword: str, tree: list[Any]) -> bool:
+    """Whether `groups` or `rules` have just the form that they have in a layout."""
+    if keyword == "rules":
+        return all(isinstance(item, tuple) and "rule" in dict(item) for item in tree)
+    places = [_place(cell) for item in tree if isinstance(item, list) for cell in item]
+    return all(places) and any(0 in place for place in places if place)
+
+
+def _shown(tree: Any) -> str:
+    text = str(plain(tree))
+    return repr(text if len(text) < 40 else text[:36] + " ...")
+
+
+# Regions
+
+
+def symbols_in(tree: Any) -> list[str]:
+    """Return the cells of what may be a grid: a string, a flat list, or a list of rows."""
+    if isinstance(tree, list) and len(tree) <= LARGEST**2:
+        rows = [row if isinstance(row, list) else [row] for row in tree]
+        if all(isinstance(cell, str | int) for row in rows for cell in row):
+            tree = " ".join(str(cell) for row in rows for cell in row)
+    if not isinstance(tree, str) or not SMALLEST**2 <= len(tree) <= 8 * LARGEST**2:
+        return []
+    tokens = tokens_of(tree.replace("/", " "))
+    are_numbers = len(tokens) >= SMALLEST**2 and max(map(len, tokens)) == 2
+    return tokens if are_numbers else list("".join(tokens))
+
+
+def regions_in(symbols: list[str]) -> Entry | None:
+    """Recognize regions. Ones that only repeat the rows are more likely an invalid grid."""
+    n = math.isqrt(len(symbols))
+    if not SMALLEST <= n <= LARGEST or symbols[0] not in (symbols[1], symbols[n]):
+        return None
+    if list(Counter(symbols).values()) != [n] * n or all(
+        len({*symbols[k::n]}) == n for k in range(n)
+    ):
+        return None
+    for start in map(symbols.index, set(symbols)):
+        piece = [start]
+        for cell in piece:
+            piece += [
+                k for k in neighbors(n)[cell] if symbols[k] == symbols[cell] and k not in piece
+            ]
+        if len(piece) < n:
+            return None
+    return rule(size=n, **region_keywords(n, symbols))
+
+
+def has_patches(symbols: list[str], size: int) -> bool:
+    """Whether many neighbors are equal, as in damaged regions or a map of cages, and in no sudoku.
+
+    Blanks do not count, and the commonest symbol may be one.
+    """
+    area, counts = size * size, Counter(symbols)
+    if abs(len(symbols) - area) >= size or len(counts) < 3:
+        return False
+    ((commonest, count),) = counts.most_common(1)
+    blanks = {*BLANKS, commonest} if count > 2 * size else {*BLANKS}
+    pairs = (pair for step in (1, size) for pair in zip(symbols, symbols[step:], strict=False))
+    return 4 * sum(a == b and a not in blanks for a, b in pairs) >= area
+
+
+def _listed_regions(tree: list[Any]) -> Entry | None:
+    """Recognize regions that are given as lists of cells."""
+    lists = (cells if isinstance(cells, list) else [] for cells in tree)
+    names = {
+        place: str(k) for k, cells in enumerate(lists) for place in map(_place, cells) if place
+    }
+    return (
+        regions_in([names[place] for place in sorted(names)]) if _covered_size([*names]) else None
+    )
+
+
+# Cages
+
+
+def _cages(tree: list[Any], size: int) -> Entry | None:
+    if not _cage(tree[0]) and not _cage(tree[-1]):
+        return None
+    cages = [cage for cage in map(_cage, tree) if cage]
+    written = [cell for _, cells in cages for cell in cells]
+    if all(isinstance(cell, int) for cell in written):  # Only a whole cover shows how they count.
+        first, n = min(written), math.isqrt(len(written))
+        if first > 1 or n < SMALLEST or sorted(written) != list(range(first, first + n * n)):
+            return unread(_shown(tree))
+        cages = [(total, [[*divmod(k - first, n)] for k in cells]) for total, cells in cages]
+    places = [place for _, cells in cages for place in map(_place, cells) if place]
+    if len(cages) < len(tree) or len(places) < len(written):
+        return unread(_shown(tree))
+    lines = {line for place in places for line in place}
+    are_named = all(str(cell)[0] in "rR" for cell in written)
+    known = _covered_size(places) or (size if max(lines) >= size - 1 else 0)
+    numbered = partial(_numbered, cages, lines, are_named)
+    return rule(cages=numbered, size=known) if known else rule(cages=numbered)
+
+
+def _numbered(cages: list[Any], lines: set[int], are_named: bool, size: int) -> list[Any]:
+    """Return the cages with rows and columns from 0."""
+    if 0 not in lines and size not in lines and not are_named:
+        raise InputError(
+            "it is unclear whether the cages count rows and columns from 0 or from 1; "
+            "name the cells as in 'R1C2', or put the cages in a 'layout', which counts from 0"
+        )
+    first = min(*lines, 1)
+    placed = ((total, filter(None, map(_place, cells))) for total, cells in cages)
+    return [(total, [(r - first, c - first) for r, c in places]) for total, places in placed]
+
+
+def _cage(item: Any) -> tuple[int, list[Any]] | None:
+    """Return the total and the cells of a list or object that has those, and at most a label."""
+    if isinstance(item, tuple):
+        if not re.search("cage|killer|sum", str(dict(item).get("type", "cage")).lower()):
+            return None
+        item = [value for name, value in item if name.lower() not in _LABELS]
+    if not isinstance(item, list) or not 2 <= len(item) <= LARGEST + 1:
+        return None
+    totals = [value for value in item if _is_number(value)]
+    cells = [value for value in item if not _is_number(value)]
+    if len(cells) == 1 and isinstance(cells[0], list):
+        cells = cells[0]
+    elif any(isinstance(cell, int) for cell in cells):  # This is a row with damaged cells.
+        return None
+    elif len(cells) == 1 and isinstance(cells[0], str):
+        cells = [match[0] for match in _CELL.finditer(cells[0]) if match[1]] or cells
+    is_cage = len(totals) == 1 and cells and (type(cells[0]) is int or _place(cells[0]))
+    return (int(totals[0]), cells) if is_cage and len(cells) <= LARGEST else None
+
+
+def _place(cell: Any) -> tuple[int, int] | None:
+    """Return the row and column in [0, 1], "R1C2", "1-2" or {"row": 0, "col": 1}, as written."""
+    if isinstance(cell, str) and (match := _CELL.fullmatch(cell.strip())):
+        cell = [number for number in match.groups() if number]
+    elif isinstance(cell, tuple):
+        named = {name.lower(): value for name, value in cell if value != ""}
+        cell = next(([named[a], named[b]] for a, b in _CELL_KEYS if named.keys() == {a, b}), None)
+    if not (isinstance(cell, list) and len(cell) == 2 and all(map(_is_number, cell))):
+        return None
+    row, column = map(int, cell)
+    return (row, column) if max(row, column) <= LARGEST else None
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | str) and str(value).isdecimal() and len(str(value)) <= 3
+
+
+def _covered_size(places: list[tuple[int, int]]) -> int:
+    """Return the size of the grid that has just these cells, or 0."""
+    n, lines = math.isqrt(len(places)), {line for place in places for line in place}
+    return n if len(set(places)) == n * n and len(lines) == n >= SMALLEST else 0

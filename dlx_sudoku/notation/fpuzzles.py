@@ -1,0 +1,293 @@
+"""Reads the format of f-puzzles.com: a JSON object, which a link holds compressed by lz-string.
+
+The format has no specification. Each key means here what it does in David Clamage's SudokuSolver
+(github.com/dclamage/SudokuSolver), which setters use to check their puzzles.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+from urllib.parse import unquote
+
+from dlx_sudoku.errors import InputError, in_words
+from dlx_sudoku.layout import LARGEST, SMALLEST, Layout
+from dlx_sudoku.layout.marks import read_candidates
+from dlx_sudoku.layout.units import box_numbers, default_box
+from dlx_sudoku.notation.layouts import Keywords, Record, region_keywords
+
+LONGEST_PAYLOAD = 32_000  # A payload can expand to a tenth of the square of its length.
+
+FLAGS = {
+    "antiknight": "anti_knight",
+    "antiking": "anti_king",
+    "disjointgroups": "disjoint",
+    "nonconsecutive": "nonconsecutive",
+}
+LINES = {
+    "thermometer": "thermo",
+    "palindrome": "palindrome",
+    "betweenline": "between",
+    "renban": "renban",
+    "whispers": "whisper",
+    "regionsumline": "regionsum",
+}
+DIAGONALS = {"diagonal-": False, "diagonal+": True}  # The value says whether it rises.
+DIRECTIONS = {"DR": (1, 1), "DL": (1, -1), "UR": (-1, 1), "UL": (-1, -1)}
+NUMERALS = {"V": 5, "X": 10}
+DRAWINGS = "line", "cage", "circle", "rectangle", "text"
+# These keys of a puzzle, and then of a cell, only affect how it is shown and played.
+SETTINGS = {
+    *("solution", "highlightConflicts", "disabledlogic", "truecandidatesoptions"),
+    *("fogofwar", "foglight", "metadata", "settings", *DRAWINGS),
+}
+CELL_SETTINGS = {"c", "cArray", "highlight", "centerPencilMarks", "cornerPencilMarks", "candidates"}
+CELL_KEYS = {"value", "given", "region", "givenPencilMarks", "parity"}
+
+Place = tuple[int, int]
+Data = dict[str, Any]
+
+
+@lru_cache(maxsize=128)  # The first lines of a file are read once for each possible size.
+def read_payload(payload: str) -> Record:
+    """Read the compressed part of a link. Text may follow it."""
+    import lzstring  # type: ignore[import-untyped]
+
+    if len(payload) > LONGEST_PAYLOAD:
+        raise InputError(f"a link may have at most {LONGEST_PAYLOAD:,} characters")
+    try:
+        base64 = unquote(unquote(payload)).replace(" ", "+").replace("-", "/")
+        puzzle = json.loads(lzstring.decompress_from_base64(base64) or "")
+    except (LookupError, ValueError, RecursionError):
+        raise InputError("the f-puzzles link is damaged or cut off") from None
+    if not isinstance(puzzle, dict):
+        raise InputError("the f-puzzles link holds no puzzle")
+    return read_puzzle(puzzle)
+
+
+def read_puzzle(puzzle: Data) -> Record:
+    """Read the parsed JSON of a puzzle."""
+    reader = _Reader(puzzle)
+    try:
+        return reader.record()
+    except InputError as error:
+        why = str(error)
+    except (LookupError, TypeError, ValueError, AttributeError):
+        why = "an entry does not have the form that f-puzzles gives it"
+    raise InputError(f"in the f-puzzles key {reader.key!r}, {why}")
+
+
+def neighbors_of(place: Place, size: int) -> list[Place]:
+    """Return the cells that share a side with one."""
+    row, column = place
+    around = (row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)
+    return [(r, c) for r, c in around if 0 <= r < size and 0 <= c < size]
+
+
+def diagonal_from(outside: Place, direction: str, size: int) -> list[Place]:
+    """Return the cells of the grid that lie in a direction from a little killer's clue."""
+    (row, column), (down, across) = outside, DIRECTIONS[direction]
+    ray = ((row + k * down, column + k * across) for k in range(size + 1))
+    return [(r, c) for r, c in ray if 0 <= r < size and 0 <= c < size]
+
+
+def usual_regions(size: int) -> tuple[int, ...]:
+    """Return the region of each cell that names none. A prime size has its rows."""
+    return box_numbers(*(default_box(size) or (1, size)))
+
+
+class _Reader:
+    """Turns one puzzle into keywords of `Layout`, with each rule as its plain data."""
+
+    def __init__(self, puzzle: Data) -> None:
+        self.key = "grid"  # This is the key that is being read.
+        self._puzzle, self._size = puzzle, 0
+        self._keywords: Keywords = {}
+        self._caged: set[Place] = set()
+        self._unexplained: list[str] = []  # These keys have marks that may stand for rules.
+
+    def record(self) -> Record:
+        clues, marks = self._grid()
+        readers: dict[str, Callable[[Data], None]] = {
+            **dict.fromkeys(LINES, self._line),
+            **dict.fromkeys(("difference", "ratio"), self._dot),
+            **dict.fromkeys(("odd", "even"), self._parity),
+            **dict.fromkeys(("minimum", "maximum"), self._extreme),
+            "arrow": self._arrow,
+            "killercage": self._cage,
+            "littlekillersum": self._little_killer,
+            "sandwichsum": self._sandwich,
+            "xv": self._numeral,
+            "clone": self._clone,
+            "quadruple": self._quadruple,
+            "extraregion": lambda entry: self._append("groups", self._cells(entry["cells"])),
+            "negative": self._negative,
+        }
+        has_both = all(map(self._puzzle.get, DIAGONALS))
+        for key, value in self._puzzle.items():
+            self.key = key
+            if not value:
+                continue
+            if self.key in FLAGS or (self.key in DIAGONALS and has_both):
+                self._keywords[FLAGS.get(self.key, "diagonal")] = value
+            elif self.key in DIAGONALS:
+                self._add("diagonal", rising=DIAGONALS[self.key])
+            elif self.key in readers:
+                for entry in value:
+                    readers[self.key](entry)
+            elif self.key in DRAWINGS and not all(map(self._is_explained, value)):
+                self._unexplained.append(self.key)
+            elif self.key not in (*SETTINGS, "grid") and isinstance(value, bool | list | dict):
+                raise InputError("there is a rule that dlx-sudoku does not have")
+        return Record("", self._keywords, clues, marks, self._warning(any(clues)))
+
+    def _warning(self, has_clues: bool) -> str:
+        if keys := in_words(map(repr, dict.fromkeys(self._unexplained))):
+            return (
+                f"the puzzle has marks under the f-puzzles key {keys} that may stand for a rule "
+                "given only in words; it is read without them"
+            )
+        is_entered = [bool(cell.get("value")) for row in self._puzzle["grid"] for cell in row]
+        if not has_clues and any(is_entered) and not all(is_entered):
+            return "no digit in the f-puzzles grid is marked as 'given', so it is read as empty"
+        return ""
+
+    def _grid(self) -> tuple[bytes, bytes]:
+        """Read the regions, and return the clues and the marks. A player's entries are skipped."""
+        rows = self._puzzle["grid"]
+        n = self._size = len(rows)
+        if {*map(len, rows), self._puzzle.get("size", n)} != {n} or not SMALLEST <= n <= LARGEST:
+            raise InputError(f"there must be 'size' rows of that length, {SMALLEST} to {LARGEST}")
+        cells = [cell for row in rows for cell in row]
+        for k, cell in enumerate(cells):
+            if odd := [key for key in cell if cell[key] and key not in CELL_KEYS | CELL_SETTINGS]:
+                raise InputError(f"a cell has {odd[0]!r}, a rule that dlx-sudoku does not have")
+            if parity := cell.get("parity"):
+                self._add({"Odd": "odd", "Even": "even"}[parity], cells=[divmod(k, n)])
+        regions = [cell.get("region", k) for cell, k in zip(cells, usual_regions(n), strict=True)]
+        if regions.count(None) == len(regions):
+            regions = list(box_numbers(1, n))  # Regions that repeat the rows add no rule.
+        if None in regions:
+            raise InputError("some cells are in no region, which dlx-sudoku cannot have")
+        self._keywords.update(size=n, **region_keywords(n, list(map(int, regions))))
+        clues = [int(cell.get("value") or 0) if cell.get("given") else 0 for cell in cells]
+        if not all(0 <= clue <= n for clue in clues):
+            raise InputError(f"a clue is not from 1 to {n}")
+        allowed = [[cell.get("givenPencilMarks") or None for cell in row] for row in rows]
+        if all(clues) or not any(map(any, allowed)):
+            return bytes(clues), b""
+        frame = Layout(regions=usual_regions(n))
+        return bytes(clues), read_candidates(frame, bytes(clues), allowed)
+
+    def _is_explained(self, drawing: Data) -> bool:
+        """Whether a drawing only shows a rule that has its own key, or holds a note, or is fog."""
+        if drawing.get("fromConstraint") or drawing.get("isNewConstraint"):
+            return any(key in self._puzzle for key in LINES)
+        lines = [entry["lines"] for key in LINES for entry in self._puzzle.get(key) or ()]
+        is_note = re.match(r"[a-z]+: |FOW$|FOGLIGHT$", str(drawing.get("value")))
+        return drawing.get("lines") in lines or bool(is_note)
+
+    # Each of these reads one entry in the list of its key.
+
+    def _line(self, entry: Data) -> None:
+        for line in self._lines(entry):
+            if self.key == "renban":  # Its order means nothing, and it may be drawn as a loop.
+                line = list(dict.fromkeys(line))
+            more = {"difference": self._number(entry)} if self.key == "whispers" else {}
+            if len(line) > 1 + (self.key == "betweenline"):
+                self._add(LINES[self.key], cells=line, **more)
+
+    def _arrow(self, entry: Data) -> None:
+        for line in self._lines(entry):
+            if shaft := line[1:]:  # A line starts in the circle.
+                self._add("arrow", circle=self._cells(entry["cells"]), cells=shaft)
+
+    def _cage(self, entry: Data) -> None:
+        cells, total = self._cells(entry["cells"]), self._number(entry)
+        if total and self._caged.isdisjoint(cells):
+            self._caged.update(cells)
+            self._append("cages", (total, cells))
+            return
+        self._add("cage", cells=cells)
+        if total:  # The cages of a layout may not overlap.
+            self._add("sum", cells=cells, total=total)
+
+    def _little_killer(self, entry: Data) -> None:
+        if total := self._number(entry):
+            cells = diagonal_from(_place(entry["cell"]), entry["direction"], self._size)
+            self._add("sum", cells=cells, total=total)
+
+    def _sandwich(self, entry: Data) -> None:
+        place = dict(zip(("row", "column"), _place(entry["cell"]), strict=True))
+        if (total := self._number(entry)) is not None:
+            line = {name: k for name, k in place.items() if 0 <= k < self._size}
+            self._add("sandwich", total=total, **line)
+
+    def _dot(self, entry: Data) -> None:
+        self._add(self.key, cells=self._cells(entry["cells"]), value=self._dot_value(entry))
+
+    def _dot_value(self, entry: Data) -> int:
+        return int(entry.get("value") or (1 if self.key == "difference" else 2))
+
+    def _numeral(self, entry: Data) -> None:
+        if numeral := entry.get("value"):
+            self._add("sum", cells=self._cells(entry["cells"]), total=NUMERALS[numeral.upper()])
+
+    def _negative(self, kind: Any) -> None:
+        if kind == "ratio":  # Each ratio that the puzzle has is given wherever it holds.
+            ratios = {self._dot_value(entry) for entry in self._puzzle.get("ratio") or [{}]}
+            self._add("negative", ratios=sorted(ratios))
+        elif kind == "xv":
+            self._add("negative", sums=sorted(NUMERALS.values()))
+        elif kind not in SETTINGS:
+            raise InputError(f"{kind!r} is a rule that dlx-sudoku does not have")
+
+    def _parity(self, entry: Data) -> None:
+        self._add(self.key, cells=self._cells([entry["cell"]]))
+
+    def _extreme(self, entry: Data) -> None:
+        (cell,) = self._cells([entry["cell"]])
+        alike = {_place(other["cell"]) for other in self._puzzle[self.key]}
+        if others := [place for place in neighbors_of(cell, self._size) if place not in alike]:
+            high, low = ([cell], others) if self.key == "maximum" else (others, [cell])
+            self._add("greater", high=high, low=low)
+
+    def _clone(self, entry: Data) -> None:
+        cells, copy = self._cells(entry["cells"]), self._cells(entry["cloneCells"])
+        if cells != copy:
+            self._add("same", cells=cells, copy=copy)
+
+    def _quadruple(self, entry: Data) -> None:
+        if digits := [int(digit) for digit in entry.get("values", ())]:
+            self._add("quadruple", cells=self._cells(entry["cells"]), digits=digits)
+
+    def _lines(self, entry: Data) -> Iterator[list[Place]]:
+        return map(self._cells, entry["lines"])
+
+    def _cells(self, names: list[str]) -> list[Place]:
+        for name in names:
+            if not all(0 <= k < self._size for k in _place(name)):
+                raise InputError(f"{name} is outside the grid")
+        return list(map(_place, names))
+
+    def _number(self, entry: Data) -> int | None:
+        """Return an entry's value, if it is a number. Another, such as "?", is left to words."""
+        value = entry.get("value")
+        if (text := "" if value is None else str(value).strip()).isdecimal():
+            return int(text)
+        self._unexplained += [self.key] * bool(text)
+        return None
+
+    def _add(self, rule: str, **arguments: Any) -> None:
+        self._append("rules", {"rule": rule, **arguments})
+
+    def _append(self, keyword: str, value: Any) -> None:
+        self._keywords.setdefault(keyword, []).append(value)
+
+
+def _place(name: str) -> Place:
+    """Read a name such as "R1C2". The clues around the grid are in lines 0 and size + 1."""
+    if not (match := re.fullmatch(r"R(\d+)C(\d+)", name, re.IGNORECASE)):
+        raise InputError(f"{name!r} is not a cell such as 'R1C2'")
+    return int(match[1]) - 1, int(match[2]) - 1
