@@ -127,7 +127,8 @@ class Sudoku:
     Args:
         cells: A string of symbols and blanks (`. 0 * _ - X`), in which white space is ignored; or
             integers, in rows or flat, with 0 or None for a blank. A string of size³ characters is
-            read as pencil marks, and a cell with just one mark is then filled.
+            read as pencil marks, and a cell with just one mark is then filled. A killer string or
+            an f-puzzles link brings its own rules.
         layout: The rules and symbols. By default, the usual ones for that many cells.
         candidates: Pencil marks, which every search honors: rows with a set of digits for each
             cell, or None where a cell may take any; or a string of size³ characters.
@@ -153,7 +154,14 @@ class Sudoku:
     ) -> None:
         layout = None if layout is None else check_layout(layout)
         read = read_text if isinstance(cells, str) else read_numbers
-        digits, layout, marks = read(cells, layout)
+        try:
+            digits, layout, marks = read(cells, layout)
+        except InputError:
+            from dlx_sudoku.notation import decode
+
+            if not (decoded := isinstance(cells, str) and decode(cells, layout)):
+                raise
+            digits, layout, marks = decoded
         if candidates is not None:
             if marks:
                 raise InputError("the cells are pencil marks already, so candidates must be None")
@@ -415,6 +423,16 @@ class Sudoku:
         layout = "" if self.layout == CLASSIC else f", layout={self.layout!r}"
         marks = f", candidates={str(self)!r}" if self._marks else ""
         return f"Sudoku({alphabet_of(self.layout).show(self.cells)!r}{layout}{marks})"
+
+    def link(self) -> str:
+        """Return the puzzle as an f-puzzles link, which SudokuPad opens too.
+
+        Raises:
+            InputError: If that format cannot hold one of the rules, such as a `Custom` one.
+        """
+        from dlx_sudoku.notation.links import link_of
+
+        return link_of(self.layout, self.cells, self._marks)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         import numpy as np

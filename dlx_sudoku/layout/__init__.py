@@ -299,19 +299,6 @@ def can_rename(layout: Layout) -> bool:
     return layout._frame is None or all(rule.survives_renaming for rule in layout._frame.rules)
 
 
-def has_totals(layout: Layout) -> bool:
-    """Whether the digits cannot be renamed."""
-    return not can_rename(layout)
-
-
-def ruled_cells(layout: Layout) -> set[int]:
-    """The cells that are in a cage with a total, or that an automaton reads."""
-    cages = (constraint for constraint in layout._constraints if constraint.total is not None)
-    return {cell for cage in cages for cell in cage.cells}.union(
-        *(a.cells for a in layout._automata)
-    )
-
-
 def uses_digits(layout: Layout) -> bool:
     """Whether each symbol is the decimal digit that it stands for."""
     return layout.size <= 9 and layout.symbols == SYMBOLS[: layout.size]

@@ -300,3 +300,9 @@ def test_rules_that_are_too_large_are_refused(monkeypatch):
     pytest.raises(InputError, Layout, rules=[R.Odd((0, 0))] * 10_001).match("10,000 rules")
     with pytest.raises(InputError, match="at most 200,000 transitions"):
         R.Custom(ROW * 3, step=lambda number, digit: 10 * number + digit)
+
+
+def test_a_sudoku_reads_its_own_link():
+    layout = Layout(size=4, cages=[(3, [(3, 0), (3, 1)])], rules=[R.Thermo(ROW)])
+    sudoku = Sudoku("1" + "." * 15, layout=layout)
+    assert Sudoku(sudoku.link()) == sudoku
