@@ -3,10 +3,11 @@
 from argparse import Namespace
 
 from dlx_sudoku.drawing import Picture, sheet
+from dlx_sudoku.drawing.pages import paper_size
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.book import book, check_book
+from dlx_sudoku.formats.book import MOST_PUZZLES, book, check_book
 
-MOST_PICTURES = {"svg": 1200, "pdf": 5000}  # They are all held in memory until the end.
+MOST_PICTURES = {"svg": 1200, "pdf": MOST_PUZZLES}  # They are all held in memory until the end.
 
 
 class Album:
@@ -17,11 +18,12 @@ class Album:
         self._pages = {"per_page": args.per_page, "paper": args.paper or "a4"}
         self._pictures: list[tuple[Picture | None, str]] = []
         self._solutions: list[tuple[Picture | None, str]] = []
+        paper_size(self._pages["paper"])  # A wrong size is refused before the work.
         if self._format == "pdf":
             check_book(args.symbols or "")
 
     def expect(self, pictures: int) -> None:
-        """Raise an error if so many pictures would be too many."""
+        """Raise an error if this many pictures are too many."""
         if pictures > (most := MOST_PICTURES[self._format]):
             raise InputError(f"--format {self._format} holds at most {most:,} pictures")
 

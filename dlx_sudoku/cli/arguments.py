@@ -56,7 +56,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
     for name, summary in COMMANDS.items():
         if argv[:1] == [name] or not argv or argv[0] not in COMMANDS:
-            commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+            commands.add_parser(
+                name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+            )
     if argv and argv[0] in COMMANDS:
         import_module(f"dlx_sudoku.cli.commands.{argv[0]}").add_arguments(commands.choices[argv[0]])
         # With a space in front, a puzzle that starts with the blank "-" is not taken for a flag.
@@ -90,6 +92,7 @@ COMMANDS = {
     "check": "check that grids are valid and different, and that puzzles are proper",
     "puzzles": "make puzzles that have exactly one solution",
     "grade": "name the hardest technique that each puzzle needs",
+    "book": "make a PDF book of any puzzles, from easy to hard, with their solutions",
     "canonical": "write the least equivalent of each sudoku, so that duplicates are equal",
     "cover": "solve an exact-cover problem",
     "tile": "fill a board with pieces",

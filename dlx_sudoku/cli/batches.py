@@ -16,6 +16,7 @@ from dlx_sudoku.layout import CLASSIC, Layout
 from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.running.job import Deadline, thread_count
 from dlx_sudoku.search.running.pipeline import Pace, in_order
+from dlx_sudoku.sudoku import Sudoku, from_cells
 
 Result = TypeVar("Result")
 
@@ -111,6 +112,13 @@ class PuzzleRun:
     def _replaces_input(self) -> bool:
         output = self._args.output
         return bool(output) and any(same_file(name, output) for name in self._args.inputs)
+
+
+def sudokus_of(batch: Batch) -> Iterator[Sudoku]:
+    """Each puzzle of a batch."""
+    for k in range(len(batch.lines)):
+        one = batch.part(slice(k, k + 1))
+        yield from_cells(one.cells, one.layout, one.marks)
 
 
 def puzzle_table(batch: Batch, columns: dict[str, Column], shown: tuple[str, ...]) -> Table:

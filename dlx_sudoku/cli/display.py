@@ -54,10 +54,15 @@ class Display:
 
             self._bar = Bar(noun)
 
-    def advance(self, done: int, fraction: float | None) -> None:
-        """Move the bar. Without a fraction, it shows only the rate."""
+    def advance(
+        self, done: int, fraction: float | None, also: tuple[int, str] | None = None
+    ) -> None:
+        """Move the bar. Without a fraction, it shows only the rate.
+
+        `also` is a second count to show, with its noun.
+        """
         if self._bar:
-            self._bar.update(done, fraction)
+            self._bar.update(done, fraction, also)
 
     def searched(self, progress: "Progress") -> None:
         """Move the bar, as a search's progress callback."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from dlx_sudoku.layout.variants import VARIANTS
 
-SUDOKU_FORMATS = ("line", "grid", "csv", "jsonl", "svg", "pdf")
+SUDOKU_FORMATS = ("line", "grid", "csv", "jsonl", "fpuzzles", "svg", "pdf")
 PICTURE_FORMATS = ("svg", "pdf")
 VARIANT_FLAGS = {variant.argument: variant.help for variant in VARIANTS if variant.is_flag}
 LAYOUT_FLAGS = ("size", "box", "symbols", "regions", *VARIANT_FLAGS)
@@ -41,17 +41,25 @@ def pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
 def add_output(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> None:
     """Declare the flags for output and effort that every command has."""
     parser.set_defaults(formats=formats, per_page=None, paper=None)
-    add = parser.add_argument_group("output and effort").add_argument
+    group = parser.add_argument_group("output and effort")
+    add = group.add_argument
     add("-o", "--output", metavar="FILE", help="write the results to FILE, whole or not at all")
     add("--format", choices=formats, help="by default, a drawing on a terminal and else `line`")
     if "pdf" in formats:
-        add("--per-page", type=int, choices=(1, 2, 4, 6), help="the puzzles on a printed page")
-        add(
-            "--paper",
-            type=str.lower,
-            choices=("a4", "letter"),
-            help="by default, a4",
-        )
+        add_pages(group)
+    add_effort(group)
+
+
+def add_pages(group: argparse._ActionsContainer) -> None:
+    """Declare the flags for printed pages."""
+    add = group.add_argument
+    add("--per-page", type=int, choices=(1, 2, 4, 6), help="the puzzles on a printed page")
+    add("--paper", metavar="SIZE", help="a4 (the default), a5, letter, or like 6x9in or 148x210mm")
+
+
+def add_effort(group: argparse._ActionsContainer) -> None:
+    """Declare the flags for threads, time and quiet."""
+    add = group.add_argument
     add("-j", "--threads", type=positive, metavar="THREADS", help="by default, all cores")
     add("--timeout", type=_seconds, metavar="S", help="give up after S seconds")
     add("-q", "--quiet", action="store_true", help="show no progress and no timings")
@@ -70,7 +78,9 @@ def add_layout(parser: argparse.ArgumentParser) -> None:
 
 def add_inputs(parser: argparse.ArgumentParser) -> None:
     """Declare the arguments that name the puzzles to read."""
-    text = "a file of puzzles, or one puzzle; by default, or with -, standard input"
+    text = (
+        "a file of puzzles, one puzzle or an f-puzzles link; by default, or with -, standard input"
+    )
     parser.add_argument("inputs", nargs="*", default=["-"], metavar="FILE", help=text)
     add_input_format(parser, ("text", "csv", "json", "xml"))
 

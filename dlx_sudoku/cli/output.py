@@ -41,6 +41,11 @@ class Output:
 
             self._album = Album(args)
 
+    @property
+    def has_pictures(self) -> bool:
+        """Whether results are drawn, on a terminal or on pages."""
+        return self.format in ("drawn", *PICTURE_FORMATS)
+
     def write(self, text: bytes | memoryview | str) -> None:
         """Write text. On a terminal, it takes the place of the progress bar, and shows at once."""
         self._may_switch = False

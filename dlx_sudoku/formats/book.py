@@ -1,27 +1,41 @@
-"""A book of puzzles as a PDF file, drawn by ReportLab from the same figures as SVG."""
+"""Numbered pages as a PDF file in black ink, drawn by ReportLab from the same figures as SVG."""
 
 import io
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain, groupby
 from typing import Any
 
 from dlx_sudoku.drawing.figures import Area, Figure, Inset, Label, Lines
-from dlx_sudoku.drawing.pages import TOP_MARGIN, Entry, pages, widest
+from dlx_sudoku.drawing.pages import Entry, Size, margins, pages, paper_size
 from dlx_sudoku.errors import DlxError, InputError, in_words
 
 # ReportLab ships these two fonts. Printers ask for embedded fonts, which Helvetica would not be.
-REGULAR, BOLD = "Vera", "VeraBd"
+REGULAR, BOLD = "dlx-sudoku-Vera", "dlx-sudoku-VeraBd"
 POINTS_PER_MILLIMETER = 72 / 25.4
 ROUND_CAP, BUTT_CAP = 1, 0
+LUMA = 0.299, 0.587, 0.114  # How much red, green and blue each add to a color's lightness.
+MOST_PUZZLES = 5000  # They are all held in memory until the end.
+
+Page = tuple[str, Figure]  # The head of a page, and its content.
 
 
-def check_book(symbols: str = "") -> None:
-    """Raise an error unless ReportLab is installed and the book's font has these characters."""
-    if lacking := sorted(set(symbols) - _characters()):
+def check_book(text: str = "") -> None:
+    """Raise an error unless ReportLab is installed and the book's fonts have these characters."""
+    if lacking := sorted(set(text) - _characters()):
         raise InputError(
             f"the font of a PDF has no {in_words(map(repr, lacking), 4)}; "
-            "use digits and Latin letters, or SVG, which takes any symbols"
+            "use digits and Western European letters, or SVG, which takes any symbols"
         )
+
+
+def text_width(text: str, font: str) -> float:
+    """Return the width of a text in a font whose size is 1."""
+    check_book(text)
+    from reportlab.pdfbase.pdfmetrics import stringWidth  # type: ignore[import-untyped]
+
+    return float(stringWidth(text, font, 1))
 
 
 def book(
@@ -31,13 +45,34 @@ def book(
     per_page: int | None = None,
     paper: str = "a4",
 ) -> bytes:
-    """Return a PDF file with numbered pages: first the puzzles, then their solutions, smaller.
+    """Return a PDF file of captioned puzzles and then their solutions, with no front matter."""
+    heads, size = ["Puzzles" if solutions else ""] * len(puzzles), paper_size(paper)
+    return pdf(puzzle_pages(puzzles, heads, solutions, per_page, size))
 
-    Args:
-        puzzles: Each picture with its caption.
-        solutions: The same for the back of the book. There may be none.
-        per_page: How many puzzles go on a page. By default it depends on their size.
-        paper: "a4" or "letter".
+
+def puzzle_pages(
+    puzzles: Sequence[Entry],
+    heads: Sequence[str],
+    solutions: Sequence[Entry],
+    per_page: int | None,
+    size: Size,
+) -> Iterator[Page]:
+    """Yield the pages of the puzzles, with a new one wherever the head changes, and the answers."""
+    for head, run in groupby(zip(heads, puzzles, strict=True), lambda pair: pair[0]):
+        yield from ((head, page) for page in pages([entry for _, entry in run], per_page, size))
+    yield from (("Solutions", page) for page in pages(solutions, None, size, are_answers=True))
+
+
+def pdf(
+    body: Iterable[Page],
+    cover: Figure | None = None,
+    gutter: float = 0,
+    title: str = "Sudoku",
+    author: str = "",
+) -> bytes:
+    """Return a PDF file. Each page is widened by the gutter, on the side where it is bound.
+
+    The title page, `cover`, counts as page 1, but shows no number.
     """
     check_book()
     from reportlab.pdfgen.canvas import Canvas  # type: ignore[import-untyped]
@@ -45,35 +80,29 @@ def book(
     file = io.BytesIO()
     # `invariant` leaves out the date, so that the same seed gives the same file.
     canvas = Canvas(file, initialFontName=REGULAR, invariant=True)
-    canvas.setTitle("Sudoku")
+    canvas.setTitle(title)
+    canvas.setAuthor(author)
     canvas.setCreator("dlx-sudoku")
-    canvas.setAuthor("")
     canvas.setSubject("")
-    for page in _numbered_pages(puzzles, solutions, per_page, paper):
-        canvas.setPageSize([side * POINTS_PER_MILLIMETER for side in (page.width, page.height)])
+    front = [cover] if cover else []
+    numbered = (_headed(*page, number) for number, page in enumerate(body, len(front) + 1))
+    for k, page in enumerate(chain(front, numbered)):
+        sides = page.width + gutter, page.height
+        canvas.setPageSize([side * POINTS_PER_MILLIMETER for side in sides])
         canvas.scale(POINTS_PER_MILLIMETER, POINTS_PER_MILLIMETER)
-        canvas.translate(0, page.height)  # In PDF y runs up, so `_draw` negates every y.
+        # The first page is a right-hand one. In PDF y runs up, so `_draw` negates every y.
+        canvas.translate(0 if k % 2 else gutter, page.height)
         _draw(canvas, page)
         canvas.showPage()
     canvas.save()
     return file.getvalue()
 
 
-def _numbered_pages(
-    puzzles: Sequence[Entry], solutions: Sequence[Entry], per_page: int | None, paper: str
-) -> Iterator[Figure]:
-    """Yield the pages of both parts, each with the part's name on top and its number below."""
-    size = widest(solutions)
-    at_the_back = 12 if size <= 9 else 6 if size <= 16 else 2
-    parts = [
-        ("Puzzles" if solutions else "", pages(puzzles, per_page, paper)),
-        ("Solutions", pages(solutions, at_the_back, paper, legends=False)),
-    ]
-    headed = ((head, page) for head, part in parts for page in part)
-    for number, (head, page) in enumerate(headed, start=1):
-        top = Label(page.width / 2, TOP_MARGIN - 7, head, 4.2, bold=True)
-        bottom = Label(page.width / 2, page.height - TOP_MARGIN + 8, str(number), 3.2)
-        yield page._replace(marks=[top, *page.marks, bottom])
+def _headed(head: str, page: Figure, number: int) -> Figure:
+    _, margin = margins((page.width, page.height))
+    top = Label(page.width / 2, 0.7 * margin, head, 5, bold=True)
+    bottom = Label(page.width / 2, page.height - 0.65 * margin, str(number), 3.2)
+    return page._replace(marks=[top, *page.marks, bottom])
 
 
 def _draw(canvas: Any, figure: Figure) -> None:
@@ -88,17 +117,17 @@ def _draw(canvas: Any, figure: Figure) -> None:
                 path = canvas.beginPath()
                 for k, (x, y) in enumerate(corners):
                     (path.lineTo if k else path.moveTo)(x, -y)
-                canvas.setFillColor(color)
+                canvas.setFillGray(_gray(color))
                 canvas.drawPath(path, stroke=False, fill=True)
             case Lines(ends, width, color, dash):
-                canvas.setStrokeColor(color)
+                canvas.setStrokeGray(_gray(color))
                 canvas.setLineWidth(width)
                 canvas.setLineCap(BUTT_CAP if dash else ROUND_CAP)
                 canvas.setDash([dash] if dash else [])
                 canvas.lines([(x0, -y0, x1, -y1) for (x0, y0), (x1, y1) in ends])
             case Label(x, _, text, size, color, anchor, bold):
                 check_book(text)
-                canvas.setFillColor(color)
+                canvas.setFillGray(_gray(color))
                 canvas.setFont(BOLD if bold else REGULAR, size)
                 write[anchor](x, -mark.baseline, text)
             case Inset(inner, x, y, scale):
@@ -109,12 +138,25 @@ def _draw(canvas: Any, figure: Figure) -> None:
 
 
 @cache
+def _gray(color: str) -> float:
+    """The lightness of a color. A press prints a gray with black ink alone."""
+    parts = zip(LUMA, bytes.fromhex(color[1:]), strict=True)
+    return round(sum(share * part for share, part in parts) / 255, 3)
+
+
+@cache
 def _characters() -> frozenset[str]:
-    """Register the fonts with ReportLab, and return the characters that they can show."""
+    """Register the fonts with ReportLab, and return the characters that both can show."""
     try:
+        import reportlab  # type: ignore[import-untyped]
         from reportlab.pdfbase import pdfmetrics, ttfonts  # type: ignore[import-untyped]
     except ImportError:
         raise DlxError('a PDF needs ReportLab: in the checkout, pip install ".[pdf]"') from None
-    for name in (REGULAR, BOLD):
-        pdfmetrics.registerFont(ttfonts.TTFont(name, f"{name}.ttf"))
-    return frozenset(map(chr, pdfmetrics.getFont(REGULAR).face.charToGlyph))
+    shown = []
+    for name, file in (REGULAR, "Vera.ttf"), (BOLD, "VeraBd.ttf"):
+        # Given only a file's name, ReportLab would look in the current folder first.
+        font = ttfonts.TTFont(name, os.path.join(reportlab.__path__[0], "fonts", file))
+        pdfmetrics.registerFont(font)
+        # Glyph 0 is the empty box that stands for a missing one.
+        shown.append({chr(code) for code, glyph in font.face.charToGlyph.items() if glyph})
+    return frozenset(set.intersection(*shown))

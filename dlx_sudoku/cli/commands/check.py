@@ -55,12 +55,12 @@ def run(args: Namespace, display: Display) -> None:
 
 def _faults(job: PuzzleRun, batch: Batch, minimal: bool) -> dict[int, str]:
     """What is wrong with each faulty sudoku of a batch, by position."""
-    layout, rules, faults = batch.layout, matrix_of(batch.layout), {}
+    layout, matrix, faults = batch.layout, matrix_of(batch.layout), {}
 
     def one(k: int) -> Batch:
         return batch.part(slice(k, k + 1))
 
-    counts = count_cells(rules, batch.cells, 2, job.target, job.deadline, batch.marks)
+    counts = count_cells(matrix, batch.cells, 2, job.target, job.deadline, batch.marks)
     for k, count in enumerate(counts):
         if count == 0:
             verdict = "no solution" if 0 in one(k).cells else "not a valid grid"
@@ -71,7 +71,7 @@ def _faults(job: PuzzleRun, batch: Batch, minimal: bool) -> dict[int, str]:
         proper = {k: one(k) for k, count in enumerate(counts) if count == 1}
         cells = b"".join(puzzle.cells for puzzle in proper.values())
         marks = b"".join(puzzle.marks for puzzle in proper.values())
-        spares = spare_clues(rules, cells, marks, job.target, job.deadline)
+        spares = spare_clues(matrix, cells, marks, job.target, job.deadline)
         for k, cell in zip(proper, spares, strict=True):
             if cell is not None:
                 faults[k] = f"not minimal: the clue at {cell_name(layout, cell)} is spare"

@@ -13,6 +13,7 @@ from dlx_sudoku.formats.sudoku.entry import INVALID, NO_SOLUTION
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault
 from dlx_sudoku.formats.sudoku.writing import Table, holds
 from dlx_sudoku.grading import Step
+from dlx_sudoku.grading.labels import label_of
 from dlx_sudoku.grading.solving import difficulty_of, rating_of, steps_of, why_no_solution
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.solving.cells import count_cells
@@ -48,11 +49,11 @@ def run(args: Namespace, display: Display) -> None:
 
     def work(batch: Batch) -> list[_Record]:
         with display.timing("solve"):
-            rules = matrix_of(batch.layout)
-            counts = count_cells(rules, batch.cells, 2, job.target, job.deadline, batch.marks)
+            matrix = matrix_of(batch.layout)
+            counts = count_cells(matrix, batch.cells, 2, job.target, job.deadline, batch.marks)
         with display.timing("grade"):
             return [
-                _record(args, batch.part(slice(k, k + 1)), count, job.deadline)
+                _record(args, batch.part(slice(k, k + 1)), count, job.deadline, output.has_pictures)
                 for k, count in enumerate(counts)
             ]
 
@@ -75,8 +76,10 @@ def run(args: Namespace, display: Display) -> None:
     display.finish(counted(job.records, "puzzle"))
 
 
-def _record(args: Namespace, puzzle: Batch, solutions: int, deadline: Deadline) -> _Record:
-    """Grade a batch of one puzzle, which has so many solutions."""
+def _record(
+    args: Namespace, puzzle: Batch, solutions: int, deadline: Deadline, is_drawn: bool
+) -> _Record:
+    """Grade a batch of one puzzle, which has this many solutions."""
     layout, cells, marks = puzzle.layout, puzzle.cells, puzzle.marks
     where = puzzle.source, puzzle.lines[0]
     if solutions == 0:
@@ -86,7 +89,8 @@ def _record(args: Namespace, puzzle: Batch, solutions: int, deadline: Deadline) 
         return _refusal(args, Fault(*where, INVALID, "more than one solution"), puzzle)
 
     level = difficulty_of(layout, cells, marks=marks, deadline=deadline)
-    columns: dict[str, Any] = {"difficulty": [str(level)]}
+    words = label_of(level, layout, cells, deadline, marks) if is_drawn else str(level)
+    columns: dict[str, Any] = {"difficulty": [words]}
     if args.rating:
         columns["rating"] = [rating_of(layout, cells, deadline, marks=marks)]
     steps = list(steps_of(layout, cells, deadline, marks)) if args.steps else None

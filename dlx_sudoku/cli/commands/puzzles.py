@@ -16,11 +16,12 @@ from dlx_sudoku.cli.flags import (
     positive,
 )
 from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
-from dlx_sudoku.cli.output import open_output
+from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import counted
 from dlx_sudoku.formats.sudoku.writing import Column, Table
 from dlx_sudoku.grading import Difficulty
+from dlx_sudoku.grading.labels import label_of
 from dlx_sudoku.grading.solving import difficulty_of, rating_of
 from dlx_sudoku.layout import LARGEST, Layout
 from dlx_sudoku.layout.units import default_box
@@ -34,11 +35,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     add, levels = parser.add_argument, (*map(str, Difficulty), "any")
     add("n", type=positive, metavar="N", help="how many puzzles")
     add_seed(parser)
-    add("--difficulty", type=str.lower, choices=levels, help="`any` only reports it")
+    add(
+        "--difficulty",
+        type=str.lower,
+        choices=levels,
+        help="the level to make; `any` makes all, and reports each one's",
+    )
     add("--rating", type=_ratings, metavar="LOW:HIGH", help="on Sudoku Explainer's scale")
     add("--technique", metavar="NAME", help="of the hardest step, such as x-wing")
     add("--symmetry", type=str.lower, choices=SYMMETRIES, help="of the clues and cages")
-    add("--clues", type=pair(":-", "25:30"), metavar="LOW:HIGH", help="by default, minimal puzzles")
+    add(
+        "--clues",
+        type=pair(":-", "25:30"),
+        metavar="LOW:HIGH",
+        help="how many; by default, as few as possible",
+    )
     add("--killer", action="store_true", help="give each puzzle cages of its own")
     add_uniform(parser)
     add_layout(parser)
@@ -52,17 +63,22 @@ def run(args: Namespace, display: Display) -> None:
     maker = PuzzleMaker(request, deadline)
     batches, done = maker.make(args.n, seed, args.threads), 0
 
-    def table_of(layout: Layout, puzzles: list[Puzzle], details: bool) -> Table:
+    def level_of(puzzle: Puzzle, is_caption: bool) -> str:
+        layout, cells = puzzle.layout, puzzle.cells
+        level = request.level or difficulty_of(layout, cells, deadline=deadline)
+        return label_of(level, layout, cells, deadline) if is_caption else str(level)
+
+    def table_of(layout: Layout, puzzles: list[Puzzle], output: Output) -> Table:
         columns: dict[str, Column] = {
             "puzzle": b"".join(puzzle.cells for puzzle in puzzles),
             "solution": b"".join(puzzle.solution for puzzle in puzzles),
             "clues": [puzzle.clues for puzzle in puzzles],
         }
+        details = request.killer or request.jigsaw or output.format not in ("line", "grid")
         if details and (args.difficulty or args.format == "pdf"):
             with display.timing("grade"):
                 columns["difficulty"] = [
-                    str(request.level or difficulty_of(layout, puzzle.cells, deadline=deadline))
-                    for puzzle in puzzles
+                    level_of(puzzle, output.has_pictures) for puzzle in puzzles
                 ]
         if details and args.rating:
             with display.timing("grade"):
@@ -72,15 +88,14 @@ def run(args: Namespace, display: Display) -> None:
     with open_output(args, display) as output:
         output.expect(args.n)
         writer = RecordWriter(output, display)
-        details = request.killer or request.jigsaw or output.format not in ("line", "grid")
         display.begin("puzzles")
         while done < args.n:
             with display.timing("dig"):
                 batch = next(batches)
             for layout, puzzles in groupby(batch, attrgetter("layout")):
-                writer.write(*writer.prepare(table_of(layout, list(puzzles), details)))
+                writer.write(*writer.prepare(table_of(layout, list(puzzles), output)))
             done += len(batch)
-            display.advance(done, done / args.n)
+            display.advance(done, done / args.n, (maker.tries, "tries"))
     display.record("dig", count=maker.tries)
     display.finish(counted(args.n, "puzzle"), f"seed {seed}")
 

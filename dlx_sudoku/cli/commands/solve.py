@@ -2,68 +2,146 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from dlx_sudoku.cli.batches import PuzzleRun, puzzle_table, word_table
+from dlx_sudoku.cli.batches import PuzzleRun, puzzle_table, sudokus_of, word_table
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_inputs, add_layout, add_output, positive
 from dlx_sudoku.cli.inputs import require
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import Prepared, RecordWriter
-from dlx_sudoku.errors import InputError, counted
+from dlx_sudoku.errors import InputError, SearchTimeout, counted
 from dlx_sudoku.formats.sudoku.entry import NO_SOLUTION
 from dlx_sudoku.formats.sudoku.reading import Batch, Fault
 from dlx_sudoku.formats.sudoku.writing import Table
 from dlx_sudoku.search.interface import NO_LIMIT
+from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.solving.cells import count_cells, solve_cells
 from dlx_sudoku.solving.faults import why_unsolvable
-from dlx_sudoku.sudoku import matrix_of
+from dlx_sudoku.sudoku import marks_of, matrix_of
+
+if TYPE_CHECKING:
+    from dlx_sudoku.search.running.progress import Progress
+
+
+HEAD_START = 0.25  # A count that takes more seconds than this goes on with all threads and a bar.
+GLANCE = 0.1  # The seconds that looking for a second solution may take.
+
+Record = tuple[Fault | None, Table]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
     add_inputs(parser)
-    parser.add_argument("--count", action="store_true", help="count each puzzle's solutions")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--candidates", action="store_true", help="mark the digits that some solution has")
+    add("--count", action="store_true", help="count each puzzle's solutions")
     parser.add_argument("--limit", type=positive, metavar="K", help="stop counting at K")
     add_layout(parser)
     add_output(parser, SUDOKU_FORMATS)
 
 
 def run(args: Namespace, display: Display) -> None:
-    """Write a solution, or the number of solutions, for each puzzle."""
+    """Write a solution, the number of solutions, or the true candidates of each puzzle."""
     require(args, "limit", "count")
-    if args.count and args.format in ("grid", "svg", "pdf"):
+    if args.count and args.format not in (None, "line", "csv", "jsonl"):
         raise InputError(f"--count gives numbers, which --format {args.format} cannot show")
-    job, column = PuzzleRun(args, display), "count" if args.count else "solution"
+    job = PuzzleRun(args, display)
+    column = "count" if args.count else "puzzle" if args.candidates else "solution"
     with open_output(args, display) as output:
-        writer = RecordWriter(output, display)
+        writer, last = RecordWriter(output, display), None
+        is_drawn = output.has_pictures
 
-        def work(batch: Batch) -> list[tuple[Fault | None, Prepared]]:
+        def work(batch: Batch) -> list[tuple[Fault | None, Prepared]] | None:
+            """Answer a batch on this thread, or return None to have its puzzles taken singly."""
+            if args.candidates or (is_drawn and not args.count):
+                return None
             with display.timing("solve"):
-                tables = (
-                    _counts(job, batch, args.limit) if args.count else list(_solutions(job, batch))
-                )
-            return [(fault, writer.prepare(table)) for fault, table in tables]
+                records = _counts(job, batch, args.limit) if args.count else _solutions(job, batch)
+                listed = list(records)
+            return [(fault, writer.prepare(table)) for fault, table in listed] or None
+
+        def write(fault: Fault | None, prepared: Prepared) -> None:
+            if fault:
+                job.report(fault)
+            writer.write(*prepared)
 
         for read, results in job.results(work, output):
             if isinstance(read, Fault):
-                results = [(read, writer.prepare(word_table(column, read)))]
-            for fault, prepared in results or ():
-                if fault:
-                    job.report(fault)
-                writer.write(*prepared)
+                write(read, writer.prepare(word_table(column, read)))
+                continue
+            for result in results or ():
+                write(*result)
+            for k in range(0 if results else len(read.lines)):
+                puzzle = read.part(slice(k, k + 1))
+                with display.timing("solve"):
+                    fault, table = _answer(job, puzzle, job.records + k, args, display)
+                write(fault, writer.prepare(table))
+                if is_drawn and column == "solution":
+                    _mention_others(job, puzzle, display)
+            last = read
+        if last and job.records == 1 and column == "solution" and not is_drawn:
+            _mention_others(job, last, display)
     display.finish(counted(job.records, "puzzle"))
 
 
-def _counts(job: PuzzleRun, batch: Batch, limit: int | None) -> list[tuple[Fault | None, Table]]:
-    rules, most = matrix_of(batch.layout), limit or NO_LIMIT
-    counts = count_cells(rules, batch.cells, most, job.target, job.deadline, batch.marks)
+def _answer(job: PuzzleRun, puzzle: Batch, done: int, args: Namespace, display: Display) -> Record:
+    """Answer one puzzle on the main thread, where a long search can show its progress."""
+    if not (args.count or args.candidates):
+        return next(_solutions(job, puzzle))
+    [sudoku] = sudokus_of(puzzle)
+
+    def report(progress: "Progress") -> None:
+        display.advance(done, progress.fraction, (progress.solutions, "solutions so far"))
+
+    try:
+        if args.count:
+            left = job.deadline.left
+            count = sudoku.count(args.limit, timeout=left, workers=args.threads, progress=report)
+            return None, puzzle_table(puzzle, {"count": [count]}, ("count",))
+        marked = sudoku.possible(timeout=job.deadline.left)
+    except SearchTimeout as error:
+        where = f"{puzzle.source}:{puzzle.lines[0]}"
+        so_far = f", with {counted(error.partial or 0, 'solution')} so far" if args.count else ""
+        raise SearchTimeout(f"out of time after {args.timeout:g} s at {where}{so_far}") from None
+    if marked is None:
+        return _unsolvable(puzzle, "puzzle")
+    return None, puzzle_table(puzzle._replace(marks=marks_of(marked)), {}, ("puzzle",))
+
+
+def _mention_others(job: PuzzleRun, puzzle: Batch, display: Display) -> None:
+    """Say so if a short search finds that a puzzle has several solutions."""
+    matrix, glance = matrix_of(puzzle.layout), Deadline(min(GLANCE, job.deadline.left))
+    with suppress(SearchTimeout):
+        if count_cells(matrix, puzzle.cells, 2, job.target, glance, puzzle.marks) == [2]:
+            message = "this is one of several solutions; --count and --candidates tell more"
+            display.say(f"{puzzle.source}:{puzzle.lines[0]}: {message}")
+
+
+def _counts(job: PuzzleRun, batch: Batch, limit: int | None) -> list[Record]:
+    """The table of the counts; or none, if they may be large and take more than a moment."""
+    matrix, most = matrix_of(batch.layout), limit or NO_LIMIT
+    deadline = job.deadline if most <= 2 else Deadline(min(HEAD_START, job.deadline.left / 2))
+    try:
+        counts = count_cells(matrix, batch.cells, most, job.target, deadline, batch.marks)
+    except SearchTimeout:
+        if deadline is job.deadline:
+            raise
+        return []
     return [(None, puzzle_table(batch, {"count": counts}, ("count",)))]
 
 
-def _solutions(job: PuzzleRun, batch: Batch) -> Iterator[tuple[Fault | None, Table]]:
+def _unsolvable(puzzle: Batch, column: str) -> Record:
+    why = f"{NO_SOLUTION}: {why_unsolvable(puzzle.layout, puzzle.cells, puzzle.marks)}"
+    fault = Fault(puzzle.source, puzzle.lines[0], NO_SOLUTION, why)
+    return fault, word_table(column, fault, None if column == "puzzle" else puzzle)
+
+
+def _solutions(job: PuzzleRun, batch: Batch) -> Iterator[Record]:
     """A table for each run of solved puzzles, and a fault and a table for each one between."""
-    rules, area, start = matrix_of(batch.layout), batch.layout.area, 0
-    found, solutions = solve_cells(rules, batch.cells, job.target, job.deadline, batch.marks)
+    matrix, area, start = matrix_of(batch.layout), batch.layout.area, 0
+    found, solutions = solve_cells(matrix, batch.cells, job.target, job.deadline, batch.marks)
     found.append(0)  # This ends the last run.
     while start < len(batch.lines):
         end = found.index(0, start)
@@ -71,8 +149,5 @@ def _solutions(job: PuzzleRun, batch: Batch) -> Iterator[tuple[Fault | None, Tab
             solved, grids = batch.part(slice(start, end)), solutions[start * area : end * area]
             yield None, puzzle_table(solved, {"solution": grids}, ("solution",))
         if end < len(batch.lines):
-            puzzle = batch.part(slice(end, end + 1))
-            why = f"{NO_SOLUTION}: {why_unsolvable(batch.layout, puzzle.cells, puzzle.marks)}"
-            fault = Fault(batch.source, batch.lines[end], NO_SOLUTION, why)
-            yield fault, word_table("solution", fault, puzzle)
+            yield _unsolvable(batch.part(slice(end, end + 1)), "solution")
         start = end + 1

@@ -1,0 +1,272 @@
+"""A whole book from any puzzles: checked, graded, sorted, and given a title page and the rules."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import chain, groupby, islice
+from typing import NamedTuple
+
+from dlx_sudoku.drawing.figures import LEADING, Figure, Label, Lines, Mark
+from dlx_sudoku.drawing.pages import Entry, check_per_page, margins, millimeters, paper_size
+from dlx_sudoku.errors import InputError, counted, flag, in_words, whole_number
+from dlx_sudoku.files import Path, replacing
+from dlx_sudoku.formats.book import (
+    BOLD,
+    MOST_PUZZLES,
+    REGULAR,
+    Page,
+    check_book,
+    pdf,
+    puzzle_pages,
+    text_width,
+)
+from dlx_sudoku.grading import Difficulty
+from dlx_sudoku.grading.labels import label, needs_trial
+from dlx_sudoku.grading.solving import difficulty_of, rating_of
+from dlx_sudoku.layout import Layout, rules_in_words, uses_digits
+from dlx_sudoku.layout.pictures import picture_of
+from dlx_sudoku.search.engine import target_for
+from dlx_sudoku.search.running.job import Deadline, thread_count
+from dlx_sudoku.search.running.pipeline import in_order
+from dlx_sudoku.solving.cells import count_cells, solve_cells
+from dlx_sudoku.solving.faults import why_unsolvable
+from dlx_sudoku.sudoku import Sudoku, marks_of, matrix_of
+
+LONGEST_TITLE = 200
+LONGEST_LEGEND = 130  # Under a puzzle, a longer one gives way to a pointer to the rules.
+TEXT_SIZE = 3.7  # The size of the rules' text, in millimeters like all lengths here.
+
+
+def write_book(
+    puzzles: Iterable[Sudoku | str],
+    path: Path,
+    *,
+    title: str = "Sudoku",
+    author: str = "",
+    first_number: int = 1,
+    sort: bool = True,
+    trial_and_error: bool = False,
+    paper: str = "a4",
+    per_page: int | None = None,
+    gutter: str = "5mm",
+    timeout: float | None = None,
+    workers: int | None = None,
+) -> None:
+    """Write a PDF book in black ink: a title page, the rules, the puzzles and their solutions.
+
+    Args:
+        puzzles: Up to 5,000, of any sizes and variants.
+        path: The file, which appears whole or not at all.
+        title: Plain text, for the title page.
+        author: Likewise.
+        first_number: The number of the first puzzle.
+        sort: Whether to order the puzzles by level, and within a level by rating. Levels get
+            headings whenever they come in order.
+        trial_and_error: Whether to take puzzles that no technique solves. Their captions say so.
+        paper: "a4", "a5", "letter", or a size such as "6x9in" or "148x210mm".
+        per_page: 1, 2, 4 or 6 puzzles. By default, as many as leave room to write.
+        gutter: The extra margin on the side where a page is bound, such as "0.25in".
+        timeout: The seconds after which solving and rating raise `SearchTimeout`.
+        workers: The number of threads; by default, the cores available.
+
+    Raises:
+        InputError: If any puzzle does not have exactly one solution, or needs trial and error
+            unasked. The message gives their positions, from 1, and nothing is written.
+    """
+    if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
+        raise InputError("expected an iterable of puzzles; to read a file, use read_sudokus")
+    design = Design(title, author, first_number, sort, trial_and_error, paper, per_page, gutter)
+    listed, deadline = list(islice(puzzles, MOST_PUZZLES + 1)), Deadline(timeout)
+    check_length(len(listed))
+
+    def assess(puzzle: Sudoku | str) -> Graded | str:
+        try:
+            return design.assess(puzzle if isinstance(puzzle, Sudoku) else Sudoku(puzzle), deadline)
+        except InputError as error:
+            return f"cannot be read: {error}"
+
+    with closing(in_order(assess, listed, thread_count(workers), deadline)) as results:
+        assessed = list(results)
+    if faults := [f"puzzle {k} {why}" for k, why in enumerate(assessed, 1) if isinstance(why, str)]:
+        more = [f"and {len(faults) - 20:,} more"] * (len(faults) > 20)
+        raise InputError("no book was written: " + "; ".join(faults[:20] + more))
+    document = design.document([one for one in assessed if isinstance(one, Graded)])
+    with replacing(path) as file:
+        file.write(document)
+
+
+def check_length(puzzles: int) -> None:
+    """Raise an error unless a book can hold this many puzzles."""
+    if not 1 <= puzzles <= MOST_PUZZLES:
+        raise InputError(f"a book holds at least one puzzle, and at most {MOST_PUZZLES:,}")
+
+
+class Graded(NamedTuple):
+    """A puzzle that may go in a book."""
+
+    level: Difficulty
+    rating: float
+    puzzle: Sudoku
+    solution: bytes
+
+
+class Design:
+    """The arguments of `write_book` that describe the book, checked before any work is done."""
+
+    def __init__(
+        self,
+        title: str,
+        author: str,
+        first_number: int,
+        sort: bool,
+        trial_and_error: bool,
+        paper: str,
+        per_page: int | None,
+        gutter: str,
+    ) -> None:
+        check_per_page(per_page)
+        self._title, self._author = _printable(title, "title"), _printable(author, "author")
+        self._first, self._per_page = whole_number(first_number, "the first number"), per_page
+        self._sorts, self._takes_trial = (
+            flag(sort, "sort"),
+            flag(trial_and_error, "trial_and_error"),
+        )
+        (width, height), self._gutter = paper_size(paper), millimeters(gutter, "the gutter")
+        if self._gutter > width / 4:
+            raise InputError(f"a gutter of {gutter} is over a quarter of the paper's width")
+        self._size = width - self._gutter, height
+        self._side, self._top = margins(self._size)
+
+    def assess(self, puzzle: Sudoku, deadline: Deadline) -> Graded | str:
+        """Solve and grade a puzzle, or say why it is refused, in words that follow "puzzle 3"."""
+        layout, cells, marks = puzzle.layout, puzzle.cells, marks_of(puzzle)
+        check_book(layout.symbols)
+        matrix, target = matrix_of(layout), target_for()
+        [count] = count_cells(matrix, cells, 2, target, deadline, marks)
+        if not count:
+            return f"has no solution: {why_unsolvable(layout, cells, marks)}"
+        if count > 1:
+            return "has more than one solution"
+        if 0 not in cells:
+            return "is a finished grid"
+        rating = rating_of(layout, cells, deadline, marks=marks)
+        if needs_trial(rating) and not self._takes_trial:
+            return "needs trial and error, which --trial-and-error (trial_and_error=True) allows"
+        level = difficulty_of(layout, cells, marks=marks, deadline=deadline)
+        return Graded(level, rating, puzzle, solve_cells(matrix, cells, target, deadline, marks)[1])
+
+    def document(self, graded: list[Graded]) -> bytes:
+        """Return the PDF file."""
+        graded = sorted(graded, key=lambda one: one[:2]) if self._sorts else graded
+        levels = [one.level for one in graded]
+        has_parts = levels == sorted(levels)
+        heads = [str(level).capitalize() if has_parts else "Puzzles" for level in levels]
+        puzzles: list[Entry] = []
+        solutions: list[Entry] = []
+        for number, (level, rating, puzzle, solution) in enumerate(graded, self._first):
+            picture = picture_of(puzzle.layout, puzzle.cells, puzzle.cells, marks_of(puzzle))
+            if len(picture.legend) > LONGEST_LEGEND:
+                picture.legend = "Further rules apply: see page 2."
+            puzzles.append((picture, f"{number}. {label(level, rating)}"))
+            solutions.append((picture_of(puzzle.layout, solution, puzzle.cells), str(number)))
+        rules = self._text_pages(
+            "Rules", _rules([one.puzzle.layout for one in graded], self._first)
+        )
+        body = chain(rules, puzzle_pages(puzzles, heads, solutions, self._per_page, self._size))
+        return pdf(body, self._title_page(levels), self._gutter, self._title, self._author)
+
+    def _title_page(self, levels: Sequence[Difficulty]) -> Figure:
+        (width, height), marks = self._size, list[Mark]()
+        measure, y, largest = width - 4 * self._side, height / 4, min(self._size) / 11
+        easiest, hardest = min(levels), max(levels)
+        contents = counted(len(levels), f"{easiest} puzzle")
+        if easiest != hardest:
+            contents = f"{len(levels):,} puzzles, from {easiest} to {hardest}"
+        blocks = (self._title, 1, BOLD), (contents, 1 / 3, REGULAR), (self._author, 1 / 2, REGULAR)
+        for text, share, font in blocks:
+            size = share * largest
+            lines = _wrapped(text, font, measure / size)
+            while len(lines) * size > height / 6 or any(
+                text_width(line, font) * size > measure for line in lines
+            ):
+                size *= 0.9
+                lines = _wrapped(text, font, measure / size)
+            for line in lines:
+                marks.append(Label(width / 2, y + size / 2, line, size, bold=font == BOLD))
+                y += 1.25 * size
+            if font == BOLD:
+                marks.append(Lines([((0.4 * width, y + 5), (0.6 * width, y + 5))], 0.5))
+            y += 12
+        return Figure(width, height, marks)
+
+    def _text_pages(self, head: str, paragraphs: Iterable[tuple[str, str]]) -> Iterator[Page]:
+        """Yield pages of paragraphs, each under a bold heading."""
+        (width, height), step = self._size, TEXT_SIZE * LEADING
+        measure, marks, y = min(width - 2 * self._side, 40 * TEXT_SIZE), list[Mark](), self._top
+        for heading, text in paragraphs:
+            lines = [
+                (line, font == BOLD)
+                for words, font in ((heading, BOLD), (text, REGULAR))
+                for line in _wrapped(words, font, measure / TEXT_SIZE)
+            ]
+            for k, (line, bold) in enumerate([("", False), *lines]):
+                # A paragraph begins a new page, unless its first four lines fit on this one.
+                if y + step * (1 if k else min(len(lines), 4) + 1) > height - self._top:
+                    yield head, Figure(width, height, marks)
+                    marks, y = [], self._top
+                y += step
+                marks.append(
+                    Label((width - measure) / 2, y, line, TEXT_SIZE, anchor="start", bold=bold)
+                )
+        yield head, Figure(width, height, marks)
+
+
+def _rules(layouts: Sequence[Layout], first: int) -> Iterator[tuple[str, str]]:
+    """Yield the rules of a book, each set under a heading that says which puzzles have it."""
+    users: dict[str, list[int]] = {}
+    for number, layout in enumerate(layouts, first):
+        for clause in _symbols_in_words(layout), *rules_in_words(layout):
+            users.setdefault(f"{clause[0].upper()}{clause[1:]}.", []).append(number)
+    everyone = tuple(range(first, first + len(layouts)))
+    sentences: dict[tuple[int, ...], list[str]] = {
+        everyone: [
+            "Fill the empty cells so that every row, every column and every area within thick "
+            "lines holds each digit exactly once. There is just one solution."
+        ]
+    }
+    for sentence, numbers in users.items():
+        sentences.setdefault(tuple(numbers), []).append(sentence)
+    for some, shared in sentences.items():
+        yield "All puzzles" if some == everyone else _numbers_in_words(some), " ".join(shared)
+
+
+def _symbols_in_words(layout: Layout) -> str:
+    n, symbols = layout.size, layout.symbols
+    if uses_digits(layout):
+        return f"the digits run from 1 to {n}"
+    return f"the digits from 1 to {n} are written {in_words(symbols, n)}"
+
+
+def _numbers_in_words(numbers: Sequence[int]) -> str:
+    """Such as "Puzzles 1 to 5, 8 and 9"."""
+    words: list[object] = []
+    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        run = [number for _, number in pairs]
+        words += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
+    return f"Puzzle{'s' * (len(numbers) > 1)} {in_words(words)}"
+
+
+def _wrapped(text: str, font: str, width: float) -> list[str]:
+    """Break a text into lines of this width, as a multiple of the font's size."""
+    from reportlab.lib.utils import simpleSplit  # type: ignore[import-untyped]
+
+    return list(simpleSplit(text, font, 1, width))
+
+
+def _printable(text: str, name: str) -> str:
+    """A title or an author, with its accents composed, if the font can show it."""
+    if not isinstance(text, str) or len(text) > LONGEST_TITLE:
+        raise InputError(f"the {name} must be a text of up to {LONGEST_TITLE} characters")
+    text = unicodedata.normalize("NFC", text)
+    check_book("".join(text.split()))
+    return text
