@@ -147,7 +147,7 @@ class Sketch:
         self._write(point, text, 13 if toward else 17, INK)
 
     def _between(self, places: Sequence[Place]) -> complex:
-        """The middle of some tiles. Unless they are just those that touch it, thin lines lead to them."""
+        """The middle of some tiles. Thin lines lead to them, unless it is clear which they are."""
         row, column = (fmean(values) for values in zip(*places, strict=True))
         middle = _point((row, column))
         is_clear = len(places) == (1 + bool(row % 1)) * (1 + bool(column % 1))
