@@ -22,7 +22,7 @@ Errors = Literal["raise", "none"]
 class _Batch(NamedTuple):
     """Consecutive puzzles that are alike in layout, in type, and in having pencil marks or not.
 
-    A batch with no layout stands for so many malformed puzzles.
+    A batch with no layout stands for `size` malformed puzzles.
     """
 
     layout: Layout | None

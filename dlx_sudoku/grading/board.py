@@ -4,6 +4,8 @@
   item `cell`, and one item for that digit in each unit, cage or other constraint of the cell.
 - A *sum* is any other option. It is a set of digits that a killer's cage may hold.
 - Two options are *peers* if they share an item, so that no solution has both.
+
+The rules that are automata, such as thermometers, have no options or items here.
 """
 
 import enum
@@ -11,10 +13,11 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from dlx_sudoku.grading.automata import automata_with_peers
 from dlx_sudoku.grading.leftovers import leftovers_of
 from dlx_sudoku.layout import Layout, constraints_of
 from dlx_sudoku.search.engine import compiled, core
-from dlx_sudoku.sudoku import matrix_of
+from dlx_sudoku.sudoku import constraint_matrix_of
 
 
 class Scope(enum.IntEnum):
@@ -45,6 +48,7 @@ class Board:
     """The tables that every position of one layout shares.
 
     Attributes:
+        model: The matrix, with the names of its options and items.
         rows: The items of each option.
         holders: The options of each item.
         kinds: The kind of each item, such as "cell" or "row".
@@ -54,15 +58,19 @@ class Board:
         fish: For each digit, the rows against the columns, and the columns against the rows.
         cages: A killer's cages.
         leftovers: The further totals that the cages imply.
+        automata: The automata of the layout's rules.
+        read_cells: The cells that any of them reads.
         sums: The digits of each sum, with bit 0 for the digit 1.
     """
 
     def __init__(self, layout: Layout) -> None:
-        self.layout, self.rules = layout, matrix_of(layout)
+        self.layout, self.model = layout, constraint_matrix_of(layout)
         self.size, self.area, self.candidate_count = layout.size, layout.area, layout.size**3
-        self.rows, self.primary_count = self.rules.matrix.rows(), len(self.rules.matrix.low)
-        self.holders, self.leftovers = self.rules.matrix.holders(), leftovers_of(layout)
-        names: Sequence[tuple[Any, ...]] = self.rules.items
+        self.rows, self.primary_count = self.model.matrix.rows(), len(self.model.matrix.low)
+        self.holders, self.leftovers = self.model.matrix.holders(), leftovers_of(layout)
+        self.automata = automata_with_peers(layout)
+        self.read_cells = {cell for automaton in self.automata for cell in automaton.cells}
+        names: Sequence[tuple[Any, ...]] = self.model.items
         self.kinds: list[str] = [name[0] for name in names]
         number = {name: item for item, name in enumerate(names)}
         digits = range(1, layout.size + 1)
@@ -92,7 +100,7 @@ class Board:
             columns = [number["column", k, digit] for k in range(self.size)]
             self.fish += [Family(rows, columns), Family(columns, rows)]
 
-        labels: Sequence[tuple[Any, ...]] = self.rules.labels
+        labels: Sequence[tuple[Any, ...]] = self.model.labels
         self.sums = {
             option: sum(1 << digit - 1 for digit in labels[option][2])
             for option in range(self.candidate_count, len(self.rows))
@@ -107,7 +115,7 @@ class Board:
         """The core's copy of these tables."""
         numbers = {kind: number for number, kind in enumerate(set(self.kinds))}
         return core.Board(
-            compiled(self.rules.matrix),
+            compiled(self.model.matrix),
             self.size,
             [numbers[kind] for kind in self.kinds],
             self.scopes,
@@ -117,6 +125,7 @@ class Board:
             self.cages,
             [(total, cells) for total, cells, _ in self.leftovers],
             list(self.sums.values()),
+            [(automaton.cells, automaton.layers) for automaton in self.automata],
         )
 
 

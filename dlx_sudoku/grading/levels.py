@@ -13,7 +13,7 @@ class Difficulty(enum.Enum):
     A puzzle has the lowest level whose techniques, with those of the levels below, solve it.
 
     - `EASY`: hidden singles.
-    - `MEDIUM`: naked singles, and the sums of a killer's cages.
+    - `MEDIUM`: naked singles, the sums of a killer's cages, and what one variant rule rules out.
     - `HARD`: locked candidates, and a killer's innies and outies.
     - `EXPERT`: subsets and fish, of up to four.
     - `EXTREME`: any other technique.

@@ -1,11 +1,12 @@
 """A puzzle part of the way to its solution, and the moves that take it further."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
-from dlx_sudoku.grading.board import Board, Cage
+from dlx_sudoku.grading.board import Board
 from dlx_sudoku.search.running.job import Deadline
 
 
@@ -44,7 +45,7 @@ class Position:
         self.board, self.deadline = board, deadline
         self.cells = bytearray(cells)
         self.live = bytearray(marks.ljust(len(board.rows), b"\1"))
-        for clue in board.rules.clues(cells):
+        for clue in board.model.clues(cells):
             for item in board.rows[clue]:
                 for option in board.holders[item]:
                     self.live[option] = 0
@@ -65,10 +66,18 @@ class Position:
             self._remove(option)
         self._drop_sums()
 
+    def without(self, options: Iterable[int]) -> "Position":
+        """A copy that lacks these live options. It keeps any sums that can then not be filled."""
+        rest = copy.copy(self)
+        rest.live, rest.options = self.live[:], [list(live) for live in self.options]
+        for option in options:
+            rest._remove(option)
+        return rest
+
     def marks(self) -> bytes:
         """The pencil marks as a `Sudoku` holds them, in which a filled cell has its own digit."""
         marks = self.live[: self.board.candidate_count]
-        for option in self.board.rules.clues(bytes(self.cells)):
+        for option in self.board.model.clues(bytes(self.cells)):
             marks[option] = 1
         return bytes(marks)
 
@@ -87,13 +96,13 @@ class Position:
         options = {option for item in items for option in self.options[item]}
         return sorted(filter(self.board.is_candidate, options.difference(kept)))
 
-    def digits_in(self, cage: Cage) -> tuple[int, ...]:
-        """The digits that each cell of a cage holds or may hold, with bit 0 for the digit 1."""
+    def digits_in(self, cells: Iterable[int]) -> tuple[int, ...]:
+        """The digits that each of these cells holds or may hold, with bit 0 for the digit 1."""
         return tuple(
             1 << self.cells[cell] - 1
             if self.cells[cell]
             else sum(1 << option % self.board.size for option in self.options[cell])
-            for cell in cage.cells
+            for cell in cells
         )
 
     def _remove(self, option: int) -> None:
@@ -103,7 +112,7 @@ class Position:
 
     def _drop_sums(self) -> None:
         for cage in self.board.cages:
-            cells = self.digits_in(cage)
+            cells = self.digits_in(cage.cells)
             for option in list(self.options[cage.item]):
                 if not can_fill(cells, self.board.sums[option]):
                     self._remove(option)

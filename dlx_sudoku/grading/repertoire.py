@@ -1,6 +1,6 @@
 """Chooses the easiest move among some techniques, in the core if there is one."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -29,15 +29,17 @@ class Repertoire:
         """The move that costs least, or None if no technique has a move."""
         position.deadline.check()
         if target_for(engine):
-            cells = bytes(position.cells)
-            found = self._compiled.easiest(position.board.compiled, cells, position.marks())
+            board, cells = position.board.compiled, bytes(position.cells)
+            found = _in_time(
+                position.deadline, self._compiled.easiest, board, cells, position.marks()
+            )
             if found is None:
                 return None
             cost, technique = self._costed[found[0]]
             return _choice(cost, technique, Move(*found[1]))
         best = None
         for cost, technique in self._costed:
-            if best and best.cost <= cost:
+            if best and (best.cost <= cost or technique.only_if_stuck):
                 break
             move = technique.find(position, technique.setting)
             if move and (best is None or cost + move.surcharge < best.cost):
@@ -60,9 +62,14 @@ class Repertoire:
         costs = [0]
         if target_for(engine):
             while 0 in cells:
-                deadline.check()
-                cost, cells, marks = self._compiled.hardest(
-                    board.compiled, cells, marks, most, ROUND_SECONDS
+                cost, cells, marks = _in_time(
+                    deadline,
+                    self._compiled.hardest,
+                    board.compiled,
+                    cells,
+                    marks,
+                    most,
+                    ROUND_SECONDS,
                 )
                 if cost is None:
                     return None
@@ -79,8 +86,21 @@ class Repertoire:
 
     @cached_property
     def _compiled(self) -> Any:
-        rows = [(cost, row.find.__name__, int(row.setting)) for cost, row in self._costed]
+        rows = [
+            (cost, row.find.__name__, int(row.setting), row.only_if_stuck)
+            for cost, row in self._costed
+        ]
         return core.Repertoire(rows)
+
+
+def _in_time(deadline: Deadline, call: Callable[..., Any], *arguments: Any) -> Any:
+    """Call the core with the time that is left. On a large grid, one step can take seconds."""
+    while True:
+        deadline.check()
+        try:
+            return call(*arguments, deadline.left)
+        except core.OutOfTime:
+            continue
 
 
 def _choice(cost: int, technique: Technique, move: Move) -> Choice:

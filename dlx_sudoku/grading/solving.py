@@ -25,6 +25,7 @@ from dlx_sudoku.solving.faults import why_unsolvable
 from dlx_sudoku.sudoku import from_cells, matrix_of
 
 LEVELS = tuple(Difficulty)
+_HIGHEST_RATING = {row.level: row.tenths / 10 for row in TECHNIQUES}
 
 
 def difficulty_of(
@@ -55,6 +56,13 @@ def rating_of(
     return (LAST_RESORT.tenths if hardest is None else hardest) / 10
 
 
+def level_of_rating(rating: float) -> Difficulty | None:
+    """The level of every puzzle that has this rating, if they all have the same."""
+    if rating <= _HIGHEST_RATING[Difficulty.EASY]:
+        return Difficulty.EASY
+    return Difficulty.EXTREME if rating > _HIGHEST_RATING[Difficulty.EXPERT] else None
+
+
 def steps_of(
     layout: Layout,
     cells: bytes,
@@ -73,7 +81,7 @@ def steps_of(
             return
         if choice is None:
             now = bytes(position.cells), target_for(engine), deadline, position.marks()
-            solution = solution or solve_cells(board.rules, *now)[1]
+            solution = solution or solve_cells(matrix_of(layout), *now)[1]
             choice = Choice(LAST_RESORT.tenths, LAST_RESORT, trial(position, solution))
         yield _described(position, choice, words)
         position.play(choice.move)

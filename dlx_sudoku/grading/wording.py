@@ -21,7 +21,7 @@ class Words:
 
     def __init__(self, board: Board) -> None:
         self._board, self._layout = board, board.layout
-        self._names: Sequence[tuple[Any, ...]] = board.rules.items
+        self._names: Sequence[tuple[Any, ...]] = board.model.items
 
     def cell(self, candidate: int) -> str:
         """A candidate's cell, such as "r4c7"."""
@@ -48,6 +48,13 @@ class Words:
             values.setdefault(subject, []).append(value)
         joint = ", or " if max(map(len, values.values())) > 1 else " or "
         return joint.join(f"{subject} is {' or '.join(values[subject])}" for subject in values)
+
+    def cases(self, item: int, options: Iterable[int]) -> str:
+        """Say that one of an item's options is true and, if it is a digit of a unit, why."""
+        if self._board.kinds[item] in ("cell", "cage"):
+            return self.either(options)
+        need = f"{self.digits([item])} must go somewhere in {self.units([item])}"
+        return f"{need}, so {self.either(options)}"
 
     def _subject_and_value(self, option: int) -> tuple[str, str]:
         if self._board.is_candidate(option):

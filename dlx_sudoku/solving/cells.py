@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from dlx_sudoku.layout import is_classic
 from dlx_sudoku.search.running.job import ROUND_SECONDS, Deadline
 from dlx_sudoku.solving.cover_solver import CoverSolver
-from dlx_sudoku.solving.faults import why_unsolvable as why_unsolvable
 from dlx_sudoku.solving.matrix import SudokuMatrix
 from dlx_sudoku.solving.pencil_marks import MOST_SOLUTIONS, search_marks
 

@@ -1,7 +1,10 @@
 // Binds the inner loops of rating.
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
+
+#include <cmath>
 
 #include "bindings/bindings.h"
 #include "sudoku/rating.h"
@@ -11,18 +14,20 @@ namespace {
 
 using namespace grading;
 
-void make_repertoire(Repertoire* self, const std::vector<std::tuple<int, std::string, int>>& rows) {
+void make_repertoire(Repertoire* self,
+                     const std::vector<std::tuple<int, std::string, int, bool>>& rows) {
   Repertoire repertoire;
-  for (const auto& [cost, name, setting] : rows) {
+  for (const auto& [cost, name, setting, only_if_stuck] : rows) {
     require(kFinders.contains(name), "no such technique");
-    repertoire.techniques.push_back({cost, kFinders.at(name), setting});
+    repertoire.techniques.push_back({cost, kFinders.at(name), setting, only_if_stuck});
   }
   new (self) Repertoire(std::move(repertoire));
 }
 
 nb::object easiest(const Repertoire& repertoire, const Board& board, const nb::bytes& cells,
-                   const nb::bytes& marks) {
+                   const nb::bytes& marks, double timeout) {
   Position position(board, view(cells), view(marks));
+  if (std::isfinite(timeout)) position.deadline = after(timeout);
   std::optional<Choice> choice;
   {
     const WithoutGil released;
@@ -37,8 +42,9 @@ nb::object easiest(const Repertoire& repertoire, const Board& board, const nb::b
 }
 
 nb::tuple hardest(const Repertoire& repertoire, const Board& board, const nb::bytes& cells,
-                  const nb::bytes& marks, int most, double seconds) {
+                  const nb::bytes& marks, int most, double seconds, double timeout) {
   Position position(board, view(cells), view(marks));
+  if (std::isfinite(timeout)) position.deadline = after(timeout);
   std::optional<int> cost;
   {
     const WithoutGil released;
@@ -51,10 +57,12 @@ nb::tuple hardest(const Repertoire& repertoire, const Board& board, const nb::by
 }  // namespace
 
 void bind_grading(nb::module_& module) {
+  nb::exception<OutOfTime>(module, "OutOfTime");
   using Families = std::vector<Board::Family>;
   nb::class_<Board>(module, "Board")
       .def(nb::init<const Matrix&, int, Ints, std::vector<Ints>, Families, Families, Families,
-                    std::vector<Board::Cage>, std::vector<Board::Leftover>, std::vector<Bits>>());
+                    std::vector<Board::Cage>, std::vector<Board::Leftover>, std::vector<Bits>,
+                    std::vector<Board::Automaton>>());
   nb::class_<Repertoire>(module, "Repertoire")
       .def("__init__", make_repertoire)
       .def("easiest", easiest)

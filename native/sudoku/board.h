@@ -2,7 +2,9 @@
 // which defines the words and says what each table means.
 #pragma once
 
+#include <array>
 #include <bitset>
+#include <climits>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -34,6 +36,8 @@ struct Board {
   using Family = std::pair<Ints, Ints>;   // its items, and the others
   using Leftover = std::pair<int, Ints>;  // its total, and its cells
   using Cage = std::pair<int, Ints>;      // its item, and its cells
+  using Transition = std::array<int, 3>;  // a state, a digit from 1, and the next state
+  using Automaton = std::pair<Ints, std::vector<std::vector<Transition>>>;  // its cells and layers
 
   Matrix matrix;
   int size, area, candidate_count;
@@ -42,16 +46,20 @@ struct Board {
   std::vector<Family> naked, hidden, fish;
   std::vector<Cage> cages;
   std::vector<Leftover> leftovers;
+  std::vector<Automaton> automata;
+  Cells read_cells;
   std::vector<Bits> sums;       // by option, less candidate_count
   std::vector<Ints> holders;    // by item: all its options
   Ints firsts;                  // by item: where its list starts in a Position
   std::vector<Bits> slot_bits;  // by entry: bit n if it is its item's nth, or 0 if n is too large
   Ints cell_of, digit_of;       // by option; a table is quicker than a division
   std::vector<Cells> sees;      // by cell: the other cells that cannot have the same digit
+  std::vector<Ints> units_of;   // by cell: the places in `hidden` of its units
 
   Board(const Matrix& matrix, int size, Ints kinds, std::vector<Ints> scopes,
         std::vector<Family> naked, std::vector<Family> hidden, std::vector<Family> fish,
-        std::vector<Cage> cages, std::vector<Leftover> leftovers, std::vector<Bits> sums)
+        std::vector<Cage> cages, std::vector<Leftover> leftovers, std::vector<Bits> sums,
+        std::vector<Automaton> automata)
       : matrix(matrix),
         size(size),
         area(size * size),
@@ -63,9 +71,11 @@ struct Board {
         fish(std::move(fish)),
         cages(std::move(cages)),
         leftovers(std::move(leftovers)),
+        automata(std::move(automata)),
         sums(std::move(sums)),
         holders(matrix.item_count),
-        sees(area) {
+        sees(area),
+        units_of(area) {
     check_shape();
     for (int option = 0; option < matrix.option_count(); ++option) {
       cell_of.push_back(option / size);
@@ -81,6 +91,12 @@ struct Board {
           if (is_candidate(peer) && cell_of[peer] != cell) sees[cell].set(cell_of[peer]);
         }
       }
+    }
+    for (const auto& [cells, layers] : this->automata) {
+      for (int cell : cells) read_cells.set(cell);
+    }
+    for (int unit = 0; unit < length(this->hidden); ++unit) {
+      for (int cell : this->hidden[unit].second) units_of.at(cell).push_back(unit);
     }
     int first = 0;
     for (const Ints& options : holders) {
@@ -120,6 +136,19 @@ struct Board {
       check(cells, size, area);
     }
     for (const auto& [total, cells] : leftovers) check(cells, size, area);
+    for (const auto& [cells, layers] : automata) {
+      check(cells, INT_MAX, area);
+      require(cells.size() == layers.size(), "one layer a cell");
+      for (size_t place = 0; place < layers.size(); ++place) {
+        // Each state has a transition in the layer after it, which bounds its number.
+        const int afters = place + 1 < layers.size() ? length(layers[place + 1]) : 1;
+        for (const auto [before, digit, after] : layers[place]) {
+          require(0 <= before && before < length(layers[place]) && 0 <= after && after < afters &&
+                      0 < digit && digit <= size,
+                  "no such transition");
+        }
+      }
+    }
   }
 };
 

@@ -7,8 +7,11 @@
 #include <optional>
 
 #include "sudoku/board.h"
+#include "targets/target.h"
 
 namespace dlx::grading {
+
+struct OutOfTime : std::exception {};
 
 struct Move {
   int placed = kNone;
@@ -58,6 +61,12 @@ struct CageDigits {
 class Position {
  public:
   const Board& board;
+  Clock::time_point deadline = Clock::time_point::max();
+
+  // A technique that can take long calls this as it goes.
+  void check_deadline() const {
+    if (deadline != Clock::time_point::max() && Clock::now() > deadline) throw OutOfTime();
+  }
 
   Position(const Board& board, std::span<const uint8_t> cells, std::span<const uint8_t> marks)
       : board(board),
@@ -66,12 +75,14 @@ class Position {
         lists_(board.matrix.entry_count()),
         counts_(board.matrix.item_count),
         slots_(board.matrix.item_count),
+        blanks_(board.hidden.size()),
         item_changes_(board.matrix.item_count) {
     require(length(cells) == board.area, "one digit a cell");
     require(marks.empty() || length(marks) == board.candidate_count, "one mark a candidate");
     std::ranges::copy(marks, live_.begin());
     for (int cell = 0; cell < board.area; ++cell) {
       require(cells[cell] <= board.size, "a cell is out of range");
+      for (int unit : board.units_of[cell]) blanks_[unit] += !cells[cell];
       if (!cells[cell]) continue;
       for (int item : board.row(cell * board.size + cells[cell] - 1)) {
         for (int option : board.holders[item]) live_[option] = 0;
@@ -90,6 +101,7 @@ class Position {
     return {lists_.data() + board.firsts[item], size_t(counts_[item])};
   }
   const std::vector<uint8_t>& cells() const { return cells_; }
+  const Ints& blanks() const { return blanks_; }  // how many each of board.hidden has
   bool is_full() const { return std::ranges::find(cells_, 0) == cells_.end(); }
 
   // The live candidates. Unlike the marks of a Sudoku, these leave out the filled cells.
@@ -106,12 +118,36 @@ class Position {
     ++moves_played_;
     if (move.placed != kNone) {
       cells_[board.cell_of[move.placed]] = board.digit_of[move.placed] + 1;
+      for (int unit : board.units_of[board.cell_of[move.placed]]) --blanks_[unit];
       for (int item : board.row(move.placed)) {
         while (count(item)) remove(options(item).back());
       }
     }
     for (int option : move.ruled_out) remove(option);
     drop_sums();
+  }
+
+  // Makes only what is removed from now on count as fresh.
+  void begin_supposing() { fresh_from_ = ++moves_played_; }
+
+  // Unlike a move, this keeps any sums that can then not be filled.
+  void remove(int option) {
+    assert(live_[option]);
+    live_[option] = 0;
+    if (board.is_candidate(option)) {
+      places_[board.digit_of[option]].reset(board.cell_of[option]);
+      digit_changes_[board.digit_of[option]] = moves_played_;
+    } else {
+      digit_changes_.fill(moves_played_);
+    }
+    for (int entry = board.matrix.starts[option]; entry < board.matrix.starts[option + 1];
+         ++entry) {
+      const int item = board.matrix.items[entry];
+      int* list = &lists_[board.firsts[item]];
+      counts_[item] = int(std::remove(list, list + counts_[item], option) - list);
+      slots_[item] &= ~board.slot_bits[entry];
+      item_changes_[item] = moves_played_;
+    }
   }
 
   // Visits an option's live peers item by item, so a peer comes once for each item that they share.
@@ -152,11 +188,14 @@ class Position {
     return found;
   }
 
+  // The digits that a cell holds or may hold.
+  Bits digits_in(int cell) const {
+    return cells_[cell] ? Bits{1} << (cells_[cell] - 1) : slots(cell);
+  }
+
   CageDigits digits_in(Span cage) const {
     CageDigits digits;
-    for (int cell : cage) {
-      digits.cells[digits.count++] = cells_[cell] ? Bits{1} << (cells_[cell] - 1) : slots(cell);
-    }
+    for (int cell : cage) digits.cells[digits.count++] = digits_in(cell);
     return digits;
   }
 
@@ -173,25 +212,6 @@ class Position {
     }
   }
 
-  void remove(int option) {
-    assert(live_[option]);
-    live_[option] = 0;
-    if (board.is_candidate(option)) {
-      places_[board.digit_of[option]].reset(board.cell_of[option]);
-      digit_changes_[board.digit_of[option]] = moves_played_;
-    } else {
-      digit_changes_.fill(moves_played_);
-    }
-    for (int entry = board.matrix.starts[option]; entry < board.matrix.starts[option + 1];
-         ++entry) {
-      const int item = board.matrix.items[entry];
-      int* list = &lists_[board.firsts[item]];
-      counts_[item] = int(std::remove(list, list + counts_[item], option) - list);
-      slots_[item] &= ~board.slot_bits[entry];
-      item_changes_[item] = moves_played_;
-    }
-  }
-
   void drop_sums() {
     for (const auto& [item, cells] : board.cages) {
       const CageDigits digits = digits_in(cells);
@@ -205,6 +225,7 @@ class Position {
   std::vector<uint8_t> cells_, live_;
   Ints lists_, counts_;
   std::vector<Bits> slots_;
+  Ints blanks_;
   std::array<Cells, kLargestSize> places_;  // by digit: the cells in which it is live
   int moves_played_ = 0, fresh_from_ = 0;
   Ints item_changes_;  // by item: the last move that took an option from it

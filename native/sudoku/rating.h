@@ -11,8 +11,8 @@
 #include "sudoku/techniques/locks.h"
 #include "sudoku/techniques/singles.h"
 #include "sudoku/techniques/uniqueness.h"
+#include "sudoku/techniques/variants.h"
 #include "sudoku/techniques/wings.h"
-#include "targets/target.h"
 
 namespace dlx::grading {
 
@@ -23,6 +23,7 @@ inline const std::map<std::string, Finder> kFinders = {
     {"last_cell", last_cell},
     {"single", single},
     {"cage_sums", cage_sums},
+    {"variant_rule", variant_rule},
     {"innies_and_outies", innies_and_outies},
     {"locked_candidates", locked_candidates},
     {"direct_locked_candidates", direct_locked_candidates},
@@ -50,6 +51,7 @@ struct Repertoire {
     int cost;
     Finder find;
     int setting;
+    bool only_if_stuck;
   };
   std::vector<Technique> techniques;
 
@@ -58,8 +60,8 @@ struct Repertoire {
     unseen.resize(techniques.size());
     std::optional<Choice> best;
     for (int place = 0; place < length(techniques); ++place) {
-      const auto& [cost, find, setting] = techniques[place];
-      if (best && best->cost <= cost) break;
+      const auto& [cost, find, setting, only_if_stuck] = techniques[place];
+      if (best && (best->cost <= cost || only_if_stuck)) break;
       position.count_as_fresh_from(unseen[place]);
       Found move = find(position, setting);
       if (!move) unseen[place] = position.moves_played() + 1;
@@ -70,9 +72,9 @@ struct Repertoire {
     return best;
   }
 
-  // Plays until the grid is full or the time is up, and returns the highest cost so far. Returns
-  // nothing as soon as there is no move that costs at most `most`.
-  std::optional<int> hardest(Position& position, int most, Clock::time_point deadline) const {
+  // Plays until the grid is full or it is time to pause, and returns the highest cost so far.
+  // Returns nothing as soon as there is no move that costs at most `most`.
+  std::optional<int> hardest(Position& position, int most, Clock::time_point pause) const {
     int highest = 0;
     Ints unseen;
     while (!position.is_full()) {
@@ -80,7 +82,7 @@ struct Repertoire {
       if (!choice || choice->cost > most) return std::nullopt;
       highest = std::max(highest, choice->cost);
       position.play(choice->move);
-      if (Clock::now() > deadline) break;
+      if (Clock::now() > pause) break;
     }
     return highest;
   }

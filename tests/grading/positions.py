@@ -3,6 +3,7 @@
 from models import JIGSAW
 
 from dlx_sudoku import Layout, Sudoku
+from dlx_sudoku.rules import Arrow, Cage, Difference, Negative, Thermo
 
 
 def killer(picture, totals):
@@ -26,8 +27,23 @@ BY_INNIES = killer(
     "aaabbc addbcc dddeef gdheff gghiff gjjiif", [12, 8, 13, 21, 14, 21, 14, 10, 7, 6]
 )
 BEYOND_CHAINS = Sudoku(
-    ".724...............4.....7.....6..5...........19...7.....6......8.......9........",
+    ".7.6................8....2.1........7.........8...9..........16.....459.5.....2..",
     layout=Layout(anti_knight=True),
+)
+BY_A_THERMOMETER = Sudoku(
+    "....4..2...3....", layout=Layout(size=4, rules=[Thermo([(0, 0), (0, 1), (0, 2), (0, 3)])])
+)
+BY_CHAINS_WITH_LOCKS = Sudoku(
+    "2...4............5............5..2..",
+    layout=Layout(
+        size=6,
+        rules=[
+            Negative(ratios=[6]),
+            Difference([(3, 1), (3, 2)], value=3),
+            Cage([(0, 1), (0, 4), (3, 4), (4, 4)]),
+            Arrow((5, 2), [(5, 4), (3, 2)]),
+        ],
+    ),
 )
 
 # Each line is a rating, a puzzle, and a technique. Every easier step leaves the puzzle stuck, and
@@ -89,4 +105,5 @@ NEEDS = [
     (2.4, "cage sums", BY_SUMS),
     (2.7, "innies and outies", BY_INNIES),
     (2.9, "common peer", jigsaw("..1...36....1....6...2.55...........")),
+    (2.4, "variant rule", BY_A_THERMOMETER),
 ]

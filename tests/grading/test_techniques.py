@@ -3,10 +3,20 @@
 import re
 
 import pytest
-from models import JIGSAW
-from positions import BEYOND_CHAINS, BY_INNIES, BY_SUMS, NEEDS
+from models import JIGSAW, SOLUTION
+from positions import BEYOND_CHAINS, BY_CHAINS_WITH_LOCKS, BY_INNIES, BY_SUMS, NEEDS
 
-from dlx_sudoku import Layout, Sudoku, generate_puzzles, grade, hint, rate, steps
+from dlx_sudoku import (
+    Layout,
+    SearchTimeout,
+    Sudoku,
+    generate_puzzles,
+    grade,
+    hint,
+    rate,
+    rules,
+    steps,
+)
 from dlx_sudoku.grading.board import board_of
 from dlx_sudoku.grading.position import Position
 from dlx_sudoku.grading.repertoire import Repertoire
@@ -47,7 +57,7 @@ def test_a_puzzle_needs_it(rating, technique, puzzle):
 
 
 def test_every_technique_has_such_a_puzzle():
-    for row in TECHNIQUES:
+    for row in TECHNIQUES[:-1]:  # The last has a test of its own.
         ratings = [round(10 * rating) for rating, name, _ in NEEDS if name == row.name]
         assert row.tenths in ratings or (row.tenths >= 65 and ratings), row
 
@@ -71,12 +81,16 @@ def test_each_technique_alone_in_both_engines(layout):
             continue
         tried += 1
         for row in TECHNIQUES:
+            if row.only_if_stuck and (
+                tried > 1 or puzzle.layout.anti_king
+            ):  # Python takes long over it.
+                continue
             alone = Repertoire([(0, row)])
             ours, theirs = (alone.easiest(position, engine) for engine in ("native", "python"))
             assert bool(ours) == bool(theirs), (puzzle, row)
             if ours:
                 assert ours.move == tuple(list(x) if x == () else x for x in theirs.move)
-                true = set(board.rules.clues(solution))
+                true = set(board.model.clues(solution))
                 assert true.isdisjoint(ours.move.ruled_out) and ours.move.placed in {None, *true}
                 found.add(row.name)
     assert {"forcing chain", "dynamic forcing chains"} <= found
@@ -105,8 +119,8 @@ def test_no_step_is_ever_wrong(layout, n):
 def test_thousands_of_puzzles_end_at_their_solutions():
     """A wrong step would rule out a digit of the solution, and the grid could not be filled."""
     core = Repertoire((row.tenths, row) for row in TECHNIQUES)._compiled
-    for puzzle in generate_puzzles(2000, seed=5):
-        cost, cells, _ = core.hardest(board_of(Layout()).compiled, puzzle.cells, b"", 99, 60)
+    for puzzle in generate_puzzles(2000, seed=5, workers=1):
+        cost, cells, _ = core.hardest(board_of(Layout()).compiled, puzzle.cells, b"", 99, 60, 60)
         assert cost and cells == puzzle.solve().cells
 
 
@@ -184,6 +198,84 @@ def test_chains_go_through_the_sums_that_are_left():
         assert any(clause in why for why in said), clause
 
 
+def test_chains_use_locks_only_where_all_else_fails():
+    step = next(step for step in steps(BY_CHAINS_WITH_LOCKS) if step.technique.endswith("plus"))
+    assert step.rating == 9.7 and step == hint(step._before, engine="python")
+    assert "r4c3 is not 3 (the only places for 3 in column 1 are in box 3), then" in str(step)
+    # Sudoku Explainer rates this 9.5 too, for a dynamic chain before the first of those with locks.
+    cells = "7.8...3.....2.1...5.........4.....263...8.......1...9..9.6....4....7.5..........."
+    assert rate(Sudoku(cells)) == 9.5
+
+
+@pytest.mark.parametrize("engine", ["native", "python"])
+def test_a_loop_may_have_more_than_ten_cells(engine):
+    # All 18 places of two digits in a grid can be swapped, and for these two no fewer can.
+    sets = [{5, 8} if digit in "58" else {int(digit)} for digit in SOLUTION]
+    sets[0].add(1)
+    marks = bytes(digit in allowed for allowed in sets for digit in range(1, 10))
+    position = Position(board_of(Layout()), bytes(81), marks, Deadline(None))
+    loops = Repertoire((row.tenths, row) for row in TECHNIQUES if row.name == "unique loop")
+    cost, _, move = loops.easiest(position, engine)
+    assert (cost, len(move.options), list(move.ruled_out)) == (50, 36, [4, 7])
+
+
+LINE = [(1, 1), (1, 2), (2, 3), (3, 3)]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        rules.Arrow(LINE[0], LINE[1:]),
+        rules.Between(LINE),
+        rules.Palindrome(LINE),
+        rules.Renban(LINE),
+        rules.Sandwich(7, row=2),
+        rules.Sum(LINE, 9),
+        rules.Negative(ratios=[3]),
+    ],
+)
+def test_a_variant_rule_in_both_engines(rule):
+    grid = Sudoku("." * 36, layout=Layout(size=6, rules=[rule])).solve(seed=1)
+    puzzle = grid.minimized(seed=1)
+    taken = list(steps(puzzle))
+    for step in taken:
+        assert_sound(step, grid.rows)
+    assert sum(bool(step.placement) for step in taken) == 36 - puzzle.clues
+    assert rate(puzzle) == max(step.rating for step in taken)
+    by_rule = [step for step in taken if step.technique == "variant rule"]
+    assert by_rule and all(hint(step._before, engine="python") == step for step in by_rule)
+
+
+def test_a_rule_is_read_together_with_its_units():
+    # Four different digits from 2 to 5 make 14, so the 1 and the 6 are at the ends of the row.
+    step = hint(Sudoku("." * 36, layout=Layout(size=6, rules=[rules.Sandwich(14, row=0)])))
+    assert str(step).endswith("satisfy the sandwich from r1c1 to r1c6 allows that (variant rule)")
+    assert set(step.pattern) == {
+        (0, column, digit)
+        for column in range(6)
+        for digit in range(1, 7)
+        if (column in (0, 5)) == (digit in (1, 6))
+    }
+
+
+@pytest.mark.parametrize("engine", ["native", "python"])
+@pytest.mark.parametrize("technique", ["unique rectangle", "bivalue universal grave"])
+def test_uniqueness_keeps_away_from_cells_that_a_rule_reads(technique, engine):
+    rating, _, puzzle = next(need for need in NEEDS if need[1] == technique)
+    before, step = first_at(rating, puzzle)
+    anything = rules.Custom([step.pattern[0][:2]], start=0, step=lambda state, digit: 0)
+    sudoku = Sudoku(before.rows, layout=Layout(rules=[anything]), candidates=before.candidates)
+    assert hint(sudoku, engine=engine).technique != technique
+
+
+def test_the_core_stops_within_a_step_when_time_is_up():
+    board, chains = board_of(Layout(size=25)), Repertoire([(0, TECHNIQUES[-1])])
+    board.compiled  # noqa: B018
+    position = Position(board, bytes(625), b"", Deadline(None))
+    position.deadline = Deadline(0.02)
+    pytest.raises(SearchTimeout, chains.easiest, position, "native")
+
+
 def test_the_last_resort():
     taken = list(steps(BEYOND_CHAINS))
     step = next(step for step in taken if step.technique == "trial and error")
@@ -194,12 +286,12 @@ def test_the_last_resort():
 
 # By their puzzles' places in NEEDS.
 SENTENCES = {
-    3: "r5c9 is 5: in box 4, 5 can only be in row 4, which leaves one place for 5 in box 6 "
-    "(direct pointing)",
-    9: "1 is not in r1c1 or r1c3, 2 is not in r1c3 or r1c4 or r1c6: in row 1, r1c2 and r1c8 can "
-    "only hold 1 and 2 (naked pair)",
-    10: "1 is not in r2c7 or r6c7 or r9c1: in row 3 and row 5, 1 can only be in column 1 and "
-    "column 7 (X-wing)",
+    3: "r5c9 is 5: the only places for 5 in box 4 are in row 4, which leaves one place for 5 in "
+    "box 6 (direct pointing)",
+    9: "1 is not in r1c1 or r1c3, 2 is not in r1c3 or r1c4 or r1c6: r1c2 and r1c8, which share "
+    "row 1, can only hold 1 and 2 (naked pair)",
+    10: "1 is not in r2c7 or r6c7 or r9c1: the only places for 1 in row 3 and row 5 are in "
+    "column 1 and column 7 (X-wing)",
     16: "6 is not in r8c6: r7c6 is 6 or 8 or 9; if it is 8, then r3c6 is 6; if it is 9, then r7c5"
     " is 6; so r7c6 is 6 or r3c6 is 6 or r7c5 is 6 (XYZ-wing)",
     19: "1 is not in r6c2, 3 is not in r6c2: if r1c1, r1c2, r8c1 and r8c2 held only 4 and 6, the "
@@ -226,8 +318,8 @@ SENTENCES = {
     48: "3 is not in r1c5, 5 is not in r1c5, 6 is not in r3c5: the digits of column 4 add up to "
     "21, and the cages that cover them add up to 29, which leaves 8 for r1c5, r3c5 and r6c5 "
     "(innies and outies)",
-    49: "3 is not in r4c2: in region 5, r4c3 is 3 or r5c2 is 3 or r6c2 is 3, and each of them "
-    "rules that out (common peer)",
+    49: "3 is not in r4c2: 3 must go somewhere in the region at r4c3, so r4c3 is 3 or r5c2 is 3 or "
+    "r6c2 is 3, and each of them rules that out (common peer)",
 }
 
 

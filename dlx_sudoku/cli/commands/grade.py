@@ -14,14 +14,21 @@ from dlx_sudoku.formats.sudoku.reading import Batch, Fault
 from dlx_sudoku.formats.sudoku.writing import Table, holds
 from dlx_sudoku.grading import Step
 from dlx_sudoku.grading.labels import label_of
-from dlx_sudoku.grading.solving import difficulty_of, rating_of, steps_of, why_no_solution
+from dlx_sudoku.grading.solving import (
+    difficulty_of,
+    level_of_rating,
+    rating_of,
+    steps_of,
+    why_no_solution,
+)
+from dlx_sudoku.layout import split_cells
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.solving.cells import count_cells
 from dlx_sudoku.sudoku import matrix_of
 
 
 class _Record(NamedTuple):
-    """What is written for one puzzle: its table, its steps if they are wanted, and any fault."""
+    """What is written for some puzzles: their table; or for one, also its steps or its fault."""
 
     table: Table
     steps: list[Step] | None = None
@@ -52,6 +59,9 @@ def run(args: Namespace, display: Display) -> None:
             matrix = matrix_of(batch.layout)
             counts = count_cells(matrix, batch.cells, 2, job.target, job.deadline, batch.marks)
         with display.timing("grade"):
+            # Formatting takes longer than grading an easy puzzle, so proper ones share a table.
+            if set(counts) == {1} and not args.steps:
+                return [_record(args, batch, 1, job.deadline, output.has_pictures)]
             return [
                 _record(args, batch.part(slice(k, k + 1)), count, job.deadline, output.has_pictures)
                 for k, count in enumerate(counts)
@@ -79,7 +89,7 @@ def run(args: Namespace, display: Display) -> None:
 def _record(
     args: Namespace, puzzle: Batch, solutions: int, deadline: Deadline, is_drawn: bool
 ) -> _Record:
-    """Grade a batch of one puzzle, which has this many solutions."""
+    """Grade puzzles that have this many solutions. Only proper ones without steps come together."""
     layout, cells, marks = puzzle.layout, puzzle.cells, puzzle.marks
     where = puzzle.source, puzzle.lines[0]
     if solutions == 0:
@@ -88,11 +98,15 @@ def _record(
     if solutions > 1:
         return _refusal(args, Fault(*where, INVALID, "more than one solution"), puzzle)
 
-    level = difficulty_of(layout, cells, marks=marks, deadline=deadline)
-    words = label_of(level, layout, cells, deadline, marks) if is_drawn else str(level)
-    columns: dict[str, Any] = {"difficulty": [words]}
-    if args.rating:
-        columns["rating"] = [rating_of(layout, cells, deadline, marks=marks)]
+    levels, ratings, volume = [], [], layout.size**3
+    for k, one in enumerate(split_cells(cells, layout)):
+        its_marks, level = marks[k * volume : k * volume + volume], None
+        if args.rating:
+            ratings.append(rating_of(layout, one, deadline, marks=its_marks))
+            level = level_of_rating(ratings[-1])
+        level = level or difficulty_of(layout, one, marks=its_marks, deadline=deadline)
+        levels.append(label_of(level, layout, one, deadline, its_marks) if is_drawn else str(level))
+    columns: dict[str, Any] = {"difficulty": levels, **({"rating": ratings} if args.rating else {})}
     steps = list(steps_of(layout, cells, deadline, marks)) if args.steps else None
     return _Record(puzzle_table(puzzle, columns, ("puzzle", *columns)), steps)
 

@@ -1,7 +1,7 @@
 """The table of techniques. Each family has a file here, and a twin in native/sudoku/techniques/.
 
 The ratings are those of Nicolas Juillerat's Sudoku Explainer. It lacks those that only variants
-need: cage sums, innies and outies, and common peers.
+need: cage sums, variant rules, innies and outies, and common peers.
 """
 
 from collections.abc import Callable
@@ -19,6 +19,7 @@ from dlx_sudoku.grading.techniques import (
     singles,
     trial,
     uniqueness,
+    variants,
     wings,
 )
 from dlx_sudoku.grading.techniques.chains import Chain
@@ -38,6 +39,7 @@ class Technique(NamedTuple):
         find: Returns its easiest move, if it has one. The core has a function of the same name.
         setting: The second argument of `find`.
         explain: Says why a move of `find` is right.
+        only_if_stuck: Whether it is tried only where no technique before it has any move.
     """
 
     tenths: int
@@ -46,11 +48,14 @@ class Technique(NamedTuple):
     find: Callable[[Position, int], Move | None]
     setting: int
     explain: Callable[[Position, Move, Words], Argument]
+    only_if_stuck: bool = False
 
 
 def _forcing(tenths: int, name: str, kind: Forcing) -> Technique:
     explain = partial(forcing.explain, kind=kind)
-    return Technique(tenths, EXTREME, name, forcing.forcing_chains, kind, explain)
+    return Technique(
+        tenths, EXTREME, name, forcing.forcing_chains, kind, explain, kind == Forcing.PLUS
+    )
 
 
 # fmt: off
@@ -65,6 +70,7 @@ TECHNIQUES = (
     Technique(20, EXPERT, "direct hidden pair", locks.direct_hidden_subset, 2, locks.explain),
     Technique(23, MEDIUM, "naked single", singles.single, Scope.CELLS, singles.explain),
     Technique(24, MEDIUM, "cage sums", cages.cage_sums, 0, cages.explain),
+    Technique(24, MEDIUM, "variant rule", variants.variant_rule, 0, variants.explain),
     Technique(25, EXPERT, "direct hidden triple", locks.direct_hidden_subset, 3, locks.explain),
     Technique(26, HARD, "locked candidates", locks.locked_candidates, Scope.BOXES, locks.explain),
     Technique(27, HARD, "innies and outies", cages.innies_and_outies, 3, cages.explain_leftover),
@@ -97,6 +103,7 @@ TECHNIQUES = (
     _forcing(75, "Nishio", Forcing.NISHIO),
     _forcing(80, "multiple forcing chains", Forcing.MULTIPLE),
     _forcing(85, "dynamic forcing chains", Forcing.DYNAMIC),
+    _forcing(90, "dynamic forcing chains plus", Forcing.PLUS),
 )
 # fmt: on
 

@@ -15,7 +15,7 @@ def cage_sums(position: Position, _: int) -> Move | None:
     """
     board = position.board
     for cage in board.cages:
-        cells, ruled_out = position.digits_in(cage), []
+        cells, ruled_out = position.digits_in(cage.cells), []
         sums = [board.sums[option] for option in position.options[cage.item]]
         for place, cell in enumerate(cage.cells):
             for option in position.options[cell]:

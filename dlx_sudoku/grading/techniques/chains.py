@@ -38,7 +38,7 @@ Ends = dict[int, set[int]]
 
 
 def surcharge(nodes: int) -> int:
-    """The tenths of a point that a proof of so many nodes adds to its technique's rating."""
+    """The tenths of a point that a proof of this many nodes adds to its technique's rating."""
     return bisect.bisect_left(LENGTHS, nodes - 2)
 
 

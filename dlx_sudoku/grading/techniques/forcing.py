@@ -15,6 +15,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from dlx_sudoku.grading.position import Move, Position
+from dlx_sudoku.grading.techniques import locks
 from dlx_sudoku.grading.techniques.chains import surcharge
 from dlx_sudoku.grading.wording import Argument, Words
 
@@ -25,6 +26,10 @@ class Forcing(enum.IntEnum):
     NISHIO = 0  # a contradiction on one digit
     MULTIPLE = 1  # cases, each of them a plain chain of the strong links that the position has
     DYNAMIC = 2  # a contradiction or cases, in which facts may combine to make a single
+    PLUS = 3  # the same, and where singles run out, locked candidates, pairs and X-wings
+
+
+MOST_PLUS_SURCHARGE = 9  # The longest proofs must still rate below trial and error.
 
 
 def fact_of(option: int, true: bool) -> int:
@@ -37,6 +42,7 @@ class Trace:
 
     Attributes:
         causes: For each fact in the order found, the item that gave it and the facts that it needs.
+        locks: The lock that gave a fact, for those that no single gave.
         clash: The fact that contradicted an earlier one and so ended the trace, if any.
     """
 
@@ -46,11 +52,18 @@ class Trace:
         self._gone: set[int] = set()
         self._losses: Counter[int] = Counter()
         self.causes: dict[int, tuple[int, Sequence[int]]] = {assumption: (-1, ())}
+        self.locks: dict[int, Move] = {}
         self.clash: int | None = None
         false, true = pending = deque[int](), deque[int]()
         pending[assumption % 2].append(assumption)
-        while true or false:
-            for fact, item, needs in self._consequences((true or false).popleft()):
+        while True:
+            if true or false:
+                found = self._consequences((true or false).popleft())
+            elif kind == Forcing.PLUS and (locked := self._locked_out()):
+                found = iter(locked)
+            else:
+                return
+            for fact, item, needs in found:
                 if fact not in self.causes:
                     self.causes[fact] = item, needs
                     pending[fact % 2].append(fact)
@@ -76,6 +89,23 @@ class Trace:
                     needs = [fact_of(other, False) for other in options if other != last]
                     yield fact_of(last, True), item, needs
 
+    def _locked_out(self) -> list[tuple[int, int, Sequence[int]]]:
+        """The facts from all locks of the simplest kind that the assumption has brought about."""
+        position, found = self._position, list[tuple[int, int, Sequence[int]]]()
+        for of_one_kind in locks.simple_locks(position.without(self._gone)):
+            for lock in of_one_kind:
+                k = len(lock.items) // 2
+                # The lock holds because its items have lost all their options outside it.
+                inside = {option for item in lock.items[k:] for option in position.options[item]}
+                lost = (o for item in lock.items[:k] for o in position.options[item])
+                needs = [fact_of(option, False) for option in lost if option not in inside]
+                for option in lock.ruled_out if needs else ():
+                    self.locks.setdefault(fact_of(option, False), lock)
+                    found.append((fact_of(option, False), -1, needs))
+            if found:
+                break
+        return found
+
     def proof(self, *facts: int) -> list[int]:
         """These facts and all that they depend on, in the order found."""
         needed = set(facts)
@@ -93,7 +123,10 @@ def forcing_chains(position: Position, kind: int) -> Move | None:
     nodes, fact, items, assumed = best
     option, true = divmod(fact, 2)
     placed, ruled_out = (option, []) if true else (None, [option])
-    return Move(placed, ruled_out, items, assumed, surcharge(nodes))
+    tenths = (
+        min(surcharge(nodes), MOST_PLUS_SURCHARGE) if kind == Forcing.PLUS else surcharge(nodes)
+    )
+    return Move(placed, ruled_out, items, assumed, tenths)
 
 
 def _proofs(position: Position, kind: int) -> Iterator[tuple[int, int, list[int], list[int]]]:
@@ -114,7 +147,7 @@ def _proofs(position: Position, kind: int) -> Iterator[tuple[int, int, list[int]
         for item, options in enumerate(position.options[: board.primary_count])
         if len(options) >= 2
     ]
-    if kind == Forcing.DYNAMIC:
+    if kind != Forcing.MULTIPLE:
         splits += [([], pair) for pair in both_ways]
     for items, cases in splits:
         position.deadline.check()
@@ -129,29 +162,32 @@ def explain(position: Position, move: Move, words: Words, *, kind: int) -> Argum
     goal = fact_of(move.ruled_out[0], False) if move.placed is None else fact_of(move.placed, True)
     clauses, facts = [], []
     if move.items:
-        cases = words.either(position.options[move.items[0]])
-        is_unit = position.board.kinds[move.items[0]] not in ("cell", "cage")
-        clauses.append(f"in {words.units(move.items)}, {cases}" if is_unit else cases)
+        clauses.append(words.cases(move.items[0], position.options[move.items[0]]))
     for assumption in move.options:
         trace, ending = Trace(position, assumption, kind), []
         if len(move.options) == 1 and trace.clash is not None:
             false, true = sorted([trace.clash, trace.clash ^ 1])
             proof, ending = trace.proof(false, true), ["a contradiction"]
-            if false != assumption:
+            if false != assumption and false not in trace.locks:
                 item, [rival] = trace.causes[false]
                 ending = [f"but that {words.clash(true // 2, rival // 2, item)}"]
         else:
             proof = trace.proof(goal)
         said = [
-            "then "
-            + (words.forced(fact // 2, trace.causes[fact][0]) if fact % 2 else _say(words, fact))
+            f"then {_with_reason(position, trace, fact, words)}"
             for fact in proof[1:]
-            if fact % 2 or (fact == goal and not ending)
+            if fact % 2 or fact in trace.locks or (fact == goal and not ending)
         ]
         if said:
             clauses.append(", ".join([f"if {_say(words, assumption)}", *said, *ending]))
         facts += proof
     return Argument("; ".join(clauses), [fact // 2 for fact in facts])
+
+
+def _with_reason(position: Position, trace: Trace, fact: int, words: Words) -> str:
+    if fact in trace.locks:
+        return f"{_say(words, fact)} ({locks.explain(position, trace.locks[fact], words).why})"
+    return words.forced(fact // 2, trace.causes[fact][0]) if fact % 2 else _say(words, fact)
 
 
 def _say(words: Words, fact: int) -> str:

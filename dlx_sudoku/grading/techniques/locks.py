@@ -11,7 +11,7 @@ lock leaves in a unit of the same kind, which a player can do without pencil mar
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from dlx_sudoku.grading.board import Family
+from dlx_sudoku.grading.board import Family, Scope
 from dlx_sudoku.grading.position import Move, Position
 from dlx_sudoku.grading.wording import Argument, Words
 
@@ -44,6 +44,14 @@ def direct_locked_candidates(position: Position, scope: int) -> Move | None:
 def direct_hidden_subset(position: Position, k: int) -> Move | None:
     """Find a hidden subset that leaves a hidden single."""
     return _direct(position, _locks(position, position.board.hidden, k))
+
+
+def simple_locks(position: Position) -> Iterator[Iterator[Move]]:
+    """Yield all the locked candidates, then all hidden pairs, naked pairs and X-wings."""
+    board = position.board
+    yield _locks_of_one(position, Scope.PLACES)
+    for families in board.hidden, board.naked, board.fish:
+        yield _locks(position, families, 2)
 
 
 def common_peer(position: Position, scope: int) -> Move | None:
@@ -125,10 +133,11 @@ def explain(position: Position, move: Move, words: Words) -> Argument:
     k, area = len(move.items) // 2, position.board.area
     items, within, single = move.items[:k], move.items[k : 2 * k], move.items[2 * k :]
     if items[0] < area:
-        why = f"in {words.units(within)}, {words.cells(items)} can only hold {words.digits(within)}"
+        why = f"{words.cells(items)}, which share {words.units(within)}, can only hold "
+        why += words.digits(within)
     else:
-        where = words.cells(within) if within[0] < area else words.units(within)
-        why = f"in {words.units(items)}, {words.digits(items)} can only be in {where}"
+        where = words.cells(within) if within[0] < area else f"in {words.units(within)}"
+        why = f"the only places for {words.digits(items)} in {words.units(items)} are {where}"
     options = [option for item in items for option in position.options[item]]
     if move.placed is not None:
         why += f", which leaves one place for {words.digits(single)} in {words.units(single)}"
@@ -139,5 +148,6 @@ def explain(position: Position, move: Move, words: Words) -> Argument:
 def explain_common_peer(position: Position, move: Move, words: Words) -> Argument:
     """List the places for the digit."""
     options = position.options[move.items[0]]
-    where = f"in {words.units(move.items)}, {words.either(options)}"
-    return Argument(f"{where}, and each of them rules that out", options)
+    return Argument(
+        f"{words.cases(move.items[0], options)}, and each of them rules that out", options
+    )

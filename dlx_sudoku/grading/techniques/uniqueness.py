@@ -4,7 +4,8 @@ A *deadly pattern* is a set of live options that can fill its cells in two ways 
 the same items. A solution with one way would give a second solution with the other. So in a puzzle
 with one solution, some other candidate of those cells is true. Such a candidate is a *guardian*,
 and its cell a *roof*. Since the test is on items, it is sound for every variant: a swap that would
-upset a diagonal or a cage covers different items.
+upset a diagonal or a cage covers different items. Automata have no items, so a pattern may not have
+a cell that one of them reads.
 
 Players number the four ways to use the guardians:
 
@@ -26,10 +27,11 @@ from dlx_sudoku.grading.wording import Argument, Words
 
 LARGEST_SUBSET = 7
 MOST_GRAVE_SURCHARGE = 5
+LONG_LOOP = 10  # All loops of at least this many cells rate alike.
 
 
 def unique_loop(position: Position, length: int) -> Move | None:
-    """Find so many cells in which two digits could be swapped."""
+    """Find `length` cells in which two digits could be swapped; for LONG_LOOP, or more."""
     moves = (
         move
         for pair in position.options[: position.board.area]
@@ -45,11 +47,13 @@ def _loops(
 ) -> Iterator[list[int]]:
     """Extend two ways of filling the same cells, until they cover the same items."""
     size, rows = position.board.size, position.board.rows
+    if one[-1] // size in position.board.read_cells:
+        return
     covered = {item for option in other for item in rows[option]}
     lacking = [item for option in one for item in rows[option] if item not in covered]
-    if not lacking and len(one) == length:
+    if not lacking and len(one) >= length:
         yield sorted(one + other)
-    if not lacking or len(one) == length:
+    if not lacking or len(one) == length < LONG_LOOP:
         return
     both_digits = one[0] % size + other[0] % size
     for option in filter(position.board.is_candidate, position.options[lacking[0]]):
@@ -65,10 +69,11 @@ def grave(position: Position, _: int) -> Move | None:
     """Find guardians without which every item would have two options.
 
     The options that a solution left over would then be a second solution. They could cover a
-    secondary item twice, or miss a cage's total, so layouts that have those are passed over.
+    secondary item twice, miss a cage's total or break another rule, so layouts that have those are
+    passed over.
     """
     board = position.board
-    if board.cages or board.primary_count < len(board.kinds):
+    if board.cages or board.automata or board.primary_count < len(board.kinds):
         return None
     guardians = set()
     for options in position.options[board.area :]:

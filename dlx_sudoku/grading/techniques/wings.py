@@ -14,7 +14,7 @@ ANY_SIZE = 0
 
 
 def wing(position: Position, pivot_size: int) -> Move | None:
-    """Find a wing whose pivot has so many candidates."""
+    """Find a wing whose pivot has `pivot_size` candidates."""
     board = position.board
     for pivot in range(board.area):
         options = position.options[pivot]

@@ -6,6 +6,8 @@ from .search import Matrix
 _Families: TypeAlias = Sequence[tuple[Sequence[int], Sequence[int]]]
 _Move: TypeAlias = tuple[int | None, list[int], list[int], list[int], int]
 
+class OutOfTime(Exception): ...
+
 class Board:
     def __init__(
         self,
@@ -19,12 +21,15 @@ class Board:
         cages: Sequence[tuple[int, Sequence[int]]],
         leftovers: Sequence[tuple[int, Sequence[int]]],
         sums: Sequence[int],
+        automata: Sequence[tuple[Sequence[int], Sequence[Sequence[tuple[int, int, int]]]]],
         /,
     ) -> None: ...
 
 class Repertoire:
-    def __init__(self, techniques: Sequence[tuple[int, str, int]], /) -> None: ...
-    def easiest(self, board: Board, cells: bytes, marks: bytes, /) -> tuple[int, _Move] | None: ...
+    def __init__(self, techniques: Sequence[tuple[int, str, int, bool]], /) -> None: ...
+    def easiest(
+        self, board: Board, cells: bytes, marks: bytes, timeout: float, /
+    ) -> tuple[int, _Move] | None: ...
     def hardest(
-        self, board: Board, cells: bytes, marks: bytes, most: int, seconds: float, /
+        self, board: Board, cells: bytes, marks: bytes, most: int, seconds: float, timeout: float, /
     ) -> tuple[int | None, bytes, bytes]: ...

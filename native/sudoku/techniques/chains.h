@@ -189,8 +189,7 @@ class ChainSearch {
   std::vector<StrongLink> strong_;  // between joints, in both directions
   std::vector<Pair> weak_;          // between joints, in the order of `from`
   std::vector<Pair> victims_;       // from a joint to a candidate that is its peer, in that order
-  std::vector<JointSets>
-      levels_;  // for each start, the ends of chains of up to so many strong links
+  std::vector<JointSets> levels_;   // the nth: by start, the ends within n strong links
 };
 
 inline Found chain(const Position& position, int kind) {

@@ -5,8 +5,9 @@
 
 namespace dlx::grading {
 
-// Turns a lock into the move that a technique makes of it, if any.
-using UseOfLock = Found (*)(const Position&, Move lock);
+// Turns a lock into the move that a technique makes of it. If it makes none, the search goes on.
+template <class Use>
+concept UseOfLock = std::is_invocable_r_v<Found, Use, const Position&, Move>;
 
 inline Found as_it_is(const Position&, Move lock) { return lock; }
 
@@ -25,7 +26,7 @@ inline Found as_direct(const Position& position, Move lock) {
   return std::nullopt;
 }
 
-inline Found lock(const Position& position, Span items, Span within, UseOfLock use) {
+inline Found lock(const Position& position, Span items, Span within, UseOfLock auto use) {
   // The options of `items` each lie in one of `within`, so a count shows if there are any more.
   int spare = 0;
   for (int item : within) spare += position.count(item);
@@ -44,7 +45,7 @@ inline bool is_worth_a_look(const Position& position, int item) {
          position.board.is_candidate(position.options(item).back());
 }
 
-inline Found lock_of_one(const Position& position, int scope, UseOfLock use) {
+inline Found lock_of_one(const Position& position, int scope, UseOfLock auto use) {
   const Board& board = position.board;
   for (int item : board.scopes.at(scope)) {
     if (!is_worth_a_look(position, item)) continue;
@@ -89,14 +90,12 @@ inline Ints items_at(Bits slots, Span others) {
 }
 
 inline Found lock_of_k(const Position& position, const std::vector<Board::Family>& families, int k,
-                       UseOfLock use) {
+                       UseOfLock auto use, bool only_fresh = true) {
   Found move;
   Ints chosen;
   for (const auto& [items, others] : families) {
-    // An old lock may come to leave a single in a unit that overlaps it, so a direct one looks at
-    // all.
     const auto is_fresh = [&](int item) { return position.is_fresh(item); };
-    if (use != as_direct && std::ranges::none_of(items, is_fresh)) continue;
+    if (only_fresh && std::ranges::none_of(items, is_fresh)) continue;
     std::array<int, kLargestSize> small;
     int open = 0, smalls = 0;
     for (int item : items) {  // This loop has no branches, which would often be mispredicted.
@@ -136,7 +135,8 @@ inline Found direct_locked_candidates(const Position& position, int scope) {
 }
 
 inline Found direct_hidden_subset(const Position& position, int k) {
-  return lock_of_k(position, position.board.hidden, k, as_direct);
+  // An old lock may come to leave a single in a unit that overlaps it, so all units are examined.
+  return lock_of_k(position, position.board.hidden, k, as_direct, false);
 }
 
 inline Found common_peer(const Position& position, int scope) {

@@ -6,13 +6,14 @@
 namespace dlx::grading {
 
 inline Found last_cell(const Position& position, int) {
-  for (const auto& [digits, cells] : position.board.hidden) {
-    const auto is_blank = [&](int cell) { return position.count(cell) > 0; };
-    if (std::ranges::count_if(cells, is_blank) != 1) continue;
-    const int option = position.options(*std::ranges::find_if(cells, is_blank))[0];
-    return Move{.placed = option, .items = {digits[position.board.digit_of[option]]}};
-  }
-  return std::nullopt;
+  const Ints& blanks = position.blanks();
+  const auto unit = std::ranges::find(blanks, 1);
+  if (unit == blanks.end()) return std::nullopt;
+  const auto& [digits, cells] = position.board.hidden[unit - blanks.begin()];
+  const int cell = *std::ranges::find(cells, 0, [&](int cell) { return position.cells()[cell]; });
+  require(position.count(cell) > 0, "the puzzle must have a solution");
+  const int option = position.options(cell)[0];
+  return Move{.placed = option, .items = {digits[position.board.digit_of[option]]}};
 }
 
 inline Found single(const Position& position, int scope) {

@@ -7,6 +7,7 @@ namespace dlx::grading {
 
 constexpr int kLargestSubset = 7;
 constexpr int kMostGraveSurcharge = 5;
+constexpr int kLongLoop = 10;
 
 // The moves that follow from a deadly pattern. It keeps the first of the easiest in `best`.
 class Escapes {
@@ -119,15 +120,16 @@ class LoopSearch {
     roofs += extra != 0;
     guardians |= extra;
     if (roofs > 2 && !std::has_single_bit(guardians)) return;
+    if (board_.read_cells[board_.cell_of[one]]) return;
     one_.push_back(one);
     other_.push_back(other);
     for (int item : board_.row(other)) covered_[item] = true;
     const int lacking = first_lacking();
-    if (lacking == kNone && length(one_) == length_) {
+    if (lacking == kNone && length(one_) >= length_) {
       Ints pattern = one_;
       pattern.insert(pattern.end(), other_.begin(), other_.end());
       Escapes(position_, pattern, false, best_).find();
-    } else if (lacking != kNone && length(one_) < length_) {
+    } else if (lacking != kNone && (length(one_) < length_ || length_ >= kLongLoop)) {
       for (int option : position_.options(lacking)) {
         if (!board_.is_candidate(option)) continue;
         const int digit = board_.digit_of[option];
@@ -168,7 +170,8 @@ inline Found unique_loop(const Position& position, int length) {
 inline Found grave(const Position& position, int) {
   const Board& board = position.board;
   const int item_count = board.matrix.item_count;
-  if (!board.cages.empty() || !board.is_primary(item_count - 1)) return std::nullopt;
+  if (!board.cages.empty() || !board.automata.empty() || !board.is_primary(item_count - 1))
+    return std::nullopt;
   Ints guardians;
   const auto is_crowded = [&](int option) { return position.count(board.cell_of[option]) > 2; };
   for (int item = board.area; item < item_count; ++item) {
