@@ -113,7 +113,7 @@ def solve_array(
     import numpy as np
 
     layout, puzzles = check_layout(layout), np.asarray(array)
-    rules = matrix_of(layout)
+    matrix = matrix_of(layout)
     n, target, deadline = layout.size, target_for(engine), Deadline(timeout)
     if puzzles.shape[1:] not in ((n * n,), (n, n)):
         raise InputError(f"the shape must be (n, {n * n}) or (n, {n}, {n}), not {puzzles.shape}")
@@ -129,7 +129,7 @@ def solve_array(
             where = tuple(np.argwhere(wrong)[0])
             raise InputError(f"puzzle {span.start + where[0]} holds {part[where]}, not 0 to {n}")
         with pace.timing(len(part)):
-            _, solved = solve_cells(rules, cells.tobytes(), target, deadline)
+            _, solved = solve_cells(matrix, cells.tobytes(), target, deadline)
         solutions[span] = np.frombuffer(solved, np.uint8).reshape(part.shape)
 
     for _ in in_order(solve, pace.spans(len(puzzles)), thread_count(workers), deadline):

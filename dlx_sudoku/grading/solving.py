@@ -17,7 +17,6 @@ from dlx_sudoku.grading.techniques import LAST_RESORT, NEED_UNIQUENESS, TECHNIQU
 from dlx_sudoku.grading.techniques.trial import trial
 from dlx_sudoku.grading.wording import Words
 from dlx_sudoku.layout import Layout, cell_name
-from dlx_sudoku.layout.marks import implied_marks
 from dlx_sudoku.search.engine import Engine, target_for
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.solving.cells import count_cells, solve_cells
@@ -93,10 +92,9 @@ def why_no_solution(
     """Say why a puzzle has no solution, and if its marks are to blame, name the first such cell."""
 
     def fails_with_marks_up_to(cell: int) -> bool:
-        some = marks[: cell * layout.size] + implied[cell * layout.size :]
+        some = marks[: cell * layout.size].ljust(len(marks), b"\1")
         return not count_cells(matrix_of(layout), cells, 1, target_for(engine), deadline, some)[0]
 
-    implied = implied_marks(layout, cells)
     if not marks or fails_with_marks_up_to(0):
         return why_unsolvable(layout, cells)
     cell = bisect.bisect_left(range(layout.area), True, key=fails_with_marks_up_to) - 1

@@ -6,7 +6,7 @@ Each function takes the cells of any number of puzzles, joined, and their marks 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from dlx_sudoku.layout import is_classic
+from dlx_sudoku.layout import is_classic, split_cells
 from dlx_sudoku.search.running.job import ROUND_SECONDS, Deadline
 from dlx_sudoku.solving.cover_solver import CoverSolver
 from dlx_sudoku.solving.matrix import SudokuMatrix
@@ -85,8 +85,8 @@ def in_lanes(
     if marks:
         most = min(limit, MOST_SOLUTIONS)
         results = [
-            search_marks(matrix, marks[start : start + 729], most, target, deadline)
-            for start in range(0, len(marks), 729)
+            search_marks(matrix, puzzle, marks[729 * k : 729 * k + 729], most, target, deadline)
+            for k, puzzle in enumerate(split_cells(cells, matrix.layout))
         ]
         found = [GAVE_UP if count == most < limit else count for count, _ in results]
         return found, b"".join(grid for _, grid in results)

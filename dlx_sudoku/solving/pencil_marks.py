@@ -18,12 +18,21 @@ if TYPE_CHECKING:
 PASSES_PER_ROUND = 20_000  # A round of the lanes takes about 20 ms.
 BRANCHES_PER_ROUND = 250  # The general search then takes under a tenth of the time.
 MOST_SOLUTIONS = 1000  # Larger counts are left to the algorithms that need not list solutions.
+_MARKS_OF_DIGIT = [bytes(value in (0, digit) for digit in range(1, 10)) for value in range(10)]
 
 
 def search_marks(
-    matrix: SudokuMatrix, marks: bytes, limit: int, target: "Target", deadline: Deadline
+    matrix: SudokuMatrix,
+    cells: bytes,
+    marks: bytes,
+    limit: int,
+    target: "Target",
+    deadline: Deadline,
 ) -> tuple[int, bytes]:
     """The number of solutions, up to a small limit, and one of them or else an empty grid."""
+    if any(cells):
+        from_clues = int.from_bytes(b"".join(map(_MARKS_OF_DIGIT.__getitem__, cells)))
+        marks = (int.from_bytes(marks) & from_clues).to_bytes(len(marks))
     total, solution, subproblems = 0, bytes(81), marks
     rounds, next_turn = 0, 1
     while subproblems and total < limit:
