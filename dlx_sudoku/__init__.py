@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from dlx_sudoku.errors import DlxError, InputError, SearchTimeout
     from dlx_sudoku.formats.cover import read_cover
     from dlx_sudoku.formats.cover.knuth import read_dlx, write_dlx
+    from dlx_sudoku.formats.publishing import write_book
     from dlx_sudoku.formats.sudoku.reading import read_sudokus
     from dlx_sudoku.grading import Difficulty, Step, grade, hint, rate, steps
     from dlx_sudoku.grids import generate_grids
@@ -31,7 +32,7 @@ __all__ = [
     "Arrangement", "Conflict", "Difficulty", "DlxError", "Estimate", "InputError", "Layout",
     "Placement", "Problem", "Progress", "SearchTimeout", "Step", "Sudoku", "Tiling", "count_many",
     "generate_grids", "generate_puzzles", "grade", "hint", "rate", "read_cover", "read_dlx",
-    "read_sudokus", "solve_array", "solve_many", "steps", "write_dlx",
+    "read_sudokus", "solve_array", "solve_many", "steps", "write_book", "write_dlx",
 ]  # fmt: skip
 
 # A name's module is imported on first use: start-up is a third of the time of a million grids.
@@ -42,6 +43,7 @@ _MODULES = {
     "errors": ["DlxError", "InputError", "SearchTimeout"],
     "formats.cover": ["read_cover"],
     "formats.cover.knuth": ["read_dlx", "write_dlx"],
+    "formats.publishing": ["write_book"],
     "formats.sudoku.reading": ["read_sudokus"],
     "grading": ["Difficulty", "Step", "grade", "hint", "rate", "steps"],
     "grids": ["generate_grids"],

@@ -40,10 +40,9 @@ from dlx_sudoku.search.questions.marginals import count_by_option, find_possible
 from dlx_sudoku.search.questions.sampling import sample_solutions
 from dlx_sudoku.search.questions.totals import count_by_total, read_amounts
 from dlx_sudoku.search.questions.verifying import verify_solution
-from dlx_sudoku.search.running.counters import MEMO_BYTES
 from dlx_sudoku.search.running.flattening import flattened
 from dlx_sudoku.search.running.forks import split_evenly
-from dlx_sudoku.search.running.job import Job, ProgressCallback
+from dlx_sudoku.search.running.job import MEMO_BYTES, Job, ProgressCallback
 from dlx_sudoku.search.seeds import seeded
 
 if TYPE_CHECKING:  # Only checkers see the default, which lets a bare `Problem` mean any label.
@@ -202,11 +201,10 @@ class Problem(Generic[Label]):
         Without a seed, it is the one that `solutions` begins with. With a seed, it differs from
         seed to seed, but not all solutions are equally likely: `sample` draws uniformly.
         """
-        model, workers = self._model, 1 if workers is None else workers
-        job = Job(model.matrix, self._given, timeout, workers, progress, engine)
+        job = self._job(timeout, 1 if workers is None else workers, progress, engine)
         if seed is None:
-            return first_solution(job, model.labels)
-        return some_solution(job, model.labels, seed)
+            return first_solution(job, self._model.labels)
+        return some_solution(job, self._model.labels, seed)
 
     def solutions(
         self,
@@ -242,10 +240,9 @@ class Problem(Generic[Label]):
         On timeout, `partial` is the count so far.
 
         Args:
-            limit: Stop on finding so many.
+            limit: Stop on finding this many.
             memo: Count by the problem's structure, where that pays: sweep it, multiply the counts
-                of independent parts, and remember those of residual problems. If it is false,
-                every solution is visited.
+                of its components, and use its symmetry. If it is false, every solution is visited.
             memo_bytes: The most memory that those may take together; 512 MiB by default.
             checkpoint: A file to save the count in every few seconds, and to go on from.
             executor: A `concurrent.futures.Executor` or a Dask `Client` to count on. Then
@@ -450,7 +447,7 @@ class Problem(Generic[Label]):
         progress: ProgressCallback | None,
         engine: Engine,
     ) -> Job:
-        return Job(self._model.matrix, self._given, timeout, workers, progress, engine)
+        return Job(timeout, workers, progress, engine, self._model.matrix, self._given)
 
     def _positions(self, labels: Iterable[Hashable]) -> list[int]:
         if isinstance(labels, str) or not isinstance(labels, Iterable):

@@ -18,11 +18,12 @@ class SearchTimeout(DlxError):
 
     Attributes:
         partial: What it had by then, such as the count or the best solutions so far.
+        bound: In `cheapest`, a cost that no solution is below, if one is known. Otherwise None.
     """
 
-    def __init__(self, message: str, partial: Any = None) -> None:
+    def __init__(self, message: str, partial: Any = None, bound: Any = None) -> None:
         super().__init__(message)
-        self.partial = partial
+        self.partial, self.bound = partial, bound
 
 
 def whole_number(value: Any, name: str, least: int = 0) -> int:

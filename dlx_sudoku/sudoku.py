@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, Any, Protocol
 
-from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
+from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.layout import (
     CLASSIC,
     Layout,
@@ -33,10 +33,9 @@ from dlx_sudoku.layout.marks import (
 )
 from dlx_sudoku.search.engine import Engine, target_for
 from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.matrix import WHOLE, Subproblem
-from dlx_sudoku.search.running.finder import MOST_LISTED
+from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.running.job import Deadline, Job, ProgressCallback
-from dlx_sudoku.solving.cells import count_cells, solve_cells
+from dlx_sudoku.solving.cells import GAVE_UP, count_cells, in_lanes
 from dlx_sudoku.solving.lemmas import with_lemmas
 from dlx_sudoku.solving.matrix import Item, Label, Model, SudokuMatrix
 
@@ -45,8 +44,6 @@ from dlx_sudoku.solving.matrix import Item, Label, Model, SudokuMatrix
 if TYPE_CHECKING:
     from dlx_sudoku.dlx import Problem
     from dlx_sudoku.drawing import Picture
-
-HEAD_START = 0.1  # A count that takes more seconds than this is worth threads and a memo.
 
 
 def constraint_model_of(layout: Layout) -> Model:
@@ -192,20 +189,35 @@ class Sudoku:
     # Searches
 
     def solve(
-        self, *, seed: int | None = None, timeout: float | None = None, engine: Engine = "auto"
+        self,
+        *,
+        seed: int | None = None,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: Engine = "auto",
     ) -> "Sudoku | None":
         """Return a solution, or None if there is none.
 
-        If there are several, every run on every processor returns the same one, though the Python
+        If there are several, every run with one worker returns the same one, though the Python
         engine may return another than the compiled core. A `seed` asks for a random one, which
         differs from seed to seed; not all are equally likely.
         """
         if seed is not None:
-            labels = self._searched().first(seed=seed, timeout=timeout, engine=engine)
+            labels = self._searched().first(
+                seed=seed, timeout=timeout, workers=workers, progress=progress, engine=engine
+            )
             return None if labels is None else self.decode(labels)
-        rules, deadline = matrix_of(self.layout), Deadline(timeout)
-        found, cells = solve_cells(rules, self.cells, target_for(engine), deadline, self._marks)
-        return from_cells(cells, self.layout) if found[0] else None
+        job = Job(timeout, 1 if workers is None else workers, progress, engine)
+        found, cells = self._in_lanes(job, 1, want_solution=True)
+        if found != GAVE_UP:
+            job.report(1, found)
+            return from_cells(cells, self.layout) if found else None
+
+        from dlx_sudoku.search.questions.listing import first_solution
+
+        digits = first_solution(self._stage(job), with_lemmas(matrix_of(self.layout)).digits)
+        return from_cells(bytes(digits[: self.layout.area]), self.layout) if digits else None
 
     def count(
         self,
@@ -220,27 +232,16 @@ class Sudoku:
 
         On timeout, `partial` is the count so far.
         """
-        rules = matrix_of(self.layout)
+        job = Job(timeout, workers, progress, engine)
         most = NO_LIMIT if limit is None else whole_number(limit, "limit")
-        matrix = with_lemmas(rules).matrix
-        # Most counts take microseconds, so even asking for the number of cores is put off.
-        job = Job(matrix, WHOLE, timeout, 1 if workers is None else workers, progress, engine)
-        # The solver lists a few solutions as quickly as any count, but it reports no progress.
-        is_enough = most <= MOST_LISTED and progress is None
-        head_start = job.deadline if is_enough else Deadline(min(job.deadline.left / 2, HEAD_START))
-        try:
-            (count,) = count_cells(rules, self.cells, most, job.target, head_start, self._marks)
-        except SearchTimeout:
-            root = Subproblem(rules.clues(self.cells), rules.ruled_out(self._marks))
-        else:
-            job.report(1.0, count, 0)
+        count = self._in_lanes(job, most, want_solution=False)[0] if most else 0
+        if count != GAVE_UP:
+            job.report(1, count)
             return count
 
         from dlx_sudoku.search.questions.counting import count_solutions
 
-        long_job = Job(matrix, root, timeout, workers, progress, engine)
-        long_job.deadline = job.deadline
-        return count_solutions(long_job, limit)
+        return count_solutions(self._stage(job), limit)
 
     def solutions(
         self,
@@ -276,10 +277,8 @@ class Sudoku:
         """
         from dlx_sudoku.solving.candidates import true_candidates
 
-        matrix = matrix_of(self.layout)
-        root = Subproblem(matrix.clues(self.cells), matrix.ruled_out(self._marks))
-        job = Job(with_lemmas(matrix).matrix, root, timeout, workers, progress, engine)
-        marks = true_candidates(matrix, job)
+        job = self._stage(Job(timeout, workers, progress, engine))
+        marks = true_candidates(matrix_of(self.layout), job)
         if not any(marks):
             return None
         return from_cells(self.cells, self.layout, marks if 0 in self.cells else b"")
@@ -386,6 +385,17 @@ class Sudoku:
     def _searched(self) -> "Problem[Label]":
         """The problem in the form that is quickest to search."""
         return with_lemmas(matrix_of(self.layout)).problem(self.cells, self._marks)
+
+    def _in_lanes(self, job: Job, limit: int, *, want_solution: bool) -> tuple[int, bytes]:
+        matrix, cells, marks = matrix_of(self.layout), self.cells, self._marks
+        found, grid = in_lanes(matrix, cells, marks, limit, want_solution, job.target, job.deadline)
+        return found[0], grid
+
+    def _stage(self, job: Job) -> Job:
+        """The rest of a job, for the exact-cover search."""
+        matrix = with_lemmas(matrix_of(self.layout))
+        root = Subproblem(matrix.clues(self.cells), matrix.ruled_out(self._marks))
+        return job.child(matrix.matrix, root, share=1)
 
     # A frozen value
 

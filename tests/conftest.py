@@ -16,7 +16,7 @@ from hypothesis import HealthCheck, settings
 from dlx_sudoku.cli import main
 from dlx_sudoku.search.engine import core, default_target
 
-TARGETS = [target.name for target in core.targets()] if core else []
+TARGETS = [target.name for target in core.targets()] if default_target() else []
 COMMAND = [sys.executable, "-m", "dlx_sudoku"]
 
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.

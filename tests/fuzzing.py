@@ -12,7 +12,8 @@ import math
 import random
 import sys
 import time
-from itertools import accumulate, islice
+from collections import Counter
+from itertools import accumulate, chain, islice
 
 import _dlx_sudoku as core
 
@@ -68,6 +69,7 @@ def fuzz_sudoku_functions(rng):
         lambda: target.dig_sudokus(
             data(81 * grids, 10, 1), data(162 * grids, 256), data(81, 81), data(grids, 90)
         ),
+        lambda: target.search_marks(data(729 * grids, 2), number(1, 5), number(0, 50)),
         lambda: core.grids_to_text(
             data(3 * area, 256), number(area, area + 1), data(area, 256), 46
         ),
@@ -105,13 +107,11 @@ def fuzz_search(rng):
     """Any order of calls on one search."""
     if not (matrix := rng.attempt(lambda: random_matrix(rng))):
         return
-    labels, job = tuple(range(matrix.option_count)), rng.choice(["count", "list", "price"])
-    memo = core.Memo(matrix.compiled, rng.choice([0, 4000, 10**6]))
+    labels, job = tuple(range(matrix.option_count)), rng.choice(["count", "tally", "list", "price"])
     unit = rng.choice([1, -1, -1e90, 1e-300])
     search = core.Search(
         matrix.compiled,
         rng.choice(core.targets()),
-        rng.choice([None, memo]) if job == "count" else None,
         [rng.randrange(-2, 9) * unit for _ in labels] if job == "price" else None,
         **{name: rng.choice([None, False, True]) for name in ("dense", "kernel")},
     )
@@ -121,6 +121,8 @@ def fuzz_search(rng):
 
     def advance():
         search.pause_at = rng.choice([0, 5, 10**9])
+        if job == "tally" and not rng.strays():
+            return search.tally(0)
         if (job == "count") != rng.strays():
             return search.count(0, rng.number(0, 50))
         ceiling = rng.choice([math.inf, 3 * unit, math.nan])
@@ -151,13 +153,15 @@ def check_against_python(matrix, search, job, subproblem):
     expected = oracle.enumerate(labels, 100, 10**6, math.inf)
     if job == "count":
         assert search.count(100, 10**6) == len(expected)
+    elif job == "tally":
+        assert search.tally(100) == (len(expected), Counter(chain(*expected)))
     else:
         found = search.enumerate(labels, 100, 10**6, math.inf)
         assert found == expected if job == "list" else sorted(found) == sorted(expected)
     assert search.done
 
 
-def fuzz_rivals(rng):
+def fuzz_learning(rng):
     """The learning search lists what backtracking does, and no proof denies a solution."""
     if not (matrix := rng.attempt(lambda: random_matrix(rng))):
         return
@@ -168,7 +172,7 @@ def fuzz_rivals(rng):
         if (solution := learner.advance(learner.steps + rng.choice([1, 999, 10**5]))) is not None:
             found.append(tuple(solution))
     assert len(set(found)) == len(found)
-    search = core.Search(matrix.compiled, target, None, None)
+    search = core.Search(matrix.compiled, target, None)
     for solution in found[:3]:
         search.start(solution, sorted(set(labels).difference(solution)))
         assert search.count(100, 9) == 1
@@ -184,7 +188,7 @@ def fuzz(seed):
     rng = Draws(seed)
     fuzz_sudoku_functions(rng)
     fuzz_search(rng)
-    fuzz_rivals(rng)
+    fuzz_learning(rng)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,20 @@ TRAP = ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4
 JIGSAW = "AAABBB AAABBB CCCCDD CCEDDD EEEFDF EEFFFF"
 
 
+class _Forced(Problem):
+    def _job(self, *arguments):
+        job = super()._job(*arguments)
+        vars(job).update(self.settings)
+        return job
+
+
+def forced(problem, *algorithms, **settings):
+    """The same problem, on which only these algorithms work. Settings are attributes of `Job`."""
+    copy = _Forced.__new__(_Forced)
+    vars(copy).update(vars(problem), settings={"algorithms": algorithms or None, **settings})
+    return copy
+
+
 def queens(n, **more):
     options = [
         [("r", r), ("c", c), ("a", r + c), ("b", r - c)] for r, c in product(range(n), repeat=2)

@@ -1,4 +1,4 @@
-"""Simplifies a subproblem, and cuts what is left into parts that share no item."""
+"""Simplifies a subproblem, and cuts what is left into components, which share no item."""
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
@@ -7,45 +7,45 @@ from typing import NamedTuple
 
 from dlx_sudoku.search.matrix import Matrix, Subproblem
 
-TINY_PART, LARGEST_BUNDLE = 12, 512  # in options
+TINY_COMPONENT, LARGEST_BUNDLE = 12, 512  # in options
 OPTIONS_PER_CHECK = 4096
 
-_Part = tuple[list[int], list[int]]  # options and items
+_Members = tuple[list[int], list[int]]  # options and items
 
 
 class Component(NamedTuple):
-    """An independent part as a problem of its own, and each option's number in the whole."""
+    """A component as a problem of its own, and each option's number in the whole."""
 
     matrix: Matrix
     options: list[int]
 
 
 class Factors(NamedTuple):
-    """A solution is the `forced` options and one solution of each piece. Small pieces are first."""
+    """A solution is the `forced` options and one solution of each component, smallest first."""
 
     forced: list[int]
-    pieces: list[Component]
+    components: list[Component]
 
 
 def factor(
     matrix: Matrix, subproblem: Subproblem, check: Callable[[], None] = lambda: None
 ) -> Factors | None:
-    """Cut a subproblem into independent parts, or return None if it plainly has no solution.
+    """Cut a subproblem into components, or return None if it plainly has no solution.
 
     On a large matrix this takes a while, so it calls `check` now and then, which may raise.
     """
     residual = _Residual(matrix, check)
     if not residual.settle(subproblem):
         return None
-    pieces = [residual.piece(*part) for part in _bundled(residual.connected())]
-    return Factors(residual.chosen, sorted(pieces, key=lambda piece: len(piece.options)))
+    components = [residual.component(*part) for part in _bundled(residual.connected())]
+    return Factors(residual.chosen, sorted(components, key=lambda one: len(one.options)))
 
 
-def _bundled(parts: Iterable[_Part]) -> Iterator[_Part]:
-    """Join tiny parts, for which setting up a search or a sweep would take longer than the work."""
-    bundle: _Part = [], []
+def _bundled(parts: Iterable[_Members]) -> Iterator[_Members]:
+    """Join tiny components, for which setting up a search or a sweep would take longer than the work."""
+    bundle: _Members = [], []
     for options, items in parts:
-        if len(options) > TINY_PART:
+        if len(options) > TINY_COMPONENT:
             yield options, items
             continue
         bundle[0].extend(options)
@@ -107,8 +107,8 @@ class _Residual:
                 self._choose(self._live_holders(item)[0])
         return True
 
-    def connected(self) -> Iterator[_Part]:
-        """Yield the options and items of each part, without the items that constrain nothing."""
+    def connected(self) -> Iterator[_Members]:
+        """Yield the options and items of each component, without the items that constrain nothing."""
         seen = set(compress(count(), map(operator.not_, self.live)))
         seen_items = set(filterfalse(self._constrains, range(self.matrix.item_count)))
         for first in filterfalse(seen.__contains__, range(len(self.rows))):
@@ -123,7 +123,7 @@ class _Residual:
                 reached = set().union(*map(self.holders.__getitem__, held)) - seen
             yield options, items
 
-    def piece(self, options: list[int], items: list[int]) -> Component:
+    def component(self, options: list[int], items: list[int]) -> Component:
         """Make a matrix of these options and items alone."""
         self._check()
         options, items = sorted(options), sorted(items)

@@ -1,4 +1,4 @@
-"""What an engine offers.
+"""What a backtracking search offers.
 
 There are two engines: Dancing Links in Python (`dancing_links`) and the compiled core. Both follow
 the rule in `branching`, so they meet the same solutions in the same order.
@@ -9,7 +9,6 @@ from typing import Protocol, TypeVar
 
 Label = TypeVar("Label")
 NO_LIMIT = 2**64 - 1
-QUANTUM = 100_000  # the steps that learning or proving does at a time: under a millisecond's worth
 
 WorkUnitTuple = tuple[list[int], list[int], float]
 """A subproblem's included and excluded options, and a guess at its share of the work."""
@@ -26,7 +25,7 @@ The first two lists are the options that the path includes and excludes. The thi
 class Search(Protocol):
     """A search of one subproblem at a time, which works within a budget and can go on later.
 
-    One subproblem is either counted or enumerated, never some of each.
+    One subproblem is counted, tallied or enumerated, and never some of each.
 
     Attributes:
         pause_at: `enumerate` takes no branch while `branches` is at least this. It returns with
@@ -41,6 +40,9 @@ class Search(Protocol):
 
     def count(self, seconds: float, enough: int, /) -> int:
         """Go on until `enough` solutions or `seconds` have passed; return how many were found."""
+
+    def tally(self, seconds: float, /) -> tuple[int, dict[int, int]]:
+        """Count for a while, and also return how many of those solutions hold each option."""
 
     def enumerate(
         self, labels: tuple[Label, ...], seconds: float, enough: int, ceiling: float, /

@@ -37,6 +37,7 @@ class Matrix:
         items: The item of each entry.
         colors: The color of each entry, 0 for none; empty if there are no colors at all. No two
             items share a color.
+        color_count: The colors are numbered from 1 up to this.
         low: For each primary item, how often a solution must cover it.
         high: For each primary item, how often a solution may cover it.
         weights: How often each entry covers its item; empty if every weight is 1. Only the entries
@@ -44,7 +45,10 @@ class Matrix:
         compiled: The compiled core's copy, which is made on first use.
     """
 
-    __slots__ = ("colors", "compiled", "high", "item_count", "items", "low", "starts", "weights")
+    __slots__ = (
+        "color_count", "colors", "compiled", "high", "item_count", "items", "low", "starts",
+        "weights",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -60,6 +64,7 @@ class Matrix:
         self.starts = starts
         self.items = items
         self.colors = colors
+        self.color_count = max(colors) if colors else 0
         self.low = low
         self.high = high
         self.weights = weights

@@ -15,8 +15,7 @@ from dlx_sudoku.errors import InputError, check_choice, counted, flag, whole_num
 from dlx_sudoku.files import Path
 from dlx_sudoku.search.arguments import Bounds
 from dlx_sudoku.search.engine import Engine
-from dlx_sudoku.search.running.counters import MEMO_BYTES
-from dlx_sudoku.search.running.job import ProgressCallback
+from dlx_sudoku.search.running.job import MEMO_BYTES, ProgressCallback
 from dlx_sudoku.tiling.arrangements import Arrangement, Placement
 from dlx_sudoku.tiling.classes import count_classes, list_classes
 from dlx_sudoku.tiling.grids import GridName, Shape, grid_named

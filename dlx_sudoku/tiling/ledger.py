@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.files import Path, replacing
-from dlx_sudoku.search.running.checkpoint import digest
+from dlx_sudoku.search.running.state_files import digest
 
 # The version must rise whenever the counts of a given sum, or their order, change.
 FORMAT, VERSION = "dlx-sudoku checkpoint up to symmetry", 1

@@ -10,8 +10,6 @@
 #include <span>
 #include <thread>
 
-#include "search/tally.h"
-
 namespace dlx {
 
 namespace nb = nanobind;
@@ -59,13 +57,5 @@ struct NewBytes {
   nb::bytes object;
   uint8_t* data;
 };
-
-inline nb::object to_int(const Tally& tally) {
-  nb::object value = nb::int_(0);
-  for (auto digit = tally.high.rbegin(); digit != tally.high.rend(); ++digit) {
-    value = (value | nb::int_(*digit)) << nb::int_(64);
-  }
-  return value | nb::int_(tally.low);
-}
 
 }  // namespace dlx

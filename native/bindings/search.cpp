@@ -32,13 +32,18 @@ nb::tuple to_tuple(const Search::OpenPath& path) {
   return nb::make_tuple(path.include, path.exclude, stops);
 }
 
-nb::object count(Search& search, double seconds, uint64_t enough) {
-  Tally tally;
+nb::tuple tally(Search& search, double seconds) {
+  uint64_t total = 0;
   {
     const WithoutGil released;
-    tally = search.count(seconds, enough);
+    total = search.tally(seconds);
   }
-  return to_int(tally);
+  const std::vector<uint64_t>& held = search.held();
+  nb::dict by_option;
+  for (int option = 0; option < length(held); ++option) {
+    if (held[option] > 0) by_option[nb::int_(option)] = held[option];
+  }
+  return nb::make_tuple(total, by_option);
 }
 
 nb::list enumerate(Search& search, const nb::tuple& labels, double seconds, int enough,
@@ -103,15 +108,15 @@ void bind_search(nb::module_& module) {
   using Ints = std::vector<int>;
   module.def("number_rows", number_rows);
   nb::class_<Matrix>(module, "Matrix").def(nb::init<int, Ints, Ints, Ints, Ints, Ints, Ints>());
-  nb::class_<Memo>(module, "Memo").def(nb::init<const Matrix&, size_t>(), nb::keep_alive<1, 2>());
 
   nb::class_<Search>(module, "Search")
-      .def(nb::init<const Matrix&, const Target&, Memo*, std::optional<std::vector<double>>, Choice,
+      .def(nb::init<const Matrix&, const Target&, std::optional<std::vector<double>>, Choice,
                     Choice>(),
-           "matrix"_a, "target"_a, "memo"_a.none(), "costs"_a.none(), "dense"_a = nb::none(),
-           "kernel"_a = nb::none(), nb::keep_alive<1, 2>(), nb::keep_alive<1, 4>())
+           "matrix"_a, "target"_a, "costs"_a.none(), "dense"_a = nb::none(),
+           "kernel"_a = nb::none(), nb::keep_alive<1, 2>())
       .def("start", &Search::start)
-      .def("count", count)
+      .def("count", &Search::count, nb::call_guard<WithoutGil>())
+      .def("tally", tally)
       .def("enumerate", enumerate)
       .def("branch",
            [](Search& search) {

@@ -106,6 +106,16 @@ class Subtree {
     ordered.pop_back();
   }
 
+  // Adds to `held`, for each option of the matrix, the number of solutions that hold it.
+  void tally(std::vector<uint64_t>& held) {
+    below_.assign(step_count, 0);
+    for (uint64_t k = 0; k < count; ++k) ++below_[solved_steps[k]];
+    for (int step = step_count - 1; step > 0; --step) {
+      below_[steps[step].parent] += below_[step];
+      held[options[steps[step].option]] += below_[step];
+    }
+  }
+
  private:
   static bool can_fill_up(const Residual::Item& it) { return 1 < it.room && it.room < it.length; }
 

@@ -1,4 +1,4 @@
-// Decides, from the subtrees seen so far, where a kernel and the memo pay.
+// Decides, from the subtrees seen so far, where a kernel pays.
 //
 // Nodes are grouped by their number of live options, and each group learns for itself. A decision
 // changes the time of a search, never its result. Work is counted in *ticks*, a model of
@@ -15,13 +15,10 @@ namespace dlx {
 // To measure them again, force a kernel on with `Search(..., kernel=True)` and time each call in
 // Search::run_kernel over the counting benchmarks. Fit the times to the terms of `Policy::quote` by
 // least squares: the terms in `setup` from the runs with few nodes, and then those in `per_node`.
-// With `kernel=False`, the time of a count less Residual::ticks gives the costs of a node and, with
-// a memo, of a lookup.
+// With `kernel=False`, the time of a count less Residual::ticks gives the cost of a node.
 namespace ticks {
 
-constexpr double kNode = 60;          // Search::visit, apart from the moves on the Residual
-constexpr double kLookup = 80;        // a memo's lock, and a cache miss in its table
-constexpr double kLookupPerWord = 4;  // to hash and compare a word of the key
+constexpr double kNode = 60;  // Search::visit, apart from the moves on the Residual
 
 // Subtree::load and OptionSets, which both kernels start with.
 constexpr double kPacking = 600;
@@ -58,10 +55,9 @@ class Policy {
     double setup, per_node;
   };
 
-  Policy(const Matrix& matrix, int vector_bytes, bool has_memo)
+  Policy(const Matrix& matrix, int vector_bytes)
       : option_size_(matrix.entry_count() / (matrix.option_count() + 1.0)),
         scanning_(ticks::kScanPerBit * (matrix.option_count() + matrix.item_count)),
-        savings_(has_memo ? kWarmUp : 0),
         vector_bytes_(vector_bytes),
         groups_(group_of(matrix.option_count()) + 1) {}
 
@@ -90,45 +86,23 @@ class Policy {
   // share of its time is set aside to try branching again, which keeps that comparison current.
   bool wants_kernel(const Quote& quote) const {
     const Group& group = groups_[quote.group];
-    return group.regret > 0 && group.trial_credit <= 0 && savings_ <= 0;
+    return group.regret > 0 && group.trial_credit <= 0;
   }
 
   void ran_kernel(const Quote& quote, double spent, bool finished) {
     Group& group = groups_[quote.group];
     group.trial_credit += kTrialShare * spent;
-    group.memo_credit += kTrialShare * spent;
     if (!finished) group.regret = -spent;
   }
 
   // Notes a subtree that was searched by branching. Its size tells what a kernel would have cost.
   void branched(const Quote& quote, double spent, double tree_size) {
     Group& group = groups_[quote.group];
-    group.memo_credit += kTrialShare * spent;
     const double kernel = quote.setup + quote.per_node * tree_size;
-    const double loss = kernel > kSafeShareOfLimit * kKernelLimit
-                            ? -spent
-                            : spent - std::min(kernel, kMostKernelRatio * spent + quote.setup);
-    if (group.regret > 0 && loss > 0) (savings_ > 0 ? savings_ : group.trial_credit) -= loss;
-    savings_ = std::clamp(savings_, 0.0, kKernelLimit);
+    const double loss = kernel > kSafeShareOfLimit * kKernelLimit ? -spent : spent - kernel;
+    if (group.regret > 0 && loss > 0) group.trial_credit -= loss;
     group.trial_credit = std::min(group.trial_credit, quote.setup);
     group.regret = kRegretKept * group.regret + loss;
-  }
-
-  // A group may spend on the memo what its hits have saved, and a small share of its own time.
-  bool wants_memo(const Quote& quote, double lookup) {
-    Group& group = groups_[quote.group];
-    group.memo_credit = std::min(group.memo_credit, kMostLookupsSaved * lookup);
-    if (group.memo_credit < -kFreeLookups * lookup) return false;
-    group.memo_credit -= lookup;
-    return true;
-  }
-
-  // Only branching fills the memo, so hits also pay for more trials of branching.
-  void hit_memo(const Quote& quote, double tree_size) {
-    Group& group = groups_[quote.group];
-    const double saved = quote.per_node * tree_size;
-    group.memo_credit += quote.setup + saved;
-    savings_ += kShareOfHits * saved;
   }
 
  private:
@@ -139,23 +113,16 @@ class Policy {
   static constexpr double kRowsPerWord = 16, kBatchesPerLevel = 0.7, kExtraLevels = 2;
 
   // How the policy learns. These are choices and not measurements. To judge another value, compare
-  // the "counting" and "memo" benchmarks before and after.
+  // the "counting" benchmarks before and after.
   static constexpr double kTrialShare = 0.02;       // of the time, for trying what seems not to pay
   static constexpr double kRegretKept = 0.9;        // at each subtree, so about the last ten count
   static constexpr double kSafeShareOfLimit = 0.5;  // A larger run might well give up.
-  static constexpr double kMostKernelRatio =
-      2;                                       // It caps a tree size that memo hits have inflated.
-  static constexpr double kFreeLookups = 200;  // for each group, before it must show any hits
-  static constexpr double kMostLookupsSaved = 20'000;  // so that old hits do not pay forever
-  static constexpr double kShareOfHits = 0.1;          // of their savings, which goes to trials
-  static constexpr double kWarmUp = 2e5;  // ticks of branching, to give an empty memo some entries
 
   static constexpr int kGroups = 64, kGroupBits = 2, kGroupsPerDoubling = 1 << kGroupBits;
 
   struct Group {
     double regret = 0;        // what branching has lately cost beyond what a kernel would have
     double trial_credit = 0;  // what may be lost on trials of branching
-    double memo_credit = 0;   // what may be spent on lookups
   };
 
   // The leading bits of the number give its group. The kernel's widths, 64 and 128, each end one.
@@ -167,7 +134,6 @@ class Policy {
 
   double option_size_;  // the mean number of entries
   double scanning_;     // the ticks of one pass over the matrix's options and items, as bitsets
-  double savings_;      // from hits, and not yet spent on trials
   int vector_bytes_;
   std::vector<Group> groups_;
 };

@@ -8,8 +8,7 @@ namespace dlx {
 namespace {
 constexpr double kTicksPerClockCheck = 50'000;
 constexpr size_t kMostEmitted = 1 << 20;  // options, in the solutions of one call
-constexpr double kLargestTree = 1e30;     // the memo holds tree sizes as floats
-// A level whose options do not exclude each other lists only so many at a time. Full lists would
+// A level whose options do not exclude each other lists only this many at a time. Full lists would
 // take quadratic memory, where one item takes many options.
 constexpr int kListedAhead = 64;
 
@@ -21,22 +20,16 @@ std::unique_ptr<Residual> new_residual(const Matrix& matrix, const Target& targe
 }
 }  // namespace
 
-Search::Search(const Matrix& matrix, const Target& target, Memo* memo,
-               std::optional<std::vector<double>> costs, std::optional<bool> dense,
-               std::optional<bool> kernel)
+Search::Search(const Matrix& matrix, const Target& target, std::optional<std::vector<double>> costs,
+               std::optional<bool> dense, std::optional<bool> kernel)
     : matrix_(matrix),
       target_(target),
-      memo_(memo),
       owned_sets_(new_residual(matrix, target, dense)),
       sets_(*owned_sets_),
-      policy_(matrix, target.vector_bytes, memo != nullptr),
+      policy_(matrix, target.vector_bytes),
       forced_kernel_(kernel),
       marks_{sets_.mark()} {
-  require(!memo || &memo->matrix() == &matrix, "the memo is another matrix's");
   if (costs) prices_.emplace(matrix, *costs);
-  for (int item = 0; memo && item < matrix.primary_count(); ++item) {
-    if (matrix.low[item] != 1 || matrix.high[item] != 1) bounded_items_.push_back(item);
-  }
 }
 
 void Search::start(std::vector<int> include, std::vector<int> exclude) {
@@ -76,28 +69,38 @@ void Search::start(std::vector<int> include, std::vector<int> exclude) {
   at_root_ = true;
 }
 
-Tally Search::count(double seconds, uint64_t enough) {
+uint64_t Search::count(double seconds, uint64_t enough) {
   require(!prices_ && (at_root_ || done() || !listing_), "this search enumerates");
-  listing_ = false;
+  listing_ = tallying_ = false;
   enough_ = enough;
   run(seconds);
-  return std::exchange(total_, {});
+  return std::exchange(total_, 0);
+}
+
+uint64_t Search::tally(double seconds) {
+  require(!prices_ && (at_root_ || done() || tallying_), "this search does not tally");
+  held_.assign(matrix_.option_count(), 0);
+  listing_ = tallying_ = true;
+  enough_ = UINT64_MAX;
+  run(seconds);
+  return std::exchange(total_, 0);
 }
 
 const Search::Solutions& Search::enumerate(double seconds, int enough, double ceiling) {
-  require(!memo_ && (at_root_ || done() || listing_), "this search counts");
+  require(at_root_ || done() || (listing_ && !tallying_), "this search counts");
   listing_ = true;
+  tallying_ = false;
   enough_ = std::max(enough, 0);
   ceiling_ = ceiling;
   solutions_.options.clear();
   solutions_.ends.clear();
   run(seconds);
-  total_ = {};
+  total_ = 0;
   return solutions_;
 }
 
 bool Search::has_enough() const {
-  if (!listing_) return enough_ != UINT64_MAX && total_.reaches(enough_);
+  if (!listing_ || tallying_) return total_ >= enough_;
   return solutions_.ends.size() >= enough_ || solutions_.options.size() > kMostEmitted;
 }
 
@@ -165,29 +168,21 @@ void Search::visit(Residual::Mark since, double share) {
   const int64_t takes_before = sets_.takes();
   const bool alive = settle(since);
   const bool solved = alive && sets_.needy_count() == 0;
-  credit({solved, {}}, static_cast<double>(1 + sets_.takes() - takes_before));
+  add_to_tree(static_cast<double>(1 + sets_.takes() - takes_before));
   if (!alive) return;
-  if (solved && listing_) emit(0);
+  if (solved && listing_) tallying_ ? hold_chosen(1) : emit(0);
   const bool opened = sets_.live_count() > 0 && search_below(share);
-  if (solved && !opened) total_.add(1);
+  if (solved && (listing_ || !opened)) ++total_;
 }
 
-// Settles the solutions strictly below a node by the memo or a kernel, or else opens a level for
-// them. Returns whether it opened one.
+// Settles the solutions strictly below a node by a kernel, or else opens a level for them.
+// Returns whether it opened one.
 bool Search::search_below(double share) {
   const Policy::Quote quote = policy_.quote(sets_, !listing_ && !subtree_.bounded);
-  const int key_words = length(sets_.live_bits()) + length(bounded_items_);
-  const double lookup_ticks = ticks::kLookup + ticks::kLookupPerWord * key_words;
-  const bool memoize = memo_ && policy_.wants_memo(quote, lookup_ticks);
-  if (memoize) {
-    other_ticks_ += lookup_ticks;
-    if (recall(quote)) return false;
-  }
   const bool may_use_kernel = quote.fits && !prices_;
-  if (may_use_kernel && forced_kernel_.value_or(policy_.wants_kernel(quote)) &&
-      run_kernel(quote, memoize))
+  if (may_use_kernel && forced_kernel_.value_or(policy_.wants_kernel(quote)) && run_kernel(quote))
     return false;
-  open_level(quote, share, memoize);
+  open_level(quote, share);
   return true;
 }
 
@@ -199,16 +194,7 @@ bool Search::settle(Residual::Mark since) {
   return prices_->prune(sets_, ceiling_) && !sets_.propagate(since).has_value();
 }
 
-bool Search::recall(const Policy::Quote& quote) {
-  double tree_size = 0;
-  if (!memo_->find(memo_key(), recalled_, tree_size)) return false;
-  policy_.hit_memo(quote, tree_size);
-  total_.add(recalled_);
-  credit(recalled_, tree_size);
-  return true;
-}
-
-bool Search::run_kernel(const Policy::Quote& quote, bool memoize) {
+bool Search::run_kernel(const Policy::Quote& quote) {
   subtree_.nodes = 0;
   const auto max_nodes = static_cast<int64_t>(Policy::kKernelLimit / quote.per_node);
   const bool finished =
@@ -222,11 +208,12 @@ bool Search::run_kernel(const Policy::Quote& quote, bool memoize) {
   policy_.ran_kernel(quote, spent, finished);
   if (!finished) return false;
   kernel_nodes_ += subtree_.nodes;
-  const Tally count{subtree_.count, {}};
-  total_.add(count);
-  credit(count, tree_size);
-  if (memoize) memo_->store(memo_key(), count, tree_size);
-  if (listing_) {
+  total_ += subtree_.count;
+  add_to_tree(tree_size);
+  if (tallying_) {
+    if (subtree_.count > 0) subtree_.tally(held_);
+    hold_chosen(subtree_.count);
+  } else if (listing_) {
     if (subtree_.count > 0) subtree_.order_solutions(found_);
     found_.push_back({0, static_cast<int>(subtree_.nodes - subtree_.forced_moves)});
     next_found_ = 0;
@@ -271,7 +258,7 @@ void Search::list_more(Level& level) {
   }
 }
 
-void Search::open_level(const Policy::Quote& quote, double share, bool memoize) {
+void Search::open_level(const Policy::Quote& quote, double share) {
   Level& level = levels_.emplace_back();
   const bool solved = sets_.needy_count() == 0;
   level.ticks_before = ticks();
@@ -281,7 +268,6 @@ void Search::open_level(const Policy::Quote& quote, double share, bool memoize) 
   level.uncounted = solved && !listing_;
   level.first = level.removed = level.next = length(candidates_);
   list_more(level);
-  level.memoize = memoize;
   level.quote = quote;
   level.branch_share = share / level.width;
   level.entered = sets_.mark();
@@ -295,18 +281,18 @@ void Search::close_level() {
   levels_.pop_back();
   candidates_.resize(level.first);
   sets_.undo(level.entered);
-  total_.add(level.uncounted);
-  if (level.memoize) memo_->store(memo_key(), level.count, level.tree_size);
+  total_ += level.uncounted;
   policy_.branched(level.quote, ticks() - level.ticks_before, level.tree_size);
-  credit(level.count, level.tree_size);
+  add_to_tree(level.tree_size);
 }
 
 // Adds a finished subtree to the level above it.
-void Search::credit(const Tally& count, double tree_size) {
-  if (levels_.empty()) return;
-  Level& level = levels_.back();
-  if (memo_) level.count.add(count);
-  level.tree_size = std::min(level.tree_size + tree_size, kLargestTree);
+void Search::add_to_tree(double nodes) {
+  if (!levels_.empty()) levels_.back().tree_size += nodes;
+}
+
+void Search::hold_chosen(uint64_t solutions) {
+  for (int option : sets_.chosen()) held_[option] += solutions;
 }
 
 // Emits the chosen options, with those on the kernel's way to `step`.
@@ -332,18 +318,6 @@ void Search::emit(int step) {
     }
   }
   solutions_.ends.push_back(length(options));
-}
-
-// The live options say which of the plain items are still needy, since at a node that is no dead
-// end those are the ones that have any. Only the items with bounds need more.
-Memo::Key Search::memo_key() {
-  if (bounded_items_.empty()) return sets_.live_bits();
-  key_ = sets_.live_bits();
-  for (int item : bounded_items_) {
-    // An item without room needs no mark of its own, since it has no live options.
-    key_.push_back(uint64_t(std::max(sets_.item(item).need, 0)) << 32 | sets_.usable_room(item));
-  }
-  return key_;
 }
 
 double Search::ticks() const {
@@ -381,7 +355,6 @@ std::vector<Search::WorkUnit> Search::share() {
   WorkUnit part{include_, exclude_, level->branch_share};
   for (int depth = 0; depth <= level - levels_.begin(); ++depth) {
     descend(depth, part.include, part.exclude);
-    levels_[depth].memoize = false;  // Its count will lack what is given away.
   }
   const auto exclude = [&](int begin, int end) {
     part.exclude.insert(part.exclude.end(), candidates_.begin() + begin, candidates_.begin() + end);

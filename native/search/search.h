@@ -1,17 +1,16 @@
 // Algorithm X as a search that can pause, and give away or describe what it has left to do.
-// dlx_sudoku/search/interface.py states this interface, and dancing_links.py beside it is
-// the specification.
+// dlx_sudoku/search/interface.py states this interface, and backtracking/dancing_links.py is the
+// specification.
 //
 // The top of the tree is searched on a Residual, with an explicit stack of levels. At each node
-// the Policy may look the residual problem up in the Memo, or hand its whole subtree to a
-// kernel. Invariant, between calls: what is left to do is the untried branches of every level, the
+// the Policy may hand the whole subtree to a kernel.
+// Invariant, between calls: what is left to do is the untried branches of every level, the
 // levels' own uncounted solutions, the part of the latest kernel run that has not been replayed,
 // and the root until it is visited. Everything else has been counted, emitted or given away.
 #pragma once
 
 #include <optional>
 
-#include "search/memo.h"
 #include "search/policy.h"
 #include "search/prices.h"
 #include "targets/target.h"
@@ -50,16 +49,18 @@ class Search {
     std::vector<int> options, ends;
   };
 
-  // With a memo, the search may only count. With costs, it may only enumerate. Tests reach every
+  // With costs, the search may only enumerate. Tests reach every
   // path by saying whether to use `dense` sets and the `kernel`.
-  Search(const Matrix& matrix, const Target& target, Memo* memo,
-         std::optional<std::vector<double>> costs, std::optional<bool> dense,
-         std::optional<bool> kernel);
+  Search(const Matrix& matrix, const Target& target, std::optional<std::vector<double>> costs,
+         std::optional<bool> dense, std::optional<bool> kernel);
 
   void start(std::vector<int> include, std::vector<int> exclude);
 
   // Each of these goes on until it is done, has found `enough`, or the time is up.
-  Tally count(double seconds, uint64_t enough);
+  uint64_t count(double seconds, uint64_t enough);
+  // Counts too, and `held` then says how many of those solutions hold each option.
+  uint64_t tally(double seconds);
+  const std::vector<uint64_t>& held() const { return held_; }
   // Skips only solutions that cost more than `ceiling`.
   const Solutions& enumerate(double seconds, int enough, double ceiling);
 
@@ -97,11 +98,9 @@ class Search {
     // The node is a solution that `count` has yet to count. It does so last, so that what is left
     // of the level is always one subproblem.
     bool uncounted;
-    bool memoize;
     Residual::Mark entered, ready;  // the node itself, and the node before its next branch
     double branch_share, ticks_before, tree_size;
     Policy::Quote quote;
-    Tally count;  // of the solutions strictly below the node, so far
 
     bool has_branch() const { return next < end || unlisted; }
     int current() const { return std::max(removed - 1, first); }
@@ -116,21 +115,19 @@ class Search {
   void visit(Residual::Mark since, double share);
   bool search_below(double share);
   bool settle(Residual::Mark since);
-  bool recall(const Policy::Quote& quote);
-  bool run_kernel(const Policy::Quote& quote, bool memoize);
+  bool run_kernel(const Policy::Quote& quote);
   bool list_candidates(int item, int most, std::vector<int>& options);
   void list_more(Level& level);
-  void open_level(const Policy::Quote& quote, double share, bool memoize);
+  void open_level(const Policy::Quote& quote, double share);
   void close_level();
-  void credit(const Tally& count, double tree_size);
+  void add_to_tree(double nodes);
   void emit(int step);
+  void hold_chosen(uint64_t solutions);
   void descend(int depth, std::vector<int>& include, std::vector<int>& exclude) const;
-  Memo::Key memo_key();
   double ticks() const;
 
   const Matrix& matrix_;
   const Target& target_;
-  Memo* memo_;
   std::optional<Prices> prices_;
   const std::unique_ptr<Residual> owned_sets_;
   Residual& sets_;
@@ -146,18 +143,18 @@ class Search {
   std::vector<int> candidates_;
   std::vector<double> candidate_bounds_;  // with costs: a lower bound for each candidate's branch
 
-  bool listing_ = false;
+  bool listing_ = false, tallying_ = false;  // A tally is a listing that emits no solution.
   uint64_t enough_ = 0;
   double ceiling_ = 0;
-  Tally total_, recalled_;
+  uint64_t total_ = 0;
+  std::vector<uint64_t> held_;
   Solutions solutions_;
   // The solutions of the latest kernel run, then its end as step 0. Empty once all are replayed.
   std::vector<Subtree::Found> found_;
   int next_found_ = 0;
   uint64_t branches_before_kernel_ = 0;
 
-  std::vector<int> bounded_items_;
-  std::vector<uint64_t> key_, sort_bits_;
+  std::vector<uint64_t> sort_bits_;
   double other_ticks_ = 0;
   int64_t kernel_nodes_ = 0;
 };

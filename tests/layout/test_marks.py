@@ -47,7 +47,6 @@ def test_seeds_give_different_solutions():
 
 
 def test_a_long_count_honors_clues_and_marks(monkeypatch):
-    monkeypatch.setattr("dlx_sudoku.sudoku.HEAD_START", 0)
     assert Sudoku(
         "." * 15 + "1", candidates=[[{2, 3}] + [None] * 3] + [[None] * 4] * 3
     ).count() == sum(grid.cells[0] in (2, 3) and grid.cells[15] == 1 for grid in FOURS)

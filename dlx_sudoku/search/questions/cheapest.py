@@ -91,7 +91,7 @@ class Passes:
 
     def _new_search(self) -> Search:
         job = self._job
-        self._searches.append(new_search(job.matrix, job.target, None, self._ranking.costs))
+        self._searches.append(new_search(job.matrix, job.target, self._ranking.costs))
         return self._searches[-1]
 
     def _lower_bound(self, search: Search) -> float:

@@ -17,16 +17,17 @@ from typing import Any
 import attrs
 
 from dlx_sudoku.errors import SearchTimeout
+from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.model import Model
 from dlx_sudoku.search.questions import reasons
+from dlx_sudoku.search.questions.listing import finder
 from dlx_sudoku.search.questions.proving import plainest_proof
-from dlx_sudoku.search.running.finder import new_finder
 from dlx_sudoku.search.running.job import Job
 
 FIRST_SECONDS = 0.02  # for each trial, in the first pass
 SECONDS_BESIDE_PROOF = 0.5  # for all trials together
-MOST_NAMED = 12  # A minimal conflict of so few items reads better than a proof.
+MOST_NAMED = 12  # A minimal conflict of no more items reads better than a proof.
 
 
 @attrs.frozen(getstate_setstate=False)
@@ -74,7 +75,7 @@ def find_conflict(job: Job, model: Model, restated: Callable[[], Model]) -> Conf
         job.report(1, 1, trials.nodes)
         return None
 
-    stated, seconds = restated(), SECONDS_BESIDE_PROOF if trials.disproved else math.inf
+    stated, seconds = restated(), SECONDS_BESIDE_PROOF if trials.proof_quanta else math.inf
     proof = plainest_proof(job, stated.matrix, trials.proof_quanta)
     demands, minimal = trials.narrowed(SECONDS_BESIDE_PROOF if proof else seconds)
     job.report(1, 0, trials.nodes)
@@ -92,18 +93,17 @@ def find_conflict(job: Job, model: Model, restated: Callable[[], Model]) -> Conf
 
 
 class _Trials:
-    """Searches of a job's problem with only some of its demands. They use up the job.
+    """Searches of a job's problem with only some of its demands.
 
     Attributes:
         demands: The items that have a demand.
         holders: For each item, its options that are not excluded.
         supply: For each item, their total weight.
-        disproved: Whether the latest trial ended with a proof by counting.
-        proof_quanta: How much work that trial spent on looking for one.
+        proof_quanta: The work of the latest trial's proof by counting, or 0 if it had none.
     """
 
     def __init__(self, job: Job) -> None:
-        self._job, self._matrix, self._root = job, job.matrix, job.root
+        self._job = job
         matrix, excluded = job.matrix, set(job.root.exclude)
         self.demands = [item for item, low in enumerate(matrix.low) if low]
         self.holders: list[list[int]] = [[] for _ in range(matrix.item_count)]
@@ -116,30 +116,29 @@ class _Trials:
                 self.holders[matrix.items[entry]].append(option)
                 self.supply[matrix.items[entry]] += matrix.weights[entry] if matrix.weights else 1
         self.nodes = self.proof_quanta = 0
-        self.disproved = False
 
     def can_meet(self, items: list[int], seconds: float = math.inf) -> bool | None:
-        """Whether these demands can be met, or None if that is unknown after so many seconds."""
-        job, matrix, (include, exclude) = self._job, self._matrix, self._root
+        """Whether these demands can be met, or None if that is unknown after this many seconds."""
+        job, matrix, (include, exclude) = self._job, self._job.matrix, self._job.root
         low = [0] * len(matrix.low)
         useless = set(range(matrix.option_count)).difference(include)
         for item in items:
             low[item] = matrix.low[item]
             useless.difference_update(self.holders[item])
-        job.matrix, job.root = matrix.with_low(low), Subproblem(include, [*exclude, *useless])
-        finder, found = new_finder(job, tuple(range(matrix.option_count))), False
-        end = job.deadline.seconds + seconds
-        while not (found or finder.done) and job.deadline.seconds < end:
-            job.deadline.check()
-            found = bool(finder.advance(min(job.round_seconds, seconds), 1))
-            if seconds == math.inf and not (found or finder.done):
-                job.report(0, 0, self.nodes + finder.nodes)
-        self.nodes += finder.nodes
-        self.disproved, self.proof_quanta = finder.disproved, finder.proof_quanta
-        return found or (False if finder.done else None)
+        trial = job.child(matrix.with_low(low), Subproblem(include, [*exclude, *useless]))
+        listing, end = Listing(tuple(range(matrix.option_count))), job.deadline.seconds + seconds
+        with finder(trial, listing) as portfolio:
+            while not portfolio.is_over and job.deadline.seconds < end:
+                job.deadline.check()
+                portfolio.advance(min(job.round_seconds, seconds))
+                if seconds == math.inf and not portfolio.is_over:
+                    job.report(0, 0, self.nodes + portfolio.nodes)
+            self.nodes += portfolio.nodes
+        self.proof_quanta = listing.proof_quanta
+        return bool(listing.found) or (False if listing.complete else None)
 
     def narrowed(self, seconds: float) -> tuple[list[int], bool]:
-        """Drop demands for at most so long. Return those left, and whether they are minimal."""
+        """Drop demands for at most this long. Return those left, and whether they are minimal."""
         job = self._job
         needed: list[int] = []  # Without any one of these, the others can be met.
         doubtful, each, end = self.demands, FIRST_SECONDS, job.deadline.seconds + seconds

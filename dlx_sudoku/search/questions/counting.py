@@ -1,21 +1,17 @@
-"""Counting solutions: which counter does the work, and where it starts from."""
+"""How many solutions there are."""
 
 import math
-from contextlib import ExitStack
 from typing import Any
 
 from dlx_sudoku.errors import flag, whole_number
 from dlx_sudoku.files import Path
-from dlx_sudoku.search.engine import new_memo, new_search
-from dlx_sudoku.search.interface import NO_LIMIT
+from dlx_sudoku.search import shares
+from dlx_sudoku.search.findings import MOST_LISTED
 from dlx_sudoku.search.matrix import WorkUnit
-from dlx_sudoku.search.running.counters import MEMO_BYTES, finish_count
-from dlx_sudoku.search.running.job import Job
-from dlx_sudoku.search.running.racing import Race
-
-# Setting up counters takes longer than counting a problem of so few options, so a bare search is
-# given so many seconds first.
-TINY, TINY_SECONDS = 24, 1e-4
+from dlx_sudoku.search.portfolio import Portfolio
+from dlx_sudoku.search.questions.listing import solutions_at_once
+from dlx_sudoku.search.running.job import MEMO_BYTES, Job
+from dlx_sudoku.search.tally import Count, Tally
 
 
 def count_solutions(
@@ -29,25 +25,25 @@ def count_solutions(
 ) -> int:
     """Count a job's solutions. The arguments are those of `Problem.count`, and are checked here."""
     most = math.inf if limit is None else whole_number(limit, "limit")
-    memo_bytes = whole_number(memo_bytes, "memo_bytes") if flag(memo, "memo") else 0
-    if checkpoint is None and executor is None and job.matrix.option_count <= TINY:
-        search = new_search(job.matrix, job.target, new_memo(job.matrix, job.target, memo_bytes))
-        search.start(*job.root)
-        total = search.count(min(job.round_seconds, TINY_SECONDS), int(min(most, NO_LIMIT)))
-        if search.done or total >= most:
-            job.report(1, total := int(min(total, most)), search.nodes)
-            return total
-    with ExitStack() as stack:
-        if executor is None:
-            counter = Race(job, memo_bytes)
-        else:
-            from dlx_sudoku.search.running.remote import RemoteCounter
+    job.memory = whole_number(memo_bytes, "memo_bytes") if flag(memo, "memo") else 0
+    numbers = range(job.matrix.option_count)
+    is_plain = checkpoint is None and executor is None
+    if is_plain and (found := solutions_at_once(job, numbers, most)) is not None:
+        return len(found)
+    table = shares.COUNTING if most > MOST_LISTED else shares.COUNTING_A_FEW
+    if executor is not None and not (job.target and _runs_subinterpreters(executor)):
+        job.executor, table = executor, shares.COUNTING_REMOTELY
+    tally = Tally(Count(), [WorkUnit(*job.root)], numbers, most)
+    portfolio = Portfolio(job, table, tally)
+    if checkpoint is None:
+        portfolio.run()
+    else:
+        from dlx_sudoku.search.checkpoint import count_with_checkpoint
 
-            remote = stack.enter_context(RemoteCounter(job, executor, memo_bytes))
-            counter = Race(job, memo_bytes, remote)
-        if checkpoint is not None:
-            from dlx_sudoku.search.running.checkpoint import Checkpoint
+        count_with_checkpoint(checkpoint, portfolio, tally)
+    return int(min(tally.found, most))
 
-            return Checkpoint(checkpoint, job).count(counter, most)
-        counter.assign([WorkUnit(*job.root)])
-        return finish_count(job, counter, most)
+
+def _runs_subinterpreters(executor: Any) -> bool:
+    """The core cannot load in those. It releases the GIL, so threads do their work instead."""
+    return any(kind.__name__ == "InterpreterPoolExecutor" for kind in type(executor).__mro__)

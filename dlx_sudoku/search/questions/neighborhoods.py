@@ -4,9 +4,10 @@ import math
 import random
 from collections.abc import Callable, Sequence
 
+from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.interface import Search
 from dlx_sudoku.search.questions.best_solutions import BestSolutions
-from dlx_sudoku.search.running.finder import new_finder
+from dlx_sudoku.search.questions.listing import finder
 from dlx_sudoku.search.running.job import Job
 
 GUESS_BRANCHES = 250  # for one guess, besides one for every four primary items
@@ -50,12 +51,14 @@ class Guesser:
         Learning and proofs by counting take part here, so it answers where backtracking cannot.
         """
         if self._ranking.vacancies:
-            finder = new_finder(self._job, self._ranking.positions)
-            while self._ranking.vacancies and not finder.done:
-                wanted = min(self._ranking.vacancies, GUESS_BRANCHES)
-                for solution in finder.advance(self._job.round_seconds, wanted):
-                    self._ranking.offer(solution)
-                self._check_in()
+            listing = Listing(self._ranking.positions)
+            with finder(self._job, listing) as portfolio:
+                while self._ranking.vacancies and not listing.complete:
+                    listing.wanted = min(self._ranking.vacancies, GUESS_BRANCHES)
+                    portfolio.advance(self._job.round_seconds)
+                    for solution in listing.take():
+                        self._ranking.offer(solution)
+                    self._check_in()
         return not self._ranking.vacancies
 
     def improve(self) -> None:

@@ -15,7 +15,7 @@ EFFORT = 100  # quanta, beyond the work that it took to show that there is no so
 
 
 def plainest_proof(job: Job, matrix: Matrix, quanta: int) -> Proof | None:
-    """Look for proofs for about so many quanta. If the time runs out, return the best so far."""
+    """Look for proofs for about this many quanta. If the time runs out, return the best so far."""
 
     def within_effort(search: Iterator[Proof | None]) -> Iterator[Proof]:
         for proof in islice(search, quanta + EFFORT):

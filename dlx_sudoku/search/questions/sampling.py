@@ -1,148 +1,74 @@
-"""Exactly uniform samples.
+"""Exactly uniform samples: number the solutions, draw numbers, and find those that have them.
 
-Number the solutions, draw numbers, and find the solutions that have them. Independent parts are
-sampled apart. A sweep finds a solution by walking back through its layers. Where the sweep does not
-pay, the solutions are numbered in the order in which the search meets them: count each branch of a
-node, and go down the one in which the number falls. All draws go down together.
-
-The two ways number the solutions differently. So that a seed gives the same samples everywhere, the
-choice between them rests on the problem alone, and never on a clock.
+Backtracking and the sweep number the solutions differently. So that a seed gives the same samples
+everywhere, the portfolio that chooses between them is repeatable.
 """
 
-import bisect
 import math
 import random
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Generator, Sequence
+from itertools import chain
 
-from dlx_sudoku.search.algorithms.sweep.passes import TooLarge, ranked_solutions
-from dlx_sudoku.search.components import factor
-from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.search.algorithms.sweep.backward import ranked_solutions
+from dlx_sudoku.search.algorithms.sweep.passes import Sweep
 from dlx_sudoku.search.interface import Label
-from dlx_sudoku.search.matrix import Subproblem, WorkUnit
-from dlx_sudoku.search.questions.dividing import (
-    KEPT_BYTES,
-    Attempt,
-    estimate_nodes,
-    piece_jobs,
-    with_partial,
-)
-from dlx_sudoku.search.questions.listing import next_solutions
-from dlx_sudoku.search.running.forks import Fork
-from dlx_sudoku.search.running.job import Job
-from dlx_sudoku.search.running.racing import Race
-from dlx_sudoku.search.running.threads import SearchThreads
+from dlx_sudoku.search.running.job import Deadline, Job
+from dlx_sudoku.search.shares import SAMPLING
+from dlx_sudoku.search.tally import Options, Question, answer_to
 
-FEW_OPTIONS, FEW_NODES, PROBES = 64, 1000, 4
-LISTED_PER_DRAW = 64  # A subtree with so few solutions is quicker to list than to count again.
 DRAWS_PER_CHECK = 50_000  # between looks at the clock
+
+Samples = tuple[int, Sequence[Options]]
+"""The number of solutions, and the samples, of which there are none if that is 0."""
 
 
 def sample_solutions(
     job: Job, labels: tuple[Label, ...], n: int, rng: random.Random
 ) -> list[tuple[Label, ...]]:
     """Draw n solutions with replacement."""
-    samples: list[list[int]] = []
-    with with_partial([]):
-        if n == 0 or _is_small(job):
-            return _by_searching(job, labels, n, rng)
-        factors = factor(job.matrix, job.root, job.deadline.check)
-        if factors is None or not factors.pieces:
-            return _by_searching(job, labels, n, rng)
-        for piece, part in piece_jobs(job, factors.pieces):
-            if not (drawn := _sample_piece(part, n, rng)):
-                samples = []
-                break
-            samples = samples or [factors.forced.copy() for _ in drawn]
-            for sample, options in zip(samples, drawn, strict=True):
-                sample += map(piece.options.__getitem__, options)
-    job.report(1, len(samples), 0)
+    job.memory *= Sampling.passes
+    samples = answer_to(Sampling(n, rng, job.deadline), job)[1] if n else []
     return [tuple(map(labels.__getitem__, sorted(sample))) for sample in samples]
 
 
-def _is_small(job: Job) -> bool:
-    """Whether the search would end before a sweep could be planned."""
-    few_options = job.matrix.option_count <= FEW_OPTIONS
-    return few_options or estimate_nodes(job, PROBES, FEW_NODES) <= FEW_NODES
+class Sampling(Question[Samples]):
+    """Which n solutions chance draws."""
 
+    shares, repeatable, passes = SAMPLING, True, 2
 
-def _sample_piece(job: Job, n: int, rng: random.Random) -> Sequence[Sequence[int]]:
-    options = tuple(range(job.matrix.option_count))
-    if _is_small(job):
-        return _by_searching(job, options, n, rng)
-    attempt, draw = Attempt(job, repeatable=True), partial(_draw_ranks, job, n, rng)
-    with suppress(TooLarge):
-        return ranked_solutions(attempt.sweep, KEPT_BYTES, attempt.tick, draw)
-    total, _ = attempt.counted
-    del attempt  # Its layers are large.
-    return _by_searching(job, options, n, rng, total)
+    def __init__(self, n: int, rng: random.Random, deadline: Deadline) -> None:
+        self._n, self._rng, self._deadline = n, rng, deadline
 
+    def draw_ranks(self, total: int) -> list[int]:
+        """Draw n numbers below the total, or none if that is 0."""
+        ranks: list[int] = []
+        while total and (missing := self._n - len(ranks)):
+            self._deadline.check()
+            ranks += (self._rng.randrange(total) for _ in range(min(missing, DRAWS_PER_CHECK)))
+        return ranks
 
-def _draw_ranks(job: Job, n: int, rng: random.Random, total: int) -> list[int]:
-    ranks: list[int] = []
-    while len(ranks) < n:
-        job.deadline.check([])
-        ranks += (rng.randrange(total) for _ in range(min(n - len(ranks), DRAWS_PER_CHECK)))
-    return ranks
+    def of_solutions(self, solutions: Sequence[Options]) -> Samples:
+        if len(solutions) == 1:
+            return 1, [solutions[0]] * self._n
+        return len(solutions), [solutions[rank] for rank in self.draw_ranks(len(solutions))]
 
+    def total(self, answer: Samples) -> int:
+        return answer[0]
 
-def _by_searching(
-    job: Job, labels: tuple[Label, ...], n: int, rng: random.Random, total: int | None = None
-) -> list[tuple[Label, ...]]:
-    """Draw n solutions, numbered in the order of the search. Their `total` may be known."""
-    counter = Race(job)
+    def either(self, first: Samples, second: Samples) -> Samples:
+        if not (first[0] and second[0]):
+            return first if first[0] else second
+        total = first[0] + second[0]
+        choices = zip(self.draw_ranks(total), first[1], second[1], strict=True)
+        return total, [one if rank < first[0] else other for rank, one, other in choices]
 
-    def count(node: Subproblem) -> int:
-        counter.total = 0
-        counter.assign([WorkUnit(*node)])
-        while not counter.done:
-            job.deadline.check([])
-            counter.advance(job.round_seconds, math.inf)
-        return counter.total
+    def together(self, answers: list[Samples]) -> Samples:
+        totals, samples = zip(*answers, strict=True)
+        return math.prod(totals), [list(chain(*parts)) for parts in zip(*samples, strict=True)]
 
-    if total is None:
-        total = count(job.root) if n else 0
-    if not total:
+    def by_sweeping(self, sweep: Sweep, options: Options) -> Generator[float, None, Samples]:
+        total, samples = yield from ranked_solutions(sweep, self.draw_ranks)
+        return total, [list(map(options.__getitem__, sample)) for sample in samples]
+
+    def partial(self, answer: Samples) -> list[Options]:
         return []
-    draws = _draw_ranks(job, n, rng, total)
-    found: dict[int, tuple[Label, ...]] = {}
-    search = new_search(job.matrix, job.target)
-    lister = SearchThreads(
-        partial(new_search, job.matrix, job.target), 1
-    )  # One thread keeps the order.
-
-    def take_by_listing(node: Subproblem, first: int, ranks: list[int]) -> None:
-        lister.assign([WorkUnit(*node)])
-        while ranks:
-            job.deadline.check([])
-            batch = next_solutions(
-                lister, labels, job.round_seconds, min(ranks[-1] - first + 1, 4096)
-            )
-            inside = bisect.bisect_left(ranks, first + len(batch))
-            found.update((rank, batch[rank - first]) for rank in ranks[:inside])
-            first, ranks = first + len(batch), ranks[inside:]
-
-    # A node, the numbers of its solutions from `first` up to `end`, and the draws among them.
-    stack = [(job.root, 0, total, sorted(set(draws)))]
-    while stack:
-        node, first, end, ranks = stack.pop()
-        if end - first <= LISTED_PER_DRAW * len(ranks):
-            take_by_listing(node, first, ranks)
-            job.report(len(found) / n, len(found), counter.nodes)
-            continue
-        fork = Fork(search, node)
-        if fork.solved:
-            if ranks[0] == first:
-                take_by_listing(node, first, [ranks.pop(0)])
-            first += 1
-        for k in range(len(fork.options)):
-            if not ranks:
-                break
-            child = fork.child(k)
-            size = end - first if k == len(fork.options) - 1 else count(child)
-            if inside := bisect.bisect_left(ranks, first + size):
-                stack.append((child, first, first + size, ranks[:inside]))
-            first, ranks = first + size, ranks[inside:]
-    job.report(1, n, counter.nodes)
-    return [found[rank] for rank in draws]

@@ -1,16 +1,20 @@
 """Counts the solutions by the total of their options' amounts."""
 
+import math
 import operator
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping, Sequence
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.search.algorithms.sweep.passes import counts_by_total
+from dlx_sudoku.search.algorithms.sweep.passes import Sweep
 from dlx_sudoku.search.arguments import as_mapping
+from dlx_sudoku.search.interface import Search
 from dlx_sudoku.search.model import Model
-from dlx_sudoku.search.questions.dividing import Attempt, Question, every_solution
-from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.job import Deadline, Job
+from dlx_sudoku.search.tally import Options, Question, answer_to
+
+LISTED_AT_ONCE = 4096
 
 Totals = Counter[int]
 
@@ -31,38 +35,42 @@ def read_amounts(model: Model, amounts: Mapping[Any, int] | None) -> list[int]:
 
 def count_by_total(job: Job, amounts: list[int]) -> dict[int, int]:
     """Return the number of solutions with each total, in order of total."""
-    totals = _ByTotal(amounts).answer(job)
-    job.report(1, totals.total(), 0)
-    return dict(sorted(totals.items()))
+    return dict(sorted(answer_to(_ByTotal(amounts, job.deadline), job).items()))
 
 
 class _ByTotal(Question[Totals]):
-    def __init__(self, amounts: list[int]) -> None:
-        self._amounts = amounts
+    def __init__(self, amounts: list[int], deadline: Deadline) -> None:
+        self._amounts, self._deadline = amounts, deadline
+        self._latest: tuple[Options, tuple[int, ...]] = (), ()
 
-    def attempt(self, job: Job, options: list[int]) -> Attempt:
-        return Attempt(job, self._amounts_of(options))
+    def amounts(self, options: Options) -> tuple[int, ...]:
+        latest = self._latest  # A search asks for the same ones every millisecond.
+        if latest[0] is not options:
+            latest = self._latest = options, tuple(map(self._amounts.__getitem__, options))
+        return latest[1]
 
-    def by_sweeping(self, attempt: Attempt, options: list[int]) -> Totals:
-        return Counter(counts_by_total(attempt.sweep, attempt.tick))
+    def of_solutions(self, solutions: Sequence[Options]) -> Totals:
+        return Counter(sum(map(self._amounts.__getitem__, solution)) for solution in solutions)
 
-    def by_listing(self, job: Job, options: list[int]) -> Totals:
-        totals = Totals()
-        for batch in every_solution(job, self._amounts_of(options)):
-            totals.update(map(sum, batch))
-        return totals
+    def total(self, answer: Totals) -> int:
+        return answer.total()
 
-    def either(self, answers: list[Totals]) -> Totals:
-        return sum(answers, Totals())
+    def either(self, first: Totals, second: Totals) -> Totals:
+        first.update(second)
+        return first
 
-    def together(self, job: Job, forced: list[int], answers: list[Totals]) -> Totals:
-        totals = Counter([sum(self._amounts_of(forced))])
-        for answer in answers:
+    def together(self, answers: list[Totals]) -> Totals:
+        totals = answers[0]
+        for answer in answers[1:]:
             before, totals = totals, Totals()
             for amount, ways in answer.items():
-                job.deadline.check()
+                self._deadline.check()
                 totals.update({total + amount: count * ways for total, count in before.items()})
         return totals
 
-    def _amounts_of(self, options: list[int]) -> tuple[int, ...]:
-        return tuple(map(self._amounts.__getitem__, options))
+    def by_sweeping(self, sweep: Sweep, options: Options) -> Generator[float, None, Totals]:
+        return Counter((yield from sweep.counts_by_total()))
+
+    def by_searching(self, search: Search, seconds: float, most: float, options: Options) -> Totals:
+        solutions = search.enumerate(self.amounts(options), seconds, LISTED_AT_ONCE, math.inf)
+        return Counter(map(sum, solutions))

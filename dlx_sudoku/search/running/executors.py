@@ -1,12 +1,14 @@
 """Where the tasks of a remote count run: on an `Executor`, or on a Dask cluster."""
 
+import operator
 import pickle
+import pkgutil
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 from dlx_sudoku.errors import DlxError, InputError
@@ -19,7 +21,7 @@ class Pool:
     """Runs functions of one matrix on a `concurrent.futures.Executor`."""
 
     def __init__(self, executor: Any, matrix: Matrix, workers: int) -> None:
-        self._executor = executor
+        self._start: Callable[..., Future[Any]] = executor.submit
         self._matrix: Any = matrix
         self._workers = workers
 
@@ -29,8 +31,7 @@ class Pool:
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         """Start `function(matrix, *arguments)`."""
-        future: Future[Any] = self._executor.submit(function, self._matrix, *arguments)
-        return future
+        return self._start(function, self._matrix, *arguments)
 
     def result(self, future: Future[Any]) -> Any:
         """What a finished task returned."""
@@ -40,8 +41,9 @@ class Pool:
 class Cluster(Pool):
     """Runs them through a Dask client, and reports any failure of the cluster as a DlxError.
 
-    Dask sees only bytes. A scheduler or worker that lacks this package would die on reading one of
-    its objects, whereas an import that fails inside a task is reported.
+    Dask sees only bytes, and functions of the standard library. A scheduler or worker that lacks
+    this package would die on reading one of its objects, and one with another version of Python
+    would crash on bytecode. An import that fails inside a task is reported instead.
     """
 
     def __init__(self, client: Any, matrix: Matrix, workers: int) -> None:
@@ -66,14 +68,10 @@ class Cluster(Pool):
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         """Start `function(matrix, *arguments)`."""
-
-        def dlx_sudoku_task(matrix: bytes, call: bytes) -> bytes:  # Being local, it goes by value.
-            from dlx_sudoku.search.running.executors import run_pickled
-
-            return run_pickled(matrix, call)
-
+        # The worker evaluates `resolve_name(name)(matrix)(call)`.
+        inputs = [f"{__name__}:task_runner", self._matrix, pickle.dumps((function, arguments))]
         with self._reporting():
-            return super().submit(dlx_sudoku_task, pickle.dumps((function, arguments)))
+            return self._start(reduce, operator.call, inputs, pkgutil.resolve_name)
 
     def result(self, future: Future[Any]) -> Any:
         """What a finished task returned."""
@@ -105,10 +103,13 @@ def pool_of(executor: Any, matrix: Matrix, workers: int) -> Pool:
     return Pool(executor, matrix, workers)
 
 
-_unpickle_matrix = lru_cache(maxsize=1)(pickle.loads)
+@lru_cache(maxsize=1)
+def task_runner(pickled_matrix: bytes) -> Callable[[bytes], bytes]:
+    """What runs the tasks on a Dask worker, which unpickles and compiles the matrix only once."""
+    matrix = pickle.loads(pickled_matrix)
 
+    def run(call: bytes) -> bytes:
+        function, arguments = pickle.loads(call)
+        return pickle.dumps(function(matrix, *arguments))
 
-def run_pickled(matrix: bytes, call: bytes) -> bytes:
-    """Run one task on a Dask worker, which unpickles and compiles the matrix only once."""
-    function, arguments = pickle.loads(call)
-    return pickle.dumps(function(_unpickle_matrix(matrix), *arguments))
+    return run

@@ -62,15 +62,15 @@ def probe(search: Search, node: Subproblem, rng: random.Random) -> Iterator[tupl
         node = fork.child(rng.randrange(len(fork.options)))
 
 
-# Each part of a split is sized up by its share of all the probes, within these limits.
+# Each unit of a split is sized up by its share of all the probes, within these limits.
 ALL_PROBES, FEWEST_PROBES, MOST_PROBES = 4000, 4, 48
 PROBE_DEPTH = 40  # in forks
 
 
 def split_evenly(job: Job, n: int, probing_seconds: float | None = None) -> list[WorkUnit]:
-    """Halve the part that looks largest, until there are n parts.
+    """Halve the work unit that looks largest, until there are n.
 
-    There are fewer if no part can be halved, or if the job's time runs out. Random probes size up
+    There are fewer if no unit can be halved, or if the job's time runs out. Random probes size up
     each half; after `probing_seconds`, the two halves are taken to be equal instead.
     """
     search, rng = new_search(job.matrix, job.target), random.Random(0)

@@ -30,7 +30,7 @@ class Prefix(Sequence[int]):
         return list(self)[index]
 
 
-def parts_of(path: OpenPath, scale: float = 1.0) -> list[WorkUnit]:
+def units_of(path: OpenPath, scale: float = 1.0) -> list[WorkUnit]:
     """The subproblems along a path, deepest first, with their shares multiplied by `scale`.
 
     A search that takes them up in that order does the small ones first, as it would have anyway.

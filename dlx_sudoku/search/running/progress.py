@@ -1,9 +1,12 @@
 """What a search tells its `progress` callback."""
 
+from fractions import Fraction
+from typing import Any
+
 import attrs
 
 
-@attrs.frozen
+@attrs.frozen(getstate_setstate=False)
 class Progress:
     """How far a search has come.
 
@@ -12,9 +15,22 @@ class Progress:
         solutions: How many solutions have been found.
         nodes: How many times an option has been chosen.
         seconds: The time spent searching.
+        best: In `cheapest`, the cheapest solution so far. This and the next two are otherwise None.
+        cost: The cost of that solution.
+        bound: A cost that no solution is below.
     """
 
     fraction: float
     solutions: int
     nodes: int
     seconds: float
+    best: tuple[Any, ...] | None = None
+    cost: int | float | Fraction | None = None
+    bound: int | float | Fraction | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Progress, attrs.astuple(self, recurse=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Take the state in a pickle of version 0.1, which had only the first four fields."""
+        Progress.__init__(self, **state)

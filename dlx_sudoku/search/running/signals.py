@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from typing import Any
 
@@ -37,7 +38,7 @@ class HeldSignals:
         while self.waiting:
             number = self.waiting.pop()
             signal.signal(number, self._handlers[number])
-            signal.raise_signal(number)
+            self._pass_on(number)
             signal.signal(number, self)
 
     def release(self) -> None:
@@ -48,6 +49,13 @@ class HeldSignals:
     def __exit__(self, *_: object) -> None:
         self.release()
         for number in self.waiting:
+            self._pass_on(number)
+
+    def _pass_on(self, number: int) -> None:
+        # Raising it again would tell an event loop, which has heard of it already, a second time.
+        if callable(handler := self._handlers[number]):
+            handler(number, sys._getframe())
+        else:
             signal.raise_signal(number)
 
 

@@ -7,20 +7,51 @@ walk away at that point, and there is nothing to shut down.
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
 
 from dlx_sudoku.search.interface import Search
 from dlx_sudoku.search.matrix import WorkUnit
-from dlx_sudoku.search.running.open_paths import parts_of
+from dlx_sudoku.search.running.open_paths import units_of
 
 SLICE_SECONDS = 0.001  # between a thread's looks at the others
 
 Step = Callable[[Search, float], bool]
-"""Advances a search for at most so many seconds. Returns True to end the round early."""
+"""Advances a search for at most this many seconds. Returns True to end the round early."""
+
+
+def run_together(works: Sequence[Callable[[], None]], stop: Callable[[], None]) -> None:
+    """Do the first work on this thread, and each of the others on a thread, if one starts.
+
+    When the first ends or any fails, `stop` must make the others end soon.
+    """
+    failures: list[BaseException] = []
+    threads: list[threading.Thread] = []
+
+    def guarded(work: Callable[[], None]) -> None:
+        try:
+            work()
+        except BaseException as failure:
+            failures.append(failure)
+            stop()
+
+    try:
+        with suppress(RuntimeError):  # The system may have no room for another thread.
+            for work in works[1:]:
+                (thread := threading.Thread(target=guarded, args=(work,))).start()
+                threads.append(thread)
+        works[0]()
+    finally:
+        stop()
+        for thread in threads:
+            thread.join()
+    if failures:
+        raise failures[0]
 
 
 class SearchThreads:
-    """Up to `size` searches, and the parts that none of them has begun.
+    """Up to `size` searches, and the work units that none of them has begun.
 
     A search belongs to a thread only for one round. So if the system refuses to start a thread,
     the other threads take over its search.
@@ -28,84 +59,52 @@ class SearchThreads:
 
     def __init__(self, new_search: Callable[[], Search], size: int) -> None:
         self._new_search = new_search
-        self._size = size
-        self._searches: list[Search] = []  # They are made when there is work for them.
-        self._shares: dict[Search, float] = {}  # for each busy search, the share of its part
+        self._size = self._threads = size
+        self.searches: list[Search] = []  # They are made when there is work for them.
+        self._shares: dict[Search, float] = {}  # for each busy search, the share of its unit
         self._unattended: list[Search] = []  # the busy searches that no thread has taken up
         self._waiting: list[WorkUnit] = []
         self._changed = threading.Condition()
         self._warm = self._over = False
         self._round_end = 0.0
-        self._helping = 0  # how many threads are at work, besides the calling one
 
-    def assign(self, parts: Iterable[WorkUnit]) -> None:
-        """Drop any unfinished work, and take up these parts, in this order."""
+    def assign(self, units: Iterable[WorkUnit]) -> None:
+        """Drop any unfinished work, and take up these units, in this order."""
         self._shares.clear()
-        self._waiting = list(parts)[::-1]
+        self._waiting = list(units)[::-1]
         self._warm = False
 
     @property
     def done(self) -> bool:
-        """Whether all parts are finished."""
+        """Whether all units are finished."""
         return not self._shares and not self._waiting
 
     @property
     def fraction(self) -> float:
         """A guess at the share of the whole search that is done."""
         busy = sum(share * search.remaining for search, share in self._shares.items())
-        return 1 - busy - sum(part.share for part in self._waiting)
+        return 1 - busy - sum(unit.share for unit in self._waiting)
 
     @property
     def nodes(self) -> int:
         """How many times any search has chosen an option."""
-        return sum(search.nodes for search in self._searches)
+        return sum(search.nodes for search in self.searches)
 
     def rest(self) -> list[WorkUnit]:
         """All that is left to count."""
-        begun = (parts_of(search.rest(), share) for search, share in self._shares.items())
-        return [part for parts in begun for part in parts] + self._waiting[::-1]
+        begun = (units_of(search.rest(), share) for search, share in self._shares.items())
+        return [unit for units in begun for unit in units] + self._waiting[::-1]
 
-    def work(self, step: Step, seconds: float) -> None:
+    def work(self, step: Step, seconds: float, threads: int | None = None) -> None:
         """Do one round. The first is short and on the calling thread: most searches end there."""
-        helpers = self._size - 1 if self._warm else 0
-        if not self._warm and self._size > 1:
+        self._threads = threads or self._size
+        helpers = self._threads - 1 if self._warm else 0
+        if helpers < self._threads - 1:
             seconds = min(seconds, SLICE_SECONDS)
         self._warm, self._over = True, False
         self._round_end = time.monotonic() + seconds
         self._unattended = list(self._shares)
-        failures: list[BaseException] = []
-        threads: list[threading.Thread] = []
-        try:
-            for _ in range(helpers):
-                thread = threading.Thread(target=self._help, args=(step, failures))
-                try:
-                    thread.start()
-                except RuntimeError:  # The system has no room for another thread.
-                    self._size = len(threads) + 1
-                    break
-                threads.append(thread)
-            self._run(step)
-        finally:
-            try:
-                self._recall_helpers()
-            finally:  # Ctrl-C may have cut that short, and Python aborts if it ends before they do.
-                self._recall_helpers()
-            for thread in threads:
-                thread.join()
-        if failures:
-            raise failures[0]
-
-    def _help(self, step: Step, failures: list[BaseException]) -> None:
-        with self._changed:
-            self._helping += 1
-        try:
-            self._run(step)
-        except BaseException as failure:
-            failures.append(failure)
-        with self._changed:
-            self._helping -= 1
-            self._over = True
-            self._changed.notify_all()
+        run_together([partial(self._run, step)] * (1 + helpers), self._end_round)
 
     def _run(self, step: Step) -> None:
         search = None
@@ -115,36 +114,33 @@ class SearchThreads:
                 with self._changed:
                     del self._shares[search]
                 search = None
-            elif len(self._shares) < self._size and not self._waiting:
+            elif len(self._shares) < self._threads and not self._waiting:
                 with self._changed:
-                    whole = self._shares[search]
-                    self._waiting += (
-                        WorkUnit(i, e, share * whole) for i, e, share in search.share()
-                    )
+                    whole, given = self._shares[search], search.share()
+                    self._waiting += (WorkUnit(i, e, share * whole) for i, e, share in given)
                     self._changed.notify_all()
             if enough or self._over or time.monotonic() >= self._round_end:
-                return
+                break
+        self._end_round()
 
     def _take_work(self) -> Search | None:
-        """Wait for a search to go on with, or a part to start. Return None if the round ends."""
+        """Wait for a search to go on with, or a unit to start. Return None if the round ends."""
         with self._changed:
             while self._shares and not (self._unattended or self._waiting or self._over):
-                self._changed.wait()
+                self._changed.wait(1)  # Ctrl-C may have cut `_end_round` short.
             if self._over or not (self._unattended or self._waiting):
                 return None
             if self._unattended:
                 return self._unattended.pop()
-            if len(self._searches) == len(self._shares):
-                self._searches.append(self._new_search())
-            search = next(search for search in self._searches if search not in self._shares)
-            part = self._waiting.pop()
-            self._shares[search] = part.share
-        search.start(part.include, part.exclude)
+            if len(self.searches) == len(self._shares):
+                self.searches.append(self._new_search())
+            search = next(search for search in self.searches if search not in self._shares)
+            unit = self._waiting.pop()
+            self._shares[search] = unit.share
+        search.start(unit.include, unit.exclude)
         return search
 
-    def _recall_helpers(self) -> None:
-        """End the round, and wait until no other thread is searching."""
+    def _end_round(self) -> None:
+        self._over = True
         with self._changed:
-            self._over = True
             self._changed.notify_all()
-            self._changed.wait_for(lambda: not self._helping)

@@ -19,22 +19,19 @@ class Matrix:
         /,
     ) -> None: ...
 
-class Memo:
-    def __init__(self, matrix: Matrix, max_bytes: int, /) -> None: ...
-
 class Search:
     pause_at: int
     def __init__(
         self,
         matrix: Matrix,
         target: Target,
-        memo: Memo | None,
         costs: list[float] | None,
         dense: bool | None = None,
         kernel: bool | None = None,
     ) -> None: ...
     def start(self, include: Sequence[int], exclude: Sequence[int], /) -> None: ...
     def count(self, seconds: float, enough: int, /) -> int: ...
+    def tally(self, seconds: float, /) -> tuple[int, dict[int, int]]: ...
     def enumerate(
         self, labels: tuple[_Label, ...], seconds: float, enough: int, ceiling: float, /
     ) -> list[tuple[_Label, ...]]: ...

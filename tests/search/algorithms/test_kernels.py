@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from models import brute_force, dominoes, partitions, queens, random_problem, transversals
 
 from dlx_sudoku import Problem, Tiling
-from dlx_sudoku.search.engine import new_memo, new_search, target_for
+from dlx_sudoku.search.engine import new_search, target_for
 from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.running.open_paths import parts_of
+from dlx_sudoku.search.running.open_paths import units_of
 
 
 def test_the_compiled_core_is_in_use(use):
@@ -137,7 +137,7 @@ def test_the_memo_is_exact_past_64_bits_and_under_any_cap(target):
         assert dominoes(8, 6).count(memo_bytes=cap) == 167_089
 
 
-def test_the_memo_tells_bounds_apart(target):
+def test_a_count_tells_bounds_apart(target):
     subsets = Problem([["a"]] * 90, bounds={"a": (40, 45)})
     assert subsets.count() == sum(math.comb(90, k) for k in range(40, 46))
 
@@ -149,15 +149,14 @@ def test_what_is_shared_and_what_is_left_add_up(each_path, seed):
     matrix, total = problem._model.matrix, None
     for path in each_path():
         total = problem.count(workers=1) if total is None else total
-        memo = new_memo(matrix, target_for(), 10**6)
-        search, parts, found = new_search(matrix, target_for(), memo), [([], [], 1.0)], 0
+        search, parts, found = new_search(matrix, target_for()), [([], [], 1.0)], 0
         while parts:
             search.start(*parts.pop()[:2])
             for _ in range(3):
                 found += search.count(1, rng.choice([1, 2, 30]))
                 parts += search.share() if rng.random() < 0.5 else []
             if rng.random() < 0.5:
-                parts += parts_of(search.rest())
+                parts += units_of(search.rest())
             else:
                 found += search.count(100, NO_LIMIT)
                 assert search.done

@@ -97,7 +97,7 @@ def test_the_core_follows_the_specification_conflict_for_conflict(build):
 def test_they_stay_together_through_a_rescaling():
     pigeons = Problem(product(range(9), range(10, 18)), secondary=range(10, 18))
     *_, conflicts, _ = both_histories(pigeons, forget_every=10, most_steps=2_600_000)
-    assert learning.choices.ACTIVITY_GROWTH**conflicts > learning.choices.LARGEST_STEP
+    assert learning.decisions.ACTIVITY_GROWTH**conflicts > learning.decisions.LARGEST_STEP
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from models import partitions, queens, random_problem
 from dlx_sudoku import Problem
 from dlx_sudoku.search.engine import new_search, target_for
 from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.running.open_paths import parts_of
+from dlx_sudoku.search.running.open_paths import units_of
 
 
 def started(problem):
@@ -79,5 +79,5 @@ def test_wide_levels_lose_nothing_when_shared_or_stopped(use, engine, low, high)
     while parts:
         search.start(*parts.pop()[:2])
         total += search.count(100, rng.randrange(1, 200))
-        parts += search.share() + parts_of(search.rest())
+        parts += search.share() + units_of(search.rest())
     assert total == len(expected)

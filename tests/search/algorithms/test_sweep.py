@@ -20,7 +20,7 @@ TARGET = core.targets()[0]
 
 def pieces_of(problem):
     factors = factor(problem._model.matrix, problem._given)
-    return factors.pieces if factors else []
+    return factors.components if factors else []
 
 
 def layers_of(matrix, target, threads=1, amounts=()):

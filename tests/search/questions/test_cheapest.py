@@ -37,7 +37,7 @@ def test_no_solution_is_below_the_lower_bound(engine):
     for seed in range(60):
         problem = random_problem(random.Random(seed), most_options=8, weighted=True)
         costs = list(map(float, problem.costs.values()))
-        search = new_search(problem._model.matrix, target_for(), None, costs)
+        search = new_search(problem._model.matrix, target_for(), costs)
         search.start((), ())
         assert search.lower_bound() <= min(
             map(problem.cost, brute_force(problem)), default=math.inf
@@ -48,7 +48,7 @@ def test_the_cores_bound_is_that_of_the_linear_relaxation(target):
     # The item takes 7 at least, and so 8. The cheapest units are in the options of weight 4 and 6.
     weights = {k: {"a": weight} for k, weight in enumerate([4, 6, 2])}
     problem = Problem([["a"]] * 3, bounds={"a": (7, 12)}, weights=weights)
-    search = new_search(problem._model.matrix, target_for(), None, [40.0, 120.0, 90.0])
+    search = new_search(problem._model.matrix, target_for(), [40.0, 120.0, 90.0])
     for _ in range(4):
         search.start((), ())
         bound = search.lower_bound()

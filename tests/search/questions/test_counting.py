@@ -7,20 +7,23 @@ import random
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext, suppress
-from types import SimpleNamespace
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 import scipy.stats
 from conftest import TARGETS
-from models import KNUTH, brute_force, dominoes, partitions, queens, random_problem
+from models import KNUTH, brute_force, dominoes, forced, partitions, queens, random_problem
 
 from dlx_sudoku import InputError, Problem, SearchTimeout, Tiling
-from dlx_sudoku.search import components as parts
+from dlx_sudoku.search import components
+from dlx_sudoku.search.algorithms.backtracking import remote, sampling
 from dlx_sudoku.search.algorithms.sweep import passes, plan
 from dlx_sudoku.search.matrix import WorkUnit
-from dlx_sudoku.search.questions import counting, dividing, marginals, sampling
-from dlx_sudoku.search.running import counters, racing, sweeping
+from dlx_sudoku.search.questions import marginals
+from dlx_sudoku.search.questions.sampling import Sampling
+from dlx_sudoku.search.running import job as jobs
+from dlx_sudoku.search.tally import Count, portfolio_for
 
 DOMINOES_12 = 53_060_477_521_960_000
 DOMINOES_16 = 2_444_888_770_250_892_795_802_079_170_816
@@ -34,15 +37,9 @@ def either_engine(request, use):
 
 
 @pytest.fixture
-def sweep_only(monkeypatch):
-    """A count's search and its rivals make no progress, and no other question begins with them."""
-    monkeypatch.setattr(counters.SearchCounter, "advance", lambda *_: None)
-    monkeypatch.setattr(counters.Seconding, "beside", lambda *_: nullcontext())
-    monkeypatch.setattr(racing.Race, "_sweeps_turn", lambda *_: 0.01)
-    monkeypatch.setattr(counting, "TINY", -1)
-    monkeypatch.setattr(parts, "TINY_PART", 1)
-    monkeypatch.setattr(sampling, "_is_small", lambda _: False)
-    monkeypatch.setattr(marginals, "HEAD_START", 0)
+def small_components(monkeypatch):
+    """Components of a few options are otherwise joined."""
+    monkeypatch.setattr(components, "TINY_COMPONENT", 1)
 
 
 def random_cases(count):
@@ -74,45 +71,61 @@ def side_by_side(*problems):
     return Problem(options, primary=primary, secondary=secondary)
 
 
-def test_the_sweep_matches_brute_force(either_engine, sweep_only):
+def three_boards():
+    board = dominoes(10, 20).options
+    return Problem({(k, n): [(k, i) for i in board[n]] for k in range(3) for n in board})
+
+
+def test_the_sweep_matches_brute_force(either_engine, small_components):
     for rng, problem, solutions in random_cases(40 if either_engine == "python" else 120):
         assert sorted(solutions) == brute_force(problem)
+        problem = forced(problem, "sweep")
         assert problem.count() == len(solutions)
         check_questions(rng, problem, solutions)
         assert set(problem.sample(5)) <= set(solutions)
 
 
-def test_branching_and_listing_match_the_search(sweep_only, monkeypatch):
-    monkeypatch.setattr(dividing, "MEMO_BYTES", 200)
-    monkeypatch.setattr(marginals, "POSSIBLE_BYTES", 200)
+@pytest.mark.parametrize(
+    "algorithms", [("sweep",), ("backtracking", "probing"), ("learning", "probing", "backtracking")]
+)
+def test_halving_and_listing_match_the_search(either_engine, small_components, algorithms):
     for rng, problem, solutions in random_cases(25):
-        is_worth = rng.random() < 0.5
-        monkeypatch.setattr(dividing.Attempt, "is_worth", lambda *_, answer=is_worth: answer)
+        problem = forced(problem, *algorithms, memory=270)
         assert problem.count(memo_bytes=rng.choice([1, 300, 500])) == len(solutions)
         check_questions(rng, problem, solutions)
+        assert set(drawn := problem.sample(5)) <= set(solutions)
+        assert len(drawn) == 5 * bool(solutions)
 
 
-def test_each_rank_is_another_solution(either_engine, sweep_only, monkeypatch):
-    monkeypatch.setattr(sampling, "_draw_ranks", lambda job, n, rng, total: range(total))
+def test_learning_alone_answers_where_there_are_few_solutions():
+    problem, held = forced(queens(6), "learning"), queens(6).marginals()
+    assert (problem.count(), problem.count_by(), problem.marginals()) == (4, {6: 4}, held)
+    assert set(problem.sample(99, seed=1)) == set(queens(6).solutions())
+
+
+def test_each_rank_is_another_solution(either_engine, monkeypatch):
+    monkeypatch.setattr(Sampling, "draw_ranks", lambda _, total: range(total))
     for problem in (
         partitions(6, [1, 2, 3]),
         queens(5, bounds={("r", 0): (0, 2), ("c", 1): (0, 1)}),
     ):
-        assert sorted(problem.sample(1)) == sorted(problem.solutions())
+        expected = sorted(problem.solutions())
+        for algorithm in ("sweep", "backtracking"):
+            assert sorted(forced(problem, algorithm).sample(len(expected))) == expected
 
 
-def test_samples_of_independent_parts_are_uniform(sweep_only):
+@pytest.mark.parametrize("memory", [10**9, 600])
+def test_samples_of_components_and_of_halves_are_uniform(small_components, memory):
     problem = side_by_side(dominoes(3, 4), queens(5), dominoes(1, 2))
-    drawn = Counter(problem.sample(6000, seed=1))
+    drawn = Counter(forced(problem, "sweep", memory=memory).sample(3000, seed=1))
     assert drawn.keys() == set(problem.solutions())
     assert scipy.stats.chisquare(list(drawn.values())).pvalue > 0.001
-    assert side_by_side(dominoes(3, 3), queens(5)).sample(3) == []
-    assert dominoes(1, 100).sample(2) == [tuple(range(0, 99, 2))] * 2
+    assert forced(side_by_side(dominoes(3, 3), queens(5)), "sweep").sample(3) == []
+    assert forced(dominoes(1, 100), "sweep").sample(2) == [tuple(range(0, 99, 2))] * 2
 
 
-def test_a_wide_problem_without_a_solution_is_not_cut_up_for_ever(monkeypatch):
-    monkeypatch.setattr(dividing, "MEMO_BYTES", 10_000)
-    board = dominoes(20, 20, without=[(0, 0), (19, 19)])
+def test_a_wide_problem_without_a_solution_is_not_cut_up_for_ever():
+    board = forced(dominoes(20, 20, without=[(0, 0), (19, 19)]), memory=10_000)
     assert (board.sample(1, timeout=60), board.count_by(timeout=60)) == ([], {})
 
 
@@ -126,7 +139,7 @@ def test_a_wide_problem_without_a_solution_is_not_cut_up_for_ever(monkeypatch):
 )
 def test_a_seed_gives_the_same_samples_everywhere(problem, use, monkeypatch):
     monkeypatch.setattr(passes, "SHARED_FROM", 64)
-    monkeypatch.setattr(dividing, "FREE_WORK", 1)
+    monkeypatch.setattr(sampling, "PROBING_STEPS", 1)
     expected = problem.sample(4, seed=7, workers=1)
     assert problem.sample(4, seed=7, workers=3) == expected
     use("python")
@@ -135,18 +148,20 @@ def test_a_seed_gives_the_same_samples_everywhere(problem, use, monkeypatch):
         problem.verify(solution)
 
 
-def test_layers_that_do_not_fit_are_made_again(monkeypatch):
-    problem = dominoes(8, 12)
-    expected = problem.marginals(), problem.sample(20, seed=1)
-    for module in (marginals, sampling):
-        monkeypatch.setattr(module, "KEPT_BYTES", 20_000)
-    assert (problem.marginals(), problem.sample(20, seed=1)) == expected
-    monkeypatch.setattr(sampling, "KEPT_BYTES", 10)
-    assert len(set(problem.sample(20, seed=1)) - set(expected[1])) == 20  # by the search
+def test_layers_that_do_not_fit_are_made_again():
+    problem, reports = dominoes(8, 12), ([], [])
+    ample, tight = (forced(problem, "sweep", memory=memory) for memory in (10**9, 40_000))
+    assert tight.marginals(progress=reports[0].append) == ample.marginals(
+        progress=reports[1].append
+    )
+    assert reports[0][-1].nodes > 1.5 * reports[1][-1].nodes
+    assert tight.sample(20, seed=1) == ample.sample(20, seed=1)
+    by_search = forced(dominoes(6, 8), "backtracking").sample(20, seed=1)
+    assert len(set(by_search) - set(forced(dominoes(6, 8), "sweep").sample(20, seed=1))) == 20
 
 
 def test_a_sweep_that_starts_over_gives_the_same_answers(monkeypatch):
-    problem = dominoes(8, 8)
+    problem = forced(dominoes(8, 8), "sweep")
     expected = problem.marginals()
     monkeypatch.setattr(plan, "LEAST_GAIN", -1)
     monkeypatch.setattr(plan, "STATES_PER_ROUND", 0.2)
@@ -154,9 +169,11 @@ def test_a_sweep_that_starts_over_gives_the_same_answers(monkeypatch):
 
 
 def test_a_sweep_goes_on_where_probes_miss_the_solutions(monkeypatch):
-    monkeypatch.setattr(dividing, "estimate_nodes", lambda *_: 0)
-    monkeypatch.setattr(dividing, "FREE_WORK", 0)
+    monkeypatch.setattr(sampling.Sampler, "_estimate_nodes", lambda *_: 2000)
+    monkeypatch.setattr(sampling, "PROBING_STEPS", 0)
     assert dominoes(12, 12).count_by(timeout=60) == {72: DOMINOES_12}
+    by_sweep = forced(dominoes(12, 12), "sweep").sample(3, seed=1)
+    assert dominoes(12, 12).sample(3, seed=1, timeout=60) == by_sweep
 
 
 def test_monomers_and_dominoes_by_the_number_of_dominoes():
@@ -194,7 +211,7 @@ def test_where_the_sweep_loses_the_answers_are_the_same():
     ]
 
 
-def test_possible_on_a_board(sweep_only):
+def test_possible_on_a_board():
     # A domino on two cells of one color leaves the colors unequal, which backtracking cannot see.
     board = dominoes(12, 12)
     options = {**board.options, "odd": [(5, 5), (6, 6)]}
@@ -208,9 +225,9 @@ def test_independent_parts_are_multiplied():
     assert side_by_side(queens(30), queens(3)).count(timeout=60) == 0
 
 
-def test_a_sweep_that_does_not_fit_branches(sweep_only):
-    reports = []
-    assert dominoes(12, 12).count(memo_bytes=60_000, progress=reports.append) == DOMINOES_12
+def test_a_sweep_that_does_not_fit_branches():
+    reports, problem = [], forced(dominoes(12, 12), "sweep")
+    assert problem.count(memo_bytes=60_000, progress=reports.append) == DOMINOES_12
     assert reports[-1].nodes > 2 * 12**2 * math.comb(12, 6) // 4
 
 
@@ -224,19 +241,13 @@ def count_awhile(problem, path, rounds, **more):
             raise SearchTimeout("stopped")
 
     with suppress(SearchTimeout):
-        return problem.count(checkpoint=path, progress=stop, **more)
+        return forced(problem, "sweep").count(checkpoint=path, progress=stop, **more)
 
 
 @pytest.fixture
-def short_rounds(sweep_only, monkeypatch):
+def short_rounds(small_components, monkeypatch):
     """Each round is one batch of the sweep, whatever the clock says."""
-    advance = racing.Race.advance
-
-    def advance_once(race, seconds, limit):
-        race._sweep = race._sweep or race._new_sweep(race._parts, race._total_before)
-        advance(race, 0, limit)
-
-    monkeypatch.setattr(racing.Race, "advance", advance_once)
+    monkeypatch.setattr(jobs, "ROUND_SECONDS", 0)
 
 
 @pytest.mark.parametrize(
@@ -262,8 +273,8 @@ def test_work_that_was_planned_in_another_way_is_done_again(
     problem = side_by_side(*[dominoes(8, 8), dominoes(2, 2)][:parts])
     assert count_awhile(problem, tmp_path / "c", 15) is None
     monkeypatch.setattr(plan, "MOST_GROUPS", 2)
-    monkeypatch.setattr("dlx_sudoku.search.components.TINY_PART", 1000)
-    assert problem.count(checkpoint=tmp_path / "c") == 12_988_816 * parts
+    monkeypatch.setattr(components, "TINY_COMPONENT", 1000)
+    assert forced(problem, "sweep").count(checkpoint=tmp_path / "c") == 12_988_816 * parts
 
 
 def test_a_sweep_that_started_over_is_saved_with_its_new_plan(short_rounds, monkeypatch, tmp_path):
@@ -285,10 +296,25 @@ def test_the_layer_of_a_hopeless_sweep_is_not_saved(people, days, is_kept):
         bounds={(day, shift): people // 5 for _, day, shift in shifts}
         | dict.fromkeys(range(people), (days // 2, days * 2 // 3)),
     )
-    sweep = sweeping.SweepCounter(rota._job(None, 1, None, "auto"), 2**26, racing.Race)
-    sweep.assign([WorkUnit((), ())])
-    sweep.advance(0, math.inf)
-    assert ("work" in sweep.notes(with_work=True)) == is_kept
+    portfolio, _ = portfolio_for(Count(), forced(rota, "sweep")._job(None, 1, None, "auto"))
+    portfolio.advance(0)
+    assert ("work" in portfolio.saved_state()["sweep"]) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("name", "problem", "total"),
+    [
+        ("sweep", lambda: dominoes(10, 60), lambda: dominoes(10, 60).count()),
+        ("components", three_boards, lambda: dominoes(10, 20).count() ** 3),
+    ],
+)
+def test_the_sweep_of_a_released_checkpoint_goes_on(tmp_path, name, problem, total):
+    path, resumed, fresh = tmp_path / "c", [], []
+    path.write_bytes((Path(__file__).parents[2] / f"data/checkpoint-2-{name}.json").read_bytes())
+    problem = forced(problem(), "sweep")
+    assert problem.count(checkpoint=path, progress=resumed.append) == total()
+    problem.count(progress=fresh.append)
+    assert resumed[-1].nodes < fresh[-1].nodes
 
 
 def test_a_search_that_was_saved_is_finished_by_a_sweep(tmp_path):
@@ -297,14 +323,11 @@ def test_a_search_that_was_saved_is_finished_by_a_sweep(tmp_path):
     assert dominoes(16, 16).count(checkpoint=tmp_path / "c", timeout=60) == DOMINOES_16
 
 
-def test_a_task_that_cannot_finish_its_sweep_hands_back_halves(short_rounds):
-    race = racing.Race(dominoes(8, 8)._job(None, 1, None, "auto"))
-    race.assign([WorkUnit((), ())])
-    race._marks.append(racing._Mark(1, 0))  # The search has got nowhere in a second.
-    race.advance(0, math.inf)
-    race.wind_up()
-    halves = [dominoes(8, 8).given(include=i, exclude=e).count() for i, e, _ in race.rest()]
-    assert (race.total, len(halves), sum(halves)) == (0, 2, 12_988_816)
+def test_a_task_that_cannot_finish_its_sweep_hands_back_halves():
+    board, whole = dominoes(8, 8), [WorkUnit((), ())]
+    outcome = remote.count_awhile(board._model.matrix, whole, 0, "auto", 10**9, ["sweep"])
+    halves = [board.given(include=i, exclude=e).count() for i, e, _ in outcome.rest]
+    assert (outcome.solutions, len(halves), sum(halves)) == (0, 2, 12_988_816)
 
 
 def test_a_count_on_an_executor_sweeps_too():
@@ -312,59 +335,23 @@ def test_a_count_on_an_executor_sweeps_too():
         assert dominoes(16, 16).count(executor=pool, workers=1, timeout=60) == DOMINOES_16
 
 
-def test_a_sweep_makes_do_with_the_memory_that_there_is(sweep_only, monkeypatch):
+def test_a_sweep_makes_do_with_the_memory_that_there_is(monkeypatch):
     def refuse_once(*args):
         monkeypatch.setattr(passes.Sweep, "clear", clear)
         raise MemoryError
 
     clear = passes.Sweep.clear
     monkeypatch.setattr(passes.Sweep, "clear", refuse_once)
-    assert dominoes(12, 12).count() == DOMINOES_12
+    assert forced(dominoes(12, 12), "sweep").count() == DOMINOES_12
 
 
-def test_the_slower_of_search_and_sweep_gets_little_time(monkeypatch):
-    # The clock is a model, so that no load on the machine can change the result.
-    clock = [0.0]
-    monkeypatch.setattr(racing, "time", SimpleNamespace(monotonic=lambda: clock[0]))
-
-    class Runner:
-        total = nodes = seconds = pause = 0
-        has_branched = False
-
-        def __init__(self, needs):
-            self.needs = needs
-
-        done = property(lambda self: self.seconds >= self.needs)
-        fraction = property(lambda self: self.seconds / self.needs)
-
-        def assign(self, parts):
-            pass
-
-        def forecast(self):
-            return self.needs - self.seconds
-
-        def advance(self, seconds, limit):
-            self.seconds += max(seconds, 1e-4)
-            clock[0] += max(seconds, 1e-4)
-
-    for search, sweep in [(10, 1e9), (1e9, 10), (10, 30), (30, 10)]:
-        monkeypatch.setattr(racing, "SearchCounter", lambda *_, needs=search: Runner(needs))
-        monkeypatch.setattr(racing, "SweepCounter", lambda *_, needs=sweep: Runner(needs))
-        race, clock[0] = racing.Race(queens(4)._job(None, 1, None, "auto")), 0
-        race.assign([WorkUnit((), ())])
-        while not race.done:
-            race.advance(0.08, math.inf)
-        assert 10 <= clock[0] < 10.7
-
-
-def test_a_sweep_that_branches_and_loses_is_dropped():
-    race = racing.Race(queens(12)._job(None, 1, None, "auto"), 4000)
-    race.assign([WorkUnit((), ())])
-    race.restore({})
-    while not race._sweep.has_branched:
-        race._sweep.advance(1, math.inf)
-    race.advance(0, math.inf)
-    assert race.notes() == {}
+def test_a_sweep_that_loses_is_left_out_of_a_checkpoint():
+    job = forced(queens(15), "backtracking", "sweep", memory=4000)._job(None, 1, None, "auto")
+    portfolio, _ = portfolio_for(Count(), job)
+    while portfolio.fraction < 0.3:
+        portfolio.advance(0.01)
+    assert len(portfolio._accounts) == 2
+    assert portfolio.saved_state() == {}
 
 
 def test_a_limit_is_honored():
@@ -389,14 +376,23 @@ def test_timeouts_and_progress(question):
     assert fractions[-1] < 1
 
 
-def test_possible_keeps_what_it_found_by_a_timeout(monkeypatch):
-    monkeypatch.setattr(marginals, "HEAD_START", 0)
-    monkeypatch.setattr(marginals, "POSSIBLE_BYTES", 1)
+def test_possible_keeps_what_it_found_by_a_timeout(short_rounds):
     problem = dominoes(8, 8)
     job = problem._job(None, 1, lambda report: report.solutions and job.deadline.end(), "auto")
     with pytest.raises(SearchTimeout) as caught:
         marginals.find_possible(job, tuple(problem.options))
     assert set() < caught.value.partial < set(problem.options)
+
+
+@pytest.mark.parametrize("question", ["possible", "marginals", "count", "first"])
+def test_a_timeout_from_the_callback_passes_through(short_rounds, question):
+    def stop(_):
+        raise own
+
+    own = SearchTimeout("mine", "my partial")
+    with pytest.raises(SearchTimeout) as caught:
+        getattr(dominoes(8, 8), question)(progress=stop)
+    assert (caught.value, caught.value.partial) == (own, "my partial")
 
 
 def test_the_problem_without_items():

@@ -6,12 +6,12 @@ import re
 from pathlib import Path
 
 import pytest
-from models import brute_force, dominoes, queens, random_problem
+from models import brute_force, dominoes, forced, queens, random_problem
 
 from dlx_sudoku import Layout, Problem, Sudoku, Tiling
+from dlx_sudoku.search import findings, portfolio
+from dlx_sudoku.search.algorithms.learning import listing as learning
 from dlx_sudoku.search.algorithms.proofs import inequalities
-from dlx_sudoku.search.questions import listing
-from dlx_sudoku.search.running import finder, rivals
 
 WITH_GRIDS = (
     "DDCCCCCBF DDCCCBBBF DACBBBFFF DAABEBEFF DDAAEEEFF DGAAHEEEE GGGAHIIII GGGAHIHII GGHHHHHII"
@@ -21,22 +21,39 @@ WITH_NONE = (
 )
 
 
+EXACT = "backtracking", "learning", "proofs"
+
+
 @pytest.fixture
-def learning_first(monkeypatch):
-    """Backtracking gets no opening and only short turns, so that its rivals take part."""
-    opening = property(lambda _: 0, lambda *_: None)
-    monkeypatch.setattr(finder.Finder, "_opening", opening, raising=False)
-    monkeypatch.setattr(listing, "OPENING", 0)
-    monkeypatch.setattr(finder, "CHEAPEST_BRANCH", 100)
-    monkeypatch.setattr(rivals, "FIRST_TURN", 20)
-    monkeypatch.setattr(rivals, "FORGET_EVERY", 2)
+def short_turns(monkeypatch):
+    """The algorithms take turns many times, even on a tiny problem."""
+    monkeypatch.setattr(portfolio, "SHORTEST_TURN", 40)
+    monkeypatch.setattr("dlx_sudoku.search.algorithms.backtracking.listing.CHEAPEST_BRANCH", 500)
+    monkeypatch.setattr(learning, "FIRST_TURN", 20)
+    monkeypatch.setattr(learning, "FORGET_EVERY", 2)
     monkeypatch.setattr(inequalities, "QUANTUM", 100)
 
 
+@pytest.fixture
+def offers(monkeypatch):
+    """For each new solution from an algorithm but backtracking, how many were known before it."""
+    offer, positions = findings.Listing.offer, []
+
+    def watched(listing, options):
+        before, is_taken = listing.found, offer(listing, options)
+        positions.extend(range(before, listing.found))
+        return is_taken
+
+    monkeypatch.setattr(findings.Listing, "offer", watched)
+    return positions
+
+
 @pytest.mark.parametrize("seed", range(40))
-def test_with_learning_from_the_first_step(each_path, learning_first, seed):
+def test_with_learning_from_the_first_step(each_path, short_turns, seed):
     problem = random_problem(random.Random(seed), most_options=10, weighted=seed % 2 == 1)
     expected, order = brute_force(problem), None
+    assert sorted(forced(problem, "learning").solutions()) == expected
+    problem = forced(problem, "probing", *EXACT)
     for path in each_path():
         found = list(problem.solutions())
         order = order or found
@@ -45,20 +62,29 @@ def test_with_learning_from_the_first_step(each_path, learning_first, seed):
         assert problem.possible() == {label for solution in expected for label in solution}, path
 
 
-def test_the_order_does_not_depend_on_the_batches_or_the_engine(each_path, learning_first):
-    orders = {tuple(queens(7).solutions()) for _ in each_path()}
-    (order,) = orders
+def test_the_order_does_not_depend_on_the_batches_or_the_engine(each_path, short_turns, offers):
+    problem = forced(queens(7), *EXACT)
+    order = tuple(problem.solutions())
     assert len(set(order)) == len(order) == 40
-    assert order != tuple(sorted(order))
-    assert [tuple(queens(7).solutions(n)) for n in (1, 7, 22)] == [order[:1], order[:7], order[:22]]
+    assert 0 < len(offers) < 40  # Learning found some of them first, and backtracking the rest.
+    assert order != tuple(forced(problem, "backtracking").solutions())
+    assert {tuple(problem.solutions()) for _ in each_path()} == {order}
+    assert [tuple(problem.solutions(n)) for n in (1, 7, 22)] == [order[:1], order[:7], order[:22]]
 
 
-def test_the_listing_is_complete_after_the_rivals_stop(learning_first, monkeypatch):
-    for name, module, value in [("MOST_KEPT_LABELS", rivals, 30), ("MOST_LISTED", finder, 3)]:
-        with monkeypatch.context() as patch:
-            patch.setattr(module, name, value)
-            found = list(queens(8).solutions())
-            assert len(set(found)) == len(found) == 92
+@pytest.mark.parametrize(("limit", "value"), [("MOST_REMEMBERED_LABELS", 50), ("MOST_LISTED", 3)])
+def test_the_listing_is_complete_after_learning_stops(
+    short_turns, offers, monkeypatch, limit, value
+):
+    problem = forced(queens(8), *EXACT)
+    assert len(list(problem.solutions())) == 92
+    unlimited = offers.copy()
+    offers.clear()
+    monkeypatch.setattr(findings, limit, value)
+    found = list(problem.solutions())
+    assert len(set(found)) == len(found) == 92
+    assert 0 < len(offers) < len(unlimited)
+    assert offers == unlimited[: len(offers)]
 
 
 def jigsaw(regions):

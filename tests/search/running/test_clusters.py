@@ -9,7 +9,8 @@ from distributed import Client, LocalCluster
 from models import dominoes, endless, queens
 
 from dlx_sudoku import DlxError, SearchTimeout
-from dlx_sudoku.search.running import executors, forks, remote
+from dlx_sudoku.search.algorithms.backtracking import remote
+from dlx_sudoku.search.running import executors, forks
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def test_the_matrix_is_stored_once_and_later_workers_get_tasks(client, monkeypat
     pool._next_census = 0
     assert pool.workers() == 3
 
-    executors._unpickle_matrix.cache_clear()
+    executors.task_runner.cache_clear()
     tasks = [pool.submit(getattr, "option_count") for _ in range(6)]
     assert [pool.result(task) for task in tasks] == [900] * 6
     assert sum(key.startswith("bytes") for key in client.cluster.scheduler.tasks) == 1

@@ -14,7 +14,7 @@ class Idle(Executor):
         return Future()
 
 
-def test_an_answer_from_the_rivals_leaves_no_task_pending(tmp_path):
+def test_an_answer_from_learning_leaves_no_task_pending(tmp_path):
     path = tmp_path / "count.json"
     assert queens(6).count(9, executor=Idle(), checkpoint=path, memo=False, timeout=100) == 4
     assert json.loads(path.read_text())["pending"] == []

@@ -17,7 +17,7 @@ from distributed import Client, LocalCluster
 from models import brute_force, dominoes, endless, queens, random_problem
 
 from dlx_sudoku import InputError, Problem, SearchTimeout, write_dlx
-from dlx_sudoku.search.running import checkpoint
+from dlx_sudoku.search import checkpoint
 
 DOMINOES_8X10 = 1_031_151_241  # far too many to visit in a moment, and a moment with the memo
 

@@ -13,7 +13,8 @@ import pytest
 from models import dominoes, queens
 
 from dlx_sudoku import InputError, Problem
-from dlx_sudoku.search.running import checkpoint, machine
+from dlx_sudoku.search import checkpoint
+from dlx_sudoku.search.running import machine
 from dlx_sudoku.search.running.job import thread_count
 from dlx_sudoku.search.running.signals import STOPPING, HeldSignals
 
@@ -106,9 +107,9 @@ def test_a_version_2_file_opens(tmp_path):
 @pytest.mark.parametrize(
     "include", [[9, 0, []], [-1, 0, []], [0, 99, []], [0, 0, [64]], [0, 0.0, []]]
 )
-def test_a_part_that_points_nowhere_is_refused(tmp_path, monkeypatch, include):
+def test_a_unit_that_points_nowhere_is_refused(tmp_path, monkeypatch, include):
     pending = [{"include": include, "exclude": [0, 0, []], "share": 1}]
-    monkeypatch.setattr(checkpoint, "_write_parts", lambda _: {"lists": [[]], "pending": pending})
+    monkeypatch.setattr(checkpoint, "_write_units", lambda _: {"lists": [[]], "pending": pending})
     queens(8).count(1, checkpoint=tmp_path / "c")
     with pytest.raises(InputError, match="damaged"):
         queens(8).count(checkpoint=tmp_path / "c")

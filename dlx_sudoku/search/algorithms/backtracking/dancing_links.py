@@ -12,6 +12,7 @@ pause and say what it has left to do.
 
 import math
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -22,7 +23,7 @@ from dlx_sudoku.search.algorithms.backtracking.links import Links
 from dlx_sudoku.search.interface import NO_LIMIT, Label, OpenPath, WorkUnitTuple
 from dlx_sudoku.search.matrix import Matrix
 
-# A level lists only so many branches at a time. Full lists would take quadratic memory, where one
+# A level lists only this many branches at a time. Full lists would take quadratic memory, where one
 # item takes many options.
 LISTED_AHEAD = 64
 
@@ -118,6 +119,13 @@ class DancingLinks:
 
     def count(self, seconds: float, enough: int) -> int:
         return sum(1 for _ in self._search(seconds, enough, math.inf, listing=False))
+
+    def tally(self, seconds: float) -> tuple[int, dict[int, int]]:
+        total, held = 0, Counter[int]()
+        for _ in self._search(seconds, NO_LIMIT, math.inf, listing=True):
+            total += 1
+            held.update(self._chosen())
+        return total, held
 
     def enumerate(
         self, labels: tuple[Label, ...], seconds: float, enough: int, ceiling: float

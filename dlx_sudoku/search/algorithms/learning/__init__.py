@@ -6,8 +6,8 @@ keeps a *clause* that forbids them together. Since the clauses stay, it can affo
 often, and to go first where the conflicts were. The method is that of SAT solvers: GRASP (Marques-
 Silva and Sakallah), Chaff, MiniSat and Glucose.
 
-`trail` draws the consequences of the decisions, `analysis` turns a conflict into a clause, `clauses`
-keeps those, and `decisions` makes the next decision. This module runs them.
+`trail` draws the consequences of the decisions, `analysis` turns a conflict into a clause,
+`clauses` keeps those, and `decisions` makes the next decision. This module runs them.
 
 Work is counted in *steps* of a few nanoseconds each in the core. native/search/learning/ takes the
 same steps as this package, so the two meet the same conflicts and the same solutions.

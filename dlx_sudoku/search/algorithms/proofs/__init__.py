@@ -13,13 +13,49 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from dlx_sudoku.search.algorithm import QUANTUM, Algorithm, Work
 from dlx_sudoku.search.algorithms.proofs.inequalities import find_inequality
 from dlx_sudoku.search.algorithms.proofs.proof import Proof
 from dlx_sudoku.search.algorithms.proofs.remainders import find_remainder
+from dlx_sudoku.search.components import factor
 from dlx_sudoku.search.matrix import Matrix
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
+
+
+FADING_QUANTA, LEAST_PROMISE = 16, 1 / 12  # Most proofs are quick, so the chances soon fall.
+SET_UP_STEPS, SIMPLIFYING_STEPS = 4, 60  # for each entry of the matrix
+
+
+class Proving(Algorithm):
+    """Looks for a proof by counting, for as long as no solution is known."""
+
+    single_threaded = True
+
+    @property
+    def promise(self) -> float:
+        fading = 1 / (1 + self.steps / QUANTUM / FADING_QUANTA)
+        return 0 if self.findings.found else max(fading, LEAST_PROMISE)
+
+    @property
+    def least_turn(self) -> float:
+        steps = SIMPLIFYING_STEPS if any(self.job.root) else SET_UP_STEPS
+        return 0 if self.steps else steps * len(self.job.matrix.items)
+
+    def work(self) -> Work:
+        job, matrices = self.job, [self.job.matrix]
+        if any(job.root):  # A proof for any component of a subproblem is one for the whole of it.
+            factors = factor(job.matrix, job.root, job.deadline.check)
+            matrices = [component.matrix for component in factors.components] if factors else []
+        proofs = in_turn(find_proof(matrix, job.target) for matrix in matrices)
+        for quanta, proof in enumerate(proofs, start=1):
+            self.steps += QUANTUM
+            if proof:
+                self.findings.proof_quanta = quanta
+                self.findings.finish()
+                return
+            yield
 
 
 def find_proof(matrix: Matrix, target: "Target | None") -> Iterator[Proof | None]:

@@ -8,9 +8,9 @@ at one point, each with its count. So the work grows with the frontier, and not 
 
 Read the files in this order:
 
-- `parts.py` simplifies a subproblem, and cuts it into independent parts.
 - `growth.py` grows one order of the options, and `order.py` looks for a narrow one.
 - `fields.py` gives each item some bits of a state, and `plan.py` turns the options into masks.
 - `layers.py` makes each layer from its neighbor. It is the specification of the compiled sweep.
-- `passes.py` goes through the layers, forward and backward, within a bound on memory.
+- `passes.py` and `backward.py` go through the layers, within a bound on memory.
+- `dividing.py` is the portfolio's algorithm, which cuts a subproblem into parts that can be swept.
 """

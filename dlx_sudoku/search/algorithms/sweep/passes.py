@@ -1,11 +1,12 @@
-"""Passes through the layers of a sweep: forward to count, and backward to look into the solutions.
+"""The forward pass through the layers of a sweep, which counts.
 
-A pass lets its caller check the clock after every batch of states, which takes milliseconds. Work
-and memory are reckoned from the sizes of the layers, and never measured. So a pass gives up at the
-same point on every engine, and with any number of threads.
+A pass can be paused after every batch of states, which takes milliseconds. Work and memory are
+reckoned from the sizes of the layers, and never measured. So a pass gives up at the same point on
+every engine, and with any number of threads.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.search.algorithms.sweep import layers
@@ -17,17 +18,16 @@ if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
 BATCH, PYTHON_BATCH = 2**19, 2**12  # moves to try in one call, for each thread
-SHARED_FROM = 2**16  # A step gets one more thread for every so many moves to try.
+SHARED_FROM = 2**16  # A step gets one more thread each time its moves to try pass this number.
 SLOT_BYTES = 16  # what a state takes in the hash table beside its record, on average
 LAYERS_HELD = 3  # the latest, the next, and the room that growing the next one takes
 
-
-Tick = Callable[[float], None]
-"""Is told, after every batch, what share of the passes is done. It may raise to end them."""
+# A model of the time, for forecasts. Measure it with a profile of the `structure` benchmarks.
+STEPS_PER_LAYER = 8000  # besides one for each move that is tried
 
 
 class TooLarge(Exception):
-    """A sweep would take more memory, or more work, than it may."""
+    """A sweep would take more memory than it may."""
 
 
 class Sweep:
@@ -37,14 +37,20 @@ class Sweep:
         position: How many steps are done.
         layer: The states after those steps, each with the ways to reach it.
         work: How many moves have been tried.
+        threads: How many threads may make the next layer.
     """
 
     def __init__(self, plan: Plan, target: "Target | None", threads: int, max_bytes: int) -> None:
-        self.plan, self.max_bytes, self._threads = plan, max_bytes, threads
+        self.plan, self.max_bytes, self.threads = plan, max_bytes, threads
         self.engine: Any = core if target else layers
         self._batch = BATCH if target else PYTHON_BATCH
-        self.position = self.work = 0
-        self.layer = self.lone_state()
+        self.work = 0
+        self.start_at(0, self.lone_state())
+
+    def start_at(self, position: int, layer: Layer) -> None:
+        """Begin the first pass anew, from the layer that is at this position."""
+        self.position, self.layer = position, layer
+        self._furthest, self._sizes = position, [len(layer)]
 
     def lone_state(self) -> Layer:
         """A layer with just the empty state, once. A pass in either direction starts with it."""
@@ -68,10 +74,10 @@ class Sweep:
             tries = len(layer) * len(step.moves)
             ahead = len(layer) * (len(self.plan) - self.position)
             if end is None and self.plan.improve(self.position, ahead):
-                self.position, self.layer = 0, self.lone_state()
+                self.start_at(0, self.lone_state())
                 yield True
                 continue
-            threads = min(self._threads, tries // SHARED_FROM + 1)
+            threads = min(self.threads, tries // SHARED_FROM + 1)
             most = self.clear(spare, layer.bit_length() + tries.bit_length(), threads, len(layer))
             for begin, stop in self.batches(layer, step, threads):
                 if begin:
@@ -80,12 +86,39 @@ class Sweep:
                 if len(spare) > most:
                     raise TooLarge
             self.position, self.layer, self.work = self.position + 1, spare, self.work + tries
+            if self.position > self._furthest:
+                self._furthest = self.position
+                self._sizes.append(len(self.layer))
             # The layer that the pass began with may be one that its caller keeps.
             spare = self.engine.Layer() if layer is given else layer
             yield True
 
+    def counts_by_total(self) -> Generator[float, None, dict[int, int]]:
+        """Return the number of solutions with each total of the plan's amounts."""
+        for _ in self.run():
+            yield self.position / len(self.plan)
+        return {self.plan.total_of(state): count for state, count in self.records(self.layer)}
+
+    def steps_left(self) -> float:
+        """A guess at the work that is left of the first pass.
+
+        The widths give one guess, and the latest growth, which will slow down, gives another.
+        """
+        plan, sizes = self.plan, self._sizes
+        log_states, left = plan.log_states, len(plan) - self._furthest
+        if (span := len(sizes) // 4) > 0:
+            growth = max(math.log2((sizes[-1] + 1) / (sizes[-1 - span] + 1)) / span, 0)
+            log_states = min(log_states, math.log2(sizes[-1] * left + 1) + growth * left / 3)
+        tries = math.exp2(min(log_states, 500)) * (4 + plan.matrix.option_count / len(plan))
+        return left * STEPS_PER_LAYER + tries
+
+    @staticmethod
+    def records(layer: Layer) -> Iterator[tuple[int, int]]:
+        """The states of a layer, with their counts."""
+        return layers.records(layer.dump(), layer.words, layer.digits)
+
     def clear(self, layer: Layer, count_bits: int, threads: int, expected: int) -> int:
-        """Make a layer ready for counts of so many bits. Return how many states it may hold."""
+        """Make a layer ready for counts of this many bits. Return how many states it may hold."""
         digits = count_bits // 64 + 1
         layer.reset(self.plan.words, digits, threads, expected)
         return self.max_bytes // LAYERS_HELD // (8 * (self.plan.words + digits) + SLOT_BYTES)
@@ -96,96 +129,3 @@ class Sweep:
         tries = min(self._batch * threads, self.max_bytes // 128 // (layer.words + layer.digits))
         size = tries // len(step.moves) + 1
         return ((begin, min(begin + size, states)) for begin in range(0, states, size))
-
-
-def layers_backward(
-    sweep: Sweep, room: int, tick: Tick, end: int | None = None
-) -> Iterator[tuple[int, Layer]]:
-    """Yield the layers, with their positions, from `end` back to where the sweep stands.
-
-    They are made going forward, and kept. If they do not fit in `room` bytes, only every second
-    one is kept, or every fourth, and those between are made again when they are wanted.
-    """
-    first = sweep.position
-    kept, stride, used = [(first, sweep.layer)], 1, 0
-    for is_new in sweep.run(end):
-        tick(sweep.position / len(sweep.plan) / 2)
-        if is_new and sweep.position == first:  # The sweep has started over.
-            kept, stride, used = [(first, sweep.layer.copy())], 1, 0
-        elif is_new and (sweep.position - first) % stride == 0:
-            kept.append((sweep.position, sweep.layer.copy()))
-            used += _bytes_of(sweep.layer)
-            while used > room * 2 // 3:  # The rest is for the layers that will be made again.
-                if len(kept) == 2:
-                    raise TooLarge
-                kept, stride = kept[::2], 2 * stride
-                used = sum(_bytes_of(layer) for _, layer in kept[1:])
-    end = sweep.position
-    while kept:
-        position, layer = kept.pop()
-        if position == end:
-            yield position, layer
-        else:
-            sweep.position, sweep.layer = position, layer
-            yield from layers_backward(sweep, room - used, tick, end)
-        used -= _bytes_of(layer)
-        end = position - 1
-
-
-def _bytes_of(layer: Layer) -> int:
-    return 8 * len(layer) * (layer.words + layer.digits)
-
-
-def option_counts(sweep: Sweep, room: int, tick: Tick) -> tuple[int, list[int]]:
-    """Return the number of solutions, and how many of them hold each option."""
-    plan, found = sweep.plan, [0] * sweep.plan.matrix.option_count
-    history = layers_backward(sweep, room, tick)
-    total = total_count(next(history)[1])
-    later, layer = sweep.lone_state(), sweep.engine.Layer()
-    for k, reached in history if total else ():
-        step, choices = plan.step(k)
-        sweep.clear(layer, later.bit_length() + len(step.moves).bit_length(), 1, len(later))
-        for begin, end in sweep.batches(reached, step):
-            solutions = layer.precede(later, reached, step, begin, end)
-            for options, more in zip(choices, solutions, strict=True):
-                for option in options:
-                    found[option] += more
-            tick(1 - k / len(plan) / 2)
-        later, layer = layer, later
-    return total, found
-
-
-def ranked_solutions(
-    sweep: Sweep, room: int, tick: Tick, draw: Callable[[int], Sequence[int]]
-) -> list[list[int]]:
-    """Return the solutions with the ranks that `draw` chooses, when told how many there are."""
-    plan = sweep.plan
-    history = layers_backward(sweep, room, tick)
-    if not (total := total_count(next(history)[1])):
-        return []
-    walkers: layers.Walkers = sweep.engine.Walkers(
-        plan.words, total.bit_length() // 64 + 1, draw(total)
-    )
-    for k, reached in history:
-        step, choices = plan.step(k)
-        for begin, end in sweep.batches(reached, step):
-            walkers.look_back(reached, step, begin, end)
-            tick(1 - k / len(plan) / 2)
-        walkers.step_back(choices)
-    return walkers.paths()
-
-
-def counts_by_total(sweep: Sweep, tick: Tick) -> dict[int, int]:
-    """Return the number of solutions with each total of the plan's amounts."""
-    for _ in sweep.run():
-        tick(sweep.position / len(sweep.plan))
-    return {sweep.plan.total_of(state): count for state, count in _records(sweep.layer)}
-
-
-def total_count(last: Layer) -> int:
-    """The number of solutions, from the last layer."""
-    return sum(count for _, count in _records(last))
-
-
-def _records(layer: Layer) -> Iterator[tuple[int, int]]:
-    return layers.records(layer.dump(), layer.words, layer.digits)

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
 MOST_GROUPS, MOST_MOVES = 3, 27  # for a step of several groups
-STATES_PER_ROUND = 80  # for each entry. A round takes about a sixth as long as so many states.
-LEAST_GAIN = 0.3  # in bits. A new order must beat what is left of the old one by so much.
+STATES_PER_ROUND = 80  # for each entry. A round takes about a sixth as long as this many states.
+LEAST_GAIN = 0.3  # in bits. A new order must beat what is left of the old one by this much.
 CACHED_ENTRIES = 4096
 
 Choice = tuple[int, ...]
@@ -30,7 +30,7 @@ Choice = tuple[int, ...]
 
 
 class Plan:
-    """The steps of a sweep, for a matrix that `parts.factor` made.
+    """The steps of a sweep, for a matrix that `components.factor` made.
 
     While it looks for an order, it calls `check` now and then, which may raise.
 

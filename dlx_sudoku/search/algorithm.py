@@ -1,0 +1,142 @@
+"""What an algorithm offers the portfolio. docs/internals.md says how to add one."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Generator
+from typing import Any
+
+from dlx_sudoku.search.findings import Findings
+from dlx_sudoku.search.running.job import Job
+
+QUANTUM = 100_000  # the steps to do between two pauses: under a millisecond's worth
+SHORTEST_TURN = 2 * QUANTUM
+
+SavedState = dict[str, Any]
+"""What a checkpoint keeps of an algorithm, in values that JSON can hold, or bytes."""
+
+Work = Generator[None, None, None]
+
+
+class Budget:
+    """What an algorithm may use in one call of `advance`.
+
+    Attributes:
+        steps: The algorithm stops when its own `steps` reach this, which may be infinite.
+        end: It also stops at this time of `time.monotonic`.
+        threads: How many threads it may use.
+    """
+
+    __slots__ = ("_findings", "end", "steps", "threads")
+
+    def __init__(self, findings: Findings, steps: float, end: float, threads: int) -> None:
+        self._findings, self.steps, self.end, self.threads = findings, steps, end, threads
+
+    @property
+    def seconds(self) -> float:
+        """The time that is left."""
+        return max(self.end - time.monotonic(), 0)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the time is up, or the question needs no more work for now."""
+        return time.monotonic() >= self.end or self._findings.is_enough
+
+
+class Algorithm:
+    """One way to answer a question. It knows no other algorithm, and shares only the `findings`.
+
+    A subclass writes `work`, or else `advance`. Its constructor should be quick.
+
+    Attributes:
+        budget: That of the call of `advance` that is under way.
+        done: Whether it has nothing more to give. It says by the findings if it has the answer.
+        steps: The work that it has counted. In a repeatable portfolio, the values at which it
+            pauses must not depend on the clock or the engine.
+        is_productive: It sets this to say that the present turn has given the user what was asked
+            for. Such a turn is free of charge.
+        single_threaded: Whether it uses one core and rarely holds the GIL, so that other
+            algorithms can run beside it.
+    """
+
+    budget: Budget
+    done = is_productive = single_threaded = False
+    steps = 0.0
+    _work: Work | None = None
+
+    def __init__(self, job: Job, findings: Any) -> None:
+        self.job, self.findings = job, findings
+
+    def work(self) -> Work:
+        """Do all the work, and yield about every millisecond, where it may be paused."""
+        raise NotImplementedError
+
+    def advance(self, budget: Budget) -> None:
+        """Work until the budget is spent. However small that is, make some progress."""
+        self.budget, self._work = budget, self._work or self.work()
+        for _ in self._work:
+            if self.steps >= budget.steps or budget.is_over or not self.promise:
+                return
+        self.done = True
+
+    def close(self) -> None:
+        """Give back what it holds. In `work`, a `finally` or a `with` can do that."""
+        if self._work:
+            self._work.close()
+
+    @property
+    def head_start(self) -> float:
+        """The steps that it gets free of charge, if it is first in its table."""
+        return SHORTEST_TURN
+
+    @property
+    def least_turn(self) -> float:
+        """The steps until it can next pause, if they are many. It waits until it is due them."""
+        return 0
+
+    @property
+    def promise(self) -> float:
+        """A factor on its weight, for when its chances fade. At 0 it gets no turn."""
+        return 1
+
+    @property
+    def fraction(self) -> float:
+        """A guess at the share of its work that is done."""
+        return 0
+
+    @property
+    def nodes(self) -> int:
+        """How many times it has chosen or tried an option."""
+        return 0
+
+    def forecast(self) -> float:
+        """A guess at the seconds that it needs to answer the question. Infinity means no guess."""
+        return math.inf
+
+    def saved_state(self) -> SavedState:
+        """Its state for a checkpoint. The next run has that in `findings.saved`, under its name."""
+        return {}
+
+
+class Pace:
+    """Forecasts the end of some work from its progress in the latter half of its time so far."""
+
+    def __init__(self, fraction: float = 0) -> None:
+        self._marks = deque([(0.0, fraction)])  # seconds and fractions
+
+    @property
+    def seconds(self) -> float:
+        """The time of the work so far."""
+        return self._marks[-1][0]
+
+    def note(self, seconds: float, fraction: float) -> None:
+        """Take note that after this much more time, the work has come to this fraction."""
+        self._marks.append((self.seconds + max(seconds, 1e-9), fraction))
+        while self._marks[1][0] <= self.seconds / 2:
+            self._marks.popleft()
+
+    def forecast(self) -> float:
+        """The seconds that are still needed."""
+        (then, before), (now, fraction) = self._marks[0], self._marks[-1]
+        gained = max(fraction - before, 1e-18)  # Less would be lost in rounding.
+        return (now - then) * max(1 - fraction, 0) / gained if now else math.inf

@@ -1,0 +1,83 @@
+"""Backtracking as an algorithm that lists solutions."""
+
+import math
+
+from dlx_sudoku.search.algorithm import Algorithm, Budget
+from dlx_sudoku.search.findings import Listing
+from dlx_sudoku.search.interface import NO_LIMIT, Search
+from dlx_sudoku.search.matrix import Matrix, WorkUnit
+from dlx_sudoku.search.running.job import Job
+
+HEAD_START_BRANCHES, HEAD_START_STEPS = 1000, 1_000_000  # The head start is the longer of these.
+CHEAPEST_BRANCH, DEAREST_BRANCH = 16, 2000  # in steps
+KERNEL_ITEMS = 256  # With no more primary items, the core's kernels do most of the backtracking.
+
+
+def steps_per_branch(matrix: Matrix) -> int:
+    """What a branch is charged, which sets backtracking's share of a repeatable portfolio.
+
+    The true cost differs from engine to engine, and so must not set the turns. In the core it is
+    about two steps for every five items and colors. A small problem is charged just that, for half
+    of the time. On a larger one learning usually wins, so backtracking gets about a quarter.
+    """
+    size = matrix.item_count + matrix.color_count
+    steps = size * 2 // 5 if len(matrix.low) <= KERNEL_ITEMS else size
+    return min(max(steps, CHEAPEST_BRANCH), DEAREST_BRANCH)
+
+
+class Lister(Algorithm):
+    """Lists the solutions. With one worker, it lists them in the same order on every engine."""
+
+    findings: Listing
+
+    def __init__(self, job: Job, findings: Listing) -> None:
+        self.job, self.findings, self._branch_steps = job, findings, steps_per_branch(job.matrix)
+        if job.workers == 1:
+            self._threads, self._searches = None, [job.take_search()]
+            self._searches[0].start(*job.root)
+        else:
+            from dlx_sudoku.search.running.threads import SearchThreads
+
+            self._threads = SearchThreads(job.take_search, job.workers)
+            self._threads.assign([WorkUnit(*job.root)])
+            self._searches = self._threads.searches
+
+    @property
+    def head_start(self) -> float:
+        """Enough to choose an option for every item, and to recover from some wrong choices."""
+        steps = self._branch_steps
+        return len(self.job.matrix.low) * steps + max(HEAD_START_BRANCHES * steps, HEAD_START_STEPS)
+
+    @property
+    def fraction(self) -> float:
+        return self._threads.fraction if self._threads else 1 - self._searches[0].remaining
+
+    @property
+    def nodes(self) -> int:
+        return sum(search.nodes for search in self._searches)
+
+    def advance(self, budget: Budget) -> None:
+        self.budget = budget
+        if self._threads:
+            self._threads.work(self._list, budget.seconds, budget.threads)
+            self.done = self._threads.done
+        else:
+            search, branches = self._searches[0], budget.steps / self._branch_steps
+            search.pause_at = math.ceil(branches) if branches < NO_LIMIT else NO_LIMIT
+            self._list(search, budget.seconds)
+            self.done = search.done
+            if self.done or search.paused:  # Anywhere else, the clock may have stopped it.
+                self.steps = search.branches * self._branch_steps
+        if self.done:
+            self.findings.finish()
+
+    def _list(self, search: Search, seconds: float) -> bool:
+        listing = self.findings
+        wanted = max(listing.wanted - len(listing.fresh), 1)
+        if solutions := search.enumerate(listing.labels, seconds, wanted, math.inf):
+            listing.extend(solutions)
+            self.is_productive = True
+        return self._threads is not None and self.budget.is_over
+
+    def close(self) -> None:
+        self.job.give_back(self._searches)

@@ -1,0 +1,110 @@
+"""Backtracking as an algorithm that draws uniform samples.
+
+The solutions are numbered in the order in which the search meets them. To find the one with a
+drawn number, count each branch of a node, and go down the one in which the number falls. All draws
+go down together.
+"""
+
+import bisect
+import math
+import random
+from collections.abc import Generator
+
+from dlx_sudoku.search.algorithm import Algorithm, Work
+from dlx_sudoku.search.matrix import Subproblem
+from dlx_sudoku.search.running.forks import Fork, probe
+from dlx_sudoku.search.tally import Count, portfolio_for
+
+FEW_OPTIONS, FEW_NODES = 64, 1000  # Such a search ends before a sweep could be planned.
+FIRST_PROBES, PROBES = 4, 24
+PROBING_STEPS = 2000  # for each entry of the matrix
+NODES_PER_STEP = 32  # A kernel does this many nodes in about the time of one move of a wide sweep.
+ENDLESS = 2**50  # No search with this many nodes will end, so probing can stop there.
+LISTED_PER_DRAW = 64  # A subtree with no more solutions is quicker to list than to count again.
+LISTED_AT_ONCE = 4096
+
+
+class Sampler(Algorithm):
+    """Draws samples by counting subtrees.
+
+    The counts go by the clock, but a seed must give the same samples on every run. So each stage
+    is charged an estimate in advance, and then runs without charge. The findings are a `Tally` of
+    the question in `questions/sampling.py`.
+    """
+
+    _fraction = 0.0
+
+    @property
+    def fraction(self) -> float:
+        return self._fraction
+
+    def work(self) -> Work:
+        matrix, self._search = self.job.matrix, self.job.take_search()
+        is_small = matrix.option_count <= FEW_OPTIONS
+        is_small = is_small or self._estimate_nodes(FIRST_PROBES, FEW_NODES) <= FEW_NODES
+        if not is_small:
+            self.steps += self.head_start + PROBING_STEPS * len(matrix.items)
+            yield
+            self.steps += min(self._estimate_nodes(PROBES, ENDLESS), ENDLESS) // NODES_PER_STEP
+            yield
+        total = yield from self._count(self.job.root)
+        if not is_small:  # Probes can miss nearly all of a tree.
+            self.steps += min(total, ENDLESS)
+            yield
+        draws = self.findings.question.draw_ranks(total)
+        found = yield from self._find(total, sorted(set(draws)))
+        self.findings.settle((total, [found[rank] for rank in draws]))
+
+    def _estimate_nodes(self, probes: int, enough: int) -> int:
+        """Estimate the size of the search tree, or stop at a probe that finds over `enough`."""
+        rng, total = random.Random(0), 0
+        for _ in range(probes):
+            for _, nodes in probe(self._search, self.job.root, rng):
+                self.job.deadline.check()
+                if nodes > enough:
+                    return nodes
+            total += nodes
+        return total // probes
+
+    def _count(self, node: Subproblem) -> Generator[None, None, int]:
+        portfolio, tally = portfolio_for(Count(), self.job.child(root=node))
+        yield from portfolio.run_within(self)
+        return tally.found
+
+    def _find(self, total: int, ranks: list[int]) -> Generator[None, None, dict[int, list[int]]]:
+        """Return the solutions that have these numbers."""
+        found: dict[int, list[int]] = {}
+        search, labels, wanted = self._search, tuple(self.findings.options), len(ranks)
+
+        def list_until(node: Subproblem, first: int, ranks: list[int]) -> Work:
+            search.start(*node)
+            while ranks:
+                most = min(ranks[-1] - first + 1, LISTED_AT_ONCE)
+                batch = search.enumerate(labels, self.budget.seconds, most, math.inf)
+                inside = bisect.bisect_left(ranks, first + len(batch))
+                found.update((rank, list(batch[rank - first])) for rank in ranks[:inside])
+                first, ranks = first + len(batch), ranks[inside:]
+                self._fraction = len(found) / wanted
+                yield
+
+        # A node, the numbers of its solutions from `first` up to `end`, and the draws among them.
+        stack = [(self.job.root, 0, total, ranks)]
+        while stack:
+            node, first, end, ranks = stack.pop()
+            if end - first <= LISTED_PER_DRAW * len(ranks):
+                yield from list_until(node, first, ranks)
+                continue
+            fork = Fork(search, node)
+            if fork.solved:
+                if ranks[0] == first:
+                    yield from list_until(node, first, [ranks.pop(0)])
+                first += 1
+            for k in range(len(fork.options)):
+                if not ranks:
+                    break
+                child, is_last = fork.child(k), k == len(fork.options) - 1
+                size = end - first if is_last else (yield from self._count(child))
+                if inside := bisect.bisect_left(ranks, first + size):
+                    stack.append((child, first, first + size, ranks[:inside]))
+                first, ranks = first + size, ranks[inside:]
+        return found

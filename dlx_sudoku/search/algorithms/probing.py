@@ -1,0 +1,65 @@
+"""Finds which options some solution holds, by looking for a solution with each in turn."""
+
+import time
+from typing import Any
+
+from dlx_sudoku.search.algorithm import Algorithm, Budget, Pace, Work
+from dlx_sudoku.search.findings import Listing
+from dlx_sudoku.search.matrix import Subproblem, WorkUnit
+from dlx_sudoku.search.portfolio import Portfolio
+from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.shares import FINDING
+from dlx_sudoku.search.tally import Tally
+
+
+class Probing(Algorithm):
+    """Gives the answer for the solutions that it finds, which hold every possible option."""
+
+    findings: Tally[Any]
+
+    def __init__(self, job: Job, findings: Tally[Any]) -> None:
+        super().__init__(job, findings)
+        self.answer = findings.question.of_solutions([])
+        self._decided: set[int] = set()
+        self._pace, self._nodes = Pace(), 0
+
+    @property
+    def fraction(self) -> float:
+        return len(self._decided) / (self.job.matrix.option_count + 1)
+
+    @property
+    def nodes(self) -> int:
+        return self._nodes
+
+    def forecast(self) -> float:
+        return self._pace.forecast()
+
+    def rest(self) -> list[WorkUnit]:
+        """The whole subproblem, since any of its solutions may still be needed."""
+        return self.findings.units
+
+    def advance(self, budget: Budget) -> None:
+        began = time.monotonic()
+        super().advance(budget)
+        self._pace.note(time.monotonic() - began, self.fraction)
+
+    def work(self) -> Work:
+        job, tally, (include, exclude) = self.job, self.findings, self.job.root
+        numbers = tuple(range(job.matrix.option_count))
+        for extra in [[], *([option] for option in numbers)]:
+            if self._decided.intersection(extra):
+                continue
+            trial, listing = (
+                job.child(root=Subproblem([*include, *extra], exclude)),
+                Listing(numbers),
+            )
+            portfolio = Portfolio(trial, FINDING, listing, repeatable=job.workers == 1)
+            yield from portfolio.run_within(self)
+            self._nodes = max(self._nodes, portfolio.nodes)  # The trials reuse their searches.
+            if not (listing.fresh or extra):
+                break
+            self._decided.update(extra, *listing.fresh)
+            solutions = [[tally.options[option] for option in found] for found in listing.fresh]
+            self.answer = tally.question.either(self.answer, tally.question.of_solutions(solutions))
+            tally.post(self)
+        tally.settle(self.answer)

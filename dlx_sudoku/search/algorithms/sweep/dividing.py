@@ -1,0 +1,250 @@
+"""The one driver that cuts a problem into parts, for every question about all solutions.
+
+It takes one subproblem at a time, and simplifies it. If several components are left, each gets a
+portfolio of its own. A single component is swept, and is halved if a layer outgrows the memory.
+Only one sweep exists at a time, so all of this fits in the job's one budget of memory.
+"""
+
+import base64
+import hashlib
+import math
+import time
+from collections.abc import Generator
+from typing import Any
+
+from dlx_sudoku.search.algorithm import Algorithm, Budget, SavedState, Work
+from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
+from dlx_sudoku.search.algorithms.sweep.plan import Plan
+from dlx_sudoku.search.components import Component, factor
+from dlx_sudoku.search.matrix import Subproblem, WorkUnit
+from dlx_sudoku.search.portfolio import Portfolio
+from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.tally import Standing, Tally, portfolio_for
+
+# The steps that simplifying and planning take: at least, for each entry, and for each option or
+# item. Measure them with a profile of the `structure` benchmarks.
+PLANNING_STEPS, ENTRY_STEPS, OPTION_OR_ITEM_STEPS = 80_000, 100, 400
+MEMORY_SHARE = 3 / 4  # The rest is for the other algorithms, and for saving a checkpoint.
+HOPELESS_SECONDS = 1e20  # A sweep with a longer forecast cannot end, even if the guess is poor.
+
+
+class DivideAndSweep(Algorithm):
+    """Answers a question by the problem's structure.
+
+    Attributes:
+        answer: The answer for the subproblems that it has finished.
+    """
+
+    findings: Tally[Any]
+
+    def __init__(self, job: Job, findings: Tally[Any]) -> None:
+        super().__init__(job, findings)
+        self.answer, self._units = findings.question.of_solutions([]), findings.units[::-1]
+        self._max_bytes = int(job.memory * MEMORY_SHARE) // findings.question.passes
+        self._seconds = self._finished_share = self._unit_fraction = 0.0
+        self._nodes, self._position, self._has_halved = 0, 0, False
+        # The last unit is the one in hand. It has a sweep, or a portfolio for a component.
+        self._components: list[Component] = []
+        self._answers: list[Any] = []  # for its finished components
+        self._sweep: Sweep | None = None
+        self._inner: tuple[Portfolio, Tally[Any]] | None = None
+        self._saved_work: SavedState = {}
+        if saved := findings.saved.get("sweep"):
+            self.answer, units = _read_standing(saved)
+            self._units, self._saved_work = units[::-1], saved.get("work", {})
+            findings.saved["sweep"] = {}  # The layer in it is large.
+
+    def rest(self) -> list[WorkUnit]:
+        """The subproblems that are left."""
+        return self._units[::-1]
+
+    @property
+    def promise(self) -> float:
+        return self.job.memory > 0
+
+    @property
+    def least_turn(self) -> float:
+        return 0 if self._sweep or self._inner else self._planning_steps()
+
+    @property
+    def fraction(self) -> float:
+        begun = self._units[-1].share * self._unit_fraction if self._units else 0
+        return 1 - sum(unit.share for unit in self._units) + begun
+
+    @property
+    def nodes(self) -> int:
+        inner = self._inner[0].nodes if self._inner else 0
+        return self._nodes + inner + (self._sweep.work if self._sweep else 0)
+
+    def forecast(self) -> float:
+        if self._finished_share:
+            return self._seconds * sum(unit.share for unit in self._units) / self._finished_share
+        if self._inner:  # One component stands for all: a search of the whole would repeat it.
+            return self._inner[0].forecast() * len(self._units)
+        if self._sweep and not self._has_halved:
+            steps = self._sweep.steps_left() * self.findings.question.passes
+            return steps * self.job.step_seconds * len(self._units)
+        return math.inf
+
+    def advance(self, budget: Budget) -> None:
+        began = time.monotonic()
+        super().advance(budget)
+        self._seconds += time.monotonic() - began
+
+    def close(self) -> None:
+        super().close()
+        self._drop_work()
+
+    def make_headway(self) -> bool:
+        """Make `rest` easier than the units that it was given, if it can. This ends its work."""
+        if self._sweep and not self._finished_share:
+            self._halve(self._sweep)
+        return self._has_halved or self._finished_share > 0
+
+    def work(self) -> Work:
+        question, tally = self.findings.question, self.findings
+        while self._units:
+            self.steps += self._planning_steps()
+            try:
+                answer = yield from self._answer_for(Subproblem(*self._units[-1][:2]))
+            except (TooLarge, MemoryError) as error:
+                if self._sweep is None:
+                    raise
+                if isinstance(error, MemoryError):  # The system has less to give than was allowed.
+                    self._max_bytes //= 4
+                self._halve(self._sweep)
+            else:
+                self.answer = question.either(self.answer, answer)
+                self._finished_share += self._units.pop().share
+                tally.post(self)
+            self._drop_work()
+            if self._units:
+                yield
+        tally.settle(self.answer)
+
+    def _answer_for(self, subproblem: Subproblem) -> Generator[None, None, Any]:
+        question, numbers = self.findings.question, self.findings.options
+        factors = factor(self.job.matrix, subproblem, self.job.deadline.check)
+        if factors is None:
+            return question.of_solutions([])
+        self._components, self._answers = factors.components, []
+        is_alone = len(self._components) == 1
+        position, saved = (0, {}) if is_alone else self._resume_product()
+        for k in range(position, len(self._components)):
+            matrix, options = self._components[k]
+            job, options = self.job.child(matrix), [numbers[option] for option in options]
+            if is_alone:
+                answer = yield from self._by_sweeping(job, options)
+            else:
+                answer = yield from self._by_portfolio(job, options, k, saved)
+            if not question.total(answer):
+                return answer
+            self._answers.append(answer)
+            saved = {}
+        forced = question.of_solutions([[numbers[option] for option in factors.forced]])
+        return question.together([forced, *self._answers])
+
+    def _by_sweeping(self, job: Job, options: list[int]) -> Generator[None, None, Any]:
+        question = self.findings.question
+        plan = Plan(job.matrix, job.target, question.amounts(options), job.deadline.check)
+        sweep = Sweep(plan, job.target, 1, self._max_bytes)
+        self._resume_sweep(sweep)
+        self._sweep, steps, batches = sweep, self.steps, question.by_sweeping(sweep, options)
+        while True:
+            yield
+            sweep.threads = self.budget.threads
+            try:
+                self._unit_fraction = next(batches)
+            except StopIteration as end:
+                return end.value
+            self.steps = steps + sweep.work
+
+    def _by_portfolio(
+        self, job: Job, options: list[int], position: int, saved: SavedState
+    ) -> Generator[None, None, Any]:
+        portfolio, tally = portfolio_for(self.findings.question, job, options)
+        if saved:
+            tally.resume(*_read_standing(saved), saved)
+        self._nodes, self._inner, self._position = self.nodes, (portfolio, tally), position
+        for _ in portfolio.run_within(self):
+            self._unit_fraction = (position + portfolio.fraction) / len(self._components)
+            yield
+        return tally.standing.answer
+
+    def _halve(self, sweep: Sweep) -> None:
+        (include, exclude, share), options = self._units.pop(), self._components[0].options
+        for half in sweep.plan.halves():
+            more, fewer = ([options[option] for option in side] for side in half)
+            self._units.append(WorkUnit([*include, *more], [*exclude, *fewer], share / 2))
+        self._has_halved = True
+
+    def _drop_work(self) -> None:
+        self._nodes, self._sweep, self._inner, self._saved_work = self.nodes, None, None, {}
+        self._unit_fraction = 0
+
+    def _planning_steps(self) -> int:
+        matrix = self.job.matrix
+        steps = PLANNING_STEPS + ENTRY_STEPS * len(matrix.items)
+        return steps + OPTION_OR_ITEM_STEPS * (matrix.option_count + matrix.item_count)
+
+    # Checkpoints, which only a count has. Saved work is used only if its plan is the same.
+
+    def saved_state(self) -> SavedState:
+        work = self._saved_work
+        if self._inner:
+            portfolio, tally = self._inner
+            counter = _written_standing(tally.standing) | portfolio.saved_state()
+            work = {"position": self._position, "product": hex(math.prod(self._answers))}
+            work |= {"digest": self._components_digest(), "counter": counter}
+        elif (
+            sweep := self._sweep
+        ) and sweep.steps_left() * self.job.step_seconds < HOPELESS_SECONDS:
+            work = {"rounds": sweep.plan.rounds, "digest": self._plan_digest(sweep.plan)}
+            work |= {"position": sweep.position, "digits": sweep.layer.digits}
+            work["states"] = sweep.layer.dump()
+        return _written_standing(self) | ({"work": work} if work else {})
+
+    def _resume_product(self) -> tuple[int, SavedState]:
+        """The position of the component to go on with, and the saved state of its count."""
+        work, self._saved_work = self._saved_work, {}
+        if not work or work["digest"] != self._components_digest():
+            return 0, {}
+        self._answers.append(int(work["product"], 16))
+        return work["position"], work["counter"]
+
+    def _resume_sweep(self, sweep: Sweep) -> None:
+        if work := self._saved_work:
+            sweep.plan.repeat(work.get("rounds", 0))
+            sweep.start_at(0, sweep.lone_state())
+            if work["digest"] == self._plan_digest(sweep.plan):
+                layer = sweep.loaded(work["digits"], b"")
+                for data in _decoded(work["states"], 8 * (layer.words + layer.digits)):
+                    self.job.deadline.check()
+                    layer.load(data)
+                sweep.start_at(work["position"], layer)
+        self._saved_work = {}
+
+    def _components_digest(self) -> str:
+        return _digest([(options, matrix.arguments()) for matrix, options in self._components])
+
+    def _plan_digest(self, plan: Plan) -> str:
+        return _digest([self._components[0].options, plan.layout()])
+
+
+def _written_standing(standing: Standing) -> SavedState:
+    pending = [[list(include), list(exclude), share] for include, exclude, share in standing.rest()]
+    return {"solutions": hex(standing.answer), "pending": pending}
+
+
+def _read_standing(saved: SavedState) -> tuple[int, list[WorkUnit]]:
+    return int(saved["solutions"], 16), list(map(WorkUnit._make, saved["pending"]))
+
+
+def _decoded(text: str, record_bytes: int) -> Generator[bytes, None, None]:
+    """Decode base 64 in short pieces, each of which holds whole records."""
+    size = 4 * record_bytes * 2**13
+    return (base64.b64decode(text[start : start + size]) for start in range(0, len(text), size))
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()

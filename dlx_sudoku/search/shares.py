@@ -1,0 +1,80 @@
+"""Which algorithms work on each kind of question, and for what share of the time."""
+
+from collections.abc import Callable
+from typing import Any
+
+MILLISECOND = 200_000  # in steps
+
+
+class Share:
+    """An algorithm's place in a portfolio. The first in a table has the head start.
+
+    Args:
+        algorithm: Its class, or the path to that within `algorithms`, to be imported when needed.
+        weight: Its share of the time, relative to the others.
+        wait: It joins when the others have been charged this many steps for each unit of weight.
+        steady: Whether it keeps its weight while another algorithm is the favorite.
+
+    Attributes:
+        name: The first word of the path, by which checkpoints and `Job.algorithms` know it.
+    """
+
+    def __init__(
+        self,
+        algorithm: str | Callable[..., Any],
+        weight: float,
+        *,
+        wait: float = 0,
+        steady: bool = False,
+    ) -> None:
+        self.algorithm, self.weight, self.wait, self.steady = algorithm, weight, wait, steady
+        self.name = (
+            algorithm.partition(".")[0] if isinstance(algorithm, str) else algorithm.__name__
+        )
+
+    def at_once(self) -> "Share":
+        """The same share, with no wait."""
+        return Share(self.algorithm, self.weight, steady=self.steady)
+
+
+# The exact searches for solutions. They are all that making sudokus uses, as they favor no kind.
+SEARCHING = (
+    Share("backtracking.listing.Lister", 1),
+    Share("learning.listing.Learning", 1),
+    Share("proofs.Proving", 1),
+)
+
+# `first` and `solutions`.
+FINDING = (*SEARCHING,)
+
+# Where a question is about all solutions, these can still show that there are few or none.
+_FEW_OR_NONE = (
+    Share("learning.listing.Learning", 1 / 2, wait=20 * MILLISECOND),
+    Share("proofs.Proving", 1 / 2, wait=20 * MILLISECOND),
+)
+_SWEEP = Share("sweep.dividing.DivideAndSweep", 1)
+
+# `count`, and the questions that count by a total or by option.
+COUNTING = (Share("backtracking.counting.Counting", 1), _SWEEP, *_FEW_OR_NONE)
+
+# With a small limit, a search can be lucky at any moment, whatever the forecasts say.
+COUNTING_A_FEW = (
+    Share("backtracking.counting.Counting", 1, steady=True),
+    _SWEEP,
+    Share("learning.listing.Learning", 1, wait=MILLISECOND, steady=True),
+    Share("proofs.Proving", 1, wait=MILLISECOND, steady=True),
+)
+
+# An executor must be kept supplied. Each of its tasks then has a portfolio of its own.
+COUNTING_REMOTELY = (Share("backtracking.remote.RemoteCounting", 1, steady=True), *COUNTING[1:])
+COUNTING_IN_A_TASK = COUNTING[:2]
+
+POSSIBLE = (Share("probing.Probing", 1), _SWEEP)
+
+# Sampling is repeatable, so it has no favorite, and the last two need small weights.
+SAMPLING = (
+    Share("backtracking.sampling.Sampler", 1),
+    _SWEEP,
+    Share("learning.listing.Learning", 1 / 16, wait=50 * MILLISECOND),
+    Share("proofs.Proving", 1 / 8, wait=50 * MILLISECOND),
+)
