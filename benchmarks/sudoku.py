@@ -1,5 +1,6 @@
 """Sudoku, against tdoku, qqwing and rustoku. Our figures are whole processes unless said."""
 
+import math
 import random
 import shutil
 import sys
@@ -10,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import COMMAND, Row, expect, in_turn, run, seconds_of, usable_targets
-from dlx_sudoku import Sudoku, read_sudokus
+from dlx_sudoku import Difficulty, Sudoku, generate_grids, read_sudokus
 
 # How many puzzles make a second or so of our time, and the count of each, up to 2.
 LISTS = {
@@ -20,6 +21,7 @@ LISTS = {
     "hardest_1106": (40_000, 1),
     "multi_solution": (1_200_000, 2),
 }
+VARIANTS = "--diagonal", "--anti-knight", "--nonconsecutive", "--regions random", "--killer"
 DISTINCT = 40_000
 WRITE_ZEROS = """
 block = bytes(1_630_000)
@@ -129,20 +131,32 @@ def data_sets(args: Namespace, folder: Path) -> Iterator[Row]:
         yield Row("files", f"{name}, for each", "`puzzles`", making / n, {"": seconds / n})
 
 
+def plain_time(section: str, name: str, seconds: float) -> Row:
+    return Row(section, name, "", math.nan, {"": seconds})
+
+
 def variants(args: Namespace, folder: Path) -> Iterator[Row]:
-    """Whole runs on one thread, against the times that a user should have to wait at most."""
+    """Whole runs on one thread, which have no peer."""
     path = folder / "puzzles.jsonl"
-    for flags, goal in ("--killer", 10), ("--regions random", 10), ("--rating 7.0:7.9", 1):
-        command = [*COMMAND, "puzzles", "100", *flags.split(), "--format=jsonl", "-j1", "-o", path]
-        seconds = seconds_of(partial(run, command))
-        expect("100 sudokus checked: no fault" in run([*COMMAND, "check", path]), True, flags)
-        yield Row("files", f"`puzzles 100 {flags}`", "our goal", goal, {"": seconds})
+
+    def puzzles(n: int, flags: str) -> float:
+        words = [str(n), *flags.split(), "--format=jsonl", "-j1", "-o", path]
+        seconds = seconds_of(partial(run, [*COMMAND, "puzzles", *words]), at_least=0.5)
+        expect(f"{n} sudokus checked: no fault" in run([*COMMAND, "check", path]), True, flags)
+        return seconds
+
+    for flags in "--killer", "--regions random", "--rating 7.0:7.9", "--technique x-wing":
+        yield plain_time("files", f"`puzzles 100 {flags}`", puzzles(100, flags))
+    for flags in VARIANTS:
+        worst = max(puzzles(10, f"{flags} --difficulty {level}") for level in Difficulty)
+        yield plain_time("files", f"`puzzles 10 {flags}`, the slowest level", worst)
+    n = 20_000
+    uniform = seconds_of(lambda: len(set(generate_grids(n, uniform=True))), n) / n
+    yield plain_time("python", "`generate_grids(uniform=True)`, for each", uniform)
     if args.lists and (hard := args.lists / "killers.txt").exists():
         counts = [partial(killer.count, 2, workers=1) for killer in read_sudokus(hard)]
         worst = max(seconds_of(count, 1, at_least=1e-9) for count in counts)
-        yield Row(
-            "python", f"The slowest of {len(counts)} hard killers", "our goal", 1, {"": worst}
-        )
+        yield plain_time("python", f"The slowest of {len(counts)} hard killers", worst)
 
 
 def one_by_one(args: Namespace, folder: Path) -> Iterator[Row]:

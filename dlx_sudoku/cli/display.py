@@ -54,15 +54,10 @@ class Display:
 
             self._bar = Bar(noun)
 
-    def advance(
-        self, done: int, fraction: float | None, also: tuple[int, str] | None = None
-    ) -> None:
-        """Move the bar. Without a fraction, it shows only the rate.
-
-        `also` is a second count to show, with its noun.
-        """
+    def advance(self, done: int, fraction: float | None, text: str = "") -> None:
+        """Move the bar. A text takes the place of the count. The rate is that of `done`."""
         if self._bar:
-            self._bar.update(done, fraction, also)
+            self._bar.update(done, fraction, text)
 
     def searched(self, progress: "Progress") -> None:
         """Move the bar, as a search's progress callback."""

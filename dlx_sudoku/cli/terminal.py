@@ -39,16 +39,16 @@ class Bar:
         self._first: tuple[float, int] | None = None  # A resumed count starts part way.
         self._progress.start()
 
-    def update(self, done: int, fraction: float | None, also: tuple[int, str] | None) -> None:
+    def update(self, done: int, fraction: float | None, text: str) -> None:
         """Take new figures. They are drawn a few times a second."""
         now = time.monotonic()
         since, before = self._first = self._first or (now, done)
-        self._done, counts = done, [(done, self._noun), also]
+        self._done = done
         self._progress.update(
             self._task,
             total=None if fraction is None else 1,
             completed=fraction,
-            description=", ".join(f"{_short(n)} {noun}" for n, noun in filter(None, counts)),
+            description=text or f"{_short(done)} {self._noun}",
             rate=_rate(done - before, now - since),
             left="" if fraction is None else "left",
         )

@@ -166,7 +166,7 @@ class Design:
         for number, (level, rating, puzzle, solution) in enumerate(graded, self._first):
             picture = picture_of(puzzle.layout, puzzle.cells, puzzle.cells, marks_of(puzzle))
             if len(picture.legend) > LONGEST_LEGEND:
-                picture.legend = "Further rules apply: see page 2."
+                picture.legend = "Further rules apply: see the rules, from page 2."
             puzzles.append((picture, f"{number}. {label(level, rating)}"))
             solutions.append((picture_of(puzzle.layout, solution, puzzle.cells), str(number)))
         rules = self._text_pages(
@@ -225,13 +225,17 @@ def _rules(layouts: Sequence[Layout], first: int) -> Iterator[tuple[str, str]]:
     """Yield the rules of a book, each set under a heading that says which puzzles have it."""
     users: dict[str, list[int]] = {}
     for number, layout in enumerate(layouts, first):
-        for clause in _symbols_in_words(layout), *rules_in_words(layout):
+        n = layout.size
+        written = f"the digits from 1 to {n} are written {in_words(layout.symbols, n)}"
+        for clause in [written] * (not uses_digits(layout)) + rules_in_words(layout):
             users.setdefault(f"{clause[0].upper()}{clause[1:]}.", []).append(number)
     everyone = tuple(range(first, first + len(layouts)))
+    sizes = {layout.size for layout in layouts}
+    digits = f"from 1 to {max(sizes) if len(sizes) == 1 else 'the number of cells in a row'}"
     sentences: dict[tuple[int, ...], list[str]] = {
         everyone: [
-            "Fill the empty cells so that every row, every column and every area within thick "
-            "lines holds each digit exactly once. There is just one solution."
+            f"Fill the empty cells with the digits {digits}, so that every row, every column and "
+            "every area within thick lines holds each digit once. There is just one solution."
         ]
     }
     for sentence, numbers in users.items():
@@ -240,20 +244,13 @@ def _rules(layouts: Sequence[Layout], first: int) -> Iterator[tuple[str, str]]:
         yield "All puzzles" if some == everyone else _numbers_in_words(some), " ".join(shared)
 
 
-def _symbols_in_words(layout: Layout) -> str:
-    n, symbols = layout.size, layout.symbols
-    if uses_digits(layout):
-        return f"the digits run from 1 to {n}"
-    return f"the digits from 1 to {n} are written {in_words(symbols, n)}"
-
-
 def _numbers_in_words(numbers: Sequence[int]) -> str:
     """Such as "Puzzles 1 to 5, 8 and 9"."""
     words: list[object] = []
     for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         run = [number for _, number in pairs]
         words += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
-    return f"Puzzle{'s' * (len(numbers) > 1)} {in_words(words)}"
+    return f"Puzzle{'s' * (len(numbers) > 1)} {in_words(words, len(words))}"
 
 
 def _wrapped(text: str, font: str, width: float) -> list[str]:

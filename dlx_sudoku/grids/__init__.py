@@ -238,7 +238,7 @@ class GridMaker:
         else:
             renamings, cells = 1, bytes([self._first_digit or 0])
         enough, found = min(-(-limit // renamings), MOST_COUNTED), 0
-        solver.start(solver.rules.clues(cells))
+        solver.start(matrix_of(layout).clues(cells))
         while found < enough and (grids := solver.next_grids(enough - found, MOST_PATIENCE)):
             found += len(grids)
         if solver.gave_up and not found:

@@ -6,23 +6,44 @@ columns of one box. If one box of a band has the rows `x`, the next can have any
 that share no bit with `x`, and the third then has `EVERY ^ x ^ y`. The same holds for the columns
 of a stack.
 
-Once the columns of all nine boxes are chosen, the bands can be filled independently. So the columns
-are drawn with a chance proportional to the product of the three bands' numbers of fillings, by
-rejection, and then each band gets one of its fillings. The first box always has the same columns,
-and rows and columns are in a standard order, until a random transform and renaming at the end.
+Once the columns of all nine boxes are chosen, the bands can be filled independently. So columns
+must be drawn with a chance proportional to the product of the three bands' numbers of fillings.
+Those of the top band come from a table of their 44 kinds, and the others by rejection. Then each
+band gets one of its fillings. A random transform and renaming spread the grid over its whole kind.
 """
 
+import bisect
 import random
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, combinations, permutations, product, repeat, starmap
-from operator import itemgetter
+from itertools import accumulate, chain, combinations, permutations, product, repeat, starmap
 
 from dlx_sudoku.grids.filling import transformed
 
 DIGITS, EVERY = (1 << 9) - 1, (1 << 27) - 1
 FOLLOWERS, ROW_CHOICES = 56, 36 * 56
-MOST_FILLINGS = 144  # A band has at most 1,728 fillings, and always a multiple of 12.
+
+# The kinds of columns that a band can have, up to renaming the digits and reordering the boxes.
+# A row has the numbers of the second and third box's splits, where the first box has split 0; how
+# many such pairs are of the kind; and the sum and the maximum of the weights of the 56³ ways to
+# choose the columns below. A weight is the product of the two lower bands' fillings, in twelves.
+KINDS = (
+    (0, 0, 1, 54187488, 20736), (0, 1, 81, 51271584, 6912), (0, 11, 486, 49541856, 2304),
+    (0, 15, 162, 50115808, 2304), (0, 100, 108, 48641360, 1849), (1, 2, 108, 50565696, 6912),
+    (1, 4, 108, 51023952, 5184), (1, 10, 972, 49437632, 3456), (1, 12, 1944, 48878112, 2304),
+    (1, 13, 972, 48996032, 2304), (1, 14, 3888, 49366784, 5184), (1, 16, 972, 49392384, 2304),
+    (1, 30, 1944, 49366592, 3456), (1, 31, 1944, 49184720, 3456), (1, 35, 486, 49762592, 2304),
+    (1, 83, 486, 49024352, 2304), (1, 84, 1944, 49064032, 3456), (1, 93, 3888, 48643504, 3096),
+    (1, 121, 972, 48190448, 1849), (11, 22, 648, 48403712, 2304), (11, 23, 972, 48857296, 1849),
+    (11, 24, 1944, 48673480, 2304), (11, 25, 1944, 49185832, 5184), (11, 33, 1944, 48727824, 3456),
+    (11, 34, 3888, 48955016, 3456), (11, 35, 972, 49246928, 3456), (11, 47, 648, 48315760, 1152),
+    (11, 49, 3888, 48769696, 2064), (11, 51, 1944, 49059936, 3456), (11, 59, 3888, 48738548, 3096),
+    (11, 60, 3888, 48980732, 3312), (11, 68, 1944, 48351120, 2064), (11, 69, 7776, 48558148, 3096),
+    (11, 70, 1944, 49076552, 5184), (11, 76, 3888, 48708008, 3096), (11, 109, 7776, 48241148, 1872),
+    (11, 110, 1296, 48686200, 2016), (11, 122, 1944, 47798296, 1849),
+    (11, 235, 1296, 48774580, 2736), (15, 61, 1296, 48842664, 2304), (15, 81, 432, 49475036, 6192),
+    (15, 116, 648, 48050344, 1849), (15, 240, 54, 49629440, 2304), (100, 204, 72, 47444288, 1849),
+)  # fmt: skip
 
 
 def uniform_grids(rng: random.Random, first_digit: int | None = None) -> Iterator[bytes]:
@@ -41,42 +62,41 @@ class _Tables:
 
     def __init__(self) -> None:
         self._splits = splits = [split for split in _all_splits() if _is_rising(split)]
-        number = {_join(*sets): k for k, s in enumerate(splits) for sets in permutations(_sets(s))}
-        self._number = number
-        # For each split, the columns of the two boxes below it, in each of the 56 ways.
-        self._below = [[(number[y], number[EVERY ^ x ^ y]) for y in _followers(x)] for x in splits]
-        self._crossing = [frozenset(_crossing(split)) for split in splits]
-        # For each split that the columns of a band's left box can be, the rows that its boxes can.
-        lefts = {0, *chain.from_iterable(self._below[0])}
-        self._rows = {
-            a: [
-                (x, y, EVERY ^ x ^ y)
-                for x in filter(_is_rising, _crossing(splits[a]))
-                for y in _followers(x)
-            ]
-            for a in lefts
+        self._number = number = {
+            _join(*sets): k for k, split in enumerate(splits) for sets in permutations(_sets(split))
         }
-        # `_fillings[a][b][c]` is a twelfth of the fillings of a band with those columns.
-        # They are counted for a = 0 only, since renaming the digits turns any other `a` into that.
-        counts, self._fillings = self._count_fillings(), {}
-        for a in lefts:
-            renamed = _renaming(splits[a])
-            images = [number[_join(*[renamed[part] for part in _sets(split)])] for split in splits]
-            self._fillings[a] = [itemgetter(*images)(counts[b]) for b in images]
-        self._top_bands: list[tuple[int, int]] = []  # Each is listed once for every 12 fillings.
-        for b, c in product(range(len(splits)), repeat=2):
-            self._top_bands += [(b, c)] * counts[b][c]
+        self._crossing = [frozenset(_crossing(split)) for split in splits]
+        # For each split of a top band, the columns of the two boxes below, in each of the 56 ways.
+        self._below = {
+            k: [(number[y], number[EVERY ^ splits[k] ^ y]) for y in _followers(splits[k])]
+            for k in {0, *chain.from_iterable(kind[:2] for kind in KINDS)}
+        }
+        # For each split of a left box: its rows in one of their 6 orders, each with the rows that
+        # can follow; and the number of every split, under a renaming that makes this one split 0.
+        self._rows, self._renamed = {}, {}
+        for a in {0, *chain.from_iterable(self._below[0])}:
+            lefts, image = list(filter(_is_rising, _crossing(splits[a]))), _renaming(splits[a])
+            self._rows[a] = lefts, list(chain.from_iterable(map(_followers, lefts)))
+            self._renamed[a] = [number[_join(*map(image.__getitem__, _sets(x)))] for x in splits]
+        self.fillings = self._count_fillings()
+
+    def weight(self, b: int, c: int, i: int, j: int, k: int) -> int:
+        """The weight of ways i, j and k below the top band whose columns are 0, b and c."""
+        (a2, a3), (b2, b3), (c2, c3) = self._below[0][i], self._below[b][j], self._below[c][k]
+        two, three = self._renamed[a2], self._renamed[a3]
+        return self.fillings[two[b2]][two[c2]] * self.fillings[three[b3]][three[c3]]
 
     def standard_grids(self, rng: random.Random) -> Iterator[bytes]:
-        """Yield grids in the standard order, each with the same chance."""
-        below, fillings, tops = self._below, self._fillings, self._top_bands
-        ways, bar = _numbers(FOLLOWERS, rng), _numbers(MOST_FILLINGS, rng)
-        choices, top_bands = _numbers(ROW_CHOICES, rng), _numbers(len(tops), rng)
-        for top, i, j, k, least in zip(top_bands, ways, ways, ways, bar, strict=True):
-            b1, c1 = tops[top]
-            (a2, a3), (b2, b3), (c2, c3) = below[0][i], below[b1][j], below[c1][k]
-            if fillings[a2][b2][c2] > least and fillings[a3][b3][c3] > next(bar):
-                yield self._filled(((0, i), (b1, j), (c1, k)), choices)
+        """Yield grids whose top bands have the columns in KINDS, each kind in its true share."""
+        grids = (pairs * self.fillings[b][c] * total for b, c, pairs, total, _ in KINDS)
+        ends, bars = list(accumulate(grids)), [_numbers(most, rng) for *_, most in KINDS]
+        ways, choices = _numbers(FOLLOWERS, rng), _numbers(ROW_CHOICES, rng)
+        for kind in map(bisect.bisect, repeat(ends), _numbers(ends[-1], rng)):
+            b, c = KINDS[kind][:2]
+            for i, j, k, bar in zip(ways, ways, ways, bars[kind], strict=True):
+                if self.weight(b, c, i, j, k) > bar:
+                    yield self._filled(((0, i), (b, j), (c, k)), choices)
+                    break
 
     def _filled(self, stacks: Sequence[tuple[int, int]], choices: Iterator[int]) -> bytes:
         """A random grid, given each stack's top columns and which of the 56 ways is below them."""
@@ -84,12 +104,16 @@ class _Tables:
         middles = [_followers(self._splits[top])[way] for top, way in stacks]
         bottoms = [EVERY ^ x ^ y for x, y in zip(tops, middles, strict=True)]
         cells: list[bytes] = []
-        for columns in tops, middles, bottoms:
-            a, b, c = map(self._number.__getitem__, columns)
-            ys, zs = self._crossing[b], self._crossing[c]
-            tries = map(self._rows[a].__getitem__, choices)
-            rows = next((x, y, z) for x, y, z in tries if y in ys and z in zs)
-            cells += chain.from_iterable(zip(*map(_box, rows, columns), strict=True))
+        for p, q, r in tops, middles, bottoms:
+            lefts, followers = self._rows[self._number[p]]
+            ys, zs = self._crossing[self._number[q]], self._crossing[self._number[r]]
+            for k in choices:
+                x, y = lefts[k // FOLLOWERS], followers[k]
+                if y in ys and (z := EVERY ^ x ^ y) in zs:
+                    break
+            for shift in 0, 9, 18:
+                cells += _row(x >> shift & DIGITS, p), _row(y >> shift & DIGITS, q)
+                cells.append(_row(z >> shift & DIGITS, r))
         return b"".join(cells)
 
     def _count_fillings(self) -> list[bytes]:
@@ -99,8 +123,8 @@ class _Tables:
         for c, crossing in enumerate(self._crossing):
             for rows in crossing:
                 crossed[rows] += 1 << 16 * c
-        choices = self._rows[0]
-        totals = [sum([crossed[z] for _, y, z in choices if y in ys]) for ys in self._crossing]
+        choices = [(y, EVERY ^ x ^ y) for x in self._rows[0][0] for y in _followers(x)]
+        totals = [sum([crossed[z] for y, z in choices if y in ys]) for ys in self._crossing]
         # The rows were counted in one of their 6 orders, so halving gives a twelfth.
         return [(total // 2).to_bytes(2 * len(totals), "little")[::2] for total in totals]
 
@@ -160,11 +184,7 @@ def _renaming(split: int) -> dict[int, int]:
     return dict(zip(map(sum, combinations(bits, 3)), _triples(DIGITS), strict=True))
 
 
-def _box(rows: int, columns: int) -> list[bytes]:
-    """The three rows of the box that has these two splits."""
-    return [_row(digits, columns) for digits in _sets(rows)]
-
-
 @cache
 def _row(digits: int, columns: int) -> bytes:
+    """The three cells of a box's row that holds these digits."""
     return bytes((digits & column).bit_length() for column in _sets(columns))

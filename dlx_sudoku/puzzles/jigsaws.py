@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dlx_sudoku.layout import Layout, groups_of, replaced
 from dlx_sudoku.layout.units import neighbors
 from dlx_sudoku.solving.cover_solver import CoverSolver
+from dlx_sudoku.sudoku import matrix_of
 
 TRIES_PER_CELL = 12
 PATIENCE = 2000
@@ -27,14 +28,14 @@ def add_regions(
     while tries >= layout.size:
         jigsaw = _traded(layout, bytes(layout.area), tries, rng)
         solver = solver_for(jigsaw)
-        solver.start(solver.rules.clues(grid[: layout.size]))
+        solver.start(matrix_of(jigsaw).clues(grid[: layout.size]))
         if found := solver.next_grids(1, PATIENCE):
             layout, grid = jigsaw, found[0]
             break
         tries = tries * 2 // 3
     traded = _traded(layout, grid, most_tries, rng)
     solver = solver_for(traded)  # Even these trades can break a rule that refers to the regions.
-    solver.start(solver.rules.clues(grid))
+    solver.start(matrix_of(traded).clues(grid))
     return traded if solver.next_grids(1) else layout, grid
 
 

@@ -15,7 +15,7 @@ from dlx_sudoku.layout import Layout, is_classic, split_cells
 from dlx_sudoku.puzzles.easing import eased, with_clues
 from dlx_sudoku.puzzles.jigsaws import add_regions
 from dlx_sudoku.puzzles.killers import add_cages
-from dlx_sudoku.puzzles.request import LARGEST_MINIMAL, Miss, Puzzle, Request
+from dlx_sudoku.puzzles.request import FIRST_CHAIN_RATING, LARGEST_MINIMAL, Miss, Puzzle, Request
 from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.running.job import Deadline, thread_count
 from dlx_sudoku.search.running.pipeline import in_order
@@ -26,7 +26,6 @@ from dlx_sudoku.sudoku import matrix_of
 
 WORK_BUDGET = 2_000_000  # Divided by the cube of the size, it is the patience for one large clue.
 EASY_PATIENCE = 500  # A clue whose removal is harder to prove would only have to be put back.
-FIRST_CHAIN_RATING = 6.5  # From here up, it takes ten times as long to rate a puzzle.
 
 
 class PuzzleMaker:
@@ -104,17 +103,19 @@ class PuzzleMaker:
                 yield accepted
         if n:
             [(usual, _)] = Counter(misses or [Miss.NO_NEW_GRID]).most_common(1)
+            request, advice = self._request, usual.value
+            if request.technique and usual in (Miss.TOO_EASY, Miss.TOO_HARD):
+                advice = "this layout seldom or never needs it, so try another technique or layout"
             raise InputError(
-                f"none of the last {len(misses):,} tries gave another {self._request}; "
-                + usual.value
+                f"none of the last {len(misses):,} tries gave another {request}; {advice}"
             )
 
     def _most_misses(self) -> int:
         """Misses in a row before giving up. That is some seconds' worth, but not by the clock."""
         request = self._request
         if self._in_lanes and self._target:
-            if request.ratings and request.ratings[1] >= FIRST_CHAIN_RATING:
-                return 20_000
+            if request.rating and request.rating[1] >= FIRST_CHAIN_RATING:
+                return 20_000  # It takes ten times as long to rate a puzzle with chains.
             return 100_000 if request.is_graded else 250_000
         most = min(10_000, 2 * 10**9 // self._layout.size**6)
         is_slow = self._own_layouts or (request.is_graded and not request.stays_minimal)

@@ -32,7 +32,7 @@ LOWEST_RATING, HIGHEST_RATING = 1.0, LAST_RESORT.tenths / 10
 # Where clues are put back, an extreme puzzle needs plain chains at most. Rating takes a hundred
 # times as long with the techniques above those.
 HARDEST_EASED = 7.4
-FIRST_ABOVE_HARD = 2.9
+FIRST_ABOVE_HARD, FIRST_CHAIN_RATING = 2.9, 6.5
 
 _ALL_TECHNIQUES = *TECHNIQUES, LAST_RESORT
 
@@ -174,10 +174,13 @@ class Request:
     def _allowed_ratings(self, for_book: bool) -> tuple[float, float] | None:
         """The range in which a puzzle's rating must lie, if it must be rated."""
         if self.technique:
-            # A long pattern adds to its technique's rating. Only those below the next one are used.
+            # A long pattern adds to its technique's rating. Those below the next technique's are
+            # used, and a few more for chains, whose shortest patterns are rare.
             own = [row.tenths for row in _ALL_TECHNIQUES if row.name == self.technique]
             above = [row.tenths - 1 for row in _ALL_TECHNIQUES if row.tenths > max(own)]
             low, high = min(own) / 10, min(above, default=max(own)) / 10
+            if FIRST_CHAIN_RATING <= low < HIGHEST_RATING:
+                high = max(high, (max(own) + 4) / 10)
             wanted = self.rating or (low, high)
             if wanted[1] < low or high < wanted[0]:
                 raise InputError(f"puzzles for {self.technique} are rated from {low} to {high}")

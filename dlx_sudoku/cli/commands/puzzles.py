@@ -95,7 +95,8 @@ def run(args: Namespace, display: Display) -> None:
             for layout, puzzles in groupby(batch, attrgetter("layout")):
                 writer.write(*writer.prepare(table_of(layout, list(puzzles), output)))
             done += len(batch)
-            display.advance(done, done / args.n, (maker.tries, "tries"))
+            so_far = f"{counted(done, 'puzzle')} in {counted(maker.tries, 'try', 'tries')}"
+            display.advance(done, done / args.n, so_far)
     display.record("dig", count=maker.tries)
     display.finish(counted(args.n, "puzzle"), f"seed {seed}")
 

@@ -93,7 +93,8 @@ def _answer(job: PuzzleRun, puzzle: Batch, done: int, args: Namespace, display: 
     [sudoku] = sudokus_of(puzzle)
 
     def report(progress: "Progress") -> None:
-        display.advance(done, progress.fraction, (progress.solutions, "solutions so far"))
+        so_far = f"puzzle {done + 1:,}: {counted(progress.solutions, 'solution')} so far"
+        display.advance(done, progress.fraction, so_far)
 
     try:
         if args.count:
