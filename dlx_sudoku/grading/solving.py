@@ -15,6 +15,7 @@ from dlx_sudoku.grading.repertoire import Choice, Repertoire
 from dlx_sudoku.grading.step import Step
 from dlx_sudoku.grading.techniques import LAST_RESORT, NEED_UNIQUENESS, TECHNIQUES
 from dlx_sudoku.grading.techniques.trial import trial
+from dlx_sudoku.grading.techniques.variants import variant_rule
 from dlx_sudoku.grading.wording import Words
 from dlx_sudoku.layout import Layout, cell_name
 from dlx_sudoku.search.engine import Engine, target_for
@@ -128,7 +129,7 @@ def _described(position: Position, choice: Choice, words: Words) -> Step:
         technique.name,
         None if move.placed is None else label(move.placed),
         tuple(map(label, move.ruled_out)),
-        f"{words.conclusion(move)}: {why}{name}",
+        f"{words.conclusion(move, by_cell=technique.find is variant_rule)}: {why}{name}",
         cost / 10,
         tuple(map(label, filter(board.is_candidate, dict.fromkeys(options)))),
         from_cells(bytes(position.cells), board.layout, position.marks()),

@@ -1,6 +1,7 @@
 """The words for options and items that the techniques' sentences share."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from dlx_sudoku.errors import in_words
@@ -98,10 +99,13 @@ class Words:
             return f"puts {self.symbol(option)} twice in {self.units([item])}"
         return f"leaves {self.units([item])} no way to make its total"
 
-    def conclusion(self, move: Move) -> str:
-        """What a move does, such as "r4c7 is 5", or "2 is not in r1c1 or r1c2"."""
+    def conclusion(self, move: Move, by_cell: bool) -> str:
+        """What a move does: "r4c7 is 5", "2 is not in r1c1 or r1c2", or "r1c1 is not 8 or 9"."""
         if move.placed is not None:
             return self.fact(move.placed)
+        if by_cell:
+            runs = groupby(move.ruled_out, self.cell)
+            return ", ".join(f"{c} is not {' or '.join(map(self.symbol, run))}" for c, run in runs)
         cells: dict[str, list[str]] = {}
         for option in move.ruled_out:
             cells.setdefault(self.symbol(option), []).append(self.cell(option))

@@ -55,6 +55,8 @@ struct Board {
   Ints cell_of, digit_of;       // by option; a table is quicker than a division
   std::vector<Cells> sees;      // by cell: the other cells that cannot have the same digit
   std::vector<Ints> units_of;   // by cell: the places in `hidden` of its units
+  // By primary item and slot: for each item of that option, the slots whose options hold it too.
+  std::vector<std::vector<std::vector<Bits>>> shared_slots;
 
   Board(const Matrix& matrix, int size, Ints kinds, std::vector<Ints> scopes,
         std::vector<Family> naked, std::vector<Family> hidden, std::vector<Family> fish,
@@ -98,6 +100,7 @@ struct Board {
     for (int unit = 0; unit < length(this->hidden); ++unit) {
       for (int cell : this->hidden[unit].second) units_of.at(cell).push_back(unit);
     }
+    find_shared_slots();
     int first = 0;
     for (const Ints& options : holders) {
       require(!options.empty(), "an item has no option");
@@ -114,6 +117,24 @@ struct Board {
   bool is_primary(int item) const { return item < matrix.primary_count(); }
 
  private:
+  void find_shared_slots() {
+    std::vector<Bits> slots_in(matrix.item_count);
+    shared_slots.resize(matrix.primary_count());
+    for (int item = 0; item < matrix.primary_count(); ++item) {
+      const Span options = Span(holders[item]).first(std::min(size, length(holders[item])));
+      for (int slot = 0; slot < length(options); ++slot) {
+        for (int other : row(options[slot])) slots_in[other] |= Bits{1} << slot;
+      }
+      for (int option : options) {
+        auto& shared = shared_slots[item].emplace_back();
+        for (int other : row(option)) shared.push_back(slots_in[other]);
+      }
+      for (int option : options) {
+        for (int other : row(option)) slots_in[other] = 0;
+      }
+    }
+  }
+
   void check_shape() const {
     require(0 < size && size <= kLargestSize, "no such size");
     require(matrix.option_count() == candidate_count + length(sums), "one set of digits a sum");

@@ -88,9 +88,13 @@ class Position {
         for (int option : board.holders[item]) live_[option] = 0;
       }
     }
+    Ints live(live_.size() + 1);
+    int count = 0;
     for (int option = 0; option < length(live_); ++option) {
-      if (live_[option]) add(option);
+      live[count] = option;
+      count += live_[option] != 0;  // A branch here would often be mispredicted.
     }
+    for (int option : Span(live).first(count)) add(option);
     drop_sums();
   }
 
@@ -144,7 +148,9 @@ class Position {
          ++entry) {
       const int item = board.matrix.items[entry];
       int* list = &lists_[board.firsts[item]];
-      counts_[item] = int(std::remove(list, list + counts_[item], option) - list);
+      for (int place = 0, last = --counts_[item]; place < last; ++place) {
+        list[place] = list[place + (list[place] >= option)];  // This needs no branch.
+      }
       slots_[item] &= ~board.slot_bits[entry];
       item_changes_[item] = moves_played_;
     }

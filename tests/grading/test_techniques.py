@@ -320,6 +320,8 @@ SENTENCES = {
     "(innies and outies)",
     49: "3 is not in r4c2: 3 must go somewhere in the region at r4c3, so r4c3 is 3 or r5c2 is 3 or "
     "r6c2 is 3, and each of them rules that out (common peer)",
+    50: "r1c1 is not 2 or 3, r1c2 is not 1 or 3, r1c3 is not 1 or 4, r1c4 is not 1: no way to "
+    "satisfy the thermometer at r1c1 allows that (variant rule)",
 }
 
 

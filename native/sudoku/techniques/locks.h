@@ -49,11 +49,13 @@ inline Found lock_of_one(const Position& position, int scope, UseOfLock auto use
   const Board& board = position.board;
   for (int item : board.scopes.at(scope)) {
     if (!is_worth_a_look(position, item)) continue;
-    const Span options = position.options(item);
-    for (int other : board.row(options[0])) {
-      if (position.count(other) <= length(options)) continue;
-      const auto holds_other = [&](int option) { return contains(board.row(option), other); };
-      if (!std::ranges::all_of(options.subspan(1), holds_other)) continue;
+    const Bits slots = position.slots(item);
+    const Span others = board.row(position.options(item)[0]);
+    const auto& shared = board.shared_slots[item].at(std::countr_zero(slots));
+    for (int place = 0; place < length(others); ++place) {
+      const int other = others[place];
+      // One branch is mispredicted less often than two.
+      if (bool(slots & ~shared[place]) | (position.count(other) <= position.count(item))) continue;
       if (Found move = lock(position, {&item, 1}, {&other, 1}, use)) return move;
     }
   }
