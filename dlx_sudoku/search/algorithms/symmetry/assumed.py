@@ -1,0 +1,126 @@
+"""Looks for solutions that a symmetry maps to themselves, by the method of Kramer and Mesner.
+
+Such a solution is made of whole orbits of options, so finding one is a far smaller problem. Most
+symmetries keep no solution, so many are tried, each for a while. That none does proves nothing.
+
+The symmetries are powers of random elements of the group. Those with the same *cycle type* on the
+items are likely to be conjugate, and so equally good. Types that leave few items in short cycles go
+first, since such items can be covered only by short orbits, which are rare.
+"""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from itertools import islice
+
+from dlx_sudoku.search import shares
+from dlx_sudoku.search.algorithm import Work
+from dlx_sudoku.search.algorithms.symmetry.columns import quotient
+from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, orbits, power, random_elements
+from dlx_sudoku.search.algorithms.symmetry.look import Look, UsingSymmetry
+from dlx_sudoku.search.findings import Findings, Listing
+from dlx_sudoku.search.portfolio import Portfolio
+
+LARGEST_ORDER = 64
+MOST_FIXED = 1 / 2  # of the items
+DRAWS, KEPT = 16, 32  # random elements for each try, and candidates kept for later tries
+FIRST_PATIENCE = 4_000_000  # in steps. It doubles for each further try of a cycle type.
+MOST_FAILURES = 2  # A cycle type is given up when this many symmetries have kept no solution.
+FADING, LEAST_PROMISE = 0.95, 1 / 8  # Each try lowers its share of the time.
+IDLE_ROUNDS = 8  # Once this many rounds of draws have brought no candidate, there are no more.
+DRAW_STEPS, ITEM_STEPS = 8, 100  # what a draw costs for each vertex, and beside that for each item
+
+CycleType = tuple[tuple[int, int], ...]  # each length of cycle, and how many cycles have it
+
+
+class AssumedSymmetry(UsingSymmetry):
+    """Offers solutions that are symmetric. Its draws are seeded, so it repeats."""
+
+    findings: Findings
+    _nodes = _tries = 0
+
+    @property
+    def promise(self) -> float:
+        return self._promise * self.findings.has_room * max(FADING**self._tries, LEAST_PROMISE)
+
+    @property
+    def nodes(self) -> int:
+        return self._nodes
+
+    def work(self) -> Work:
+        if (look := (yield from self.look())) is None:
+            return
+        graph, tries, failures = look.graph, Counter[CycleType](), Counter[CycleType]()
+        tries_of_order = Counter[int]()
+        items = range(graph.option_count, len(graph.vertices))
+        draws, idle = random_elements(look.generators, random.Random(0)), 0
+        candidates: dict[CycleType, tuple[Permutation, int]] = {}
+
+        def rank(cycles: CycleType) -> float:
+            order = _order(cycles)
+            short = sum(length * number for length, number in cycles if length < order)
+            repeats = (1 + tries_of_order[order]) * math.exp2(tries[cycles] + 3 * failures[cycles])
+            return (short / len(items) + 0.05) * repeats
+
+        while idle < IDLE_ROUNDS:
+            self.steps += DRAWS * (DRAW_STEPS * len(graph.vertices) + ITEM_STEPS * len(items))
+            for element in islice(draws, DRAWS):
+                for cycles, exponent in _powers(element, items):
+                    if failures[cycles] < MOST_FAILURES:
+                        candidates.setdefault(cycles, (element, exponent))
+            candidates = {key: candidates[key] for key in sorted(candidates, key=rank)[:KEPT]}
+            idle = 0 if candidates else idle + 1
+            yield
+            for cycles in list(candidates)[:1]:
+                patience = FIRST_PATIENCE * 2 ** tries[cycles]
+                self._tries += 1
+                tries[cycles] += 1
+                tries_of_order[_order(cycles)] += 1
+                if (yield from self._search(look, power(*candidates[cycles]), patience)):
+                    failures[cycles] += 1
+                    del candidates[cycles]
+
+    def _search(
+        self, look: Look, symmetry: Permutation, patience: float
+    ) -> Generator[None, None, bool]:
+        """Offer the solutions that a symmetry keeps. Return whether it came to the end of them."""
+        root, graph, whole = look.root, look.graph, look.root.tables.graph
+        items = graph.positions(self.job.matrix.option_count + item for item in root.bounds)
+        firsts = (graph.vertices[orbit[0]] for orbit in orbits([symmetry], items))
+        columns = [root.column(vertex - whole.matrix.option_count) for vertex in firsts]
+        cycles = orbits([symmetry], range(graph.option_count))
+        matrix, chosen = quotient(columns, [[graph.vertices[k] for k in cycle] for cycle in cycles])
+        self.steps += graph.steps(0) // 2
+        job, listing = self.job.child(matrix), Listing(tuple(range(len(chosen))), wanted=64)
+        job.workers, job.algorithms, nodes = 1, None, self._nodes
+        portfolio = Portfolio(job, shares.SEARCHING, listing, repeatable=True)
+        portfolio.patience = patience
+        with closing(portfolio.run_within(self)) as turns:
+            for _ in turns:
+                self._nodes = nodes + portfolio.nodes
+                for labels in listing.take():
+                    solved = root.child([option for label in labels for option in chosen[label]])
+                    assert solved and not any(need for need, _ in solved.bounds.values())
+                    if self.findings.has_room:
+                        self.findings.offer(sorted(solved.chosen))
+                yield
+        return listing.complete
+
+
+def _powers(element: Permutation, items: range) -> Iterator[tuple[CycleType, int]]:
+    """Yield the cycle type and the exponent of each power that is worth a try."""
+    lengths = Counter(map(len, orbits([element], items)))
+    whole = math.lcm(*lengths)
+    for exponent in (whole // order for order in range(2, LARGEST_ORDER + 1) if whole % order == 0):
+        cycles = Counter[int]()
+        for length, number in lengths.items():
+            parts = math.gcd(length, exponent)
+            cycles[length // parts] += number * parts
+        if cycles[1] <= MOST_FIXED * len(items):
+            yield tuple(sorted(cycles.items())), exponent
+
+
+def _order(cycles: CycleType) -> int:
+    return math.lcm(*(length for length, _ in cycles))

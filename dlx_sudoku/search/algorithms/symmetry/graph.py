@@ -1,0 +1,177 @@
+"""A problem as a graph whose automorphisms are its symmetries. Only this file calls igraph.
+
+There is a vertex for each option and for each item, and an edge for each plain entry. An entry with
+a color or a weight goes through a *link*: a vertex beside the item, which all of the item's entries
+with that color or weight share. An automorphism must keep each vertex's *kind*, which holds an
+item's bounds or a link's weight, but not a color's name, so colors may be permuted.
+
+Items that have the same bounds and entries are *twins*, and share one vertex. Each automorphism is
+therefore determined by what it does to the options, and the two groups have the same order.
+"""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cache
+from importlib.util import find_spec
+from itertools import repeat
+from typing import Any, NamedTuple
+
+from dlx_sudoku.errors import DlxError
+from dlx_sudoku.search.algorithms.symmetry.columns import Column, columns_of
+from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, compose
+from dlx_sudoku.search.matrix import Matrix
+
+SPLITTING = "fsm"  # The rule by which bliss, inside igraph, picks the vertices that it tries.
+INSTALL = 'pip install "dlx-sudoku[symmetry]"'
+
+
+@cache
+def has_igraph() -> bool:
+    """Whether the extra is installed. This does not import it, which takes a tenth of a second."""
+    return find_spec("igraph") is not None
+
+
+def steps_to_look(matrix: Matrix) -> int:
+    """Predict the work of finding a matrix's symmetries, since that call cannot be paused.
+
+    It is about the graph's size times the number of generators. Those are no more than the items
+    or the options, and they come near that where a problem has many equal parts.
+    """
+    most = min(matrix.option_count, matrix.item_count)
+    return (len(matrix.items) + matrix.option_count) * (most + 200) + 64 * most**2
+
+
+class ProblemGraph:
+    """The graph of a whole matrix. Its vertices are the options, the items, and then the links.
+
+    Attributes:
+        matrix: The problem.
+        columns: The column of each item, but of only the first among twins.
+        twins: For each of those items, all that it stands for.
+        links: For each of those items, the vertex of each of its links, by `(weight, color)`.
+        kinds: The kind of each vertex.
+    """
+
+    def __init__(self, matrix: Matrix) -> None:
+        if not has_igraph():
+            raise DlxError(f"finding symmetries needs igraph: {INSTALL}")
+        import igraph  # type: ignore[import-untyped]
+
+        self.matrix, self._igraph = matrix, igraph
+        self._numbers: dict[Hashable, int] = {}
+        self.columns: dict[int, Column] = {}
+        self.links: dict[int, dict[tuple[int, int], int]] = {}
+        self.kinds = [self.kind("option")] * (matrix.option_count + matrix.item_count)
+        columns, twins = columns_of(matrix), dict[Hashable, list[int]]()
+        for item, column in enumerate(columns):
+            twins.setdefault(column.shape(), []).append(item)
+        self.twins = {items[0]: items for items in twins.values()}
+        edges: list[tuple[int, int]] = []
+        for item, items in self.twins.items():
+            vertex, column = matrix.option_count + item, columns[item]
+            self.kinds[vertex] = self.kind(("item", *column[:3], len(items)))
+            self.columns[item], self.links[item] = column, {}
+            for (weight, color), options in column.holders.items():
+                end = vertex
+                if weight > 1 or color:
+                    self.links[item][weight, color] = end = len(self.kinds)
+                    self.kinds.append(self.kind(("link", weight)))
+                    edges.append((vertex, end))
+                edges += zip(options, repeat(end))
+        # The subclass `igraph.Graph` would import NumPy, and slow down the making of each subgraph.
+        self._graph = igraph.GraphBase(len(self.kinds), edges)
+
+    def kind(self, description: Hashable) -> int:
+        """Return the number that stands for a kind of vertex."""
+        return self._numbers.setdefault(description, len(self._numbers))
+
+    def subgraph(self, kinds: Mapping[int, int]) -> "Subgraph":
+        """Return the part of the graph that has these vertices, and give them these kinds."""
+        vertices = sorted(kinds)
+        graph, options = self._graph.induced_subgraph(vertices), self.matrix.option_count
+        own = list(compose(vertices, kinds))
+        return Subgraph(self._igraph, graph, vertices, bisect_left(vertices, options), own)
+
+    def marked(self, marks: Mapping[int, Hashable]) -> "Subgraph":
+        """Return the graph of these options alone. A symmetry must keep the mark of each."""
+        kinds = {option: self.kind(("option", mark)) for option, mark in marks.items()}
+        for item, column in self.columns.items():
+            vertex = self.matrix.option_count + item
+            for way, options in column.holders.items():
+                if not marks.keys().isdisjoint(options):
+                    link = self.links[item].get(way, vertex)
+                    kinds[vertex], kinds[link] = self.kinds[vertex], self.kinds[link]
+        return self.subgraph(kinds)
+
+
+class Subgraph(NamedTuple):
+    """A part of a ProblemGraph. Its permutations speak of positions in `vertices`.
+
+    Attributes:
+        vertices: The number of each vertex in the whole graph, in rising order.
+        option_count: How many of those are options.
+        kinds: The kind of each vertex.
+    """
+
+    igraph: Any
+    graph: Any
+    vertices: list[int]
+    option_count: int
+    kinds: list[int]
+
+    def positions(self, vertices: Iterable[int]) -> list[int]:
+        """Return the position here of some vertices of the whole graph."""
+        return [bisect_left(self.vertices, vertex) for vertex in vertices]
+
+    def singling_out(self, vertices: Iterable[int]) -> "Subgraph":
+        """Return the graph whose automorphisms must also keep this set of vertices."""
+        kinds = [2 * kind for kind in self.kinds]
+        for position in self.positions(vertices):
+            kinds[position] += 1
+        return self._replace(kinds=kinds)
+
+    def steps(self, generators: int) -> int:
+        """Estimate the work of a call on this graph, which gives this many generators."""
+        return (len(self.vertices) + int(self.graph.ecount())) * (200 + 30 * generators)
+
+    def generators(self) -> list[Permutation]:
+        """Return permutations that generate all automorphisms. Each has been checked."""
+        found = list(map(tuple, self.graph.automorphism_group(sh=SPLITTING, color=self.kinds)))
+        # Every edge has an end that is not an option, so only those need their neighbors checked.
+        others = range(self.option_count, len(self.kinds)) if found else range(0)
+        neighbors = dict(zip(others, map(self.graph.neighbors, others), strict=True))
+        allowed = {vertex: set(near) for vertex, near in neighbors.items()}
+        for images in found:
+            if not (
+                sorted(images) == list(range(len(self.kinds)))
+                and list(compose(images, self.kinds)) == self.kinds
+                and all(
+                    allowed[images[v]].issuperset(compose(neighbors[v], images)) for v in others
+                )
+            ):
+                raise DlxError("igraph returned a permutation that is not a symmetry")
+        return found
+
+    def on_options(self, images: Permutation, option_count: int) -> Permutation:
+        """Return an automorphism as a permutation of all the options of the whole graph."""
+        moved = dict(
+            zip(self.vertices[: self.option_count], compose(images, self.vertices), strict=False)
+        )
+        return tuple(moved.get(option, option) for option in range(option_count))
+
+    def order(self) -> int:
+        """Return the number of automorphisms."""
+        return int(self.graph.count_automorphisms(sh=SPLITTING, color=self.kinds))
+
+    def canonical_form(self) -> bytes:
+        """Return the whole graph, renumbered so that isomorphic graphs give equal results.
+
+        Equal results prove that the graphs are isomorphic, whatever numbering igraph chose.
+        """
+        self.igraph.VertexSeq(self.graph)["kind"] = self.kinds
+        labeling = self.graph.canonical_permutation(sh=SPLITTING, color=self.kinds)
+        graph = self.graph.permute_vertices(labeling)
+        kinds, size = self.igraph.VertexSeq(graph)["kind"], len(self.kinds)
+        edges = sorted([a * size + b for a, b in graph.get_edgelist()])
+        return array("I" if size < 2**16 else "Q", [size, *kinds, *edges]).tobytes()
