@@ -2,7 +2,7 @@
 
 `grids.py` has the geometry. `statement.py` checks what the user gives, with the readers in
 `shapes.py`, `sets.py` and `placed.py`. `boards.py` finds where pieces fit, and `tasks.py` makes the
-problems. `symmetry.py` and `classes.py` answer `up_to`.
+problems. `symmetry.py` supplies the groups for `up_to`.
 """
 
 import math
@@ -15,13 +15,14 @@ from dlx_sudoku.errors import InputError, check_choice, counted, flag, whole_num
 from dlx_sudoku.files import Path
 from dlx_sudoku.search.arguments import Bounds
 from dlx_sudoku.search.engine import Engine
-from dlx_sudoku.search.running.job import MEMO_BYTES, ProgressCallback
+from dlx_sudoku.search.questions import burnside
+from dlx_sudoku.search.questions.counting import count_solutions
+from dlx_sudoku.search.questions.listing import first_solution, solution_batches, some_solution
+from dlx_sudoku.search.running.job import MEMO_BYTES, Job, ProgressCallback
 from dlx_sudoku.tiling.arrangements import Arrangement, Placement
-from dlx_sudoku.tiling.classes import count_classes, list_classes
 from dlx_sudoku.tiling.grids import GridName, Shape, grid_named
-from dlx_sudoku.tiling.ledger import Ledger
-from dlx_sudoku.tiling.stages import Stages
 from dlx_sudoku.tiling.statement import Statement
+from dlx_sudoku.tiling.symmetry import on_options
 
 Drawing = str | Iterable[Iterable[Any]]
 UpTo = Literal["rotation", "reflection"]
@@ -134,11 +135,11 @@ class Tiling:
         engine: Engine = "auto",
     ) -> Arrangement | None:
         """Return a tiling, or None if there is none. Another `seed` leads to another tiling."""
-        statement, stages = self._statement, Stages(timeout, workers, progress, engine)
-        with stages.timed():
-            task = statement.task(stages.deadline)
-            found = statement.searched.first(seed=seed, **stages.now())
-        return None if found is None else statement.decoder(task)(found)
+        statement, job = self._statement, Job(timeout, _one_unless(workers), progress, engine)
+        job.matrix = statement.matrix(job.deadline)
+        labels = tuple(range(job.matrix.option_count))
+        found = first_solution(job, labels) if seed is None else some_solution(job, labels, seed)
+        return None if found is None else statement.decoder(statement.task(job.deadline))(found)
 
     def solutions(
         self,
@@ -155,11 +156,11 @@ class Tiling:
         With `up_to`, yield one tiling of each class that `count` counts.
         """
         check_choice(up_to, "up_to", (None, *get_args(UpTo)))
-        most = None if limit is None else whole_number(limit, "limit")
-        stages = Stages(timeout, workers, progress, engine)
+        most = math.inf if limit is None else whole_number(limit, "limit")
+        job = Job(timeout, _one_unless(workers), progress, engine)
         if not self._statement.wrong_area:
             self._statement.check_size()
-        return self._listing(most, up_to, stages)
+        return self._listing(job, most, up_to)
 
     def count(
         self,
@@ -185,16 +186,20 @@ class Tiling:
         """
         check_choice(up_to, "up_to", (None, *get_args(UpTo)))
         most = math.inf if limit is None else whole_number(limit, "limit")
-        statement, stages = self._statement, Stages(timeout, workers, progress, engine)
-        settings = {"memo": flag(memo, "memo"), "memo_bytes": memo_bytes, "executor": executor}
-        with stages.timed(lambda so_far: None if up_to else so_far or 0):
-            statement.task(stages.deadline)
+        statement, job = self._statement, Job(timeout, workers, progress, engine)
+        settings: dict[str, Any] = {
+            "memo": flag(memo, "memo"),
+            "memo_bytes": memo_bytes,
+            "executor": executor,
+        }
+        with burnside.partial_on_timeout(lambda so_far: None if up_to else so_far or 0):
             if up_to is None or statement.wrong_area:
-                problem = statement.searched
-                return problem.count(limit, checkpoint=checkpoint, **settings, **stages.now())
-            cases = statement.cases(stages.deadline, mirrors=up_to == "reflection")
-            ledger = Ledger(checkpoint, [(case.task, case.group) for case in cases])
-            return count_classes(cases, most, ledger, stages, settings)
+                job.matrix = statement.matrix(job.deadline)
+                return count_solutions(job, limit, checkpoint=checkpoint, **settings)
+            cases = statement.cases(job.deadline, mirrors=up_to == "reflection")
+            terms = burnside.Terms(job, checkpoint, [(case.task, case.group) for case in cases])
+            parts = on_options(cases, job.deadline)
+            return burnside.count_by_burnside(job, parts, most, terms, settings)
 
     def explain(
         self,
@@ -205,7 +210,7 @@ class Tiling:
         engine: Engine = "auto",
     ) -> str | None:
         """Return None if there is a tiling, and otherwise a sentence that says why not."""
-        reason = self._statement.why_not(Stages(timeout, workers, progress, engine))
+        reason = self._statement.why_not(Job(timeout, workers, progress, engine))
         return None if reason is None else str(reason)
 
     def __repr__(self) -> str:
@@ -225,19 +230,28 @@ class Tiling:
             state["flips"] = flipped == old["_shapes"]
         Tiling.__init__(self, **state)
 
-    def _listing(
-        self, limit: int | None, up_to: UpTo | None, stages: Stages
-    ) -> Iterator[Arrangement]:
+    def _listing(self, job: Job, limit: float, up_to: UpTo | None) -> Iterator[Arrangement]:
         statement = self._statement
-        stages.deadline.restart()
-        with stages.timed(lambda listed: listed or 0):
-            task = statement.task(stages.deadline)
-            if up_to is None or statement.wrong_area:
-                found = statement.searched.solutions(limit, **stages.now())
-                yield from map(statement.decoder(task), found)
-            else:
-                cases = statement.cases(stages.deadline, mirrors=up_to == "reflection")
-                yield from list_classes(cases, limit, stages, statement.decoder)
+
+        def classes(stage: Job) -> Iterator[Arrangement]:
+            cases = statement.cases(job.deadline, mirrors=up_to == "reflection")
+            for case, part in zip(cases, on_options(cases, job.deadline), strict=True):
+                yield from map(statement.decoder(case.task), burnside.sift(stage, part))
+
+        job.begin()
+        if up_to and not statement.wrong_area:
+            yield from burnside.reported(job, classes, limit)
+            return
+        with burnside.partial_on_timeout(lambda listed: listed or 0):
+            stage = job.child(statement.matrix(job.deadline), share=1)
+            decode = statement.decoder(statement.task(job.deadline))
+            for batch in solution_batches(stage, tuple(range(stage.matrix.option_count)), limit):
+                yield from map(decode, batch)
+
+
+def _one_unless(workers: int | None) -> int:
+    """A listing has one thread by default, so that its order is the same on every run."""
+    return 1 if workers is None else workers
 
 
 def statement_of(tiling: Tiling) -> Statement:

@@ -3,14 +3,26 @@
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import product
-from typing import Any
+from itertools import chain, islice, product
+from typing import Any, TypeVar
 
 from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.tiling.grids import Cell, Grid, Shape, lowest, shifted
 
 Spot = tuple[int, tuple[int, ...]]  # A placement in numbers: its piece, and its sorted cells.
+Value = TypeVar("Value")
+
+
+def in_time(values: Iterable[Value], deadline: Deadline) -> Iterator[Value]:
+    """Yield the values, and check the deadline before every few thousand."""
+    rest = iter(values)
+
+    def batch() -> list[Value]:
+        deadline.check()
+        return list(islice(rest, 4096))
+
+    return chain.from_iterable(iter(batch, []))
 
 
 class Board:
@@ -31,7 +43,8 @@ class Board:
     @cached_property
     def _box(self) -> list[range]:
         """The values of each coordinate, rounded up to a whole number of the grid's periods."""
-        ends = ((min(values), max(values) + 1) for values in zip(*self.cells, strict=True))
+        axes = (set(map(operator.itemgetter(a), self.cells)) for a in range(self.grid.dimensions))
+        ends = ((min(values), max(values) + 1) for values in axes)
         periods = zip(ends, self.grid.period, strict=True)
         return [range(low, high + (low - high) % period) for (low, high), period in periods]
 
@@ -95,8 +108,9 @@ class Board:
 
         # Steps along an axis that wraps go forward by less than one lap, so two laps are coded.
         laps = [(0, span) if a in self.wrap else (0,) for a, span in enumerate(self._spans)]
-        codes = list(map(code, cells))
-        numbers = {c + lap: k for lap in map(code, product(*laps)) for k, c in enumerate(codes)}
+        codes = list(map(code, in_time(cells, deadline)))
+        ends = map(code, product(*laps))
+        numbers = {c + lap: k for lap in ends for k, c in enumerate(in_time(codes, deadline))}
         period = self.grid.period[1]
         starting_in: list[list[tuple[int, list[int]]]] = [[] for _ in range(period)]
         for piece, shapes in enumerate(pieces):
@@ -112,7 +126,10 @@ class Board:
                 if None not in covered:
                     spots.append((piece, covered))
         if self.wrap:  # There a piece may reach the same cells in several ways.
-            spots = sorted({(p, tuple(sorted(c))) for p, c in spots}, key=lambda s: (s[1][0], s))
+            by_first: list[set[Spot]] = [set() for _ in cells]
+            for piece, covered in in_time(spots, deadline):
+                by_first[min(covered)].add((piece, tuple(sorted(covered))))
+            spots = [spot for alike in in_time(by_first, deadline) for spot in sorted(alike)]
         return spots
 
     def _step(self, start: Cell, end: Cell) -> Iterator[int]:

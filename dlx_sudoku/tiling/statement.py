@@ -9,15 +9,15 @@ from typing import Any
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError, flag, in_words
 from dlx_sudoku.search.arguments import read_bounds
-from dlx_sudoku.search.questions.conflicts import Conflict
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.search.matrix import Matrix
+from dlx_sudoku.search.questions.conflicts import Conflict, find_conflict
+from dlx_sudoku.search.running.job import Deadline, Job
 from dlx_sudoku.tiling.arrangements import Arrangement, Placement
-from dlx_sudoku.tiling.boards import Board, Spot
+from dlx_sudoku.tiling.boards import Board, Spot, in_time
 from dlx_sudoku.tiling.grids import Shape, grid_named
 from dlx_sudoku.tiling.placed import booklet_marks, names_a_piece, read_placed, shows_pieces
 from dlx_sudoku.tiling.sets import read_pieces, usual_grid
 from dlx_sudoku.tiling.shapes import is_picture, read_marks, read_shape
-from dlx_sudoku.tiling.stages import Stages
 from dlx_sudoku.tiling.symmetry import Case, cases, mirror_twins
 from dlx_sudoku.tiling.tasks import NO_TILING, Piece, Task, wrong_area
 
@@ -80,6 +80,7 @@ class Statement:
         most = {name: high for name, (_, high) in self.copies.items()}
         self.placed = read_placed(booklet, self.board, self._fitting, most) if booklet else ()
         self._task: Task | None = None
+        self._matrix: Matrix | None = None
 
     @cached_property
     def orientations(self) -> dict[Hashable, tuple[Shape, ...]]:
@@ -105,10 +106,10 @@ class Statement:
             self._task = NO_TILING if wrong else self._numbered(self.placed, deadline).filled()
         return self._task
 
-    @cached_property
-    def searched(self) -> Problem[int]:
-        """The problem of that task. Its labels are positions in the task's spots."""
-        return self.task(Deadline(None)).problem()
+    def matrix(self, deadline: Deadline) -> Matrix:
+        """Return the matrix of that task."""
+        self._matrix = self._matrix or self.task(deadline).matrix(deadline)
+        return self._matrix
 
     @cached_property
     def problem(self) -> Problem[Placement]:
@@ -129,15 +130,14 @@ class Statement:
         placed = [(self.names.index(name), cells) for name, cells in self.placed]
         return cases(self.board, task, placed, twins if mirrors else None, deadline)
 
-    def why_not(self, stages: Stages) -> str | Conflict | None:
+    def why_not(self, job: Job) -> str | Conflict | None:
         """Return None if there is a tiling, and otherwise what is wrong with the area or items."""
         if self.wrong_area:
             return self.wrong_area
-        with stages.timed():
-            task = self.task(stages.deadline)
-            items = self.piece_items(task)
-            problem = task.named_problem(range(len(task.spots)), items, stages.deadline)
-            return problem.explain(**stages.now())
+        task = self.task(job.deadline)
+        problem = task.named_problem(range(len(task.spots)), self.piece_items(task), job.deadline)
+        model = problem._model
+        return find_conflict(job.child(model.matrix, share=1), model, lambda: model)
 
     def arrangement(self, placements: Iterable[Placement]) -> Arrangement:
         """Return these placements on the board."""
@@ -197,6 +197,8 @@ class Statement:
         """Return the task of covering the cells that these placements leave free."""
         self.check_size()
         covered = {cell for _, cells in placed for cell in cells}
-        cells = self.board.in_search_order(cell for cell in self.board.cells if cell not in covered)
+        cells = self.board.in_search_order(
+            c for c in in_time(self.board.cells, deadline) if c not in covered
+        )
         spots = self.board.spots(cells, list(self._fitting.values()), deadline)
         return Task(cells, spots, self._left_over(placed), self.gaps)

@@ -9,17 +9,21 @@ the group is the symmetries that leave the chosen spot in place, and usually the
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
 from dlx_sudoku.errors import InputError
+from dlx_sudoku.search.algorithms.symmetry.groups import Permutation
+from dlx_sudoku.search.questions import burnside
+from dlx_sudoku.search.questions.burnside import MAX_IMAGES
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.tiling.boards import Board, Spot
 from dlx_sudoku.tiling.grids import Grid, Shape
 from dlx_sudoku.tiling.tasks import Piece, Task, wrong_area  # Released pickles name Task here.
 
-MAX_IMAGES = 30_000_000  # The limit on the number of symmetries times the number of cells.
+CONJUGATORS = 48  # A large group offers only about this many. Checkpoints depend on the number.
 SMALL_SHARE = 0.15  # Cutting up a case with less of the work costs more set-up than it saves.
 
 Twins = Sequence[int | None]  # The piece that each becomes in a mirror, if there is one.
@@ -80,6 +84,31 @@ def cases(
             every = tuple(sorted({*rotations, *reflections}))
             found = list(_by_mirror_image(task, twins, rotations, every))
     return [smaller for case in found for smaller in _pinned(case, deadline)]
+
+
+def on_options(found: Sequence[Case], deadline: Deadline) -> Iterator[burnside.Case]:
+    """Yield each case as a matrix with a group. That permutes the cells, and then the pieces."""
+    whole = sum(case.share for case in found)
+    for task, group, share in found:
+        area = len(task.cells)
+        elements = [(*cells, *(area + piece for piece in pieces)) for cells, pieces in group]
+        conjugators = elements[:: max(1, len(group) // CONJUGATORS)]
+        matrix = partial(task.matrix, deadline)
+        yield burnside.Case(matrix, elements, conjugators, _action(task), share / whole)
+
+
+def _action(task: Task) -> Callable[[Permutation, int], int]:
+    area = len(task.cells)
+
+    @cache
+    def options() -> dict[Spot, int]:
+        return {spot: option for option, spot in enumerate(task.spots)}
+
+    def image(element: Permutation, option: int) -> int:
+        piece, cells = task.spots[option]
+        return options()[element[area + piece] - area, tuple(sorted([element[c] for c in cells]))]
+
+    return image
 
 
 def _group(

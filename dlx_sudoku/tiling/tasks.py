@@ -3,13 +3,15 @@
 The items are the cells and the pieces, and an option puts one piece on some cells.
 """
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from dlx_sudoku.dlx import Label, Problem
+from dlx_sudoku.search.arguments import MAX_BOUND
+from dlx_sudoku.search.matrix import Matrix
 from dlx_sudoku.search.running.job import Deadline
-from dlx_sudoku.tiling.boards import Spot
+from dlx_sudoku.tiling.boards import Spot, in_time
 from dlx_sudoku.tiling.grids import Cell
 
 FEW_PIECES = 3  # With no more pieces than this, a search may as well try them on every spot.
@@ -53,42 +55,31 @@ class Task(NamedTuple):
         spots.sort(key=lambda spot: spot[1][0])
         return Task(self.cells, spots, [*self.pieces, filler], gaps=False)
 
-    def problem(self, orbits: Iterable[Sequence[Spot]] | None = None) -> Problem[int]:
-        """Return the problem to search. Its labels are positions in `spots`.
-
-        With `orbits`, each option is instead a list of spots that are chosen together. A weight
-        then says how many copies of a piece the option uses.
-        """
+    def matrix(self, deadline: Deadline) -> Matrix:
+        """Return the problem whose options are the spots. Checkpoints depend on its numbering."""
         area = len(self.cells)
-        bounds = {
-            area + k: (piece.low, piece.high)
-            for k, piece in enumerate(self.pieces)
-            if self._must_count(piece)
-        }
-        items = [(area + k,) if area + k in bounds else () for k in range(len(self.pieces))]
-        weights = {}
-        if orbits is None:
-            options = [cells + items[piece] for piece, cells in self.spots]
+        counted = {k: piece for k, piece in enumerate(self.pieces) if self._must_count(piece)}
+        low = [piece.low for piece in counted.values()]
+        high = [MAX_BOUND if piece.high is None else piece.high for piece in counted.values()]
+        if self.gaps:  # The cells are secondary, so they come last.
+            first_cell, first_piece = len(counted), 0
         else:
-            options = []
-            for label, orbit in enumerate(orbits):
-                uses = Counter(item for piece, _ in orbit for item in items[piece])
-                options.append((*(cell for _, cells in orbit for cell in cells), *uses))
-                if several := {item: n for item, n in uses.items() if n > 1}:
-                    weights[label] = several
-        primary = [*bounds] if self.gaps else [*range(area), *bounds]
-        secondary = range(area) if self.gaps else []
-        return Problem(
-            options, primary=primary, secondary=secondary, bounds=bounds, weights=weights
-        )
+            first_cell, first_piece, low, high = 0, area, [1] * area + low, [1] * area + high
+        item_of = dict(zip(counted, count(first_piece)))
+        starts, items = [0], list[int]()
+        for piece, cells in in_time(self.spots, deadline):
+            items += map(first_cell.__add__, cells) if first_cell else cells
+            if piece in item_of:
+                items.append(item_of[piece])
+            starts.append(len(items))
+        return Matrix(area + len(counted), starts, items, [], low, high)
 
     def named_problem(
         self, labels: Iterable[Label], pieces: Sequence[Hashable], deadline: Deadline
     ) -> Problem[Label]:
         """Return the problem for people to read: its items are the cells and these pieces."""
         options = {}
-        for label, (piece, cells) in zip(labels, self.spots, strict=True):
-            deadline.check()
+        for label, (piece, cells) in in_time(zip(labels, self.spots, strict=True), deadline):
             options[label] = [pieces[piece], *sorted([self.cells[cell] for cell in cells])]
         bounds = {item: piece[1:] for item, piece in zip(pieces, self.pieces, strict=True)}
         if self.gaps:

@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 import pytest
 
 from dlx_sudoku import InputError, Placement, Tiling
-from dlx_sudoku.tiling import classes, symmetry
+from dlx_sudoku.search.questions import burnside
+from dlx_sudoku.tiling import symmetry
 
 ANY = (0, None)
 BOXED_PUZZLE = {"l": "##/#.", "i": "####", "j": "###/#..", "o": "2x2"}
@@ -93,7 +94,7 @@ BOARDS = [
 def test_classes_match_those_of_the_distances(board, grid, wrap, monkeypatch):
     rng = random.Random(board + grid)
     monkeypatch.setattr(symmetry, "SMALL_SHARE", 0)
-    monkeypatch.setattr(classes, "REMEMBERED_SPOTS", 12)
+    monkeypatch.setattr(burnside, "REMEMBERED_OPTIONS", 12)
     maps = isometries(Tiling(board, [], grid=grid, wrap=wrap))
     for copies in [{0: 1, 1: ANY, 2: (0, 1)}, {0: (0, 2), 1: 1, 2: 1}, {0: 0, 1: 2, 2: (0, 1)}]:
         gaps = copies[1] != ANY and (grid == "ball" or rng.random() < 0.6)

@@ -2,11 +2,14 @@
 
 import json
 import random
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from dlx_sudoku import InputError, SearchTimeout, Tiling
+from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.tiling import statement_of, symmetry
 
 ANY = (0, None)
@@ -101,6 +104,23 @@ def test_a_count_up_to_symmetry_goes_on_from_its_checkpoint(tmp_path):
     assert MIXED.count(checkpoint=tmp_path / "plain.json") == MIXED.count()
 
 
+@pytest.mark.parametrize(
+    "name", ["checkpoint-up-to-1.json", "checkpoint-up-to-1-finished-terms.json"]
+)
+def test_a_released_checkpoint_goes_on(tmp_path, name):
+    """One was stopped in the count of all tilings, and the other after that and one more count."""
+    for path in (Path(__file__).parent.parent / "data").glob(f"{name}*"):
+        shutil.copy(path, tmp_path)
+    tiling, reports = Tiling("8x8", ["##"], copies=32), []
+    with pytest.raises(SearchTimeout):
+        tiling.count(up_to="reflection", checkpoint=tmp_path / name, timeout=0)
+    settings = {"memo": False, "progress": reports.append, "workers": 1}
+    assert tiling.count(up_to="reflection", checkpoint=tmp_path / name, **settings) == 1_629_189
+    assert reports[0].solutions >= (12_988_816 if "finished" in name else 2_289_470) // 8
+    assert json.loads((tmp_path / name).read_text())["counts"][:2] == [hex(12_988_816), "0x0"]
+    assert list(tmp_path.iterdir()) == [tmp_path / name]
+
+
 @pytest.mark.parametrize("tiling", [MIXED, Tiling("4x4", "dominoes", copies=8)])
 def test_progress_never_starts_over(tiling):
     counting, listing = [], []
@@ -140,4 +160,5 @@ def test_gaps_leave_the_public_problem_as_it_was():
     assert tiling.problem().primary == (("piece", "I"),)
     assert set(tiling.problem().secondary) == set(tiling.board)
     assert set(tiling.solutions()) == set(map(tiling.decode, tiling.problem().solutions()))
-    assert statement_of(tiling).searched.secondary == ()
+    searched = statement_of(tiling).matrix(Deadline(None))
+    assert len(searched.low) == searched.item_count

@@ -15,13 +15,13 @@ from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.errors import InputError, counted, in_words
 from dlx_sudoku.formats.shapes import parse_copies, read_board, read_shapes
 from dlx_sudoku.search.questions.conflicts import Conflict
+from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.tiling import Tiling, UpTo, statement_of
 from dlx_sudoku.tiling.arrangements import Arrangement, tiling_picture
 from dlx_sudoku.tiling.colorings import coloring
 from dlx_sudoku.tiling.grids import GRID_NAMES, grid_named
 from dlx_sudoku.tiling.sets import STANDARD_SETS, standard_pieces, standard_set, usual_grid
 from dlx_sudoku.tiling.shapes import BOARD_NAMES, SIZE, is_picture
-from dlx_sudoku.tiling.stages import Stages
 
 SETS = in_words(STANDARD_SETS, len(STANDARD_SETS))
 
@@ -116,7 +116,7 @@ def _explain(
 ) -> str:
     """Write the reason why there is no tiling, and draw it if it is a proof by counting."""
     statement = statement_of(tiling)
-    reason = statement.why_not(Stages(engine="auto", **settings))
+    reason = statement.why_not(Job(**settings))
     sentence = str(reason or "there is a tiling")
     fields: dict[str, Any] = {"solvable": False, "why": sentence} if reason else {"solvable": True}
     picture = None

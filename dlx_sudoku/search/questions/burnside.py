@@ -1,0 +1,206 @@
+"""Counts and lists the classes of solutions under a group that is small enough to list.
+
+Solutions that a symmetry maps to one another form a *class*. Dividing a count by the group's order
+is wrong when some solutions are symmetric themselves. By Burnside's lemma, the number of classes is
+the average, over the symmetries, of the number of solutions that each maps to themselves. Such a
+solution is made of whole orbits of options, so counting them is again an exact-cover problem.
+"""
+
+import math
+import os
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from functools import cache, partial
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+from dlx_sudoku.errors import SearchTimeout
+from dlx_sudoku.files import Path
+from dlx_sudoku.search.algorithms.symmetry.columns import columns_of, quotient
+from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, conjugacy_classes, orbits
+from dlx_sudoku.search.findings import Listing
+from dlx_sudoku.search.matrix import WHOLE, Matrix, Subproblem
+from dlx_sudoku.search.questions.counting import count_solutions
+from dlx_sudoku.search.questions.listing import LARGEST_BATCH, finder
+from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.running.state_files import StateFile, digest
+
+MAX_IMAGES = 30_000_000  # The limit on a listed group's order times the points that it moves.
+SYMMETRIC_SHARE = 0.1  # A guess at the part of a case's work that its symmetric solutions take.
+REMEMBERED_OPTIONS = 1_000_000  # A listing remembers its first classes, up to this size in all.
+# The version must rise whenever the terms of a given sum, or their order, change.
+FORMAT, VERSIONS = "dlx-sudoku checkpoint up to symmetry", (1,)
+
+Solution = TypeVar("Solution")
+
+
+class Case(NamedTuple):
+    """A problem with a group. The classes of some cases together are those that were asked for.
+
+    Attributes:
+        matrix: Makes the problem, when it is needed.
+        group: Every element, with the identity first. They may permute any points.
+        conjugators: Some of them. The more of the group they generate, the fewer counts it takes.
+        image: Gives the option to which an element maps an option.
+        share: A guess at its share of the work of all the cases.
+        root: The subproblem, which the group must keep.
+    """
+
+    matrix: Callable[[], Matrix]
+    group: Sequence[Permutation]
+    conjugators: Sequence[Permutation]
+    image: Callable[[Permutation, int], int]
+    share: float = 1.0
+    root: Subproblem = WHOLE
+
+
+class Terms:
+    """The finished counts of one sum, and the checkpoint that keeps them, if there is one.
+
+    The count that is running has an ordinary checkpoint beside that, named with its number.
+    """
+
+    def __init__(self, job: Job, path: Path | None, subject: object) -> None:
+        self._file, self._counts, self._asked = None, list[int](), 0
+        if path is not None:
+            self._subject = digest(subject, job.deadline.check)
+            self._file = StateFile(path, FORMAT, VERSIONS, self._subject)
+            with self._file.reading() as state:
+                self._counts = [int(count, 16) for count in state["counts"]] if state else []
+            self._save()  # That shows at once whether the file can be written.
+
+    def recall(self) -> int | None:
+        """Go on to the next count, and return its result if an earlier run finished it."""
+        self._asked += 1
+        return self._counts[self._asked - 1] if self._asked <= len(self._counts) else None
+
+    def running(self, *, is_identity: bool) -> str | None:
+        """Return the checkpoint for the count that was last asked for.
+
+        The first releases stated the problem of symmetric solutions in another way, under the plain
+        name. Such a count is short, and starts over.
+        """
+        name = f"{self._asked}" if is_identity else f"{self._asked}s"
+        return f"{self._file.path}.{self._subject[:8]}-{name}" if self._file else None
+
+    def record(self, count: int) -> None:
+        """Save the result of the count that was last asked for."""
+        self._counts.append(count)
+        self._save()
+        for path in filter(None, (self.running(is_identity=kind) for kind in (True, False))):
+            with suppress(FileNotFoundError):
+                os.unlink(path)
+
+    def _save(self) -> None:
+        if self._file:
+            self._file.write({"counts": list(map(hex, self._counts))})
+
+
+def count_by_burnside(
+    job: Job, cases: Iterable[Case], limit: float, terms: Terms, settings: dict[str, Any]
+) -> int:
+    """Return the number of classes, or `limit` if there are more. `settings` go to each count."""
+    total = Fraction(0)
+    for case in cases:
+        sizes = conjugacy_classes(case.group, case.conjugators, job.deadline.check)
+        matrix = cache(case.matrix)
+        for symmetry, size in sizes.items():
+            if total >= limit:
+                break
+            is_identity, weight = symmetry == case.group[0], Fraction(size, len(case.group))
+            share = SYMMETRIC_SHARE / len(sizes) + (1 - SYMMETRIC_SHARE) * is_identity
+            so_far = partial(_total, total, weight)
+            term = job.child(share=share * case.share, solutions=so_far)
+            if (count := terms.recall()) is None:
+                job.deadline.check()
+                problem = (
+                    (matrix(), case.root) if is_identity else _kept_by(symmetry, case, matrix())
+                )
+                enough = None if limit == math.inf else math.ceil((int(limit) - total) / weight)
+                path = terms.running(is_identity=is_identity)
+                stage = term.child(*problem, share=1)
+                count = count_solutions(stage, enough, checkpoint=path, **settings)
+                if count != enough:
+                    terms.record(count)
+            total += weight * count
+    job.report(1, answer := int(total if total < limit else limit))
+    return answer
+
+
+def _total(before: Fraction, weight: Fraction, count: int) -> int:
+    return int(before + weight * count)
+
+
+def _kept_by(symmetry: Permutation, case: Case, matrix: Matrix) -> tuple[Matrix, Subproblem]:
+    """Return the problem whose solutions are those that a symmetry maps to themselves."""
+    options, (include, exclude) = range(matrix.option_count), map(set, case.root)
+    images = tuple(case.image(symmetry, option) for option in options)
+    matrix, kept = quotient(columns_of(matrix), orbits([images], sorted(set(options) - exclude)))
+    needed = [k for k, orbit in enumerate(kept) if orbit[0] in include]
+    if sum(len(kept[k]) for k in needed) < len(include):
+        return Matrix(1, [0], [], [], [1], [1]), WHOLE  # An item that no option covers.
+    return matrix, Subproblem(needed)
+
+
+def sift(job: Job, case: Case) -> Iterator[tuple[int, ...]]:
+    """Yield one solution of each class of a case, as its options.
+
+    Passing only the least solution of each class takes no memory, but the first of those may be
+    long in coming. So the first classes pass at once, and are remembered.
+    """
+    stage = job.child(case.matrix(), case.root, share=case.share)
+    passed, room = set[tuple[int, ...]](), REMEMBERED_OPTIONS
+
+    @cache
+    def images(option: int) -> list[int]:
+        return [case.image(symmetry, option) for symmetry in case.group]
+
+    for solution in each_solution(stage):
+        if len(case.group) == 1:
+            yield solution
+            continue
+        job.deadline.check()
+        least = tuple(min(map(sorted, zip(*map(images, solution), strict=True)), default=()))
+        if least not in passed and (room > 0 or least == solution):
+            if room > 0:
+                room -= len(least)
+                passed.add(least)
+            yield solution
+
+
+def each_solution(job: Job) -> Generator[tuple[int, ...], None, None]:
+    """Yield the solutions as their options. The clock keeps running, as the caller is not done."""
+    listing = Listing(tuple(range(job.matrix.option_count)))
+    with finder(job, listing) as portfolio:
+        while not listing.complete:
+            job.deadline.check()
+            portfolio.advance(job.round_seconds)
+            job.report(portfolio.fraction, listing.found, portfolio.nodes)
+            yield from listing.take()
+            listing.wanted = min(listing.found + 1, LARGEST_BATCH)
+
+
+def reported(
+    job: Job, classes: Callable[[Job], Iterator[Solution]], limit: float
+) -> Iterator[Solution]:
+    """Yield the first `limit` classes, and tell of their number in reports and on a timeout."""
+    listed = 0
+    with partial_on_timeout(lambda _: listed):
+        found = classes(job.child(root=job.root, share=1, solutions=lambda _: listed))
+        for solution in islice(found, None if limit > sys.maxsize else int(limit)):
+            listed += 1
+            with job.deadline.paused():
+                yield solution
+    job.report(1, listed)
+
+
+@contextmanager
+def partial_on_timeout(known: Callable[[Any], Any]) -> Iterator[None]:
+    """Convert a timeout's `partial`, where that of a stage would mislead."""
+    try:
+        yield
+    except SearchTimeout as error:
+        error.partial = known(error.partial)
+        raise

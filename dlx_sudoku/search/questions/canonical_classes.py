@@ -1,0 +1,104 @@
+"""Lists one solution of each class, under the automorphisms of a graph, however many those are.
+
+Two sets of options are in one class if singling out either gives the same canonical form. The
+search extends partial solutions, and drops each that is in the class of an earlier one.
+
+The class of a solution with `s` symmetries of its own has `order / s` members. So once the classes
+that were found account for every solution, the rest of the search can be skipped. The smallest
+classes are the hardest to come across, so partial solutions with more symmetry go first.
+"""
+
+import heapq
+import random
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import lru_cache
+from itertools import islice
+
+from dlx_sudoku.search.algorithms.symmetry.graph import ProblemGraph, Subgraph
+from dlx_sudoku.search.algorithms.symmetry.groups import orbits
+from dlx_sudoku.search.algorithms.symmetry.residual import Tables, members
+from dlx_sudoku.search.matrix import Subproblem
+from dlx_sudoku.search.questions.burnside import each_solution
+from dlx_sudoku.search.questions.counting import count_solutions
+from dlx_sudoku.search.running.job import Job
+
+FEW_SOLUTIONS = 8  # A partial solution with no more completions is not worth branching on.
+MOST_REPEATS = 200  # All solutions are counted once repeats outnumber the classes by this many.
+CACHED_FORMS = 1024
+
+Options = tuple[int, ...]
+
+
+def canonical_classes(
+    job: Job, whole: ProblemGraph, graph: Subgraph, order: int
+) -> Iterator[Options]:
+    """Yield one solution of each class. `order` is the number of the graph's automorphisms."""
+    is_new, repeats, explained, total = _first_of_class(graph), 0, 0, None
+    unweighed: list[Options] = []  # Most listings end before the sizes of their classes matter.
+    for solution in _candidates(job, Tables(whole), graph):
+        job.deadline.check()
+        if is_new(solution):
+            unweighed.append(solution)
+            yield solution
+        elif (
+            (repeats := repeats + 1) > MOST_REPEATS + len(unweighed)
+            and total is None
+            and job.memory
+        ):
+            total = count_solutions(job.child(root=job.root), memo_bytes=job.memory)
+        while total and unweighed:
+            job.deadline.check()
+            explained += order // graph.singling_out(unweighed.pop()).order()
+        if explained == total:
+            return
+
+
+def _candidates(job: Job, tables: Tables, graph: Subgraph) -> Iterator[Options]:
+    """Yield at least one solution of each class."""
+    is_new, rng = _first_of_class(graph), random.Random(0)
+    waiting = [(0, 0.0, tuple(job.root.include))]  # a heap
+    while waiting:
+        job.deadline.check()
+        node = tables.residual(Subproblem(heapq.heappop(waiting)[2], job.root.exclude))
+        if node is None:
+            continue
+        chosen = tuple(sorted(node.chosen))
+        with closing(
+            each_solution(job.child(root=Subproblem(chosen, job.root.exclude)))
+        ) as listing:
+            found = list(islice(listing, FEW_SOLUTIONS + 1))
+        job.report(0, 0)
+        if len(found) <= FEW_SOLUTIONS:
+            yield from found
+            continue
+        item = node.branching_item(item for item, (need, _) in node.bounds.items() if need)
+        yield chosen if item is None else found[0]
+        options = members(node.live) if item is None else node.holders(item)
+        for orbit in orbits(graph.singling_out(chosen).generators(), graph.positions(options)):
+            job.deadline.check()
+            child = node.child([graph.vertices[orbit[0]]])
+            if child and is_new(child.chosen):
+                symmetries = graph.singling_out(child.chosen).order()
+                heapq.heappush(waiting, (-symmetries, rng.random(), child.chosen))
+
+
+def _first_of_class(graph: Subgraph) -> Callable[[Options], bool]:
+    """Return a test that passes a set of options unless it has passed one of the same class.
+
+    Forms are large, so it keeps each set under its form's hash, and compares it anew.
+    """
+    passed: dict[int, list[Options]] = {}
+
+    @lru_cache(CACHED_FORMS)
+    def form_of(options: Options) -> bytes:
+        return graph.singling_out(options).canonical_form()
+
+    def is_new(options: Options) -> bool:
+        alike = passed.setdefault(hash(form := form_of(options)), [])
+        if form in map(form_of, alike):
+            return False
+        alike.append(options)
+        return True
+
+    return is_new

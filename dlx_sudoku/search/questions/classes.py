@@ -1,0 +1,86 @@
+"""One solution of each class: the argument `up_to` of a problem's `count` and `solutions`.
+
+This file chooses the method. A small group is listed, for `burnside.py`. A large one is known only
+as the automorphisms of a graph, for `canonical_classes.py`.
+"""
+
+import math
+import operator
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from dlx_sudoku.errors import InputError, flag, whole_number
+from dlx_sudoku.files import Path
+from dlx_sudoku.search.algorithms.symmetry.graph import INSTALL, has_igraph
+from dlx_sudoku.search.algorithms.symmetry.groups import elements
+from dlx_sudoku.search.checkpoint import statement
+from dlx_sudoku.search.model import Model
+from dlx_sudoku.search.questions import burnside
+from dlx_sudoku.search.questions.burnside import Case, Terms, count_by_burnside, reported, sift
+from dlx_sudoku.search.questions.canonical_classes import canonical_classes
+from dlx_sudoku.search.questions.counting import count_solutions
+from dlx_sudoku.search.questions.symmetries import Group, read_group
+from dlx_sudoku.search.running.job import Job
+
+FEW_IMAGES = 200_000  # A group is listed in a moment if its order times the options is less.
+FEW_CLASSES = 1000  # Listing about this many classes is quicker than listing any larger group.
+LARGEST_SIFTED = 64  # With a larger group, canonical forms are quicker than seeing every solution.
+_TOO_LARGE = f"the group's order times the number of options is over {burnside.MAX_IMAGES:,}"
+
+
+def count_classes(
+    job: Job, model: Model, up_to: Any, limit: int | None, checkpoint: Path | None, **settings: Any
+) -> int:
+    """Count the classes. The arguments are those of `Problem.count`."""
+    most = math.inf if limit is None else whole_number(limit, "limit")
+    memo_bytes = whole_number(settings["memo_bytes"], "memo_bytes")
+    job.memory = memo_bytes if flag(settings["memo"], "memo") else 0
+    with burnside.partial_on_timeout(lambda _: None):
+        group = read_group(job, model, up_to)
+        images, many = group.order * job.matrix.option_count, FEW_CLASSES * group.order
+        if images > burnside.MAX_IMAGES:
+            is_listed = False
+            if checkpoint is not None or settings["executor"] is not None:
+                raise InputError(f"{_TOO_LARGE}, so it takes no checkpoint or executor")
+        elif images <= FEW_IMAGES or checkpoint is not None or settings["executor"] is not None:
+            is_listed = True
+        else:
+            whole = job.child(root=job.root)
+            is_listed = not group.graph or count_solutions(whole, many, **settings) == many
+        if not is_listed:
+            return sum(1 for _ in reported(job, partial(_classes, group), most))
+        case = _case(job, group)
+        terms = Terms(job, checkpoint, [*statement(job), group.generators])
+        return count_by_burnside(job, [case], most, terms, settings)
+
+
+def list_classes(
+    job: Job, model: Model, up_to: Any, limit: float
+) -> Iterator[list[tuple[Any, ...]]]:
+    """Return an iterator over lists, which together hold one solution of each class."""
+    group = read_group(job, model, up_to)  # A fault in it shows now, and not at the first `next`.
+
+    def batches() -> Iterator[list[tuple[Any, ...]]]:
+        job.begin()
+        for options in reported(job, partial(_classes, group), limit):
+            yield [tuple(map(model.labels.__getitem__, options))]
+
+    return batches()
+
+
+def _classes(group: Group, job: Job) -> Iterator[tuple[int, ...]]:
+    if group.order > LARGEST_SIFTED and group.graph:
+        return canonical_classes(job, group.whole, group.graph, group.order)
+    if group.order * job.matrix.option_count > burnside.MAX_IMAGES:
+        why = "it has fewer symmetries than those that keep each of its orbits"
+        raise InputError(f"{_TOO_LARGE}, and {why if has_igraph() else f'needs {INSTALL}'}")
+    return sift(job, _case(job, group))
+
+
+def _case(job: Job, group: Group) -> Case:
+    listed = []
+    for element in elements(group.generators, job.matrix.option_count):
+        job.deadline.check()
+        listed.append(element)
+    return Case(lambda: job.matrix, listed, group.generators, operator.getitem, root=job.root)

@@ -1,0 +1,167 @@
+"""The groups that `symmetries` and `up_to` speak of: all of a problem's, or one that is given."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import attrs
+
+from dlx_sudoku.errors import InputError
+from dlx_sudoku.search.algorithms.symmetry.graph import (
+    ProblemGraph,
+    Subgraph,
+    has_igraph,
+    steps_to_look,
+)
+from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, least_order, orbits
+from dlx_sudoku.search.model import Model
+from dlx_sudoku.search.running.job import Job
+
+MOST_STEPS = 10**11  # Finding the symmetries of a larger problem might take hours.
+
+
+@attrs.frozen(eq=False)
+class Symmetries:
+    """The permutations of a problem's options that map it to itself.
+
+    Attributes:
+        order: How many there are, with the one that moves nothing.
+        generators: Some of them, from which all can be composed. Each maps every label to a label.
+    """
+
+    order: int
+    generators: tuple[Mapping[Any, Any], ...] = attrs.field(repr=lambda g: f"<{len(g)}>")
+
+
+class Group:
+    """All symmetries of a job's subproblem that keep the costs. They are found when needed."""
+
+    def __init__(self, job: Job, model: Model) -> None:
+        self._job, self._model = job, model
+        include, exclude = map(set, job.root)
+        self._is_included = {k: k in include for k in range(len(model.rows)) if k not in exclude}
+
+    @cached_property
+    def whole(self) -> ProblemGraph:
+        """The graph of the matrix."""
+        if steps_to_look(matrix := self._job.matrix) > MOST_STEPS:
+            sizes = f"{matrix.option_count:,} options and {matrix.item_count:,} items"
+            raise InputError(f"a problem of {sizes} is too large to find its symmetries")
+        return ProblemGraph(matrix)
+
+    @cached_property
+    def graph(self) -> Subgraph | None:
+        """A part of that graph whose automorphisms are just this group, if one is known."""
+        costs = self._model.costs or [0] * len(self._model.rows)
+        return self.whole.marked({k: (mark, costs[k]) for k, mark in self._is_included.items()})
+
+    @cached_property
+    def generators(self) -> list[Permutation]:
+        """Permutations of the options that generate it. They fix the excluded ones."""
+        assert self.graph is not None
+        self._job.deadline.check()
+        return [self.graph.on_options(g, len(self._model.rows)) for g in self.graph.generators()]
+
+    @cached_property
+    def order(self) -> int:
+        """The number of its elements."""
+        assert self.graph is not None
+        self._job.deadline.check()
+        return self.graph.order()
+
+    def described(self) -> Symmetries:
+        """Return the group in the user's own labels."""
+        labels = self._model.labels
+        mappings = ({labels[k]: labels[g[k]] for k in self._is_included} for g in self.generators)
+        found = Symmetries(self.order, tuple(mappings))
+        self._job.report(1, 0)
+        return found
+
+
+class GivenGroup(Group):
+    """The group that some mappings from item to item generate."""
+
+    def __init__(self, job: Job, model: Model, mappings: Iterable[Any]) -> None:
+        super().__init__(job, model)
+        self._numbers = dict(zip(model.items, count()))
+        self._on_items = [self._read(mapping, f"up_to[{k}]") for k, mapping in enumerate(mappings)]
+        named = ((images, f"up_to[{k}]") for k, images in enumerate(self._on_items))
+        options = dict(zip(self._keys(range(len(model.items))), self._is_included, strict=True))
+        self.generators = [self._on_options(*pair, options) for pair in named]
+
+    @cached_property
+    def order(self) -> int:
+        """A value that is too low could only make the group seem not to be that of the graph."""
+        return least_order(self.generators, self._job.deadline.check)
+
+    @cached_property
+    def graph(self) -> Subgraph | None:
+        """Keeping each of the group's orbits is often enough to leave no other automorphism."""
+        if not has_igraph():
+            return None
+        whole, first_item = self.whole, self._job.matrix.option_count
+        graph = whole.marked(_orbit_numbers(self.generators, self._is_included))
+        numbers = _orbit_numbers(self._on_items, self._numbers.values())
+        for position, vertex in enumerate(graph.vertices):
+            if twins := whole.twins.get(vertex - first_item):
+                mark = frozenset(map(numbers.__getitem__, twins))
+                graph.kinds[position] = whole.kind((graph.kinds[position], mark))
+        return graph if graph.order() == self.order else None
+
+    def _read(self, mapping: Any, name: str) -> Permutation:
+        """Return a mapping as a permutation of the items' numbers. Missing items stay in place."""
+        if not isinstance(mapping, Mapping):
+            raise InputError(f"{name} must be a mapping from item to item, not {mapping!r}")
+        numbers, matrix = self._numbers, self._model.matrix
+        images, bounds = list(numbers.values()), list(zip(matrix.low, matrix.high, strict=True))
+        for item, image in mapping.items():
+            for one in (item, image):
+                if not isinstance(one, Hashable) or one not in numbers:
+                    raise InputError(f"{name} holds {one!r}, which is no item")
+            a, b = numbers[item], numbers[image]
+            if bounds[a : a + 1] != bounds[b : b + 1]:
+                raise InputError(f"{name} maps {item!r} to {image!r}, whose bounds or kind differ")
+            images[a] = b
+        for number, times in Counter(images).most_common(1):
+            if times > 1:
+                raise InputError(f"{name} maps two items to {self._model.items[number]!r}")
+        return tuple(images)
+
+    def _on_options(self, images: Permutation, name: str, options: dict[Any, int]) -> Permutation:
+        moved = list(range(self._job.matrix.option_count))
+        for option, key in zip(self._is_included, self._keys(images), strict=True):
+            if key not in options:
+                label, kind = self._model.labels[option], "included " * self._is_included[option]
+                raise InputError(
+                    f"{name} is no symmetry: it maps option {label!r} to no {kind}option "
+                    "with the same colors and weights"
+                )
+            moved[option] = options[key]
+        return tuple(moved)
+
+    def _keys(self, images: Sequence[int]) -> Iterator[Hashable]:
+        """Yield what each option becomes. Equal options are told apart by their order."""
+        model, copies = self._model, Counter[Hashable]()
+        for option, is_included in self._is_included.items():
+            colors, weights = model.colors.get(option, {}), model.weights.get(option, {})
+            row = model.rows[option]
+            entries = ((images[self._numbers[i]], colors.get(i), weights.get(i)) for i in row)
+            copies[key := (frozenset(entries), is_included)] += 1
+            yield key, copies[key]
+
+
+def read_group(job: Job, model: Model, up_to: Any) -> Group:
+    """Return the group that the argument `up_to` stands for."""
+    if isinstance(up_to, str) and up_to == "symmetry":
+        return Group(job, model)
+    if isinstance(up_to, str | Mapping) or not isinstance(up_to, Iterable):
+        raise InputError(
+            f'up_to must be "symmetry" or a list of mappings from item to item, not {up_to!r}'
+        )
+    return GivenGroup(job, model, up_to)
+
+
+def _orbit_numbers(generators: list[Permutation], points: Iterable[int]) -> dict[int, int]:
+    return {point: k for k, orbit in enumerate(orbits(generators, points)) for point in orbit}
