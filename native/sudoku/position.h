@@ -156,15 +156,6 @@ class Position {
     }
   }
 
-  // Visits an option's live peers item by item, so a peer comes once for each item that they share.
-  void for_each_peer(int option, auto&& visit) const {
-    for (int item : board.row(option)) {
-      for (int peer : options(item)) {
-        if (peer != option) visit(peer);
-      }
-    }
-  }
-
   // The candidates for a digit in some cells, in order.
   Ints candidates_at(int digit, Cells cells) const {
     Ints found;

@@ -81,10 +81,8 @@ def test_each_technique_alone_in_both_engines(layout):
             continue
         tried += 1
         for row in TECHNIQUES:
-            if row.only_if_stuck and (
-                tried > 1 or puzzle.layout.anti_king
-            ):  # Python takes long over it.
-                continue
+            if row.only_if_stuck and (tried > 1 or not puzzle.layout.regions):
+                continue  # Python takes long over it.
             alone = Repertoire([(0, row)])
             ours, theirs = (alone.easiest(position, engine) for engine in ("native", "python"))
             assert bool(ours) == bool(theirs), (puzzle, row)
