@@ -68,11 +68,12 @@ def test_solutions(engine, options, more, solutions):
         ([{"a": "R"}], {}, "color to the primary item 'a'"),
         ([{"a": None, "x": []}], X, "item 'x' a color that is not hashable"),
         ([["a", "x"]], X | {"bounds": {"x": 2}}, "'x' is secondary"),
-        ([["a"]], {"bounds": {"z": 2}}, "'z' is unknown"),
+        ([["a"]], {"bounds": {"z": 2}}, "'z' has bounds, but no option covers it.*primary="),
         ([["a"]], {"bounds": {"a": (3, 2)}}, "upper bound of item 'a' must be at least 3"),
         ([["a"]], {"bounds": {"a": -1}}, "item 'a' must be at least 0"),
         ([["a"]], {"bounds": {"a": 1.5}}, "item 'a' must be a whole number"),
         ([["a"]], {"bounds": {"a": 10**30}}, "item 'a' must be at most"),
+        ([["a"]], {"bounds": {"a": None}}, "item 'a' must be a whole number"),
         ([["a"]], {"bounds": [1]}, "bounds must be a mapping"),
         ([["a"]], {"costs": [float("nan")]}, "cost of option 0"),
         ([["a"]], {"costs": [float("inf")]}, "cost of option 0"),
@@ -227,6 +228,12 @@ def test_ctrl_c_stops_a_search_that_finds_nothing(engine, search, request):
         SEARCHES[search](problem, timeout=10)
     timer.join()
     assert threading.active_count() == threads
+
+
+def test_none_is_no_bound_on_either_side():
+    problem = Problem([["a"]] * 3, bounds={"a": (None, 2)})
+    assert (problem.bounds, problem.count()) == ({"a": (0, 2)}, 7)
+    assert Problem([["a"]] * 3, bounds={"a": [None, None]}).count() == 8
 
 
 def test_a_timeout_carries_the_count_and_pickles():

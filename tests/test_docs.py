@@ -60,7 +60,7 @@ def test_the_cluster_commands(tmp_path):
         assert subprocess.check_output(count, cwd=tmp_path, env=ENV, timeout=100) == b"2\n"
 
 
-@pytest.mark.parametrize("module", ["dlx", "layout", "sudoku", "tiling"])
+@pytest.mark.parametrize("module", ["dlx", "layout", "layout.rules.custom", "rules", "sudoku", "tiling"])
 def test_docstrings(module):
     failed, tried = doctest.testmod(importlib.import_module(f"dlx_sudoku.{module}"))
     assert failed == 0 < tried
@@ -79,6 +79,7 @@ RESULTS = {
     "langford": "[1, 1, 0, 0, 26, 150, 0, 0, 17792, 108144]\n",
     "queens": "92 solutions\n",
     "rota": "the best of 24 rotas costs 4\n'Sat late' (2 times) and 'Sat early' (2 times) cannot",
+    "sudoku_grids": "44 kinds of band; 6,670,903,752,021,072,936,960 grids\n",
     "word_squares": "6 squares\n",
 }
 

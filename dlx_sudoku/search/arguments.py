@@ -10,6 +10,7 @@ from typing import Any
 from dlx_sudoku.errors import InputError, whole_number
 
 Bounds = tuple[int, int | None]
+GivenBounds = int | tuple[int | None, int | None]
 
 MAX_BOUND = 10**9  # The core holds bounds and weights in 32 bits.
 MAX_COST = 1e99
@@ -52,9 +53,10 @@ def as_mapping(given: Any, what: str, meaning: str) -> Mapping[Any, Any]:
 
 
 def read_bounds(given: Any, owner: str) -> Bounds:
-    """Turn `n` or `(low, high)` into a checked pair."""
-    low, high = given if isinstance(given, tuple | list) and len(given) == 2 else (given, given)
-    low = whole_number(low, f"the lower bound of {owner}")
+    """Turn `n` or `(low, high)` into a checked pair. In a pair, None is no bound on that side."""
+    is_pair = isinstance(given, tuple | list) and len(given) == 2
+    low, high = given if is_pair else (given, given)
+    low = whole_number(0 if is_pair and low is None else low, f"the lower bound of {owner}")
     high = None if high is None else whole_number(high, f"the upper bound of {owner}", low)
     if max(low, high or 0) > MAX_BOUND:
         raise InputError(f"the bounds of {owner} must be at most {MAX_BOUND:,}")

@@ -42,7 +42,7 @@ def factor(
 
 
 def _bundled(parts: Iterable[_Members]) -> Iterator[_Members]:
-    """Join tiny components, for which setting up a search or a sweep would take longer than the work."""
+    """Join tiny components, for which the set-up would take longer than the work."""
     bundle: _Members = [], []
     for options, items in parts:
         if len(options) > TINY_COMPONENT:
@@ -108,7 +108,7 @@ class _Residual:
         return True
 
     def connected(self) -> Iterator[_Members]:
-        """Yield the options and items of each component, without the items that constrain nothing."""
+        """Yield the options and items of each component, but no item that constrains nothing."""
         seen = set(compress(count(), map(operator.not_, self.live)))
         seen_items = set(filterfalse(self._constrains, range(self.matrix.item_count)))
         for first in filterfalse(seen.__contains__, range(len(self.rows))):

@@ -37,7 +37,6 @@ class Matrix:
         items: The item of each entry.
         colors: The color of each entry, 0 for none; empty if there are no colors at all. No two
             items share a color.
-        color_count: The colors are numbered from 1 up to this.
         low: For each primary item, how often a solution must cover it.
         high: For each primary item, how often a solution may cover it.
         weights: How often each entry covers its item; empty if every weight is 1. Only the entries
@@ -45,10 +44,7 @@ class Matrix:
         compiled: The compiled core's copy, which is made on first use.
     """
 
-    __slots__ = (
-        "color_count", "colors", "compiled", "high", "item_count", "items", "low", "starts",
-        "weights",
-    )  # fmt: skip
+    __slots__ = ("colors", "compiled", "high", "item_count", "items", "low", "starts", "weights")
 
     def __init__(
         self,
@@ -64,7 +60,6 @@ class Matrix:
         self.starts = starts
         self.items = items
         self.colors = colors
-        self.color_count = max(colors) if colors else 0
         self.low = low
         self.high = high
         self.weights = weights
@@ -89,6 +84,11 @@ class Matrix:
     def option_count(self) -> int:
         """How many options there are."""
         return len(self.starts) - 1
+
+    @property
+    def color_count(self) -> int:
+        """The colors are numbered from 1 up to this."""
+        return max(self.colors) if self.colors else 0
 
     def all_bounds(self) -> tuple[list[int], list[int]]:
         """`low` and `high`, extended to the secondary items as 0 and 1."""

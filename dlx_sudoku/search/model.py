@@ -205,9 +205,13 @@ class Model:
         matrix, numbers = self.matrix, dict(zip(self.items, count()))
         matrix.low, matrix.high = matrix.low.copy(), matrix.high.copy()
         for item, given in bounds.items():
-            if numbers.get(item, len(numbers)) >= len(matrix.low):
-                kind = "secondary" if item in numbers else "unknown"
-                raise InputError(f"bounds are for primary items, but {item!r} is {kind}")
+            if item not in numbers:
+                raise InputError(
+                    f"item {item!r} has bounds, but no option covers it; if it is not misspelled, "
+                    "list it in primary= to keep it"
+                )
+            if numbers[item] >= len(matrix.low):
+                raise InputError(f"bounds are for primary items, but {item!r} is secondary")
             low, high = read_bounds(given, f"item {item!r}")
             matrix.low[numbers[item]] = low
             matrix.high[numbers[item]] = MAX_BOUND if high is None else high

@@ -20,11 +20,12 @@ if TYPE_CHECKING:
 class CoverSolver:
     """The exact-cover search on one layout, for one thread and one subproblem at a time."""
 
-    def __init__(self, rules: SudokuMatrix, target: "Target | None", deadline: Deadline) -> None:
-        self.rules = rules = with_lemmas(rules)
-        self._job = Job(deadline, 1, None, "native" if target else "python", rules.matrix)
-        self._branch_steps = steps_per_branch(rules.matrix)
-        self._listing = Listing(rules.digits)
+    def __init__(self, matrix: SudokuMatrix, target: "Target | None", deadline: Deadline) -> None:
+        matrix = with_lemmas(matrix)
+        self._digits, self._area = matrix.digits, matrix.layout.area
+        self._job = Job(deadline, 1, None, "native" if target else "python", matrix.matrix)
+        self._branch_steps = steps_per_branch(matrix.matrix)
+        self._listing = Listing(self._digits)
         self._portfolio = Portfolio(self._job, SEARCHING, self._listing)
 
     @property
@@ -35,7 +36,7 @@ class CoverSolver:
     def start(self, include: Sequence[int], exclude: Sequence[int] = ()) -> None:
         """Begin on the grids that hold all options of `include` and none of `exclude`."""
         self._portfolio.close()
-        self._job.root, self._listing = Subproblem(include, exclude), Listing(self.rules.digits)
+        self._job.root, self._listing = Subproblem(include, exclude), Listing(self._digits)
         self._portfolio = Portfolio(self._job, SEARCHING, self._listing, repeatable=True)
 
     def next_grids(self, most: int, patience: int = 0) -> list[bytes]:
@@ -43,7 +44,7 @@ class CoverSolver:
 
         Unless `patience` is 0, it gives up after the work of that many branches without a solution.
         """
-        job, portfolio, area = self._job, self._portfolio, self.rules.layout.area
+        job, portfolio, area = self._job, self._portfolio, self._area
         self._listing.wanted, portfolio.patience = most, patience * self._branch_steps or math.inf
         while not portfolio.is_over:
             job.deadline.check()

@@ -19,7 +19,7 @@ using StepFields = std::tuple<std::vector<Move>, std::vector<GaugeFields>, nb::i
 static_assert(std::endian::native == std::endian::little,
               "words are read from little-endian bytes");
 
-// Appends a number as so many words. Python raises an OverflowError if it does not fit.
+// Appends a number as this many words. Python raises an OverflowError if it does not fit.
 void append(Words& words, const nb::int_& number, int count) {
   Word word = 0;
   if (count == 1 && nb::try_cast(number, word)) return words.push_back(word);

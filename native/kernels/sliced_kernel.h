@@ -161,7 +161,7 @@ class SlicedSearch {
     for (;;) {
       Plane dead = {}, unsolved = {}, forced = {};
       for (int item = 0; item < item_count_; ++item) {
-        Plane one = {}, two = {};  // the nodes where it has at least so many options
+        Plane one = {}, two = {};  // the nodes where it has at least one option, and two
         for (int option : holders_[item]) {
           two |= one & live_[option];
           one |= live_[option];

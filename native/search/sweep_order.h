@@ -137,7 +137,7 @@ class Growth {
             items_[item].age, item};
   }
 
-  // How much wider the frontier gets when so many more of an item's options are passed.
+  // How much wider the frontier gets when this many more of an item's options are passed.
   int change(int item, int passed) const {
     return graph_.width(item, items_[item].left - passed) - graph_.width(item, items_[item].left);
   }

@@ -36,7 +36,7 @@ class Estimate:
 
 
 MOST_PROBES, FEWEST_PROBES = 5000, 8
-# All probes together may touch so many entries. A budget of time would make seeded runs differ.
+# All probes together may touch this many entries. A budget of time would make seeded runs differ.
 PROBE_WORK = 30_000_000
 FORK_WORK = 400  # what one fork costs in Python, in the same unit
 

@@ -40,7 +40,7 @@ class Pace:
 
     @contextmanager
     def timing(self, things: int) -> Iterator[None]:
-        """Time a task of so many things, and adjust the size of the next ones."""
+        """Time a task of this many things, and adjust the size of the next ones."""
         start = time.perf_counter()
         yield
         seconds = time.perf_counter() - start

@@ -26,7 +26,7 @@ class Relaxation {
     }
   }
 
-  // Adjusts the amount of every option, so many times over.
+  // Adjusts the amount of every option, this many times.
   void relax(int passes) {
     for (; passes > 0; --passes) {
       for (int option = 0; option < matrix_.option_count(); ++option) adjust(option);

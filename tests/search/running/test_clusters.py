@@ -37,6 +37,15 @@ def test_the_matrix_is_stored_once_and_later_workers_get_tasks(client, monkeypat
     assert queens(8).count(executor=client) == 92
 
 
+def test_no_bytecode_is_sent(client, monkeypatch):
+    pool, sent = executors.pool_of(client, queens(4)._model.matrix, 1), []
+    monkeypatch.setattr(pool, "_start", lambda *call: sent.append(call))
+    pool.submit(getattr, "option_count")
+    (call,) = sent
+    modules = {part.__module__ for part in call if callable(part)}
+    assert modules == {"_functools", "_operator", "pkgutil"}
+
+
 def test_a_worker_without_the_package_is_an_error(client, monkeypatch):
     monkeypatch.setitem(sys.modules, executors.__name__, None)
     with pytest.raises(DlxError, match="lacks this version of dlx-sudoku"):

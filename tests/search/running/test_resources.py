@@ -1,5 +1,6 @@
 """Memory, threads and signals: what a search takes from the machine, and what it leaves alone."""
 
+import asyncio
 import math
 import os
 import resource
@@ -12,9 +13,9 @@ from pathlib import Path
 import pytest
 from models import dominoes, queens
 
-from dlx_sudoku import InputError, Problem
+from dlx_sudoku import InputError, Problem, SearchTimeout
 from dlx_sudoku.search import checkpoint
-from dlx_sudoku.search.running import machine
+from dlx_sudoku.search.running import machine, state_files
 from dlx_sudoku.search.running.job import thread_count
 from dlx_sudoku.search.running.signals import STOPPING, HeldSignals
 
@@ -29,6 +30,53 @@ def run_capped(mebibytes, code):
 def test_a_large_bound_takes_little_memory():
     code = "print(sum(Problem([['a']] * 30_000, bounds={'a': 15_000}).first()))"
     assert int(run_capped(300, code)) == sum(range(15_000))
+
+
+def test_long_solutions_are_listed_in_little_memory():
+    problem = "Problem([[k] for k in range(50_000) for _ in (0, 1)])"
+    assert run_capped(300, f"print(sum(1 for _ in {problem}.solutions(800)))") == "800\n"
+
+
+def test_python_exits_while_a_daemon_thread_searches():
+    code = """
+import threading, time
+searching, board = threading.Event(), Tiling('12x12', 'dominoes', copies=72).problem()
+keywords = {'memo': False, 'workers': 2, 'progress': lambda _: searching.set()}
+threading.Thread(target=board.count, kwargs=keywords, daemon=True).start()
+searching.wait()
+class Slow:
+    def __del__(self, sleep=time.sleep): sleep(0.1)  # The thread wants the GIL back meanwhile.
+import json; json.slow = Slow()
+"""
+    assert run_capped(4096, code) == ""
+
+
+def test_an_event_loop_hears_of_a_held_signal_once(tmp_path):
+    heard = []
+
+    async def main():
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, heard.append, 1)
+        queens(4).count(checkpoint=tmp_path / "c", progress=lambda _: signal.raise_signal(15))
+        await asyncio.sleep(0.01)
+
+    asyncio.run(main())
+    assert heard == [1]
+
+
+def test_a_long_digest_heeds_the_timeout(tmp_path, monkeypatch):
+    path, problem = tmp_path / "c", dominoes(4, 4)
+    assert problem.count(checkpoint=path) == problem.count(checkpoint=path, timeout=0) == 36
+    monkeypatch.setattr(state_files, "PIECE_LENGTH", 30)
+    assert problem.count(checkpoint=path) == 36
+    with pytest.raises(SearchTimeout):
+        problem.count(checkpoint=path, timeout=0)
+
+
+def test_subinterpreters_give_way_to_threads():
+    class InterpreterPoolExecutor:
+        submit = None
+
+    assert queens(8).count(executor=InterpreterPoolExecutor()) == 92
 
 
 def test_many_threads_under_a_cap_on_memory():

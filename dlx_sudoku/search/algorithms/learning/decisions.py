@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable
 
 from dlx_sudoku.search.algorithms.learning.trail import Trail
 
-# Each conflict counts for so much more than the one before, so that old ones fade.
+# Each conflict counts for this many times the one before, so that old ones fade.
 TROUBLE_GROWTH, ACTIVITY_GROWTH = 1.008, 1.05
 LARGEST_STEP = 1e100
 COLOR_BONUS = 4  # A color settles many options at once, so it makes the better decision.

@@ -66,7 +66,7 @@ class Trail:
         self.facts: dict[int, Fact] = {}
         self.literals: list[int] = []
         self._level_starts: list[int] = []
-        self._followed = 0  # The running totals reflect so many of the literals.
+        self._followed = 0  # The running totals reflect this many of the literals.
         self.conflict: list[int] = []
         self.failed_item: int | None = None
         self.steps = 0

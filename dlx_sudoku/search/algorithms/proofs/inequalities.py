@@ -66,7 +66,7 @@ class Relaxation:
                 self._stiffness[item] = 0.0
 
     def relax(self, passes: int) -> None:
-        """Adjust the amount of every option, so many times over."""
+        """Adjust the amount of every option, this many times."""
         for _ in range(passes):
             for option, row in enumerate(self._rows):
                 wanted = self._amounts[option] + OVERSHOOT * self._worth(row) / max(len(row), 1)

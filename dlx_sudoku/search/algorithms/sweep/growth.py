@@ -85,7 +85,7 @@ class Graph:
         return _Growth(self, rule).grow()
 
     def smooth(self, heights: list[int], rounds: int) -> list[int]:
-        """Move each item to the mean height of its options, so many times."""
+        """Move each item to the mean height of its options, this many times."""
 
         def means(values: list[int], groups: list[list[int]]) -> list[int]:
             return [int(sum(map(values.__getitem__, group)) / len(group)) for group in groups]
@@ -138,7 +138,7 @@ class _Growth:
         return items + [item for item in ahead if item not in self._open and not graph.is_hub[item]]
 
     def _change(self, item: int, passed: int) -> int:
-        """How much wider the frontier gets when so many more of an item's options are passed."""
+        """How much wider the frontier gets when this many more of an item's options are passed."""
         widths, left = self._graph.widths[item], self._left[item]
         return widths[left - passed] - widths[left]
 
