@@ -117,7 +117,8 @@ class PuzzleMaker:
             if request.rating and request.rating[1] >= FIRST_CHAIN_RATING:
                 return 20_000  # It takes ten times as long to rate a puzzle with chains.
             return 100_000 if request.is_graded else 250_000
-        most = min(10_000, 2 * 10**9 // self._layout.size**6)
+        size = self._layout.size
+        most = min(40_000 if size >= 6 else 10_000, 2 * 10**9 // size**6)
         is_slow = self._own_layouts or (request.is_graded and not request.stays_minimal)
         return max(6, most // 20 if is_slow else most)
 

@@ -48,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--clues",
         type=pair(":-", "25:30"),
         metavar="LOW:HIGH",
-        help="how many; by default, as few as possible",
+        help="how many; by default, none to spare",
     )
     add("--killer", action="store_true", help="give each puzzle cages of its own")
     add_uniform(parser)
