@@ -13,6 +13,7 @@ nav:
   - data-sets.md
   - books.md
   - tiling.md
+  - designs.md
   - command-line.md
   - sudoku-files.md
   - cover-files.md

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from dlx_sudoku.puzzles import generate_puzzles
     from dlx_sudoku.search.questions.conflicts import Conflict
     from dlx_sudoku.search.questions.estimating import Estimate
+    from dlx_sudoku.search.questions.symmetries import Symmetries
     from dlx_sudoku.search.running.progress import Progress
     from dlx_sudoku.sudoku import Sudoku
     from dlx_sudoku.tiling import Tiling
@@ -30,9 +31,9 @@ moved.install()
 
 __all__ = [
     "Arrangement", "Conflict", "Difficulty", "DlxError", "Estimate", "InputError", "Layout",
-    "Placement", "Problem", "Progress", "SearchTimeout", "Step", "Sudoku", "Tiling", "count_many",
-    "generate_grids", "generate_puzzles", "grade", "hint", "rate", "read_cover", "read_dlx",
-    "read_sudokus", "solve_array", "solve_many", "steps", "write_book", "write_dlx",
+    "Placement", "Problem", "Progress", "SearchTimeout", "Step", "Sudoku", "Symmetries", "Tiling",
+    "count_many", "generate_grids", "generate_puzzles", "grade", "hint", "rate", "read_cover",
+    "read_dlx", "read_sudokus", "solve_array", "solve_many", "steps", "write_book", "write_dlx",
 ]  # fmt: skip
 
 # A name's module is imported on first use: start-up is a third of the time of a million grids.
@@ -52,6 +53,7 @@ _MODULES = {
     "search.questions.conflicts": ["Conflict"],
     "search.running.progress": ["Progress"],
     "search.questions.estimating": ["Estimate"],
+    "search.questions.symmetries": ["Symmetries"],
     "sudoku": ["Sudoku"],
     "tiling": ["Tiling"],
 }

@@ -20,7 +20,7 @@ import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Generic, overload
+from typing import TYPE_CHECKING, Any, Generic, Literal, overload
 
 from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.files import Path
@@ -48,6 +48,8 @@ from dlx_sudoku.search.seeds import seeded
 if TYPE_CHECKING:  # Only checkers see the default, which lets a bare `Problem` mean any label.
     from typing_extensions import TypeVar
 
+    from dlx_sudoku.search.questions.symmetries import Symmetries
+
     Label = TypeVar("Label", default=Any)
 else:
     from typing import TypeVar
@@ -55,6 +57,7 @@ else:
     Label = TypeVar("Label")
 
 Solution = tuple[Any, ...]
+UpTo = Literal["symmetry"] | Iterable[Mapping[Any, Any]]
 
 
 class Problem(Generic[Label]):
@@ -210,6 +213,7 @@ class Problem(Generic[Label]):
         self,
         limit: int | None = None,
         *,
+        up_to: UpTo | None = None,
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
@@ -218,14 +222,20 @@ class Problem(Generic[Label]):
         """Yield the solutions, or the first `limit` of them, lazily and in constant memory.
 
         With several workers their order varies. On timeout, `partial` is how many were yielded.
+        With `up_to`, yield one solution of each class that `count` counts.
         """
         job = self._job(timeout, 1 if workers is None else workers, progress, engine)
+        if up_to is not None:
+            from dlx_sudoku.search.questions.classes import list_classes
+
+            return flattened(list_classes(job, self._model, up_to, _limit(limit)))
         return flattened(solution_batches(job, self._model.labels, _limit(limit)))
 
     def count(
         self,
         limit: int | None = None,
         *,
+        up_to: UpTo | None = None,
         memo: bool = True,
         memo_bytes: int = MEMO_BYTES,
         checkpoint: Path | None = None,
@@ -237,10 +247,13 @@ class Problem(Generic[Label]):
     ) -> int:
         """Return the exact number of solutions, or `limit` if there are more.
 
-        On timeout, `partial` is the count so far.
+        On timeout, `partial` is the count so far, or None with `up_to`.
 
         Args:
             limit: Stop on finding this many.
+            up_to: Count solutions as one if a symmetry maps one to the other. "symmetry" stands
+                for all of `symmetries`, and a list of mappings from item to item for the group
+                that they generate.
             memo: Count by the problem's structure, where that pays: sweep it, multiply the counts
                 of its components, and use its symmetry. If it is false, every solution is visited.
             memo_bytes: The most memory that those may take together; 512 MiB by default.
@@ -252,14 +265,13 @@ class Problem(Generic[Label]):
             progress: See the class.
             engine: See the class.
         """
-        return count_solutions(
-            self._job(timeout, workers, progress, engine),
-            limit,
-            memo=memo,
-            memo_bytes=memo_bytes,
-            checkpoint=checkpoint,
-            executor=executor,
-        )
+        job = self._job(timeout, workers, progress, engine)
+        settings: dict[str, Any] = {"memo": memo, "memo_bytes": memo_bytes, "executor": executor}
+        if up_to is not None:
+            from dlx_sudoku.search.questions.classes import count_classes
+
+            return count_classes(job, self._model, up_to, limit, checkpoint, **settings)
+        return count_solutions(job, limit, checkpoint=checkpoint, **settings)
 
     def count_by(
         self,
@@ -380,6 +392,25 @@ class Problem(Generic[Label]):
         """
         job = self._job(timeout, workers, progress, engine)
         return find_conflict(job, self._model, self._restated_model)
+
+    def symmetries(
+        self,
+        *,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: Engine = "auto",
+    ) -> "Symmetries":
+        """Return the permutations of the options that map the problem, with its costs, to itself.
+
+        The items and each item's colors may be permuted to match. It needs the extra `[symmetry]`.
+
+        >>> Problem({"A": [1, 2], "B": [2, 3], "C": [3], "D": [1]}).symmetries().generators
+        ({'A': 'B', 'B': 'A', 'C': 'D', 'D': 'C'},)
+        """
+        from dlx_sudoku.search.questions.symmetries import Group
+
+        return Group(self._job(timeout, workers, progress, engine), self._model).described()
 
     # Related problems
 

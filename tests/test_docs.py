@@ -74,6 +74,7 @@ def test_the_reference_lists_every_public_name():
 RESULTS = {
     "aztec_diamond": "a tiling by 110 dominoes\n",
     "calendar_puzzle": "hardest: 10/6, with 7 solutions\neasiest: 1/25, with 216 solutions\n",
+    "euler_squares": "order 10: 100 different pairs of symbols\n",
     "heat_map": "36028797018963968 tilings; the middle is level in 50% of them\n",
     "killer_sudoku": "2 1 6 9 8 3 4 5 7\n1 solution\n",
     "langford": "[1, 1, 0, 0, 26, 150, 0, 0, 17792, 108144]\n",

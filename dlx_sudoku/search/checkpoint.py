@@ -32,7 +32,7 @@ def count_with_checkpoint(path: Path, portfolio: Portfolio, tally: Tally[int]) -
     def check() -> None:
         job.deadline.check(0)
 
-    file = StateFile(path, FORMAT, VERSIONS, digest(_statement(job), check))
+    file = StateFile(path, FORMAT, VERSIONS, digest(statement(job), check))
     with file.reading(check) as state:
         if state:
             units = _read_units(state, job.matrix.option_count)
@@ -103,7 +103,7 @@ def _read_units(state: dict[str, Any], option_count: int) -> list[WorkUnit]:
     ]
 
 
-def _statement(job: Job) -> list[Any]:
+def statement(job: Job) -> list[Any]:
     """The problem, in the form whose digest ties a file to it."""
     matrix, (include, exclude) = job.matrix, job.root
 

@@ -17,13 +17,13 @@ other portfolio charges the time that a turn took, and runs algorithms side by s
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from importlib import import_module
 from typing import Any, Self
 
 from dlx_sudoku.errors import SearchTimeout
-from dlx_sudoku.search.algorithm import SHORTEST_TURN, Algorithm, Budget, SavedState
+from dlx_sudoku.search.algorithm import SHORTEST_TURN, Algorithm, Budget, SavedState, Work
 from dlx_sudoku.search.findings import Findings
 from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.shares import Share
@@ -145,7 +145,7 @@ class Portfolio:
             self.findings.report(self.job, self.fraction, self.nodes)
             self.findings.check(self.job.deadline)
 
-    def run_within(self, outer: Algorithm) -> Iterator[None]:
+    def run_within(self, outer: Algorithm) -> Work:
         """Work until it is over, and close, as a part of another algorithm's `work`."""
         with self:
             while not self.is_over:

@@ -45,7 +45,11 @@ SEARCHING = (
 )
 
 # `first` and `solutions`.
-FINDING = (*SEARCHING,)
+FINDING = (
+    *SEARCHING,
+    Share("symmetry.assumed.AssumedSymmetry", 1, wait=20 * MILLISECOND),
+    Share("symmetry.orbits.Orbits", 1 / 2, wait=20 * MILLISECOND),
+)
 
 # Where a question is about all solutions, these can still show that there are few or none.
 _FEW_OR_NONE = (
@@ -53,9 +57,10 @@ _FEW_OR_NONE = (
     Share("proofs.Proving", 1 / 2, wait=20 * MILLISECOND),
 )
 _SWEEP = Share("sweep.dividing.DivideAndSweep", 1)
+_ORBITS = Share("symmetry.orbits.Orbits", 1, wait=20 * MILLISECOND)
 
 # `count`, and the questions that count by a total or by option.
-COUNTING = (Share("backtracking.counting.Counting", 1), _SWEEP, *_FEW_OR_NONE)
+COUNTING = (Share("backtracking.counting.Counting", 1), _SWEEP, *_FEW_OR_NONE, _ORBITS)
 
 # With a small limit, a search can be lucky at any moment, whatever the forecasts say.
 COUNTING_A_FEW = (
@@ -63,6 +68,7 @@ COUNTING_A_FEW = (
     _SWEEP,
     Share("learning.listing.Learning", 1, wait=MILLISECOND, steady=True),
     Share("proofs.Proving", 1, wait=MILLISECOND, steady=True),
+    _ORBITS,
 )
 
 # An executor must be kept supplied. Each of its tasks then has a portfolio of its own.
