@@ -26,8 +26,10 @@ from dlx_sudoku.search.portfolio import Portfolio
 LARGEST_ORDER = 64
 MOST_FIXED = 1 / 2  # of the items
 DRAWS, KEPT = 16, 32  # random elements for each try, and candidates kept for later tries
-FIRST_PATIENCE = 4_000_000  # in steps. It doubles for each further try of a cycle type.
-MOST_FAILURES = 2  # A cycle type is given up when this many symmetries have kept no solution.
+FIRST_PATIENCE = 4_000_000  # in steps. A symmetry that is tried again gets twice as many.
+MOST_FAILURES = (
+    8  # A cycle type is given up once this many, or one for each generator, have failed.
+)
 FADING, LEAST_PROMISE = 0.95, 1 / 8  # Each try lowers its share of the time.
 IDLE_ROUNDS = 8  # Once this many rounds of draws have brought no candidate, there are no more.
 DRAW_STEPS, ITEM_STEPS = 8, 100  # what a draw costs for each vertex, and beside that for each item
@@ -53,50 +55,60 @@ class AssumedSymmetry(UsingSymmetry):
         if (look := (yield from self.look())) is None:
             return
         graph, tries, failures = look.graph, Counter[CycleType](), Counter[CycleType]()
-        tries_of_order = Counter[int]()
-        items = range(graph.option_count, len(graph.vertices))
+        items, failures_of_order = range(graph.option_count, len(graph.vertices)), Counter[int]()
         draws, idle = random_elements(look.generators, random.Random(0)), 0
-        candidates: dict[CycleType, tuple[Permutation, int]] = {}
+        candidates: dict[tuple[CycleType, int], tuple[Permutation, int]] = {}
 
-        def rank(cycles: CycleType) -> float:
-            order = _order(cycles)
+        def rank(key: tuple[CycleType, int]) -> float:
+            """The key's second part is 0 for a new symmetry, and else its next patience."""
+            (cycles, patience), order = key, _order(key[0])
             short = sum(length * number for length, number in cycles if length < order)
-            repeats = (1 + tries_of_order[order]) * math.exp2(tries[cycles] + 3 * failures[cycles])
-            return (short / len(items) + 0.05) * repeats
+            repeats = math.sqrt(max(1 + tries[cycles], patience / FIRST_PATIENCE))
+            failed = (1 + failures_of_order[order]) * (1 + failures[cycles])
+            return (short / len(items) + 0.01) * repeats * failed
 
         while idle < IDLE_ROUNDS:
             self.steps += DRAWS * (DRAW_STEPS * len(graph.vertices) + ITEM_STEPS * len(items))
             for element in islice(draws, DRAWS):
                 for cycles, exponent in _powers(element, items):
-                    if failures[cycles] < MOST_FAILURES:
-                        candidates.setdefault(cycles, (element, exponent))
+                    if failures[cycles] < min(len(look.generators), MOST_FAILURES):
+                        candidates[cycles, 0] = element, exponent
             candidates = {key: candidates[key] for key in sorted(candidates, key=rank)[:KEPT]}
             idle = 0 if candidates else idle + 1
             yield
-            for cycles in list(candidates)[:1]:
-                patience = FIRST_PATIENCE * 2 ** tries[cycles]
-                self._tries += 1
+            for cycles, patience in list(candidates)[:1]:
+                symmetry = power(*candidates.pop((cycles, patience)))
                 tries[cycles] += 1
-                tries_of_order[_order(cycles)] += 1
-                if (yield from self._search(look, power(*candidates[cycles]), patience)):
+                patience = patience or FIRST_PATIENCE
+                if (yield from self._search(look, symmetry, patience)):
                     failures[cycles] += 1
-                    del candidates[cycles]
+                    failures_of_order[_order(cycles)] += 1
+                else:
+                    candidates[cycles, 2 * patience] = symmetry, 1
 
     def _search(
         self, look: Look, symmetry: Permutation, patience: float
     ) -> Generator[None, None, bool]:
         """Offer the solutions that a symmetry keeps. Return whether it came to the end of them."""
-        root, graph, whole = look.root, look.graph, look.root.tables.graph
-        items = graph.positions(self.job.matrix.option_count + item for item in root.bounds)
-        firsts = (graph.vertices[orbit[0]] for orbit in orbits([symmetry], items))
-        columns = [root.column(vertex - whole.matrix.option_count) for vertex in firsts]
+        root, graph, first_item = look.root, look.graph, self.job.matrix.option_count
+        item_cycles = orbits([symmetry], graph.positions(first_item + item for item in root.bounds))
+        lengths = {graph.vertices[cycle[0]] - first_item: len(cycle) for cycle in item_cycles}
+        longest = max(lengths.values())
+        for item, length in lengths.items():
+            # An orbit of options covers the items of a cycle evenly, and may well be too long.
+            need, room = root.bounds[item]
+            if need and length * room < longest:
+                cycles = orbits([symmetry], graph.positions(root.holders(item)))
+                if min(map(len, cycles)) > length * room:
+                    return True
         cycles = orbits([symmetry], range(graph.option_count))
-        matrix, chosen = quotient(columns, [[graph.vertices[k] for k in cycle] for cycle in cycles])
+        options = [[graph.vertices[k] for k in cycle] for cycle in cycles]
+        matrix, chosen = quotient(map(root.column, lengths), options)
         self.steps += graph.steps(0) // 2
         job, listing = self.job.child(matrix), Listing(tuple(range(len(chosen))), wanted=64)
         job.workers, job.algorithms, nodes = 1, None, self._nodes
         portfolio = Portfolio(job, shares.SEARCHING, listing, repeatable=True)
-        portfolio.patience = patience
+        portfolio.patience, self._tries = patience, self._tries + 1
         with closing(portfolio.run_within(self)) as turns:
             for _ in turns:
                 self._nodes = nodes + portfolio.nodes
