@@ -30,8 +30,8 @@ nb::tuple scan(uint8_t size, const nb::bytes& bytes, size_t start, Read read) {
   size_t filled = 0;
   const auto read_next = [&] {
     const plain::Record record = read(text.substr(start), size, cells.get() + filled);
-    const bool may_be_regions = record.length > 0 && plain::has_patches(cells.get() + filled, size);
-    return may_be_regions ? plain::Record{} : record;
+    const bool is_plain = record.length > 0 && !plain::may_be_regions(cells.get() + filled, size);
+    return is_plain ? record : plain::Record{};
   };
   // A file that has no plain records asks at every line, and should not wait for the GIL each time.
   const plain::Record first = read_next();
@@ -54,8 +54,11 @@ nb::tuple scan_blocks(uint8_t size, const nb::bytes& text, size_t start) {
   return scan(size, text, start, plain::read_block);
 }
 
-nb::tuple scan_json(uint8_t size, const nb::bytes& text, size_t start) {
-  return scan(size, text, start, plain::read_json);
+nb::tuple scan_json(const nb::bytes& keys, uint8_t size, const nb::bytes& text, size_t start) {
+  const plain::Text known(keys.c_str(), keys.size());
+  return scan(size, text, start, [=](plain::Text record, uint8_t, uint8_t* cells) {
+    return plain::read_json(record, size, cells, known);
+  });
 }
 
 nb::tuple scan_column(char delimiter, size_t place, uint8_t size, const nb::bytes& text,

@@ -38,15 +38,25 @@ inline size_t decode_grid(Text word, uint8_t size, uint8_t* __restrict cells) {
   return size_t(clues + blanks) == word.size() ? clues : 0;
 }
 
-// Whether many neighbors have equal digits, as they do in regions and in no sudoku. Pairs that wrap
-// around the edge count too, which is harmless and lets the compiler vectorize the loops.
-inline bool has_patches(const uint8_t* cells, size_t size) {
-  const size_t area = size * size;
-  uint8_t pairs = 0;
-  for (const size_t step : {size_t(1), size}) {
-    for (size_t k = step; k < area; ++k) pairs += (cells[k] == cells[k - step]) & (cells[k] != 0);
-  }
-  return 4u * pairs >= area;
+// Whether a grid may be the regions of a jigsaw. Each corner then has a neighbor in its region, and
+// no region reaches three corners, so one of those pairs has a digit other than 0.
+inline bool may_be_regions(const uint8_t* cells, size_t size) {
+  const auto joins = [=](size_t corner, size_t beside, size_t above_or_below) {
+    const uint8_t digit = cells[corner];
+    return (digit != 0) & ((digit == cells[beside]) | (digit == cells[above_or_below]));
+  };
+  const size_t last = size - 1, bottom = last * size;
+  return joins(0, 1, size) | joins(last, last - 1, last + size) |
+         joins(bottom, bottom + 1, bottom - size);
+}
+
+// Whether many neighbors are equal if a text is laid out in rows, as in a map of regions or cages.
+inline bool has_patches(Text text, size_t size) {
+  const char* __restrict symbols = text.data();
+  uint8_t across = 0, down = 0;  // A text has at most 255 characters.
+  for (size_t k = 1; k < text.size(); ++k) across += symbols[k] == symbols[k - 1];
+  for (size_t k = size; k < text.size(); ++k) down += symbols[k] == symbols[k - size];
+  return 4u * (across + down) >= size * size;
 }
 
 // Returns the first line without its end, or nothing if it may be a comment or a JSON record.
@@ -62,25 +72,32 @@ inline bool is_separator(char c) {
          c == '\'';
 }
 
-// Whether what stands before or after a puzzle cannot be a rule. It may have finished grids, and
-// otherwise too few characters for a grid, and nothing that could list cells or set an option.
+// Whether what stands before or after a puzzle cannot be a rule or another puzzle. It may have
+// finished grids and short words, but no patches, and nothing that could list cells or set a key.
 inline bool is_plain_beside(Text text, uint8_t size) {
   const size_t area = size_t(size) * size;
   uint8_t grid[81];
-  for (size_t k = 0, others = 0; k < text.size(); ++k) {
-    const char c = text[k];
+  char others[255];
+  size_t count = 0, blanks = 0;
+  for (size_t k = 0, word = 0; k < text.size(); ++k) {
+    const char c = text[k], before = k > 0 ? text[k - 1] : ' ';
     if (is_separator(c)) {
-      if (c == ':' && k > 0 && (text[k - 1] == '"' || text[k - 1] == '\'')) return false;
-    } else if (text.size() - k >= area && decode_grid(text.substr(k, area), size, grid) == area) {
-      if (has_patches(grid, size)) return false;
+      if (c == ':' && (before == '"' || before == '\'' || before == 'k')) return false;
+      word = 0;
+    } else if (word == 0 && decode_grid(text.substr(k, area), size, grid) == area) {
+      if (has_patches(text.substr(k, area), size)) return false;
       k += area - 1;
+      word = area;
     } else {
-      const bool names_cell =
-          (c == 'r' || c == 'R') && k + 1 < text.size() && uint8_t(text[k + 1] - '0') <= 9;
-      if (names_cell || c == '[' || c == '(' || c == '{' || ++others + size > area) return false;
+      const bool names_cell = (before == 'r' || before == 'R') && uint8_t(c - '0') <= 9;
+      if (names_cell || Text("[({<>^").find(c) != Text::npos) return false;
+      if (++word + size > area || count == std::size(others)) return false;
+      others[count++] = c;
+      blanks += Text(".0*_-xX?").find(c) != Text::npos;  // Any character but ASCII comes as "?".
     }
   }
-  return true;
+  if (4 * blanks > area && 2 * count > area) return false;  // This may be a damaged puzzle.
+  return count + size <= area || !has_patches({others, count}, size);
 }
 
 // Whether a line holds nothing but plain text around its puzzle, which is a part of it.
@@ -224,12 +241,11 @@ inline Record read_column(Text text, uint8_t size, uint8_t* cells, char delimite
   return {is_plain_around(line, field, size) ? line.size() + 1 : 0};
 }
 
-// Reads a line of JSON as we write it: "puzzle" first, then our other keys or "id", with short
-// words, grids or whole numbers. Any other key may be a rule, and an escape or nesting is not plain
-// either.
-inline Record read_json(Text text, uint8_t size, uint8_t* cells) {
+// Reads a line of JSON as we write it: "puzzle" first, then short words, whole numbers or the
+// solution. `keys` has each key that is known to be no rule, in quotes. A record that has another
+// key, an escape or anything nested is not plain.
+inline Record read_json(Text text, uint8_t size, uint8_t* cells, Text keys) {
   constexpr Text kStart = "{\"puzzle\": \"";
-  constexpr Text kOtherKeys[] = {"clues", "count", "difficulty", "rating", "id"};
   const size_t area = size_t(size) * size, end = text.find('\n');
   if (end == Text::npos || end <= kStart.size() + area || !text.starts_with(kStart)) return {};
   Text rest = text.substr(kStart.size() + area, end - kStart.size() - area);
@@ -245,9 +261,10 @@ inline Record read_json(Text text, uint8_t size, uint8_t* cells) {
     return length;
   };
   if (!skip("\"")) return {};
-  while (skip(", \"")) {
-    const bool is_solution = skip("solution");
-    if (!(is_solution || std::ranges::any_of(kOtherKeys, skip)) || !skip("\": ")) return {};
+  while (skip(", ")) {
+    const Text key = rest.substr(0, rest.find('"', 1) + 1);
+    const bool is_solution = key == "\"solution\"", is_quoted = key.starts_with('"');
+    if (!is_quoted || keys.find(key) == Text::npos || !skip(key) || !skip(": ")) return {};
     if (skip("\"")) {
       const size_t digits = skip_between('0', '9'), length = digits + skip_between('a', 'z');
       if ((!is_solution && length + size > area) || !skip("\"")) return {};

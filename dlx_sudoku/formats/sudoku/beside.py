@@ -20,6 +20,7 @@ from dlx_sudoku.layout import SMALLEST, Layout, alphabet_of
 from dlx_sudoku.layout.symbols import NO_DIGIT
 from dlx_sudoku.notation import find_record
 
+_MAY_HOLD_RULE = re.compile(r"[:=\[(/]|\d[cC]\d|\S{16}")  # This only saves time.
 _WORD = re.compile(rf"(?<![^\W_])[^\W_]{{{SMALLEST**2},}}")
 _PAIR = r"""[\[(] *\d\d? *, *\d\d? *[\])]|(?<=[\[( ])["']\d\d?-\d\d?["']|\br\d\d?c\d\d?"""
 _CELL_LIST = re.compile(rf"""(?:{_PAIR})(?:[-+,>"' ]*(?:{_PAIR}|r\d\d?c\d\d?))+""", re.IGNORECASE)
@@ -56,7 +57,9 @@ def read_with_rules(text: str, read: Callable[[str], Entry | None], base: Layout
 
 def cut_rules(text: str, base: Layout) -> tuple[list[Entry], str]:
     """Return the rules in a line, and the rest of it. A puzzle in a notation comes first."""
-    rules = []
+    rules: list[Entry] = []
+    if not _MAY_HOLD_RULE.search(text):
+        return rules, text
     try:
         if record := find_record(text):
             rules.append(from_record(record, base))

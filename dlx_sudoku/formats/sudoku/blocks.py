@@ -55,7 +55,7 @@ class Blocks:
                 yield from self._end_paragraph()
             return
         self._caption = []
-        if entry.kind is Kind.ROW or (entry.kind is Kind.CAPTION and self._is_inside_a_puzzle()):
+        if entry.kind is Kind.ROW or (entry.kind is Kind.CAPTION and self.is_inside_a_puzzle()):
             yield from self._add_row((lines[0], entry))
             return
         if not self.is_idle:
@@ -74,7 +74,8 @@ class Blocks:
         yield from self._end_block()
         yield from _fragments([row for row in self._caption if row[1].text.rstrip(".").isdigit()])
 
-    def _is_inside_a_puzzle(self) -> bool:
+    def is_inside_a_puzzle(self) -> bool:
+        """Whether the rows so far end in the middle of a puzzle."""
         rows = self._paragraph
         rows = self._trimmed(rows) if len(rows) < 2 * self._size else rows
         return bool(self._block) or (len(rows) % self._size != 0 and not _may_be_titles(rows))

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import Any
 
 from dlx_sudoku.formats.sudoku.beside import cut_rules
 from dlx_sudoku.formats.sudoku.cursor import LONGEST_LINE, Cursor, Scan
@@ -11,7 +12,7 @@ from dlx_sudoku.formats.sudoku.entry import HEADINGS, TITLE, Entry, Kind, damage
 from dlx_sudoku.formats.sudoku.json_trees import tree_in
 from dlx_sudoku.formats.sudoku.one_line import SEVERAL
 from dlx_sudoku.formats.sudoku.rows import tokens_of
-from dlx_sudoku.formats.sudoku.rule_shapes import rule_by_name, rule_by_shape
+from dlx_sudoku.formats.sudoku.rule_shapes import names_rule, rule_by_name, rule_by_shape
 from dlx_sudoku.formats.sudoku.text import COMMENT, MISSING, SOLUTION_LABEL, Lines
 from dlx_sudoku.formats.sudoku.trees import records_in, role_of
 from dlx_sudoku.search.engine import core
@@ -23,9 +24,8 @@ def delimiter_of(head: list[str], lines: Lines) -> str | None:
     """Return the delimiter of a table that starts with these lines, or None if it is no table."""
     for delimiter in filter(head[0].__contains__, ",;\t"):  # A table of rules may have no grids.
         names, row = (_next_row([line], delimiter) for line in head[:2])
-        if names[-1:] == ["layout"] or (
-            len(names) == len(row) < lines.layout.size and _name_rules(names)
-        ):
+        is_narrow = len(names) == len(row) < lines.layout.size
+        if names[-1:] == ["layout"] or (is_narrow and any(map(names_rule, names))):
             return delimiter
     # A lone heading, unless it may be a title, makes a table of one column.
     if head[0].strip('" ').lower() in {*HEADINGS} - {"puzzles", "sudoku"}:
@@ -59,56 +59,57 @@ class Sheet:
     def entries(self, line: str) -> list[Entry]:
         """Read the row that starts with this line. Return nothing if it is no row of the table."""
         fields = [] if COMMENT.match(line) else _next_row(self._continued(line), self._delimiter)
-        names = [field.lower() for field in fields]
-        has_heading = not {"solution", *HEADINGS}.isdisjoint(names)
-        is_first = not (self._names or self._width)
-        is_header = has_heading and (is_first or len(fields) > 1 or len(self._names) == 1)
-        is_header |= is_first and len(fields) > 1 and _name_rules(names)
+        is_header = self._may_be_header(names := [field.lower() for field in fields])
         if not any(fields) or (len(fields) < 2 and len(self._names) != 1 and not is_header):
             return []
-        if (ruled := self._with_rules(line, fields)) is not None:
-            return ruled
+        keys = [
+            "puzzle" if k == self._place else _field(self._names, k) for k in range(len(fields))
+        ]
+        record = tuple(zip(keys, map(tree_in, fields), strict=True))
+        if any(
+            key == "layout" and tree[:1] == "{" for key, tree in record if isinstance(tree, str)
+        ):
+            return [damaged("the layout is not valid JSON")]
         found = {
             k: entry
             for k, field in enumerate(fields)
+            if not isinstance(record[k][1], tuple)
             if (entry := self._lines.whole_puzzle(field)) and entry.kind is Kind.PUZZLE
-            if entry.cells or k == self._place or role_of(_field(self._names, k)) != "label"
+            if entry.cells or role_of(keys[k]) != "label"
         }
-        if not found and is_header and not any(map(str.isdecimal, fields)):
+        if any(self._is_rule(key, tree) for key, tree in record):
+            return records_in([record], self._lines)
+        rules, _ = cut_rules(line, self._lines.layout)
+        if any(entry.kind is Kind.RULES or len(found) > 1 for entry in rules):
+            return []  # The reader of text joins a notation to a grid, or a rule's unquoted parts.
+        if is_header and not found:
             self._take_header(names)
             return [TITLE]
+        is_too_wide = 0 < (self._width or len(self._names)) < len(fields)
+        if is_too_wide and sum(map(self._lines.runs.has_blanks, found.values())) > 1:
+            return [SEVERAL]  # A lost line end has joined two rows.
         if found and not self._width:
             puzzles = [e for e in found.values() if not e.is_finished] or set(found.values())
-            if not self._is_named and sum(bool(entry.cells) for entry in puzzles) > 1:
+            has_blanks = self._lines.runs.has_blanks
+            if not self._is_named and sum(bool(e.cells) or has_blanks(e) for e in puzzles) > 1:
                 return [SEVERAL]
             self._choose_column(fields, found)
         return [found[self._place]] if self._place in found else self._lacking(fields, found)
 
-    def _with_rules(self, line: str, fields: list[str]) -> list[Entry] | None:
-        """Read a row that has rules as an object whose keys are the columns. Otherwise, None."""
-        base, trees = self._lines.layout, list(map(tree_in, fields))
-        names = [
-            "puzzle" if k == self._place else _field(self._names, k) for k in range(len(fields))
-        ]
-        pairs = tuple(zip(names, trees, strict=True))
-        for name, tree in pairs:
-            if role_of(name) in ("solution", "play"):
-                continue
-            if name == "layout" and isinstance(tree, str) and tree.startswith("{"):
-                return [damaged("the layout is not valid JSON")]
-            found = rule_by_shape(tree, base.size)
-            if name != "puzzle":
-                found = found or rule_by_name(name, tree, base.size)
-            if found or isinstance(tree, tuple):
-                return records_in([pairs], self._lines)
-        rules, _ = cut_rules(line, base)
-        if [entry.text for entry in rules if entry.kind is Kind.PUZZLE] == fields[self._place :][
-            :1
-        ]:
-            rules = rules if any(map(self._lines.runs.find, fields)) else []
-        return (
-            [] if rules else None
-        )  # The rules are spread over fields, so the row is read as text.
+    def _may_be_header(self, names: list[str]) -> bool:
+        is_first = not (self._names or self._width)
+        if not {"solution", *HEADINGS}.isdisjoint(names):
+            return is_first or len(names) > 1 or len(self._names) == 1
+        has_numbers = any(map(str.isdecimal, names))
+        return is_first and len(names) > 1 and any(map(names_rule, names)) and not has_numbers
+
+    def _is_rule(self, key: str, tree: Any) -> bool:
+        """Whether a field is a rule, or an object that may hold some."""
+        n = self._lines.layout.size
+        if role_of(key) in ("solution", "play"):
+            return False
+        by_name = key != "puzzle" and rule_by_name(key, tree, n)
+        return bool(by_name or isinstance(tree, tuple) or rule_by_shape(tree, n))
 
     def _continued(self, line: str) -> Iterator[str]:
         """Yield the lines of a row. A quote that was never closed must not swallow a puzzle."""
@@ -122,11 +123,11 @@ class Sheet:
         others = [
             k
             for k, name in enumerate(names)
-            if name not in ("", "solution", "size") and not _name_rules([name])
+            if name not in ("", "solution", "size") and not names_rule(name)
         ]
         is_lone = len(others) == 1 and role_of(names[others[0]]) != "label"
         self._place = named[0] if named else others[0] if is_lone else -1
-        self._names, self._names_rules = names, _name_rules(names)
+        self._names, self._names_rules = names, any(map(names_rule, names))
         self._is_named, self._width = self._place >= 0, 0  # Only a settled table has a width.
 
     def _choose_column(self, fields: list[str], found: dict[int, Entry]) -> None:
@@ -152,19 +153,12 @@ class Sheet:
             is_row = self._is_named or (fits and len(fields) - fields.count("") > 1)
         else:
             has_data = found or any(re.fullmatch(r"[\d.]+", field) for field in fields)
-            is_row = fits and bool(
-                has_data or (self._is_named and (self._width or len(fields) == 1))
-            )
+            is_expected = self._is_named and (self._width or len(fields) == 1)
+            is_row = fits and bool(has_data or is_expected)
         words = [entry for entry in found.values() if not entry.text]  # Such is "no solution".
         held = repr(field[:40]) if field else "nothing"
         fault = words[0] if words else damaged(f"the puzzle's column holds {held}")
         return [fault] if is_row else []
-
-
-def _name_rules(names: list[str]) -> bool:
-    """Whether any of these is a heading under which a value could be a rule by its name."""
-    samples = "true", "killer", "2x2", [1]
-    return any(len(name) < 30 and rule_by_name(name, v, 4) for name in names for v in samples)
 
 
 def _field(fields: list[str], place: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -9,7 +10,7 @@ from dlx_sudoku.errors import InputError
 from dlx_sudoku.formats.sudoku.cursor import Cursor, Scan
 from dlx_sudoku.formats.sudoku.entry import TITLE, Entry, Found, damaged
 from dlx_sudoku.formats.sudoku.json_trees import parse_json
-from dlx_sudoku.formats.sudoku.rule_shapes import rule_by_name
+from dlx_sudoku.formats.sudoku.rule_shapes import names_rule, rule_by_name
 from dlx_sudoku.formats.sudoku.text import Lines
 from dlx_sudoku.formats.sudoku.trees import are_cells, records_in
 from dlx_sudoku.layout import LARGEST
@@ -65,14 +66,20 @@ class JsonLines:
 
     def __init__(self, lines: Lines) -> None:
         self._lines = lines
+        self._keys = b""  # These keys of the last record name no rule.
 
     def scans(self) -> list[Scan]:
         """Return the core's scans for the records that are plain."""
-        return [core.scan_json]
+        return [partial(core.scan_json, self._keys)]
 
     def entries(self, line: str) -> list[Entry]:
         """Return the puzzles on a line, or nothing if the line is other text."""
         if trees := record_on(line.lstrip()):
+            names = [name for name, _ in trees[0]] if isinstance(trees[0], tuple) else []
+            plain = (
+                n for n in names if n.isidentifier() and n.lower() != "puzzle" and not names_rule(n)
+            )
+            self._keys = "".join(f'"{name}"' for name in plain).encode()
             return records_in(trees, self._lines) or [TITLE]
         if line[:2] not in ('{"', "[[", '["'):
             return []

@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     marks: bytes = b""
     layout: Layout | None = None  # Only a record that brings rules of its own has one.
     rules: dict[str, Any] | None = None  # These are keywords of Layout, not yet given to a puzzle.
+    claims: tuple[tuple[str, str], ...] = ()  # The layout must have each keyword, for each reason.
     warning: str = ""
     may_be_border: bool = False  # An empty row such as "---------" may be a border instead.
 

@@ -40,7 +40,7 @@ class Runs:
         """Return the text's puzzle, or why it is damaged, or None if nothing is meant as one."""
         found = [entry for word in self._long_word.findall(text) for entry in self._in_word(word)]
         if puzzles := [entry for entry in found if 0 in entry.cells and not entry.marks]:
-            return puzzles[0] if len(puzzles) == 1 else SEVERAL
+            return puzzles[0] if sum(map(self.has_blanks, found)) <= len(puzzles) == 1 else SEVERAL
         if not any(entry.cells for entry in found) and STAMP.search(text):
             return self.find(STAMP.sub(" ", text))
         for number in _SPREADSHEET_NUMBER.finditer(text):
@@ -68,6 +68,13 @@ class Runs:
             why += "; a spreadsheet may have dropped its leading zeros"
         return Entry(Kind.PUZZLE, text=run, why=why)
 
+    def has_blanks(self, entry: Entry) -> bool:
+        """Whether an entry is a puzzle and no solution, even if it is a little damaged."""
+        if entry.cells:
+            return 0 in entry.cells and not entry.marks
+        cells = self._alphabet.parse(entry.text)
+        return len(cells) >= self._long and 4 * cells.count(0) > self._area
+
     def is_mostly_cells(self, text: str, one_in: int = 3) -> bool:
         """Whether under one in `one_in` characters is a stray, or two kinds may mark blanks."""
         if one_in * self._alphabet.parse(text).count(NO_DIGIT) < len(text):
@@ -79,8 +86,8 @@ class Runs:
             return [self.judge(word)]  # A stray among pencil marks must not cut off a grid.
         runs = _RUN.findall(_PLACED.sub("", word))
         long = [self.judge(run) for run in runs if len(run) >= self._long and run.strip("-_*")]
-        if grids := [entry for entry in long if entry.cells]:
-            return grids
+        if any(entry.cells for entry in long):
+            return [entry for entry in long if entry.cells or self.has_blanks(entry)]
         if long and len(word) != self._area:  # The run has markup or brackets around it.
             word = long[0].text
         # What is left is a damaged puzzle, unless it is a border, a long number or a hash.

@@ -6,7 +6,7 @@ from itertools import chain
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.formats.sudoku.entry import Entry, Found, Kind, damaged
 from dlx_sudoku.formats.sudoku.one_line import SEVERAL
-from dlx_sudoku.formats.sudoku.rule_shapes import CLAIM, rule
+from dlx_sudoku.formats.sudoku.rule_shapes import rule
 from dlx_sudoku.layout import Layout, split_cells
 from dlx_sudoku.notation.layouts import Record, keywords_of, own_layout
 
@@ -28,10 +28,11 @@ def from_record(record: Record, base: Layout) -> Entry:
 def merged(rules: list[Entry]) -> Entry | None:
     """Return one entry for several rules, or None if they disagree on a keyword."""
     pairs = [pair for entry in rules for pair in (entry.rules or {}).items()]
-    if any(dict(pairs)[name] != value and name not in (CLAIM, "size") for name, value in pairs):
+    if any(dict(pairs)[name] != value and name != "size" for name, value in pairs):
         return None
-    warning = "".join(entry.warning for entry in rules)
-    return next((e for e in rules if e.why), rule(**dict(pairs))._replace(warning=warning))
+    warning, claims = "".join(e.warning for e in rules), sum((e.claims for e in rules), ())
+    entry = rule(**dict(pairs))._replace(warning=warning, claims=claims)
+    return next((fault for fault in rules if fault.why), entry)
 
 
 def with_rules(puzzle: Entry, rules: list[Entry], base: Layout) -> Entry:
@@ -44,7 +45,6 @@ def with_rules(puzzle: Entry, rules: list[Entry], base: Layout) -> Entry:
     if not found or found.why:
         return damaged(found.why if found else "the record gives one kind of rule twice")
     given = {**(found.rules or {}), "size": layout.size}
-    claim = given.pop(CLAIM, "")
     try:
         keywords = {k: v(layout.size) if callable(v) else v for k, v in given.items()}
         for name in keywords.keys() & keywords_of(layout).keys() & {"cages", "groups", "rules"}:
@@ -53,8 +53,9 @@ def with_rules(puzzle: Entry, rules: list[Entry], base: Layout) -> Entry:
         layout = own_layout(layout, keywords)
     except InputError as error:
         return damaged(f"in the rules beside the puzzle, {error}")
-    if claim and keywords_of(layout).keys() <= {"size", "box", "symbols"}:
-        return damaged(f"{claim}, but the record has no such rule; give a flag or a 'layout'")
+    for keyword, claim in found.claims:  # Any variant can also be spelled out as `rules`.
+        if not (getattr(layout, keyword) or layout.rules):
+            return damaged(f"{claim}, but the record has no such rule; give a flag or a 'layout'")
     marks = puzzle.marks or next((entry.marks for entry in rules if entry.marks), b"")
     return puzzle._replace(layout=layout, marks=marks, warning=puzzle.warning or found.warning)
 
@@ -72,7 +73,8 @@ def alone(entry: Entry, base: Layout) -> Entry:
         return entry._replace(kind=Kind.PUZZLE)
     keywords = entry.rules or {}
     if not keywords.keys() & {"cages", "rules"}:
-        return damaged(f"there are rules ({', '.join(keywords.keys() - {'size'})}), but no puzzle")
+        names = ", ".join({*keywords, *dict(entry.claims)} - {"size"})
+        return damaged(f"there are rules ({names}), but no puzzle")
     if "size" not in keywords:
         return damaged("the cages have no grid beside them, and do not cover one; give a 'size'")
     try:

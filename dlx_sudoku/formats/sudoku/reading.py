@@ -147,12 +147,11 @@ def _by_line(cursor: Cursor, lines: Lines, reader: Lines | JsonLines | Sheet) ->
             for numbers, cells in cursor.take(scan, layout.size):
                 yield from blocks.add(numbers, Entry(Kind.PUZZLE, cells))
         here = [cursor.lines + 1]
-        n = layout.size
-        if (
-            lines.is_idle
-            and (block := block_of_rules(cursor.ahead(3 * n), n, layout))
-            and (block[0].rules or blocks.is_idle)
-        ):
+        n, may_start = (
+            layout.size,
+            reader is lines and lines.is_idle and not blocks.is_inside_a_puzzle(),
+        )
+        if may_start and (block := block_of_rules(cursor.ahead(3 * n), n, layout)):
             for _ in range(block[1]):
                 cursor.next_line()
             yield from blocks.add(here, block[0])

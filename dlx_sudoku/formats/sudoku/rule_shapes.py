@@ -23,17 +23,27 @@ from dlx_sudoku.layout.units import neighbors
 from dlx_sudoku.layout.variants import VARIANTS
 from dlx_sudoku.notation.layouts import region_keywords
 
-CLAIM = "claim"  # This is no keyword of Layout. It holds words that say that a puzzle has rules.
 FLAGS = {
     variant.argument.replace("_", ""): variant.argument for variant in VARIANTS if variant.is_flag
 }
 
-_VARIANT_WORDS = (
-    "cage|killer|jigsaw|irregular|diagonal|windoku|knight|anti ?king|consecutive|disjoint|thermo|"
-    r"\barrow|whisper|renban|palindrom|sandwich|kropki|quadruple|inequalit|skyscraper|\bxv\b"
-)
-_IN_PROSE = re.compile(_VARIANT_WORDS)
-_IN_NAMES = re.compile(rf"{_VARIANT_WORDS}|\b(regions|hyper|odds?|evens?|parity|clones?|dots)\b")
+# Words that name a variant, by the keyword of Layout that would hold it. Those of the second
+# pattern are common words too, so they only count in a name or a few words.
+_VARIANT_WORDS = {
+    "cages": ("cage|(?<!little )killer", ""),
+    "regions": ("jigsaw|irregular", "regions"),
+    "diagonal": ("diagonal", "^(sudoku ?)?x( ?sudoku)?$"),
+    "windoku": ("windoku", "hyper"),
+    "anti_knight": ("knight", ""),
+    "anti_king": ("anti ?king", ""),
+    "disjoint": ("disjoint", ""),
+    "nonconsecutive": ("non ?consecutive", ""),
+    "rules": (
+        r"thermo|\barrow|whisper|renban|palindrom|sandwich|kropki|quadruple|inequalit|skyscraper"
+        r"|little killer|\bxv\b",
+        "odds?|evens?|parity|clones?|dots|consecutive",
+    ),
+}
 _VARIANT_KEY = re.compile(r"variants?|rules?|ruleset|constraints?|layout|(\w+ )?(type|mode|kind)")
 _CELL = re.compile(r"r(\d\d?) ?c(\d\d?)|\(?(\d\d?) ?[-,:] ?(\d\d?)\)?", re.IGNORECASE)
 _CELL_KEYS = ("row", "column"), ("row", "col"), ("r", "c"), ("y", "x")
@@ -69,7 +79,24 @@ def rule_by_shape(tree: Any, size: int) -> Entry | None:
 
 
 def rule_by_name(name: str, tree: Any, size: int) -> Entry | None:
-    """Recognize what only its name or a second look shows to be a rule. It is beside a puzzle."""
+    """Recognize what only its name or its patches show to be a rule. It is beside a puzzle."""
+    if names_rule(name) and (found := _named_rule(name, tree, size)):
+        return found
+    if has_patches(symbols_in(tree), size):
+        return unread(repr(name) if name else _shown(tree))
+    return None
+
+
+@lru_cache(maxsize=1024)
+def names_rule(name: str) -> bool:
+    """Whether a value under this key or heading may be a rule, whatever its shape."""
+    words = words_in(name)
+    is_named = words != "x" and variants_in(words)
+    is_telling = is_named or words in ("box", "groups") or _VARIANT_KEY.fullmatch(words)
+    return bool(is_telling) and len(name) < 30 and not re.search("colou?r|style|symmetr", words)
+
+
+def _named_rule(name: str, tree: Any, size: int) -> Entry | None:
     words = words_in(name)
     said = str(tree).strip().lower() if isinstance(tree, str | int | float) else None
     if not tree or said in ("false", "no", "0", "0.0", "n", "none", "null", "nan", "[]"):
@@ -83,19 +110,14 @@ def rule_by_name(name: str, tree: Any, size: int) -> Entry | None:
         return rule(box=box)
     if isinstance(tree, list) and words in ("groups", "rules") and _is_layout_value(words, tree):
         return rule(**{words: plain(tree)})
-    if _VARIANT_KEY.fullmatch(words) and "symmetry" not in words:
-        if claim := _claim(name, tree if isinstance(tree, list) else [tree]):
-            return claim
-    elif _IN_NAMES.search(words) and not re.search("colou?r|style|symmetr", words):
-        if is_true and isinstance(tree, bool | str) and not str(tree).isdigit():
-            return rule(claim=f"{name!r} is true")
-        if said is None or len(re.findall(r"\d+", said)) > 1 or len(said) >= size * size:
-            return unread(repr(name))
-    return (
-        unread(repr(name) if name else _shown(tree))
-        if has_patches(symbols_in(tree), size)
-        else None
-    )
+    if _VARIANT_KEY.fullmatch(words):
+        return _claim(name, tree if isinstance(tree, list) else [tree])
+    if not (variants := variants_in(words)):
+        return None
+    if said in ("true", "yes"):
+        return rule()._replace(claims=tuple((key, f"{name!r} is true") for key in variants))
+    is_data = said is None or len(re.findall(r"\d+", said)) > 1 or len(said) >= size * size
+    return unread(repr(name)) if is_data and not isinstance(tree, float) else None
 
 
 @lru_cache(maxsize=1024)
@@ -108,14 +130,22 @@ def _claim(name: str, values: list[Any]) -> Entry | None:
     """Read the names of variants, as in `"variant": "windoku"`."""
     texts = [words_in(value) for value in values if isinstance(value, str)]
     flags = [FLAGS.get(text.replace("sudoku", "").replace(" ", "")) for text in texts]
-    keywords: dict[str, Any] = {flag: True for flag in flags if flag}
-    for text, flag in zip(texts, flags, strict=True):
-        is_named = text.count(" ") < 3 and (
-            _IN_NAMES.search(text) or re.fullmatch("(sudoku ?)?x( ?sudoku)?", text)
-        )
-        if not flag and (is_named or _IN_PROSE.search(text)):
-            keywords[CLAIM] = f"{name!r} is {text[:60]!r}"
-    return rule(**keywords) if keywords else None
+    claims = [(key, f"{name!r} is {text[:60]!r}") for text in texts for key in variants_in(text)]
+    return (
+        rule(**dict.fromkeys(filter(None, flags), True))._replace(claims=tuple(claims))
+        if claims
+        else None
+    )
+
+
+def variants_in(words: str) -> list[str]:
+    """Return the keyword of Layout for each variant that some words name."""
+    is_short = words.count(" ") < 3
+    return [
+        keyword
+        for keyword, (sure, common) in _VARIANT_WORDS.items()
+        if re.search(sure, words) or (is_short and common and re.search(rf"\b({common})\b", words))
+    ]
 
 
 def _is_layout_value(keyword: str, tree: list[Any]) -> bool:
@@ -172,13 +202,16 @@ def has_patches(symbols: list[str], size: int) -> bool:
 
     Blanks do not count, and the commonest symbol may be one.
     """
-    area, counts = size * size, Counter(symbols)
-    if abs(len(symbols) - area) >= size or len(counts) < 3:
+    area = size * size
+    if abs(len(symbols) - area) >= size or len(counts := Counter(symbols)) < 3:
         return False
     ((commonest, count),) = counts.most_common(1)
     blanks = {*BLANKS, commonest} if count > 2 * size else {*BLANKS}
-    pairs = (pair for step in (1, size) for pair in zip(symbols, symbols[step:], strict=False))
-    return 4 * sum(a == b and a not in blanks for a, b in pairs) >= area
+    across, down = (
+        sum(a == b and a not in blanks for a, b in zip(symbols, symbols[step:], strict=False))
+        for step in (1, size)
+    )
+    return 4 * (across + down) >= area and across >= size
 
 
 def _listed_regions(tree: list[Any]) -> Entry | None:

@@ -21,7 +21,7 @@ from dlx_sudoku.search.engine import core
 LATER_SECTIONS = "[state]", "[pencilmarks]", "[colours]", "[colors]", "[solution]"
 
 _ERROR_VALUE = r"#(?:N/A|[A-Z/0]+[!?])"  # A spreadsheet writes these.
-COMMENT = re.compile(rf"[ \t]*(//|(?!{_ERROR_VALUE}([,;\t]|$)|#\d+[,;:\s])#)")
+COMMENT = re.compile(rf"[ \t]*(//|(?!#N/A|{_ERROR_VALUE}([,;\t]|$)|#\d+[,;:\s])#)")
 SOLUTION_LABEL = re.compile(r"solution\W{1,4}(?=[^\W_]{16})", re.IGNORECASE)
 _WORD = re.compile(rf"{INVALID}|{NO_SOLUTION}|puzzle (is not possible|has no solution)\.", re.I)
 # Programs and spreadsheets write these in place of a value.
@@ -41,7 +41,7 @@ class Lines:
     def __init__(self, layout: Layout, head: Sequence[str] = ()) -> None:
         self.layout, self.runs = layout, Runs(layout)
         self._size, self._alphabet = layout.size, alphabet_of(layout)
-        self._section = ""  # An .sdk file has sections from its [Puzzle] on.
+        self._sections: list[str] = []  # An .sdk file has had these since its last [Puzzle].
         self._may_be_numbered = self._numbered = False  # Under a header, rows may have numbers.
         self._lettered = False  # The last line was a row with a letter as its label.
         self._blanks: set[str] = set()  # These occur in cells, with "," for an empty field.
@@ -53,7 +53,10 @@ class Lines:
     @property
     def is_idle(self) -> bool:
         """Whether no earlier line has a bearing on the next."""
-        return self._section not in LATER_SECTIONS and not self._may_be_numbered
+        return self._is_in_puzzle_section() and not self._may_be_numbered
+
+    def _is_in_puzzle_section(self) -> bool:
+        return not self._sections or self._sections[-1] not in LATER_SECTIONS
 
     def scans(self) -> list[Scan]:
         """Return the core's scans for the records that are plain."""
@@ -80,17 +83,29 @@ class Lines:
     def read(self, line: str) -> Entry:
         """Say what the next line is."""
         line, text = line.rstrip("\n"), line.strip().lower()
-        if text == "[puzzle]" or (self._section and re.fullmatch(r"\[[a-z]+\]", text)):
-            self._section = text
-        if self._section in LATER_SECTIONS or COMMENT.match(line):
+        if text == "[puzzle]" or (self._sections and re.fullmatch(r"\[[a-z]+\]", text)):
+            is_repeated = text != "[puzzle]" and text in self._sections
+            self._sections = (
+                [text] if is_repeated or text == "[puzzle]" else [*self._sections, text]
+            )
+            if is_repeated:
+                return damaged(f"this {line.strip()} section follows no [Puzzle]")
+        if not self._is_in_puzzle_section():
             return TITLE
+        if COMMENT.match(line):  # A sign that has taken the place of a cell starts no comment.
+            word = re.split(r"[\s,;:]", line.lstrip())[0]
+            return (len(word) == self.layout.area and self.runs.find(word)) or TITLE
         if MISSING.fullmatch(text):
             return damaged(f"the puzzle is missing: the line is {line.strip()}")
         return read_with_rules(line, self.without_rules, self.layout) or TITLE
 
     def without_rules(self, line: str) -> Entry:
         """Say what a line is that holds no rule and is no comment."""
-        if (run := self.runs.find(line)) and run.text and 0 not in run.cells:
+        if (
+            (run := self.runs.find(line))
+            and run.text
+            and not (run.marks or self.runs.has_blanks(run))
+        ):
             label = SOLUTION_LABEL.search(line)
             if label and line.startswith(run.text, label.end()):
                 return TITLE

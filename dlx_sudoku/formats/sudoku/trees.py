@@ -17,7 +17,14 @@ from dlx_sudoku.formats.sudoku.pairing import (
     unsolved,
     with_rules,
 )
-from dlx_sudoku.formats.sudoku.rule_shapes import rule, rule_by_name, rule_by_shape, words_in
+from dlx_sudoku.formats.sudoku.rule_shapes import (
+    names_rule,
+    rule,
+    rule_by_name,
+    rule_by_shape,
+    variants_in,
+    words_in,
+)
 from dlx_sudoku.formats.sudoku.text import Lines
 from dlx_sudoku.layout import LARGEST, Layout
 from dlx_sudoku.notation.layouts import own_layout, tells_size
@@ -145,7 +152,11 @@ def _chosen(found: list[tuple[str, list[Entry]]]) -> list[Entry]:
     named: list[Entry] = next(filter(None, with_blanks or under), [])
     if not all(entry.is_finished for entry in named):
         return named
-    roles = [(role_of(name), entry) for name, entries in found for entry in entries]
+    every = [(name, entry) for name, entries in found for entry in entries]
+    if any(0 in entry.cells and not entry.rules for _, entry in every):
+        # A killer string under a name such as "cages" gives the rules of the other grid.
+        every = [(name, entry) for name, entry in every if not (entry.rules and names_rule(name))]
+    roles = [(role_of(name), entry) for name, entry in every]
     others = [entry for role, entry in roles if role in ("other", "play")]
     puzzles = [entry for entry in others if 0 in entry.cells or (entry.why and not named)]
     return puzzles or named or others or [e for role, e in roles if role == "label" and e.cells]
@@ -155,15 +166,11 @@ def _rules_under(name: str, value: Any, entries: list[Entry], size: int) -> list
     """Return the rules in a value that is not the object's puzzle. `entries` are what it holds."""
     rules = [entry for entry in entries if entry.rules or entry.kind is Kind.RULES]
     named = rule_by_name(name, value, size)
-    if named and (named.rules or not rules):
-        return [named, *rules] if "claim" in (named.rules or ()) else [named]
-    # A cage has the shape of a little killer, for one, so a name may still contradict the shape.
-    is_other = (
-        named
-        and any("cages" in (entry.rules or ()) for entry in rules)
-        and not re.search("^(?!little).*(cage|killer)", name.lower())
-    )
-    if named and is_other:
+    if named and not named.why:
+        return [named, *rules] if named.claims else [named]
+    # A little killer has the shape of a cage, for one, so a name may still contradict a shape.
+    has_cages = any("cages" in (entry.rules or ()) for entry in rules)
+    if named and (not rules or (has_cages and "rules" in variants_in(words_in(name)))):
         return [named]
     return [e._replace(why=e.why and f"under {name!r}, {e.why}") if name else e for e in rules]
 

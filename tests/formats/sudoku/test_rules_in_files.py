@@ -109,6 +109,7 @@ def test_a_killer_string_beside_its_clues():
         f"{A} {ARROWS}",
         f'puzzle,cages\n{A},"{ARROWS}"',
         json.dumps({"puzzle": A, "k": ARROWS}),
+        json.dumps({"givens": A, "cages": ARROWS}),
     ):
         assert sudokus(text) == expected
 
@@ -203,6 +204,7 @@ def test_flags_beside_a_puzzle():
         ({"map": "aabbccddeeffgghh"}, "'map'"),
         ({"variant": "X"}, "'variant' is 'x'"),
         ({"rules": "Digits rise along each thermometer, from its bulb."}, "'rules'"),
+        ({"cages": K, "constraints": [{"type": "thermo", "path": [0, 1]}]}, "'type' is 'thermo'"),
         ({"killer": True}, "'killer' is true"),
     ],
 )
