@@ -72,6 +72,8 @@ inline bool is_separator(char c) {
          c == '\'';
 }
 
+constexpr size_t kSmallestArea = 16;  // A word this long may begin the regions of any size.
+
 // Whether what stands before or after a puzzle cannot be a rule or another puzzle. It may have
 // finished grids and short words, but no patches, and nothing that could list cells or set a key.
 inline bool is_plain_beside(Text text, uint8_t size) {
@@ -93,6 +95,7 @@ inline bool is_plain_beside(Text text, uint8_t size) {
       if (names_cell || Text("[({<>^").find(c) != Text::npos) return false;
       if (++word + size > area || count == std::size(others)) return false;
       others[count++] = c;
+      if (word == kSmallestArea && has_patches({others + count - word, word}, 4)) return false;
       blanks += Text(".0*_-xX?").find(c) != Text::npos;  // Any character but ASCII comes as "?".
     }
   }

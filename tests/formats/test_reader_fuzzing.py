@@ -12,6 +12,7 @@ import time
 import warnings
 
 import pytest
+from models import JIGSAW
 from test_reading import FORMS, PUZZLES, records, text_in
 from test_structured_files import ARROWS, DOCUMENTS, MARKS
 
@@ -22,6 +23,7 @@ PIECES = [
     *"0159.,;:|\t\n\n\r -_*#/\"'xXqé²[]{}<>$+=",
     *["\n\n", "E+78", "[Puzzle]\n", "invalid", "9" * 30, "//", "null", "#N/A"],
 ]
+REGIONS = "111122333111222333112222333" + "444555666" * 3 + "777888999" * 3
 OTHER_SUDOKUS = [
     *(json.dumps(value) for value, _ in DOCUMENTS.values()),
     json.dumps({"puzzle": PUZZLES[0], "layout": {"size": 9, "cages": [[3, [[0, 0], [0, 1]]]]}}),
@@ -29,6 +31,10 @@ OTHER_SUDOKUS = [
         f'{{"puzzle": "{p}", "solution": "{"12" * 40}", "n": 10, "x": "a"}}\n' for p in PUZZLES
     ),
     f'<a><game data="{PUZZLES[0]}"/>\n<p>{PUZZLES[1]}</p></a>',
+    f"{PUZZLES[0]} {REGIONS}\n{PUZZLES[1]} by me, on a train\n" * 2,
+    f"id,puzzle,shape\n1,{PUZZLES[0]},\n2,{PUZZLES[1]},{REGIONS}\n3,{PUZZLES[2]},none\n",
+    f"{PUZZLES[0]}\n{REGIONS}\n" * 2,
+    f"{PUZZLES[0]} {''.join(JIGSAW.split())}\n" * 2,
     f"{ARROWS}\n{MARKS}\n3x3::k:{'769:' * 2}{'1:' * 79}",
 ]
 COVERS = [

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -18,6 +18,8 @@ from dlx_sudoku.layout.units import box_numbers, default_box
 
 SAMPLE_LINES = 80
 SAMPLE_WIDTH = 2 * LARGEST**3  # The start of a longer line is enough.
+
+_cached_layout = lru_cache(maxsize=64)(Layout)  # Each file would build the same candidates.
 
 
 def guess_layout(lines: Iterable[str], known: dict[str, Any]) -> Layout:
@@ -99,4 +101,6 @@ def _candidates(default: Layout, known: dict[str, Any], region_sizes: set[int]) 
         regions = box_numbers(1, size) if size in region_sizes and not default_box(size) else None
         for symbols in [None, HEXADECIMAL, LETTERS[:size]] if size > 9 else [None]:
             with suppress(InputError):  # There is no such layout.
-                yield Layout(**{"size": size, "symbols": symbols, "regions": regions, **known})
+                yield _cached_layout(
+                    **{"size": size, "symbols": symbols, "regions": regions, **known}
+                )

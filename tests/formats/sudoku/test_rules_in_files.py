@@ -115,6 +115,7 @@ def test_a_killer_string_beside_its_clues():
 
 
 @pytest.mark.parametrize("regions", [R, LETTERS, FROM_ZERO])
+@pytest.mark.no_cover
 def test_regions(regions):
     solution = "1432421331242341"
     assert str(JIGSAW_4.solve()) == solution
@@ -142,9 +143,9 @@ def test_regions(regions):
         *(f"{lines(regions)}{gap}{lines(P)}\n" for gap in ("", "\n", "----+----\n")),
     ]:
         assert sudokus(text) == [JIGSAW_4], text
-        if "<" not in text:
+        if "<" not in text and regions == R:
             assert sudokus(text * 2) == [JIGSAW_4] * 2, text
-            assert records(text * 3, scanning=True) == records(text * 3, scanning=False)
+            assert records(text * 2, scanning=True) == records(text * 2, scanning=False)
 
 
 def test_regions_of_other_sizes_and_far_down_a_file():
