@@ -118,7 +118,7 @@ class Algorithm:
         return {}
 
 
-class Pace:
+class Forecaster:
     """Forecasts the end of some work from its progress in the latter half of its time so far."""
 
     def __init__(self, fraction: float = 0) -> None:

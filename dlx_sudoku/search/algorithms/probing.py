@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from dlx_sudoku.search.algorithm import Algorithm, Budget, Pace, Work
+from dlx_sudoku.search.algorithm import Algorithm, Budget, Forecaster, Work
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
@@ -21,7 +21,7 @@ class Probing(Algorithm):
         super().__init__(job, findings)
         self.answer = findings.question.of_solutions([])
         self._decided: set[int] = set()
-        self._pace, self._nodes = Pace(), 0
+        self._forecaster, self._nodes = Forecaster(), 0
 
     @property
     def fraction(self) -> float:
@@ -32,7 +32,7 @@ class Probing(Algorithm):
         return self._nodes
 
     def forecast(self) -> float:
-        return self._pace.forecast()
+        return self._forecaster.forecast()
 
     def rest(self) -> list[WorkUnit]:
         """The whole subproblem, since any of its solutions may still be needed."""
@@ -41,7 +41,7 @@ class Probing(Algorithm):
     def advance(self, budget: Budget) -> None:
         began = time.monotonic()
         super().advance(budget)
-        self._pace.note(time.monotonic() - began, self.fraction)
+        self._forecaster.note(time.monotonic() - began, self.fraction)
 
     def work(self) -> Work:
         job, tally, (include, exclude) = self.job, self.findings, self.job.root

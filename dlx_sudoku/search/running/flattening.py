@@ -11,15 +11,15 @@ Value = TypeVar("Value")
 
 def flattened(batches: Iterator[list[Value]]) -> Iterator[Value]:
     """Yield the values of each list. If threads share the iterator, each value goes to just one."""
-    return chain.from_iterable(_Turns(batches))
+    return chain.from_iterable(_SharedBatches(batches))
 
 
-class _Turns(Generic[Value]):
+class _SharedBatches(Generic[Value]):
     """Hands out iterators over the lists, to one thread at a time.
 
     `chain` passes on a value several times faster than a generator does, but it is not safe on
     its own. When two threads ask it for the next list at once, it frees the running generator, or
-    else keeps only the list that arrives last. So the threads take turns here, and all of them
+    else keeps only the list that arrives last. So one thread at a time gets in here, and all of them
     get the same iterator until it is used up.
     """
 
@@ -27,13 +27,13 @@ class _Turns(Generic[Value]):
         self._batches = batches
         self._current: Iterator[Value] = iter(())
         # With a plain lock, a progress callback that calls `next` would hang.
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
 
-    def __iter__(self) -> "_Turns[Value]":
+    def __iter__(self) -> "_SharedBatches[Value]":
         return self
 
     def __next__(self) -> Iterator[Value]:
-        with self._turn:
+        with self._lock:
             if not length_hint(self._current):
                 self._current = iter(next(self._batches))
             return self._current

@@ -157,6 +157,6 @@ _open_pools: set[_Pool[Any, Any]] = set()
 
 @atexit.register
 def _close_pools() -> None:
-    """A thread that is still in the core when Python shuts down would abort the process."""
+    """Later in Python's shutdown the threads can no longer end, and joining them might hang."""
     for pool in list(_open_pools):
         pool.close()

@@ -5,7 +5,7 @@ import threading
 import time
 from typing import Any
 
-from dlx_sudoku.search.algorithm import Algorithm, Budget, Pace
+from dlx_sudoku.search.algorithm import Algorithm, Budget, Forecaster
 from dlx_sudoku.search.interface import Search
 from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.running.job import Job
@@ -23,7 +23,7 @@ class Visiting(Algorithm):
         question = findings.question
         self.answer = question.either(question.of_solutions([]), findings.start.answer)
         self._total_before = question.total(self.answer)
-        self._pace = Pace(1 - sum(unit.share for unit in findings.start.rest()))
+        self._forecaster = Forecaster(1 - sum(unit.share for unit in findings.start.rest()))
         findings.post(self, must_lead=True)
 
     def visit(self, budget: Budget) -> bool:
@@ -37,7 +37,7 @@ class Visiting(Algorithm):
     def advance(self, budget: Budget) -> None:
         began = time.monotonic()
         self.done = self.visit(budget)
-        self._pace.note(time.monotonic() - began, self.fraction)
+        self._forecaster.note(time.monotonic() - began, self.fraction)
         if self.done:
             self.findings.settle(self.answer)
         else:
@@ -46,8 +46,8 @@ class Visiting(Algorithm):
     def forecast(self) -> float:
         """With a limit, the search may end at any moment, even if it has found nothing so far."""
         found = min(self.findings.question.total(self.answer) - self._total_before, 1e30) + 0.1
-        to_the_limit = (self._pace.seconds + 1e-9) * min(self.findings.limit, 1e60) / found
-        return min(self._pace.forecast(), to_the_limit)
+        to_the_limit = (self._forecaster.seconds + 1e-9) * min(self.findings.limit, 1e60) / found
+        return min(self._forecaster.forecast(), to_the_limit)
 
 
 class Counting(Visiting):
