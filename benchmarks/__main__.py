@@ -12,6 +12,7 @@ LISTS = *sudoku.LISTS, "rated", "killers"
 SUITES = {
     "counting": cover.counting,
     "finding": finding.finding,
+    "sums": finding.tight_sums,
     "agreement": finding.agreement,
     "structure": structure.structure,
     "tilings": tiling.tilings,
@@ -19,6 +20,8 @@ SUITES = {
     "python": cover.from_python,
     "cheapest": cover.cheapest,
     "highs": cheapest.against_highs,
+    "proving": cheapest.proving,
+    "improving": cheapest.improving,
     "single": sudoku.one_by_one,
     "solving": sudoku.solving,
     "files": sudoku.files,
@@ -39,6 +42,7 @@ def main() -> None:
     add("--skfr", type=path, help="the rating program skfr")
     add("--tdoku", type=path, help="tdoku's program run_benchmark")
     add("--lists", type=path, help="a folder with " + ", ".join(f"{n}.txt" for n in LISTS))
+    add("--priced", type=path, help="a folder with .dlx files of " + ", ".join(cheapest.PUBLIC))
     add("--chart", type=path, help="where to write the chart, as SVG")
     args, rows = parser.parse_args(), []
     for suite in args.only:

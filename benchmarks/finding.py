@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import hard_instances as hard
+from benchmarks import planning
 from benchmarks.general_solvers import SOLVERS
 from benchmarks.measuring import NO_PEER, Row, expect, run
 from dlx_sudoku import Problem, write_dlx
@@ -39,14 +40,14 @@ def peer_runs(
     path, waiting = folder / "problems.pickle", list(problems)
     while waiting:
         path.write_bytes(pickle.dumps(waiting))
-        command = [sys.executable, "-m", "benchmarks.general_solvers", solver, path]
+        command = [sys.executable, "-m", "benchmarks.general_solvers", solver, path, "inf"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, bufsize=0) as process:
             try:
                 wait = limit + START_SECONDS
                 while waiting and select.select([process.stdout], [], [], wait)[0]:
-                    answer, seconds = process.stdout.readline().split()
+                    cost, _, seconds = process.stdout.readline().split()
                     wait, waiting = limit, waiting[1:]
-                    yield answer == b"True", float(seconds)
+                    yield float(cost) < math.inf, float(seconds)
             finally:
                 process.kill()
         if waiting:
@@ -78,7 +79,18 @@ def knuth_seconds(folder: Path, programs: Path, arguments: hard.Arguments, solva
 
 
 def finding(args: Namespace, folder: Path) -> Iterator[Row]:
-    for name, build in hard.FINDING.items():
+    return first_solutions("finding", hard.FINDING, list(SOLVERS), args, folder)
+
+
+def tight_sums(args: Namespace, folder: Path) -> Iterator[Row]:
+    """CaDiCaL is left out, since its encoding repeats a variable for each unit of weight."""
+    return first_solutions("sums", planning.TIGHT_SUMS, ["CP-SAT", "HiGHS"], args, folder)
+
+
+def first_solutions(
+    section: str, instances: dict, solvers: list[str], args: Namespace, folder: Path
+) -> Iterator[Row]:
+    for name, build in instances.items():
         solvable, arguments = not name.endswith("no"), build()
         problems = [hard.shuffled(arguments, seed) for seed in range(SHUFFLES)]
 
@@ -89,10 +101,10 @@ def finding(args: Namespace, folder: Path) -> Iterator[Row]:
 
         ours = statistics.median(checked(map(our_run, problems)))
         best = NO_PEER, LONGEST
-        for solver in SOLVERS:  # A solver is stopped once it is slower than another.
+        for solver in solvers:  # A solver is stopped once it is slower than another.
             runs = checked(peer_runs(solver, problems, folder, best[1]))
             best = min(best, (solver, median_within(runs, best[1])), key=lambda entry: entry[1])
-        yield Row("finding", name, *best, {"": ours})
+        yield Row(section, name, *best, {"": ours})
         if args.knuth and not arguments.get("weights"):
             times = (knuth_seconds(folder, args.knuth, problem, solvable) for problem in problems)
             theirs = median_within(times, LONGEST)

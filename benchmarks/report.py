@@ -9,13 +9,16 @@ from benchmarks.measuring import NO_PEER, Row
 
 HEADINGS = {
     "finding": "Finding one solution: `first()`, against the fastest general solver",
+    "sums": "Finding one solution where sums are tight",
     "agreement": "The same answers near the threshold",
     "structure": "Counting by structure: `count()`, one thread",
     "counting": "Counting every solution: `count(memo=False)`, one thread",
     "memo": "The default `count()`, against DLX6's search time",
     "memo overhead": "The default `count()`, against visiting every solution",
     "tilings": "Tilings",
-    "cheapest": "The cheapest solution, against HiGHS",
+    "cheapest": "The cheapest solution, against HiGHS and CP-SAT",
+    "proving": "Proving the least cost of harder problems",
+    "improving": "Our cost after 10 s, and how soon it was as low as the best peer's",
     "python": "From Python",
     "sudoku": "Sudoku in bulk: `solve --count --limit 2 -j 1`, for each puzzle",
     "rating": "Rating sudokus",
@@ -69,7 +72,7 @@ def tables(rows: list[Row]) -> Iterator[str]:
         if of(section):
             yield f"## {heading}\n"
             frb = of("frb") if section == "finding" else []
-            yield from table(of(section), frb, section in ("counting", "finding"))
+            yield from table(of(section), frb, section in ("counting", "finding", "proving"))
             yield ""
 
 

@@ -26,13 +26,13 @@ from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.files import Path
 from dlx_sudoku.search.arguments import Bounds
 from dlx_sudoku.search.arrays import read_columns, read_matrix
+from dlx_sudoku.search.costs import Cost, total_cost
 from dlx_sudoku.search.engine import Engine
 from dlx_sudoku.search.givens import Statement, restate
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.model import Model
 from dlx_sudoku.search.questions.cheapest import cheapest_solutions
 from dlx_sudoku.search.questions.conflicts import Conflict, find_conflict
-from dlx_sudoku.search.questions.costs import Cost, total_cost
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.estimating import Estimate, estimate_size
 from dlx_sudoku.search.questions.listing import first_solution, solution_batches, some_solution
@@ -314,6 +314,8 @@ class Problem(Generic[Label]):
         self,
         k: int = 1,
         *,
+        start: Iterable[Label] | None = None,
+        gap: float = 0,
         timeout: float | None = None,
         workers: int | None = None,
         progress: ProgressCallback | None = None,
@@ -322,11 +324,19 @@ class Problem(Generic[Label]):
         """Return the k cheapest solutions, cheapest first, or all if there are fewer.
 
         Integers, Fractions and Decimals are compared exactly. With floats, totals within a
-        relative 1e-10 count as equal. On timeout, `partial` is the best list so far.
+        relative 1e-10 count as equal. On timeout, `partial` is the best list so far, and `bound`
+        is a cost that no solution is below.
+
+        Args:
+            start: A solution to improve on.
+            gap: Stop once the cost is within this share of the bound, such as 0.01 for 1%.
         """
         job, labels = self._job(timeout, workers, progress, engine), self._model.labels
         costs = self._model.costs or [0] * len(labels)
-        return cheapest_solutions(job, labels, costs, whole_number(k, "k"))
+        known = None if start is None else self._positions(start)
+        if known is not None:
+            verify_solution(self._model, self._given, known)
+        return cheapest_solutions(job, labels, costs, whole_number(k, "k"), known, gap)
 
     def sample(
         self,

@@ -1,35 +1,46 @@
-"""A shift rota: bounds for staffing, weights for hours, costs for dislikes, and `explain`."""
+"""A rota with wishes: bounds for staffing, weights for hours, costs for wishes, and the gap."""
+
+import random
+from itertools import product
 
 from dlx_sudoku import Problem
 
-STAFFING = {"Fri early": 1, "Fri late": 2, "Sat early": 2, "Sat late": 2, "Sun early": 1}
-HOURS = {"early": 6, "late": 8}
-# The shifts that each person can work, and how much they dislike them.
-DISLIKES = {
-    "cook": {"Fri early": 0, "Fri late": 3, "Sat late": 1, "Sun early": 4},
-    "baker": {"Fri early": 1, "Sat early": 0, "Sun early": 0},
-    "waiter": {"Fri late": 0, "Sat early": 5, "Sat late": 0},
-    "porter": {"Fri late": 2, "Sat early": 1, "Sat late": 2, "Sun early": 3},
-}
+PEOPLE, DAYS = range(12), range(14)
+STAFFING = {"early": 3, "late": 3, "night": 2}
+HOURS = {"early": 8, "late": 8, "night": 10}
+SHORT_OF_STAFF = 50  # the price of a shift that lacks one person
 
 
-def rota(fewest_hours: int, most_hours: int) -> Problem[tuple[str, str]]:
-    costs = {(who, shift): n for who, shifts in DISLIKES.items() for shift, n in shifts.items()}
-    options = {(who, shift): [shift, who, f"{who} on {shift[:3]}"] for who, shift in costs}
-    return Problem(
-        options,
-        secondary=[option[2] for option in options.values()],  # Nobody has two shifts in a day.
-        bounds=STAFFING | dict.fromkeys(DISLIKES, (fewest_hours, most_hours)),
-        weights={(who, shift): {who: HOURS[shift[4:]]} for who, shift in options},
-        costs=costs,
-    )
+def rota(wishes: dict[tuple[int, int, str], int]) -> Problem:
+    """`wishes` says how much each person minds each shift, or being off, on each day."""
+    options, weights, costs, bounds = {}, {}, dict(wishes), {}
+    for who, day, shift in wishes:
+        items = options[who, day, shift] = [("day", who, day)]
+        if shift != "off":
+            items += ("staff", day, shift), ("hours", who)
+            items.append(("rest", who, day + (shift == "night")))  # no day shift after a night
+            weights[who, day, shift] = {("hours", who): HOURS[shift]}
+        # Work, off and work again would be a lone day off. At most two of the three may hold.
+        for middle in {day} if shift == "off" else {day - 1, day + 1}:
+            if middle in DAYS[1:-1]:
+                items.append(("lone", who, middle))
+                bounds["lone", who, middle] = 0, 2
+    for day, shift in product(DAYS, STAFFING):
+        bounds["staff", day, shift] = STAFFING[shift]
+        options["short", day, shift] = [("staff", day, shift)]
+        costs["short", day, shift] = SHORT_OF_STAFF
+    bounds |= {("hours", who): (72, 84) for who in PEOPLE}
+    rests = {item for items in options.values() for item in items if item[0] == "rest"}
+    return Problem(options, secondary=sorted(rests), bounds=bounds, weights=weights, costs=costs)
 
 
 if __name__ == "__main__":
-    problem = rota(fewest_hours=6, most_hours=22)
-    (best,) = problem.cheapest()
-    for shift in STAFFING:
-        print(f"{shift}:", ", ".join(who for who, when in best if when == shift))
-    print(f"the best of {problem.count()} rotas costs {problem.cost(best)}")
-    print(problem.given(exclude=[("baker", "Sat early")]).explain())
-    print(rota(fewest_hours=15, most_hours=22).explain())
+    rng, reports = random.Random(1), []
+    problem = rota({slot: rng.randint(1, 9) for slot in product(PEOPLE, DAYS, [*HOURS, "off"])})
+    (best,) = problem.cheapest(gap=0.05, progress=reports.append)
+    for person in PEOPLE:
+        letters = ("." if shift == "off" else shift[0] for who, _, shift in best if who == person)
+        print(f"{person:2}", *letters)
+    cost, bound = reports[-1].cost, reports[-1].bound
+    print(f"it costs {cost}, and none costs less than {bound}: a gap of {cost / bound - 1:.1%}")
+    print(problem.given(include=[(0, 3, "night"), (0, 4, "early")]).explain())

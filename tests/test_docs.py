@@ -83,7 +83,7 @@ RESULTS = {
     "killer_sudoku": "2 1 6 9 8 3 4 5 7\n1 solution\n",
     "langford": "[1, 1, 0, 0, 26, 150, 0, 0, 17792, 108144]\n",
     "queens": "92 solutions\n",
-    "rota": "the best of 24 rotas costs 4\n'Sat late' (2 times) and 'Sat early' (2 times) cannot",
+    "rota": ", and none costs less than ",
     "sudoku_grids": "44 kinds of band; 6,670,903,752,021,072,936,960 grids\n",
     "word_squares": "6 squares\n",
 }

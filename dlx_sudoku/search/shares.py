@@ -49,6 +49,24 @@ FINDING = (
     *SEARCHING,
     Share("symmetry.assumed.AssumedSymmetry", 1, wait=20 * MILLISECOND),
     Share("symmetry.orbits.Orbits", 1 / 2, wait=20 * MILLISECOND),
+    Share("local_search.Repairing", 1 / 4, wait=5 * MILLISECOND),
+    Share("mip.TightSums", 1, wait=500 * MILLISECOND),
+)
+
+# `cheapest`. Branch and bound ends most problems before the last four join.
+CHEAPEST = (
+    Share("backtracking.branch_and_bound.BranchAndBound", 1),
+    Share("finding.Finding", 4),
+    Share("local_search.Improving", 2, wait=110 * MILLISECOND),
+    Share("neighborhoods.Neighborhoods", 1, wait=110 * MILLISECOND),
+    Share("learning.ceiling.UnderCeiling", 1 / 2, wait=110 * MILLISECOND),
+    Share("mip.BranchAndCut", 6, wait=140 * MILLISECOND),
+)
+
+# What `UnderCeiling` runs, on a matrix in which the cost is an item.
+UNDER_A_CEILING = (
+    Share("learning.listing.Learning", 1),
+    Share("symmetry.orbits.Orbits", 1, wait=20 * MILLISECOND),
 )
 
 # Where a question is about all solutions, these can still show that there are few or none.

@@ -1,6 +1,9 @@
 """`dlx-sudoku cover` on other formats, at its limits, and with the questions about counts."""
 
 import json
+import random
+import re
+from pathlib import Path
 
 import pytest
 from models import queens
@@ -95,3 +98,30 @@ def test_a_proof_by_counting_can_be_checked(cli):
     problem = read_dlx("cut")
     assert {value(option) for option in problem.options.values()} == {0}
     assert value(problem.primary) != 0
+
+
+@pytest.fixture
+def unprovable(cli):
+    costs = [1000 + random.Random(k).randrange(1000) for k in range(1600)]
+    write_dlx(queens(40, costs=costs), "queens")
+    return ["cover", "queens", "--cheapest", 1, "--format", "jsonl", "-o", "best"]
+
+
+def check_standing(done):
+    """The file has the best solution so far, and the message tells how good that is."""
+    best = json.loads(Path("best").read_text())
+    read_dlx("queens").verify(best["options"])
+    cost, bound, gap = re.search(r"cost (\d+)[,;] bound (\d+), gap (.*?)%", done.stderr).groups()
+    assert int(bound) < int(cost) == best["cost"]
+    assert float(gap) == pytest.approx(100 * (int(cost) / int(bound) - 1), rel=0.01)
+    return float(gap)
+
+
+def test_a_gap_is_enough(cli, unprovable):
+    assert check_standing(cli(*unprovable, "--gap", "10%")) <= 10
+    assert "--gap needs --cheapest" in cli("cover", "queens", "--gap", 0.1, status=2).stderr
+    assert "0.01 or 1%" in cli(*unprovable, "--gap", "small", status=2).stderr
+
+
+def test_a_timeout_keeps_the_best_so_far(cli, unprovable):
+    check_standing(cli(*unprovable, "--timeout", 0.5, status=3))

@@ -2,8 +2,9 @@
 
 import json
 import math
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -15,6 +16,8 @@ from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.dlx import Problem, Solution
 from dlx_sudoku.errors import InputError, SearchTimeout, counted
 from dlx_sudoku.formats.cover import FORMATS, read_cover_with_lines
+from dlx_sudoku.search.best_solutions import relative_gap
+from dlx_sudoku.search.costs import Cost
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.search.running.progress import Progress
 
@@ -39,6 +42,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     ask("--estimate", action="store_true", help="estimate the count, and the time to get it")
     ask("--possible", action="store_true", help="list the options that are in some solution")
     ask("--explain", action="store_true", help="say why there is no solution")
+    add(
+        "--gap",
+        type=_share,
+        metavar="SHARE",
+        help="with --cheapest, stop once the cost is this near the bound, such as 0.01 or 1%%",
+    )
     add_seed(parser)
     add_counting(parser)
     add_output(parser, ("line", "jsonl"))
@@ -50,20 +59,15 @@ def run(args: Namespace, display: Display) -> None:
     question = next((name for name in QUESTIONS if getattr(args, name)), "first")
     if args.seed is not None and question not in ("first", "sample", "estimate"):
         raise InputError("--seed needs --sample or --estimate, or else no question")
+    if args.gap is not None and question != "cheapest":
+        raise InputError("--gap needs --cheapest")
     source, deadline = source_of(args.file, display), Deadline(args.timeout)
     with display.timing("read"):
         problem, lines = read_cover_with_lines(source, args.input_format, deadline)
-    left = None if args.timeout is None else deadline.left
     spared = args.file, args.checkpoint
     with open_output(args, display, spared) as output, display.timing("search"):
         display.begin("solutions")
-        answers = _Answers(args, display, output, problem, lines, left)
-        try:
-            summary = getattr(answers, question)()
-        except SearchTimeout as error:  # The search knows only of its own part of the time.
-            raise SearchTimeout(
-                str(error).replace(f" {left:g} s", f" {args.timeout:g} s")
-            ) from None
+        summary = getattr(_Answers(args, display, output, problem, lines, deadline), question)()
     display.finish(summary)
 
 
@@ -77,11 +81,15 @@ class _Answers:
         output: Output,
         problem: Problem,
         lines: list[str],
-        timeout: float | None,
+        deadline: Deadline,
     ) -> None:
         self._args, self._display, self._output = args, display, output
         self._problem, self._lines = problem, lines
-        self._settings = {"timeout": timeout, "workers": args.threads, "progress": self._moved}
+        self._settings: dict[str, Any] = {
+            "timeout": deadline,
+            "workers": args.threads,
+            "progress": self._moved,
+        }
 
     def first(self) -> str:
         solution = self._problem.first(seed=self._args.seed, **self._settings)
@@ -117,15 +125,30 @@ class _Answers:
         return counted(len(self._lines), "option")
 
     def cheapest(self) -> str:
+        latest = Progress(0, 0, 0, 0)
+
+        def moved(progress: Progress) -> None:
+            nonlocal latest
+            latest, text = progress, _standing(progress.cost, progress.bound)
+            self._display.advance(0, None, text)
+
+        settings: dict[str, Any] = {**self._settings, "progress": moved, "gap": self._args.gap or 0}
         try:
-            best = self._problem.cheapest(self._args.cheapest, **self._settings)
+            best = self._problem.cheapest(self._args.cheapest, **settings)
         except SearchTimeout as error:
-            if error.partial:
-                self._write(error.partial)
-            raise SearchTimeout(f"{error}; there may be cheaper solutions") from None
+            message = f"{error}; there may be cheaper solutions"
+            if not error.partial:
+                raise SearchTimeout(f"{message}; {_standing(None, error.bound)}") from None
+            return self._cut_short(error.partial, error.bound, message, Status.OUT_OF_TIME)
+        except KeyboardInterrupt:
+            if latest.best is None:
+                raise
+            return self._cut_short([latest.best], latest.bound, "interrupted", Status.INTERRUPTED)
         if best:
             costs = dict.fromkeys(self._cost(solution) for solution in (best[0], best[-1]))
             self._display.note("cost " + " to ".join(map(str, costs)))
+            if latest.bound != latest.cost:
+                self._display.note(_standing(latest.cost, latest.bound).partition(", ")[2])
         return self._write(best)
 
     def sample(self) -> str:
@@ -164,6 +187,12 @@ class _Answers:
         self._display.raise_status(Status.NO_SOLUTION if is_complete else Status.OUT_OF_TIME)
         return f"a conflict of {counted(len(conflict.items), 'item')}"
 
+    def _cut_short(self, best: list[Solution], bound: Cost | None, why: str, status: Status) -> str:
+        """Write the best solutions so far. An exception would make the output file be dropped."""
+        summary = self._write(best)
+        self._display.complain(f"{why}; {_standing(self._problem.cost(best[0]), bound)}", status)
+        return summary
+
     def _moved(self, progress: Progress) -> None:
         self._output.flush()  # A pipe should get each solution soon after it is found.
         self._display.searched(progress)
@@ -195,7 +224,25 @@ class _Answers:
         return counted(written, "solution")
 
 
-def _number(value: int | float | Fraction) -> int | float:
+def _share(text: str) -> float:
+    """Read 0.01 or 1%."""
+    with suppress(ValueError):
+        if (share := float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)) >= 0:
+            return share
+    raise ArgumentTypeError(f"expected a share such as 0.01 or 1%, not {text!r}")
+
+
+def _standing(cost: Cost | None, bound: Cost | None) -> str:
+    """Say how good the best solution is."""
+    parts = ["no solution yet" if cost is None else f"cost {_number(cost)}"]
+    if bound is not None:
+        parts.append(f"bound {_number(bound)}")
+        if cost is not None and (gap := relative_gap(cost, bound)) < math.inf:
+            parts.append(f"gap {_rounded(100 * gap)}%")
+    return ", ".join(parts)
+
+
+def _number(value: Cost) -> int | float:
     """A cost as JSON can hold it."""
     return int(value) if value == int(value) else float(value)
 

@@ -1,9 +1,10 @@
 """The local search: its solutions are right, and the core takes the same steps as Python."""
 
 import random
+from itertools import product
 
 import pytest
-from models import brute_force, random_problem
+from models import brute_force, forced, random_problem
 
 from dlx_sudoku import Problem
 from dlx_sudoku.search.algorithms.local_search.walk import Walk
@@ -72,3 +73,19 @@ def test_a_ring_of_friends_is_cut_once_for_each_table():
     best, _ = trace(walk, 20_000_000)[-2]
     problem.verify(best)
     assert problem.cost(best) == 5
+
+
+def magic_square(n):
+    options, weights = {}, {}
+    for r, c, value in product(range(n), range(n), range(1, n * n + 1)):
+        lines = [("row", r), ("column", c)] + ["down"] * (r == c) + ["up"] * (r + c == n - 1)
+        options[r, c, value] = [(r, c), value, *lines]
+        weights[r, c, value] = dict.fromkeys(lines, value)
+    bounds = {line: n * (n * n + 1) // 2 for lines in weights.values() for line in lines}
+    return Problem(options, bounds=bounds, weights=weights)
+
+
+def test_first_fills_magic_squares_alike_on_both_engines():
+    small, large = forced(magic_square(3), "local_search"), magic_square(8)
+    assert small.first(engine="python") == small.first(engine="native") is not None
+    large.verify(large.first(timeout=60, engine="native"))

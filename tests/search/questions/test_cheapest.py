@@ -1,4 +1,4 @@
-"""The passes, guesses and bounds of `cheapest`, and costs of every magnitude."""
+"""Each algorithm of `cheapest`, what it shows on the way, and costs of every magnitude."""
 
 import math
 import random
@@ -8,29 +8,139 @@ from itertools import combinations, product
 
 import pytest
 import scipy.optimize
-from models import brute_force, dominoes, queens, random_problem
+from models import brute_force, dominoes, forced, queens, random_problem
 
-from dlx_sudoku import Problem, SearchTimeout
+from dlx_sudoku import InputError, Problem, SearchTimeout
+from dlx_sudoku.search.algorithms.checking import is_solution
+from dlx_sudoku.search.algorithms.learning.ceiling import lattice_of
+from dlx_sudoku.search.costs import in_small_units
 from dlx_sudoku.search.engine import new_search, target_for
-from dlx_sudoku.search.questions import cheapest, neighborhoods
-from dlx_sudoku.search.questions.costs import in_small_units
 
 
-@pytest.mark.parametrize("hurried", [False, True])
-@pytest.mark.no_cover
-def test_weighted_problems_match_brute_force(engine, monkeypatch, hurried):
-    if hurried:  # so that tiny problems get guesses too
-        monkeypatch.setattr(cheapest, "TURN_BRANCHES", 0)
-        monkeypatch.setattr(neighborhoods, "GUESS_BRANCHES", 1)
-    for seed in range(50):
-        rng = random.Random(seed)
-        problem = random_problem(rng, most_options=9, weighted=seed % 3 > 0)
-        problem = problem.given(include=[0] * (seed % 5 == 0), exclude=[1] * (seed % 7 == 0))
-        totals = sorted(map(problem.cost, problem.solutions()))
-        for k in (1, 3, 40):
-            found = problem.cheapest(k, workers=1 + seed % 2)
-            assert list(map(problem.cost, found)) == totals[:k], seed
-            assert len(set(found)) == len(found)
+def small_problem(seed):
+    problem = random_problem(random.Random(seed), most_options=9, weighted=seed % 3 > 0)
+    return problem.given(include=[0] * (seed % 5 == 0), exclude=[1] * (seed % 7 == 0))
+
+
+def check_exact(problem, algorithms, k, **more):
+    """The algorithms give the k least costs, and never report a bound above the least."""
+    totals, reports = sorted(map(problem.cost, problem.solutions())), []
+    narrowed = forced(problem, *algorithms) if algorithms else problem
+    found = narrowed.cheapest(k, progress=reports.append, timeout=60, **more)
+    assert list(map(problem.cost, found)) == totals[:k]
+    assert len(set(found)) == len(found)
+    assert all(report.bound <= totals[0] for report in reports if totals)
+    assert reports[-1].bound == reports[-1].cost == min(totals, default=None)
+
+
+@pytest.mark.parametrize("algorithms", [(), ("backtracking",), ("finding", "learning")], ids=str)
+def test_weighted_problems_match_brute_force(engine, algorithms):
+    for seed, k in product(range(40), (1, 3, 40)):
+        check_exact(small_problem(seed), algorithms, k, workers=1 + seed % 2)
+
+
+def test_highs_matches_brute_force():
+    """Each run starts a process, so one problem is made of many."""
+    parts = [part for part in map(small_problem, range(40)) if part.first() is not None]
+    options, secondary, bounds, weights, costs, least = {}, [], {}, {}, {}, 0
+    for n, part in enumerate(parts):
+        for label, option in part.options.items():
+            colors = option if hasattr(option, "items") else dict.fromkeys(option)
+            options[n, label] = {(n, item): color for item, color in colors.items()}
+            weights[n, label] = {(n, i): w for i, w in part.weights.get(label, {}).items()}
+            costs[n, label] = random.Random(n * 20 + label).randint(-9, 9)
+        secondary += [(n, item) for item in part.secondary]
+        bounds |= {(n, item): part.bounds.get(item, 1) for item in part.primary}
+        least += min(sum(costs[n, label] for label in s) for s in brute_force(part))
+    more = {"secondary": secondary, "bounds": bounds, "weights": weights, "costs": costs}
+    problem = Problem(options, primary=list(bounds), **more)
+    assert problem.cost(forced(problem, "mip").cheapest()[0]) == least
+
+
+@pytest.mark.parametrize("k", [3, 30])
+def test_highs_is_exact_with_given_options_and_costs_that_it_must_round(k):
+    costs = [random.Random(k).random() - 0.3 for k in range(36)]
+    check_exact(queens(6, costs=costs).given(exclude=[1]), ["mip"], k)
+
+
+@pytest.mark.parametrize("algorithm", ["local_search", "neighborhoods"])
+def test_heuristics_alone_go_from_the_dearest_solution_to_the_cheapest(engine, algorithm):
+    for seed in range(6 if engine == "python" else 20):
+        problem = random_problem(random.Random(seed), most_options=9, weighted=seed % 2)
+        costs = [random.Random(seed * 20 + k).randint(-9, 9) for k in problem.options]
+        rules = {name: getattr(problem, name) for name in ("primary", "secondary", "bounds")}
+        problem = Problem(problem.options, **rules, weights=problem.weights, costs=costs)
+        if solutions := sorted(problem.solutions(), key=problem.cost):
+            least = problem.cost(solutions[0])
+            assert problem.cost(best_of(problem, algorithm, solutions[-1], least)) == least
+
+
+def best_of(problem, algorithm, start, enough):
+    """What a heuristic has when it first reports a cost that is low enough."""
+
+    def stop(progress):
+        assert progress.bound <= enough
+        if progress.cost <= enough:
+            raise SearchTimeout("enough")
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(SearchTimeout) as caught:
+        patch.setattr("dlx_sudoku.search.running.job.ROUND_SECONDS", 0.001)
+        forced(problem, algorithm).cheapest(start=start, progress=stop, timeout=10)
+    problem.verify(caught.value.partial[0])
+    return caught.value.partial[0]
+
+
+def test_the_exact_check_agrees_with_brute_force():
+    for seed in range(25):
+        problem = random_problem(random.Random(seed), most_options=7, weighted=seed % 2)
+        narrowed, options = (
+            problem.given(include=[0] * (seed % 3 == 0)),
+            range(len(problem.options)),
+        )
+        subsets = (subset for size in range(8) for subset in combinations(options, size))
+        passed = [s for s in subsets if is_solution(problem._model.matrix, narrowed._given, s)]
+        assert sorted(passed) == [s for s in brute_force(problem) if seed % 3 or 0 in s]
+
+
+def test_the_gaps_of_a_packing_come_in_multiples_of_a_piece():
+    trominoes = [[k, k + 1, k + 2] for k in range(8)]
+    problem = Problem(trominoes + [[k] for k in range(10)])
+    assert lattice_of(problem._model.matrix, [0] * 8 + [1] * 10) == (10, 3)
+
+
+def priced_queens(n):
+    return queens(n, costs=[1000 + random.Random(k).randrange(1000) for k in range(n * n)])
+
+
+def test_a_timeout_and_the_reports_say_how_good_the_best_is():
+    problem, reports = priced_queens(50), []
+    with pytest.raises(SearchTimeout) as caught:
+        problem.cheapest(timeout=0.3, progress=reports.append, engine="native")
+    assert 50_000 < caught.value.bound < problem.cost(caught.value.partial[0])
+    assert all(report.cost == problem.cost(report.best) for report in reports if report.best)
+    assert [report.bound for report in reports] == sorted(report.bound for report in reports)
+
+
+def test_a_gap_ends_a_search_that_has_no_proof_in_sight():
+    problem, reports = priced_queens(50), []
+    (best,) = problem.cheapest(gap=0.1, timeout=60, progress=reports.append, engine="native")
+    assert reports[-1].bound < problem.cost(best) <= 1.1 * reports[-1].bound
+
+
+def test_the_start_is_checked_and_is_the_first_partial_answer():
+    problem = priced_queens(30)
+    start = problem.first()
+    with pytest.raises(SearchTimeout) as caught:
+        problem.cheapest(start=reversed(start), timeout=0)
+    assert problem.cost(caught.value.partial[0]) <= problem.cost(start)
+    with pytest.raises(InputError, match="is covered by no option"):
+        problem.cheapest(start=start[1:])
+
+
+@pytest.mark.parametrize("gap", [-0.1, "1%", None, math.nan])
+def test_a_bad_gap_is_refused(gap):
+    with pytest.raises(InputError, match="gap must be"):
+        queens(4).cheapest(gap=gap)
 
 
 def test_no_solution_is_below_the_lower_bound(engine):
@@ -60,13 +170,16 @@ def test_small_units_keep_the_order_of_totals(seed):
     rng = random.Random(seed)
     tiers = rng.sample([1, 7, 10**3, 10**13, 3**40, Fraction(1, 3)], rng.randint(1, 3))
     costs = [sum(rng.randint(-3, 3) * tier for tier in tiers) for _ in range(7)]
-    units = in_small_units(costs, 4)
+    units, widened = in_small_units(costs, 4)
     subsets = [subset for size in range(5) for subset in combinations(range(7), size)]
     by_cost, by_units = (
         sorted(subsets, key=lambda subset, terms=terms: sum(terms[k] for k in subset))
         for terms in (costs, units)
     )
     assert by_cost == by_units
+    for subset in by_cost:
+        cost, small = (sum(terms[k] for k in subset) for terms in (costs, units))
+        assert widened(small - rng.randrange(10**6)) <= widened(small) == cost
 
 
 @pytest.mark.parametrize("offset", [10**13, -(10**30), 1e13, Decimal("1e15"), Fraction(10**20, 3)])
@@ -96,7 +209,7 @@ def test_learning_and_proofs_settle_whether_there_is_any_solution():
     assert priced(Problem(bars + [[cell[::-1] for cell in bar] for bar in bars])).cheapest() == []
 
 
-def test_guesses_improve_the_partial_answer():
+def test_heuristics_improve_the_partial_answer():
     problem = queens(50, costs=[random.Random(k).randrange(1000) for k in range(2500)])
 
     def partial_after(solutions):

@@ -2,3 +2,84 @@
 
 `assignment` holds a set of options that may break the rules, and `walk` repairs it.
 """
+
+from itertools import count
+from typing import TYPE_CHECKING
+
+from dlx_sudoku.search.algorithm import QUANTUM, Algorithm, Work
+from dlx_sudoku.search.algorithms.checking import is_solution
+from dlx_sudoku.search.algorithms.local_search.walk import Walk
+from dlx_sudoku.search.engine import compiled, core
+from dlx_sudoku.search.running.job import Job
+
+if TYPE_CHECKING:
+    from dlx_sudoku.search.best_solutions import BestSolutions
+
+STRIDE = QUANTUM // 5  # between pauses. Python is slower at these steps than at others.
+SET_UP_STEPS = 10  # for each entry of the matrix
+FIRST_RUN_STEPS = 1000  # for each entry, before the first restart
+RUN_GROWTH = 1.3
+SUMS_PROMISE = 12  # Weighted sums are where it most often beats the exact searches.
+BEHIND_PROMISE = 1 / 3  # once another algorithm has improved on its solution
+
+
+def new_walk(job: Job, costs: list[int], seed: int) -> "Walk | core.Walk":
+    """A local search of the job's subproblem, on the job's engine."""
+    settings = list(job.root.include), list(job.root.exclude), costs, seed
+    return core.Walk(compiled(job.matrix), *settings) if job.target else Walk(job.matrix, *settings)
+
+
+class Repairing(Algorithm):
+    """Looks for a solution while none is known. A walk can get stuck, so it restarts."""
+
+    single_threaded = True
+
+    @property
+    def promise(self) -> float:
+        return 0 if self.findings.found else SUMS_PROMISE if self.job.matrix.weights else 1
+
+    @property
+    def least_turn(self) -> float:
+        return 0 if self.steps else SET_UP_STEPS * len(self.job.matrix.items)
+
+    def work(self) -> Work:
+        job, entries = self.job, len(self.job.matrix.items) + 1
+        for seed in count():
+            walk = new_walk(job, [0] * job.matrix.option_count, seed)
+            steps_before = self.steps + SET_UP_STEPS * entries
+            while walk.steps < FIRST_RUN_STEPS * entries * RUN_GROWTH**seed:
+                solution = walk.advance(walk.steps + STRIDE)
+                self.steps = steps_before + walk.steps
+                if solution is not None:
+                    if is_solution(job.matrix, job.root, solution):
+                        self.findings.offer(solution)
+                    return
+                yield
+
+
+class Improving(Repairing):
+    """Walks on from the best solution, whoever has found it."""
+
+    findings: "BestSolutions"
+    _is_behind = False
+
+    @property
+    def promise(self) -> float:
+        return bool(self.findings.best) * (BEHIND_PROMISE if self._is_behind else 1)
+
+    def work(self) -> Work:
+        job, findings, known = self.job, self.findings, None
+        walk = new_walk(job, findings.coarse_costs, 0)
+        while True:
+            if known != findings.best[0]:
+                known, self._is_behind = findings.best[0], known is not None
+                walk.adopt(known[1])
+            solution, end = None, walk.steps + STRIDE
+            while (cheaper := walk.advance(end)) is not None:
+                solution = cheaper
+            self.steps = walk.steps
+            if solution is not None and is_solution(job.matrix, job.root, solution):
+                findings.offer(solution)
+                if findings.best[0][1] == tuple(solution):
+                    known, self._is_behind, self.is_productive = findings.best[0], False, True
+            yield

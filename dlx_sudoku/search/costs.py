@@ -1,7 +1,7 @@
 """Costs: their exact totals, and small integers that rank the solutions as those totals do."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 Cost = int | float | Fraction
@@ -15,21 +15,27 @@ def total_cost(costs: Iterable[Cost]) -> Cost:
     return math.fsum(terms) if any(isinstance(term, float) for term in terms) else sum(terms)
 
 
-def in_small_units(costs: Sequence[Cost], most_terms: int) -> list[int]:
+def in_small_units(
+    costs: Sequence[Cost], most_terms: int
+) -> tuple[list[int], Callable[[int], Fraction]]:
     """An integer for each cost, such that sums of up to `most_terms` of either compare alike.
 
     Two totals then differ by 1 or more, which lets a bound be rounded up. And the bounds, which
-    are floats, can tell apart costs such as 10**20 + 1 and 10**20 + 2.
+    are floats, can tell apart costs such as 10**20 + 1 and 10**20 + 2. The second result turns a
+    lower bound on a sum of the integers into one on the sum of their costs.
     """
     ratios = {cost: cost.as_integer_ratio() for cost in set(costs)}
     denominator = math.lcm(*{below for _, below in ratios.values()})
     whole = {cost: above * (denominator // below) for cost, (above, below) in ratios.items()}
-    small = _narrowed(set(whole.values()), most_terms, MOST_TIERS)
-    return [small[whole[cost]] for cost in costs]
+    small, widened = _narrowed(set(whole.values()), most_terms, MOST_TIERS)
+    units = [small[whole[cost]] for cost in costs]
+    return units, lambda bound: Fraction(widened(bound), denominator)
 
 
-def _narrowed(values: set[int], most_terms: int, tiers: int) -> dict[int, int]:
-    """Map each value to one that is no larger, and that gives the same order of sums.
+def _narrowed(
+    values: set[int], most_terms: int, tiers: int
+) -> tuple[dict[int, int], Callable[[int], int]]:
+    """Map each value to one that is no larger, with the same order of sums, and map bounds back.
 
     Suppose that each value is a multiple of one step, plus a remainder, and that no sum of
     remainders comes near the step. Then sums compare first by the multiples and then by the
@@ -37,7 +43,7 @@ def _narrowed(values: set[int], most_terms: int, tiers: int) -> dict[int, int]:
     """
     step = max(map(abs, values), default=0)
     if step == 0 or tiers == 0:
-        return {value: value for value in values}
+        return {value: value for value in values}, int
 
     def remainder(value: int) -> int:
         return (value + step // 2) % step - step // 2
@@ -46,6 +52,14 @@ def _narrowed(values: set[int], most_terms: int, tiers: int) -> dict[int, int]:
     margin = 4 * max(most_terms, 1)
     while stray := next((r for v in values if margin * (r := abs(remainder(v))) >= step), 0):
         step = stray
-    small = _narrowed(set(map(remainder, values)), most_terms, tiers - 1)
+    small, widened_remainder = _narrowed(set(map(remainder, values)), most_terms, tiers - 1)
     new_step = margin * max(map(abs, small.values())) + 1
-    return {v: (v - remainder(v)) // step * new_step + small[remainder(v)] for v in values}
+
+    def widened(bound: int) -> int:
+        multiple = (bound + new_step // 2) // new_step
+        reach = most_terms * max(map(abs, small))  # No sum of remainders is larger.
+        rest = widened_remainder(bound - multiple * new_step)
+        return multiple * step + min(max(rest, -reach), step - reach)
+
+    mapping = {v: (v - remainder(v)) // step * new_step + small[remainder(v)] for v in values}
+    return mapping, widened

@@ -1,0 +1,29 @@
+"""The first solutions of `cheapest`, from all the algorithms that `first` has."""
+
+from dlx_sudoku.search.algorithm import Algorithm, Work
+from dlx_sudoku.search.best_solutions import BestSolutions
+from dlx_sudoku.search.findings import Listing
+from dlx_sudoku.search.portfolio import Portfolio
+from dlx_sudoku.search.shares import FINDING
+
+
+class Finding(Algorithm):
+    """Lists solutions whatever they cost, for as long as there are too few."""
+
+    findings: BestSolutions
+
+    @property
+    def promise(self) -> float:
+        return self.findings.vacancies > 0
+
+    def work(self) -> Work:
+        findings, offered = self.findings, 0
+        positions = tuple(range(self.job.matrix.option_count))
+        listing = Listing(positions, wanted=findings.vacancies + len(findings.best))
+        for _ in Portfolio(self.job, FINDING, listing).run_within(self):
+            for solution in listing.fresh[offered:]:
+                findings.offer(solution)
+            offered = len(listing.fresh)
+            if listing.complete:
+                findings.finish()
+            yield

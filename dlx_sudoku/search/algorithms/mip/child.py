@@ -1,0 +1,143 @@
+"""The program that runs HiGHS. It imports nothing from this package, and nothing imports it.
+
+Standard input holds a pickle of the problem. The file whose descriptor is the argument holds the
+best known solution, as a byte for each option. Each line of output is a JSON value: a list is a
+solution's options, and a number is a lower bound on the cost of all solutions not yet written.
+
+Whenever HiGHS has proved a solution the cheapest, that solution is forbidden and HiGHS starts
+again. So the bound goes on rising until the parent has what it needs.
+"""
+
+import json
+import math
+import os
+import pickle
+import signal
+import sys
+from collections import defaultdict
+from itertools import pairwise
+from typing import Any, cast
+
+SETTINGS = {
+    "output_flag": False,
+    "threads": 1,
+    "mip_rel_gap": 0.0,
+    # The parent's local search and prices do the work of these two heuristics.
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+    "mip_pscost_minreliable": 2,  # More strong branching did not pay on the benchmarks.
+}
+
+Row = tuple[dict[int, int], float, float]
+"""The coefficient of each variable in a sum, and the bounds of that sum."""
+
+
+class Model:
+    """An integer program with a 0/1 variable for each option and, after those, for each color."""
+
+    def __init__(self, matrix: tuple[Any, ...], include: list[int], exclude: list[int]) -> None:
+        item_count, starts, items, colors, low, high, weights = matrix
+        self.option_count = options = len(starts) - 1
+        self.size = options + max(colors, default=0)
+        self.lower, self.upper = [0] * self.size, [1] * self.size
+        self.colors_of: list[list[int]] = [[] for _ in range(options)]
+        sums: list[dict[int, int]] = [{} for _ in range(item_count)]
+        needs: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
+        for option, (start, end) in enumerate(pairwise(starts)):
+            primary = [item for item in items[start:end] if item < len(low)]
+            self.upper[option] = int(bool(primary))
+            # Options that exclude each other need a color in one row, which relaxes less than
+            # a row for each would.
+            group = next((item for item in primary if high[item] == 1), ~option)
+            for k in range(start, end):
+                if colors and colors[k]:
+                    color = options + colors[k] - 1
+                    sums[items[k]][color] = 1
+                    needs[group, color] |= {option: 1, color: -1}
+                    self.colors_of[option].append(color)
+                else:
+                    sums[items[k]][option] = weights[k] if weights else 1
+        for option in include:
+            self.lower[option] = 1
+        for option in exclude:
+            self.upper[option] = 0
+        bounds = [*zip(low, high, strict=True), *[(0, 1)] * (item_count - len(low))]
+        self.rows: list[Row] = []
+        for terms, (least, most) in zip(sums, bounds, strict=True):
+            is_reachable = most <= sum(terms.values())  # A huge bound would only harm the scaling.
+            self.rows.append((terms, least or -math.inf, most if is_reachable else math.inf))
+        self.rows += [(terms, -math.inf, 0) for terms in needs.values()]
+
+    def values(self, chosen: bytes) -> list[int]:
+        """The value of each variable, given those of the options."""
+        values = [*chosen, *[0] * (self.size - self.option_count)]
+        for option, colors in enumerate(self.colors_of):
+            for color in colors:
+                values[color] |= chosen[option]
+        return values
+
+
+class Solver:
+    """HiGHS on one thread, with callbacks that exchange solutions and bounds with the parent."""
+
+    def __init__(self, model: Model, costs: list[int], incumbent_file: int) -> None:
+        import highspy
+
+        self._model, self._file, self._given, self._bound = model, incumbent_file, b"", -math.inf
+        # The types that highspy declares refuse lists, which it converts in fact.
+        highs = self._highs = cast(Any, highspy).Highs()
+        for name, value in SETTINGS.items():
+            highs.setOptionValue(name, value)
+        size, variables = model.size, list(range(model.size))
+        highs.addVars(size, model.lower, model.upper)
+        highs.changeColsIntegrality(size, variables, [1] * size)
+        highs.changeColsCost(len(costs), variables[: len(costs)], costs)
+        for row in model.rows:
+            self._add(*row)
+        highs.cbMipImprovingSolution += lambda event: self._write(event.data_out.mip_solution)
+        highs.cbMipInterrupt += lambda event: self._raise_bound(event.data_out.mip_dual_bound)
+        highs.cbMipUserSolution += self._give_incumbent
+
+    def run(self) -> None:
+        """Write the solutions in order of cost, until there is no other or HiGHS fails."""
+        highs = self._highs
+        while True:
+            highs.run()
+            if (status := highs.getModelStatus().name) != "kOptimal":
+                return self._raise_bound(math.inf if status == "kInfeasible" else -math.inf)
+            chosen = set(self._write(highs.getSolution().col_value))
+            self._raise_bound(highs.getInfo().objective_function_value)
+            terms = {o: 1 if o in chosen else -1 for o in range(self._model.option_count)}
+            self._add(terms, -math.inf, len(chosen) - 1)
+
+    def _add(self, terms: dict[int, int], least: float, most: float) -> None:
+        self._highs.addRow(least, most, len(terms), list(terms), list(terms.values()))
+
+    def _write(self, values: Any) -> list[int]:
+        solution = [option for option in range(self._model.option_count) if values[option] > 0.5]
+        _send(solution)
+        return solution
+
+    def _raise_bound(self, bound: float) -> None:
+        if bound > self._bound + 0.01:
+            self._bound = bound
+            _send(bound)
+
+    def _give_incumbent(self, event: Any) -> None:
+        """HiGHS checks what it is given, so a file that is half written does no harm."""
+        chosen = os.pread(self._file, self._model.option_count, 0)
+        if chosen != self._given and len(chosen) == self._model.option_count:
+            self._given = chosen
+            event.data_in.setSolution(self._model.values(chosen))
+            event.data_in.user_has_solution = True
+
+
+def _send(message: list[int] | float) -> None:
+    sys.stdout.write(json.dumps(message) + "\n")
+    sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
+    sys.path[:], matrix, include, exclude, costs = pickle.load(sys.stdin.buffer)
+    Solver(Model(matrix, include, exclude), costs, int(sys.argv[1])).run()
