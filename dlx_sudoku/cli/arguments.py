@@ -8,7 +8,6 @@ from typing import Any, NoReturn
 from dlx_sudoku import __version__
 
 COURSE_FILE = "sudoku.txt"
-_DASHED_PUZZLE = re.compile(r"-[-\d]{15,}|-[-\w]{99,}")
 
 Parser = argparse.ArgumentParser
 
@@ -62,13 +61,21 @@ def parse(argv: list[str]) -> argparse.Namespace:
     if argv and argv[0] in COMMANDS:
         import_module(f"dlx_sudoku.cli.commands.{argv[0]}").add_arguments(commands.choices[argv[0]])
         # With a space in front, a puzzle that starts with the blank "-" is not taken for a flag.
-        words = [f" {word}" if _DASHED_PUZZLE.fullmatch(word) else word for word in argv[1:]]
-        args = commands.choices[argv[0]].parse_intermixed_args(words)
+        words = [f" {word}" if _is_dashed_puzzle(word) else word for word in argv[1:]]
+        command = commands.choices[argv[0]]
+        # Parsing files between flags takes a millisecond, which `generate` has no need to spend.
+        args = (command.parse_args if argv[0] == "generate" else command.parse_intermixed_args)(
+            words
+        )
     else:
         args = parser.parse_args(argv)
         parser.error("name a command first: " + ", ".join(COMMANDS))
     args.command, args.course = argv[0], is_course
     return args
+
+
+def _is_dashed_puzzle(word: str) -> bool:
+    return len(word) > 15 and "=" not in word and bool(re.fullmatch(r"-[-\d]+|-[-\w]{99,}", word))
 
 
 def _from_course_form(argv: list[str], parser: Parser) -> tuple[list[str], bool]:

@@ -2,8 +2,8 @@
 
 import enum
 import sys
-import threading
 import time
+from _thread import allocate_lock  # The course commands start sooner without `threading`.
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
@@ -36,7 +36,7 @@ class Display:
         self.status = Status.DONE
         self.quiet = False
         self._phases: dict[str, Phase] = {}
-        self._adding = threading.Lock()
+        self._adding = allocate_lock()
         self._started = time.perf_counter()
         self._bar: Bar | None = None
         self._notes: list[str] = []
