@@ -125,3 +125,11 @@ def test_a_gap_is_enough(cli, unprovable):
 
 def test_a_timeout_keeps_the_best_so_far(cli, unprovable):
     check_standing(cli(*unprovable, "--timeout", 0.5, status=3))
+
+
+def test_symmetric_solutions_count_as_one(cli):
+    write_dlx(queens(5), "queens")
+    assert cli("cover", "queens", "--count", "--up-to", "symmetry").stdout == "2\n"
+    listed = cli("cover", "queens", "--all", "--up-to", "symmetry", "--format", "jsonl")
+    assert len(records(listed)) == 2
+    assert "--up-to needs" in cli("cover", "queens", "--up-to", "symmetry", status=2).stderr

@@ -48,6 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SHARE",
         help="with --cheapest, stop once the cost is this near the bound, such as 0.01 or 1%%",
     )
+    add("--up-to", choices=["symmetry"], help="count or list symmetric solutions as one")
     add_seed(parser)
     add_counting(parser)
     add_output(parser, ("line", "jsonl"))
@@ -61,6 +62,8 @@ def run(args: Namespace, display: Display) -> None:
         raise InputError("--seed needs --sample or --estimate, or else no question")
     if args.gap is not None and question != "cheapest":
         raise InputError("--gap needs --cheapest")
+    if args.up_to and question not in ("all", "count"):
+        raise InputError("--up-to needs --count or --all")
     source, deadline = source_of(args.file, display), Deadline(args.timeout)
     with display.timing("read"):
         problem, lines = read_cover_with_lines(source, args.input_format, deadline)
@@ -96,11 +99,12 @@ class _Answers:
         return self._write([] if solution is None else [solution])
 
     def all(self) -> str:
-        return self._write(self._problem.solutions(self._args.limit, **self._settings))
+        limit, up_to = self._args.limit, self._args.up_to
+        return self._write(self._problem.solutions(limit, up_to=up_to, **self._settings))
 
     def count(self) -> str:
         with counting(self._args) as keywords:
-            total = self._problem.count(**keywords, **self._settings)
+            total = self._problem.count(up_to=self._args.up_to, **keywords, **self._settings)
         self._say(str(total), solutions=total)
         return counted(total, "solution")
 
