@@ -19,8 +19,8 @@ class _SharedBatches(Generic[Value]):
 
     `chain` passes on a value several times faster than a generator does, but it is not safe on
     its own. When two threads ask it for the next list at once, it frees the running generator, or
-    else keeps only the list that arrives last. So one thread at a time gets in here, and all of them
-    get the same iterator until it is used up.
+    else keeps only the list that arrives last. So one thread at a time gets in here, and all
+    of them get the same iterator until it is used up.
     """
 
     def __init__(self, batches: Iterator[list[Value]]) -> None:
