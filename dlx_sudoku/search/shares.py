@@ -66,7 +66,7 @@ CHEAPEST = (
 # What `UnderCeiling` runs, on a matrix in which the cost is an item.
 UNDER_A_CEILING = (
     Share("learning.listing.Learning", 1),
-    Share("symmetry.orbits.Orbits", 1, wait=20 * MILLISECOND),
+    Share("symmetry.fixing.OrbitalFixing", 4, wait=20 * MILLISECOND),
 )
 
 # Where a question is about all solutions, these can still show that there are few or none.

@@ -108,6 +108,18 @@ def test_the_gaps_of_a_packing_come_in_multiples_of_a_piece():
     assert lattice_of(problem._model.matrix, [0] * 8 + [1] * 10) == (10, 3)
 
 
+def test_interchangeable_colors_do_not_slow_down_the_proof():
+    """A clique of 11 needs 11 of the 14 colors. Learning alone would try every renaming."""
+    options = [
+        {v: None, ("used", c): 1, ("clique", c): None} for v, c in product(range(11), range(14))
+    ]
+    options += [{~c: None, ("used", c): used} for c, used in product(range(14), (0, 1))]
+    secondary = list(product(["used", "clique"], range(14)))
+    problem = Problem(options, secondary=secondary, costs=[0] * 154 + [0, 1] * 14)
+    alone = forced(problem, "finding", "learning", "symmetry")
+    assert problem.cost(alone.cheapest(timeout=60, engine="native")[0]) == 11
+
+
 def priced_queens(n):
     return queens(n, costs=[1000 + random.Random(k).randrange(1000) for k in range(n * n)])
 

@@ -24,7 +24,7 @@ DIVE_BRANCHES = 250  # for a short search. From the top, it has one more for fou
 FIRST_STEP = 0.001  # from the first ceiling to the second, as a share of the range of the costs
 PASS_GROWTH = 12  # A pass is meant to take this many times the work of the one before.
 OVERDUE_GROWTH = 24  # A pass that takes more is not going as planned.
-NEAR_PASSES, NEAR_PROMISE = 2, 64  # With at most this many passes left, it has this promise.
+NEAR_PASSES, NEAR_PROMISE = 2, 16  # With at most this many passes left, it has this promise.
 FEWEST_NODES = 100  # The work of a shorter pass says nothing about that of the next.
 
 

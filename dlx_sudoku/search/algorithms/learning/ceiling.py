@@ -15,6 +15,7 @@ from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.shares import UNDER_A_CEILING
 
 SET_UP_STEPS = 200  # for each entry of the matrix
+SMALL_ROOM, SMALL_PROMISE = 12, 12  # Clauses are good at counting to a few, and bad at long sums.
 
 
 class UnderCeiling(Algorithm):
@@ -22,10 +23,11 @@ class UnderCeiling(Algorithm):
 
     findings: BestSolutions
     single_threaded = True
+    _room = math.inf  # the upper bound of the cost's item
 
     @property
     def promise(self) -> float:
-        return not self.findings.vacancies
+        return 0 if self.findings.vacancies else SMALL_PROMISE if self._room <= SMALL_ROOM else 1
 
     @property
     def least_turn(self) -> float:
@@ -41,6 +43,7 @@ class UnderCeiling(Algorithm):
                 return findings.finish()
             if room > MAX_BOUND:
                 return
+            self._room = room
             item_count, starts, items, colors, low, high, weights = priced.arguments()
             matrix = Matrix(item_count, starts, items, colors, low, [*high[:-1], room], weights)
             listing = Listing(tuple(range(matrix.option_count)))
