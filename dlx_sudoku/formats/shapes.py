@@ -51,15 +51,15 @@ def read_shapes(
     """
     name = name_of(source)
     entries: list[tuple[int, str, list[str]]] = []  # Each is a line number, a heading and rows.
-    parted = True
+    after_gap = True
     for number, line in _lines(source):
         if _HEADING.fullmatch(line):
             entries.append((number, line, []))
         elif line.strip(" \t,;"):
-            if parted and (not entries or entries[-1][2]):
+            if after_gap and (not entries or entries[-1][2]):
                 entries.append((number, "", []))
             entries[-1][2].append(line)
-        parted = not line.strip(" \t,;")
+        after_gap = not line.strip(" \t,;")
     shapes: dict[str, Shape] = {}
     copies: dict[str, Bounds] = {}
     for k, (number, heading, rows) in enumerate(entries, start=1):

@@ -10,9 +10,10 @@ import warnings
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.layout import CLASSIC, Layout
+from dlx_sudoku.layout.keywords import own_layout
 from dlx_sudoku.notation.games import refuse_solo, saved_game
 from dlx_sudoku.notation.killers import arrow_killer, jsudoku_killer
-from dlx_sudoku.notation.layouts import Record, own_layout
+from dlx_sudoku.notation.record import Record
 
 # A payload is lz-string's form of JSON. Mail and chat programs may turn its "+" into a space.
 LINK = re.compile(

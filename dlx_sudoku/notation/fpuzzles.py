@@ -13,9 +13,10 @@ from urllib.parse import unquote
 
 from dlx_sudoku.errors import InputError, in_words
 from dlx_sudoku.layout import LARGEST, SMALLEST, Layout
+from dlx_sudoku.layout.keywords import Keywords, region_keywords
 from dlx_sudoku.layout.marks import read_candidates
 from dlx_sudoku.layout.units import box_numbers, default_box
-from dlx_sudoku.notation.layouts import Keywords, Record, region_keywords
+from dlx_sudoku.notation.record import Record
 
 LONGEST_PAYLOAD = 32_000  # A payload can expand to a tenth of the square of its length.
 

@@ -77,14 +77,14 @@ class Sheet:
             if (entry := self._lines.whole_puzzle(field)) and entry.kind is Kind.PUZZLE
             if entry.cells or role_of(keys[k]) != "label"
         }
+        if is_header and not found:
+            self._take_header(names)
+            return [TITLE]
         if any(self._is_rule(key, tree) for key, tree in record):
             return records_in([record], self._lines)
         rules, _ = cut_rules(line, self._lines.layout)
         if any(entry.kind is Kind.RULES or len(found) > 1 for entry in rules):
             return []  # The reader of text joins a notation to a grid, or a rule's unquoted parts.
-        if is_header and not found:
-            self._take_header(names)
-            return [TITLE]
         is_too_wide = 0 < (self._width or len(self._names)) < len(fields)
         if is_too_wide and sum(map(self._lines.runs.has_blanks, found.values())) > 1:
             return [SEVERAL]  # A lost line end has joined two rows.
@@ -98,7 +98,7 @@ class Sheet:
 
     def _may_be_header(self, names: list[str]) -> bool:
         is_first = not (self._names or self._width)
-        if not {"solution", *HEADINGS}.isdisjoint(names):
+        if names == self._names or not {"solution", *HEADINGS}.isdisjoint(names):
             return is_first or len(names) > 1 or len(self._names) == 1
         has_numbers = any(map(str.isdecimal, names))
         return is_first and len(names) > 1 and any(map(names_rule, names)) and not has_numbers

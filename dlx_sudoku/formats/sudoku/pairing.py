@@ -8,7 +8,8 @@ from dlx_sudoku.formats.sudoku.entry import Entry, Found, Kind, damaged
 from dlx_sudoku.formats.sudoku.one_line import SEVERAL
 from dlx_sudoku.formats.sudoku.rule_shapes import rule
 from dlx_sudoku.layout import Layout, split_cells
-from dlx_sudoku.notation.layouts import Record, keywords_of, own_layout
+from dlx_sudoku.layout.keywords import keywords_of, own_layout
+from dlx_sudoku.notation.record import Record
 
 UNCLEAR = damaged(
     "the puzzles and the rules (regions or cages) in this file do not come in pairs; "

@@ -18,10 +18,10 @@ from dlx_sudoku.formats.sudoku.entry import Entry, Kind
 from dlx_sudoku.formats.sudoku.json_trees import plain
 from dlx_sudoku.formats.sudoku.rows import tokens_of
 from dlx_sudoku.layout import LARGEST, SMALLEST
+from dlx_sudoku.layout.keywords import region_keywords
 from dlx_sudoku.layout.symbols import BLANKS
 from dlx_sudoku.layout.units import neighbors
 from dlx_sudoku.layout.variants import VARIANTS
-from dlx_sudoku.notation.layouts import region_keywords
 
 FLAGS = {
     variant.argument.replace("_", ""): variant.argument for variant in VARIANTS if variant.is_flag
@@ -44,7 +44,9 @@ _VARIANT_WORDS = {
         "odds?|evens?|parity|clones?|dots|consecutive",
     ),
 }
+_NO_RULE = {*"false no n 0 0.0 none null nan [] classic standard normal default boxes".split()}  # noqa: SIM905
 _VARIANT_KEY = re.compile(r"variants?|rules?|ruleset|constraints?|layout|(\w+ )?(type|mode|kind)")
+_BOX_SIDE = re.compile(r"(?:box|block) (?:(height|rows|h)|width|col(?:umn)?s|w)")
 _CELL = re.compile(r"r(\d\d?) ?c(\d\d?)|\(?(\d\d?) ?[-,:] ?(\d\d?)\)?", re.IGNORECASE)
 _CELL_KEYS = ("row", "column"), ("row", "col"), ("r", "c"), ("y", "x")
 _LABELS = {"id", "name", "label", "index", "color", "colour", "size", "type"}
@@ -91,15 +93,17 @@ def rule_by_name(name: str, tree: Any, size: int) -> Entry | None:
 def names_rule(name: str) -> bool:
     """Whether a value under this key or heading may be a rule, whatever its shape."""
     words = words_in(name)
-    is_named = words != "x" and variants_in(words)
-    is_telling = is_named or words in ("box", "groups") or _VARIANT_KEY.fullmatch(words)
+    is_setting = words in ("box", "groups") or _BOX_SIDE.fullmatch(words)
+    is_telling = (
+        is_setting or _VARIANT_KEY.fullmatch(words) or (words != "x" and variants_in(words))
+    )
     return bool(is_telling) and len(name) < 30 and not re.search("colou?r|style|symmetr", words)
 
 
 def _named_rule(name: str, tree: Any, size: int) -> Entry | None:
     words = words_in(name)
     said = str(tree).strip().lower() if isinstance(tree, str | int | float) else None
-    if not tree or said in ("false", "no", "0", "0.0", "n", "none", "null", "nan", "[]"):
+    if not tree or said in _NO_RULE:
         return None
     is_true = said in ("true", "yes", "1", "1.0", "y")
     if is_true and (flag := FLAGS.get(re.sub("^(is|has) | ", "", words))):
@@ -108,6 +112,9 @@ def _named_rule(name: str, tree: Any, size: int) -> Entry | None:
         box := _place(tree.replace("x", "-") if said and said == tree else tree)
     ):
         return rule(box=box)
+    if (side := _BOX_SIDE.fullmatch(words)) and _is_number(tree):
+        sides = int(tree), size // max(int(tree), 1)
+        return rule(box=sides if side[1] else sides[::-1])
     if isinstance(tree, list) and words in ("groups", "rules") and _is_layout_value(words, tree):
         return rule(**{words: plain(tree)})
     if _VARIANT_KEY.fullmatch(words):
@@ -116,8 +123,10 @@ def _named_rule(name: str, tree: Any, size: int) -> Entry | None:
         return None
     if said in ("true", "yes"):
         return rule()._replace(claims=tuple((key, f"{name!r} is true") for key in variants))
-    is_data = said is None or len(re.findall(r"\d+", said)) > 1 or len(said) >= size * size
-    return unread(repr(name)) if is_data and not isinstance(tree, float) else None
+    # A small number counts something, and a word under a name such as "killer level" is a remark.
+    is_count = said is not None and re.fullmatch(r"\d{1,3}(\.\d+)?", said)
+    is_remark = said is not None and " " in words and re.fullmatch(r"\D{0,30}", said)
+    return None if is_count or is_remark else unread(repr(name))
 
 
 @lru_cache(maxsize=1024)
@@ -215,14 +224,12 @@ def has_patches(symbols: list[str], size: int) -> bool:
 
 
 def _listed_regions(tree: list[Any]) -> Entry | None:
-    """Recognize regions that are given as lists of cells."""
-    lists = (cells if isinstance(cells, list) else [] for cells in tree)
-    names = {
-        place: str(k) for k, cells in enumerate(lists) for place in map(_place, cells) if place
-    }
-    return (
-        regions_in([names[place] for place in sorted(names)]) if _covered_size([*names]) else None
-    )
+    """Recognize regions that are given as lists of cells, or of the cells' numbers."""
+    named = [(cell, str(k)) for k, row in enumerate(tree) if isinstance(row, list) for cell in row]
+    names = {_place(cell) or (cell,): k for cell, k in named if type(cell) is int or _place(cell)}
+    if len(names) != len(tree) ** 2 or len(set(map(len, names))) > 1:
+        return None
+    return regions_in([names[place] for place in sorted(names)])
 
 
 # Cages
@@ -272,11 +279,14 @@ def _cage(item: Any) -> tuple[int, list[Any]] | None:
     cells = [value for value in item if not _is_number(value)]
     if len(cells) == 1 and isinstance(cells[0], list):
         cells = cells[0]
-    elif any(isinstance(cell, int) for cell in cells):  # This is a row with damaged cells.
-        return None
     elif len(cells) == 1 and isinstance(cells[0], str):
-        cells = [match[0] for match in _CELL.finditer(cells[0]) if match[1]] or cells
-    is_cage = len(totals) == 1 and cells and (type(cells[0]) is int or _place(cells[0]))
+        cells = [match[0] for match in _CELL.finditer(cells[0]) if match[1]]
+    elif not all(map(_place, cells)):  # This may be a row with damaged cells.
+        return None
+    first = cells[0] if cells else None  # Any spelling of a cell will do, if only for an error.
+    is_cell = _place(first) or re.fullmatch(r"[a-zA-Z]?\d{1,3}[a-zA-Z]?", str(first))
+    is_grid = isinstance(first, int) and len(set(map(str, cells))) < len(cells)
+    is_cage = len(totals) == 1 and is_cell and not is_grid
     return (int(totals[0]), cells) if is_cage and len(cells) <= LARGEST else None
 
 

@@ -27,7 +27,7 @@ from dlx_sudoku.formats.sudoku.rule_shapes import (
 )
 from dlx_sudoku.formats.sudoku.text import Lines
 from dlx_sudoku.layout import LARGEST, Layout
-from dlx_sudoku.notation.layouts import own_layout, tells_size
+from dlx_sudoku.layout.keywords import own_layout, tells_size
 
 BLANK = "\u00b7"  # This stands for null. A period beside a 0 would suggest that 0 is a symbol.
 

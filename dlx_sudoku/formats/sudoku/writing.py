@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dlx_sudoku.layout import ALWAYS_SHOWN, Layout, split_cells, uses_digits
+from dlx_sudoku.layout.keywords import keywords_of
 from dlx_sudoku.layout.marks import show_marks
 from dlx_sudoku.layout.symbols import SYMBOLS, likely_symbols
-from dlx_sudoku.notation.layouts import keywords_of
 from dlx_sudoku.search.engine import core, default_target
 
 Column = bytes | Sequence[object]

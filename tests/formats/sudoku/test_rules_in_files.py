@@ -133,6 +133,7 @@ def test_regions(regions):
             )
         ),
         json.dumps([regions, P]) + "\n",
+        json.dumps({"puzzle": P, "boxes": [[4 * r + c for r, c in cells] for cells in as_lists]}),
         f"<a><puzzle>{P}</puzzle><map>{regions}</map></a>",
         f"puzzle,regions\n{P},{regions}\n",
         f"map;solution;start\n{regions};{solution};{P}\n",
@@ -178,6 +179,8 @@ def test_flags_beside_a_puzzle():
         f"{{'puzzle': '{E}', 'diagonal': True}}",
     ]:
         assert [sudoku.count() for sudoku in sudokus(text)] == [48], text
+    sides = {"puzzle": "." * 36, "boxWidth": 2, "box_rows": 3}
+    assert sudokus(json.dumps(sides))[0].layout == Layout(box=(3, 2))
     record = {"puzzle": "." * 36, "box": [3, 2], "groups": [[[0, 0], [5, 5]]], "anti-knight": True}
     expected = Layout(box=(3, 2), groups=record["groups"], anti_knight=True)
     assert sudokus(json.dumps(record))[0].layout == expected
@@ -202,6 +205,10 @@ def test_flags_beside_a_puzzle():
         ({"shaded": ["R1C1", "R2C2"]}, "'shaded'"),
         ({"sandwich": {"rows": [0, 2, 5, 0]}}, "'sandwich'"),
         ({"regions": R[:-1] + "1"}, "'regions'"),
+        ({"regions": "#REF!"}, "'regions'"),
+        ({"regions": 1.1123e15}, "'regions'"),
+        ({"zones": [{"sum": 7, "cells": ["A1", "A2"]}]}, "'zones'"),
+        ({"zones": [[7, ["11", "12"]]]}, "'zones'"),
         ({"map": "aabbccddeeffgghh"}, "'map'"),
         ({"variant": "X"}, "'variant' is 'x'"),
         ({"rules": "Digits rise along each thermometer, from its bulb."}, "'rules'"),

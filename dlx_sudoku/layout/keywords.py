@@ -1,7 +1,7 @@
-"""The layout that a record carries, as plain data whose keys are keywords of `Layout`."""
+"""A layout as the plain data that a file holds, whose keys are keywords of `Layout`."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from dlx_sudoku.errors import InputError, in_words
 from dlx_sudoku.layout import ARGUMENTS, Layout, arguments_of
@@ -9,16 +9,6 @@ from dlx_sudoku.layout.symbols import LETTERS, SYMBOLS
 from dlx_sudoku.layout.units import box_numbers, default_box, read_regions
 
 Keywords = dict[str, Any]
-
-
-class Record(NamedTuple):
-    """A puzzle with its rules. `text` is how it was spelled."""
-
-    text: str
-    keywords: Keywords
-    cells: bytes
-    marks: bytes = b""
-    warning: str = ""
 
 
 def keywords_of(layout: Layout) -> Keywords:
