@@ -210,6 +210,13 @@ class _Reader:
             self._caged.update(cells)
             self._append("cages", (total, cells))
             return
+        if (
+            len(cells) == 2
+            and total in NUMERALS.values()
+            and "xv" in self._puzzle.get("negative", ())
+        ):
+            # As a `Sum`, it would pass for an X or a V, and so lift the negative rule there.
+            raise InputError(f"a cage of two cells with the total {total} overlaps another")
         self._add("cage", cells=cells)
         if total:  # The cages of a layout may not overlap.
             self._add("sum", cells=cells, total=total)

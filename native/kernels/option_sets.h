@@ -78,12 +78,12 @@ struct OptionSets {
       uint64_t* __restrict others = compatible + k * stride;
       for (int entry = matrix.starts[option]; entry < matrix.starts[option + 1]; ++entry) {
         if (sets.item(matrix.items[entry]).room > 1) continue;
-        const uint64_t* rivals = columns + tree.columns[matrix.items[entry]] * n;
+        const uint64_t* holders = columns + tree.columns[matrix.items[entry]] * n;
         if (const int color = matrix.colors[entry]) {
-          const uint64_t* allies = columns + tree.color_columns[color] * n;
-          for (int w = 0; w < n; ++w) others[w] &= ~rivals[w] | allies[w];
+          const uint64_t* same_color = columns + tree.color_columns[color] * n;
+          for (int w = 0; w < n; ++w) others[w] &= ~holders[w] | same_color[w];
         } else {
-          for (int w = 0; w < n; ++w) others[w] &= ~rivals[w];
+          for (int w = 0; w < n; ++w) others[w] &= ~holders[w];
         }
       }
       others[k / 64] &= ~(uint64_t{1} << (k & 63));

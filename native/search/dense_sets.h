@@ -12,15 +12,15 @@ namespace dlx {
 
 class DenseSets final : public Residual {
  public:
-  // Whether counting every item's options costs less than removing one choice's rivals singly.
+  // Whether counting every item's options costs less than removing a choice's clashes singly.
   static bool suits(const Matrix& matrix) {
     const double words = matrix.option_count() / 64 + 1, entries = matrix.entry_count();
     const double option_size = entries / (matrix.option_count() + 1);
-    const double rivals =
+    const double clashes =
         std::min<double>(option_size * entries / (matrix.item_count + 1), matrix.option_count());
     return matrix.option_count() > 32 &&
            words * (matrix.item_count + matrix.color_count) < 8 * entries &&
-           (words + 4) * matrix.primary_count() < kTicksPerSparseEntry * rivals * option_size;
+           (words + 4) * matrix.primary_count() < kTicksPerSparseEntry * clashes * option_size;
   }
 
   DenseSets(const Matrix& matrix, const Target& target)
@@ -53,9 +53,9 @@ class DenseSets final : public Residual {
     next_live_ = live_;
     for (int entry = matrix_.starts[option]; entry < matrix_.starts[option + 1]; ++entry) {
       if (!closes(entry)) continue;
-      const uint64_t* rivals = column(matrix_.items[entry]);
-      const uint64_t* allies = column(matrix_.item_count + matrix_.colors[entry]);
-      for (int w = 0, n = words_; w < n; ++w) next_live_[w] &= ~rivals[w] | allies[w];
+      const uint64_t* holders = column(matrix_.items[entry]);
+      const uint64_t* same_color = column(matrix_.item_count + matrix_.colors[entry]);
+      for (int w = 0, n = words_; w < n; ++w) next_live_[w] &= ~holders[w] | same_color[w];
       ticks_ += 4 + words_ / 4;
     }
     for (int w = 0; w < words_; ++w) {

@@ -25,7 +25,8 @@ constexpr double kPacking = 600;
 constexpr double kScanPerBit = 1 / 128.0;  // to pass over one option or item of the whole matrix
 constexpr double kPackingPerItem = 15;     // to number it
 constexpr double kPackingPerEntry = 7;     // to set its bit in its column
-constexpr double kClashesPerWord = 0.4;    // to clear one word of one entry's rivals
+constexpr double kClashesPerWord =
+    0.4;  // to clear one word of the options that clash with an entry
 
 // The bitset kernel. A row is one vector of the table that gives the lengths.
 constexpr double kTablePerRow = 14;  // to build the 16 sums that a row stands for

@@ -71,9 +71,10 @@ class SparseSets final : public Residual {
       const Item& it = items_[item];
       block_best_[item >> block_shift_] = kStale;
       if (closes(entry)) {
-        remove_holders(it, [&](int rival) { return color == 0 || matrix_.colors[rival] != color; });
+        remove_holders(
+            it, [&](int clashing) { return color == 0 || matrix_.colors[clashing] != color; });
       } else if (kWeighted && it.room < loads_[item].heaviest) {
-        remove_holders(it, [&](int rival) { return matrix_.weights[rival] > it.room; });
+        remove_holders(it, [&](int clashing) { return matrix_.weights[clashing] > it.room; });
         ticks_ += it.length;
       }
     }
@@ -141,7 +142,10 @@ class SparseSets final : public Residual {
  private:
   static constexpr uint64_t kStale = 0;  // After propagate, no real score is 0.
 
-  bool is_tight(int item) const { return (items_[item].need > 0) & (spare<kWeighted>(item) <= 0); }
+  bool is_tight(int item) const {
+    const bool is_needy = items_[item].need > 0, has_no_spare = spare<kWeighted>(item) <= 0;
+    return is_needy & has_no_spare;  // A jump here would often be mispredicted.
+  }
 
   // Removes each live option whose entry in this item passes the test.
   void remove_holders(const Item& it, auto is_ruled_out) {

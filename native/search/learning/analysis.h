@@ -23,7 +23,7 @@ class ConflictAnalysis {
     variables.clear();
     earlier_.clear();
     clause.assign(1, opposite(trace_back()));
-    name_shared_rivals();
+    name_shared_excluders();
     for (Literal literal : earlier_) {
       if (!is_redundant(literal)) clause.push_back(opposite(literal));
     }
@@ -34,7 +34,7 @@ class ConflictAnalysis {
 
  private:
   using Reason = Trail::Reason;
-  enum Mark : char { kUnmarked, kBlamed, kRivalOfOne };
+  enum Mark : char { kUnmarked, kBlamed, kExcluderOfOne };
 
   bool is_blamed(Literal literal) const { return marks_[variable_of(literal)] == kBlamed; }
 
@@ -85,26 +85,26 @@ class ConflictAnalysis {
   }
 
   // Blames a chosen option in place of two or more options that it has ruled out.
-  void name_shared_rivals() {
+  void name_shared_excluders() {
     causes_.clear();
     for (int k = 0, end = length(earlier_); k < end; ++k) {
-      const auto [kind, rival] = trail_.fact(earlier_[k]).reason;
-      if (kind != Reason::kRival || is_blamed(rival)) continue;
-      if (std::exchange(marks_[variable_of(rival)], kRivalOfOne) == kRivalOfOne) {
-        blame(rival);
-        earlier_.push_back(rival);
+      const auto [kind, excluder] = trail_.fact(earlier_[k]).reason;
+      if (kind != Reason::kExcluder || is_blamed(excluder)) continue;
+      if (std::exchange(marks_[variable_of(excluder)], kExcluderOfOne) == kExcluderOfOne) {
+        blame(excluder);
+        earlier_.push_back(excluder);
       } else {
-        causes_.push_back(rival);
+        causes_.push_back(excluder);
       }
     }
-    for (Literal rival : causes_) {
-      if (!is_blamed(rival)) marks_[variable_of(rival)] = kUnmarked;
+    for (Literal excluder : causes_) {
+      if (!is_blamed(excluder)) marks_[variable_of(excluder)] = kUnmarked;
     }
   }
 
-  bool has_blamed_rival(Literal literal) const {
+  bool has_blamed_excluder(Literal literal) const {
     const Reason reason = trail_.fact(literal).reason;
-    return reason.kind == Reason::kRival && is_blamed(reason.index);
+    return reason.kind == Reason::kExcluder && is_blamed(reason.index);
   }
 
   // Whether a literal follows from the others that are blamed.
@@ -112,7 +112,7 @@ class ConflictAnalysis {
     if (trail_.fact(literal).reason.kind == Reason::kNone) return false;
     trail_.explain(literal, causes_);
     return std::ranges::all_of(causes_, [&](Literal cause) {
-      return is_blamed(cause) || trail_.fact(cause).level == 0 || has_blamed_rival(cause);
+      return is_blamed(cause) || trail_.fact(cause).level == 0 || has_blamed_excluder(cause);
     });
   }
 

@@ -15,18 +15,18 @@ class Decisions {
  public:
   Decisions(Trail& trail, int item_count)
       : trail_(trail),
-        troubles_(item_count, 1),
+        item_activities_(item_count, 1),
         activities_(trail.variable_count()),
         places_(trail.variable_count(), kAbsent),
         was_in_(trail.variable_count()),
         in_best_(trail.variable_count()) {}
 
-  // The most promising option of the item with the least to spare for the trouble that it gives.
+  // The most promising option of the item with the least to spare, relative to its activity.
   Literal by_item() {
     std::pair<double, int> best{HUGE_VAL, 0};
     for (int item : trail_.needy()) {
       const Trail::Item& it = trail_.item(item);
-      best = std::min(best, {double(it.spare + 1) / (troubles_[item] * it.heaviest), item});
+      best = std::min(best, {double(it.spare + 1) / (item_activities_[item] * it.heaviest), item});
     }
     trail_.steps += length(trail_.needy()) / 2;
     return in(most_promising(best.second));
@@ -41,13 +41,13 @@ class Decisions {
 
   // Takes note of what a conflict involved, while it still stands on the trail.
   void note_conflict(std::span<const int> items, std::span<const int> variables) {
-    for (int item : items) troubles_[item] += trouble_step_;
+    for (int item : items) item_activities_[item] += item_step_;
     for (int variable : variables) {
       activities_[variable] += activity_step_ * (trail_.is_color(variable) ? kColorBonus : 1);
       if (places_[variable] != kAbsent) rise(places_[variable]);
     }
     trail_.steps += kStepsPerVariable * length(variables);
-    trouble_step_ *= kTroubleGrowth;
+    item_step_ *= kItemActivityGrowth;
     activity_step_ *= kActivityGrowth;
     if (activity_step_ > kLargestStep) rescale();
     if (length(trail_.needy()) < fewest_needy_) {
@@ -68,7 +68,7 @@ class Decisions {
   void forget_best() { fewest_needy_ = INT32_MAX; }
 
  private:
-  static constexpr double kTroubleGrowth = 1.008, kActivityGrowth = 1.05, kLargestStep = 1e100;
+  static constexpr double kItemActivityGrowth = 1.008, kActivityGrowth = 1.05, kLargestStep = 1e100;
   static constexpr int kColorBonus = 4, kStepsPerVariable = 12, kAbsent = -1;
 
   int most_promising(int item) {
@@ -91,9 +91,10 @@ class Decisions {
   }
 
   void rescale() {
-    for (double& trouble : troubles_) trouble = std::max(trouble / trouble_step_, 1 / kLargestStep);
+    for (double& activity : item_activities_)
+      activity = std::max(activity / item_step_, 1 / kLargestStep);
     for (double& activity : activities_) activity /= activity_step_;
-    trouble_step_ = activity_step_ = 1;
+    item_step_ = activity_step_ = 1;
     for (int variable : std::exchange(heap_, {})) {  // Rounding may have changed their order.
       places_[variable] = kAbsent;
       if (activities_[variable] > 0) push(variable);
@@ -136,8 +137,8 @@ class Decisions {
   }
 
   Trail& trail_;
-  std::vector<double> troubles_, activities_;  // by item, and by variable
-  double trouble_step_ = 1, activity_step_ = 1;
+  std::vector<double> item_activities_, activities_;  // by item, and by variable
+  double item_step_ = 1, activity_step_ = 1;
   std::vector<int> heap_, places_;
   std::vector<char> was_in_, in_best_;  // by variable
   int fewest_needy_ = INT32_MAX;

@@ -14,8 +14,8 @@ namespace dlx::learning {
 class Trail {
  public:
   struct Reason {
-    enum Kind { kNone, kRival, kItem, kClause } kind = kNone;
-    int index = 0;  // the rival's literal, the item or the clause
+    enum Kind { kNone, kExcluder, kItem, kClause } kind = kNone;
+    int index = 0;  // the excluder's literal, the item or the clause
   };
   struct Fact {
     int level, place;
@@ -135,7 +135,7 @@ class Trail {
   void explain(Literal literal, std::vector<Literal>& causes) {
     const Fact& it = fact(literal);
     causes.clear();
-    if (it.reason.kind == Reason::kRival) {
+    if (it.reason.kind == Reason::kExcluder) {
       causes.push_back(it.reason.index);
     } else if (it.reason.kind == Reason::kItem) {
       blame(it.reason.index, !is_out(literal), variable_of(literal), it.place, causes);
@@ -170,8 +170,8 @@ class Trail {
     steps += length(row(variable));
     for (auto [item, weight] : row(variable)) {
       const bool fills_alone = weight == high(item);
-      const Reason rival{Reason::kRival, in(variable)}, shared{Reason::kItem, item};
-      if (!check_room(item, fills_alone ? rival : shared)) return false;
+      const Reason excluder{Reason::kExcluder, in(variable)}, shared{Reason::kItem, item};
+      if (!check_room(item, fills_alone ? excluder : shared)) return false;
     }
     return true;
   }

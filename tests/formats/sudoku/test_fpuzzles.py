@@ -241,6 +241,7 @@ def test_the_forms_of_a_link():
         (link(puzzle(thermometer=line(0, 16))), "'thermometer', R5C1 is outside"),
         (link(puzzle(odd=[{"cell": "A1"}])), "'odd', 'A1' is not a cell"),
         (link(puzzle(arrow=[{"cells": 3}])), "'arrow', an entry"),
+        (link(puzzle(killercage=marked(0, 1, value="5") * 2, negative=["xv"])), "overlaps"),
         (link(puzzle(size=9)), "'size' rows"),
         (link([]), "holds no puzzle"),
         (link(puzzle())[:-9], "cut off"),
@@ -249,7 +250,7 @@ def test_the_forms_of_a_link():
         ("https://f-puzzles.com/?id=abc123", "give the long one"),
         ("https://sudokupad.app/abc123", "give the long one"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_what_cannot_be_read(text, message):
     pytest.raises(InputError, read, text).match(message)

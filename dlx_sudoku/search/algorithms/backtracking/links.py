@@ -139,9 +139,9 @@ class Links:
         """Put a hidden option into the solution. Hide those that it rules out, and return them."""
         ruled_out = []
         for node in self.nodes[option]:
-            for rival in self._cover(node):
-                self.hide(self.option[rival])
-                ruled_out.append(self.option[rival])
+            for clashing in self._cover(node):
+                self.hide(self.option[clashing])
+                ruled_out.append(self.option[clashing])
         return ruled_out
 
     def _cover(self, node: int) -> list[int]:
@@ -160,8 +160,8 @@ class Links:
 
     def unchoose(self, option: int, ruled_out: list[int]) -> None:
         """Undo `choose`."""
-        for rival in reversed(ruled_out):
-            self.unhide(rival)
+        for clashing in reversed(ruled_out):
+            self.unhide(clashing)
         for node in reversed(self.primary_nodes(option)):
             item, weight = self.item[node], self.weight[node]
             self.need[item] += weight

@@ -6,7 +6,7 @@ true, and the clause says so. Back at the latest level of the others, it forces 
 """
 
 from dlx_sudoku.search.algorithms.learning.clauses import Clause
-from dlx_sudoku.search.algorithms.learning.trail import Rival, Trail
+from dlx_sudoku.search.algorithms.learning.trail import Excluder, Trail
 
 
 class ConflictAnalysis:
@@ -25,7 +25,7 @@ class ConflictAnalysis:
         self.items = set() if trail.failed_item is None else {trail.failed_item}
         self._earlier: list[int] = []  # the blamed literals of lower levels
         last = self._trace_back()
-        self._name_shared_rivals()
+        self._name_shared_excluders()
         kept = [literal for literal in self._earlier if not self._is_redundant(literal)]
         self.literals = literals = [~literal for literal in (last, *kept)]
         levels = [trail.facts[literal].level for literal in kept]
@@ -62,23 +62,25 @@ class ConflictAnalysis:
         is_color = len(reason.literals) == 2 and other >= self._trail.first_color
         return ~other if is_color else literal
 
-    def _name_shared_rivals(self) -> None:
+    def _name_shared_excluders(self) -> None:
         """Blame a chosen option in place of two or more that it ruled out, for a shorter clause."""
         met = set()
-        for rival in list(map(self._rival_of, self._earlier)):
-            if rival is not None and rival in met and rival not in self.blamed:
-                self.blamed.add(rival)
-                self._earlier.append(rival)
-            met.add(rival)
+        for excluder in list(map(self._excluder_of, self._earlier)):
+            if excluder is not None and excluder in met and excluder not in self.blamed:
+                self.blamed.add(excluder)
+                self._earlier.append(excluder)
+            met.add(excluder)
 
-    def _rival_of(self, literal: int) -> int | None:
+    def _excluder_of(self, literal: int) -> int | None:
         reason = self._trail.facts[literal].reason
-        return reason.variable if isinstance(reason, Rival) else None
+        return reason.variable if isinstance(reason, Excluder) else None
 
     def _is_redundant(self, literal: int) -> bool:
         """Whether a literal follows from the others that are blamed."""
         facts = self._trail.facts
         return facts[literal].reason is not None and all(
-            cause in self.blamed or not facts[cause].level or self._rival_of(cause) in self.blamed
+            cause in self.blamed
+            or not facts[cause].level
+            or self._excluder_of(cause) in self.blamed
             for cause in self._trail.explain(literal)
         )

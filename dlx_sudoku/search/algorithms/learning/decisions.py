@@ -13,30 +13,30 @@ from collections.abc import Collection, Iterable
 from dlx_sudoku.search.algorithms.learning.trail import Trail
 
 # Each conflict counts for this many times the one before, so that old ones fade.
-TROUBLE_GROWTH, ACTIVITY_GROWTH = 1.008, 1.05
+ITEM_ACTIVITY_GROWTH, ACTIVITY_GROWTH = 1.008, 1.05
 LARGEST_STEP = 1e100
 COLOR_BONUS = 4  # A color settles many options at once, so it makes the better decision.
 STEPS_PER_VARIABLE = 12  # what it costs the core to raise one variable's activity
 
 
 class Decisions:
-    """An item's *trouble* and a variable's *activity* say how much it was in recent conflicts."""
+    """The *activity* of an item or a variable says how much it was in recent conflicts."""
 
     def __init__(self, trail: Trail) -> None:
         self._trail = trail
-        self._troubles = [1.0] * len(trail.columns)
+        self._item_activities = [1.0] * len(trail.columns)
         self._activities = [0.0] * len(trail.rows)
-        self._trouble_step = self._activity_step = 1.0
+        self._item_step = self._activity_step = 1.0
         self._heap: list[tuple[float, int]] = []  # Entries with an outdated activity stay in it.
         self._was_in = [False] * len(trail.rows)
         self._in_best = [False] * len(trail.rows)  # on the trail that came nearest to a solution
         self._fewest_needy = math.inf
 
     def by_item(self) -> int:
-        """The most promising option of the item with the least to spare for its trouble."""
+        """The most promising option of the item with the least to spare for its activity."""
         trail = self._trail
         _, item = min(
-            ((trail.spare[item] + 1) / (self._troubles[item] * trail.heaviest[item]), item)
+            ((trail.spare[item] + 1) / (self._item_activities[item] * trail.heaviest[item]), item)
             for item in trail.needy
         )
         trail.steps += len(trail.needy) // 2
@@ -57,13 +57,13 @@ class Decisions:
         """Take note of what a conflict involved, while it still stands on the trail."""
         trail = self._trail
         for item in items:
-            self._troubles[item] += self._trouble_step
+            self._item_activities[item] += self._item_step
         for literal in literals:
             variable = max(literal, ~literal)
             bonus = COLOR_BONUS if variable >= trail.first_color else 1
             self._activities[variable] += self._activity_step * bonus
         trail.steps += STEPS_PER_VARIABLE * len(literals)
-        self._trouble_step *= TROUBLE_GROWTH
+        self._item_step *= ITEM_ACTIVITY_GROWTH
         self._activity_step *= ACTIVITY_GROWTH
         if self._activity_step > LARGEST_STEP:
             self._rescale()
@@ -105,9 +105,11 @@ class Decisions:
         return best
 
     def _rescale(self) -> None:
-        self._troubles = [max(t / self._trouble_step, 1 / LARGEST_STEP) for t in self._troubles]
+        self._item_activities = [
+            max(t / self._item_step, 1 / LARGEST_STEP) for t in self._item_activities
+        ]
         self._activities = [activity / self._activity_step for activity in self._activities]
-        self._trouble_step = self._activity_step = 1.0
+        self._item_step = self._activity_step = 1.0
         self._rebuild_heap()
 
     def _rebuild_heap(self) -> None:

@@ -14,14 +14,14 @@ from dlx_sudoku.search.algorithms.learning.clauses import FOREVER, Clause, Claus
 from dlx_sudoku.search.matrix import Matrix
 
 
-class Rival(NamedTuple):
+class Excluder(NamedTuple):
     """The reason that a variable is out: this one, which is in, fills an item that they share."""
 
     variable: int
 
 
-Reason = Rival | Clause | int | None
-"""Why a literal is true: a rival, a clause, the bounds of an item, or a decision."""
+Reason = Excluder | Clause | int | None
+"""Why a literal is true: an excluder, a clause, the bounds of an item, or a decision."""
 
 
 class Fact(NamedTuple):
@@ -134,7 +134,7 @@ class Trail:
         """True literals that imply this one, which must not be a decision."""
         _, place, reason = self.facts[literal]
         assert reason is not None
-        if isinstance(reason, Rival):
+        if isinstance(reason, Excluder):
             causes = [reason.variable]
         elif isinstance(reason, Clause):
             causes = [~other for other in reason.literals if other != literal]
@@ -153,7 +153,7 @@ class Trail:
         self._add_uses(variable, 1)
         self.steps += len(self.rows[variable])
         return all(
-            self._check_room(item, Rival(variable) if weight == self._high[item] else item)
+            self._check_room(item, Excluder(variable) if weight == self._high[item] else item)
             for item, weight in self.rows[variable]
         )
 
