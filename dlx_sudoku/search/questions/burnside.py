@@ -116,7 +116,9 @@ def count_by_burnside(
             if (count := terms.recall()) is None:
                 job.deadline.check()
                 problem = (
-                    (matrix(), case.root) if is_identity else _kept_by(symmetry, case, matrix())
+                    (matrix(), case.root)
+                    if is_identity
+                    else _kept_by(symmetry, case, matrix(), job)
                 )
                 enough = None if limit == math.inf else math.ceil((int(limit) - total) / weight)
                 path = terms.running(is_identity=is_identity)
@@ -133,11 +135,14 @@ def _total(before: Fraction, weight: Fraction, count: int) -> int:
     return int(before + weight * count)
 
 
-def _kept_by(symmetry: Permutation, case: Case, matrix: Matrix) -> tuple[Matrix, Subproblem]:
+def _kept_by(
+    symmetry: Permutation, case: Case, matrix: Matrix, job: Job
+) -> tuple[Matrix, Subproblem]:
     """Return the problem whose solutions are those that a symmetry maps to themselves."""
     options, (include, exclude) = range(matrix.option_count), map(set, case.root)
     images = tuple(case.image(symmetry, option) for option in options)
-    matrix, kept = quotient(columns_of(matrix), orbits([images], sorted(set(options) - exclude)))
+    cycles = orbits([images], sorted(set(options) - exclude))
+    matrix, kept = quotient(columns_of(matrix, job.deadline.check), cycles)
     needed = [k for k, orbit in enumerate(kept) if orbit[0] in include]
     if sum(len(kept[k]) for k in needed) < len(include):
         return Matrix(1, [0], [], [], [1], [1]), WHOLE  # An item that no option covers.

@@ -13,13 +13,13 @@ from dlx_sudoku.search.algorithms.symmetry.graph import (
     ProblemGraph,
     Subgraph,
     has_igraph,
-    steps_to_look,
 )
 from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, least_order, orbits
 from dlx_sudoku.search.model import Model
 from dlx_sudoku.search.running.job import Job
 
 MOST_STEPS = 10**11  # Finding the symmetries of a larger problem might take hours.
+MOST_IMAGES = 50_000_000  # in all of the generators together
 
 
 @attrs.frozen(eq=False)
@@ -46,16 +46,13 @@ class Group:
     @cached_property
     def whole(self) -> ProblemGraph:
         """The graph of the matrix."""
-        if steps_to_look(matrix := self._job.matrix) > MOST_STEPS:
-            sizes = f"{matrix.option_count:,} options and {matrix.item_count:,} items"
-            raise InputError(f"a problem of {sizes} is too large to find its symmetries")
-        return ProblemGraph(matrix)
+        return ProblemGraph(self._job.matrix, self._job.deadline.check)
 
     @cached_property
     def graph(self) -> Subgraph | None:
         """A part of that graph whose automorphisms are just this group, if one is known."""
         costs = self._model.costs or [0] * len(self._model.rows)
-        return self.whole.marked({k: (mark, costs[k]) for k, mark in self._is_included.items()})
+        return self._marked({k: (mark, costs[k]) for k, mark in self._is_included.items()})
 
     @cached_property
     def generators(self) -> list[Permutation]:
@@ -78,6 +75,17 @@ class Group:
         found = Symmetries(self.order, tuple(mappings))
         self._job.report(1, 0)
         return found
+
+    def _marked(self, marks: Mapping[int, Hashable]) -> Subgraph:
+        steps = (graph := self.whole.marked(marks)).most_steps()
+        # Each generator at least doubles the group, so the order bounds their number.
+        if steps > MOST_STEPS or (
+            len(marks) * len(graph.vertices) > MOST_IMAGES
+            and graph.order().bit_length() * len(graph.vertices) > MOST_IMAGES
+        ):
+            sizes = f"{len(marks):,} options and {len(self._model.items):,} items"
+            raise InputError(f"a problem of {sizes} is too large to find its symmetries")
+        return graph
 
 
 class GivenGroup(Group):
@@ -102,7 +110,7 @@ class GivenGroup(Group):
         if not has_igraph():
             return None
         whole, first_item = self.whole, self._job.matrix.option_count
-        graph = whole.marked(_orbit_numbers(self.generators, self._is_included))
+        graph = self._marked(_orbit_numbers(self.generators, self._is_included))
         numbers = _orbit_numbers(self._on_items, self._numbers.values())
         for position, vertex in enumerate(graph.vertices):
             if twins := whole.twins.get(vertex - first_item):

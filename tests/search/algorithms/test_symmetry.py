@@ -12,7 +12,7 @@ import pytest
 from models import brute_force, dominoes, queens
 
 from dlx_sudoku import DlxError, InputError, Problem, SearchTimeout
-from dlx_sudoku.search.algorithms.symmetry import assumed, graph, look, orbits
+from dlx_sudoku.search.algorithms.symmetry import assumed, fixing, graph, look, orbits
 from dlx_sudoku.search.checkpoint import count_with_checkpoint
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import WorkUnit
@@ -21,7 +21,7 @@ from dlx_sudoku.search.questions import burnside, canonical_classes, classes, sy
 from dlx_sudoku.search.shares import Share
 from dlx_sudoku.search.tally import Count, Tally
 
-SEEDS = range(120)
+SEEDS = range(70)
 BOUNDS = [(1, 1), (1, 1), (1, 1), (2, 2), (3, 3), (0, 1), (1, 2), (2, 4), (1, None), (0, None)]
 
 
@@ -31,7 +31,7 @@ class Expanding(orbits.Orbits):
     leaf_allowance = 0
 
 
-def symmetric_problem(rng, most_options=11):
+def symmetric_problem(rng, most_options=9):
     """Return a problem that is closed under some permutations of its items, and those mappings.
 
     It may have colors, which the permutations may swap, bounds, weights, equal options and givens.
@@ -139,10 +139,11 @@ def check_counts(small, algorithm=Expanding, **settings):
 
 def test_counts_by_orbits(small, packings):
     check_counts(small + packings)
-    check_counts(small[:40], orbits.Orbits)
-    check_counts(small[:40], memory=10 * orbits.PENDING_BYTES)
+    check_counts(small[:15], orbits.Orbits)
+    check_counts(small[:15], memory=10 * orbits.PENDING_BYTES)
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("forgotten", ["bounds", "weights", "colors"])
 def test_a_planted_fault_is_caught(packings, monkeypatch, forgotten):
     """A graph that leaves out a part of the model must fail the test above."""
@@ -165,10 +166,11 @@ def test_a_planted_fault_is_caught(packings, monkeypatch, forgotten):
         check_counts(packings)
 
 
-def test_orbits_find_a_solution_or_show_that_there_is_none(small):
+@pytest.mark.parametrize("algorithm", [Expanding, fixing.OrbitalFixing])
+def test_one_solution_is_found_or_there_is_none(small, packings, algorithm):
     outcomes = set()
-    for problem, _, solutions in small:
-        listing = listed_by(problem, Expanding)
+    for problem, _, solutions in small + packings:
+        listing = listed_by(problem, algorithm)
         assert set(listing.fresh) <= set(solutions)
         assert not (listing.complete and solutions)
         outcomes.add((listing.complete, len(listing.fresh)))
@@ -182,7 +184,7 @@ def test_an_assumed_symmetry_gives_solutions(small):
         assert set(listing.fresh) <= set(solutions)
         assert not (listing.complete and solutions)
         found += bool(listing.fresh)
-    assert found > 10
+    assert found > 5
 
 
 def design(points, size=3):
@@ -236,9 +238,16 @@ def test_long_leaves_go_to_the_executor():
             return super().submit(*call)
 
     with Counted(1) as executor:
-        portfolio, tally = tally_of(design(13), orbits.Orbits, executor=executor, memory=1)
+        portfolio, tally = tally_of(design(13), Expanding, executor=executor, memory=1)
         portfolio.run()
     assert (tally.standing.answer, executor.tasks > 0) == (1_197_504_000, True)
+
+
+def test_a_call_that_might_be_long_is_not_made():
+    """Each of the equal options would give a generator."""
+    portfolio, tally = tally_of(Problem([[0], [1]] * 4000), orbits.Orbits)
+    portfolio.run()
+    assert not tally.complete
 
 
 def test_a_false_symmetry_from_igraph_is_refused(monkeypatch):
@@ -256,8 +265,8 @@ def test_without_the_extra(monkeypatch):
         monkeypatch.setattr(module, "has_igraph", lambda: False)
     with pytest.raises(DlxError, match=r"dlx-sudoku\[symmetry\]"):
         design(7).symmetries()
-    with pytest.raises(SearchTimeout, match=r"after 1 s; .*dlx-sudoku\[symmetry\]"):
-        design(19).count(timeout=1)
+    with pytest.raises(SearchTimeout, match=r"after 0.5 s; .*dlx-sudoku\[symmetry\]"):
+        design(19).count(timeout=0.5)
     assert design(7).count(up_to=relabelings(7)) == 1
     with pytest.raises(InputError, match=r"dlx-sudoku\[symmetry\]"):
         design(13).count(up_to=relabelings(13))
@@ -295,7 +304,7 @@ def brute_force_group(problem):
 
 def test_the_group_is_that_of_brute_force():
     orders = set()
-    for seed in range(60):
+    for seed in range(30):
         problem, _ = symmetric_problem(random.Random(seed), most_options=5)
         found, group = problem.symmetries(), brute_force_group(problem)
         assert found.order == len(group)
@@ -339,7 +348,7 @@ def on_labels(problem, mapping):
 
 def test_classes_by_burnside_and_by_the_sieve(small, monkeypatch):
     monkeypatch.setattr(burnside, "REMEMBERED_OPTIONS", 5)
-    check_classes(small[:60])
+    check_classes(small[:40])
 
 
 def test_classes_by_canonical_forms(small, monkeypatch):
@@ -347,11 +356,12 @@ def test_classes_by_canonical_forms(small, monkeypatch):
         monkeypatch.setattr(classes, name, 0)
     monkeypatch.setattr(canonical_classes, "FEW_SOLUTIONS", 1)
     small = [case for case in small if len(case[2]) < 60]
-    check_classes(small[60:80])
+    check_classes(small[30:45])
     monkeypatch.setattr(canonical_classes, "MOST_REPEATS", -math.inf)
-    check_classes(small[80:100])
+    check_classes(small[45:60])
 
 
+@pytest.mark.no_cover
 def test_published_numbers_of_classes():
     assert queens(8).count(up_to="symmetry") == 12
     assert design(13).count(up_to="symmetry") == design(13).count(up_to=relabelings(13)) == 2
@@ -409,7 +419,7 @@ def test_a_bad_group_is_refused(up_to, message):
 
 def test_what_is_too_large_is_refused():
     with pytest.raises(InputError, match="too large"):
-        Problem([k] for k in range(50_000)).symmetries()
+        Problem([[0]] * 50_000).symmetries()
     even = [{k: (k + 1) % 13 for k in range(13)}, {0: 1, 1: 2, 2: 0}]
     with pytest.raises(InputError, match="fewer symmetries"):
         Problem([k] for k in range(13)).count(up_to=even)

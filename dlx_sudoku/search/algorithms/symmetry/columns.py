@@ -1,7 +1,7 @@
 """A matrix item by item, and the matrix whose options are orbits of another's options."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import accumulate, chain, repeat
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import accumulate, chain, pairwise, repeat
 from typing import NamedTuple
 
 from dlx_sudoku.search.matrix import Matrix
@@ -23,13 +23,14 @@ class Column(NamedTuple):
         return self.is_primary, self.low, self.high, frozenset(ways)
 
 
-def columns_of(matrix: Matrix) -> list[Column]:
+def columns_of(matrix: Matrix, check: Callable[[], None]) -> list[Column]:
     """Return the column of each item."""
     bounds = enumerate(zip(*matrix.all_bounds(), strict=True))
     columns = [Column(item < len(matrix.low), low, high, {}) for item, (low, high) in bounds]
     ways = zip(matrix.weights or repeat(1), matrix.colors or repeat(0), strict=False)
-    for option, row in enumerate(matrix.rows()):
-        for item, way in zip(row, ways, strict=False):
+    for option, (start, end) in enumerate(pairwise(matrix.starts)):
+        check()
+        for item, way in zip(matrix.items[start:end], ways, strict=False):
             columns[item].holders.setdefault(way, []).append(option)
     return columns
 

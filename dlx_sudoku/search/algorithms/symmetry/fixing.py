@@ -17,18 +17,21 @@ class OrbitalFixing(UsingSymmetry):
 
     @property
     def promise(self) -> float:
-        return not self.findings.found
+        return 0 if self.findings.found else min(self._promise, 2)
 
     def work(self) -> Work:
         look, (include, exclude) = (yield from self.look()), self.job.root
         fixed: list[int] = []
-        while look and self.has_time_for(self._least_turn) and (option := _free_choice(look)) >= 0:
+        while look and (option := _free_choice(look)) >= 0:
             fixed.append(option)
             if (node := look.root.child([option])) is None:
                 self.findings.finish()
                 return
-            look = Look(node, graph := node.subgraph(), graph.generators())
-            self.steps += graph.steps(len(look.generators))
+            if not self.may_call(graph := node.subgraph()):
+                break
+            look = Look(node, graph, graph.generators())
+            self._least_turn = graph.steps(len(look.generators))
+            self.steps += self._least_turn
             yield
         if not fixed:
             return

@@ -11,7 +11,7 @@ therefore determined by what it does to the options, and the two groups have the
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cache
 from importlib.util import find_spec
 from itertools import repeat
@@ -22,6 +22,7 @@ from dlx_sudoku.search.algorithms.symmetry.columns import Column, columns_of
 from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, compose
 from dlx_sudoku.search.matrix import Matrix
 
+FEW_OPTIONS = 200  # It is not worth looking for equal options among this many.
 SPLITTING = "fsm"  # The rule by which bliss, inside igraph, picks the vertices that it tries.
 INSTALL = 'pip install "dlx-sudoku[symmetry]"'
 
@@ -30,16 +31,6 @@ INSTALL = 'pip install "dlx-sudoku[symmetry]"'
 def has_igraph() -> bool:
     """Whether the extra is installed. This does not import it, which takes a tenth of a second."""
     return find_spec("igraph") is not None
-
-
-def steps_to_look(matrix: Matrix) -> int:
-    """Predict the work of finding a matrix's symmetries, since that call cannot be paused.
-
-    It is about the graph's size times the number of generators. Those are no more than the items
-    or the options, and they come near that where a problem has many equal parts.
-    """
-    most = min(matrix.option_count, matrix.item_count)
-    return (len(matrix.items) + matrix.option_count) * (most + 200) + 64 * most**2
 
 
 class ProblemGraph:
@@ -53,7 +44,7 @@ class ProblemGraph:
         kinds: The kind of each vertex.
     """
 
-    def __init__(self, matrix: Matrix) -> None:
+    def __init__(self, matrix: Matrix, check: Callable[[], None]) -> None:
         if not has_igraph():
             raise DlxError(f"finding symmetries needs igraph: {INSTALL}")
         import igraph  # type: ignore[import-untyped]
@@ -63,12 +54,13 @@ class ProblemGraph:
         self.columns: dict[int, Column] = {}
         self.links: dict[int, dict[tuple[int, int], int]] = {}
         self.kinds = [self.kind("option")] * (matrix.option_count + matrix.item_count)
-        columns, twins = columns_of(matrix), dict[Hashable, list[int]]()
+        columns, twins = columns_of(matrix, check), dict[Hashable, list[int]]()
         for item, column in enumerate(columns):
             twins.setdefault(column.shape(), []).append(item)
         self.twins = {items[0]: items for items in twins.values()}
         edges: list[tuple[int, int]] = []
         for item, items in self.twins.items():
+            check()
             vertex, column = matrix.option_count + item, columns[item]
             self.kinds[vertex] = self.kind(("item", *column[:3], len(items)))
             self.columns[item], self.links[item] = column, {}
@@ -89,9 +81,12 @@ class ProblemGraph:
     def subgraph(self, kinds: Mapping[int, int]) -> "Subgraph":
         """Return the part of the graph that has these vertices, and give them these kinds."""
         vertices = sorted(kinds)
-        graph, options = self._graph.induced_subgraph(vertices), self.matrix.option_count
+        graph = self._graph.induced_subgraph(vertices)
+        options, repeats = bisect_left(vertices, self.matrix.option_count), 0
+        if options > FEW_OPTIONS:
+            repeats = options - len(set(map(tuple, graph.neighborhood(range(options), mindist=1))))
         own = list(compose(vertices, kinds))
-        return Subgraph(self._igraph, graph, vertices, bisect_left(vertices, options), own)
+        return Subgraph(self._igraph, graph, vertices, options, repeats, own)
 
     def marked(self, marks: Mapping[int, Hashable]) -> "Subgraph":
         """Return the graph of these options alone. A symmetry must keep the mark of each."""
@@ -111,6 +106,7 @@ class Subgraph(NamedTuple):
     Attributes:
         vertices: The number of each vertex in the whole graph, in rising order.
         option_count: How many of those are options.
+        repeats: How many options equal an earlier one, if that could matter for `most_steps`.
         kinds: The kind of each vertex.
     """
 
@@ -118,6 +114,7 @@ class Subgraph(NamedTuple):
     graph: Any
     vertices: list[int]
     option_count: int
+    repeats: int
     kinds: list[int]
 
     def positions(self, vertices: Iterable[int]) -> list[int]:
@@ -133,7 +130,17 @@ class Subgraph(NamedTuple):
 
     def steps(self, generators: int) -> int:
         """Estimate the work of a call on this graph, which gives this many generators."""
-        return (len(self.vertices) + int(self.graph.ecount())) * (200 + 30 * generators)
+        size = len(self.vertices) + int(self.graph.ecount())
+        return size * (200 + 30 * generators) + 64 * max(generators, self.repeats) ** 2
+
+    def most_steps(self) -> int:
+        """Predict the work of a call before it is made, since it cannot be paused.
+
+        A problem with many equal parts has nearly as many generators as vertices, although each of
+        those takes only a little work.
+        """
+        most = min(self.option_count, len(self.vertices) - self.option_count + self.repeats)
+        return (len(self.vertices) + int(self.graph.ecount())) * (200 + most) + 160 * most**2
 
     def generators(self) -> list[Permutation]:
         """Return permutations that generate all automorphisms. Each has been checked."""
@@ -155,9 +162,7 @@ class Subgraph(NamedTuple):
 
     def on_options(self, images: Permutation, option_count: int) -> Permutation:
         """Return an automorphism as a permutation of all the options of the whole graph."""
-        moved = dict(
-            zip(self.vertices[: self.option_count], compose(images, self.vertices), strict=False)
-        )
+        moved = dict(zip(self.vertices, compose(images, self.vertices), strict=True))
         return tuple(moved.get(option, option) for option in range(option_count))
 
     def order(self) -> int:

@@ -12,7 +12,6 @@ from dlx_sudoku.search.algorithms.symmetry.graph import (
     ProblemGraph,
     Subgraph,
     has_igraph,
-    steps_to_look,
 )
 from dlx_sudoku.search.algorithms.symmetry.groups import Permutation
 from dlx_sudoku.search.algorithms.symmetry.residual import Residual, Tables
@@ -20,7 +19,10 @@ from dlx_sudoku.search.findings import Findings
 from dlx_sudoku.search.running.job import ROUND_SECONDS, STEP_SECONDS, Job
 
 BUILDING_STEPS = 400  # for each entry, option and item of the matrix
-LONGEST_CALL = 2 * 10**9  # in steps. A problem that might take igraph longer is left alone.
+IMPORT_STEPS = 16_000_000  # Only a first search pays these, but all wait, so that they repeat.
+LONGEST_CALL = 10**9  # in steps. A problem that might take igraph longer is left alone.
+GRAPH_BYTES = 500  # for each entry, option and item, beside the sets of options in `Tables`
+LEAST_MEMORY = 2**22  # A graph may always take this many bytes.
 MOST_PROMISE = 8
 FEW_DEGREES = 8  # If the items have no more different numbers of options, symmetry is likely.
 EVEN_GENERATORS = 6  # A group with this many generators earns an algorithm its plain weight.
@@ -45,8 +47,9 @@ class UsingSymmetry(Algorithm):
         matrix = job.matrix
         size = len(matrix.items) + matrix.option_count + matrix.item_count
         self._promise, self._least_turn = 1 / 4, float(BUILDING_STEPS * size)
-        self._call_steps = steps_to_look(matrix)
-        if self._call_steps > LONGEST_CALL:
+        ways = matrix.item_count + matrix.color_count
+        ways += len(set(zip(matrix.items, matrix.weights, strict=False)))
+        if GRAPH_BYTES * size + ways * matrix.option_count // 8 > max(job.memory, LEAST_MEMORY):
             self.done = True
         elif not has_igraph():
             self.done = True
@@ -56,32 +59,35 @@ class UsingSymmetry(Algorithm):
 
     @property
     def least_turn(self) -> float:
-        looked = self.findings in _looks and not self.steps
-        return 0 if looked else self._least_turn
+        if self.findings in _looks:
+            return self._least_turn if self.steps else 0
+        return self._least_turn + IMPORT_STEPS
 
     @property
     def is_repeatable(self) -> bool:
         """Whether its portfolio counts steps, so that the clock must decide nothing."""
         return self.budget.steps < math.inf
 
-    def has_time_for(self, steps: float) -> bool:
-        """Whether work that cannot be paused would end before the deadline, or soon after."""
+    def may_call(self, graph: Subgraph) -> bool:
+        """Whether a call into igraph is sure to be short, and to end by the deadline."""
+        return graph.most_steps() <= LONGEST_CALL and self._has_time_for(graph.most_steps())
+
+    def _has_time_for(self, steps: float) -> bool:
         return steps * STEP_SECONDS < self.job.deadline.left + ROUND_SECONDS
 
     def look(self) -> Generator[None, None, Look | None]:
-        """Return the look, or None if it found no symmetry or there was no time for it."""
+        """Return the look, or None if it found no symmetry or might take too long."""
         if self.findings not in _looks:
-            if not self.has_time_for(self._least_turn + self._call_steps):
+            job, steps, _looks[self.findings] = self.job, self.least_turn, None
+            if not self._has_time_for(steps):
                 return None
             self.steps += self._least_turn
-            root = Tables(ProblemGraph(self.job.matrix)).residual(self.job.root)
+            root = Tables(ProblemGraph(job.matrix, job.deadline.check)).residual(job.root)
             if root is None:
                 self.findings.finish()
-                return None
-            graph = root.subgraph()
-            generators = graph.generators()
-            self.steps += graph.steps(len(generators))
-            _looks[self.findings] = Look(root, graph, generators) if generators else None
+            elif self.may_call(graph := root.subgraph()) and (generators := graph.generators()):
+                self.steps += graph.steps(len(generators))
+                _looks[self.findings] = Look(root, graph, generators)
         if look := _looks[self.findings]:
             # The number of generators stands in for the group's order, which takes another call.
             self._promise = min((len(look.generators) / EVEN_GENERATORS) ** 2, MOST_PROMISE)

@@ -21,6 +21,7 @@ from typing import Any
 
 from dlx_sudoku.search import shares
 from dlx_sudoku.search.algorithm import SavedState, Work
+from dlx_sudoku.search.algorithms.symmetry.graph import Subgraph
 from dlx_sudoku.search.algorithms.symmetry.groups import orbits
 from dlx_sudoku.search.algorithms.symmetry.look import UsingSymmetry
 from dlx_sudoku.search.algorithms.symmetry.residual import Residual, Tables
@@ -36,7 +37,7 @@ RECENT = 0.1  # the weight of the latest expansion in the running means
 FAILING_SHARE = 1 / 4  # of the work of expanding, for tries at leaves that turn out too large
 REFUTING_ALLOWANCE = 8  # A leaf's search for any solution shares its time, and so needs more.
 NEAR_THE_END = 4  # With at most this many times its work left to do, it gets this many more turns.
-FADING_STEPS = 100_000_000
+FADING_STEPS, MOST_FADING = 100_000_000, 16  # A refutation has half its share after those steps.
 REMOTE_SECONDS = 2  # A leaf that may take this long goes to the job's executor, if it has one.
 
 Term = tuple[Subproblem, Fraction]
@@ -76,7 +77,8 @@ class Orbits(UsingSymmetry):
         if self._steps_left() < NEAR_THE_END * self.steps:
             return self._promise * NEAR_THE_END
         # Most problems that symmetry does not soon refute have a solution, which others will find.
-        return self._promise / (1 if self._counts else min(1 + self.steps / FADING_STEPS, 16))
+        fading = 1 if self._counts else min(1 + self.steps / FADING_STEPS, MOST_FADING)
+        return self._promise / fading
 
     @property
     def nodes(self) -> int:
@@ -108,11 +110,7 @@ class Orbits(UsingSymmetry):
             *_, size, form = heapq.heappop(self._largest)
             subproblem, weight = self._pending.pop(form)
             self._bytes -= size
-            node = tables.residual(subproblem)
-            assert node is not None
-            allowance = self._allowance(node)
-            if not (allowance and (yield from self._try_as_leaf(subproblem, weight, allowance))):
-                yield from self._expand(node, subproblem, weight)
+            yield from self._count_or_expand(tables, subproblem, weight)
             if self.findings.found and not self._counts:
                 return
         if self._counts:
@@ -126,13 +124,19 @@ class Orbits(UsingSymmetry):
         each = self._leaf_steps / self._leaves if self._leaves else math.inf
         return each * (len(self._pending) + 1)
 
-    def _allowance(self, node: Residual) -> float:
-        """The steps that may go into counting a subproblem as a leaf."""
-        is_full = self._bytes > self.job.memory * MEMORY_SHARE
-        if is_full or not node.bounds or not self.has_time_for(self._least_turn):
-            return math.inf
-        steps = self.leaf_allowance * self._expansion_steps / self._saving
-        return steps * (1 if self._counts else REFUTING_ALLOWANCE) if self._credit >= 0 else 0
+    def _count_or_expand(self, tables: Tables, subproblem: Subproblem, weight: Fraction) -> Work:
+        allowance = self.leaf_allowance * self._expansion_steps / self._saving
+        allowance *= 1 if self._counts else REFUTING_ALLOWANCE
+        is_worth_a_try = allowance > 0 and self._credit >= 0
+        if is_worth_a_try and (yield from self._try_as_leaf(subproblem, weight, allowance)):
+            return
+        node = tables.residual(subproblem)
+        assert node is not None
+        has_room = self._bytes <= self.job.memory * MEMORY_SHARE
+        if has_room and node.bounds and self.may_call(graph := node.subgraph()):
+            yield from self._expand(node, graph, subproblem, weight)
+        else:
+            yield from self._try_as_leaf(subproblem, weight, math.inf)
 
     def _try_as_leaf(
         self, subproblem: Subproblem, weight: Fraction, allowance: float
@@ -171,7 +175,9 @@ class Orbits(UsingSymmetry):
         tally = Tally(Count(), [WorkUnit(*root)], options)
         return Portfolio(job, [share for share in table if share.name != "symmetry"], tally)
 
-    def _expand(self, node: Residual, subproblem: Subproblem, weight: Fraction) -> Work:
+    def _expand(
+        self, node: Residual, graph: Subgraph, subproblem: Subproblem, weight: Fraction
+    ) -> Work:
         (include, exclude), began, bounds = subproblem, time.monotonic(), node.bounds
         # To show that there is no solution, it is enough that some holder of the item is chosen.
         fit = (
@@ -186,7 +192,7 @@ class Orbits(UsingSymmetry):
             self._arrivals, ratio, steps = [(child, weight) for child in children], 1.0, 0.0
         else:
             holders = node.holders(item)
-            graph = node.subgraph().singling_out([self.job.matrix.option_count + item])
+            graph = graph.singling_out([self.job.matrix.option_count + item])
             generators = graph.generators()
             for orbit in orbits(generators, graph.positions(holders)):
                 option = graph.vertices[orbit[0]]
@@ -197,9 +203,8 @@ class Orbits(UsingSymmetry):
         yield
         kept, merging_steps = yield from self._merge_arrivals(node.tables)
         steps += merging_steps
-        self._expansion_steps += (RECENT if self._expansion_steps else 1) * (
-            steps - self._expansion_steps
-        )
+        earlier = self._expansion_steps or steps
+        self._expansion_steps = earlier + RECENT * (steps - earlier)
         self._saving = max(self._saving + RECENT * (1 - ratio * kept - self._saving), 1e-12)
         self._credit = min(self._credit + FAILING_SHARE * steps, 0)
         self._leaves, self._leaf_steps = 0, 0
@@ -213,8 +218,8 @@ class Orbits(UsingSymmetry):
             if (node := tables.residual(subproblem)) is None:
                 continue
             alive, size, form = alive + 1, PENDING_BYTES, object()
-            if (self._pending or self._arrivals) and self.has_time_for(self._least_turn):
-                form = (graph := node.subgraph()).canonical_form()
+            if (self._pending or self._arrivals) and self.may_call(graph := node.subgraph()):
+                form = graph.canonical_form()
                 size += len(form)
                 steps += self._charge(graph.steps(0), began)
             if form in self._pending:

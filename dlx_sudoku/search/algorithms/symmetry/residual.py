@@ -10,9 +10,12 @@ from dlx_sudoku.search.matrix import Subproblem
 _BITS = bytes.maketrans(b"01", b"\0\1")
 
 
-def bit_set(numbers: Iterable[int]) -> int:
+def bit_set(numbers: Sequence[int]) -> int:
     """Return the integer that has these bits set."""
-    return sum(1 << number for number in set(numbers))
+    octets = bytearray(max(numbers, default=0) // 8 + 1)
+    for number in numbers:
+        octets[number >> 3] |= 1 << (number & 7)
+    return int.from_bytes(octets, "little")
 
 
 def members(bits: int) -> list[int]:
