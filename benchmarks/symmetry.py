@@ -1,6 +1,6 @@
 """Designs, and other problems that are full of symmetry. One thread, as built and shuffled.
 
-`python -m benchmarks.symmetry [NAME...]` prints the processor time of each, and of the classes.
+`python -m benchmarks.symmetry [NAME...]` prints the processor time of each, with the long ones.
 """
 
 import sys
@@ -93,16 +93,18 @@ PROBLEMS: dict[str, tuple[Callable[[], Arguments], int | str | None]] = {
     "cubic20": (partial(regular_graphs, 20, 3), 976273961160363172131825),
     "tournaments10": (partial(tournaments, 10), 444733651353600),
 }
+LONG = {"latin8": (partial(latin_squares, 8), 108776032459082956800)}
 CLASSES: dict[str, tuple[Callable[[], Arguments], int]] = {
     "sts13-classes": (partial(designs, 13, 3), 2),
     "latin6-classes": (partial(latin_squares, 6), 12),
     "cubic12-classes": (partial(regular_graphs, 12, 3), 94),
     "sts15-classes": (partial(designs, 15, 3), 80),
 }
+EVERY = PROBLEMS | LONG | CLASSES
 
 
 def answer(name: str, problem: Problem) -> None:
-    wanted = (PROBLEMS | CLASSES)[name][1]
+    wanted = EVERY[name][1]
     if wanted is SOME:
         problem.verify(problem.first())
     elif wanted is None:
@@ -114,7 +116,7 @@ def answer(name: str, problem: Problem) -> None:
 
 
 def both_orders(name: str) -> list[Callable[[], None]]:
-    built = (PROBLEMS | CLASSES)[name][0]()
+    built = EVERY[name][0]()
     return [partial(answer, name, Problem(**stating)) for stating in (built, shuffled(built, 1))]
 
 
@@ -125,7 +127,7 @@ def symmetry(args: Namespace, folder: Path) -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or PROBLEMS | CLASSES:
+    for name in sys.argv[1:] or EVERY:
         times = []
         for work in both_orders(name):
             began = time.process_time()

@@ -75,15 +75,15 @@ def cases(
     Reflections are among the symmetries if `twins` is given.
     """
     same = range(len(task.pieces))
-    rotations = _group(board, task, placed, same, False, deadline)
+    rotations = _symmetries(board, task, placed, same, False, deadline)
     found = [Case(task, rotations)]
     if twins is not None:
         twins = [*twins, *same[len(twins) :]]  # The piece that fills gaps is its own twin.
         swap = [k if twin is None else twin for k, twin in enumerate(twins)]
-        if reflections := _group(board, task, placed, swap, True, deadline):
+        if reflections := _symmetries(board, task, placed, swap, True, deadline):
             every = tuple(sorted({*rotations, *reflections}))
             found = list(_by_mirror_image(task, twins, rotations, every))
-    return [smaller for case in found for smaller in _pinned(case, deadline)]
+    return [smaller for case in found for smaller in _with_fixed_pieces(case, deadline)]
 
 
 def on_options(found: Sequence[Case], deadline: Deadline) -> Iterator[burnside.Case]:
@@ -111,7 +111,7 @@ def _action(task: Task) -> Callable[[Permutation, int], int]:
     return image
 
 
-def _group(
+def _symmetries(
     board: Board,
     task: Task,
     placed: Sequence[tuple[int, Shape]],
@@ -170,7 +170,7 @@ def _by_mirror_image(task: Task, twins: Twins, rotations: Group, every: Group) -
         yield Case(task, every)
 
 
-def _pinned(case: Case, deadline: Deadline) -> Iterator[Case]:
+def _with_fixed_pieces(case: Case, deadline: Deadline) -> Iterator[Case]:
     """Keep one spot from each orbit of a piece that is used once, and so on with further pieces.
 
     Spots that the same symmetries leave in place share a case. The piece with the fewest spots
@@ -197,7 +197,7 @@ def _pinned(case: Case, deadline: Deadline) -> Iterator[Case]:
             total = sum(map(len, chosen.values()))
             for smaller, kept in sorted(chosen.items(), key=lambda entry: len(entry[0])):
                 left = [spot for spot in task.spots if spot[0] != piece or spot in kept]
-                pinned = Case(task._replace(spots=left), smaller, share * len(kept) / total)
-                yield from _pinned(pinned, deadline)
+                part = Case(task._replace(spots=left), smaller, share * len(kept) / total)
+                yield from _with_fixed_pieces(part, deadline)
             return
     yield case

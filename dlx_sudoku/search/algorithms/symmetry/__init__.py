@@ -4,6 +4,12 @@ A *symmetry* is a permutation of the options which, with some permutation of the
 item's colors, maps the problem to itself. So it maps solutions to solutions. The *orbit* of an
 option is the set of its images under a group of symmetries.
 
-`graph.py` finds symmetries with igraph, and `groups.py` computes with permutations. `orbits.py`
-counts with them, and `assumed.py` looks for solutions that are symmetric themselves.
+| File | Job |
+|---|---|
+| `graph.py`, `groups.py` | Symmetries and canonical forms, from igraph; computing with permutations |
+| `columns.py`, `residual.py` | The problem whose options are orbits; what is left after choices |
+| `look.py` | The base of the three algorithms, which looks for symmetries once for all of them |
+| `orbits.py` | Counts one of each set of isomorphic subproblems |
+| `assumed.py` | Looks for solutions that are symmetric themselves |
+| `fixing.py` | Breaks symmetry for the learning search |
 """

@@ -23,6 +23,7 @@ IMPORT_STEPS = 16_000_000  # Only a first search pays these, but all wait, so th
 LONGEST_CALL = 10**9  # in steps. A problem that might take igraph longer is left alone.
 GRAPH_BYTES = 500  # for each entry, option and item, beside the sets of options in `Tables`
 LEAST_MEMORY = 2**22  # A graph may always take this many bytes.
+CAUTION = 2  # A prediction may be too low by this factor.
 MOST_PROMISE = 8
 FEW_DEGREES = 8  # If the items have no more different numbers of options, symmetry is likely.
 EVEN_GENERATORS = 6  # A group with this many generators earns an algorithm its plain weight.
@@ -73,7 +74,7 @@ class UsingSymmetry(Algorithm):
         return graph.most_steps() <= LONGEST_CALL and self._has_time_for(graph.most_steps())
 
     def _has_time_for(self, steps: float) -> bool:
-        return steps * STEP_SECONDS < self.job.deadline.left + ROUND_SECONDS
+        return CAUTION * steps * STEP_SECONDS < self.job.deadline.left + ROUND_SECONDS
 
     def look(self) -> Generator[None, None, Look | None]:
         """Return the look, or None if it found no symmetry or might take too long."""
