@@ -12,6 +12,7 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from dlx_sudoku.equivalence.transforms import COPIES_AT_ONCE, Transforms, permutation
 from dlx_sudoku.errors import InputError, counted, flag, whole_number
@@ -28,7 +29,7 @@ MAX_GRIDS = 10**18
 UNRELATED = 1000  # By default, up to this many grids each come from a partial grid of their own.
 # A partial grid costs as much as some 700 copies. In bulk, where speed counts, each is used more.
 BULK, BULK_SHARE, FEWEST_PARTIAL_GRIDS = 250_000, 4000, 250
-MOST_DEFAULT_COPIES = 8 * COPIES_AT_ONCE
+MOST_DEFAULT_COPIES = 16_384
 LARGEST_COUNTED = 9  # Larger layouts that allow renaming have millions of grids, if they have any.
 MOST_COUNTED = 100_000  # Past this many solutions, a layout is taken to have as many as are wanted.
 FIRST_PATIENCE, MOST_PATIENCE = 2000, 300_000
@@ -139,7 +140,11 @@ class GridMaker:
             share = max(share, min(n // FEWEST_PARTIAL_GRIDS, BULK_SHARE))
         copies = copies or min(-(-share // (per_seed or 1)), transforms, MOST_DEFAULT_COPIES)
         per_seed = per_seed or -(-share // copies)
-        return self._first(n, self.stream(per_seed, copies, most_solutions, most_copies), "copies")
+        # Copies flush the search out of the cache, so in bulk it is quicker to solve first.
+        is_bulk = n > BULK and is_classic(self._layout)
+        ahead = min(n // copies, FEWEST_PARTIAL_GRIDS) if is_bulk else 0
+        stream = self.stream(per_seed, copies, most_solutions, most_copies, ahead)
+        return self._first(n, stream, "copies")
 
     def require_capacity(self, n: int) -> None:
         """Raise InputError if the layout does not have n grids."""
@@ -149,15 +154,16 @@ class GridMaker:
             raise self._too_few(capacity, f", not {n:,}")
 
     def stream(
-        self, per_seed: int, copies: int, most_solutions: int, most_copies: int
+        self, per_seed: int, copies: int, most_solutions: int, most_copies: int, ahead: int = 0
     ) -> Iterator[bytes]:
         """Yield the cells of grids, a batch at a time.
 
         Each partial grid gives `per_seed` solutions, and each solution `copies` grids. If the
         partial grids run out, a second pass gives the grids that the first one left, up to the
-        two higher limits.
+        two higher limits. The first `ahead` solutions are found before any is copied.
         """
-        for _, grid in self._solutions(per_seed):
+        solutions = self._solutions(per_seed)
+        for _, grid in chain(list(islice(solutions, ahead)), solutions):
             yield from self._copies(grid, 0, copies)
         if (per_seed, copies) != (most_solutions, most_copies):
             for k, grid in self._solutions(most_solutions):
@@ -253,9 +259,10 @@ class GridMaker:
         return InputError(message)
 
     def _copies(self, grid: bytes, start: int, stop: int) -> Iterator[bytes]:
-        for first in range(start, stop, COPIES_AT_ONCE):
+        step = min(COPIES_AT_ONCE, 2**16 // self._layout.size)  # A plan numbers rows in 16 bits.
+        for first in range(start, stop, step):
             self._deadline.check()
-            yield self.transforms.copies(grid, first, min(first + COPIES_AT_ONCE, stop))
+            yield self.transforms.copies(grid, first, min(first + step, stop))
 
     def _lap(self, phase: str, count: int) -> None:
         """Charge the time since the last lap to a step, which has made `count` more things."""

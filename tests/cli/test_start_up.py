@@ -12,7 +12,7 @@ SLOW = {
     "dlx_sudoku.search.algorithms.learning", "dlx_sudoku.search.algorithms.proofs",
     "dlx_sudoku.search.algorithms.sweep", "dlx_sudoku.search.running.checkpoint",
 }  # fmt: skip
-READERS = {"csv", "json", "dlx_sudoku.formats.sudoku.reading"}
+READERS = {"csv", "json", "dlx_sudoku.notation", "dlx_sudoku.formats.sudoku.reading"}
 
 
 @pytest.mark.parametrize(
