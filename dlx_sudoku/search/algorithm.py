@@ -50,7 +50,7 @@ class Algorithm:
 
     Attributes:
         budget: That of the call of `advance` that is under way.
-        done: Whether it has nothing more to give. It says by the findings if it has the answer.
+        done: Whether it has nothing more to give. The question may still be open then.
         steps: The work that it has counted. In a repeatable portfolio, the values at which it
             pauses must not depend on the clock or the engine.
         is_productive: It sets this to say that the present turn has given the user what was asked
@@ -91,7 +91,7 @@ class Algorithm:
 
     @property
     def least_turn(self) -> float:
-        """The steps until it can next pause, if they are many. It waits until it is due them."""
+        """The steps of any long work that cannot pause. Its turn comes when its share covers it."""
         return 0
 
     @property

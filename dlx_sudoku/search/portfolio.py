@@ -29,7 +29,7 @@ from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.shares import Share
 
 TURN_GROWTH = 1 / 4
-TRIAL_SHARE = 0.04  # of its weight, for an algorithm whose favorite is about to finish
+TRIAL_SHARE = 0.04  # the least factor on an algorithm's weight while another is the favorite
 SAVED_SHARE = 1 / 4  # An algorithm that has done less of the work is left out of a checkpoint.
 
 
@@ -67,7 +67,7 @@ class Portfolio:
     _is_closed = False
     _stuck = False  # Every algorithm is done or has no promise.
     _idle_steps = 0.0
-    _found = 0  # when the latest turn ended
+    _found_before = 0  # the solutions that were known when the latest turn ended
     _turn: tuple[_Account, float, float] | None = None  # with its steps at the start and the end
 
     def __init__(
@@ -186,8 +186,10 @@ class Portfolio:
         if algorithm.steps >= last_step or algorithm.done or not algorithm.promise:
             self._turn, steps = None, algorithm.steps - first_step
             self._charge(account, steps)
-            self._idle_steps = 0 if self.findings.found > self._found else self._idle_steps + steps
-            self._found = self.findings.found
+            self._idle_steps = (
+                0 if self.findings.found > self._found_before else self._idle_steps + steps
+            )
+            self._found_before = self.findings.found
 
     def _work_side_by_side(self, accounts: list[_Account], end: float, threads: int) -> None:
         from dlx_sudoku.search.running.threads import run_together
@@ -211,7 +213,9 @@ class Portfolio:
             for budget in budgets:
                 budget.end = 0
 
-        run_together([partial(work, *pair) for pair in zip(accounts, budgets, strict=True)], stop)
+        # The last may be slow to pause, so it gets this thread, which Ctrl-C can interrupt.
+        works = [partial(work, *pair) for pair in zip(accounts, budgets, strict=True)]
+        run_together(works[::-1], stop)
 
     def _charge(self, account: _Account, steps: float, share_of_threads: float = 1) -> None:
         account.worked += steps
@@ -244,7 +248,7 @@ class Portfolio:
         if not self._repeatable and (favorite := self.favorite):
             seconds_left = min(_forecast(favorite), self.horizon)
             steps_left = seconds_left / self.job.step_seconds
-            # An early forecast can be far too long, hence the root.
+            # Early forecasts are often far too long, so the cube root damps them.
             trial = min(TRIAL_SHARE * math.cbrt(1 + steps_left / (self.steps + 1)), 1)
         places: dict[Share, float] = {}
         for share in self._shares:

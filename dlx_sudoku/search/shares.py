@@ -37,7 +37,7 @@ class Share:
         return Share(self.algorithm, self.weight, steady=self.steady)
 
 
-# The exact searches for solutions. They are all that making sudokus uses, as they favor no kind.
+# The exact searches. Making sudokus uses only these, since the others would favor symmetric grids.
 SEARCHING = (
     Share("backtracking.listing.Lister", 1),
     Share("learning.listing.Learning", 1),
@@ -48,7 +48,8 @@ SEARCHING = (
 FINDING = (
     *SEARCHING,
     Share("symmetry.assumed.AssumedSymmetry", 1, wait=20 * MILLISECOND),
-    Share("symmetry.orbits.Orbits", 1 / 2, wait=20 * MILLISECOND),
+    Share("symmetry.orbits.Orbits", 1, wait=20 * MILLISECOND),
+    Share("symmetry.fixing.OrbitalFixing", 1 / 2, wait=20 * MILLISECOND),
     Share("local_search.Repairing", 1 / 4, wait=5 * MILLISECOND),
     Share("mip.TightSums", 1, wait=500 * MILLISECOND),
 )
@@ -95,7 +96,7 @@ COUNTING_IN_A_TASK = COUNTING[:2]
 
 POSSIBLE = (Share("probing.Probing", 1), _SWEEP)
 
-# Sampling is repeatable, so it has no favorite, and the last two need small weights.
+# Sampling is repeatable, so no forecast lowers the weights of the last two, which start small.
 SAMPLING = (
     Share("backtracking.sampling.Sampler", 1),
     _SWEEP,

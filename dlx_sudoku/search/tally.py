@@ -1,6 +1,7 @@
 """The findings of a question about all solutions, whose answer can be put together from parts."""
 
 import math
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
@@ -28,7 +29,7 @@ class Question(ABC, Generic[Answer]):
 
     Attributes:
         shares: The algorithms that work on it.
-        repeatable: Whether the answer depends on which of them gives it.
+        repeatable: Whether turns must repeat, since each algorithm gives another valid answer.
         passes: How many times a sweep goes through its layers. Each pass takes its own memory.
     """
 
@@ -57,7 +58,7 @@ class Question(ABC, Generic[Answer]):
         """Answer it by a sweep, and yield the share that is done after each batch."""
 
     def by_searching(self, search: Search, seconds: float, most: float, options: Options) -> Answer:
-        """Let a search go on for a while, and answer it for the solutions that it passes."""
+        """Let a search go on for a while, and answer it for the solutions that it meets."""
         raise NotImplementedError
 
     def amounts(self, options: Options) -> Sequence[int]:
@@ -98,7 +99,11 @@ class Standing(Protocol):
 
     @property
     def answer(self) -> Any:
-        """The answer for the solutions that have been passed."""
+        """The answer for the solutions that have been counted."""
+
+    @property
+    def fraction(self) -> float:
+        """A guess at the share of the work that is done."""
 
     def rest(self) -> list[WorkUnit]:
         """The subproblems that are left."""
@@ -109,6 +114,7 @@ class Snapshot(NamedTuple):
 
     answer: Any
     units: list[WorkUnit]
+    fraction: float = 0
 
     def rest(self) -> list[WorkUnit]:
         """The subproblems that are left."""
@@ -140,6 +146,7 @@ class Tally(Findings, Generic[Answer]):
         self.question, self.units, self.options, self.limit = question, units, options, limit
         self._offered: set[tuple[int, ...]] = set()
         self._final: Snapshot | None = None
+        self._lock = threading.Lock()
         self.resume(question.of_solutions([]), units, {})
 
     def resume(self, answer: Answer, rest: list[WorkUnit], saved: SavedState) -> None:
@@ -153,7 +160,7 @@ class Tally(Findings, Generic[Answer]):
 
     @property
     def standing(self) -> Standing:
-        """That of the algorithm that has passed the most solutions."""
+        """That of the algorithm that is furthest ahead."""
         return self._final or self._leader
 
     @property
@@ -164,14 +171,17 @@ class Tally(Findings, Generic[Answer]):
     def post(self, standing: Standing, *, must_lead: bool = False) -> None:
         """Take note of an algorithm's standing, which it keeps up to date from now on."""
         total, leading = (self.question.total(one.answer) for one in (standing, self._leader))
-        if total > leading or must_lead:
+        # A checkpoint keeps only the leader, so a lucky find must not displace hours of work.
+        if must_lead or (total > leading and standing.fraction >= self._leader.fraction):
             self._leader = standing
         self.raise_bound(total)
 
     def raise_bound(self, total: int) -> None:
         """Take note that there are at least this many solutions."""
-        self.found = max(self.found, total)
-        self.has_room &= self.found <= MOST_LISTED
+        with self._lock:
+            self.found = max(self.found, total)
+        if total > MOST_LISTED:
+            self.has_room = False
 
     def settle(self, answer: Answer) -> None:
         """Take the answer to the whole question."""
@@ -182,7 +192,8 @@ class Tally(Findings, Generic[Answer]):
         """Take one solution."""
         self._offered.add(tuple(map(self.options.__getitem__, options)))
         self.raise_bound(len(self._offered))
-        self.has_room &= len(self._offered) * len(options) <= MOST_REMEMBERED_LABELS
+        if len(self._offered) * len(options) > MOST_REMEMBERED_LABELS:
+            self.has_room = False
         return True
 
     def finish(self) -> None:
@@ -211,6 +222,7 @@ def portfolio_for(
 
 def answer_to(question: Question[Answer], job: Job) -> Answer:
     """Answer a question for a job."""
+    job.memory *= question.passes
     portfolio, tally = portfolio_for(question, job)
     portfolio.run()
     answer: Answer = tally.standing.answer

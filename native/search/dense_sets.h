@@ -71,7 +71,7 @@ class DenseSets final : public Residual {
     for (int k = length(trail_) - 1; k >= mark.trail; --k) live_[trail_[k].word] = trail_[k].bits;
     trail_.resize(mark.trail);
     while (length(chosen_) > mark.chosen) pop_choice();
-    for (int item : roomy_items_) recount(item);  // The memo's key needs their lengths.
+    for (int item : roomy_items_) recount(item);  // The search reads these after an undo.
   }
 
   std::optional<int> propagate(Mark) override {

@@ -49,8 +49,7 @@ class Search {
     std::vector<int> options, ends;
   };
 
-  // With costs, the search may only enumerate. Tests reach every
-  // path by saying whether to use `dense` sets and the `kernel`.
+  // With costs, the search may only enumerate. `dense` and `kernel` force those choices, for tests.
   Search(const Matrix& matrix, const Target& target, std::optional<std::vector<double>> costs,
          std::optional<bool> dense, std::optional<bool> kernel);
 

@@ -11,12 +11,10 @@ already says why, the trials get only a moment in all.
 
 import math
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
 from typing import Any
 
 import attrs
 
-from dlx_sudoku.errors import SearchTimeout
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.model import Model
@@ -129,9 +127,10 @@ class _Trials:
         listing, end = Listing(tuple(range(matrix.option_count))), job.deadline.seconds + seconds
         with finder(trial, listing) as portfolio:
             while not portfolio.is_over and job.deadline.seconds < end:
-                job.deadline.check()
+                if seconds == math.inf:  # A trial of limited length ends in time by itself.
+                    job.deadline.check()
                 portfolio.advance(min(job.round_seconds, seconds))
-                if seconds == math.inf and not portfolio.is_over:
+                if not portfolio.is_over:
                     job.report(0, 0, self.nodes + portfolio.nodes)
             self.nodes += portfolio.nodes
         self.proof_quanta = listing.proof_quanta
@@ -141,21 +140,21 @@ class _Trials:
         """Drop demands for at most this long. Return those left, and whether they are minimal."""
         job = self._job
         needed: list[int] = []  # Without any one of these, the others can be met.
-        doubtful, each, end = self.demands, FIRST_SECONDS, job.deadline.seconds + seconds
-        with suppress(SearchTimeout):
-            while doubtful and job.deadline.seconds < end:
-                size = len(doubtful) + 1
-                while size > 1:
-                    size, start = size // 2, 0
-                    while start < len(doubtful) and job.deadline.seconds < end:
-                        fewer = doubtful[:start] + doubtful[start + size :]
-                        answer = self.can_meet(needed + fewer, each)
-                        if answer and size == 1:
-                            needed.append(doubtful[start])
-                        if answer is False or (answer and size == 1):
-                            doubtful = fewer
-                        else:
-                            start += size
-                        job.report(1 - len(doubtful) / len(self.demands), 0, self.nodes)
-                each *= 4
+        doubtful, each = self.demands, FIRST_SECONDS
+        end = job.deadline.seconds + min(seconds, job.deadline.left)
+        while doubtful and job.deadline.seconds < end:
+            size = len(doubtful) + 1
+            while size > 1:
+                size, start = size // 2, 0
+                while start < len(doubtful) and (left := end - job.deadline.seconds) > 0:
+                    fewer = doubtful[:start] + doubtful[start + size :]
+                    answer = self.can_meet(needed + fewer, min(each, left))
+                    if answer and size == 1:
+                        needed.append(doubtful[start])
+                    if answer is False or (answer and size == 1):
+                        doubtful = fewer
+                    else:
+                        start += size
+                    job.report(1 - len(doubtful) / len(self.demands), 0, self.nodes)
+            each *= 4
         return sorted(needed + doubtful), not doubtful

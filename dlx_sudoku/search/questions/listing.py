@@ -27,7 +27,7 @@ def solutions_at_once(
 ) -> list[tuple[Label, ...]] | None:
     """The first `limit` solutions of a tiny search, or None if it is not tiny.
 
-    Such a search is over before a portfolio could be made, whose head start would find the same.
+    Making a portfolio would take longer than such a search, and give the same solutions.
     """
     if len(job.matrix.items) > TINY_ENTRIES or job.algorithms is not None:
         return None

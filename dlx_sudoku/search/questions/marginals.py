@@ -20,14 +20,12 @@ ALL = -1
 
 def count_by_option(job: Job) -> list[int]:
     """Return the number of solutions that hold each option."""
-    job.memory *= _Marginals.passes
     counts = answer_to(_Marginals(), job)
     return [counts[option] for option in range(job.matrix.option_count)]
 
 
 def find_possible(job: Job, labels: tuple[Label, ...]) -> set[Label]:
     """Return the labels that are in some solution."""
-    job.memory *= _Possible.passes
     question = _Possible(labels)
     return question.partial(answer_to(question, job))
 
@@ -62,7 +60,7 @@ class _Marginals(Question[Counts]):
 
 
 class _Possible(_Marginals, Generic[Label]):
-    """The marginals of any solutions that hold all possible options between them."""
+    """Only which counts are not 0 matters here, so some of the solutions are enough."""
 
     shares = POSSIBLE
 

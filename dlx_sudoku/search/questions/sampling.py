@@ -26,13 +26,13 @@ def sample_solutions(
     job: Job, labels: tuple[Label, ...], n: int, rng: random.Random
 ) -> list[tuple[Label, ...]]:
     """Draw n solutions with replacement."""
-    job.memory *= Sampling.passes
+    job = job.child(root=job.root, share=1, solutions=lambda found: n if found else 0)
     samples = answer_to(Sampling(n, rng, job.deadline), job)[1] if n else []
     return [tuple(map(labels.__getitem__, sorted(sample))) for sample in samples]
 
 
 class Sampling(Question[Samples]):
-    """Which n solutions chance draws."""
+    """Draws n solutions uniformly."""
 
     shares, repeatable, passes = SAMPLING, True, 2
 

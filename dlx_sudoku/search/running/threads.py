@@ -15,7 +15,7 @@ from dlx_sudoku.search.interface import Search
 from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.running.open_paths import units_of
 
-SLICE_SECONDS = 0.001  # between a thread's looks at the others
+SLICE_SECONDS = 0.001  # how long a thread searches before it checks for idle threads
 
 Step = Callable[[Search, float], bool]
 """Advances a search for at most this many seconds. Returns True to end the round early."""
@@ -65,14 +65,14 @@ class SearchThreads:
         self._unattended: list[Search] = []  # the busy searches that no thread has taken up
         self._waiting: list[WorkUnit] = []
         self._changed = threading.Condition()
-        self._warm = self._over = False
+        self._has_begun = self._over = False
         self._round_end = 0.0
 
     def assign(self, units: Iterable[WorkUnit]) -> None:
         """Drop any unfinished work, and take up these units, in this order."""
         self._shares.clear()
         self._waiting = list(units)[::-1]
-        self._warm = False
+        self._has_begun = False
 
     @property
     def done(self) -> bool:
@@ -98,10 +98,10 @@ class SearchThreads:
     def work(self, step: Step, seconds: float, threads: int | None = None) -> None:
         """Do one round. The first is short and on the calling thread: most searches end there."""
         self._threads = threads or self._size
-        helpers = self._threads - 1 if self._warm else 0
+        helpers = self._threads - 1 if self._has_begun else 0
         if helpers < self._threads - 1:
             seconds = min(seconds, SLICE_SECONDS)
-        self._warm, self._over = True, False
+        self._has_begun, self._over = True, False
         self._round_end = time.monotonic() + seconds
         self._unattended = list(self._shares)
         run_together([partial(self._run, step)] * (1 + helpers), self._end_round)

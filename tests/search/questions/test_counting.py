@@ -395,6 +395,15 @@ def test_a_timeout_from_the_callback_passes_through(short_rounds, question):
     assert (caught.value, caught.value.partial) == (own, "my partial")
 
 
+def test_explain_passes_on_a_timeout_from_the_callback():
+    def stop(progress):
+        if 0 < progress.fraction < 1:
+            raise SearchTimeout("mine")
+
+    with pytest.raises(SearchTimeout, match="mine"):
+        side_by_side(queens(3), queens(5)).explain(progress=stop)
+
+
 def test_the_problem_without_items():
     problem = Problem([])
     assert (problem.count_by(), problem.marginals(), problem.possible()) == ({0: 1}, {}, set())

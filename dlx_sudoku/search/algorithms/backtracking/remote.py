@@ -57,7 +57,7 @@ def count_awhile(
         portfolio.advance(seconds)
         # A sweep's layer stays behind when the task ends. So that later tasks get further than
         # this one, a sweep that looked best hands back two easier halves.
-        if isinstance(sweep := portfolio.favorite, DivideAndSweep) and sweep.make_headway():
+        if isinstance(sweep := portfolio.favorite, DivideAndSweep) and sweep.split_for_next_task():
             tally.post(sweep, must_lead=True)
         rest = {id(unit): unit for unit in tally.standing.rest()}
         untouched = [k for k, unit in enumerate(units) if rest.pop(id(unit), None)]

@@ -9,6 +9,7 @@ import bisect
 import math
 import random
 from collections.abc import Generator
+from itertools import pairwise
 
 from dlx_sudoku.search.algorithm import Algorithm, Work
 from dlx_sudoku.search.matrix import Subproblem
@@ -59,7 +60,10 @@ class Sampler(Algorithm):
         """Estimate the size of the search tree, or stop at a probe that finds over `enough`."""
         rng, total = random.Random(0), 0
         for _ in range(probes):
-            for _, nodes in probe(self._search, self.job.root, rng):
+            # How far the forced moves get at a dead end differs between engines, so each probe's
+            # last figure is left out.
+            nodes = 0
+            for (_, nodes), _ in pairwise(probe(self._search, self.job.root, rng)):
                 self.job.deadline.check()
                 if nodes > enough:
                     return nodes
@@ -67,7 +71,9 @@ class Sampler(Algorithm):
         return total // probes
 
     def _count(self, node: Subproblem) -> Generator[None, None, int]:
-        portfolio, tally = portfolio_for(Count(), self.job.child(root=node))
+        job = self.job.child(root=node)
+        job.memory //= 4  # The paused sweep of the samples may hold the rest.
+        portfolio, tally = portfolio_for(Count(), job)
         yield from portfolio.run_within(self)
         return tally.found
 

@@ -79,7 +79,9 @@ class DivideAndSweep(Algorithm):
     def forecast(self) -> float:
         if self._finished_share:
             return self._seconds * sum(unit.share for unit in self._units) / self._finished_share
-        if self._inner:  # One component stands for all: a search of the whole would repeat it.
+        if self._inner:
+            # The other components are left out. Backtracking on the whole would redo this one many
+            # times, so the comparison with its forecast still holds.
             return self._inner[0].forecast() * len(self._units)
         if self._sweep and not self._has_halved:
             steps = self._sweep.steps_left() * self.findings.question.passes
@@ -95,7 +97,7 @@ class DivideAndSweep(Algorithm):
         super().close()
         self._drop_work()
 
-    def make_headway(self) -> bool:
+    def split_for_next_task(self) -> bool:
         """Make `rest` easier than the units that it was given, if it can. This ends its work."""
         if self._sweep and not self._finished_share:
             self._halve(self._sweep)
