@@ -56,12 +56,12 @@ FINDING = (
 
 # `cheapest`. Branch and bound ends most problems before the last four join.
 CHEAPEST = (
-    Share("backtracking.branch_and_bound.BranchAndBound", 1),
-    Share("finding.Finding", 4),
-    Share("local_search.Improving", 2, wait=110 * MILLISECOND),
-    Share("neighborhoods.Neighborhoods", 1, wait=110 * MILLISECOND),
-    Share("learning.ceiling.UnderCeiling", 1 / 2, wait=110 * MILLISECOND),
-    Share("mip.BranchAndCut", 6, wait=140 * MILLISECOND),
+    Share("backtracking.branch_and_bound.BranchAndBound", 3),
+    Share("finding.Finding", 6),
+    Share("local_search.Improving", 2, wait=40 * MILLISECOND),
+    Share("neighborhoods.Neighborhoods", 1, wait=40 * MILLISECOND),
+    Share("learning.ceiling.UnderCeiling", 1 / 2, wait=40 * MILLISECOND),
+    Share("mip.BranchAndCut", 6, wait=50 * MILLISECOND),
 )
 
 # What `UnderCeiling` runs, on a matrix in which the cost is an item.

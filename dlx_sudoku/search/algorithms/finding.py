@@ -8,9 +8,10 @@ from dlx_sudoku.search.shares import FINDING
 
 
 class Finding(Algorithm):
-    """Lists solutions whatever they cost, for as long as there are too few."""
+    """Lists solutions just as `solutions` does on one worker, for as long as there are too few."""
 
     findings: BestSolutions
+    single_threaded = True
 
     @property
     def promise(self) -> float:
@@ -20,7 +21,10 @@ class Finding(Algorithm):
         findings, offered = self.findings, 0
         positions = tuple(range(self.job.matrix.option_count))
         listing = Listing(positions, wanted=findings.vacancies + len(findings.best))
-        for _ in Portfolio(self.job, FINDING, listing).run_within(self):
+        job = self.job.child(root=self.job.root)
+        job.workers = 1
+        shares = [share for share in FINDING if share.name != "mip"]  # HiGHS is at work already.
+        for _ in Portfolio(job, shares, listing, repeatable=True).run_within(self):
             for solution in listing.fresh[offered:]:
                 findings.offer(solution)
             offered = len(listing.fresh)

@@ -35,6 +35,7 @@ class Walk {
       total += std::abs(cost);
       const bool is_loose = state_.is_free[option] && state_.anchor_of[option] == kNone;
       if (is_loose && cost < 0) profitable_.push_back(option);
+      if (state_.is_chosen[option]) included_.push_back(option);
     }
     cost_unit_ = unit(priced, total * kCostFineness);
     for (int anchor : state_.anchors) state_.replace(kNone, pick(state_.columns[anchor]));
@@ -43,19 +44,17 @@ class Walk {
 
   int64_t steps() const { return state_.steps; }
 
-  // Walks until `steps` reaches `until`, or it has a solution that is cheaper than all before.
+  // Walks until `steps` reaches `until`. Returns the best solution, if a cheaper one was met.
   std::optional<std::vector<int>> advance(int64_t until) {
+    const int64_t before = best_cost_;
     while (state_.steps < until) {
-      if (state_.faulty.members.empty() && state_.cost <= best_cost_ && keep_as_best()) {
-        std::vector<int> solution;
-        for (int option = 0; option < length(state_.is_chosen); ++option) {
-          if (state_.is_chosen[option]) solution.push_back(option);
-        }
-        return solution;
-      }
+      if (state_.faulty.members.empty() && state_.cost <= best_cost_) keep_as_best();
       iterate();
     }
-    return std::nullopt;
+    if (best_cost_ == before) return std::nullopt;
+    std::vector<int> solution = best_;
+    solution.insert(solution.end(), included_.begin(), included_.end());
+    return solution;
   }
 
   // Goes on from a solution that was found elsewhere.
@@ -93,12 +92,11 @@ class Walk {
     }
   }
 
-  // Returns whether the present solution is cheaper than the best before it.
-  bool keep_as_best() {
+  void keep_as_best() {
     best_ = state_.chosen.members;
+    best_cost_ = state_.cost;
     state_.steps += length(best_) / 16;
     state_.cost_penalty = std::max(state_.cost_penalty, cost_unit_);
-    return state_.cost < std::exchange(best_cost_, state_.cost);
   }
 
   void iterate() {
@@ -253,7 +251,8 @@ class Walk {
   std::vector<int64_t> units_;  // by item: its least penalty, and the size of a raise
   std::vector<uint8_t> holds_;  // by item: 0, except within `harmed_items`
   std::vector<int64_t> tabu_until_;
-  std::vector<int> profitable_, best_;
+  std::vector<int> profitable_;       // the free options without an anchor that cost less than 0
+  std::vector<int> included_, best_;  // Together they are the best solution.
   std::vector<Move> moves_;
   std::array<Move, 2> best_moves_;
   int64_t best_cost_ = INT64_MAX, least_score_ = 0, cost_unit_ = 0;

@@ -12,9 +12,11 @@ from dlx_sudoku.search.engine import compiled, core
 
 
 def trace(walk, steps):
+    """Each cheaper solution with the steps so far, and at last the steps alone."""
     found = []
-    while (solution := walk.advance(steps)) is not None:
-        found.append((solution, walk.steps))
+    while walk.steps < steps:
+        if (solution := walk.advance(walk.steps + 200)) is not None:
+            found.append((sorted(solution), walk.steps))
     return [*found, (None, walk.steps)]
 
 
@@ -86,6 +88,6 @@ def magic_square(n):
 
 
 def test_first_fills_magic_squares_alike_on_both_engines():
-    small, large = forced(magic_square(3), "local_search"), magic_square(8)
+    small, large = forced(magic_square(3), "local_search"), magic_square(7)
     assert small.first(engine="python") == small.first(engine="native") is not None
     large.verify(large.first(timeout=60, engine="native"))

@@ -6,6 +6,7 @@ pass raises the bound above its ceiling, and the first that finds enough solutio
 """
 
 import math
+import time
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
@@ -24,7 +25,9 @@ DIVE_BRANCHES = 250  # for a short search. From the top, it has one more for fou
 FIRST_STEP = 0.001  # from the first ceiling to the second, as a share of the range of the costs
 PASS_GROWTH = 12  # A pass is meant to take this many times the work of the one before.
 OVERDUE_GROWTH = 24  # A pass that takes more is not going as planned.
-NEAR_PASSES, NEAR_PROMISE = 2, 16  # With at most this many passes left, it has this promise.
+NEAR_PASSES = 1.5  # With no more passes left, the best solution is within reach.
+LOW_PROMISE, HIGH_PROMISE = 1 / 3, 6
+FADING_SECONDS = 2  # A high promise fades after this long, since it may be mistaken.
 FEWEST_NODES = 100  # The work of a shorter pass says nothing about that of the next.
 
 
@@ -78,6 +81,8 @@ class BranchAndBound(PricedSearch):
 
     _threads: SearchThreads | None = None
     _ceiling, _step = 0, 1.0  # of the present pass, and from one ceiling to the next
+    _seconds = 0.0  # in all passes
+    _own_bound = 0  # Another algorithm may have proved a higher one.
     _overdue_at = 0  # the nodes by which the present pass should have ended
 
     @property
@@ -86,9 +91,14 @@ class BranchAndBound(PricedSearch):
 
     @property
     def promise(self) -> float:
-        """It is high while the passes grow as planned, and the best solution is within reach."""
-        is_on_course = self.nodes < self._overdue_at and self._passes_left <= NEAR_PASSES
-        return NEAR_PROMISE if is_on_course else 1
+        """It is high if the best solution is within reach, and low if it is overdue or behind."""
+        if self._threads is None:
+            return 1
+        lag = (self.findings.bound - self._own_bound) / self.findings.float_unit
+        if self.nodes > self._overdue_at or lag > self._step:
+            return LOW_PROMISE
+        fading = math.sqrt(max(self._seconds / FADING_SECONDS, 1))
+        return max(HIGH_PROMISE / fading, 1) if self._passes_left <= NEAR_PASSES else 1
 
     @property
     def fraction(self) -> float:
@@ -110,15 +120,18 @@ class BranchAndBound(PricedSearch):
         self._step = max(FIRST_STEP * (max(costs, default=0) - min(costs, default=0)), 1)
         searches: Iterator[Search] = chain([first], iter(self.new_search, None))
         threads = self._threads = SearchThreads(searches.__next__, self.job.workers)
-        self._ceiling, work = findings.bound, 0
+        self._ceiling, self._own_bound, work = findings.bound, findings.bound, 0
         while not findings.complete:
             nodes_before = threads.nodes
-            self._overdue_at = nodes_before + OVERDUE_GROWTH * work
+            self._overdue_at = nodes_before + OVERDUE_GROWTH * max(work, FEWEST_NODES)
             threads.assign([WorkUnit(*self.job.root)])
             while not threads.done:
+                began = time.monotonic()
                 threads.work(self._search, self.budget.seconds, self.budget.threads)
+                self._seconds += time.monotonic() - began
                 if threads.done:
-                    findings.raise_bound(self._ceiling + 1)
+                    self._own_bound = self._ceiling + 1
+                    findings.raise_bound(self._own_bound)
                 yield
             earlier_work, work = work, threads.nodes - nodes_before
             self._raise_ceiling(work / max(earlier_work, FEWEST_NODES))

@@ -14,6 +14,7 @@ from dlx_sudoku.search.matrix import Matrix
 from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.shares import UNDER_A_CEILING
 
+MOST_ENTRIES = 100_000  # Setting up cannot pause, and a longer sum teaches nothing anyway.
 SET_UP_STEPS = 200  # for each entry of the matrix
 SMALL_ROOM, SMALL_PROMISE = 12, 12  # Clauses are good at counting to a few, and bad at long sums.
 
@@ -35,7 +36,10 @@ class UnderCeiling(Algorithm):
 
     def work(self) -> Work:
         job, findings, options = self.job, self.findings, self.job.matrix.option_count
+        if len(job.matrix.items) > MOST_ENTRIES:
+            return
         findings.note_lattice(*lattice_of(job.matrix, findings.costs))
+        yield
         priced, offset = with_cost_item(job.matrix, findings.coarse_costs)
         while not findings.complete:
             ceiling = findings.ceiling

@@ -52,7 +52,7 @@ class Repairing(Algorithm):
                 self.steps = steps_before + walk.steps
                 if solution is not None:
                     if is_solution(job.matrix, job.root, solution):
-                        self.findings.offer(solution)
+                        self.findings.offer(sorted(solution))
                     return
                 yield
 
@@ -74,12 +74,14 @@ class Improving(Repairing):
             if known != findings.best[0]:
                 known, self._is_behind = findings.best[0], known is not None
                 walk.adopt(known[1])
-            solution, end = None, walk.steps + STRIDE
-            while (cheaper := walk.advance(end)) is not None:
-                solution = cheaper
+            # Checking a solution takes long, so only the last one of each turn is offered.
+            solution = walk.advance(walk.steps + STRIDE)
+            while not self.budget.is_over:
+                if (cheaper := walk.advance(walk.steps + STRIDE)) is not None:
+                    solution = cheaper
             self.steps = walk.steps
             if solution is not None and is_solution(job.matrix, job.root, solution):
-                findings.offer(solution)
+                findings.offer(solution := sorted(solution))
                 if findings.best[0][1] == tuple(solution):
                     known, self._is_behind, self.is_productive = findings.best[0], False, True
             yield

@@ -48,7 +48,8 @@ class Walk:
         self._state = state = Assignment(matrix, include, exclude, costs)
         self._random, self._tabu_until = seed, [0] * len(costs)
         self._iteration = self._raises = self._decays = 0
-        self._best: list[int] = []
+        self._best: list[int] = []  # without the included options
+        self._included = sorted(set(include))
         self._best_cost = math.inf
         counts, weights = [0] * matrix.item_count, [0] * matrix.item_count
         for row in state.rows:
@@ -70,13 +71,13 @@ class Walk:
         return self._state.steps
 
     def advance(self, until: int) -> list[int] | None:
-        """Walk until `steps` reaches `until`, or there is a solution cheaper than all before."""
-        state = self._state
+        """Walk until `steps` reaches `until`. Return the best solution, if it met a cheaper one."""
+        state, before = self._state, self._best_cost
         while state.steps < until:
-            if not state.faulty.members and state.cost <= self._best_cost and self._keep_as_best():
-                return [option for option, chosen in enumerate(state.is_chosen) if chosen]
+            if not state.faulty.members and state.cost <= self._best_cost:
+                self._keep_as_best()
             self._iterate()
-        return None
+        return None if self._best_cost == before else self._best + self._included
 
     def adopt(self, solution: Sequence[int]) -> None:
         """Go on from a solution that was found elsewhere."""
@@ -96,13 +97,11 @@ class Walk:
         first, size = self._below(len(numbers)), len(numbers)
         return [numbers[(first + k) % size] for k in range(min(size, SECOND_TRIES))]
 
-    def _keep_as_best(self) -> bool:
-        """Return whether the present solution is cheaper than the best before it."""
-        state, before = self._state, self._best_cost
+    def _keep_as_best(self) -> None:
+        state = self._state
         self._best, self._best_cost = state.chosen.members.copy(), state.cost
         state.steps += len(self._best) // 16
         state.cost_penalty = max(state.cost_penalty, self._cost_unit)
-        return state.cost < before
 
     def _iterate(self) -> None:
         state = self._state
