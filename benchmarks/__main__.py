@@ -5,18 +5,31 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import cheapest, cover, finding, rating, report, structure, sudoku, tiling
+from benchmarks import (
+    cheapest,
+    cover,
+    finding,
+    pencil_marks,
+    rating,
+    report,
+    scaling,
+    structure,
+    sudoku,
+    symmetry,
+    tiling,
+)
 
 KNUTH_PROGRAMS = "dlx1, dlx2, dlx3, dlx5, dlx6, ssxcc, ssmcc, ssxcc-frb and ssmcc-frb"
-LISTS = *sudoku.LISTS, "rated", "killers"
+LISTS = *sudoku.LISTS, "rated", "killers", "hard_marks"
 SUITES = {
     "counting": cover.counting,
     "finding": finding.finding,
     "sums": finding.tight_sums,
     "agreement": finding.agreement,
     "structure": structure.structure,
+    "symmetry": symmetry.symmetry,
     "tilings": tiling.tilings,
-    "memo": cover.memo,
+    "default": cover.default_count,
     "python": cover.from_python,
     "cheapest": cover.cheapest,
     "highs": cheapest.against_highs,
@@ -24,12 +37,14 @@ SUITES = {
     "improving": cheapest.improving,
     "single": sudoku.one_by_one,
     "solving": sudoku.solving,
+    "marks": pencil_marks.pencil_marks,
     "files": sudoku.files,
     "making": sudoku.making,
     "data": sudoku.data_sets,
     "variants": sudoku.variants,
     "rating": rating.rating,
     "threads": cover.threads,
+    "scaling": scaling.scaling,
     "prices": cover.prices,
 }
 
@@ -50,10 +65,7 @@ def main() -> None:
             try:
                 for row in SUITES[suite](args, Path(folder)):
                     rows.append(row)
-                    ratios = (report.ratio(row.theirs / ours) for ours in row.ours.values())
-                    print(
-                        f"{row.section}: {row.name}, against {row.peer}:", *ratios, file=sys.stderr
-                    )
+                    print(f"{row.section}: {row.name}:", *report.figures(row), file=sys.stderr)
             except ModuleNotFoundError as error:
                 print(f"{suite}: skipped, because {error.name} is not installed", file=sys.stderr)
     print("\n".join(report.tables(rows)))

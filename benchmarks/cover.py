@@ -62,7 +62,7 @@ def counting(args: Namespace, folder: Path) -> Iterator[Row]:
             yield Row("counting", name, *best, {t: our_seconds(name, t) for t in targets})
 
 
-def memo(args: Namespace, folder: Path) -> Iterator[Row]:
+def default_count(args: Namespace, folder: Path) -> Iterator[Row]:
     large = {"domino12x12": (lambda: instances.one_piece("12x12", "##"), 53_060_477_521_960_000)}
     for name, (build, total) in (instances.COUNTING | large).items():
         problem = build()
@@ -72,17 +72,17 @@ def memo(args: Namespace, folder: Path) -> Iterator[Row]:
             path, dlx6 = saved(problem, folder), args.knuth / "dlx6"
             whole = seconds_of(partial(peer_count, [dlx6], path), total)
             loading = seconds_of(partial(run, [dlx6, "T1"], path), at_least=0.5)  # it stops at once
-            yield Row("memo", name, "DLX6", whole - loading, {"": ours})
+            yield Row("default", name, "DLX6", whole - loading, {"": ours})
         if name not in large:
-            plain, ours = in_turn(partial(default, memo=False), default, rounds=11)
-            yield Row("memo overhead", name, "memo=False", plain, {"": ours})
+            plain, ours = in_turn(partial(default, memo=False), default, rounds=5)
+            yield Row("overhead", name, "memo=False", plain, {"": ours})
 
 
 def threads(args: Namespace, folder: Path) -> Iterator[Row]:
     problems = {name: instances.COUNTING[name][0]() for name in ("pent6x10", "macmahon4x6")}
     for name, problem in (problems | {"lopsided": instances.lopsided(15)}).items():
         alone, shared = (partial(problem.count, memo=False, workers=n) for n in (1, 2))
-        one, two, both = in_turn(alone, shared, partial(twice_at_once, alone), rounds=15)
+        one, two, both = in_turn(alone, shared, partial(twice_at_once, alone), rounds=7)
         yield Row("threads", f"count, {name}", "one thread", one, {"": two})
         yield Row("threads", f"control, {name}", "one after the other", 2 * one, {"": both})
 

@@ -18,4 +18,4 @@ def pencil_marks(args: Namespace, folder: Path) -> Iterator[Row]:
         path.write_text(f"{line}\n")
         theirs = float(run([args.tdoku, *flags.split(), path]).split(",")[6]) / 1e6
         ours = seconds_of(partial(Sudoku(line).count, 2), 1)
-        yield Row("sudoku", f"hard pencil marks, puzzle {number}", "tdoku", theirs, {"": ours})
+        yield Row("marks", f"puzzle {number}", "tdoku", theirs, {"": ours})

@@ -13,17 +13,20 @@ HEADINGS = {
     "agreement": "The same answers near the threshold",
     "structure": "Counting by structure: `count()`, one thread",
     "counting": "Counting every solution: `count(memo=False)`, one thread",
-    "memo": "The default `count()`, against DLX6's search time",
-    "memo overhead": "The default `count()`, against visiting every solution",
+    "default": "The default `count()`, against DLX6's search time",
+    "overhead": "The default `count()`, against visiting every solution",
+    "symmetry": "Designs: `first()` and `count()` by symmetry, one thread",
     "tilings": "Tilings",
     "cheapest": "The cheapest solution, against HiGHS and CP-SAT",
     "proving": "Proving the least cost of harder problems",
     "improving": "Our cost after 10 s, and how soon it was as low as the best peer's",
     "python": "From Python",
     "sudoku": "Sudoku in bulk: `solve --count --limit 2 -j 1`, for each puzzle",
+    "marks": "Hard pencil-mark puzzles: `count(2)`",
     "rating": "Rating sudokus",
     "files": "Whole commands",
     "threads": "Two threads",
+    "scaling": "Estimates for 16 cores: processor time, against the serial part plus the longest worker",
     "prices": "What some choices cost",
 }
 COLORS = {"avx512": "#1f5fbf", "avx2": "#7fb0ea", "baseline": "#c4ccd6"}
@@ -40,6 +43,8 @@ def ratio(value: float) -> str:
 
 def figures(row: Row) -> list[str]:
     """Their time, our first time, and our speed-up on each target."""
+    if math.isnan(row.theirs):  # There is no peer.
+        return ["", duration(row.ours[""]), ""]
     over = "over " if row.peer == NO_PEER else ""
     ratios = [over + ratio(row.theirs / seconds) for seconds in row.ours.values()]
     return [over + duration(row.theirs), duration(next(iter(row.ours.values()))), *ratios]

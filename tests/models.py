@@ -1,6 +1,7 @@
 """Problems and puzzles that several tests use, and oracles that share no code with the library."""
 
 import math
+import random
 from collections import Counter
 from itertools import combinations, product
 
@@ -51,9 +52,13 @@ def dominoes(height, width, without=()):
 
 
 def endless():
-    """No solution, and no end to the search: 41 pigeons in 40 holes, whose colors bar any proof."""
-    options = [{("pigeon", p): None, hole: p} for p, hole in product(range(41), range(40))]
-    return Problem(options, secondary=range(40))
+    """No solution, and no end to the search: 41 pigeons in 40 holes.
+
+    The colors bar any proof by counting, and the missing pairs leave it no symmetry.
+    """
+    rng = random.Random(0)
+    pairs = [pair for pair in product(range(41), range(40)) if rng.random() < 0.9]
+    return Problem([{("pigeon", p): None, hole: p} for p, hole in pairs], secondary=range(40))
 
 
 def partitions(n, sizes):

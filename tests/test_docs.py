@@ -60,7 +60,9 @@ def test_the_cluster_commands(tmp_path):
         assert subprocess.check_output(count, cwd=tmp_path, env=ENV, timeout=100) == b"2\n"
 
 
-@pytest.mark.parametrize("module", ["dlx", "layout", "layout.rules.custom", "rules", "sudoku", "tiling"])
+@pytest.mark.parametrize(
+    "module", ["dlx", "layout", "layout.rules.custom", "rules", "sudoku", "tiling"]
+)
 def test_docstrings(module):
     failed, tried = doctest.testmod(importlib.import_module(f"dlx_sudoku.{module}"))
     assert failed == 0 < tried

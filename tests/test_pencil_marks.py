@@ -2,7 +2,6 @@
 
 import random
 
-import pytest
 from conftest import TARGETS
 from models import SOLUTION
 

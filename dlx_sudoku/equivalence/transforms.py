@@ -18,7 +18,7 @@ from dlx_sudoku.equivalence.symmetries import keeps_rules, lines_are_free, trans
 from dlx_sudoku.layout import Layout, can_rename
 from dlx_sudoku.search.engine import core, default_target
 
-COPIES_AT_ONCE = 2048
+COPIES_AT_ONCE = 4096
 
 
 class Transforms:
