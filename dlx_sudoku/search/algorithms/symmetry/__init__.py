@@ -6,7 +6,7 @@ option is the set of its images under a group of symmetries.
 
 | File | Job |
 |---|---|
-| `graph.py`, `groups.py` | Symmetries and canonical forms, from igraph; computing with permutations |
+| `graph.py`, `groups.py` | Symmetries and canonical forms; computing with permutations |
 | `columns.py`, `residual.py` | The problem whose options are orbits; what is left after choices |
 | `look.py` | The base of the three algorithms, which looks for symmetries once for all of them |
 | `orbits.py` | Counts one of each set of isomorphic subproblems |

@@ -1,7 +1,7 @@
 """Looks for solutions that a symmetry maps to themselves, by the method of Kramer and Mesner.
 
 Such a solution is made of whole orbits of options, so finding one is a far smaller problem. Most
-symmetries keep no solution, so many are tried, each for a while. That none does proves nothing.
+symmetries keep no solution, so it tries many, each for a while. That none does proves nothing.
 
 The symmetries are powers of random elements of the group. Those with the same *cycle type* on the
 items are likely to be conjugate, and so equally good. Types that leave few items in short cycles go
@@ -27,9 +27,7 @@ LARGEST_ORDER = 64
 MOST_FIXED = 1 / 2  # of the items
 DRAWS, KEPT = 16, 32  # random elements for each try, and candidates kept for later tries
 FIRST_PATIENCE = 4_000_000  # in steps. A symmetry that is tried again gets twice as many.
-MOST_FAILURES = (
-    8  # A cycle type is given up once this many, or one for each generator, have failed.
-)
+MOST_FAILURES = 8  # of one cycle type, or fewer in a group with fewer generators
 FADING, LEAST_PROMISE = 0.95, 1 / 8  # Each try lowers its share of the time.
 IDLE_ROUNDS = 8  # Once this many rounds of draws have brought no candidate, there are no more.
 DRAW_STEPS, ITEM_STEPS = 8, 100  # what a draw costs for each vertex, and beside that for each item
@@ -60,7 +58,7 @@ class AssumedSymmetry(UsingSymmetry):
         candidates: dict[tuple[CycleType, int], tuple[Permutation, int]] = {}
 
         def rank(key: tuple[CycleType, int]) -> float:
-            """The key's second part is 0 for a new symmetry, and else its next patience."""
+            """The least goes first. The patience is 0 for a symmetry that has not been tried."""
             (cycles, patience), order = key, _order(key[0])
             short = sum(length * number for length, number in cycles if length < order)
             repeats = math.sqrt(max(1 + tries[cycles], patience / FIRST_PATIENCE))
