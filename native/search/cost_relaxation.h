@@ -6,11 +6,12 @@
 // uses lie between its need and its room. So *any* prices give a valid lower bound, whatever the
 // signs of the costs. Colored entries can be shared without limit, so they carry no price.
 //
-// Good prices come from the method of multipliers (Hestenes, Powell). Each option has an *amount*
-// from 0 to 1. Each price hangs on a spring: it rises while the amounts leave its item short, and
-// falls while they overfill it. The options move their amounts one at a time, against their reduced
-// costs, and then the springs are anchored at the new prices. Prices and amounts carry over from
-// one node to the next, so a few rounds at each node are enough.
+// Good prices come from the method of multipliers (Hestenes, Powell), also called the augmented
+// Lagrangian. Each option has an *amount* from 0 to 1. An item's price is its *multiplier*, plus a
+// *penalty* times how far the amounts leave it short, or less that for how far they overfill it.
+// The options move their amounts one at a time, against their reduced costs, and then the prices
+// become the new multipliers. Prices and amounts carry over from one node to the next, so a few
+// rounds at each node are enough.
 #pragma once
 
 #include <cmath>
@@ -32,14 +33,14 @@ class CostRelaxation {
     for (int entry = 0; entry < matrix.entry_count(); ++entry) {
       Item& item = items_[matrix.items[entry]];
       const int weight = matrix.weights[entry];
-      item.grain = std::gcd(item.grain, weight);
-      item.softness = std::min(item.softness, 1.0 / weight / weight);
+      item.divisor = std::gcd(item.divisor, weight);
+      item.scale = std::min(item.scale, 1.0 / weight / weight);
     }
     for (int entry = 0; entry < matrix.entry_count(); ++entry) {
       if (matrix.colors[entry] != 0) continue;
       const double weight = matrix.weights[entry];
-      options_[matrix.owners[entry]].inertia +=
-          weight * weight * items_[matrix.items[entry]].softness;
+      options_[matrix.owners[entry]].curvature +=
+          weight * weight * items_[matrix.items[entry]].scale;
     }
   }
 
@@ -91,7 +92,7 @@ class CostRelaxation {
 
   // After `evaluate`: leaves out the options whose reduced cost is above `margin`, and makes that
   // cost infinite. Returns the mean size of the other reduced costs.
-  double drop_dear_options(double margin) {
+  double drop_costly_options(double margin) {
     double sum = 0;
     std::erase_if(columns_, [&](const Column& column) {
       Option& option = *column.option;
@@ -106,25 +107,25 @@ class CostRelaxation {
     return sum / (length(columns_) + 1);
   }
 
-  // One round of the method, after `evaluate`. `stiffness` is how far a price moves for each option
+  // One round of the method, after `evaluate`. `penalty` is how far a price moves for each option
   // that its item lacks.
-  void improve(double stiffness) {
-    // Most options are too dear to be worth a look.
+  void improve(double penalty) {
+    // Most options are too costly to be worth a look.
     active_.resize(columns_.size());
     int count = 0;
     for (const Column& column : columns_) {
       active_[count] = &column;
-      count += (column.option->reduced < stiffness) | (column.option->amount > 0);
+      count += (column.option->reduced < penalty) | (column.option->amount > 0);
     }
-    for (Row& row : rows_) row.stiffness = stiffness * items_[row.item].softness;
-    const double give = 1 / stiffness;
+    for (Row& row : rows_) row.penalty = penalty * items_[row.item].scale;
+    const double inverse_penalty = 1 / penalty;
     for (int step = 0; step < kStepsPerRound; ++step) {
       for (Row& row : rows_) {
-        row.anchor = row.price;
+        row.multiplier = row.price;
         row.follow_uses();
       }
-      for (int k = 0; k < count; ++k) move(*active_[k], give);
-      for (int k = count - 1; k >= 0; --k) move(*active_[k], give);
+      for (int k = 0; k < count; ++k) move(*active_[k], inverse_penalty);
+      for (int k = count - 1; k >= 0; --k) move(*active_[k], inverse_penalty);
     }
   }
 
@@ -136,12 +137,12 @@ class CostRelaxation {
   // What carries over from node to node.
   struct Option {
     double cost = 0, reduced = 0, amount = 0;
-    double inertia = 0;  // how hard its springs resist a change in its amount, at a stiffness of 1
+    double curvature = 0;  // how fast its reduced cost rises with its amount, at a penalty of 1
   };
   struct Item {
     double price = 0;
-    double softness = 1;  // Heavy weights get a softer spring, so that all items pull alike.
-    int grain = 0;        // Its weights, and so its uses, are multiples of this.
+    double scale = 1;  // on its penalty, so that items with large weights do not dominate
+    int divisor = 0;   // Its weights, and so its uses, are multiples of this.
     int row = kNoRow;
   };
 
@@ -149,12 +150,12 @@ class CostRelaxation {
   struct Row {
     int item;
     double need, room, price;
-    double uses = 0, anchor = 0, stiffness = 0;
+    double uses = 0, multiplier = 0, penalty = 0;
 
-    // With uses between the need and the room, the spring is slack and the price tends to 0.
+    // With uses between the need and the room, there is no penalty and the price tends to 0.
     void follow_uses() {
-      price = std::max(anchor + stiffness * (need - uses), 0.0) +
-              std::min(anchor + stiffness * (room - uses), 0.0);
+      price = std::max(multiplier + penalty * (need - uses), 0.0) +
+              std::min(multiplier + penalty * (room - uses), 0.0);
     }
   };
   struct Entry {
@@ -168,9 +169,9 @@ class CostRelaxation {
   void add_row(int number, const Residual& sets) {
     Item& item = items_[number];
     int need = std::max(sets.item(number).need, 0), room = sets.usable_room(number);
-    if (item.grain > 1) {
-      need = (need + item.grain - 1) / item.grain * item.grain;
-      room -= room % item.grain;
+    if (item.divisor > 1) {
+      need = (need + item.divisor - 1) / item.divisor * item.divisor;
+      room -= room % item.divisor;
     }
     item.row = length(rows_);
     rows_.push_back({number, double(need), double(room), item.price});
@@ -184,10 +185,10 @@ class CostRelaxation {
     return reduced;
   }
 
-  // Moves an option's amount to where its items' springs would bring its reduced cost to 0.
-  void move(const Column& column, double give) {
+  // Moves an option's amount to where its items' penalties would bring its reduced cost to 0.
+  void move(const Column& column, double inverse_penalty) {
     const double amount = column.option->amount;
-    const double wanted = amount - reduce(column) * give / column.option->inertia;
+    const double wanted = amount - reduce(column) * inverse_penalty / column.option->curvature;
     const double change = std::clamp(wanted, 0.0, 1.0) - amount;
     ticks_ += kTicksToReadEntry * (column.end - column.first);
     if (change != 0) add_amount(column, change);

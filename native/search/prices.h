@@ -55,17 +55,17 @@ class Prices {
 
   // Branches go in the order of this: first the options that the relaxation takes most of.
   double rank(int option) const {
-    return relaxation_.reduced_cost(option) - stiffness_ * relaxation_.amount(option);
+    return relaxation_.reduced_cost(option) - penalty_ * relaxation_.amount(option);
   }
 
  private:
   static constexpr int kThoroughRounds = 16, kQuickRounds = 3;
   static constexpr int kMostEntryVisits = 10'000'000;  // in one node, to keep timeouts prompt
-  // The stiffness is a share of the mean size of the reduced costs. Deep in the tree only the small
-  // ones are left, so the share is larger there. But springs that are too stiff make prices swing.
+  // The penalty is a share of the mean size of the reduced costs. Deep in the tree only the small
+  // ones are left, so the share is larger there. But too large a penalty makes prices oscillate.
   static constexpr double kThoroughShare = 0.1, kQuickShare = 2, kMostOfThorough = 0.6;
 
-  bool is_warm() const { return thorough_stiffness_ > 0; }
+  bool is_warm() const { return thorough_penalty_ > 0; }
 
   // The bound after some rounds, which goes with the reduced costs that it leaves.
   double find_bound(const Residual& sets, double ceiling, bool thorough) {
@@ -81,16 +81,16 @@ class Prices {
       const double bound = spent + relaxation_.evaluate();
       if (round == rounds || bound > ceiling) return bound;
       // The unit of the costs that `cheapest` passes is 1.
-      const double size = std::clamp(relaxation_.drop_dear_options(ceiling - bound), 1.0, 1e100);
-      if (thorough) thorough_stiffness_ = kThoroughShare * size;
-      stiffness_ = thorough ? thorough_stiffness_
-                            : std::min(kQuickShare * size, kMostOfThorough * thorough_stiffness_);
-      relaxation_.improve(stiffness_);
+      const double size = std::clamp(relaxation_.drop_costly_options(ceiling - bound), 1.0, 1e100);
+      if (thorough) thorough_penalty_ = kThoroughShare * size;
+      penalty_ = thorough ? thorough_penalty_
+                          : std::min(kQuickShare * size, kMostOfThorough * thorough_penalty_);
+      relaxation_.improve(penalty_);
     }
   }
 
   CostRelaxation relaxation_;
-  double bound_ = -kInfinity, stiffness_ = 0, thorough_stiffness_ = 0;
+  double bound_ = -kInfinity, penalty_ = 0, thorough_penalty_ = 0;
 };
 
 }  // namespace dlx

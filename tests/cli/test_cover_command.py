@@ -9,6 +9,8 @@ import pytest
 from models import queens
 
 from dlx_sudoku import Tiling, read_dlx, write_dlx
+from dlx_sudoku.cli import main
+from dlx_sudoku.cli.display import Display
 
 ORLIB = "2 3\n4 1 1\n5 1 2\n7 2 1 2\n"
 
@@ -125,6 +127,16 @@ def test_a_gap_is_enough(cli, unprovable):
 
 def test_a_timeout_keeps_the_best_so_far(cli, unprovable):
     check_standing(cli(*unprovable, "--timeout", 0.5, status=3))
+
+
+def test_ctrl_c_keeps_the_best_so_far(cli, unprovable, monkeypatch):
+    def interrupt(display, done, fraction, text):
+        if text.startswith("cost"):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Display, "advance", interrupt)
+    monkeypatch.setattr("conftest.main", lambda args: main(args) % 128)  # Else pytest would stop.
+    check_standing(cli(*unprovable, status=130 % 128))
 
 
 def test_symmetric_solutions_count_as_one(cli):

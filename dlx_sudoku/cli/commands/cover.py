@@ -150,9 +150,9 @@ class _Answers:
             return self._cut_short([latest.best], latest.bound, "interrupted", Status.INTERRUPTED)
         if best:
             costs = dict.fromkeys(self._cost(solution) for solution in (best[0], best[-1]))
-            self._display.note("cost " + " to ".join(map(str, costs)))
-            if latest.bound != latest.cost:
-                self._display.note(_standing(latest.cost, latest.bound).partition(", ")[2])
+            proved = "cost " + " to ".join(map(str, costs))
+            is_proved = latest.bound == latest.cost
+            self._display.note(proved if is_proved else _standing(latest.cost, latest.bound))
         return self._write(best)
 
     def sample(self) -> str:
