@@ -26,7 +26,7 @@ HEADINGS = {
     "rating": "Rating sudokus",
     "files": "Whole commands",
     "threads": "Two threads",
-    "scaling": "Estimates for 16 cores: processor time, against the serial part plus the longest worker",
+    "scaling": "Estimates for 16 cores",
     "prices": "What some choices cost",
 }
 COLORS = {"avx512": "#1f5fbf", "avx2": "#7fb0ea", "baseline": "#c4ccd6"}

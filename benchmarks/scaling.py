@@ -52,11 +52,12 @@ def scaling(args: Namespace, folder: Path) -> Iterator[Row]:
     def command(*words: object) -> Callable[[], object]:
         return partial(main, [*map(str, words), f"-j{WORKERS}", "-q", "-o", str(folder / "out")])
 
-    yield estimate("count, queens17", partial(instances.queens(17).count, workers=WORKERS))
+    count = partial(instances.queens(17).count, memo=False, workers=WORKERS)
+    yield estimate("`count(memo=False)`, queens17", count)
     board = structure.any_copies("24x24", ["##"])
     yield estimate("sweep, domino24", partial(board.count, workers=WORKERS, memo_bytes=2**32))
     yield estimate("`puzzles 200000`", command("puzzles", 200_000))
-    for name in ("kaggle", "top1465") if args.lists else ():
+    for name in ("kaggle", "top1465", "hardest_1106") if args.lists else ():
         puzzles, n = sudoku.shuffled(args.lists / f"{name}.txt"), 2 * sudoku.LISTS[name][0]
         path = sudoku.written(folder / "list.txt", puzzles, n)
         yield estimate(f"`solve`, {name}", command("solve", path))

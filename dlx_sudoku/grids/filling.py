@@ -18,20 +18,14 @@ from dlx_sudoku.search.engine import core, default_target
 
 SEED_BOXES = 0, 4, 8
 PARTIAL_GRIDS = math.factorial(CLASSIC.size) ** len(SEED_BOXES)
-GRIDS_AT_ONCE = 256
 
 
-def classic_grids(rng: random.Random) -> Iterator[bytes]:
-    """Yield the cells of grids, without end."""
-
-    def filled() -> Iterator[bytes]:
-        fill_grids, size = core.fill_grids if default_target() else _fill_grids, 1
-        while True:
-            numbers = [rng.getrandbits(64) % PARTIAL_GRIDS for _ in range(size)]
-            yield from split_cells(fill_grids(numbers, rng.randbytes(CLASSIC.area * size)), CLASSIC)
-            size = min(2 * size, GRIDS_AT_ONCE)
-
-    return transformed(filled(), rng)
+def classic_grids(rng: random.Random, n: int) -> Iterator[bytes]:
+    """Yield the cells of n grids, less any whose random partial grid has no completion."""
+    fill_grids = core.fill_grids if default_target() else _fill_grids
+    numbers = [rng.getrandbits(64) % PARTIAL_GRIDS for _ in range(n)]
+    grids = fill_grids(numbers, rng.randbytes(CLASSIC.area * n))
+    return transformed(split_cells(grids, CLASSIC), rng)
 
 
 def transformed(grids: Iterable[bytes], rng: random.Random) -> Iterator[bytes]:

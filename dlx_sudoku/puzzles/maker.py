@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain, cycle, islice
+from typing import NamedTuple
 
 from dlx_sudoku.equivalence.symmetries import shuffle
 from dlx_sudoku.errors import InputError, whole_number
@@ -28,6 +29,14 @@ WORK_BUDGET = 2_000_000  # Divided by the cube of the size, it is the patience f
 EASY_PATIENCE = 500  # A clue whose removal is harder to prove would only have to be put back.
 
 
+class _Task(NamedTuple):
+    """Some grids to dig. Classic ones are None, since the thread can make them from the seed."""
+
+    seed: int
+    size: int
+    grids: list[bytes] | None
+
+
 class PuzzleMaker:
     """Makes puzzles that fit a request.
 
@@ -48,13 +57,12 @@ class PuzzleMaker:
         n, rng = whole_number(n, "the number of puzzles"), seeded(seed, self._request.key)
         if n > MAX_GRIDS:
             raise InputError(f"at most {MAX_GRIDS:,} puzzles can be asked for")
-        if is_classic(self._layout):
-            grids = (uniform_grids if self._request.uniform else classic_grids)(rng)
-        else:
+        grids = None
+        if not is_classic(self._layout):
             maker = GridMaker(self._layout, rng.getrandbits(128), None, self._deadline)
             maker.require_capacity(min(n, 1) if self._request.jigsaw else n)
             grids = self._grids(maker, rng)
-        return self._accepted(n, self._digs(grids, rng), thread_count(workers))
+        return self._accepted(n, self._tasks(grids, rng), thread_count(workers))
 
     def _grids(self, maker: GridMaker, rng: random.Random) -> Iterator[bytes]:
         """Each grid of the layout under a random transform, and then each as it is, repeatedly.
@@ -69,25 +77,21 @@ class PuzzleMaker:
         yield from (shuffle(self._layout, grid, b"", rng)[0] for grid in one_pass())
         yield from cycle(one_pass())
 
-    def _digs(self, grids: Iterator[bytes], rng: random.Random) -> Iterator[Dig]:
+    def _tasks(self, grids: Iterator[bytes] | None, rng: random.Random) -> Iterator[_Task]:
         """Tasks for the threads. The first are small, since few puzzles may be wanted."""
-        n, clues = self._layout.size, self._request.clues
-        patience = 0 if n <= LARGEST_MINIMAL else WORK_BUDGET // n**3
-        if self._request.is_capped and not self._request.stays_minimal:
-            patience = min(patience or EASY_PATIENCE, EASY_PATIENCE)
-        size, largest = 1, 256 if self._in_lanes else max(1, 1000 // n**3)
-        while batch := list(islice(grids, size)):
-            floors = [rng.randint(*clues) if clues else 0 for _ in batch]
-            draws = rng.randbytes(2 * n * n * len(batch))
-            yield Dig(b"".join(batch), draws, floors, self._request.partners, patience)
+        size, largest = 1, 256 if self._in_lanes else max(1, 1000 // self._layout.size**3)
+        while (batch := None if grids is None else list(islice(grids, size))) != []:
+            yield _Task(rng.getrandbits(128), size, batch)
             size = min(2 * size, largest)
 
-    def _accepted(self, n: int, digs: Iterator[Dig], workers: int) -> Iterator[list[Puzzle]]:
+    def _accepted(self, n: int, tasks: Iterator[_Task], workers: int) -> Iterator[list[Puzzle]]:
         # The classic layout has far too many grids to repeat one, so its runs take constant memory.
         used: set[bytes] = set()
         misses: list[Miss] = []
-        with closing(in_order(self._try_all, digs, workers, self._deadline)) as results:
-            while n and len(misses) < self._most_misses() and (tried := next(results, None)):
+        with closing(in_order(self._try_all, tasks, workers, self._deadline)) as results:
+            while n and len(misses) < self._most_misses():
+                if (tried := next(results, None)) is None:
+                    break
                 accepted = []
                 for result in tried:
                     self.tries += 1
@@ -124,9 +128,27 @@ class PuzzleMaker:
 
     # The methods below run on the threads.
 
-    def _try_all(self, dig: Dig) -> list[Puzzle | Miss]:
+    def _dig_for(self, task: _Task) -> Dig:
+        n, request, rng, grids = (
+            self._layout.size,
+            self._request,
+            random.Random(task.seed),
+            task.grids,
+        )
+        if grids is None:
+            source = uniform_grids(rng) if request.uniform else classic_grids(rng, task.size)
+            grids = list(islice(source, task.size))
+        patience = 0 if n <= LARGEST_MINIMAL else WORK_BUDGET // n**3
+        if request.is_capped and not request.stays_minimal:
+            patience = min(patience or EASY_PATIENCE, EASY_PATIENCE)
+        floors = [rng.randint(*request.clues) if request.clues else 0 for _ in grids]
+        draws = rng.randbytes(2 * n * n * len(grids))
+        return Dig(b"".join(grids), draws, floors, request.partners, patience)
+
+    def _try_all(self, task: _Task) -> list[Puzzle | Miss]:
         """For each grid, a puzzle that fits the request, or why it gave none."""
         self._deadline.check()
+        dig = self._dig_for(task)
         layout, request, parts = self._layout, self._request, range(len(dig.floors))
         if self._own_layouts:
             puzzles = [self._dig_own_layout(dig.part(k)) for k in parts]

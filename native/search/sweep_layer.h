@@ -23,7 +23,7 @@ class Layer {
       tables_ = std::vector<Table>(threads);
       parcels_ = std::vector<Parcel>(threads * threads);
     }
-    for (Table& table : tables_) table.reset(words, digits, expected / threads);
+    on_threads([&](size_t k) { tables_[k].reset(words, digits, expected / threads); });
     words_ = words, digits_ = digits, frozen_ = false;
   }
 
@@ -38,14 +38,9 @@ class Layer {
   }
 
   int64_t bit_length() const {
-    for (int digit = digits_ - 1; digit >= 0; --digit) {
-      Word any = 0;
-      between(0, size(), [&](std::span<const Word> records) {
-        for (size_t at = words_ + digit; at < records.size(); at += stride()) any |= records[at];
-      });
-      if (any) return int64_t{64} * digit + std::bit_width(any);
-    }
-    return 0;
+    std::vector<int64_t> lengths(tables_.size());
+    on_threads([&](size_t k) { lengths[k] = tables_[k].bit_length(); });
+    return std::ranges::max(lengths);
   }
 
   // Calls visit(records) for each stretch of the states from `begin` up to `end`.

@@ -64,6 +64,16 @@ class alignas(64) Table {
   size_t size() const { return size_; }
   std::span<const Word> records() const { return records_.all(); }
 
+  // The length of the largest count.
+  int64_t bit_length() const {
+    for (int digit = digits_ - 1; digit >= 0; --digit) {
+      Word any = 0;
+      for (size_t number = 0; number < size_; ++number) any |= count_at(number)[digit];
+      if (any) return int64_t{64} * digit + std::bit_width(any);
+    }
+    return 0;
+  }
+
   // A copy without slots, which can be listed but not searched or added to.
   Table frozen() const {
     Table copy;
