@@ -4,10 +4,10 @@ import random
 from itertools import product
 
 import pytest
-from models import brute_force, forced, random_problem
+from models import brute_force, forced, queens, random_problem
 
 from dlx_sudoku import Problem
-from dlx_sudoku.search.algorithms.local_search.walk import Walk
+from dlx_sudoku.search.algorithms.local_search.walk import DECAYS_PER_RETURN, Walk
 from dlx_sudoku.search.engine import compiled, core
 
 
@@ -57,16 +57,22 @@ def seating(guests, tables):
     return Problem(options, secondary=guests, bounds=bounds, costs=costs), costs
 
 
-@pytest.mark.no_cover
-def test_followers_decays_and_adopted_solutions_go_alike():
+def test_followers_and_adopted_solutions_go_alike():
     problem, costs = seating(range(4), range(2))
     python, native = both_walks(problem, costs)
     dearest = max(problem.solutions(), key=problem.cost)
     for walk in python, native:
         walk.adopt(dearest)
-    found = trace(native, 500_000)
-    assert trace(python, 500_000) == found
+    found = trace(native, 50_000)
+    assert trace(python, 50_000) == found
     assert problem.cost(found[-2][0]) == 2
+
+
+@pytest.mark.no_cover
+def test_decays_and_returns_to_the_best_go_alike():
+    python, native = both_walks(queens(5), [k * k % 11 for k in range(25)])
+    assert trace(python, 800_000) == trace(native, 800_000)
+    assert python._decays >= DECAYS_PER_RETURN
 
 
 def test_a_ring_of_friends_is_cut_once_for_each_table():

@@ -1,6 +1,9 @@
 """HiGHS's process: it works only in its turns, ends with us, and is not needed."""
 
+import json
+import math
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -9,10 +12,11 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from models import forced, queens
+from models import forced, queens, random_problem
 
 from dlx_sudoku import Problem
 from dlx_sudoku.search.algorithms.mip import MOST_WEIGHT, start_highs
+from dlx_sudoku.search.algorithms.mip.child import Model, Solver
 
 
 def state_of(pid):
@@ -65,6 +69,27 @@ def test_the_others_go_on_without_it(monkeypatch, executable):
     monkeypatch.setattr(sys, "executable", executable)
     problem = queens(6, costs=range(36))
     assert len(forced(problem, "mip", "finding", "learning").cheapest(4)) == 4
+
+
+def test_the_program_writes_every_solution_and_only_true_bounds(capsys, tmp_path):
+    for seed in range(40):
+        rng = random.Random(seed)
+        problem = random_problem(rng, most_options=6, weighted=seed % 2)
+        costs = [rng.randint(-9, 9) for _ in problem.options]
+        include, exclude = [0] * (seed % 5 == 0), [1] * (seed % 7 == 0)
+        left = set(problem.given(include=include, exclude=exclude).solutions())
+        every, known = left.copy(), max(left, default=())
+        (tmp_path / "known").write_bytes(bytes(option in known for option in problem.options))
+        with open(tmp_path / "known") as file:
+            model = Model(problem._model.matrix.arguments(), include, exclude)
+            Solver(model, costs, file.fileno()).run()
+        for message in map(json.loads, capsys.readouterr().out.splitlines()):
+            if isinstance(message, list):
+                assert tuple(message) in every, seed
+                left.discard(tuple(message))
+            else:
+                assert all(sum(costs[o] for o in s) > message - 0.01 for s in left), seed
+        assert (left, message) == (set(), math.inf), seed
 
 
 def packing(sizes, bins, room):

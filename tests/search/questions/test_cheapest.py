@@ -33,39 +33,20 @@ def check_exact(problem, algorithms, k, **more):
     assert reports[-1].bound == reports[-1].cost == min(totals, default=None)
 
 
-@pytest.mark.parametrize("algorithms", [(), ("backtracking",), ("finding", "learning")], ids=str)
+@pytest.mark.parametrize("algorithms", [(), ("finding", "learning")], ids=str)
 def test_weighted_problems_match_brute_force(engine, algorithms):
-    for seed, k in product(range(40), (1, 3, 40)):
+    for seed, k in product(range(15 if engine == "python" else 50), (1, 3, 40)):
         check_exact(small_problem(seed), algorithms, k, workers=1 + seed % 2)
 
 
-def test_highs_matches_brute_force():
-    """Each run starts a process, so one problem is made of many."""
-    parts = [part for part in map(small_problem, range(40)) if part.first() is not None]
-    options, secondary, bounds, weights, costs, least = {}, [], {}, {}, {}, 0
-    for n, part in enumerate(parts):
-        for label, option in part.options.items():
-            colors = option if hasattr(option, "items") else dict.fromkeys(option)
-            options[n, label] = {(n, item): color for item, color in colors.items()}
-            weights[n, label] = {(n, i): w for i, w in part.weights.get(label, {}).items()}
-            costs[n, label] = random.Random(n * 20 + label).randint(-9, 9)
-        secondary += [(n, item) for item in part.secondary]
-        bounds |= {(n, item): part.bounds.get(item, 1) for item in part.primary}
-        least += min(sum(costs[n, label] for label in s) for s in brute_force(part))
-    more = {"secondary": secondary, "bounds": bounds, "weights": weights, "costs": costs}
-    problem = Problem(options, primary=list(bounds), **more)
-    assert problem.cost(forced(problem, "mip").cheapest()[0]) == least
-
-
-@pytest.mark.parametrize("k", [3, 30])
-def test_highs_is_exact_with_given_options_and_costs_that_it_must_round(k):
+def test_highs_is_exact_with_given_options_and_costs_that_it_must_round():
     costs = [random.Random(k).random() - 0.3 for k in range(36)]
-    check_exact(queens(6, costs=costs).given(exclude=[1]), ["mip"], k)
+    check_exact(queens(6, costs=costs).given(exclude=[1]), ["mip"], 2)
 
 
 @pytest.mark.parametrize("algorithm", ["local_search", "neighborhoods"])
-def test_heuristics_alone_go_from_the_dearest_solution_to_the_cheapest(engine, algorithm):
-    for seed in range(6 if engine == "python" else 20):
+def test_heuristics_alone_go_from_the_dearest_solution_to_the_cheapest(algorithm):
+    for seed in range(30):
         problem = random_problem(random.Random(seed), most_options=9, weighted=seed % 2)
         costs = [random.Random(seed * 20 + k).randint(-9, 9) for k in problem.options]
         rules = {name: getattr(problem, name) for name in ("primary", "secondary", "bounds")}
@@ -85,7 +66,7 @@ def best_of(problem, algorithm, start, enough):
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(SearchTimeout) as caught:
         patch.setattr("dlx_sudoku.search.running.job.ROUND_SECONDS", 0.001)
-        forced(problem, algorithm).cheapest(start=start, progress=stop, timeout=10)
+        forced(problem, algorithm).cheapest(start=start, progress=stop, timeout=10, engine="native")
     problem.verify(caught.value.partial[0])
     return caught.value.partial[0]
 

@@ -1,4 +1,4 @@
-"""The program that runs HiGHS. It imports nothing from this package, and nothing imports it.
+"""The program that runs HiGHS. To start quickly, it imports nothing from this package.
 
 Standard input holds a pickle of the problem. The file whose descriptor is the argument holds the
 best known solution, as a byte for each option. Each line of output is a JSON value: a list is a
