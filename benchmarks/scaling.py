@@ -17,7 +17,8 @@ from unittest.mock import patch
 from benchmarks import instances, structure, sudoku
 from benchmarks.measuring import Row
 from dlx_sudoku.cli import main
-from dlx_sudoku.search.running import pipeline, threads
+from dlx_sudoku.search.running import job as jobs
+from dlx_sudoku.search.running import machine, pipeline, threads
 
 WORKERS = 16
 
@@ -38,7 +39,10 @@ def estimate(name: str, job: Callable[[], object]) -> Row:
 
         return run
 
+    # Rounds go by the clock, so they are stretched to hold the work that 16 cores would do in one.
+    stretch = max(WORKERS / machine.available_cores(), 1)
     with (
+        patch.object(jobs, "ROUND_SECONDS", jobs.ROUND_SECONDS * stretch),
         patch.object(threads.SearchThreads, "_run", timed(threads.SearchThreads._run, WORKERS - 1)),
         patch.object(pipeline._Pool, "_serve", timed(pipeline._Pool._serve, WORKERS)),
     ):
