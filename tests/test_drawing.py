@@ -144,3 +144,13 @@ def test_rules_are_drawn_where_they_are():
     assert picture.figure().width == blank().figure().width + 36
     assert "from its bulb: r1c1-r2c2." in printed(picture.boxed(), 80)
     assert "15 in row 3" in picture.boxed().plain
+
+
+def test_two_clues_for_one_place_outside_the_grid_stand_apart():
+    rules = [Sandwich(12, row=5), Sum([(6, 0), (7, 1), (8, 2)], 20)]
+    svg = Sudoku("." * 81, layout=Layout(rules=rules))._repr_svg_()
+    (x, y), (other_x, other_y) = (
+        map(float, re.search(rf'x="([-\d.]+)" y="([-\d.]+)"[^>]*>{total}<', svg).groups())
+        for total in (12, 20)
+    )
+    assert min(abs(x - other_x), abs(y - other_y)) > 20

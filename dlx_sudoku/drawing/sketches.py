@@ -5,6 +5,7 @@ shares of a tile's side. Inside, a point of the figure is the complex number x +
 """
 
 import cmath
+import operator
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 from statistics import fmean
@@ -137,10 +138,13 @@ class Sketch:
 
     def outside(self, place: Place, text: str, toward: Place | None = None) -> None:
         """Write a clue outside the grid, perhaps with a small arrow that points to a tile."""
+        inner = toward or (max(place[0], 0), max(place[1], 0))
+        ahead, (down, across) = _point(inner) - _point(place), map(operator.sub, inner, place)
+        while place in self.beyond:  # A second clue for the same place stands further out.
+            place = place[0] - down, place[1] - across
         self.beyond.append(place)
         point = _point(place)
         if toward:
-            ahead = _point(toward) - point
             tail, tip = point + 0.3 * ahead, point + 0.44 * ahead
             self.over += [_lines([tail, tip], THIN, INK), _head(tip, 0.07 * ahead, THIN, INK)]
             point += 0.08 * ahead

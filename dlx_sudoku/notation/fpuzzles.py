@@ -46,6 +46,9 @@ SETTINGS = {
 CELL_SETTINGS = {"c", "cArray", "highlight", "centerPencilMarks", "cornerPencilMarks", "candidates"}
 CELL_KEYS = {"value", "given", "region", "givenPencilMarks", "parity"}
 
+_LINE_NAME = re.compile("renban|whisper|region ?sum", re.IGNORECASE)
+_DESCRIPTION = re.compile("size|title|author|ruleset|version|date|time|rating|difficulty|id$", re.I)
+
 Place = tuple[int, int]
 Data = dict[str, Any]
 
@@ -136,10 +139,12 @@ class _Reader:
                 self._add("diagonal", rising=DIAGONALS[self.key])
             elif self.key in readers:
                 for entry in value:
+                    if odd := _switches_in(entry):
+                        raise InputError(f"{odd[0]!r} is a rule that dlx-sudoku does not have")
                     readers[self.key](entry)
             elif self.key in DRAWINGS and not all(map(self._is_explained, value)):
                 self._unexplained.append(self.key)
-            elif self.key not in (*SETTINGS, "grid") and isinstance(value, bool | list | dict):
+            elif self.key not in (*SETTINGS, "grid") and _may_be_rule(key, value):
                 raise InputError("there is a rule that dlx-sudoku does not have")
         return Record("", self._keywords, clues, marks, self._warning(any(clues)))
 
@@ -151,6 +156,9 @@ class _Reader:
             )
         is_entered = [bool(cell.get("value")) for row in self._puzzle["grid"] for cell in row]
         if not has_clues and any(is_entered) and not all(is_entered):
+            if self._keywords.keys() <= {"size", "box"}:  # The grid is likely another program's.
+                self.key = "grid"
+                raise InputError("no digit is marked as 'given', and there is no other clue")
             return "no digit in the f-puzzles grid is marked as 'given', so it is read as empty"
         return ""
 
@@ -183,11 +191,10 @@ class _Reader:
 
     def _is_explained(self, drawing: Data) -> bool:
         """Whether a drawing only shows a rule that has its own key, or holds a note, or is fog."""
-        if drawing.get("fromConstraint") or drawing.get("isNewConstraint"):
+        if _LINE_NAME.search(str(drawing.get("fromConstraint"))):
             return any(key in self._puzzle for key in LINES)
         lines = [entry["lines"] for key in LINES for entry in self._puzzle.get(key) or ()]
-        is_note = re.match(r"[a-z]+: |FOW$|FOGLIGHT$", str(drawing.get("value")))
-        return drawing.get("lines") in lines or bool(is_note)
+        return drawing.get("lines") in lines or _is_note(drawing)
 
     # Each of these reads one entry in the list of its key.
 
@@ -205,6 +212,8 @@ class _Reader:
                 self._add("arrow", circle=self._cells(entry["cells"]), cells=shaft)
 
     def _cage(self, entry: Data) -> None:
+        if _is_note(entry):
+            return
         cells, total = self._cells(entry["cells"]), self._number(entry)
         if total and self._caged.isdisjoint(cells):
             self._caged.update(cells)
@@ -292,6 +301,22 @@ class _Reader:
 
     def _append(self, keyword: str, value: Any) -> None:
         self._keywords.setdefault(keyword, []).append(value)
+
+
+def _is_note(entry: Data) -> bool:
+    return bool(re.match(r"[a-z]+: |FOW$|FOGLIGHT$", str(entry.get("value"))))
+
+
+def _may_be_rule(key: str, value: Any) -> bool:
+    is_number = str(value).isdecimal() and not _DESCRIPTION.search(key)
+    return is_number or isinstance(value, bool | list | dict)
+
+
+def _switches_in(entry: Any) -> list[str]:
+    """Return the keys by which other programs change an entry's meaning, as in `"slow": true`."""
+    usual = {"unique": True, "isNewConstraint": True}
+    pairs = entry.items() if isinstance(entry, dict) else ()
+    return [k for k, value in pairs if isinstance(value, bool) and value != usual.get(k, False)]
 
 
 def _place(name: str) -> Place:

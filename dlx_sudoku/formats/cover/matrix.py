@@ -17,6 +17,7 @@ from dlx_sudoku.formats.cover.source import NUMBER, AmbiguousFile, Reading, Sour
 SAMPLE_ROWS = 10  # This many rows decide whether a column holds their names.
 
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?[,;\t])")  # A spreadsheet's #N/A is a damaged entry.
+_NAME_HEADINGS = "id", "index", "name", "row", "option"  # Under these, numbers name the rows.
 _BITS = {"0": False, "1": True, "false": False, "true": True}
 _SPELLED_BIT = re.compile(r"([01])(?:\.0*)?(?:e\+0+)?")  # NumPy writes floats so.
 _BRACKETS = str.maketrans("", "", "[]{}")
@@ -55,14 +56,17 @@ def _entry_columns(header: list[str], rows: list[list[str]]) -> slice:
     """Return the part of a row that is left without its name."""
     firsts, lasts, width = [row[0] for row in rows], [row[-1] for row in rows], len(rows[0])
 
-    def are_names(fields: list[str]) -> bool:
-        return len(set(fields)) > 1 and not any(map(_is_entry, fields))
+    def are_names(fields: list[str], heading: list[str]) -> bool:
+        is_numbered = "".join(heading).lower() in _NAME_HEADINGS and None in map(_bit, fields)
+        return len(set(fields)) > 1 and (is_numbered or not any(map(_is_entry, fields)))
 
-    stop = -1 if width > 1 and are_names(lasts) else None
+    stop = -1 if width > 1 and are_names(lasts, header[-1:]) else None
     # An index has an empty heading or none. The empty one is lost if a tab or a space follows it.
     lacks_heading = len(header) == width - 1 > 0 and _is_index(firsts)
     is_index = header[:1] == [""] or lacks_heading
-    return slice(int(width > 1 and (is_index or (not stop and are_names(firsts)))), stop)
+    return slice(
+        int(width > 1 and (is_index or (not stop and are_names(firsts, header[:1])))), stop
+    )
 
 
 def _starts_with_size(file: Source) -> bool:
@@ -109,10 +113,14 @@ def _header_and_rows(
 ) -> tuple[list[str], Iterator[tuple[str, list[str]]]]:
     """Return the names in the header, if there is one, and the text and fields of each row."""
     filled = ((line, fields) for line in _row_texts(file) if any(fields := _fields(file, line)))
-    rows = islice(filled, skipped, None)
+    rows: Iterator[tuple[str, list[str]]] = islice(filled, skipped, None)
     line, header = next(rows, ("", []))
     if "" in header and sum(map(bool, header)) == 1 and not _is_row(header):
         line, header = next(rows, ("", []))  # A spreadsheet pads its title with empty fields.
+    if header == ["0", "1"] and "\t" in line:  # This is a header if pandas' index follows it.
+        rows = chain(second := list(islice(rows, 1)), rows)
+        if [len(row) for _, row in second] == [3]:
+            return header, rows
     if _is_row(header):
         return [], chain([(line, header)], rows)
     if len(set(header)) < len(header):

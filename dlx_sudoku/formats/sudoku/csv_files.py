@@ -75,14 +75,16 @@ class Sheet:
             for k, field in enumerate(fields)
             if not isinstance(record[k][1], tuple)
             if (entry := self._lines.whole_puzzle(field)) and entry.kind is Kind.PUZZLE
-            if entry.cells or role_of(keys[k]) != "label"
+            if role_of(keys[k]) != "label" or (entry.cells and "solution" not in self._names)
         }
         if is_header and not found:
             self._take_header(names)
             return [TITLE]
         if any(self._is_rule(key, tree) for key, tree in record):
             return records_in([record], self._lines)
-        rules, _ = cut_rules(line, self._lines.layout)
+        pairs = zip(keys, fields, strict=True)
+        telling = (field for key, field in pairs if role_of(key) not in ("label", "play"))
+        rules, _ = cut_rules(self._delimiter.join(telling), self._lines.layout)
         if any(entry.kind is Kind.RULES or len(found) > 1 for entry in rules):
             return []  # The reader of text joins a notation to a grid, or a rule's unquoted parts.
         is_too_wide = 0 < (self._width or len(self._names)) < len(fields)

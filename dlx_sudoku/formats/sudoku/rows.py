@@ -69,7 +69,10 @@ def _with_empty_fields(line: str, tokens: list[str], layout: Layout) -> list[str
 
 def read_marks(line: str, layout: Layout) -> Entry | None:
     """Read groups of pencil marks. An .sdx file has "u" before a digit, and a post has signs."""
-    tokens = tokens_of(_SIGNS.sub("", line))
+    line = _SIGNS.sub("", line)
+    tokens = tokens_of(line)
+    if len(tokens) < layout.size:  # Then a "#" before the end of the row starts no comment.
+        tokens = tokens_of(line.replace("#", " ", 1))
     if len(tokens) != layout.size:
         return None
     groups = [alphabet_of(layout).parse(token.strip("u*")) for token in tokens]

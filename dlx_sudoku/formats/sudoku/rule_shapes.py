@@ -41,15 +41,23 @@ _VARIANT_WORDS = {
     "rules": (
         r"thermo|\barrow|whisper|renban|palindrom|sandwich|kropki|quadruple|inequalit|skyscraper"
         r"|little killer|\bxv\b",
-        "odds?|evens?|parity|clones?|dots|consecutive",
+        "odds?|evens?|parity|clones?|dots|consecutive|products?|differences?|ratios?",
     ),
 }
 _NO_RULE = {*"false no n 0 0.0 none null nan [] classic standard normal default boxes".split()}  # noqa: SIM905
 _VARIANT_KEY = re.compile(r"variants?|rules?|ruleset|constraints?|layout|(\w+ )?(type|mode|kind)")
+# Under these keys, a few words that are not all those of the classic rules name some variant.
+_STRICT_KEY = re.compile("variants?|rules?|constraints?")
+_CLASSIC_WORD = re.compile(
+    r"(row|col|column|box|boxe|block|(sub)?grid|cell|digit|number|rule|size|type|name)s?"
+    r"|sudoku|classic(al)?|standard|normal|default|regular|plain|basic|vanilla|traditional|mini"
+    r"|original|none|unique|and|\d+(x\d+)?"
+)
+_TOTAL_KEY = re.compile(r"(cage |target )?(sum|total|value|target|clue|goal|result)")
 _BOX_SIDE = re.compile(r"(?:box|block) (?:(height|rows|h)|width|col(?:umn)?s|w)")
 _CELL = re.compile(r"r(\d\d?) ?c(\d\d?)|\(?(\d\d?) ?[-,:] ?(\d\d?)\)?", re.IGNORECASE)
 _CELL_KEYS = ("row", "column"), ("row", "col"), ("r", "c"), ("y", "x")
-_LABELS = {"id", "name", "label", "index", "color", "colour", "size", "type"}
+_LABELS = {"id", "name", "label", "index", "color", "colour", "size", "length", "type"}
 
 
 def rule(**keywords: Any) -> Entry:
@@ -70,12 +78,10 @@ def rule_by_shape(tree: Any, size: int) -> Entry | None:
         return None
     if cages := _cages(tree, size):
         return cages
-    if (
-        isinstance(tree[0], list)
-        and len(tree[0]) == len(tree)
-        and (regions := _listed_regions(tree))
-    ):
+    if regions := listed_regions(tree):
         return regions
+    if any(isinstance(item, tuple) and _has_few_cells(item) for item in tree):
+        return unread(_shown(tree))
     places = [place for place in map(_place, tree) if place]
     return unread(_shown(tree)) if len(places) > max(1, len(tree) // 2) else None
 
@@ -118,7 +124,9 @@ def _named_rule(name: str, tree: Any, size: int) -> Entry | None:
     if isinstance(tree, list) and words in ("groups", "rules") and _is_layout_value(words, tree):
         return rule(**{words: plain(tree)})
     if _VARIANT_KEY.fullmatch(words):
-        return _claim(name, tree if isinstance(tree, list) else [tree])
+        if _STRICT_KEY.fullmatch(words) and any(map(_is_unknown_variant, _texts_in(tree))):
+            return unread(repr(name))
+        return _claim(name, _texts_in(tree))
     if not (variants := variants_in(words)):
         return None
     if said in ("true", "yes"):
@@ -135,9 +143,23 @@ def words_in(name: str) -> str:
     return " ".join(re.findall(r"[a-z0-9]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
-def _claim(name: str, values: list[Any]) -> Entry | None:
+def _texts_in(tree: Any) -> list[str]:
+    """Return the strings in a tree, and the keys of all values that are not false, as words."""
+    if isinstance(tree, tuple):
+        tree = [[*pair] for pair in tree if pair[1]]
+    if isinstance(tree, list):
+        return [text for child in tree for text in _texts_in(child)]
+    return [words_in(tree)] if isinstance(tree, str) else []
+
+
+def _is_unknown_variant(text: str) -> bool:
+    """A longer text is a sentence, which is searched only for the names of known variants."""
+    words = text.split()
+    return len(words) < 4 and not variants_in(text) and not all(map(_CLASSIC_WORD.fullmatch, words))
+
+
+def _claim(name: str, texts: list[str]) -> Entry | None:
     """Read the names of variants, as in `"variant": "windoku"`."""
-    texts = [words_in(value) for value in values if isinstance(value, str)]
     flags = [FLAGS.get(text.replace("sudoku", "").replace(" ", "")) for text in texts]
     claims = [(key, f"{name!r} is {text[:60]!r}") for text in texts for key in variants_in(text)]
     return (
@@ -187,13 +209,11 @@ def symbols_in(tree: Any) -> list[str]:
 
 
 def regions_in(symbols: list[str]) -> Entry | None:
-    """Recognize regions. Ones that only repeat the rows are more likely an invalid grid."""
+    """Recognize regions. Ones that only repeat the rows or columns are likely something else."""
     n = math.isqrt(len(symbols))
     if not SMALLEST <= n <= LARGEST or symbols[0] not in (symbols[1], symbols[n]):
         return None
-    if list(Counter(symbols).values()) != [n] * n or all(
-        len({*symbols[k::n]}) == n for k in range(n)
-    ):
+    if list(Counter(symbols).values()) != [n] * n or _is_striped(symbols, n):
         return None
     for start in map(symbols.index, set(symbols)):
         piece = [start]
@@ -214,22 +234,50 @@ def has_patches(symbols: list[str], size: int) -> bool:
     area = size * size
     if abs(len(symbols) - area) >= size or len(counts := Counter(symbols)) < 3:
         return False
+    if len(counts) == size and _is_striped(symbols, size):
+        return False
     ((commonest, count),) = counts.most_common(1)
     blanks = {*BLANKS, commonest} if count > 2 * size else {*BLANKS}
     across, down = (
         sum(a == b and a not in blanks for a, b in zip(symbols, symbols[step:], strict=False))
         for step in (1, size)
     )
-    return 4 * (across + down) >= area and across >= size
+    return 4 * (across + down) >= area and (across >= size or len(counts) > size + 1)
 
 
-def _listed_regions(tree: list[Any]) -> Entry | None:
-    """Recognize regions that are given as lists of cells, or of the cells' numbers."""
+def _is_striped(symbols: list[str], n: int) -> bool:
+    """Whether each symbol fills a row, or each a column, as in a grid of the cells' coordinates."""
+    by_rows = all(symbol == symbols[k - k % n] for k, symbol in enumerate(symbols))
+    return by_rows or symbols[n:] == symbols[:-n]
+
+
+def listed_regions(tree: list[Any]) -> Entry | None:
+    """Recognize regions as lists of cells or of their numbers, or as objects with such a list."""
+    tree = [dict(item).get("cells") if isinstance(item, tuple) else item for item in tree]
+    if not tree or not isinstance(tree[0], list) or len(tree[0]) != len(tree):
+        return None
     named = [(cell, str(k)) for k, row in enumerate(tree) if isinstance(row, list) for cell in row]
     names = {_place(cell) or (cell,): k for cell, k in named if type(cell) is int or _place(cell)}
     if len(names) != len(tree) ** 2 or len(set(map(len, names))) > 1:
         return None
     return regions_in([names[place] for place in sorted(names)])
+
+
+def _has_few_cells(item: tuple[tuple[str, Any], ...]) -> bool:
+    """Whether an object lists some different cells, in whatever spelling."""
+    cells = next((value for name, value in item if name.lower() == "cells"), None)
+    return isinstance(cells, list) and 1 < len(cells) == len(set(map(str, cells))) <= LARGEST
+
+
+def is_clues_or_blanks(tree: Any, cells: bytes) -> bool:
+    """Whether a list of cells only says which cells of this puzzle are filled, or which are not."""
+    places, n = set(map(_place, tree if isinstance(tree, list) else [])), math.isqrt(len(cells))
+    sides = [[k for k, digit in enumerate(cells) if bool(digit) == clue] for clue in (False, True)]
+    return bool(places) and any(
+        places == {(k // n + first, k % n + first) for k in side}
+        for first in (0, 1)
+        for side in sides
+    )
 
 
 # Cages
@@ -272,7 +320,11 @@ def _cage(item: Any) -> tuple[int, list[Any]] | None:
     if isinstance(item, tuple):
         if not re.search("cage|killer|sum", str(dict(item).get("type", "cage")).lower()):
             return None
-        item = [value for name, value in item if name.lower() not in _LABELS]
+        pairs = [(words_in(name), value) for name, value in item]
+        pairs = [pair for pair in pairs if pair[0].rpartition(" ")[2] not in _LABELS]
+        if any(_is_number(value) and not _TOTAL_KEY.fullmatch(name) for name, value in pairs):
+            return None
+        item = [value for _, value in pairs]
     if not isinstance(item, list) or not 2 <= len(item) <= LARGEST + 1:
         return None
     totals = [value for value in item if _is_number(value)]

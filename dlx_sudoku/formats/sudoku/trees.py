@@ -18,6 +18,8 @@ from dlx_sudoku.formats.sudoku.pairing import (
     with_rules,
 )
 from dlx_sudoku.formats.sudoku.rule_shapes import (
+    is_clues_or_blanks,
+    listed_regions,
     names_rule,
     rule,
     rule_by_name,
@@ -33,9 +35,13 @@ BLANK = "\u00b7"  # This stands for null. A period beside a 0 would suggest that
 
 Pairs = tuple[tuple[str, Any], ...]
 
-_LABEL = re.compile(r"(.* )?(id|uuid|hash|seed|name|title|author|date|time|url|link|source)")
+_LABEL = re.compile(
+    r"(.* )?(id|uuid|hash|seed|name|title|author|date|times?|url|link|source"
+    r"|comments?|remarks?|description|ratings?|techniques?|bbox)"
+)
+_SIZE = re.compile(r"(\w+ )?size|n|dimensions?")
 _PLAY = re.compile(
-    r"(.* )?(steps?|hints?|moves?|history|notes|(pencil)?marks|candidates|blanks|empty)( .*)?"
+    r"(.* )?(steps?|hints?|moves?|history|notes|(pencil)?marks|candidates|blanks|empty|order)( .*)?"
 )
 
 
@@ -119,21 +125,31 @@ def _in_object(tree: Pairs, lines: Lines) -> list[Entry]:
             return [damaged(str(error))]
     if keywords := _layout_in(tree):
         return _in_own_layout(tuple(p for p in tree if p[0].lower() != "layout"), keywords, base)
+    for name, value in tree:  # Rules may have been put with the solution.
+        if role_of(name) == "solution" and isinstance(value, tuple):
+            tree += tuple(pair for pair in value if names_rule(pair[0]))
     values = [(name, value, role) for name, value in tree if (role := role_of(name)) != "solution"]
     found = [walk(value, lines, role == "puzzle") for _, value, role in values]
-    puzzles = _chosen([(name, entries) for (name, *_), entries in zip(values, found, strict=True)])
+    named = [(name, entries) for (name, *_), entries in zip(values, found, strict=True)]
+    puzzles = _chosen([pair for pair in named if role_of(pair[0]) != "label"])
+    if not puzzles:  # A label holds the puzzle only if not even a solution is there.
+        solutions = (value for name, value in tree if role_of(name) == "solution")
+        labels = (e for name, entries in named if role_of(name) == "label" for e in entries)
+        puzzles = [entry for value in solutions for entry in walk(value, lines)]
+        puzzles = puzzles or [e for e in labels if e.kind is Kind.PUZZLE and e.cells]
     rules = []
     for (name, value, role), entries in zip(values, found, strict=True):
-        if role != "play" and not {*map(id, entries)} & {*map(id, puzzles)}:
-            rules += _rules_under(name, value, entries, base.size)
-    if not any(entry.why or 0 in entry.cells for entry in puzzles):
-        solutions = (value for name, value in tree if role_of(name) == "solution")
-        puzzles = puzzles or [entry for value in solutions for entry in walk(value, lines)]
+        if not {*map(id, entries)} & {*map(id, puzzles)}:
+            under = _rules_under(name, value, entries, base.size)
+            rules += (entry for entry in under if not _is_remark(entry, value, role, puzzles))
+    if not (puzzles or rules) and (regions := listed_regions([value for _, value in tree])):
+        return [regions]
     if puzzles:
         ruled = [with_rules(entry, rules, base) if entry.cells else entry for entry in puzzles]
         return ruled if _names_puzzle(tree) else [unsolved(entry, base) for entry in ruled]
-    size = str(dict(tree).get("size"))
-    sized = [rule(size=int(size))] if rules and size.isdecimal() and len(size) < 9 else []
+    sizes = (str(value) for name, value in tree if rules and _SIZE.fullmatch(words_in(name)))
+    matches = (re.fullmatch(r"(\d{1,8})(x\1)?", size) for size in sizes)
+    sized = [rule(size=int(match[1])) for match in matches if match][:1]
     if one := rules and merged(rules + sized):
         return [one]
     return [merged([entry, *sized]) or entry for entry in rules]
@@ -156,10 +172,18 @@ def _chosen(found: list[tuple[str, list[Entry]]]) -> list[Entry]:
     if any(0 in entry.cells and not entry.rules for _, entry in every):
         # A killer string under a name such as "cages" gives the rules of the other grid.
         every = [(name, entry) for name, entry in every if not (entry.rules and names_rule(name))]
-    roles = [(role_of(name), entry) for name, entry in every]
-    others = [entry for role, entry in roles if role in ("other", "play")]
+    others = [entry for name, entry in every if role_of(name) != "puzzle"]
     puzzles = [entry for entry in others if 0 in entry.cells or (entry.why and not named)]
-    return puzzles or named or others or [e for role, e in roles if role == "label" and e.cells]
+    return puzzles or named or others
+
+
+def _is_remark(entry: Entry, value: Any, role: str, puzzles: list[Entry]) -> bool:
+    """Whether a value that looks like a rule is only about the puzzle, or about playing it."""
+    if role == "play":  # A move may have cells and a value too, but then as an object.
+        is_cages = "cages" in (entry.rules or ()) and all(isinstance(v, list) for v in value)
+        return bool(entry.why) or not is_cages
+    is_listing = any(is_clues_or_blanks(value, puzzle.cells) for puzzle in puzzles if entry.why)
+    return bool(entry.why) and (role == "label" or is_listing)
 
 
 def _rules_under(name: str, value: Any, entries: list[Entry], size: int) -> list[Entry]:

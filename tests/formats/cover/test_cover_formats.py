@@ -194,3 +194,12 @@ def test_reading_stops_at_the_deadline():
 
     with pytest.raises(SearchTimeout):
         read_cover_with_lines(io.StringIO("a\n" * 5000), None, Later(None))
+
+
+@pytest.mark.parametrize(
+    "text", ["\t0\t1\n0\t1\t0\n1\t0\t1", "id,a,b\n1,1,0\n2,0,1", "a,b,ID\n1,0,7\n0,1,8"]
+)
+def test_rows_that_are_named_by_numbers(text):
+    problem = read_cover(io.StringIO(text))
+    assert list(problem.options.values()) == [(item,) for item in problem.primary]
+    assert len(problem.primary) == 2

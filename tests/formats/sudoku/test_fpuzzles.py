@@ -242,6 +242,10 @@ def test_the_forms_of_a_link():
         (link(puzzle(odd=[{"cell": "A1"}])), "'odd', 'A1' is not a cell"),
         (link(puzzle(arrow=[{"cells": 3}])), "'arrow', an entry"),
         (link(puzzle(killercage=marked(0, 1, value="5") * 2, negative=["xv"])), "overlaps"),
+        (link(puzzle(thermometer=line(0, 1, slow=True))), "'slow' is a rule"),
+        (link(puzzle(killercage=marked(0, 6, value="4", unique=False))), "'unique' is a rule"),
+        (link(puzzle(taxicab=3)), "'taxicab'"),
+        (json.dumps(puzzle({0: {"value": 1}})), "no digit is marked as 'given'"),
         (link(puzzle(size=9)), "'size' rows"),
         (link([]), "holds no puzzle"),
         (link(puzzle())[:-9], "cut off"),
@@ -250,7 +254,7 @@ def test_the_forms_of_a_link():
         ("https://f-puzzles.com/?id=abc123", "give the long one"),
         ("https://sudokupad.app/abc123", "give the long one"),
     ],
-    ids=range(18),
+    ids=range(22),
 )
 def test_what_cannot_be_read(text, message):
     pytest.raises(InputError, read, text).match(message)

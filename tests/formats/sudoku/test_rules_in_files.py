@@ -56,6 +56,10 @@ def lines(text, between=""):
         {"puzzle": E, "extra": {"cages": K}, "killer": True, "cage_count": 4},
         {"puzzles": [E], "cages": K},
         {"size": 4, "cages": K},
+        {"gridSize": "4x4", "cages": K},
+        {"puzzle": E, "hints": K},
+        {"puzzle": E, "solution": {"grid": SOLVED, "cages": K}},
+        {"puzzle": E, "areas": [{"cage_id": 0, "sum": t, "length": 2, "cells": c} for t, c in K]},
         {"size": 4.0, "cages": K, "solution": SOLVED},
         {"answer": SOLVED, "cages": K},
         {"layout": {"size": 4, "cages": K}},
@@ -120,6 +124,7 @@ def test_regions(regions):
     solution = "1432421331242341"
     assert str(JIGSAW_4.solve()) == solution
     as_lists = [[divmod(k, 4) for k in range(16) if regions[k] == name] for name in set(regions)]
+    as_numbers = [[4 * r + c for r, c in cells] for cells in as_lists]
     for text in [
         *(
             json.dumps({"puzzle": P, name: value}) + "\n"
@@ -133,7 +138,9 @@ def test_regions(regions):
             )
         ),
         json.dumps([regions, P]) + "\n",
-        json.dumps({"puzzle": P, "boxes": [[4 * r + c for r, c in cells] for cells in as_lists]}),
+        json.dumps({"puzzle": P, "boxes": as_numbers}),
+        json.dumps({"puzzle": P, "constraints": [{"id": "a", "cells": c} for c in as_lists]}),
+        json.dumps({"puzzle": P, "zones": dict(enumerate(as_numbers))}),
         f"<a><puzzle>{P}</puzzle><map>{regions}</map></a>",
         f"puzzle,regions\n{P},{regions}\n",
         f"map;solution;start\n{regions};{solution};{P}\n",
@@ -201,6 +208,16 @@ def test_flags_beside_a_puzzle():
         ({"little_killers": K}, "'little_killers'"),
         ({"clues": [{"sum": 7, "op": "*", "cells": [[0, 0], [0, 1]]}]}, "'clues'"),
         ({"clues": [{"type": "arrow", "value": 7, "cells": ["R1C1", "R1C2"]}]}, "'clues'"),
+        ({"clues": [{"product": 4, "cells": [[0, 0], [0, 1]]}]}, "'clues'"),
+        ({"clues": [{"sum": 3, "cells": [{"i": 0, "j": 0}, {"i": 0, "j": 1}]}]}, "'clues'"),
+        ({"areas": [{"sum": 3, "unique": True, "cells": [0, 1]}]}, "'areas'"),
+        ({"differences": [{"value": 3, "cells": [[0, 0], [0, 1]]}]}, "'differences'"),
+        ({"constraints": [{"a": [0, 0], "b": [0, 1], "op": "<"}]}, "'constraints'"),
+        ({"constraints": ["r1c1<r1c2"]}, "'constraints'"),
+        ({"constraints": {"row_sums": [5, 0, 2, 3]}}, "'constraints'"),
+        ({"constraints": ["diagonal", "argyle"]}, "'constraints'"),
+        ({"variant": "center dot"}, "'variant'"),
+        ({"map": [[1, 2, 3, 4]] * 2 + [[5, 6, 7, 8]] * 2}, "'map'"),
         ({"paths": [[[0, 0], [0, 1]]]}, "'paths'"),
         ({"shaded": ["R1C1", "R2C2"]}, "'shaded'"),
         ({"sandwich": {"rows": [0, 2, 5, 0]}}, "'sandwich'"),
@@ -260,8 +277,19 @@ def test_what_is_no_rule_stays_ignored():
         "empty_cells": [[0, 1], [0, 2]],
         "selected": [0, 1],
         "cages": [],
+        "col_ids": [list(range(9))] * 9,
+        "row_ids": [[k] * 9 for k in range(9)],
+        "holes": [divmod(k, 9) for k in range(81) if A[k] == "."],
+        "clue_positions": [[k // 9 + 1, k % 9 + 1] for k in range(81) if A[k] != "."],
+        "comment": "hard: r1c2 r3c4",
+        "ratings": [[1, 5], [2, 4], [3, 3]],
+        "best_times": ["3:15", "4:20"],
+        "hints": [{"cells": [[0, 0], [0, 1]], "value": 3}],
+        "constraints": {"rows": True, "columns": True, "boxes": True, "argyle": False},
+        "variant": "Classic 9x9",
     }
     assert sudokus(json.dumps(record)) == [Sudoku(A)]
+    assert read(f'puzzle,empty_cells,notes\n{A},"[[0, 2], [0, 3]]","see r1c2,r1c3"') == [A]
     for title in [
         "Killer sudoku",
         "Diagonal",
@@ -276,6 +304,8 @@ def test_ids_and_times_are_no_puzzles():
     for name in ("puzzle_id", "ref"):
         assert read(json.dumps({name: "4x4_hard_1234567", "solution": grid})) == [grid]
     assert read(f"puzzle_id,solution\n4x4_2024_1234567,{grid}") == [grid]
+    assert read(json.dumps({"puzzle_id": "1000000000000001", "solution": grid})) == [grid]
+    assert read(f"puzzle_id,solution\n1000000000000001,{grid}") == [grid]
     for stamp in [
         "2026-03-14T09:26:53.123456789Z",
         "2026-03-14 09:26:53,123456789+01:00",
@@ -303,7 +333,7 @@ def test_numbers_as_programs_write_them():
     assert read(json.dumps({"puzzle": A, "layout": {"size": 9.0}})) == [A]
 
 
-@pytest.mark.parametrize("group", ["#23", "23#", "-23", "23-", "2-3", "*23#", "@23"])
+@pytest.mark.parametrize("group", ["#23", "23#", "-23", "23-", "2-3", "*23#", "@23", "23 #"])
 def test_signs_beside_pencil_marks(group):
     text = "1 2 {0} 4\n{0} 4 1 2\n| 2 3 | {0} 12 |\n4 12 2 {0} # a note"
     assert read(text.format(group)) == read(text.format("23"))
