@@ -4,7 +4,7 @@ import random
 from itertools import product
 
 import pytest
-from models import brute_force, forced, queens, random_problem
+from models import brute_force, forced, random_problem
 
 from dlx_sudoku import Problem
 from dlx_sudoku.search.algorithms.local_search.walk import DECAYS_PER_RETURN, Walk
@@ -70,8 +70,10 @@ def test_followers_and_adopted_solutions_go_alike():
 
 @pytest.mark.no_cover
 def test_decays_and_returns_to_the_best_go_alike():
-    python, native = both_walks(queens(5), [k * k % 11 for k in range(25)])
-    assert trace(python, 800_000) == trace(native, 800_000)
+    """Dominoes cannot cover three cells, so it keeps trying in vain to do without a gap."""
+    problem = Problem([[0, 1], [1, 2], [0, 2], [0], [1], [2]])
+    python, native = both_walks(problem, [0, 0, 0, 9, 9, 9])
+    assert trace(python, 1_300_000) == trace(native, 1_300_000)
     assert python._decays >= DECAYS_PER_RETURN
 
 
