@@ -137,7 +137,7 @@ def _in_object(tree: Pairs, lines: Lines) -> list[Entry]:
         labels = (e for name, entries in named if role_of(name) == "label" for e in entries)
         puzzles = [entry for value in solutions for entry in walk(value, lines)]
         puzzles = puzzles or [e for e in labels if e.kind is Kind.PUZZLE and e.cells]
-    rules = []
+    rules: list[Entry] = []
     for (name, value, role), entries in zip(values, found, strict=True):
         if not {*map(id, entries)} & {*map(id, puzzles)}:
             under = _rules_under(name, value, entries, base.size)

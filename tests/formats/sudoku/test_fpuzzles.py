@@ -264,7 +264,7 @@ def test_drawings_that_may_be_rules_give_a_warning():
     for value, message in [
         (puzzle(line=line(0, 1), circle=marked(3)), "'line' and 'circle' .* only in words"),
         (puzzle(killercage=marked(0, 1, value="<5")), "'killercage'"),
-        (puzzle({0: {"value": 1}}), "'given'"),
+        (puzzle({0: {"value": 1}}, antiking=True), "'given'"),
     ]:
         with pytest.warns(UserWarning, match=f"<text>:1: .*{message}"):
             assert read(link(value)) == ["." * 16]
