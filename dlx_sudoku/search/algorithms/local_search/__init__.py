@@ -20,6 +20,7 @@ SET_UP_STEPS = 10  # for each entry of the matrix
 FIRST_RUN_STEPS = 1000  # for each entry, before the first restart
 RUN_GROWTH = 1.3
 SUMS_PROMISE = 12  # Weighted sums are where it most often beats the exact searches.
+RECENT_PROMISE = 2.5  # while its latest improvement lies in the second half of its work
 BEHIND_PROMISE = 1 / 3  # once another algorithm has improved on its solution
 
 
@@ -61,11 +62,13 @@ class Improving(Repairing):
     """Walks on from the best solution, whoever has found it."""
 
     findings: "BestSolutions"
-    _is_behind = False
+    _is_behind, _improved_at = False, 0.0
 
     @property
     def promise(self) -> float:
-        return bool(self.findings.best) * (BEHIND_PROMISE if self._is_behind else 1)
+        if self._is_behind or not self.findings.best:
+            return BEHIND_PROMISE * bool(self.findings.best)
+        return RECENT_PROMISE if self.steps < 2 * self._improved_at else 1
 
     def work(self) -> Work:
         job, findings, known = self.job, self.findings, None
@@ -84,4 +87,5 @@ class Improving(Repairing):
                 findings.offer(solution := sorted(solution))
                 if findings.best[0][1] == tuple(solution):
                     known, self._is_behind, self.is_productive = findings.best[0], False, True
+                    self._improved_at = self.steps
             yield
