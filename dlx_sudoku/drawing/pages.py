@@ -17,7 +17,7 @@ GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4)}  # The columns 
 SPACING = 7  # The least space between two pictures.
 LARGEST_SCALE = 0.5  # This keeps a tile to 18 mm, so that a small grid does not fill a page.
 # By default a page takes as many pictures as leave each tile this much room.
-WRITING_TILE, READING_TILE = 6.25, 4.9
+WRITING_TILE, READING_TILE = 5.8, 4.6
 WRITING_GRID = 70  # A grid to write in also gets this much room, unless its tiles are few.
 
 _NUMBER = r" *(\d{1,4}(?:\.\d+)?|\.\d+) *"

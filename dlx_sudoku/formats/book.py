@@ -26,7 +26,7 @@ def check_book(text: str = "") -> None:
     if lacking := sorted(set(text) - _characters()):
         raise InputError(
             f"the font of a PDF has no {in_words(map(repr, lacking), 4)}; "
-            "use digits and Western European letters, or SVG, which takes any symbols"
+            "use digits and Western European letters. Only SVG pictures take any symbols"
         )
 
 

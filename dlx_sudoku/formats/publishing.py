@@ -23,7 +23,7 @@ from dlx_sudoku.formats.book import (
 from dlx_sudoku.grading import Difficulty
 from dlx_sudoku.grading.labels import label, needs_trial
 from dlx_sudoku.grading.solving import difficulty_of, rating_of
-from dlx_sudoku.layout import Layout, rules_in_words, uses_digits
+from dlx_sudoku.layout import Layout, replaced, rules_in_words, uses_digits
 from dlx_sudoku.layout.pictures import picture_of
 from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.running.job import Deadline, thread_count
@@ -168,7 +168,8 @@ class Design:
             if len(picture.legend) > LONGEST_LEGEND:
                 picture.legend = "Further rules apply: see the rules, from page 2."
             puzzles.append((picture, f"{number}. {label(level, rating)}"))
-            solutions.append((picture_of(puzzle.layout, solution, puzzle.cells), str(number)))
+            uncaged = replaced(puzzle.layout, cages=None)  # Cages would crowd a small picture.
+            solutions.append((picture_of(uncaged, solution, puzzle.cells), str(number)))
         rules = self._text_pages(
             "Rules", _rules([one.puzzle.layout for one in graded], self._first)
         )
@@ -227,11 +228,13 @@ def _rules(layouts: Sequence[Layout], first: int) -> Iterator[tuple[str, str]]:
     for number, layout in enumerate(layouts, first):
         n = layout.size
         written = f"the digits from 1 to {n} are written {in_words(layout.symbols, n)}"
-        for clause in [written] * (not uses_digits(layout)) + rules_in_words(layout):
+        cage = "a cage is a dashed outline, with its total in a corner"
+        clauses = [written] * (not uses_digits(layout)) + [cage] * bool(layout.cages)
+        for clause in clauses + rules_in_words(layout):
             users.setdefault(f"{clause[0].upper()}{clause[1:]}.", []).append(number)
     everyone = tuple(range(first, first + len(layouts)))
     sizes = {layout.size for layout in layouts}
-    digits = f"from 1 to {max(sizes) if len(sizes) == 1 else 'the number of cells in a row'}"
+    digits = f"from 1 to {max(sizes)}" if len(sizes) == 1 else "from 1 up to the grid's width"
     sentences: dict[tuple[int, ...], list[str]] = {
         everyone: [
             f"Fill the empty cells with the digits {digits}, so that every row, every column and "

@@ -17,7 +17,15 @@ from itertools import chain, islice
 from dlx_sudoku.equivalence.transforms import COPIES_AT_ONCE, Transforms, permutation
 from dlx_sudoku.errors import InputError, counted, flag, whole_number
 from dlx_sudoku.grids.partial import PartialGrids, ScatteredPartialGrids, shuffled_numbers
-from dlx_sudoku.layout import Layout, can_rename, check_layout, groups_of, is_classic, split_cells
+from dlx_sudoku.layout import (
+    CLASSIC,
+    Layout,
+    can_rename,
+    check_layout,
+    groups_of,
+    is_classic,
+    split_cells,
+)
 from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.search.seeds import seeded
@@ -101,7 +109,8 @@ class GridMaker:
         ):
             raise InputError(f"the first digit must be at most {layout.size}, not {first_digit}")
         self._layout, self._first_digit, self._deadline = layout, first_digit, deadline
-        self._seed = seeded(seed, "grids").getrandbits(128)
+        settings = "" if (layout, first_digit) == (CLASSIC, None) else f"{layout!r} {first_digit}"
+        self._seed = seeded(seed, f"grids{settings}").getrandbits(128)
         self.transforms = Transforms(layout)
         self._renames = can_rename(layout)
         self._solver = CoverSolver(matrix_of(layout), target_for(), deadline)

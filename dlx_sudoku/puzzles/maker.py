@@ -108,8 +108,11 @@ class PuzzleMaker:
         if n:
             [(usual, _)] = Counter(misses or [Miss.NO_NEW_GRID]).most_common(1)
             request, advice = self._request, usual.value
-            if request.technique and usual in (Miss.TOO_EASY, Miss.TOO_HARD):
-                advice = "this layout seldom or never needs it, so try another technique or layout"
+            if usual in (Miss.TOO_EASY, Miss.TOO_HARD):
+                if request.level and (request.rating or request.technique):
+                    advice = "the two may not go together, so leave out the level"
+                elif request.technique:
+                    advice = "this layout seldom or never needs it, so try another one"
             raise InputError(
                 f"none of the last {len(misses):,} tries gave another {request}; {advice}"
             )

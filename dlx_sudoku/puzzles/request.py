@@ -11,7 +11,7 @@ from dlx_sudoku.grading import Difficulty
 from dlx_sudoku.grading.solving import difficulty_of, rating_of, steps_of
 from dlx_sudoku.grading.techniques import LAST_RESORT, TECHNIQUES
 from dlx_sudoku.grids import check_uniform
-from dlx_sudoku.layout import Layout, can_rename, is_classic, replaced
+from dlx_sudoku.layout import Layout, automata_of, can_rename, is_classic, replaced
 from dlx_sudoku.search.engine import target_for
 from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.solving.cells import count_cells
@@ -106,6 +106,7 @@ class Request:
         is_plain = lines_are_free(layout) and not (self.killer or self.jigsaw)
         self.stays_minimal = is_plain and layout.size <= LARGEST_MINIMAL
         self.ratings = self._allowed_ratings(for_book)
+        self._check_technique()
 
     @property
     def is_graded(self) -> bool:
@@ -127,14 +128,15 @@ class Request:
     @property
     def key(self) -> str:
         """A text that differs between any two requests, to be mixed into the seed."""
-        own = self.killer, self.jigsaw, self.uniform
+        own = self.killer, self.jigsaw, self.uniform, self.ratings
         return f"{self} {self.layout!r} {self.partners} {own}"
 
     def miss(self, puzzle: Puzzle, deadline: Deadline) -> Miss | None:
         """Why a puzzle with one solution does not fit, or None if it does."""
         if self.clues and puzzle.clues > self.clues[1]:
             return Miss.TOO_MANY_CLUES
-        if not self.is_graded:
+        # Without a level, a killer need not use its cages if the caller wants it mostly filled in.
+        if not (self.is_graded or (self.killer and 2 * puzzle.clues <= puzzle.layout.area)):
             return None
         if miss := self.compare(puzzle, deadline):
             return miss
@@ -170,6 +172,17 @@ class Request:
         words += f" rated {span(self.rating)}" if self.rating else ""
         words += f" for {self.technique}" if self.technique else ""
         return words + (f" with {span(self.clues)} clues" if self.clues else "")
+
+    def _check_technique(self) -> None:
+        """Refuse a technique that no puzzle of this level or layout can need."""
+        name, layout = self.technique, self.layout
+        levels = [row.level for row in _ALL_TECHNIQUES if row.name == name]
+        if self.level and levels and self.level < min(levels):
+            raise InputError(f"puzzles for {name} are {min(levels)} at least, and not {self.level}")
+        if name in ("cage sums", "innies and outies") and not (self.killer or layout.cages):
+            raise InputError(f"only a puzzle with cages can need {name}; ask for a killer")
+        if name == "variant rule" and not automata_of(layout):
+            raise InputError(f"only a layout with lines, dots or clues can need a {name}")
 
     def _allowed_ratings(self, for_book: bool) -> tuple[float, float] | None:
         """The range in which a puzzle's rating must lie, if it must be rated."""

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from dlx_sudoku import InputError, Layout, generate_puzzles, grade, rate, read_sudokus
+from dlx_sudoku import InputError, Layout, Sudoku, generate_puzzles, grade, rate, read_sudokus
 from dlx_sudoku.puzzles import jigsaws, killers, maker
 
 SIX = Layout(size=6)
@@ -144,3 +144,21 @@ def test_the_command_takes_a_rating(cli):
     record = json.loads(cli("puzzles", 1, "--rating", "4.2:4.4", "--format", "jsonl").stdout)
     assert 4.2 <= record["rating"] <= 4.4
     assert "7.0:7.9" in cli("puzzles", 1, "--rating", "hard", status=2).stderr
+
+
+def test_a_killer_with_clues_but_no_level_needs_its_cages():
+    layout = Layout(size=6)
+    for killer in generate_puzzles(8, seed=1, layout=layout, killer=True, clues=14):
+        assert Sudoku(str(killer), layout=layout).count(2) == 2
+
+
+@pytest.mark.parametrize(
+    ("wanted", "message"),
+    [
+        ({"difficulty": "easy", "technique": "x-wing"}, "expert at least"),
+        ({"technique": "cage sums"}, "ask for a killer"),
+        ({"technique": "variant rule"}, "lines, dots or clues"),
+    ],
+)
+def test_an_impossible_technique_is_refused_at_once(wanted, message):
+    pytest.raises(InputError, generate_puzzles, 1, **wanted).match(message)

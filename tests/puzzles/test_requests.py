@@ -83,7 +83,7 @@ def test_a_layout_with_few_grids_gives_them_all():
         ({"clues": 70, "difficulty": "hard"}, "too easy, so ask for easier"),
         ({"rating": 1.0}, "too hard, so ask for harder ones, or for more clues"),
         ({"layout": Layout(size=4), "killer": True, "difficulty": "easy", "clues": 14}, "cages"),
-        ({"technique": "cage sums"}, "for cage sums; this layout seldom"),
+        ({"technique": "jellyfish"}, "for jellyfish; this layout seldom"),
         ({"technique": "guessing"}, "the techniques are hidden single, .* X-wing"),
         ({"technique": "X-wing", "rating": 7}, "rated from 3.2"),
     ],

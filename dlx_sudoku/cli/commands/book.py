@@ -54,6 +54,7 @@ def run(args: Namespace, display: Display) -> None:
         if display.status != Status.DONE:
             raise InputError("no book was written")
         check_length(len(graded))
+        display.advance(len(graded), None, "drawing the pages")
         with display.timing("draw"):
             output.write(design.document(graded))
     display.finish(counted(len(graded), "puzzle"))

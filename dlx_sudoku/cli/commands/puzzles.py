@@ -41,14 +41,19 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=levels,
         help="the level to make; `any` makes all, and reports each one's",
     )
-    add("--rating", type=_ratings, metavar="LOW:HIGH", help="on Sudoku Explainer's scale")
-    add("--technique", metavar="NAME", help="of the hardest step, such as x-wing")
+    add(
+        "--rating",
+        type=_ratings,
+        metavar="LOW:HIGH",
+        help="from 1.0 to 10.0, on Sudoku Explainer's scale",
+    )
+    add("--technique", metavar="NAME", help="of the hardest step, such as x-wing; `?` lists them")
     add("--symmetry", type=str.lower, choices=SYMMETRIES, help="of the clues and cages")
     add(
         "--clues",
         type=pair(":-", "25:30"),
         metavar="LOW:HIGH",
-        help="how many; by default, none to spare",
+        help="how many; by default, as few as the level allows",
     )
     add("--killer", action="store_true", help="give each puzzle cages of its own")
     add_uniform(parser)
@@ -75,7 +80,7 @@ def run(args: Namespace, display: Display) -> None:
             "clues": [puzzle.clues for puzzle in puzzles],
         }
         details = request.killer or request.jigsaw or output.format not in ("line", "grid")
-        if details and (args.difficulty or args.format == "pdf"):
+        if details and (args.difficulty or args.format in ("pdf", "svg")):
             with display.timing("grade"):
                 columns["difficulty"] = [
                     level_of(puzzle, output.has_pictures) for puzzle in puzzles

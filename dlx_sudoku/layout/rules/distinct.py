@@ -87,7 +87,9 @@ class Diagonal(Distinct):
         return HELP["diagonal"] if has_both else "the shaded diagonal holds every digit too"
 
     def draw(self, sketch: "Sketch", frame: Frame) -> None:
-        sketch.shade(next(self.shapes(frame)), self.kind)
+        sketch.shade(cells := tuple(next(self.shapes(frame))), self.kind)
+        if any(isinstance(rule, Windoku | Group) for rule in frame.rules):
+            sketch.line(cells, "#8c8c8c", 0.04)  # In black ink, two shades look alike.
 
 
 class Windoku(Distinct):

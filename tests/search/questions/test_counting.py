@@ -225,6 +225,11 @@ def test_independent_parts_are_multiplied():
     assert side_by_side(queens(30), queens(3)).count(timeout=60) == 0
 
 
+def test_components_with_vast_counts_are_sampled_by_their_sweeps():
+    problem = side_by_side(dominoes(12, 16), dominoes(12, 18))
+    assert problem.sample(2, seed=1, timeout=60) == forced(problem, "sweep").sample(2, seed=1)
+
+
 def test_a_sweep_that_does_not_fit_branches():
     reports, problem = [], forced(dominoes(12, 12), "sweep")
     assert problem.count(memo_bytes=60_000, progress=reports.append) == DOMINOES_12

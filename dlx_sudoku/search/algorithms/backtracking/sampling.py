@@ -29,11 +29,15 @@ class Sampler(Algorithm):
     """Draws samples by counting subtrees.
 
     The counts go by the clock, but a seed must give the same samples on every run. So each stage
-    is charged an estimate in advance, and then runs without charge. The findings are a `Tally` of
-    the question in `questions/sampling.py`.
+    waits until its share covers an estimate of its work, and then runs without charge. The findings
+    are a `Tally` of the question in `questions/sampling.py`.
     """
 
-    _fraction = 0.0
+    _fraction = _estimate = 0.0
+
+    @property
+    def least_turn(self) -> float:
+        return self._estimate
 
     @property
     def fraction(self) -> float:
@@ -44,17 +48,19 @@ class Sampler(Algorithm):
         is_small = matrix.option_count <= FEW_OPTIONS
         is_small = is_small or self._estimate_nodes(FIRST_PROBES, FEW_NODES) <= FEW_NODES
         if not is_small:
-            self.steps += self.head_start + PROBING_STEPS * len(matrix.items)
-            yield
-            self.steps += min(self._estimate_nodes(PROBES, ENDLESS), ENDLESS) // NODES_PER_STEP
-            yield
+            yield from self._wait_for(PROBING_STEPS * len(matrix.items))
+            yield from self._wait_for(self._estimate_nodes(PROBES, ENDLESS) // NODES_PER_STEP)
         total = yield from self._count(self.job.root)
         if not is_small:  # Probes can miss nearly all of a tree.
-            self.steps += min(total, ENDLESS)
-            yield
+            yield from self._wait_for(total)
         draws = self.findings.question.draw_ranks(total)
         found = yield from self._find(total, sorted(set(draws)))
         self.findings.settle((total, [found[rank] for rank in draws]))
+
+    def _wait_for(self, steps: int) -> Work:
+        self._estimate += min(steps, ENDLESS)
+        self.steps = self.budget.steps  # This ends the turn.
+        yield
 
     def _estimate_nodes(self, probes: int, enough: int) -> int:
         """Estimate the size of the search tree, or stop at a probe that finds over `enough`."""
