@@ -6,7 +6,6 @@ pass raises the bound above its ceiling, and the first that finds enough solutio
 """
 
 import math
-import time
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
@@ -27,7 +26,6 @@ PASS_GROWTH = 12  # A pass is meant to take this many times the work of the one 
 OVERDUE_GROWTH = 24  # A pass that takes more is not going as planned.
 NEAR_PASSES = 1.5  # With no more passes left, the best solution is within reach.
 LOW_PROMISE, HIGH_PROMISE = 1 / 3, 6
-FADING_SECONDS = 2  # A high promise fades after this long, since it may be mistaken.
 FEWEST_NODES = 100  # The work of a shorter pass says nothing about that of the next.
 
 
@@ -81,7 +79,6 @@ class BranchAndBound(PricedSearch):
 
     _threads: SearchThreads | None = None
     _ceiling, _step = 0, 1.0  # of the present pass, and from one ceiling to the next
-    _seconds = 0.0  # in all passes
     _own_bound = 0  # Another algorithm may have proved a higher one.
     _overdue_at = 0  # the nodes by which the present pass should have ended
 
@@ -97,8 +94,7 @@ class BranchAndBound(PricedSearch):
         lag = (self.findings.bound - self._own_bound) / self.findings.float_unit
         if self.nodes > self._overdue_at or lag > self._step:
             return LOW_PROMISE
-        fading = math.sqrt(max(self._seconds / FADING_SECONDS, 1))
-        return max(HIGH_PROMISE / fading, 1) if self._passes_left <= NEAR_PASSES else 1
+        return HIGH_PROMISE if self._passes_left <= NEAR_PASSES else 1
 
     @property
     def fraction(self) -> float:
@@ -126,9 +122,7 @@ class BranchAndBound(PricedSearch):
             self._overdue_at = nodes_before + OVERDUE_GROWTH * max(work, FEWEST_NODES)
             threads.assign([WorkUnit(*self.job.root)])
             while not threads.done:
-                began = time.monotonic()
                 threads.work(self._search, self.budget.seconds, self.budget.threads)
-                self._seconds += time.monotonic() - began
                 if threads.done:
                     self._own_bound = self._ceiling + 1
                     findings.raise_bound(self._own_bound)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MOST_WEIGHT = 100_000
 ABSOLUTE_ERROR, RELATIVE_ERROR = 0.01, 1e-9  # HiGHS's bounds are lowered by these.
 SLICE_SECONDS = 0.01  # between two looks at the findings
+LEAST_PROMISE = 1 / 8
 
 
 def start_highs(job: Job, costs: list[int]) -> "HighsProcess | None":
@@ -42,6 +43,16 @@ class BranchAndCut(Algorithm):
 
     findings: "BestSolutions"
     single_threaded = True
+    _own_bound = 0  # Another algorithm may have proved a higher one.
+
+    @property
+    def promise(self) -> float:
+        """It falls steeply with the part of its own gap that the others have closed."""
+        findings = self.findings
+        if not 0 < self._own_bound < findings.bound <= findings.ceiling:
+            return 1
+        open_part = (findings.ceiling - findings.bound) / (findings.ceiling - self._own_bound)
+        return max(open_part**4, LEAST_PROMISE)
 
     def work(self) -> Work:
         job, findings, given = self.job, self.findings, None
@@ -60,7 +71,8 @@ class BranchAndCut(Algorithm):
                         findings.finish()
                     else:
                         bound = math.ceil(message - ABSOLUTE_ERROR - RELATIVE_ERROR * abs(message))
-                        findings.raise_bound(bound * findings.coarse_unit)
+                        self._own_bound = bound * findings.coarse_unit
+                        findings.raise_bound(self._own_bound)
                 yield
 
 
