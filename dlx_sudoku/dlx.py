@@ -84,7 +84,7 @@ class Problem(Generic[Label]):
             order breaks ties in the search.
         secondary: The items that may be covered once, or by several options in the same color.
         bounds: For primary items, `n` or `(low, high)` in place of exactly once. A `high` of None
-            is unlimited.
+            is unlimited, and a `low` of None is 0.
         costs: A mapping from label to cost, where a missing one is 0, or a sequence of costs.
             A pandas Series is read by label.
         weights: `{label: {item: w}}` says that the option covers that primary item `w` times.

@@ -272,7 +272,8 @@ class Sudoku:
         A true candidate is a digit that some solution has in that cell. No cell is filled. The
         search runs on one thread, whatever `workers` is.
 
-        >>> Sudoku("12..3...........").possible().candidates[1][1:3]
+        >>> first_row, second_row, *_ = Sudoku("12..3...........").possible().candidates
+        >>> second_row[1:3]
         (frozenset({4}), frozenset({1, 2}))
         """
         from dlx_sudoku.solving.candidates import true_candidates

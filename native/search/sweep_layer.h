@@ -1,4 +1,5 @@
-// The layers of a sweep. engines/sweep/layers.py is the specification, and documents the methods.
+// The layers of a sweep. algorithms/sweep/layers.py is the specification, and documents the
+// methods.
 //
 // A layer is one Table for each thread that fills it, and a state's hash says which table it is in.
 // The threads first list the successors of a share of the earlier layer each, and then add those of

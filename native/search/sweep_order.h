@@ -1,4 +1,4 @@
-// Grows orders of the options for a sweep. engines/sweep/growth.py is the specification, and
+// Grows orders of the options for a sweep. algorithms/sweep/growth.py is the specification, and
 // defines pivots, hubs, rules, widths and heights.
 #pragma once
 

@@ -1,4 +1,4 @@
-// One step of a sweep, and the states that it leads to. engines/sweep/layers.py is the
+// One step of a sweep, and the states that it leads to. algorithms/sweep/layers.py is the
 // specification, and says what the masks mean.
 //
 // A state is a whole number of `words` 64-bit words, least first, and so is every mask. A *record*

@@ -1,4 +1,4 @@
-// Finds the solutions that have certain ranks. engines/sweep/layers.py is the specification.
+// Finds the solutions that have certain ranks. algorithms/sweep/layers.py is the specification.
 //
 // Invariant: `places_` holds each walker's state, and a walker's rank is less than the number of
 // ways to reach that state.

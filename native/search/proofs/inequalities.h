@@ -1,5 +1,5 @@
 // Looks for item values that prove, by an inequality, that there is no solution.
-// dlx_sudoku/search/algorithms/proofs/inequalities.py is the specification, and explains the method.
+// algorithms/proofs/inequalities.py is the specification, and explains the method.
 //
 // Invariant: an item's load is the sum, over its options, of amount times weight.
 #pragma once
