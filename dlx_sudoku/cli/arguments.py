@@ -98,7 +98,7 @@ COMMANDS = {
     "solve": "solve puzzles, or count their solutions",
     "check": "check that grids are valid and different, and that puzzles are proper",
     "puzzles": "make puzzles that have exactly one solution",
-    "grade": "name the hardest technique that each puzzle needs",
+    "grade": "give each puzzle's level, and its rating or steps if asked",
     "book": "make a PDF book of any puzzles, from easy to hard, with their solutions",
     "canonical": "write the least equivalent of each sudoku, so that duplicates are equal",
     "cover": "solve an exact-cover problem",
