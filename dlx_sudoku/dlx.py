@@ -153,7 +153,7 @@ class Problem(Generic[Label]):
         )
         return problem
 
-    # What the problem is. An equal problem can be built from these six.
+    # An equal problem can be built from these six properties.
 
     @property
     def options(self) -> Mapping[Label, Any]:
@@ -219,7 +219,7 @@ class Problem(Generic[Label]):
         progress: ProgressCallback | None = None,
         engine: Engine = "auto",
     ) -> Iterator[tuple[Label, ...]]:
-        """Yield the solutions, or the first `limit` of them, lazily and in constant memory.
+        """Yield the solutions, or the first `limit` of them, lazily and in bounded memory.
 
         With several workers their order varies. On timeout, `partial` is how many were yielded.
         With `up_to`, yield one solution of each class that `count` counts.
@@ -364,7 +364,7 @@ class Problem(Generic[Label]):
         progress: ProgressCallback | None = None,
         engine: Engine = "auto",
     ) -> Estimate:
-        """Estimate the solutions and one thread's time to count them, from random probes.
+        """Estimate the number of solutions and one thread's time to visit them, by random probes.
 
         The probes run on one thread, whatever `workers` says.
         Where solutions are rare, every probe may miss them: 0 does not prove that there are none.

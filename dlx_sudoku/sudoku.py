@@ -3,7 +3,7 @@
 To fill a grid is to choose options "digit d in row r, column c" so that every cell has one digit,
 and every unit (a row, a column or a box) has each digit once. For the classic layout that is
 81 + 27 * 9 = 324 items, and 729 options of four items each. `constraint_model_of` builds
-that model. `layout/__init__.py` has the glossary.
+that model. `layout/__init__.py` defines the terms.
 """
 
 from collections.abc import Iterable, Iterator

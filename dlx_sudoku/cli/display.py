@@ -74,7 +74,7 @@ class Display:
         self.make_room()
         if not message.isprintable():
             message = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
-        with suppress(OSError):  # Nobody is listening, and the status still tells.
+        with suppress(OSError):  # Standard error is closed, but the exit status remains.
             sys.stderr.write(message + "\n")
 
     def complain(self, message: str, status: Status, where: str = "dlx-sudoku") -> None:

@@ -123,7 +123,7 @@ class _Unwanted(Exception):
 def open_output(
     args: Namespace, display: Display, spared: Iterable[str | None] = ()
 ) -> Iterator[Output]:
-    """The output that the arguments ask for, which must be none of the `spared` files.
+    """Open the output that the arguments ask for. Refuse to replace any of the `spared` files.
 
     A spared name may be "-", for the file that standard input comes from.
     """
@@ -132,7 +132,7 @@ def open_output(
     if args.output in (None, "-"):
         if sys.stdout is None:
             raise InputError("standard output is closed")
-        # A buffer of its own, which is there even if Python was told to have none.
+        # Reopening standard output gives it a buffer, even under `python -u`.
         with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
             output = Output(stdout, args, display)
             yield output

@@ -1,4 +1,4 @@
-"""Levels, ratings and hints: what a person deduces, who always takes the easiest step.
+"""Levels, ratings and hints: from solving as a person does, always by the easiest step.
 
 `techniques/` has the table of techniques, and `solving.py` applies it.
 """

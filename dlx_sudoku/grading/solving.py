@@ -36,7 +36,7 @@ def difficulty_of(
     deadline: Deadline | None = None,
     engine: Engine = "auto",
 ) -> Difficulty:
-    """The level of a proper puzzle. Anything harder than `most` is quickly called extreme."""
+    """The level of a proper puzzle. To save time, any level above `most` is given as extreme."""
     deadline, rank = deadline or Deadline(None), RANKS[most]
     hardest = _by_level(rank).hardest(board_of(layout), cells, marks, rank, deadline, engine)
     return Difficulty.EXTREME if hardest is None else LEVELS[hardest]
@@ -50,7 +50,7 @@ def rating_of(
     marks: bytes = b"",
     engine: Engine = "auto",
 ) -> float:
-    """The rating of a proper puzzle. Anything above `most` quickly gets the highest rating."""
+    """The rating of a proper puzzle. To save time, any above `most` is given as the highest."""
     tenths = math.ceil(min(10 * most, LAST_RESORT.tenths))
     hardest = _by_rating(tenths).hardest(board_of(layout), cells, marks, tenths, deadline, engine)
     return (LAST_RESORT.tenths if hardest is None else hardest) / 10

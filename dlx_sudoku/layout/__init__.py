@@ -40,7 +40,7 @@ if TYPE_CHECKING:  # A layout without rules starts sooner without these.
 
 SMALLEST, LARGEST = 4, 25
 ARGUMENTS = "size", "box", "symbols", "regions", *(variant.argument for variant in VARIANTS)
-ALWAYS_SHOWN = ARGUMENTS[:5]  # The first release knew only these, and can still open such a pickle.
+ALWAYS_SHOWN = ARGUMENTS[:5]  # Release 0.1 can open a pickle that has only these arguments.
 
 
 # The class is frozen by hand, since importing attrs would add a sixth to the time of `-c 1000000`.
@@ -317,7 +317,7 @@ def cell_name(layout: Layout, cell: int) -> str:
 
 
 def constraint_name(layout: Layout, kind: str, number: int) -> str:
-    """A name such as "box 6", which counts from 1. One that no picture numbers names a cell."""
+    """A name such as "box 6", from 1. A constraint with no visible number is named by a cell."""
     if (kind, number) in layout._origins:
         rule, places = layout._origins[kind, number]
         return rule.name(places, number)

@@ -18,7 +18,7 @@ CAGE_SIZES = 2, 2, 2, 3, 3, 3, 3, 4, 4, 5  # Each new cage aims at one of these.
 LARGER_CAGE_SIZES = 2, 3, 4, 4, 5, 5, 6
 MOST_SEARCHES = 30  # If the solution is not unique after this many, the puzzle is given clues.
 RIVALS_AT_ONCE = 8
-MOST_MENDS = 50  # Between two searches.
+MOST_MENDS = 50  # The most times that cages are regrown between two searches.
 LARGEST_CLUELESS = 10  # On a larger grid, it takes too long to prove that no clue is needed.
 PATIENCE = 20_000
 

@@ -25,7 +25,8 @@ from dlx_sudoku.solving.cover_solver import CoverSolver
 from dlx_sudoku.solving.digging import Dig, dig_puzzles
 from dlx_sudoku.sudoku import matrix_of
 
-WORK_BUDGET = 2_000_000  # Divided by the cube of the size, it is the patience for one large clue.
+# On a large grid, proving a clue needless may take this many branches, over the cube of the size.
+WORK_BUDGET = 2_000_000
 EASY_PATIENCE = 500  # A clue whose removal is harder to prove would only have to be put back.
 
 

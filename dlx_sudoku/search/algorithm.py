@@ -1,4 +1,4 @@
-"""What an algorithm offers the portfolio. docs/internals.md says how to add one."""
+"""The interface between an algorithm and the portfolio. See docs/internals.md to add one."""
 
 import math
 import time
@@ -49,12 +49,12 @@ class Algorithm:
     A subclass writes `work`, or else `advance`. Its constructor should be quick.
 
     Attributes:
-        budget: That of the call of `advance` that is under way.
+        budget: The budget of the current call of `advance`.
         done: Whether it has nothing more to give. The question may still be open then.
         steps: The work that it has counted. In a repeatable portfolio, the values at which it
             pauses must not depend on the clock or the engine.
-        is_productive: It sets this to say that the present turn has given the user what was asked
-            for. Such a turn is free of charge.
+        is_productive: The algorithm sets this if the current turn has found a wanted solution.
+            The portfolio does not charge it for such a turn.
         single_threaded: Whether it uses one core and rarely holds the GIL, so that other
             algorithms can run beside it.
     """
@@ -80,7 +80,7 @@ class Algorithm:
         self.done = True
 
     def close(self) -> None:
-        """Give back what it holds. In `work`, a `finally` or a `with` can do that."""
+        """Release resources. Closing `work` runs its `finally` blocks and ends its `with`s."""
         if self._work:
             self._work.close()
 
@@ -91,12 +91,12 @@ class Algorithm:
 
     @property
     def least_turn(self) -> float:
-        """The steps of any long work that cannot pause. Its turn comes when its share covers it."""
+        """The steps of its next work that cannot pause. It waits until its share covers them."""
         return 0
 
     @property
     def promise(self) -> float:
-        """A factor on its weight, for when its chances fade. At 0 it gets no turn."""
+        """A factor on its weight, which follows its chances of success. At 0 it gets no turn."""
         return 1
 
     @property
@@ -114,7 +114,7 @@ class Algorithm:
         return math.inf
 
     def saved_state(self) -> SavedState:
-        """Its state for a checkpoint. The next run has that in `findings.saved`, under its name."""
+        """Its state for a checkpoint. The next run finds it in `findings.saved`, by name."""
         return {}
 
 
@@ -130,7 +130,7 @@ class Forecaster:
         return self._marks[-1][0]
 
     def note(self, seconds: float, fraction: float) -> None:
-        """Take note that after this much more time, the work has come to this fraction."""
+        """Record that the work has reached this fraction, after this many more seconds."""
         self._marks.append((self.seconds + max(seconds, 1e-9), fraction))
         while self._marks[1][0] <= self.seconds / 2:
             self._marks.popleft()

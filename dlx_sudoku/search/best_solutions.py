@@ -21,8 +21,8 @@ from dlx_sudoku.search.running.job import Job
 FLOAT_TIE = Fraction(1, 10**10)  # Totals of floats that are this close, relatively, count as equal.
 COST_BITS = 200  # Backtracking gets costs of at most this many bits, so that nothing overflows.
 COARSE_BITS = 20  # The other algorithms get costs of at most this many.
-SLACK = 0.001  # of a unit, which allows for the rounding of floats
-LARGEST_BATCH = 512  # solutions between two looks at the ceiling
+SLACK = 0.001  # This fraction of a cost unit allows for the rounding of floats.
+LARGEST_BATCH = 512  # solutions between two updates of a search's ceiling
 
 
 def relative_gap(cost: Cost, bound: Cost) -> float:
@@ -41,7 +41,7 @@ class BestSolutions(Findings):
     Attributes:
         costs: The cost of each option.
         best: Each solution's cost and its options, cheapest first.
-        ceiling: The most that a solution may cost, if it is to get in.
+        ceiling: The most that a solution may cost, if it is to enter `best`.
         bound: No solution costs less, except for those that have been offered.
     """
 

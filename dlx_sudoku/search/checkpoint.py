@@ -1,7 +1,7 @@
 """A count that survives being stopped. docs/long-searches.md describes the file.
 
-The file holds the finished total and the pending subproblems, taken together while the count stands
-still, and it is replaced in one step. So whenever a run is killed, the file on disk is exact.
+The file holds the finished total and the pending subproblems, both read while the count is paused,
+and it is replaced atomically. So whenever a run is killed, the file on disk is exact.
 """
 
 import time

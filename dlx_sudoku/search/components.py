@@ -134,7 +134,7 @@ class _Residual:
         high = [self.room[item] for item in primary]
         kept, kept_primary = set(items), set(primary)
         rows = [list(filter(kept.__contains__, self.rows[option])) for option in options]
-        # No search would choose an option that has lost all its primary items, so it gets its own.
+        # An option without a primary item is never chosen, so one that lost them all gets its own.
         for option, row in zip(options, rows, strict=True):
             if kept_primary.isdisjoint(row):
                 primary.append(~option)

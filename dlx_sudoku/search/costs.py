@@ -6,7 +6,7 @@ from fractions import Fraction
 
 Cost = int | float | Fraction
 
-MOST_TIERS = 8  # of magnitude that `_narrowed` looks for; it bounds the recursion
+MOST_TIERS = 8  # `_narrowed` separates at most this many scales of cost, one in each recursion.
 
 
 def total_cost(costs: Iterable[Cost]) -> Cost:

@@ -1,8 +1,8 @@
 """Which engine runs: the compiled core where it is installed, and else Dancing Links in Python.
 
 A *target* is the core's set of kernels for one instruction set, and None stands for the Python
-engine. Code that has a compiled twin chooses by the target that it is given, and only so: `core`
-may be used just where there is one.
+engine. Code that exists in both Python and C++ must choose between them only by the target that it
+is given, and may use `core` only if that is not None.
 """
 
 import os

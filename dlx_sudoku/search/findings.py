@@ -10,7 +10,7 @@ from dlx_sudoku.search.running.job import Deadline, Job
 
 # To list no solution twice, the findings must remember them. They do that up to these limits, and
 # then only backtracking, which needs no such memory, goes on.
-MOST_LISTED = 1000  # solutions from backtracking, which needs no help if it finds more
+MOST_LISTED = 1000  # solutions. Backtracking that finds more than this needs no help.
 MOST_REMEMBERED_LABELS = 2**21
 
 
@@ -37,12 +37,12 @@ class Findings:
     def offer(self, options: Sequence[int]) -> bool:
         """Take a solution, as its sorted options, which may be known already.
 
-        Return False if it had to be refused. The caller then cannot be the one to `finish`.
+        Return False if there was no room for it. The caller must then not call `finish`.
         """
         raise NotImplementedError
 
     def finish(self) -> None:
-        """Take note that there is no solution but those that have been offered."""
+        """Record that every solution has been offered."""
         self.complete = True
 
     def report(self, job: Job, fraction: float, nodes: int) -> None:
@@ -77,7 +77,7 @@ class Listing(Findings):
 
     @property
     def is_enough(self) -> bool:
-        """Whether there is nothing more to find, or the fresh solutions are enough or large."""
+        """Whether the listing is complete, or `fresh` has enough solutions or too many labels."""
         fresh = self.fresh
         if not fresh or self.complete:
             return self.complete

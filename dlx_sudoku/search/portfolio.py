@@ -6,9 +6,9 @@ the weights in `shares.py`, and post what they find in one `Findings` until that
 1. The first algorithm has a head start, in which most problems end. Each of the others is set up
    on its first turn, so an easy problem pays for none of them.
 2. The next turn goes to the algorithm that has been charged least, relative to its weight. A turn
-   adds a quarter to that algorithm's work so far.
+   is a quarter as long as all of that algorithm's work so far.
 3. If any algorithm has a forecast, the one with the shortest is the *favorite*. The others then
-   keep only a trial share, which is larger the further off the favorite's end is.
+   keep only a part of their weight, which is larger the longer the favorite still needs.
 
 Work is measured in *steps* of a few nanoseconds. A *repeatable* portfolio charges the steps that
 the algorithms count, and ignores forecasts, so its turns are the same on every run and engine. Any
@@ -51,15 +51,15 @@ class Portfolio:
     """The algorithms that work on one question. Close it, or use it in a `with` statement.
 
     Args:
-        job: The subproblem, and the means for working on it.
+        job: The subproblem, with the clock, engine, threads and memory to use on it.
         shares: The algorithms, as a table of `shares.py`.
-        findings: Where they post, which also says when the question is answered.
+        findings: Their shared results, which also tell when the question is answered.
         repeatable: Whether the turns must be the same on every run.
 
     Attributes:
         steps: The work in all finished turns.
         patience: A repeatable portfolio gives up after this many steps without a new solution.
-        horizon: The seconds after which the caller will stop it, and hand on what is left.
+        horizon: The seconds after which the caller will stop it. Longer forecasts are cut to this.
     """
 
     steps = 0.0
@@ -68,7 +68,7 @@ class Portfolio:
     _stuck = False  # Every algorithm is done or has no promise.
     _idle_steps = 0.0
     _found_before = 0  # the solutions that were known when the latest turn ended
-    _turn: tuple[_Account, float, float] | None = None  # with its steps at the start and the end
+    _turn: tuple[_Account, float, float] | None = None  # an account, its first and last step
 
     def __init__(
         self, job: Job, shares: Sequence[Share], findings: Findings, *, repeatable: bool = False
@@ -161,7 +161,7 @@ class Portfolio:
         while not self.is_over:
             try:
                 self._take_turn(end, self.job.workers)
-            except SearchTimeout:  # It comes from a long set-up, which knows of no findings.
+            except SearchTimeout:  # A long set-up raised it, without the partial result.
                 return
             if time.monotonic() >= end:
                 return
@@ -196,7 +196,7 @@ class Portfolio:
 
         step_seconds = self.job.step_seconds
         end = min(end, time.monotonic() + accounts[0].turn * step_seconds)
-        spare = threads - len(accounts)  # Only the last of them can use more than one.
+        spare = threads - len(accounts)  # Only the last algorithm can use several threads.
         budgets = [
             Budget(self.findings, math.inf, end, 1 if a.algorithm.single_threaded else 1 + spare)
             for a in accounts
@@ -213,7 +213,7 @@ class Portfolio:
             for budget in budgets:
                 budget.end = 0
 
-        # The last may be slow to pause, so it gets this thread, which Ctrl-C can interrupt.
+        # The last algorithm may be slow to pause, so it runs here, where Ctrl-C can interrupt it.
         works = [partial(work, *pair) for pair in zip(accounts, budgets, strict=True)]
         run_together(works[::-1], stop)
 

@@ -37,7 +37,7 @@ class Share:
         return Share(self.algorithm, self.weight, steady=self.steady)
 
 
-# The exact searches. Making sudokus uses only these, since the others would favor symmetric grids.
+# The exact searches. Sudoku generators use only these, as the others would favor symmetric grids.
 SEARCHING = (
     Share("backtracking.listing.Lister", 1),
     Share("learning.listing.Learning", 1),
@@ -70,7 +70,7 @@ UNDER_A_CEILING = (
     Share("symmetry.fixing.OrbitalFixing", 4, wait=20 * MILLISECOND),
 )
 
-# Where a question is about all solutions, these can still show that there are few or none.
+# These two cannot count many solutions, but they settle a count that is small or 0.
 _FEW_OR_NONE = (
     Share("learning.listing.Learning", 1 / 2, wait=20 * MILLISECOND),
     Share("proofs.Proving", 1 / 2, wait=20 * MILLISECOND),
@@ -90,13 +90,14 @@ COUNTING_A_FEW = (
     _ORBITS,
 )
 
-# An executor must be kept supplied. Each of its tasks then has a portfolio of its own.
+# The remote share is steady so that the executor never runs out of tasks. Each task has a portfolio
+# of its own, with the second table.
 COUNTING_REMOTELY = (Share("backtracking.remote.RemoteCounting", 1, steady=True), *COUNTING[1:])
 COUNTING_IN_A_TASK = COUNTING[:2]
 
 POSSIBLE = (Share("probing.Probing", 1), _SWEEP)
 
-# Sampling is repeatable, so no forecast lowers the weights of the last two, which start small.
+# Sampling is repeatable, so no forecast can lower a weight. The last two therefore start low.
 SAMPLING = (
     Share("backtracking.sampling.Sampler", 1),
     _SWEEP,

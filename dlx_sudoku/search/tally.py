@@ -43,7 +43,7 @@ class Question(ABC, Generic[Answer]):
 
     @abstractmethod
     def total(self, answer: Answer) -> int:
-        """The number of solutions that an answer is about."""
+        """The number of solutions that an answer covers."""
 
     @abstractmethod
     def either(self, first: Answer, second: Answer) -> Answer:
@@ -55,10 +55,10 @@ class Question(ABC, Generic[Answer]):
 
     @abstractmethod
     def by_sweeping(self, sweep: "Sweep", options: Options) -> Generator[float, None, Answer]:
-        """Answer it by a sweep, and yield the share that is done after each batch."""
+        """Answer the question by a sweep, and yield the share that is done after each batch."""
 
     def by_searching(self, search: Search, seconds: float, most: float, options: Options) -> Answer:
-        """Let a search go on for a while, and answer it for the solutions that it meets."""
+        """Advance a search for a while, and return the answer for the solutions that it meets."""
         raise NotImplementedError
 
     def amounts(self, options: Options) -> Sequence[int]:
@@ -95,7 +95,7 @@ class Count(Question[int]):
 
 
 class Standing(Protocol):
-    """A part of an answer. Between turns, it and that for `rest()` make up the whole answer."""
+    """An algorithm's progress. Between turns, the whole answer is `answer` plus that of `rest`."""
 
     @property
     def answer(self) -> Any:
@@ -122,7 +122,7 @@ class Snapshot(NamedTuple):
 
 
 class Tally(Findings, Generic[Answer]):
-    """The findings of a `Question`. Each algorithm works on its own answer to all of it.
+    """The findings of a `Question`. Each algorithm works toward the whole answer by itself.
 
     Args:
         question: What is asked.
@@ -160,7 +160,7 @@ class Tally(Findings, Generic[Answer]):
 
     @property
     def standing(self) -> Standing:
-        """That of the algorithm that is furthest ahead."""
+        """The final answer, or else the standing of the algorithm that is furthest ahead."""
         return self._final or self._leader
 
     @property

@@ -1,4 +1,4 @@
-"""The exact-cover search, which serves every layout and does all that the lanes cannot.
+"""The exact-cover search, for every layout and task that the vector solver cannot handle.
 
 Making a puzzle takes thousands of searches of a few microseconds each, which is less than it takes
 to make a portfolio. So each search begins as bare backtracking, and a portfolio takes that over if

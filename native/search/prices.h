@@ -25,7 +25,7 @@ class Prices {
 
   int64_t ticks() const { return relaxation_.ticks(); }
 
-  // A lower bound on the cost of the solutions at and below a node, worked out at some length.
+  // A lower bound on the cost of the solutions at and below a node, with extra rounds.
   double lower_bound(const Residual& sets) { return bound_ = find_bound(sets, kInfinity, true); }
 
   // Returns false if every solution here costs more than `ceiling`. Otherwise it makes the moves
@@ -53,7 +53,7 @@ class Prices {
     return bound_ + std::max(relaxation_.reduced_cost(option), 0.0);
   }
 
-  // Branches go in the order of this: first the options that the relaxation takes most of.
+  // The sort key of a branch. Options with the largest amount in the relaxation come first.
   double rank(int option) const {
     return relaxation_.reduced_cost(option) - penalty_ * relaxation_.amount(option);
   }

@@ -131,7 +131,7 @@ class SparseSets final : public Residual {
       std::sort(options.end() - it.length, options.end());
       return;
     }
-    // To sort them all for the sake of a few would take far longer, where an item takes thousands.
+    // Where an item has thousands of options, sorting them all to get a few would be slow.
     assert(matrix_.high[item] > 1);
     for (const int* option = &ordered_[it.begin]; enough > 0; ++option, --enough) {
       while (!is_live(*option)) ++option;

@@ -2,8 +2,8 @@
 // methods.
 //
 // A layer is one Table for each thread that fills it, and a state's hash says which table it is in.
-// The threads first list the successors of a share of the earlier layer each, and then add those of
-// one table each. So they need no lock. The caller gives a layer enough digits for its counts.
+// Each thread first lists the successors of its part of the earlier layer, and then fills one
+// table. So they need no lock. The caller gives a layer enough digits for its counts.
 #pragma once
 
 #include <future>

@@ -39,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, display: Display) -> None:
-    """Make grids. The steps are too short for a second thread to repay its handovers."""
+    """Make grids. It uses one thread, since each step is shorter than a handover to another."""
     layout = Layout(**layout_arguments(args))
     seed, deadline = chosen_seed(args), Deadline(args.timeout)
     maker = GridMaker(layout, seed, _first_digit(args, layout), deadline)

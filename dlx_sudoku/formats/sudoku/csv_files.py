@@ -157,7 +157,7 @@ class Sheet:
             has_data = found or any(re.fullmatch(r"[\d.]+", field) for field in fields)
             is_expected = self._is_named and (self._width or len(fields) == 1)
             is_row = fits and bool(has_data or is_expected)
-        words = [entry for entry in found.values() if not entry.text]  # Such is "no solution".
+        words = [entry for entry in found.values() if not entry.text]  # such as "no solution"
         held = repr(field[:40]) if field else "nothing"
         fault = words[0] if words else damaged(f"the puzzle's column holds {held}")
         return [fault] if is_row else []

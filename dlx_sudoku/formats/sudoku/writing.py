@@ -133,7 +133,7 @@ def _json_encoder() -> Callable[[object], str]:
 
 
 def _has_layout_column(table: Table) -> bool:
-    """Scripts rely on the columns of CSV, so a layout that the first flags give has no column."""
+    """Scripts rely on CSV's columns, so a layout that the 0.1 flags can give adds none."""
     is_newer = not keywords_of(table.layout).keys() <= {*ALWAYS_SHOWN}
     return is_newer or (table.own_layout and bool(table.layout.regions))
 

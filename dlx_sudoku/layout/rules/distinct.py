@@ -123,7 +123,7 @@ class Disjoint(Distinct):
 
 
 class ChessMove(Distinct):
-    """Cells that are one of the downward `moves` apart differ. A box sees to those within it."""
+    """Cells that are one of the downward `moves` apart differ. Pairs within a box are left out."""
 
     title = "the {kind}'s move {first}-{last}"
     moves: ClassVar[Places]

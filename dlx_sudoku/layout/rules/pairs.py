@@ -109,7 +109,7 @@ class Greater(Rule):
 
 
 class Negative(Rule):
-    """All marks of some kinds are given: cells that share a side and have none do not fit one.
+    """The negative constraint: neighbors with no mark between them must not satisfy one.
 
     Args:
         differences: What neighbors may not differ by, unless a `Difference` or `Ratio` joins them.

@@ -8,7 +8,7 @@ from dlx_sudoku.search.shares import FINDING
 
 
 class Finding(Algorithm):
-    """Lists solutions just as `solutions` does on one worker, for as long as there are too few."""
+    """Lists solutions just as `solutions` does on one worker, until `cheapest` has k of them."""
 
     findings: BestSolutions
     single_threaded = True

@@ -12,7 +12,9 @@ from dlx_sudoku.search.algorithms.backtracking.branch_and_bound import PricedSea
 
 PATIENCE = 10  # After this many tries that free nothing new, an unrelated option is freed.
 FIRST_SIZE = 10.0  # in freed options
-FAILURES_PER_DIVE, MOST_HALVINGS = 50, 8  # for searches from the top, within a part of the gap
+# After each run of this many failures, one dive keeps no option. Its ceiling is the bound plus the
+# gap, halved fewer than MOST_HALVINGS times.
+FAILURES_PER_DIVE, MOST_HALVINGS = 50, 8
 BEHIND_PROMISE = 1 / 3  # once another algorithm has improved on its solution
 
 
@@ -20,7 +22,7 @@ class Neighborhoods(PricedSearch):
     """Improves the best solutions. It proves nothing."""
 
     single_threaded = True
-    _found_last = 0  # the findings' count after its own latest improvement
+    _found_last = 0  # `findings.found` after the latest improvement that this algorithm made
 
     @property
     def promise(self) -> float:
@@ -61,7 +63,7 @@ class Neighborhoods(PricedSearch):
         while len(freed) < size:
             if misses >= PATIENCE:
                 related = [rng.choice(solution)]
-            else:  # Those that are in the way of an alternative to a freed option.
+            else:  # Free the options that block an alternative to a freed option.
                 other = rng.choice(self._holders[rng.choice(rows[rng.choice(order)])])
                 related = chosen_on[rng.choice(rows[other])]
             new = [option for option in related if option not in freed][: size - len(freed)]

@@ -13,7 +13,7 @@ from dlx_sudoku.search.tally import Tally
 
 
 class Probing(Algorithm):
-    """Gives the answer for the solutions that it finds, which hold every possible option."""
+    """Answers `possible` with just enough solutions to hold every possible option."""
 
     findings: Tally[Any]
 

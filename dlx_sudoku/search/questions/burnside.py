@@ -42,7 +42,7 @@ class Case(NamedTuple):
     Attributes:
         matrix: Makes the problem, when it is needed.
         group: Every element, with the identity first. They may permute any points.
-        conjugators: Some of them. The more of the group they generate, the fewer counts it takes.
+        conjugators: Some elements. The more of the group they generate, the fewer counts it takes.
         image: Gives the option to which an element maps an option.
         share: A guess at its share of the work of all the cases.
         root: The subproblem, which the group must keep.
@@ -79,8 +79,8 @@ class Terms:
     def running(self, *, is_identity: bool) -> str | None:
         """Return the checkpoint for the count that was last asked for.
 
-        The first releases stated the problem of symmetric solutions in another way, under the plain
-        name. Such a count is short, and starts over.
+        A count of symmetric solutions gets the suffix "s", since early releases saved a different
+        matrix for it under the plain name. Such a count is short, so it just starts over.
         """
         name = f"{self._asked}" if is_identity else f"{self._asked}s"
         return f"{self._file.path}.{self._subject[:8]}-{name}" if self._file else None
@@ -152,8 +152,8 @@ def _kept_by(
 def sift(job: Job, case: Case) -> Iterator[tuple[int, ...]]:
     """Yield one solution of each class of a case, as its options.
 
-    Passing only the least solution of each class takes no memory, but the first of those may be
-    long in coming. So the first classes pass at once, and are remembered.
+    Yielding only the least solution of each class takes no memory, but the search may take long to
+    reach one. So the first classes are yielded as soon as they are met, and are remembered.
     """
     stage = job.child(case.matrix(), case.root, share=case.share)
     passed, room = set[tuple[int, ...]](), REMEMBERED_OPTIONS

@@ -86,7 +86,7 @@ def _candidates(job: Job, tables: Tables, graph: Subgraph) -> Iterator[Options]:
 def _first_of_class(graph: Subgraph) -> Callable[[Options], bool]:
     """Return a test that passes a set of options unless it has passed one of the same class.
 
-    Forms are large, so it keeps each set under its form's hash, and compares it anew.
+    Forms are large, so only their hashes are kept. When two hashes match, the forms are recomputed.
     """
     passed: dict[int, list[Options]] = {}
 

@@ -25,7 +25,7 @@ from dlx_sudoku.search.running.job import Job
 
 FIRST_SECONDS = 0.02  # for each trial, in the first pass
 SECONDS_BESIDE_PROOF = 0.5  # for all trials together
-MOST_NAMED = 12  # A minimal conflict of no more items reads better than a proof.
+MOST_NAMED = 12  # A minimal conflict of at most this many items is clearer than a proof.
 
 
 @attrs.frozen(getstate_setstate=False)
@@ -34,7 +34,7 @@ class Conflict:
 
     Attributes:
         items: The items. There are none if the options included by `given` clash with each other.
-        minimal: Whether the others can be met when any one of these is let go. It is false if the
+        minimal: Whether the others can be met when any one of these is dropped. It is false if the
             time ran out first, or if there is a proof and narrowing it down would take long.
         values: A proof by counting, or None if none was found. It maps items to integers, and
             leaves out those of 0. An option is worth its items' values, each times its weight.

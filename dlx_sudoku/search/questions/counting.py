@@ -45,5 +45,5 @@ def count_solutions(
 
 
 def _runs_subinterpreters(executor: Any) -> bool:
-    """The core cannot load in those. It releases the GIL, so threads do their work instead."""
+    """The core cannot load in a subinterpreter. It releases the GIL, so threads serve instead."""
     return any(kind.__name__ == "InterpreterPoolExecutor" for kind in type(executor).__mro__)

@@ -14,7 +14,7 @@ from dlx_sudoku.search.shares import POSSIBLE
 from dlx_sudoku.search.tally import Options, Question, answer_to
 
 Counts = Counter[int]
-"""The number of solutions that hold each option, and under the key ALL, that of all solutions."""
+"""The number of solutions that hold each option, and under the key ALL their total."""
 ALL = -1
 
 

@@ -30,7 +30,7 @@ def plainest_proof(job: Job, matrix: Matrix, quanta: int) -> Proof | None:
     if best.modulus:
         powers = tuple(k for k in range(2, best.modulus) if best.modulus % k == 0)
         best = _reduced(next(within_effort(find_remainder(matrix, job.target, powers)), best))
-    # Values that a person can take in at a glance cannot be bettered, unless by an inequality.
+    # The plainest possible proof is an inequality whose values are all -1, 0 or 1.
     others = within_effort(find_inequality(matrix, job.target))
     while _intricacy(best) > (1, False) and (other := next(others, None)):
         best = min(best, other, key=_intricacy)

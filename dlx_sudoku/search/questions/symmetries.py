@@ -1,4 +1,4 @@
-"""The groups that `symmetries` and `up_to` speak of: all of a problem's, or one that is given."""
+"""The group for `symmetries` and `up_to`: all of a problem's symmetries, or a given subgroup."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -101,12 +101,12 @@ class GivenGroup(Group):
 
     @cached_property
     def order(self) -> int:
-        """A value that is too low could only make the group seem not to be that of the graph."""
+        """Almost surely the order. If it is too low, `graph` is None, which is safe."""
         return least_order(self.generators, self._job.deadline.check)
 
     @cached_property
     def graph(self) -> Subgraph | None:
-        """Keeping each of the group's orbits is often enough to leave no other automorphism."""
+        """The graph with each orbit marked, if its automorphisms are then exactly this group."""
         if not has_igraph():
             return None
         whole, first_item = self.whole, self._job.matrix.option_count

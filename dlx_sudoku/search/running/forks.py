@@ -1,4 +1,4 @@
-"""Walking the search tree from Python, one fork at a time: to split it, or to size it up."""
+"""Walking the search tree from Python, one fork at a time: to split it, or to estimate its size."""
 
 import heapq
 import random
@@ -62,7 +62,7 @@ def probe(search: Search, node: Subproblem, rng: random.Random) -> Iterator[tupl
         node = fork.child(rng.randrange(len(fork.options)))
 
 
-# Each unit of a split is sized up by its share of all the probes, within these limits.
+# The units of a split share ALL_PROBES, and each gets a number within these limits.
 ALL_PROBES, FEWEST_PROBES, MOST_PROBES = 4000, 4, 48
 PROBE_DEPTH = 40  # in forks
 
@@ -70,7 +70,7 @@ PROBE_DEPTH = 40  # in forks
 def split_evenly(job: Job, n: int, probing_seconds: float | None = None) -> list[WorkUnit]:
     """Halve the work unit that looks largest, until there are n.
 
-    There are fewer if no unit can be halved, or if the job's time runs out. Random probes size up
+    There are fewer if no unit can be halved, or if the job's time runs out. Random probes measure
     each half; after `probing_seconds`, the two halves are taken to be equal instead.
     """
     search, rng = new_search(job.matrix, job.target), random.Random(0)

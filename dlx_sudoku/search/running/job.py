@@ -86,7 +86,7 @@ class Deadline:
 
 
 class Job:
-    """What to work on, and the means for it: the keywords that all searches share, checked.
+    """A subproblem to search, and the checked values of the keywords that all searches share.
 
     Args:
         timeout: Seconds, or a clock that the caller has started, if the job is one of its stages.
@@ -147,13 +147,13 @@ class Job:
         share: float = 0,
         solutions: Callable[[int], int] = int,
     ) -> "Job":
-        """A stage of this job, with the same means and clock.
+        """A stage of this job, with the same clock, engine, threads and memory.
 
         Args:
             matrix: Another matrix, if the stage has one.
             root: The subproblem of that matrix, or of this job's.
-            share: The part of this job that it is, after the earlier children. With 0, it reports
-                no progress.
+            share: The stage's fraction of this job's progress, which follows that of the earlier
+                children. With 0, it reports no progress.
             solutions: Turns its number of solutions into the one that this job reports.
         """
         child, start, nodes_before = Job.__new__(Job), self._shared_out, self._nodes

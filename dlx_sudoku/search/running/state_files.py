@@ -18,7 +18,7 @@ from dlx_sudoku.files import Path, replacing
 
 PIECE_LENGTH = 3 * 2**18  # in bytes or characters. Base 64 needs a multiple of 3.
 PIECE_VALUES = 4096
-SHORT_LIST = 8  # Only such a list may hold bytes or iterators.
+SHORT_LIST = 8  # Only a list of at most this length may hold bytes or iterators.
 
 
 class StateFile:

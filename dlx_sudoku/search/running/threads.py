@@ -1,8 +1,8 @@
 """Threads that share one search.
 
 Work goes in rounds. Within a round, a thread that runs out of work gets some from a busy one.
-Between rounds no thread exists and every search stands still. So the caller can report, save or
-walk away at that point, and there is nothing to shut down.
+Between rounds no thread exists and every search is paused. So the caller can report, save or
+abandon the work at that point, and there is nothing to shut down.
 """
 
 import threading

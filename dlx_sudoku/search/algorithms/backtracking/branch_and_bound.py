@@ -20,11 +20,11 @@ from dlx_sudoku.search.running.threads import SearchThreads
 from dlx_sudoku.search.shares import MILLISECOND
 
 MOST_PRICINGS = 12  # tries at a better lower bound, before the first pass
-DIVE_BRANCHES = 250  # for a short search. From the top, it has one more for four primary items.
+DIVE_BRANCHES = 250  # A dive that keeps no option gets one more for every four primary items.
 FIRST_STEP = 0.001  # from the first ceiling to the second, as a share of the range of the costs
 PASS_GROWTH = 12  # A pass is meant to take this many times the work of the one before.
-OVERDUE_GROWTH = 24  # A pass that takes more is not going as planned.
-NEAR_PASSES = 1.5  # With no more passes left, the best solution is within reach.
+OVERDUE_GROWTH = 24  # A pass is overdue once it takes this many times the work of the last.
+NEAR_PASSES = 1.5  # With at most this many passes left, the proof is near.
 LOW_PROMISE, HIGH_PROMISE = 1 / 3, 6
 FEWEST_NODES = 100  # The work of a shorter pass says nothing about that of the next.
 
@@ -88,7 +88,7 @@ class BranchAndBound(PricedSearch):
 
     @property
     def promise(self) -> float:
-        """It is high if the best solution is within reach, and low if it is overdue or behind."""
+        """High if the proof is near; low if the pass is overdue or another bound is far ahead."""
         if self._threads is None:
             return 1
         lag = (self.findings.bound - self._own_bound) / self.findings.float_unit

@@ -14,7 +14,7 @@ from dlx_sudoku.search.tally import Tally
 
 
 class Visiting(Algorithm):
-    """What backtracking has in common, whether it runs on threads or in tasks elsewhere."""
+    """The base of counting by backtracking, on local threads or in remote tasks."""
 
     findings: Tally[Any]
 

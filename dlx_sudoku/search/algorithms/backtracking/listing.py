@@ -10,15 +10,16 @@ from dlx_sudoku.search.running.job import Job
 
 HEAD_START_BRANCHES, HEAD_START_STEPS = 1000, 1_000_000  # The head start is the longer of these.
 CHEAPEST_BRANCH, DEAREST_BRANCH = 16, 2000  # in steps
-KERNEL_ITEMS = 256  # With no more primary items, the core's kernels do most of the backtracking.
+KERNEL_ITEMS = 256  # With at most this many primary items, kernels do most of the backtracking.
 
 
 def steps_per_branch(matrix: Matrix) -> int:
     """What a branch is charged, which sets backtracking's share of a repeatable portfolio.
 
     The true cost differs from engine to engine, and so must not set the turns. In the core it is
-    about two steps for every five items and colors. A small problem is charged just that, for half
-    of the time. On a larger one learning usually wins, so backtracking gets about a quarter.
+    about two steps for every five items and colors. A small problem is charged that, which gives
+    backtracking half of the time. On a larger one learning usually wins, so a branch is charged
+    more, and backtracking gets about a quarter.
     """
     size = matrix.item_count + matrix.color_count
     steps = size * 2 // 5 if len(matrix.low) <= KERNEL_ITEMS else size

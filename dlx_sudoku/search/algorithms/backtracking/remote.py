@@ -55,8 +55,8 @@ def count_awhile(
     with Portfolio(job, COUNTING_IN_A_TASK, tally) as portfolio:
         portfolio.horizon = seconds
         portfolio.advance(seconds)
-        # A sweep's layer stays behind when the task ends. So that later tasks get further than
-        # this one, a sweep that looked best hands back two easier halves.
+        # A sweep's layer is lost when the task ends. If the sweep is the favorite, it therefore
+        # returns two easier halves, so that later tasks get further than this one.
         if isinstance(sweep := portfolio.favorite, DivideAndSweep) and sweep.split_for_next_task():
             tally.post(sweep, must_lead=True)
         rest = {id(unit): unit for unit in tally.standing.rest()}

@@ -21,16 +21,16 @@ FIRST_PROBES, PROBES = 4, 24
 PROBING_STEPS = 2000  # for each entry of the matrix
 NODES_PER_STEP = 32  # A kernel does this many nodes in about the time of one move of a wide sweep.
 ENDLESS = 2**50  # No search with this many nodes will end, so probing can stop there.
-LISTED_PER_DRAW = 64  # A subtree with no more solutions is quicker to list than to count again.
+LISTED_PER_DRAW = 64  # With at most this many solutions for each draw, listing beats counting.
 LISTED_AT_ONCE = 4096
 
 
 class Sampler(Algorithm):
     """Draws samples by counting subtrees.
 
-    The counts go by the clock, but a seed must give the same samples on every run. So each stage
-    waits until its share covers an estimate of its work, and then runs without charge. The findings
-    are a `Tally` of the question in `questions/sampling.py`.
+    The counts take turns by the clock, but a seed must give the same samples on every run. So each
+    stage waits until its share covers an estimate of its work, and then runs without charge. The
+    findings are a `Tally` of the question in `questions/sampling.py`.
     """
 
     _fraction = _estimate = 0.0

@@ -122,7 +122,10 @@ class Learner:
         return False
 
     def _take_solution(self) -> list[int]:
-        """Any other solution lacks one of this one's options, or has one that fits beside them."""
+        """Return the solution on the trail, and add a clause that forbids it.
+
+        Any other solution lacks one of this one's options, or has one that fits beside them.
+        """
         trail, literals = self._trail, []
         solution = [option for option in self._options if option in trail.facts]
         for option in self._options:
@@ -171,7 +174,7 @@ class Schedule:
         elif self.by_item:
             if self._conflicts_since < LUBY_UNIT * self._luby:
                 return False
-            ends_run = self._luby_runs & -self._luby_runs == self._luby  # Knuth's way to make it
+            ends_run = self._luby_runs & -self._luby_runs == self._luby  # Knuth's recurrence
             self._luby_runs += ends_run
             self._luby = 1 if ends_run else 2 * self._luby
         elif self._conflicts_since < FEWEST_CONFLICTS or not is_worse:

@@ -10,7 +10,7 @@ from dlx_sudoku.search.algorithms.learning.trail import Excluder, Trail
 
 
 class ConflictAnalysis:
-    """What the trail's conflict, which must be above level 0, has to teach.
+    """The clause that is learned from the trail's conflict, which must be above level 0.
 
     Attributes:
         literals: The clause. Its first literal is forced once the search is back at `level`.
@@ -54,7 +54,7 @@ class ConflictAnalysis:
             causes = trail.explain(latest)
 
     def _generalized(self, literal: int) -> int:
-        """For an option that is out for want of a color, that color, which stands for many."""
+        """If an option is out because its color is, blame the color: that covers many options."""
         level, _, reason = self._trail.facts[literal]
         if literal >= 0 or not 0 < level < self._trail.level or not isinstance(reason, Clause):
             return literal

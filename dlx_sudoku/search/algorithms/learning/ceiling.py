@@ -14,9 +14,9 @@ from dlx_sudoku.search.matrix import Matrix
 from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.shares import UNDER_A_CEILING
 
-MOST_ENTRIES = 100_000  # Setting up cannot pause, and a longer sum teaches nothing anyway.
+MOST_ENTRIES = 100_000  # Setting up cannot pause, and clauses about a longer sum are too weak.
 SET_UP_STEPS = 200  # for each entry of the matrix
-SMALL_ROOM, SMALL_PROMISE = 12, 12  # Clauses are good at counting to a few, and bad at long sums.
+SMALL_ROOM, SMALL_PROMISE = 12, 12  # Clause learning does well only where the cost has few values.
 
 
 class UnderCeiling(Algorithm):
@@ -68,7 +68,8 @@ def lattice_of(matrix: Matrix, costs: list[int]) -> tuple[int, int]:
     """An offset and a spacing, such that every solution costs the one plus a multiple of the other.
 
     If an item has an exact demand, a price for it can be taken off its options, and added to the
-    offset. With the price of a gap in a packing, what remains may all be multiples of a piece.
+    offset. In a packing whose empty cells have a cost, what remains may all be multiples of the
+    cost of one piece's area.
     """
     rows, prices = matrix.weighted_rows(), [0] * matrix.item_count
     low, high = matrix.all_bounds()

@@ -19,7 +19,7 @@ class Clause(NamedTuple):
 
 
 Watch = tuple[Clause, int]
-"""A clause and a *blocker*: one of its literals. While that is true, the clause needs no look."""
+"""A clause and a *blocker*: one of its literals. While that is true, the clause is satisfied."""
 
 
 class Clauses:

@@ -1,6 +1,6 @@
 """The two ways in which the learning search chooses its next decision.
 
-Choosing by item is Algorithm X's rule, bent toward the items that have been in conflicts (after
+Choosing by item is Algorithm X's rule, biased toward the items that have been in conflicts (after
 Boussemart, Hemery, Lecoutre and Sais). It is the better way to find a solution. Choosing by
 variable stays with the variables of the latest conflicts (as in Chaff), which is the better way to
 show that there is none. Each fails on problems that the other does at once, so they take turns.

@@ -15,7 +15,7 @@ from dlx_sudoku.search.running.job import Job
 if TYPE_CHECKING:
     from dlx_sudoku.search.best_solutions import BestSolutions
 
-STRIDE = QUANTUM // 5  # between pauses. Python is slower at these steps than at others.
+STRIDE = QUANTUM // 5  # steps between pauses; fewer than usual, as Python is slow at these
 SET_UP_STEPS = 10  # for each entry of the matrix
 FIRST_RUN_STEPS = 1000  # for each entry, before the first restart
 RUN_GROWTH = 1.3
@@ -59,7 +59,7 @@ class Repairing(Algorithm):
 
 
 class Improving(Repairing):
-    """Walks on from the best solution, whoever has found it."""
+    """Improves the best solution, whichever algorithm found it."""
 
     findings: "BestSolutions"
     _is_behind, _improved_at = False, 0.0

@@ -28,7 +28,7 @@ COSTLY_TRIES = 8  # the options that an iteration without faults tries to replac
 SECOND_TRIES = 8  # the options of one list that second moves try
 LEAST_TABU, TABU_SPREAD = 2, 3  # in iterations
 LEAST_RAISES = 100  # between two decays, besides one for each item
-DECAYS_PER_RETURN = 4  # to the best solution
+DECAYS_PER_RETURN = 4  # After this many decays, the walk returns to the best solution.
 
 Move = tuple[int, int]
 """The option that leaves, and the one that enters."""

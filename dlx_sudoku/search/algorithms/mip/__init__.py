@@ -47,7 +47,7 @@ class BranchAndCut(Algorithm):
 
     @property
     def promise(self) -> float:
-        """It falls steeply with the part of its own gap that the others have closed."""
+        """Falls steeply as other algorithms raise the bound above HiGHS's own."""
         findings = self.findings
         if not 0 < self._own_bound < findings.bound <= findings.ceiling:
             return 1
@@ -79,8 +79,8 @@ class BranchAndCut(Algorithm):
 class TightSums(Algorithm):
     """Asks HiGHS whether a problem with weights has any solution.
 
-    When HiGHS answers depends on the clock. That cannot change the order of the others' solutions,
-    but one of its own would. So with one worker, only its proof that there is none is used.
+    The moment at which HiGHS answers depends on the clock, so a solution from it would make the
+    order of the solutions vary. With one worker, only its proof that there is none is used.
     """
 
     single_threaded = True

@@ -46,8 +46,8 @@ class Model:
         for option, (start, end) in enumerate(pairwise(starts)):
             primary = [item for item in items[start:end] if item < len(low)]
             self.upper[option] = int(bool(primary))
-            # Options that exclude each other need a color in one row, which relaxes less than
-            # a row for each would.
+            # Options that exclude each other share one row that ties them to a color. Its linear
+            # relaxation is tighter than that of a row for each option.
             group = next((item for item in primary if high[item] == 1), ~option)
             for k in range(start, end):
                 if colors and colors[k]:

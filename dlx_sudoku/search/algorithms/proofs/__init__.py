@@ -1,8 +1,8 @@
-"""Proofs by counting: they show that there is no solution where no search could in a lifetime.
+"""Proofs by counting: they show that there is no solution where a search would take too long.
 
 A proof gives each item an integer *value*, as a person colors a chessboard. An option is worth the
 values of its items, each times its weight. So the options of a solution are together worth each
-item's value times how often that item is covered. A proof shows that no set of options is.
+item's value times how often that item is covered. A proof shows that no options can reach that sum.
 
 `remainders` and `inequalities` each look for one kind. Neither is trusted: `Proof.holds` checks
 what they find, in exact arithmetic.

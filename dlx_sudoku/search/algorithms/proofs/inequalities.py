@@ -18,7 +18,7 @@ from dlx_sudoku.search.matrix import Matrix
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
-OVERSHOOT = 1.7  # Going too far at each adjustment gets there sooner; from 2 on, it never would.
+OVERSHOOT = 1.7  # Over-relaxation speeds up convergence. At 2 or more it would not converge.
 NEGLIGIBLE = 1e-9
 MOST_PASSES = 32  # between looks at the values
 LARGEST_VALUES = 1, 2, 3, 4, 6, 12, 60, 2**12, 2**24  # what the values are scaled to, for rounding

@@ -1,4 +1,4 @@
-"""Backward passes through the layers of a sweep, which look into the solutions.
+"""Backward passes through the layers of a sweep, for marginals and samples.
 
 Each function yields the share of its work that is done after every batch of states, and can be
 paused there. The layers that it keeps may take as much memory again as the sweep itself.

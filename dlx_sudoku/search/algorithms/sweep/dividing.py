@@ -1,4 +1,4 @@
-"""The one driver that cuts a problem into parts, for every question about all solutions.
+"""Cuts a problem into parts that can be swept, for every question about all solutions.
 
 It takes one subproblem at a time, and simplifies it. If several components are left, each gets a
 portfolio of its own. A single component is swept, and is halved if a layer outgrows the memory.
@@ -43,7 +43,7 @@ class DivideAndSweep(Algorithm):
         self._max_bytes = int(job.memory * MEMORY_SHARE) // findings.question.passes
         self._seconds = self._finished_share = self._unit_fraction = 0.0
         self._nodes, self._position, self._has_halved = 0, 0, False
-        # The last unit is the one in hand. It has a sweep, or a portfolio for a component.
+        # The work is on the last unit, by a sweep or by a portfolio for one of its components.
         self._components: list[Component] = []
         self._answers: list[Any] = []  # for its finished components
         self._sweep: Sweep | None = None

@@ -5,8 +5,9 @@ No one rule suits all problems, so each round grows orders of two kinds. The bes
 - One follows *heights*, which say how far along the problem each item lies. They begin as the
   distances from one end, and are smoothed, which straightens the frontier. Later rounds tilt the
   heights of the best order a little, at random. This suits pieces on a board, and irregular graphs.
-- One hugs the items that opened last, so it runs along an edge and then goes row by row. This suits
-  problems whose items lie between their cells, where a slanted frontier is twice as wide.
+- One, the *hugging* order, prefers the items that opened last, so it runs along an edge and then
+  goes row by row. This suits problems whose items lie between their cells, where a slanted frontier
+  is twice as wide.
 
 The random numbers are the same on every run, so the order depends on the matrix alone.
 """

@@ -1,7 +1,7 @@
 """Looks for solutions that a symmetry maps to themselves, by the method of Kramer and Mesner.
 
 Such a solution is made of whole orbits of options, so finding one is a far smaller problem. Most
-symmetries keep no solution, so it tries many, each for a while. That none does proves nothing.
+symmetries keep no solution, so it tries many, each for a while. Its failure proves nothing.
 
 The symmetries are powers of random elements of the group. Those with the same *cycle type* on the
 items are likely to be conjugate, and so equally good. Types that leave few items in short cycles go
@@ -36,7 +36,7 @@ CycleType = tuple[tuple[int, int], ...]  # each length of cycle, and how many cy
 
 
 class AssumedSymmetry(UsingSymmetry):
-    """Offers solutions that are symmetric. Its draws are seeded, so it repeats."""
+    """Offers solutions that are symmetric. Its random draws are seeded, so it is repeatable."""
 
     findings: Findings
     _nodes = _tries = 0
@@ -58,7 +58,7 @@ class AssumedSymmetry(UsingSymmetry):
         candidates: dict[tuple[CycleType, int], tuple[Permutation, int]] = {}
 
         def rank(key: tuple[CycleType, int]) -> float:
-            """The least goes first. The patience is 0 for a symmetry that has not been tried."""
+            """The lowest rank is tried first. The patience is 0 for an untried symmetry."""
             (cycles, patience), order = key, _order(key[0])
             short = sum(length * number for length, number in cycles if length < order)
             repeats = math.sqrt(max(1 + tries[cycles], patience / FIRST_PATIENCE))

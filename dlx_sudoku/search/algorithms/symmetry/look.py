@@ -1,4 +1,4 @@
-"""The one look for symmetries, which the algorithms of a portfolio share."""
+"""Finds a problem's symmetries once, for all the algorithms of a portfolio that use them."""
 
 import math
 from collections import Counter
@@ -19,14 +19,15 @@ from dlx_sudoku.search.findings import Findings
 from dlx_sudoku.search.running.job import ROUND_SECONDS, STEP_SECONDS, Job
 
 BUILDING_STEPS = 400  # for each entry, option and item of the matrix
-IMPORT_STEPS = 16_000_000  # Only a first search pays these, but all wait, so that they repeat.
+# Only the first search imports igraph, but every search waits as if it did, so that turns repeat.
+IMPORT_STEPS = 16_000_000
 LONGEST_CALL = 10**9  # in steps. A problem that might take igraph longer is left alone.
 GRAPH_BYTES = 500  # for each entry, option and item, beside the sets of options in `Tables`
 LEAST_MEMORY = 2**22  # A graph may always take this many bytes.
 CAUTION = 2  # A prediction may be too low by this factor.
 MOST_PROMISE = 8
-FEW_DEGREES = 8  # If the items have no more different numbers of options, symmetry is likely.
-EVEN_GENERATORS = 6  # A group with this many generators earns an algorithm its plain weight.
+FEW_DEGREES = 8  # Symmetry is likely if the items have at most this many distinct degrees.
+EVEN_GENERATORS = 6  # With this many generators, the promise is 1.
 
 
 class Look(NamedTuple):
@@ -77,7 +78,7 @@ class UsingSymmetry(Algorithm):
         return CAUTION * steps * STEP_SECONDS < self.job.deadline.left + ROUND_SECONDS
 
     def look(self) -> Generator[None, None, Look | None]:
-        """Return the look, or None if it found no symmetry or might take too long."""
+        """Return the symmetries, or None if there are none or finding them might take too long."""
         if self.findings not in _looks:
             job, steps, _looks[self.findings] = self.job, self.least_turn, None
             if not self._has_time_for(steps):

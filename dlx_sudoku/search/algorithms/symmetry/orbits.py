@@ -7,8 +7,8 @@ The count is always a finished total, plus a weighted sum of the counts of pendi
   there is a child for one option of each orbit, whose weight is the orbit's size over k.
 - Subproblems with the same canonical form are merged, by adding their weights. The largest is taken
   first, so all of a subproblem's parents come before it, and a finished one can be forgotten.
-- A subproblem is a *leaf* if the other algorithms count it for less than an expansion would cost,
-  relative to the share of work that expansions have been saving. Trying is the only way to know.
+- A subproblem is a *leaf* if it is cheaper to count with the other algorithms than to expand. To
+  find out, they get a limited try: the cost of an expansion, over the share of work that it saves.
 """
 
 import heapq
@@ -36,7 +36,7 @@ PENDING_BYTES = 1000  # what a pending subproblem takes, beside its canonical fo
 RECENT = 0.1  # the weight of the latest expansion in the running means
 FAILING_SHARE = 1 / 4  # of the work of expanding, for tries at leaves that turn out too large
 REFUTING_ALLOWANCE = 8  # A leaf's search for any solution shares its time, and so needs more.
-NEAR_THE_END = 4  # With at most this many times its work left to do, it gets this many more turns.
+NEAR_THE_END = 4  # the factor on its promise, once under this many times its past work is left
 FADING_STEPS, MOST_FADING = 100_000_000, 16  # A refutation has half its share after those steps.
 REMOTE_SECONDS = 2  # A leaf that may take this long goes to the job's executor, if it has one.
 
@@ -44,7 +44,7 @@ Term = tuple[Subproblem, Fraction]
 
 
 class Orbits(UsingSymmetry):
-    """Answers `count`. For any other question, it stops at the first solution.
+    """Answers `count`. For any other question, it stops once a solution is known.
 
     Attributes:
         leaf_allowance: The work that a leaf may take, in expansions that save all their children.
