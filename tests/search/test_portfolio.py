@@ -1,7 +1,9 @@
 """The rule for turns, on algorithms that do nothing but take time."""
 
 import math
+import signal
 import threading
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -110,3 +112,27 @@ def test_a_childs_progress_is_a_share_of_its_parents():
     job.child().report(0.9, 99, 99)
     job.child(share=0.5, solutions=lambda found: 3 + found).report(0.5, 4, 5)
     assert [(r.fraction, r.solutions, r.nodes) for r in reports] == [(0.25, 3, 10), (0.5, 7, 15)]
+
+
+def test_ctrl_c_waits_for_an_algorithm_that_is_slow_to_pause():
+    events = []
+
+    class Slow(Algorithm):
+        single_threaded = True
+
+        def work(self):
+            try:
+                while threading.current_thread() is threading.main_thread():
+                    yield
+                time.sleep(0.1)  # The main thread now waits for this one.
+                signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+                time.sleep(0.1)
+                events.append("paused")
+                yield
+            finally:
+                events.append("closed")
+
+    shares = [Share(Slow, 1), Share(Slow, 1)]
+    with pytest.raises(KeyboardInterrupt):
+        Portfolio(Job(timeout=10, workers=2), shares, Findings()).run()
+    assert events == ["paused", "closed", "closed"]

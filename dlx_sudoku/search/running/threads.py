@@ -24,26 +24,42 @@ Step = Callable[[Search, float], bool]
 def run_together(works: Sequence[Callable[[], None]], stop: Callable[[], None]) -> None:
     """Do the first work on this thread, and each of the others on a thread, if one starts.
 
-    When the first ends or any fails, `stop` must make the others end soon.
+    When the first ends or any fails, `stop` must make the others end soon. They have all ended
+    when this returns or raises, even if Ctrl-C comes while it starts or awaits a thread.
     """
     failures: list[BaseException] = []
     threads: list[threading.Thread] = []
+    # Each work holds a lock while it runs, since a `join` that was interrupted cannot be repeated.
+    locks, is_over = [threading.Lock() for _ in works[1:]], False
 
-    def guarded(work: Callable[[], None]) -> None:
-        try:
-            work()
-        except BaseException as failure:
-            failures.append(failure)
-            stop()
+    def guarded(work: Callable[[], None], lock: threading.Lock) -> None:
+        with lock:
+            try:
+                if not is_over:
+                    work()
+            except BaseException as failure:
+                failures.append(failure)
+                stop()
+
+    def finish() -> None:
+        nonlocal is_over
+        is_over = True
+        stop()
+        for lock in locks:
+            with lock:
+                pass
 
     try:
         with suppress(RuntimeError):  # The system may have no room for another thread.
-            for work in works[1:]:
-                (thread := threading.Thread(target=guarded, args=(work,))).start()
+            for pair in zip(works[1:], locks, strict=True):
+                (thread := threading.Thread(target=guarded, args=pair)).start()
                 threads.append(thread)
         works[0]()
+        finish()
+    except BaseException:
+        finish()
+        raise
     finally:
-        stop()
         for thread in threads:
             thread.join()
     if failures:
