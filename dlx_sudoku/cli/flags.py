@@ -44,7 +44,8 @@ def add_output(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> Non
     group = parser.add_argument_group("output and effort")
     add = group.add_argument
     add("-o", "--output", metavar="FILE", help="write the results to FILE, whole or not at all")
-    add("--format", choices=formats, help="by default, a drawing on a terminal and else `line`")
+    text = "by default, a drawing on a terminal and else `line`" if len(formats) > 1 else None
+    add("--format", choices=formats, help=text)
     if "pdf" in formats:
         add_pages(group)
     add_effort(group)
@@ -60,7 +61,8 @@ def add_pages(group: argparse._ActionsContainer) -> None:
 def add_effort(group: argparse._ActionsContainer) -> None:
     """Declare the flags for threads, time and quiet."""
     add = group.add_argument
-    add("-j", "--threads", type=positive, metavar="THREADS", help="by default, all cores")
+    text = "by default, all cores; but `cover` and `tile` find and list solutions with one"
+    add("-j", "--threads", type=positive, metavar="THREADS", help=text)
     add("--timeout", type=_seconds, metavar="S", help="give up after S seconds")
     add("-q", "--quiet", action="store_true", help="show no progress and no timings")
 
@@ -93,7 +95,7 @@ def add_input_format(parser: argparse.ArgumentParser, formats: tuple[str, ...]) 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
     """Declare `--seed`."""
-    parser.add_argument("--seed", type=int, metavar="S", help="repeat the run that had this seed")
+    parser.add_argument("--seed", type=int, metavar="S", help="make the random choices repeat")
 
 
 def add_uniform(parser: argparse.ArgumentParser) -> None:
