@@ -13,11 +13,12 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from dlx_sudoku.grading.automata import automata_with_peers
 from dlx_sudoku.grading.leftovers import leftovers_of
-from dlx_sudoku.layout import Layout, constraints_of
+from dlx_sudoku.layout import Layout, automata_of, constraints_of, peers_of
 from dlx_sudoku.search.engine import compiled, core
 from dlx_sudoku.sudoku import constraint_matrix_of
+
+MOST_REFINED_RUNS = 9**9  # An automaton with more runs of digits would take too long to refine.
 
 
 class Scope(enum.IntEnum):
@@ -68,7 +69,13 @@ class Board:
         self.size, self.area, self.candidate_count = layout.size, layout.area, layout.size**3
         self.rows, self.primary_count = self.model.matrix.rows(), len(self.model.matrix.low)
         self.holders, self.leftovers = self.model.matrix.holders(), leftovers_of(layout)
-        self.automata = automata_with_peers(layout)
+        # No player would consider one digit in two peers, so the automata reject that.
+        self.automata = [
+            automaton.without_repeats(layout.size, peers_of(layout))
+            if layout.size ** len(automaton.cells) <= MOST_REFINED_RUNS
+            else automaton
+            for automaton in automata_of(layout)
+        ]
         self.read_cells = {cell for automaton in self.automata for cell in automaton.cells}
         names: Sequence[tuple[Any, ...]] = self.model.items
         self.kinds: list[str] = [name[0] for name in names]

@@ -56,6 +56,42 @@ class Automaton(NamedTuple):
             reached = {before for before, _, _ in live}
         return supported[::-1]
 
+    def without_repeats(
+        self, size: int, peers: Sequence[frozenset[int]], most: int = MOST_TRANSITIONS
+    ) -> "Automaton":
+        """An automaton that also refuses one digit in two cells that are peers.
+
+        A rule knows nothing of rows and boxes: an X would accept two 5s. If more than `most`
+        transitions have to be tried, this returns the automaton as it is, which is just as sound.
+        """
+        later_peers = tuple(
+            sum(1 << size * k for k, other in enumerate(self.cells[place + 1 :]) if other in near)
+            for place, near in enumerate(peers[cell] for cell in self.cells)
+        )
+        if not any(later_peers):
+            return self
+        return self._replace(layers=_without_repeats(self.layers, size, later_peers, most))
+
+
+@lru_cache(maxsize=256)
+def _without_repeats(layers: Layers, size: int, later_peers: tuple[int, ...], most: int) -> Layers:
+    """Pair each state with the digits that are barred from each later position, `size` bits each.
+
+    `later_peers` has, for each position, the lowest bit of each later position that is its peer.
+    """
+    moves = [{(before, digit): after for before, digit, after in layer} for layer in layers]
+
+    def step(place: int, pair: tuple[int, int], digit: int) -> tuple[int, int] | None:
+        state, barred = pair
+        if barred >> digit - 1 & 1 or (state, digit) not in moves[place]:
+            return None
+        return moves[place][state, digit], barred >> size | later_peers[place] << digit - 1
+
+    try:
+        return tabulate(len(layers), size, (0, 0), step, most=most)
+    except InputError:
+        return layers
+
 
 def tabulate(
     length: int,

@@ -16,12 +16,10 @@ Quimper and Walsh's decomposition of the REGULAR constraint). Colors for the sta
 would need fewer options, but force too little: a sandwich sudoku then takes 30 times as long.
 """
 
-from contextlib import suppress
 from functools import lru_cache
 
-from dlx_sudoku.errors import InputError
 from dlx_sudoku.layout import Layout, automata_of, peers_of
-from dlx_sudoku.layout.automata import Automaton, Layers, tabulate
+from dlx_sudoku.layout.automata import Automaton, Layers
 from dlx_sudoku.solving.matrix import Model
 
 FEW_CLASHES = 0.4  # A rule on two cells is weak if it forbids less than this share of the pairs.
@@ -38,11 +36,7 @@ def add_automata(layout: Layout, model: Model) -> None:
             _add_clashes(n, model, number, cells, clashes)
             continue
         if not automaton.fits and len(cells) <= MOST_REFINED_CELLS:
-            later = tuple(
-                tuple(other in peers[cell] for other in cells[k + 1 :])
-                for k, cell in enumerate(cells)
-            )
-            automaton = automaton._replace(layers=_without_repeats(layers, n, later))
+            automaton = automaton.without_repeats(n, peers, MOST_REFINED_TRANSITIONS)
         _add_paths(n, model, number, automaton)
 
 
@@ -91,25 +85,3 @@ def _few_clashes(layers: Layers, size: int) -> dict[int, set[int]] | None:
         clashes[digit] -= {second for before, second, _ in layers[1] if before == state}
     is_weak = sum(map(len, clashes.values())) < FEW_CLASHES * size * size
     return {digit: others for digit, others in clashes.items() if others} if is_weak else None
-
-
-@lru_cache(maxsize=256)
-def _without_repeats(layers: Layers, size: int, later: tuple[tuple[bool, ...], ...]) -> Layers:
-    """Layers that also refuse a digit in two peers, so that 1+1+1 is no way to fill part of a row.
-
-    `later` says for each position which of the later ones are its peers. A state gains a mask for
-    each position that is still to be read, with the digits that its peers have had.
-    """
-    moves = [{(before, digit): after for before, digit, after in layer} for layer in layers]
-
-    def step(k: int, state: tuple[int, ...], digit: int) -> tuple[int, ...] | None:
-        before, taken, *masks = state
-        if taken >> digit & 1 or (before, digit) not in moves[k]:
-            return None
-        pairs = zip(masks, later[k], strict=True)
-        return moves[k][before, digit], *(mask | is_peer << digit for mask, is_peer in pairs)
-
-    with suppress(InputError):
-        start = (0,) * (len(layers) + 1)
-        return tabulate(len(layers), size, start, step, most=MOST_REFINED_TRANSITIONS)
-    return layers
