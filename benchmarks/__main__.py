@@ -17,6 +17,7 @@ from benchmarks import (
     sudoku,
     symmetry,
     tiling,
+    variant_puzzles,
 )
 
 KNUTH_PROGRAMS = "dlx1, dlx2, dlx3, dlx5, dlx6, ssxcc, ssmcc, ssxcc-frb and ssmcc-frb"
@@ -42,6 +43,7 @@ SUITES = {
     "making": sudoku.making,
     "data": sudoku.data_sets,
     "variants": sudoku.variants,
+    "rules": variant_puzzles.variant_puzzles,
     "rating": rating.rating,
     "threads": cover.threads,
     "scaling": scaling.scaling,
@@ -58,6 +60,7 @@ def main() -> None:
     add("--tdoku", type=path, help="tdoku's program run_benchmark")
     add("--lists", type=path, help="a folder with " + ", ".join(f"{n}.txt" for n in LISTS))
     add("--priced", type=path, help="a folder with .dlx files of " + ", ".join(cheapest.PUBLIC))
+    add("--links", type=path, help="a file of published variant puzzles, such as f-puzzles links")
     add("--chart", type=path, help="where to write the chart, as SVG")
     args, rows = parser.parse_args(), []
     for suite in args.only:

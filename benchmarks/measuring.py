@@ -1,5 +1,6 @@
 """Timing, checking, and the rows of the report."""
 
+import math
 import os
 import statistics
 import subprocess
@@ -22,6 +23,11 @@ class Row(NamedTuple):
     peer: str
     theirs: float
     ours: dict[str, float]
+
+
+def plain_time(section: str, name: str, seconds: float) -> Row:
+    """A row for work that has no peer."""
+    return Row(section, name, "", math.nan, {"": seconds})
 
 
 def expect(value: object, wanted: object, what: str) -> None:

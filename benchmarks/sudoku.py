@@ -1,6 +1,5 @@
 """Sudoku, against tdoku, qqwing and rustoku. Our figures are whole processes unless said."""
 
-import math
 import random
 import shutil
 import sys
@@ -10,7 +9,16 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measuring import COMMAND, Row, expect, in_turn, run, seconds_of, usable_targets
+from benchmarks.measuring import (
+    COMMAND,
+    Row,
+    expect,
+    in_turn,
+    plain_time,
+    run,
+    seconds_of,
+    usable_targets,
+)
 from dlx_sudoku import Difficulty, Sudoku, generate_grids, read_sudokus
 
 # How many puzzles make a second or so of our time, and the count of each, up to 2.
@@ -129,10 +137,6 @@ def data_sets(args: Namespace, folder: Path) -> Iterator[Row]:
         expect(len(set((folder / name).read_text().split())) > n - 5, True, name)  # twins by chance
     for name, seconds in zip(works, times, strict=True):
         yield Row("files", f"{name}, for each", "`puzzles`", making / n, {"": seconds / n})
-
-
-def plain_time(section: str, name: str, seconds: float) -> Row:
-    return Row(section, name, "", math.nan, {"": seconds})
 
 
 def variants(args: Namespace, folder: Path) -> Iterator[Row]:

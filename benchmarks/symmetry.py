@@ -1,10 +1,5 @@
-"""Designs, and other problems that are full of symmetry. One thread, as built and shuffled.
+"""Designs, and other problems that are full of symmetry. One thread, as built and shuffled."""
 
-`python -m benchmarks.symmetry [NAME...]` prints the processor time of each, with the long ones.
-"""
-
-import sys
-import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,7 +8,7 @@ from pathlib import Path
 
 from benchmarks import hard_instances
 from benchmarks.hard_instances import Arguments, kinds, shuffled, stated
-from benchmarks.measuring import Row, expect, in_turn
+from benchmarks.measuring import Row, expect, in_turn, plain_time, seconds_of
 from dlx_sudoku import Problem
 
 SOME = "a solution"
@@ -124,13 +119,5 @@ def symmetry(args: Namespace, folder: Path) -> Iterator[Row]:
     for name in PROBLEMS:
         tidy, mixed = in_turn(*both_orders(name), rounds=3)
         yield Row("symmetry", f"{name}, shuffled", "as built", tidy, {"": mixed})
-
-
-if __name__ == "__main__":
-    for name in sys.argv[1:] or EVERY:
-        times = []
-        for work in both_orders(name):
-            began = time.process_time()
-            work()
-            times.append(time.process_time() - began)
-        print(f"{name}: {times[0]:.2f} s as built, {times[1]:.2f} s shuffled", flush=True)
+    for name, (build, _) in (LONG | CLASSES).items():
+        yield plain_time("symmetry", name, seconds_of(partial(answer, name, Problem(**build()))))

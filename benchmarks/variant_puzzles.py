@@ -1,36 +1,27 @@
-"""`python -m benchmarks.variant_puzzles [FILE]`: how long variant puzzles take to prove unique.
+"""How long variant puzzles take to prove unique, on one thread, with compiling their rules."""
 
-The file holds published puzzles, such as f-puzzles links, one a line. Those with a rule that we
-lack are skipped. Each time is processor time on one thread, and includes compiling the rules.
-"""
-
-import argparse
 import pickle
 import statistics
-import time
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
 
-from benchmarks.measuring import expect
+from benchmarks.measuring import Row, plain_time, seconds_of
 from dlx_sudoku import Layout, Sudoku, read_sudokus
 
 
 def seconds_to_count(sudoku: Sudoku, wanted: int) -> float:
-    stored, start = pickle.dumps(sudoku), time.process_time()
-    expect(pickle.loads(stored).count(wanted + 1, workers=1), wanted, repr(sudoku))
-    return time.process_time() - start
+    """Only one run is timed, since a second would find the compiled rules in a cache."""
+    stored = pickle.dumps(sudoku)
+    return seconds_of(lambda: pickle.loads(stored).count(wanted + 1, workers=1), wanted, 1e-9)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", nargs="?")
-    path = parser.parse_args().file
-    miracle = Layout(anti_king=True, anti_knight=True, nonconsecutive=True)
-    print(f"the 72 miracle grids: {seconds_to_count(Sudoku('.' * 81, layout=miracle), 72):.3f} s")
-    if path:
-        puzzles = [p for p in read_sudokus(path, errors="none") if p and p.layout != Layout()]
+def variant_puzzles(args: Namespace, folder: Path) -> Iterator[Row]:
+    miracle = Sudoku("." * 81, layout=Layout(anti_king=True, anti_knight=True, nonconsecutive=True))
+    yield plain_time("python", "All 72 miracle grids", seconds_to_count(miracle, 72))
+    if args.links:  # A puzzle with a rule that we lack is read as None.
+        puzzles = [p for p in read_sudokus(args.links, errors="none") if p and p.layout != Layout()]
         times = [seconds_to_count(puzzle, 1) for puzzle in puzzles]
-        median, most = statistics.median(times), max(times)
-        print(f"{len(times)} puzzles: {median:.3f} s at the median, {most:.3f} s at most")
-
-
-if __name__ == "__main__":
-    main()
+        name = f"of {len(times)} published variant puzzles"
+        yield plain_time("python", f"The median {name}", statistics.median(times))
+        yield plain_time("python", f"The slowest {name}", max(times))
