@@ -36,6 +36,9 @@ inline bool any(const Bands& cells) { return cells[0] | cells[1] | cells[2]; }
 
 class Lanes {
  public:
+  // GCC would compile an implicit constructor without this target's instructions, and crash.
+  Lanes() {}
+
   // The lanes in each state after the last pass. In such a set, a lane has bit 4 * lane.
   uint64_t failed() const { return equal_mask(Bytes(failed_), 255); }
   uint64_t solved() const { return equal_mask(Bytes(solved_), 255); }
