@@ -335,7 +335,10 @@ class Problem(Generic[Label]):
         costs = self._model.costs or [0] * len(labels)
         known = None if start is None else self._positions(start)
         if known is not None:
-            verify_solution(self._model, self._given, known)
+            try:
+                verify_solution(self._model, self._given, known)
+            except InputError as error:
+                raise InputError(f"start is no solution: {error}") from None
         return cheapest_solutions(job, labels, costs, whole_number(k, "k"), known, gap)
 
     def sample(

@@ -33,7 +33,7 @@ class Display:
     """
 
     def __init__(self) -> None:
-        self.status = Status.DONE
+        self.status: int = Status.DONE
         self.quiet = False
         self._phases: dict[str, Phase] = {}
         self._adding = allocate_lock()
@@ -77,12 +77,12 @@ class Display:
         with suppress(OSError):  # Standard error is closed, but the exit status remains.
             sys.stderr.write(message + "\n")
 
-    def complain(self, message: str, status: Status, where: str = "dlx-sudoku") -> None:
+    def complain(self, message: str, status: int, where: str = "dlx-sudoku") -> None:
         """Report a fault, and remember it for the exit status."""
         self.say(f"{where}: {message}")
         self.raise_status(status)
 
-    def raise_status(self, status: Status) -> None:
+    def raise_status(self, status: int) -> None:
         """Make this the exit status, unless a higher one has been reached."""
         self.status = max(self.status, status)
 

@@ -129,14 +129,15 @@ def test_a_timeout_keeps_the_best_so_far(cli, unprovable):
     check_standing(cli(*unprovable, "--timeout", 0.5, status=3))
 
 
-def test_ctrl_c_keeps_the_best_so_far(cli, unprovable, monkeypatch):
+@pytest.mark.parametrize(("stop", "status"), [(KeyboardInterrupt(), 130), (SystemExit(143), 143)])
+def test_a_signal_keeps_the_best_so_far(cli, unprovable, monkeypatch, stop, status):
     def interrupt(display, done, fraction, text):
         if text.startswith("cost"):
-            raise KeyboardInterrupt
+            raise stop
 
     monkeypatch.setattr(Display, "advance", interrupt)
     monkeypatch.setattr("conftest.main", lambda args: main(args) % 128)  # Else pytest would stop.
-    check_standing(cli(*unprovable, status=130 % 128))
+    check_standing(cli(*unprovable, status=status % 128))
 
 
 def test_symmetric_solutions_count_as_one(cli):

@@ -144,10 +144,11 @@ class _Answers:
             if not error.partial:
                 raise SearchTimeout(f"{message}; {_standing(None, error.bound)}") from None
             return self._cut_short(error.partial, error.bound, message, Status.OUT_OF_TIME)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, SystemExit) as stop:  # SIGTERM raises the latter.
             if latest.best is None:
                 raise
-            return self._cut_short([latest.best], latest.bound, "interrupted", Status.INTERRUPTED)
+            status = getattr(stop, "code", Status.INTERRUPTED)
+            return self._cut_short([latest.best], latest.bound, "interrupted", status)
         if best:
             costs = dict.fromkeys(self._cost(solution) for solution in (best[0], best[-1]))
             proved = "cost " + " to ".join(map(str, costs))
@@ -191,7 +192,7 @@ class _Answers:
         self._display.raise_status(Status.NO_SOLUTION if is_complete else Status.OUT_OF_TIME)
         return f"a conflict of {counted(len(conflict.items), 'item')}"
 
-    def _cut_short(self, best: list[Solution], bound: Cost | None, why: str, status: Status) -> str:
+    def _cut_short(self, best: list[Solution], bound: Cost | None, why: str, status: int) -> str:
         """Write the best solutions so far. An exception would make the output file be dropped."""
         summary = self._write(best)
         self._display.complain(f"{why}; {_standing(self._problem.cost(best[0]), bound)}", status)

@@ -24,7 +24,7 @@ def cheapest_solutions(
         raise InputError(f"gap must be a number from 0 up, such as 0.01 for 1%, not {gap!r}")
     if k == 0:
         return []
-    best = BestSolutions(job.matrix, labels, costs, k, float(gap))
+    best = BestSolutions(job.matrix, labels, costs, k, float(min(gap, 1e300)))
     if start is not None:
         best.offer(sorted(start))
     try:

@@ -4,6 +4,7 @@ import json
 import math
 import pickle
 import random
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations, permutations, product
 
@@ -423,3 +424,13 @@ def test_what_is_too_large_is_refused():
     even = [{k: (k + 1) % 13 for k in range(13)}, {0: 1, 1: 2, 2: 0}]
     with pytest.raises(InputError, match="fewer symmetries"):
         Problem([k] for k in range(13)).count(up_to=even)
+
+
+def test_an_order_may_have_more_digits_than_python_converts():
+    usual = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(640)  # The least limit keeps the problem small.
+    try:
+        assert Problem([[1]] * 320).symmetries().order == math.factorial(320) > 10**640
+        assert sys.get_int_max_str_digits() == 640
+    finally:
+        sys.set_int_max_str_digits(usual)

@@ -215,3 +215,12 @@ def test_heuristics_improve_the_partial_answer():
         return problem.cost(caught.value.partial[0])
 
     assert partial_after(6) < partial_after(1)
+
+
+@pytest.mark.parametrize("gap", [0.5, 2.5, 5, 10**400])
+def test_a_gap_holds_though_the_first_bound_is_negative(gap):
+    options = {"a": [1, 2], "b": [1, 2], "c": [1], "d": [2, 3], "e": [3], "f": [1, 3]}
+    problem = Problem(options, costs=[0, 20, 5, 5, 1, -8])
+    assert 1 <= problem.cost(problem.cheapest(start=["b", "e"], gap=gap)[0]) <= 1 + gap
+    with pytest.raises(InputError, match="start is no solution: item 1"):
+        problem.cheapest(start=[], gap=gap)

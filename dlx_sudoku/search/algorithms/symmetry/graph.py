@@ -9,6 +9,7 @@ Items that have the same bounds and entries are *twins*, and share one vertex. E
 therefore determined by what it does to the options, and the two groups have the same order.
 """
 
+import sys
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Mapping
@@ -167,7 +168,13 @@ class Subgraph(NamedTuple):
 
     def order(self) -> int:
         """Return the number of automorphisms."""
-        return int(self.graph.count_automorphisms(sh=SPLITTING, color=self.kinds))
+        # igraph converts it from decimal text, which Python refuses to do past 4,300 digits.
+        most_digits = sys.get_int_max_str_digits()
+        sys.set_int_max_str_digits(0)
+        try:
+            return int(self.graph.count_automorphisms(sh=SPLITTING, color=self.kinds))
+        finally:
+            sys.set_int_max_str_digits(most_digits)
 
     def canonical_form(self) -> bytes:
         """Return the whole graph, renumbered so that isomorphic graphs give equal results.
