@@ -382,7 +382,7 @@ def test_timeouts_and_progress(question):
 
 
 def test_possible_keeps_what_it_found_by_a_timeout(short_rounds):
-    problem = dominoes(8, 8)
+    problem = forced(dominoes(8, 8), "probing", "backtracking")  # The sweep would answer at once.
     job = problem._job(None, 1, lambda report: report.solutions and job.deadline.end(), "auto")
     with pytest.raises(SearchTimeout) as caught:
         marginals.find_possible(job, tuple(problem.options))
