@@ -55,7 +55,8 @@ inline Found lock_of_one(const Position& position, int scope, UseOfLock auto use
     for (int place = 0; place < length(others); ++place) {
       const int other = others[place];
       // One branch is mispredicted less often than two.
-      if (bool(slots & ~shared[place]) | (position.count(other) <= position.count(item))) continue;
+      const int has_no_more = position.count(other) <= position.count(item);
+      if ((slots & ~shared[place]) | has_no_more) continue;
       if (Found move = lock(position, {&item, 1}, {&other, 1}, use)) return move;
     }
   }
