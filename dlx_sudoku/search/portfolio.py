@@ -30,6 +30,7 @@ from dlx_sudoku.search.shares import Share
 
 TURN_GROWTH = 1 / 4
 TRIAL_SHARE = 0.04  # the least factor on an algorithm's weight while another is the favorite
+MOST_ADVANCE = 8  # Work that cannot pause is at most this many times an algorithm's share so far.
 SAVED_SHARE = 1 / 4  # An algorithm that has done less of the work is left out of a checkpoint.
 
 
@@ -249,7 +250,10 @@ class Portfolio:
             seconds_left = min(_forecast(favorite), self.horizon)
             steps_left = seconds_left / self.job.step_seconds
             # Early forecasts are often far too long, so the cube root damps them.
-            trial = min(TRIAL_SHARE * math.cbrt(1 + steps_left / (self.steps + 1)), 1)
+            trial = TRIAL_SHARE * math.cbrt(1 + steps_left / (self.steps + 1))
+        # If even the shortest forecast is very long, work that cannot pause may begin early.
+        advance = min(trial, MOST_ADVANCE) if 1 < trial < math.inf else 1
+        trial = min(trial, 1)
         places: dict[Share, float] = {}
         for share in self._shares:
             if (account := self._accounts.get(share)) is None:
@@ -257,7 +261,8 @@ class Portfolio:
             elif not (algorithm := account.algorithm).done and (promise := algorithm.promise):
                 weight = share.weight * promise
                 weight *= 1 if algorithm is favorite or share.steady else trial
-                places[share] = share.wait + (account.charged + algorithm.least_turn) / weight
+                charge = account.charged + algorithm.least_turn / advance
+                places[share] = share.wait + charge / weight
         return sorted(places, key=places.__getitem__)
 
     def _set_up(self, share: Share) -> _Account:
