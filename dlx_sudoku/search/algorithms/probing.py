@@ -49,17 +49,17 @@ class Probing(Algorithm):
         for extra in [[], *([option] for option in numbers)]:
             if self._decided.intersection(extra):
                 continue
-            trial, listing = (
-                job.child(root=Subproblem([*include, *extra], exclude)),
-                Listing(numbers),
-            )
+            trial = job.child(root=Subproblem([*include, *extra], exclude))
+            listing = Listing(numbers)
             portfolio = Portfolio(trial, FINDING, listing, repeatable=job.workers == 1)
             yield from portfolio.run_within(self)
             self._nodes = max(self._nodes, portfolio.nodes)  # The trials reuse their searches.
             if not (listing.fresh or extra):
                 break
-            self._decided.update(extra, *listing.fresh)
-            solutions = [[tally.options[option] for option in found] for found in listing.fresh]
+            # Only which options occur matters, so a solution adds just those that are new.
+            news = [set(found) - self._decided for found in listing.fresh]
+            self._decided.update(extra, *news)
+            solutions = [[tally.options[option] for option in new] for new in news]
             self.answer = tally.question.either(self.answer, tally.question.of_solutions(solutions))
             tally.post(self)
         tally.settle(self.answer)
