@@ -27,7 +27,7 @@ from dlx_sudoku.files import Path
 from dlx_sudoku.search.arguments import Bounds
 from dlx_sudoku.search.arrays import read_columns, read_matrix
 from dlx_sudoku.search.costs import Cost, total_cost
-from dlx_sudoku.search.engine import Engine
+from dlx_sudoku.search.engine import Engine, target_for
 from dlx_sudoku.search.givens import Statement, restate
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.model import Model
@@ -35,7 +35,7 @@ from dlx_sudoku.search.questions.cheapest import cheapest_solutions
 from dlx_sudoku.search.questions.conflicts import Conflict, find_conflict
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.estimating import Estimate, estimate_size
-from dlx_sudoku.search.questions.listing import first_solution, solution_batches, some_solution
+from dlx_sudoku.search.questions.listing import first_solution, solution_batches, solutions_at_once
 from dlx_sudoku.search.questions.marginals import count_by_option, find_possible
 from dlx_sudoku.search.questions.sampling import sample_solutions
 from dlx_sudoku.search.questions.totals import count_by_total, read_amounts
@@ -204,10 +204,13 @@ class Problem(Generic[Label]):
         Without a seed, it is the one that `solutions` begins with. With a seed, it differs from
         seed to seed, but not all solutions are equally likely: `sample` draws uniformly.
         """
+        model = self._model
+        if seed is None and timeout is None and workers is None and progress is None:
+            tiny = solutions_at_once(model.matrix, self._given, target_for(engine), model.labels, 1)
+            if tiny is not None:
+                return tiny[0] if tiny else None
         job = self._job(timeout, 1 if workers is None else workers, progress, engine)
-        if seed is None:
-            return first_solution(job, self._model.labels)
-        return some_solution(job, self._model.labels, seed)
+        return first_solution(job, model.labels, seed)
 
     def solutions(
         self,

@@ -24,6 +24,10 @@ JIGSAW = "AAABBB AAABBB CCCCDD CCEDDD EEEFDF EEFFFF"
 
 
 class _Forced(Problem):
+    def first(self, *, workers=1, **settings):
+        """A call with no settings would answer a tiny problem without a job."""
+        return super().first(workers=workers, **settings)
+
     def _job(self, *arguments):
         job = super()._job(*arguments)
         vars(job).update(self.settings)

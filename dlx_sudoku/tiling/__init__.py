@@ -17,7 +17,7 @@ from dlx_sudoku.search.arguments import Bounds
 from dlx_sudoku.search.engine import Engine
 from dlx_sudoku.search.questions import burnside
 from dlx_sudoku.search.questions.counting import count_solutions
-from dlx_sudoku.search.questions.listing import first_solution, solution_batches, some_solution
+from dlx_sudoku.search.questions.listing import first_solution, solution_batches
 from dlx_sudoku.search.running.job import MEMO_BYTES, Job, ProgressCallback
 from dlx_sudoku.tiling.arrangements import Arrangement, Placement
 from dlx_sudoku.tiling.grids import GridName, Shape, grid_named
@@ -138,7 +138,7 @@ class Tiling:
         statement, job = self._statement, Job(timeout, _one_unless(workers), progress, engine)
         job.matrix = statement.matrix(job.deadline)
         labels = tuple(range(job.matrix.option_count))
-        found = first_solution(job, labels) if seed is None else some_solution(job, labels, seed)
+        found = first_solution(job, labels, seed)
         return None if found is None else statement.decoder(statement.task(job.deadline))(found)
 
     def solutions(

@@ -27,9 +27,10 @@ def count_solutions(
     most = math.inf if limit is None else whole_number(limit, "limit")
     job.memory = whole_number(memo_bytes, "memo_bytes") if flag(memo, "memo") else 0
     numbers = range(job.matrix.option_count)
-    is_plain = checkpoint is None and executor is None
-    if is_plain and (found := solutions_at_once(job, numbers, most)) is not None:
-        return len(found)
+    if checkpoint is None and executor is None and job.may_skip_portfolio:
+        found = solutions_at_once(job.matrix, job.root, job.target, numbers, int(min(most, 2**30)))
+        if found is not None:
+            return len(found)
     table = shares.COUNTING if most > MOST_LISTED else shares.COUNTING_A_FEW
     if executor is not None and not (job.target and _runs_subinterpreters(executor)):
         job.executor, table = executor, shares.COUNTING_REMOTELY

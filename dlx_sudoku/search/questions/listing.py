@@ -3,18 +3,22 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import TYPE_CHECKING
 
 from dlx_sudoku.search.engine import new_search
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.interface import Label
-from dlx_sudoku.search.matrix import Subproblem
+from dlx_sudoku.search.matrix import Matrix, Subproblem
 from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.seeds import seeded
 from dlx_sudoku.search.shares import FINDING
 
+if TYPE_CHECKING:
+    from _dlx_sudoku import Target
+
 FIRST_BATCH, LARGEST_BATCH = 1, 512  # solutions for each thread between two yields
-TINY_ENTRIES, TINY_BRANCHES = 1000, 100
+TINY_ENTRIES, TINY_BRANCHES = 5000, 100
 
 
 def finder(job: Job, listing: Listing) -> Portfolio:
@@ -23,34 +27,28 @@ def finder(job: Job, listing: Listing) -> Portfolio:
 
 
 def solutions_at_once(
-    job: Job, labels: Sequence[Label], limit: float
+    matrix: Matrix, root: Subproblem, target: "Target | None", labels: Sequence[Label], limit: int
 ) -> list[tuple[Label, ...]] | None:
     """The first `limit` solutions of a tiny search, or None if it is not tiny.
 
-    Making a portfolio would take longer than such a search, and give the same solutions.
+    Making a job and a portfolio would take longer than such a search, and give the same solutions.
     """
-    if len(job.matrix.items) > TINY_ENTRIES or job.algorithms is not None:
+    if len(matrix.items) > TINY_ENTRIES:
         return None
-    search = new_search(job.matrix, job.target)
-    search.start(*job.root)
+    search = new_search(matrix, target)
+    search.start(root[0], root[1])
     search.pause_at = TINY_BRANCHES
-    found = search.enumerate(tuple(labels), 0, int(min(limit, TINY_BRANCHES)), math.inf)
-    if len(found) < limit and not search.done:
-        return None
-    job.report(1, len(found), search.nodes)
-    return found
+    found = search.enumerate(tuple(labels), 0, limit, math.inf)
+    return found if len(found) >= limit or search.done else None
 
 
-def first_solution(job: Job, labels: tuple[Label, ...]) -> tuple[Label, ...] | None:
-    """The solution that `solution_batches` begins with, if there is any."""
-    if (found := solutions_at_once(job, labels, 1)) is None:
+def first_solution(
+    job: Job, labels: tuple[Label, ...], seed: int | None = None
+) -> tuple[Label, ...] | None:
+    """The solution that `solution_batches` begins with. A seed shuffles the options first."""
+    if seed is None:
         finder(job, listing := Listing(labels)).run()
-        found = listing.fresh
-    return found[0] if found else None
-
-
-def some_solution(job: Job, labels: tuple[Label, ...], seed: int) -> tuple[Label, ...] | None:
-    """The first solution when the options are shuffled."""
+        return listing.fresh[0] if listing.fresh else None
     order = list(range(len(labels)))
     seeded(seed, "first").shuffle(order)
     places = dict(zip(order, count()))
