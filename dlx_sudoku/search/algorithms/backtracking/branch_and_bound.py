@@ -24,8 +24,11 @@ DIVE_BRANCHES = 250  # A dive that keeps no option gets one more for every four 
 FIRST_STEP = 0.001  # from the first ceiling to the second, as a share of the range of the costs
 PASS_GROWTH = 12  # A pass is meant to take this many times the work of the one before.
 OVERDUE_GROWTH = 24  # A pass is overdue once it takes this many times the work of the last.
-NEAR_PASSES = 1.5  # With at most this many passes left, the proof is near.
-LOW_PROMISE, HIGH_PROMISE = 1 / 3, 6
+SLOW_GROWTH = 64  # It is slow if it is forecast to take this many times that work.
+FORECAST_FRACTION, FORECAST_SECONDS = 0.1, 4  # A forecast needs either this much progress or time.
+NEAR_PASSES = 1.5  # The proof is near if at most this many passes are left and none is slow.
+LOW_PROMISE, HIGH_PROMISE = 1 / 3, 10
+FIRST_TURNS_SECONDS = 0.35  # The promise is never high before this, so that the others get a start.
 FEWEST_NODES = 100  # The work of a shorter pass says nothing about that of the next.
 
 
@@ -80,7 +83,8 @@ class BranchAndBound(PricedSearch):
     _threads: SearchThreads | None = None
     _ceiling, _step = 0, 1.0  # of the present pass, and from one ceiling to the next
     _own_bound = 0  # Another algorithm may have proved a higher one.
-    _overdue_at = 0  # the nodes by which the present pass should have ended
+    _began_at, _nodes_before = 0.0, 0  # the seconds and the nodes when the present pass began
+    _last_work = FEWEST_NODES  # the nodes of the pass before it
 
     @property
     def head_start(self) -> float:
@@ -92,9 +96,18 @@ class BranchAndBound(PricedSearch):
         if self._threads is None:
             return 1
         lag = (self.findings.bound - self._own_bound) / self.findings.float_unit
-        if self.nodes > self._overdue_at or lag > self._step:
+        growth, fraction = self._work_in_pass / self._last_work, self._threads.fraction
+        if growth > OVERDUE_GROWTH or lag > self._step:
             return LOW_PROMISE
-        return HIGH_PROMISE if self._passes_left <= NEAR_PASSES else 1
+        seconds = self.job.deadline.seconds
+        has_forecast = fraction > FORECAST_FRACTION or seconds > self._began_at + FORECAST_SECONDS
+        is_slow = has_forecast and growth > SLOW_GROWTH * fraction
+        is_near = self._passes_left <= NEAR_PASSES and not is_slow
+        return HIGH_PROMISE if is_near and seconds > FIRST_TURNS_SECONDS else 1
+
+    @property
+    def _work_in_pass(self) -> int:
+        return self.nodes - self._nodes_before
 
     @property
     def fraction(self) -> float:
@@ -116,10 +129,9 @@ class BranchAndBound(PricedSearch):
         self._step = max(FIRST_STEP * (max(costs, default=0) - min(costs, default=0)), 1)
         searches: Iterator[Search] = chain([first], iter(self.new_search, None))
         threads = self._threads = SearchThreads(searches.__next__, self.job.workers)
-        self._ceiling, self._own_bound, work = findings.bound, findings.bound, 0
+        self._ceiling = self._own_bound = findings.bound
         while not findings.complete:
-            nodes_before = threads.nodes
-            self._overdue_at = nodes_before + OVERDUE_GROWTH * max(work, FEWEST_NODES)
+            self._began_at, self._nodes_before = self.job.deadline.seconds, self.nodes
             threads.assign([WorkUnit(*self.job.root)])
             while not threads.done:
                 threads.work(self._search, self.budget.seconds, self.budget.threads)
@@ -127,8 +139,8 @@ class BranchAndBound(PricedSearch):
                     self._own_bound = self._ceiling + 1
                     findings.raise_bound(self._own_bound)
                 yield
-            earlier_work, work = work, threads.nodes - nodes_before
-            self._raise_ceiling(work / max(earlier_work, FEWEST_NODES))
+            self._raise_ceiling(self._work_in_pass / self._last_work)
+            self._last_work = max(self._work_in_pass, FEWEST_NODES)
 
     def _search(self, search: Search, seconds: float) -> bool:
         self.findings.collect(search, seconds, self._ceiling)

@@ -39,7 +39,6 @@ class UnderCeiling(Algorithm):
         if len(job.matrix.items) > MOST_ENTRIES:
             return
         findings.note_lattice(*lattice_of(job.matrix, findings.costs))
-        yield
         priced, offset = with_cost_item(job.matrix, findings.coarse_costs)
         while not findings.complete:
             ceiling = findings.ceiling

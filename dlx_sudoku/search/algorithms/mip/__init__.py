@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 MOST_WEIGHT = 100_000
 ABSOLUTE_ERROR, RELATIVE_ERROR = 0.01, 1e-9  # HiGHS's bounds are lowered by these.
 SLICE_SECONDS = 0.01  # between two looks at the findings
-LEAST_PROMISE = 1 / 8
+# The least promise begins at the first of these, and reaches the second after RISING_SECONDS.
+EARLY_PROMISE, LATE_PROMISE, RISING_SECONDS = 1 / 8, 2 / 3, 10
 
 
 def start_highs(job: Job, costs: list[int]) -> "HighsProcess | None":
@@ -52,7 +53,9 @@ class BranchAndCut(Algorithm):
         if not 0 < self._own_bound < findings.bound <= findings.ceiling:
             return 1
         open_part = (findings.ceiling - findings.bound) / (findings.ceiling - self._own_bound)
-        return max(open_part**4, LEAST_PROMISE)
+        # In a long search, HiGHS's bound often lags until just before its proof.
+        rising = LATE_PROMISE * min(self.job.deadline.seconds / RISING_SECONDS, 1)
+        return max(open_part**4, EARLY_PROMISE, rising)
 
     def work(self) -> Work:
         job, findings, given = self.job, self.findings, None

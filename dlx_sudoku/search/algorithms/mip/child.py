@@ -22,8 +22,9 @@ SETTINGS = {
     "output_flag": False,
     "threads": 1,
     "mip_rel_gap": 0.0,
-    # The parent's local search and prices do the work of these two heuristics.
+    # The parent's local search, neighborhoods and prices do the work of these three heuristics.
     "mip_heuristic_run_feasibility_jump": False,
+    "mip_heuristic_run_rins": False,
     "mip_heuristic_run_root_reduced_cost": False,
     "mip_pscost_minreliable": 2,  # More strong branching did not pay on the benchmarks.
 }
