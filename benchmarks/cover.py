@@ -11,7 +11,16 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import instances
-from benchmarks.measuring import COMMAND, Row, expect, in_turn, run, seconds_of, usable_targets
+from benchmarks.measuring import (
+    COMMAND,
+    Row,
+    expect,
+    in_turn,
+    plain_time,
+    run,
+    seconds_of,
+    usable_targets,
+)
 from dlx_sudoku import Problem, write_dlx
 
 KNUTH_EXAMPLE = [[1, 4, 7], [1, 4], [4, 5, 7], [3, 5, 6], [2, 3, 6, 7], [2, 7]]
@@ -67,15 +76,19 @@ def default_count(args: Namespace, folder: Path) -> Iterator[Row]:
     for name, (build, total) in (instances.COUNTING | large).items():
         problem = build()
         default = partial(problem.count, workers=1)
-        ours = seconds_of(default, total, 0.3)
+        if name in large:
+            ours = seconds_of(default, total, 0.3)
+        else:
+            expect(default(), total, name)
+            plain, ours = in_turn(partial(default, memo=False), default, rounds=5)
+            yield Row("memo=False", name, "memo=False", plain, {"": ours})
         if args.knuth and not problem.bounds:
             path, dlx6 = saved(problem, folder), args.knuth / "dlx6"
             whole = seconds_of(partial(peer_count, [dlx6], path), total)
             loading = seconds_of(partial(run, [dlx6, "T1"], path), at_least=0.5)  # it stops at once
             yield Row("default", name, "DLX6", whole - loading, {"": ours})
-        if name not in large:
-            plain, ours = in_turn(partial(default, memo=False), default, rounds=5)
-            yield Row("overhead", name, "memo=False", plain, {"": ours})
+        else:
+            yield plain_time("default", name, ours)
 
 
 def threads(args: Namespace, folder: Path) -> Iterator[Row]:

@@ -14,7 +14,6 @@ HEADINGS = {
     "structure": "Counting by structure: `count()`, one thread",
     "counting": "Counting every solution: `count(memo=False)`, one thread",
     "default": "The default `count()`, against DLX6's search time",
-    "overhead": "The default `count()`, against visiting every solution",
     "symmetry": "Designs: `first()` and `count()` by symmetry, one thread",
     "tilings": "Tilings",
     "cheapest": "The cheapest solution, against HiGHS and CP-SAT",
@@ -29,6 +28,9 @@ HEADINGS = {
     "scaling": "Estimates for 16 cores",
     "prices": "What some choices cost",
 }
+# The rows of a second peer add one column to a section.
+SECOND_PEERS = {"finding": "frb", "default": "memo=False"}
+WITH_MEANS = "counting", "finding", "proving"
 COLORS = {"avx512": "#1f5fbf", "avx2": "#7fb0ea", "baseline": "#c4ccd6"}
 
 
@@ -56,29 +58,23 @@ def means(rows: list[Row]) -> list[str]:
     return [f"**{ratio(statistics.geometric_mean(column))}**" for column in ratios]
 
 
-def table(rows: list[Row], frb: list[Row], with_means: bool) -> Iterator[str]:
-    """One section. The rows of Knuth's `frb` programs, if there are any, add two columns."""
+def table(section: str, every_row: list[Row]) -> Iterator[str]:
+    rows = [row for row in every_row if row.section == section]
     head = ["Work", "Against", "Theirs", "Ours", *(target or "Speed-up" for target in rows[0].ours)]
     lines = [[row.name, row.peer, *figures(row)] for row in rows]
     last = ["**Geometric mean**", "", "", "", *means(rows)]
-    if frb:
-        beside = {row.name: figures(row)[::2] for row in frb}
-        head, last = [*head, "`frb`", "Speed-up"], [*last, "", *means(frb)]
-        lines = [line + beside.get(line[0], ["", ""]) for line in lines]
+    if second := [row for row in every_row if row.section == SECOND_PEERS.get(section)]:
+        speed_ups = {row.name: figures(row)[2] for row in second}
+        head, last = [*head, f"Against `{SECOND_PEERS[section]}`"], [*last, *means(second)]
+        lines = [[*line, speed_ups.get(line[0], "")] for line in lines]
     yield f"| {' | '.join(head)} |\n|---|---|" + "--:|" * (len(head) - 2)
-    yield from (f"| {' | '.join(line)} |" for line in [*lines, *[last] * with_means])
+    yield from (f"| {' | '.join(line)} |" for line in [*lines, *[last] * (section in WITH_MEANS)])
 
 
 def tables(rows: list[Row]) -> Iterator[str]:
-    def of(section: str) -> list[Row]:
-        return [row for row in rows if row.section == section]
-
     for section, heading in HEADINGS.items():
-        if of(section):
-            yield f"## {heading}\n"
-            frb = of("frb") if section == "finding" else []
-            yield from table(of(section), frb, section in ("counting", "finding", "proving"))
-            yield ""
+        if any(row.section == section for row in rows):
+            yield from (f"## {heading}\n", *table(section, rows), "")
 
 
 def chart(rows: list[Row]) -> Iterator[str]:
