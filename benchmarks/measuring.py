@@ -57,7 +57,8 @@ def run(
     command: Sequence[str | Path], stdin: Path | None = None, target: str = "", **settings: Any
 ) -> str:
     """Run a program, and return all that it printed."""
-    env = os.environ | {"DLX_SUDOKU_ENGINE": target}
+    # A peer that was built with OpenMP would otherwise use every core.
+    env = os.environ | {"DLX_SUDOKU_ENGINE": target, "OMP_NUM_THREADS": "1"}
     with open(stdin or os.devnull) as source:
         done = subprocess.run(command, stdin=source, capture_output=True, env=env, **settings)
     return (done.stdout + done.stderr).decode()

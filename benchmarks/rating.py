@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import COMMAND, Row, expect, in_turn, run, seconds_of
-from dlx_sudoku import Sudoku, generate_puzzles, rate, read_sudokus, steps
+from dlx_sudoku import Sudoku, rate, read_sudokus, steps
 
 
 def rating(args: Namespace, folder: Path) -> Iterator[Row]:
@@ -24,10 +24,6 @@ def rating(args: Namespace, folder: Path) -> Iterator[Row]:
     hardest = list(read_sudokus(args.lists / "hardest_1106.txt"))[:20]
     slowest = max(seconds_of(partial(all_steps, puzzle), at_least=1e-9) for puzzle in hardest)
     say(f"all steps of one of the hardest puzzles take at most {slowest:.2f} s")
-    made = seconds_of(
-        lambda: len(list(generate_puzzles(100, seed=1, rating=(7, 7.9), workers=1))), 100
-    )
-    say(f"100 puzzles rated 7.0 to 7.9 take {made:.2f} s")
 
     if args.skfr:
         (folder / "in.txt").write_text("".join(f"{puzzle}\n" for puzzle in puzzles))
