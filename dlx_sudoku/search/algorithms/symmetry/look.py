@@ -3,6 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Generator
+from itertools import count
+from operator import ne
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -28,6 +30,7 @@ CAUTION = 2  # A prediction may be too low by this factor.
 MOST_PROMISE = 8
 FEW_DEGREES = 8  # Symmetry is likely if the items have at most this many distinct degrees.
 EVEN_GENERATORS = 6  # With this many generators, the promise is 1.
+FULL_SUPPORT = 1 / 40  # A generator that moves a smaller share of the vertices counts only in part.
 
 
 class Look(NamedTuple):
@@ -91,8 +94,17 @@ class UsingSymmetry(Algorithm):
                 self.steps += graph.steps(len(generators))
                 _looks[self.findings] = Look(root, graph, generators)
         if look := _looks[self.findings]:
-            # The number of generators stands in for the group's order, which takes another call.
-            self._promise = min((len(look.generators) / EVEN_GENERATORS) ** 2, MOST_PROMISE)
+            self._promise = _promise_of(look.generators)
             self._least_turn = look.graph.steps(0)
             yield
         return look
+
+
+def _promise_of(generators: list[Permutation]) -> float:
+    """The number of generators stands in for the group's order, which takes another call.
+
+    Sparse problems have many generators that only swap two like options, and those save little.
+    """
+    supports = (sum(map(ne, images, count())) / len(images) for images in generators)
+    number = sum(min(support / FULL_SUPPORT, 1) for support in supports)
+    return min((number / EVEN_GENERATORS) ** 2, MOST_PROMISE)
