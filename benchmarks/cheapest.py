@@ -50,6 +50,7 @@ def set_cover(items: int, options: int) -> hard.Arguments:
 
 INSTANCES: dict[str, Callable[[], hard.Arguments]] = {
     "assign150": lambda: priced(assignment(150, 2), 1000),
+    "assign600": lambda: priced(assignment(600, 2), 1000),
     "assign3d24": lambda: priced(assignment(24, 3), 1000),
     "crews50": lambda: priced(crews(50, 3000), 600, base=500, each=100),
     "setcover200": lambda: priced(set_cover(200, 1000), 100, base=1),

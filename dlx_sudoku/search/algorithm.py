@@ -54,7 +54,8 @@ class Algorithm:
         steps: The work that it has counted. In a repeatable portfolio, the values at which it
             pauses must not depend on the clock or the engine.
         is_productive: The algorithm sets this if the current turn has found a wanted solution.
-            The portfolio does not charge it for such a turn.
+            The portfolio does not charge it for such a turn. A mere improvement in cost must not
+            set it, since a large problem has so many that no other algorithm would get a turn.
         single_threaded: Whether it uses one core and rarely holds the GIL, so that other
             algorithms can run beside it.
     """

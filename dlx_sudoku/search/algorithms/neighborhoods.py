@@ -47,7 +47,7 @@ class Neighborhoods(PricedSearch):
                 # The aim is the largest neighborhood that a dive can search to the end.
                 size = size * 0.9 if search.paused else size * 1.05 + 1
             if findings.found > found:
-                self._found_last, self.is_productive, failures = findings.found, True, 0
+                self._found_last, failures = findings.found, 0
             yield
 
     def _related(self, solution: tuple[int, ...], size: int) -> set[int]:

@@ -19,6 +19,7 @@ from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.running.threads import SearchThreads
 from dlx_sudoku.search.shares import MILLISECOND
 
+ENTRY_STEPS = 200  # of the head start, for each entry of the matrix
 MOST_PRICINGS = 12  # tries at a better lower bound, before the first pass
 DIVE_BRANCHES = 250  # A dive that keeps no option gets one more for every four primary items.
 FIRST_STEP = 0.001  # from the first ceiling to the second, as a share of the range of the costs
@@ -88,7 +89,8 @@ class BranchAndBound(PricedSearch):
 
     @property
     def head_start(self) -> float:
-        return 20 * MILLISECOND
+        """It grows with the problem, as do the times that the others take to set up."""
+        return 20 * MILLISECOND + ENTRY_STEPS * len(self.job.matrix.items)
 
     @property
     def promise(self) -> float:

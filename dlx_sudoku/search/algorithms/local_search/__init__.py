@@ -86,6 +86,5 @@ class Improving(Repairing):
             if solution is not None and is_solution(job.matrix, job.root, solution):
                 findings.offer(solution := sorted(solution))
                 if findings.best[0][1] == tuple(solution):
-                    known, self._is_behind, self.is_productive = findings.best[0], False, True
-                    self._improved_at = self.steps
+                    known, self._is_behind, self._improved_at = findings.best[0], False, self.steps
             yield
