@@ -82,7 +82,11 @@ class DivideAndSweep(Algorithm):
         if self._inner:
             # The other components are left out. Backtracking on the whole would redo this one many
             # times, so the comparison with its forecast still holds.
-            return self._inner[0].forecast() * len(self._units)
+            # Until a component has had a good part of the time, it is taken to be a quick one.
+            portfolio = self._inner[0]
+            is_new = portfolio.steps * self.job.step_seconds < self._seconds / 2
+            seconds = min(portfolio.forecast(), self._seconds if is_new else math.inf)
+            return seconds * len(self._units)
         if self._sweep and not self._has_halved:
             steps = self._sweep.steps_left() * self.findings.question.passes
             return steps * self.job.step_seconds * len(self._units)
