@@ -28,7 +28,8 @@ def count_solutions(
     job.memory = whole_number(memo_bytes, "memo_bytes") if flag(memo, "memo") else 0
     numbers = range(job.matrix.option_count)
     if checkpoint is None and executor is None and job.may_skip_portfolio:
-        found = solutions_at_once(job.matrix, job.root, job.target, numbers, int(min(most, 2**30)))
+        enough = int(min(most, 2**30))  # The core takes a 32-bit limit, far above any tiny count.
+        found = solutions_at_once(job.matrix, job.root, job.target, numbers, enough)
         if found is not None:
             return len(found)
     table = shares.COUNTING if most > MOST_LISTED else shares.COUNTING_A_FEW

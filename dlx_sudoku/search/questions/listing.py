@@ -36,7 +36,7 @@ def solutions_at_once(
     if len(matrix.items) > TINY_ENTRIES:
         return None
     search = new_search(matrix, target)
-    search.start(root[0], root[1])
+    search.start(root.include, root.exclude)
     search.pause_at = TINY_BRANCHES
     found = search.enumerate(tuple(labels), 0, limit, math.inf)
     return found if len(found) >= limit or search.done else None

@@ -52,8 +52,8 @@ def _free_choice(look: Look) -> int:
 
     Of the items that allow one, it takes that with the fewest options, and of those the longest.
     """
-    node, graph, generators = look
-    found = orbits(generators, range(graph.option_count))
+    node, graph = look.root, look.graph
+    found = orbits(look.generators, range(graph.option_count))
     orbit_of = {graph.vertices[place]: k for k, orbit in enumerate(found) for place in orbit}
     columns = (node.holders(item) for item, (need, _) in node.bounds.items() if need)
     alike = (holders for holders in columns if len({orbit_of[o] for o in holders}) == 1)

@@ -3,9 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Generator
+from functools import cached_property
 from itertools import count
 from operator import ne
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from dlx_sudoku.search.algorithm import Algorithm
@@ -33,12 +33,21 @@ EVEN_GENERATORS = 6  # With this many generators, the promise is 1.
 FULL_SUPPORT = 1 / 40  # A generator that moves a smaller share of the vertices counts only in part.
 
 
-class Look(NamedTuple):
+class Look:
     """What is left of a job's problem after the forced moves, with its graph and symmetries."""
 
-    root: Residual
-    graph: Subgraph
-    generators: list[Permutation]
+    def __init__(self, root: Residual, graph: Subgraph, generators: list[Permutation]) -> None:
+        self.root, self.graph, self.generators = root, graph, generators
+
+    @cached_property
+    def promise(self) -> float:
+        """The number of generators stands in for the group's order, which takes another call.
+
+        Sparse problems have many generators that only swap two like options, and those save little.
+        """
+        supports = (sum(map(ne, images, count())) / len(images) for images in self.generators)
+        number = sum(min(support / FULL_SUPPORT, 1) for support in supports)
+        return min((number / EVEN_GENERATORS) ** 2, MOST_PROMISE)
 
 
 _looks: WeakKeyDictionary[Findings, Look | None] = WeakKeyDictionary()
@@ -94,17 +103,7 @@ class UsingSymmetry(Algorithm):
                 self.steps += graph.steps(len(generators))
                 _looks[self.findings] = Look(root, graph, generators)
         if look := _looks[self.findings]:
-            self._promise = _promise_of(look.generators)
+            self._promise = look.promise
             self._least_turn = look.graph.steps(0)
             yield
         return look
-
-
-def _promise_of(generators: list[Permutation]) -> float:
-    """The number of generators stands in for the group's order, which takes another call.
-
-    Sparse problems have many generators that only swap two like options, and those save little.
-    """
-    supports = (sum(map(ne, images, count())) / len(images) for images in generators)
-    number = sum(min(support / FULL_SUPPORT, 1) for support in supports)
-    return min((number / EVEN_GENERATORS) ** 2, MOST_PROMISE)
