@@ -17,8 +17,8 @@ from unittest.mock import patch
 from benchmarks import instances, structure, sudoku
 from benchmarks.measuring import Row
 from dlx_sudoku.cli import main
-from dlx_sudoku.search.running import job as jobs
-from dlx_sudoku.search.running import machine, pipeline, threads
+from dlx_sudoku.runtime import job as jobs
+from dlx_sudoku.runtime import machine, pipeline, threads
 
 WORKERS = 16
 

@@ -6,27 +6,30 @@ from typing import TYPE_CHECKING, Any
 from dlx_sudoku import moved
 
 if TYPE_CHECKING:
-    from dlx_sudoku.bulk import count_many, solve_array, solve_many
+    from dlx_sudoku import rules as rules
+    from dlx_sudoku.cover_files import read_cover
+    from dlx_sudoku.cover_files.knuth import read_dlx, write_dlx
     from dlx_sudoku.dlx import Problem
     from dlx_sudoku.errors import DlxError, InputError, SearchTimeout
-    from dlx_sudoku.formats.cover import read_cover
-    from dlx_sudoku.formats.cover.knuth import read_dlx, write_dlx
-    from dlx_sudoku.formats.publishing import write_book
-    from dlx_sudoku.formats.sudoku.reading import read_sudokus
-    from dlx_sudoku.grading import Difficulty, Step, grade, hint, rate, steps
-    from dlx_sudoku.grids import generate_grids
-    from dlx_sudoku.layout import Layout
-    from dlx_sudoku.puzzles import generate_puzzles
+    from dlx_sudoku.runtime.progress import Progress
     from dlx_sudoku.search.questions.conflicts import Conflict
     from dlx_sudoku.search.questions.estimating import Estimate
     from dlx_sudoku.search.questions.symmetries import Symmetries
-    from dlx_sudoku.search.running.progress import Progress
     from dlx_sudoku.sudoku import Sudoku
+    from dlx_sudoku.sudoku_model.layout import Layout
+    from dlx_sudoku.sudoku_tools.books.publishing import write_book
+    from dlx_sudoku.sudoku_tools.bulk import count_many, solve_array, solve_many
+    from dlx_sudoku.sudoku_tools.files.reading import read_sudokus
+    from dlx_sudoku.sudoku_tools.generating.grids import generate_grids
+    from dlx_sudoku.sudoku_tools.generating.puzzles import generate_puzzles
+    from dlx_sudoku.sudoku_tools.grading import Difficulty, Step, grade, hint, rate, steps
     from dlx_sudoku.tiling import Tiling
     from dlx_sudoku.tiling.arrangements import Arrangement, Placement
 
 __version__ = "0.2.0"
 
+# Each public class sets `__module__` to this package, so that no pickle names a private module.
+# The pickles of earlier releases do name such modules.
 moved.install()
 
 __all__ = [
@@ -39,19 +42,19 @@ __all__ = [
 # A name's module is imported on first use: start-up is a third of the time of a million grids.
 _MODULES = {
     "tiling.arrangements": ["Arrangement", "Placement"],
-    "bulk": ["count_many", "solve_array", "solve_many"],
+    "sudoku_tools.bulk": ["count_many", "solve_array", "solve_many"],
     "dlx": ["Problem"],
     "errors": ["DlxError", "InputError", "SearchTimeout"],
-    "formats.cover": ["read_cover"],
-    "formats.cover.knuth": ["read_dlx", "write_dlx"],
-    "formats.publishing": ["write_book"],
-    "formats.sudoku.reading": ["read_sudokus"],
-    "grading": ["Difficulty", "Step", "grade", "hint", "rate", "steps"],
-    "grids": ["generate_grids"],
-    "layout": ["Layout"],
-    "puzzles": ["generate_puzzles"],
+    "cover_files": ["read_cover"],
+    "cover_files.knuth": ["read_dlx", "write_dlx"],
+    "sudoku_tools.books.publishing": ["write_book"],
+    "sudoku_tools.files.reading": ["read_sudokus"],
+    "sudoku_tools.grading": ["Difficulty", "Step", "grade", "hint", "rate", "steps"],
+    "sudoku_tools.generating.grids": ["generate_grids"],
+    "sudoku_model.layout": ["Layout"],
+    "sudoku_tools.generating.puzzles": ["generate_puzzles"],
     "search.questions.conflicts": ["Conflict"],
-    "search.running.progress": ["Progress"],
+    "runtime.progress": ["Progress"],
     "search.questions.estimating": ["Estimate"],
     "search.questions.symmetries": ["Symmetries"],
     "sudoku": ["Sudoku"],
@@ -60,10 +63,12 @@ _MODULES = {
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return sorted({*globals(), *__all__, "rules"})
 
 
 def _load(name: str) -> Any:
+    if name == "rules":
+        return import_module(f"{__name__}.rules")
     for module, names in _MODULES.items():
         if name in names:
             globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)

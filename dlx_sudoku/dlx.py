@@ -23,14 +23,18 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, Literal, overload
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.files import Path
+from dlx_sudoku.runtime.engine import Engine, target_for
+from dlx_sudoku.runtime.files import Path
+from dlx_sudoku.runtime.flattening import flattened
+from dlx_sudoku.runtime.job import MEMO_BYTES, Job, ProgressCallback
+from dlx_sudoku.runtime.seeds import seeded
 from dlx_sudoku.search.arguments import Bounds
 from dlx_sudoku.search.arrays import read_columns, read_matrix
 from dlx_sudoku.search.costs import Cost, total_cost
-from dlx_sudoku.search.engine import Engine, target_for
+from dlx_sudoku.search.forks import split_evenly
 from dlx_sudoku.search.givens import Statement, restate
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
-from dlx_sudoku.search.model import Model
+from dlx_sudoku.search.naming import Naming
 from dlx_sudoku.search.questions.cheapest import cheapest_solutions
 from dlx_sudoku.search.questions.conflicts import Conflict, find_conflict
 from dlx_sudoku.search.questions.counting import count_solutions
@@ -40,10 +44,6 @@ from dlx_sudoku.search.questions.marginals import count_by_option, find_possible
 from dlx_sudoku.search.questions.sampling import sample_solutions
 from dlx_sudoku.search.questions.totals import count_by_total, read_amounts
 from dlx_sudoku.search.questions.verifying import verify_solution
-from dlx_sudoku.search.running.flattening import flattened
-from dlx_sudoku.search.running.forks import split_evenly
-from dlx_sudoku.search.running.job import MEMO_BYTES, Job, ProgressCallback
-from dlx_sudoku.search.seeds import seeded
 
 if TYPE_CHECKING:  # Only checkers see the default, which lets a bare `Problem` mean any label.
     from typing_extensions import TypeVar
@@ -90,6 +90,7 @@ class Problem(Generic[Label]):
         weights: `{label: {item: w}}` says that the option covers that primary item `w` times.
     """
 
+    __module__ = "dlx_sudoku"
     _given: Subproblem = WHOLE
 
     @overload
@@ -126,9 +127,9 @@ class Problem(Generic[Label]):
         costs: Any = None,
         weights: Any = None,
     ) -> None:
-        self._model = model = Model(options, primary, secondary, bounds, costs, weights)
-        if len(model.matrix.low) < len(model.items) or not all(model.rows):
-            model.warn_of_slips(primary is None)
+        self._naming = naming = Naming(options, primary, secondary, bounds, costs, weights)
+        if len(naming.matrix.low) < len(naming.items) or not all(naming.rows):
+            naming.warn_of_slips(primary is None)
 
     @classmethod
     def from_matrix(
@@ -168,24 +169,24 @@ class Problem(Generic[Label]):
     @property
     def secondary(self) -> tuple[Any, ...]:
         """The secondary items."""
-        return self._model.items[len(self._model.matrix.low) :]
+        return self._naming.items[len(self._naming.matrix.low) :]
 
     @property
     def bounds(self) -> Mapping[Any, Bounds]:
         """`(low, high)` for each item that is not to be covered exactly once."""
-        return MappingProxyType(self._model.bounds)
+        return MappingProxyType(self._naming.bounds)
 
     @property
     def costs(self) -> Mapping[Label, Cost]:
         """Each label's cost. It is empty if no costs were given."""
-        labels, costs = self._model.labels, self._model.costs
+        labels, costs = self._naming.labels, self._naming.costs
         return MappingProxyType({labels[k]: costs[k] for k in self._statement.options if costs})
 
     @property
     def weights(self) -> Mapping[Label, Mapping[Any, int]]:
         """For each option that covers an item more than once, how often it covers such items."""
-        labels, kept = self._model.labels, self._statement.options
-        weights = sorted(self._model.weights.items())
+        labels, kept = self._naming.labels, self._statement.options
+        weights = sorted(self._naming.weights.items())
         return MappingProxyType({labels[k]: MappingProxyType(w) for k, w in weights if k in kept})
 
     # Searches
@@ -204,13 +205,15 @@ class Problem(Generic[Label]):
         Without a seed, it is the one that `solutions` begins with. With a seed, it differs from
         seed to seed, but not all solutions are equally likely: `sample` draws uniformly.
         """
-        model = self._model
+        naming = self._naming
         if seed is None and timeout is None and workers is None and progress is None:
-            tiny = solutions_at_once(model.matrix, self._given, target_for(engine), model.labels, 1)
+            tiny = solutions_at_once(
+                naming.matrix, self._given, target_for(engine), naming.labels, 1
+            )
             if tiny is not None:
                 return tiny[0] if tiny else None
         job = self._job(timeout, 1 if workers is None else workers, progress, engine)
-        return first_solution(job, model.labels, seed)
+        return first_solution(job, naming.labels, seed)
 
     def solutions(
         self,
@@ -231,8 +234,8 @@ class Problem(Generic[Label]):
         if up_to is not None:
             from dlx_sudoku.search.questions.classes import list_classes
 
-            return flattened(list_classes(job, self._model, up_to, _limit(limit)))
-        return flattened(solution_batches(job, self._model.labels, _limit(limit)))
+            return flattened(list_classes(job, self._naming, up_to, _limit(limit)))
+        return flattened(solution_batches(job, self._naming.labels, _limit(limit)))
 
     def count(
         self,
@@ -273,7 +276,7 @@ class Problem(Generic[Label]):
         if up_to is not None:
             from dlx_sudoku.search.questions.classes import count_classes
 
-            return count_classes(job, self._model, up_to, limit, checkpoint, **settings)
+            return count_classes(job, self._naming, up_to, limit, checkpoint, **settings)
         return count_solutions(job, limit, checkpoint=checkpoint, **settings)
 
     def count_by(
@@ -294,7 +297,7 @@ class Problem(Generic[Label]):
         {1: 1, 2: 1}
         """
         job = self._job(timeout, workers, progress, engine)
-        return count_by_total(job, read_amounts(self._model, amounts))
+        return count_by_total(job, read_amounts(self._naming, amounts))
 
     def marginals(
         self,
@@ -310,7 +313,7 @@ class Problem(Generic[Label]):
         {'A': 1, 'B': 1, 'C': 2}
         """
         counts = count_by_option(self._job(timeout, workers, progress, engine))
-        by_label = dict(zip(self._model.labels, counts, strict=True))
+        by_label = dict(zip(self._naming.labels, counts, strict=True))
         return {label: by_label[label] for label in self.options} if any(self._given) else by_label
 
     def cheapest(
@@ -334,12 +337,12 @@ class Problem(Generic[Label]):
             start: A solution to improve on.
             gap: Stop once the cost is within this share of the bound, such as 0.01 for 1%.
         """
-        job, labels = self._job(timeout, workers, progress, engine), self._model.labels
-        costs = self._model.costs or [0] * len(labels)
+        job, labels = self._job(timeout, workers, progress, engine), self._naming.labels
+        costs = self._naming.costs or [0] * len(labels)
         known = None if start is None else self._positions(start)
         if known is not None:
             try:
-                verify_solution(self._model, self._given, known)
+                verify_solution(self._naming, self._given, known)
             except InputError as error:
                 raise InputError(f"start is no solution: {error}") from None
         return cheapest_solutions(job, labels, costs, whole_number(k, "k"), known, gap)
@@ -359,7 +362,7 @@ class Problem(Generic[Label]):
         It counts the solutions first, so it is quick wherever `count` is.
         """
         job = self._job(timeout, workers, progress, engine)
-        return sample_solutions(job, self._model.labels, whole_number(n, "n"), seeded(seed))
+        return sample_solutions(job, self._naming.labels, whole_number(n, "n"), seeded(seed))
 
     def estimate(
         self,
@@ -389,7 +392,7 @@ class Problem(Generic[Label]):
 
         On timeout, `partial` is those found so far.
         """
-        return find_possible(self._job(timeout, workers, progress, engine), self._model.labels)
+        return find_possible(self._job(timeout, workers, progress, engine), self._naming.labels)
 
     def explain(
         self,
@@ -407,7 +410,7 @@ class Problem(Generic[Label]):
         `minimal` false. Only if it runs out before solvability is known is `SearchTimeout` raised.
         """
         job = self._job(timeout, workers, progress, engine)
-        return find_conflict(job, self._model, self._restated_model)
+        return find_conflict(job, self._naming, self._restated_naming)
 
     def symmetries(
         self,
@@ -426,7 +429,7 @@ class Problem(Generic[Label]):
         """
         from dlx_sudoku.search.questions.symmetries import Group
 
-        return Group(self._job(timeout, workers, progress, engine), self._model).described()
+        return Group(self._job(timeout, workers, progress, engine), self._naming).described()
 
     # Related problems
 
@@ -436,7 +439,7 @@ class Problem(Generic[Label]):
         """Return the problem whose solutions hold all of `include` and none of `exclude`."""
         both = zip(self._given, (include, exclude), strict=True)
         included, excluded = (sorted({*old, *self._positions(new)}) for old, new in both)
-        return _restricted(self._model, Subproblem(included, excluded))
+        return _restricted(self._naming, Subproblem(included, excluded))
 
     def split(self, n: int) -> list["Problem[Label]"]:
         """Return n problems, of similar effort, whose solutions partition this one's.
@@ -444,22 +447,22 @@ class Problem(Generic[Label]):
         There are fewer if the search is too small to cut so often.
         """
         parts = split_evenly(self._job(None, 1, None, "auto"), whole_number(n, "n", 1))
-        return [_restricted(self._model, Subproblem(part.include, part.exclude)) for part in parts]
+        return [_restricted(self._naming, Subproblem(part.include, part.exclude)) for part in parts]
 
     # About one solution
 
     def verify(self, solution: Iterable[Label]) -> None:
         """Raise an `InputError` that names the item, unless these labels are a solution."""
-        verify_solution(self._model, self._given, self._positions(solution))
+        verify_solution(self._naming, self._given, self._positions(solution))
 
     def cost(self, solution: Iterable[Label]) -> Cost:
         """Return the total cost of these options."""
-        costs = self._model.costs
+        costs = self._naming.costs
         return total_cost(costs[position] for position in self._positions(solution) if costs)
 
     def colors(self, solution: Iterable[Label]) -> dict[Any, Any]:
         """Return the color of each secondary item to which these options give one."""
-        colors = (self._model.colors.get(position, {}) for position in self._positions(solution))
+        colors = (self._naming.colors.get(position, {}) for position in self._positions(solution))
         return {item: color for option in colors for item, color in option.items()}
 
     def __eq__(self, other: object) -> bool:
@@ -473,14 +476,14 @@ class Problem(Generic[Label]):
         return f"<Problem: {len(self.options)} options, {items}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        include, exclude = ([self._model.labels[k] for k in options] for options in self._given)
-        return {"arguments": self._model.arguments(), "include": include, "exclude": exclude}
+        include, exclude = ([self._naming.labels[k] for k in options] for options in self._given)
+        return {"arguments": self._naming.arguments(), "include": include, "exclude": exclude}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_model" in state:  # Version 0.1 pickled the private attributes.
-            vars(self).update(state)
+            self._naming, self._given = state["_model"], state.get("_given", WHOLE)
             return
-        self._model = Model(**state["arguments"])
+        self._naming = Naming(**state["arguments"])
         self._given = Subproblem(*map(self._positions, (state["include"], state["exclude"])))
 
     def _value(self) -> tuple[Any, ...]:
@@ -494,28 +497,28 @@ class Problem(Generic[Label]):
         progress: ProgressCallback | None,
         engine: Engine,
     ) -> Job:
-        return Job(timeout, workers, progress, engine, self._model.matrix, self._given)
+        return Job(timeout, workers, progress, engine, self._naming.matrix, self._given)
 
     def _positions(self, labels: Iterable[Hashable]) -> list[int]:
         if isinstance(labels, str) or not isinstance(labels, Iterable):
             raise InputError(f"expected a collection of labels, not {labels!r}")
-        return list(map(self._model.position_of, labels))
+        return list(map(self._naming.position_of, labels))
 
-    def _restated_model(self) -> Model:
+    def _restated_naming(self) -> Naming:
         """The model of the problem that the public attributes describe."""
         if not any(self._given):
-            return self._model
-        return Model(self.options, self.primary, self.secondary, self.bounds, None, self.weights)
+            return self._naming
+        return Naming(self.options, self.primary, self.secondary, self.bounds, None, self.weights)
 
     @cached_property
     def _statement(self) -> Statement:
-        return restate(self._model, self._given)
+        return restate(self._naming, self._given)
 
     @cached_property
     def _options(self) -> Mapping[Any, Any]:
         return MappingProxyType(
             {
-                self._model.labels[k]: MappingProxyType(option)
+                self._naming.labels[k]: MappingProxyType(option)
                 if isinstance(option, dict)
                 else option
                 for k, option in self._statement.options.items()
@@ -523,9 +526,9 @@ class Problem(Generic[Label]):
         )
 
 
-def _restricted(model: Model, given: Subproblem) -> Problem:
+def _restricted(naming: Naming, given: Subproblem) -> Problem:
     problem = Problem.__new__(Problem)
-    problem._model, problem._given = model, given
+    problem._naming, problem._given = naming, given
     return problem
 
 

@@ -8,9 +8,13 @@ from typing import Any
 class DlxError(Exception):
     """The base of every error that dlx-sudoku raises."""
 
+    __module__ = "dlx_sudoku"
+
 
 class InputError(DlxError, ValueError):
     """A problem, puzzle, file or argument is not valid. The message says where and why."""
+
+    __module__ = "dlx_sudoku"
 
 
 class SearchTimeout(DlxError):
@@ -20,6 +24,8 @@ class SearchTimeout(DlxError):
         partial: What it had by then, such as the count or the best solutions so far.
         bound: In `cheapest`, a cost that no solution is below, if one is known. Otherwise None.
     """
+
+    __module__ = "dlx_sudoku"
 
     def __init__(self, message: str, partial: Any = None, bound: Any = None) -> None:
         super().__init__(message)

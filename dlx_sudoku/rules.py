@@ -6,11 +6,11 @@
 1234341221434321
 """
 
-from dlx_sudoku.layout.rule import Rule
-from dlx_sudoku.layout.rules.clues import Even, Odd, Quadruple, Same, Sandwich, Sum
-from dlx_sudoku.layout.rules.custom import Custom
-from dlx_sudoku.layout.rules.distinct import Cage, Diagonal
-from dlx_sudoku.layout.rules.lines import (
+from dlx_sudoku.sudoku_model.layout.rule import Rule
+from dlx_sudoku.sudoku_model.layout.rules.clues import Even, Odd, Quadruple, Same, Sandwich, Sum
+from dlx_sudoku.sudoku_model.layout.rules.custom import Custom
+from dlx_sudoku.sudoku_model.layout.rules.distinct import Cage, Diagonal
+from dlx_sudoku.sudoku_model.layout.rules.lines import (
     Arrow,
     Between,
     Palindrome,
@@ -19,7 +19,7 @@ from dlx_sudoku.layout.rules.lines import (
     Thermo,
     Whisper,
 )
-from dlx_sudoku.layout.rules.pairs import Difference, Greater, Negative, Ratio
+from dlx_sudoku.sudoku_model.layout.rules.pairs import Difference, Greater, Negative, Ratio
 
 __all__ = [
     "Arrow", "Between", "Cage", "Custom", "Diagonal", "Difference", "Even", "Greater", "Negative",

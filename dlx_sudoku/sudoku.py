@@ -12,7 +12,11 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, Protocol
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.layout import (
+from dlx_sudoku.runtime.engine import Engine, target_for
+from dlx_sudoku.runtime.interface import NO_LIMIT
+from dlx_sudoku.runtime.job import Deadline, Job, ProgressCallback
+from dlx_sudoku.search.matrix import Subproblem
+from dlx_sudoku.sudoku_model.layout import (
     CLASSIC,
     Layout,
     alphabet_of,
@@ -20,9 +24,9 @@ from dlx_sudoku.layout import (
     check_layout,
     constraints_of,
 )
-from dlx_sudoku.layout.cages import digit_sets
-from dlx_sudoku.layout.cells import read_numbers, read_text
-from dlx_sudoku.layout.marks import (
+from dlx_sudoku.sudoku_model.layout.cages import digit_sets
+from dlx_sudoku.sudoku_model.layout.cells import read_numbers, read_text
+from dlx_sudoku.sudoku_model.layout.marks import (
     Candidates,
     after_step,
     allowed_digits,
@@ -31,13 +35,9 @@ from dlx_sudoku.layout.marks import (
     reopened,
     show_marks,
 )
-from dlx_sudoku.search.engine import Engine, target_for
-from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.matrix import Subproblem
-from dlx_sudoku.search.running.job import Deadline, Job, ProgressCallback
-from dlx_sudoku.solving.cells import GAVE_UP, count_cells, in_lanes
-from dlx_sudoku.solving.lemmas import with_lemmas
-from dlx_sudoku.solving.matrix import Item, Label, Model, SudokuMatrix
+from dlx_sudoku.sudoku_model.solvers.cells import GAVE_UP, count_cells, in_lanes
+from dlx_sudoku.sudoku_model.solvers.lemmas import with_lemmas
+from dlx_sudoku.sudoku_model.solvers.matrix import Item, Label, Model, SudokuMatrix
 
 # The bulk commands import this module. So that they start sooner, whatever they do not need is
 # imported by the method that does.
@@ -84,7 +84,7 @@ def model_of(layout: Layout) -> Model:
     """The whole model, in which the options of any automata come last."""
     model = constraint_model_of(layout)
     if automata_of(layout):
-        from dlx_sudoku.solving.compiler import add_automata
+        from dlx_sudoku.sudoku_model.solvers.compiler import add_automata
 
         add_automata(layout, model)
     return model
@@ -135,6 +135,7 @@ class Sudoku:
         layout: Its rules and symbols.
     """
 
+    __module__ = "dlx_sudoku"
     __slots__ = ("__weakref__", "_marks", "cells", "layout")
     __match_args__ = ("cells", "layout")
 
@@ -154,7 +155,7 @@ class Sudoku:
         try:
             digits, layout, marks = read(cells, layout)
         except InputError:
-            from dlx_sudoku.notation import decode
+            from dlx_sudoku.sudoku_model.notations import decode
 
             if not (decoded := isinstance(cells, str) and decode(cells, layout)):
                 raise
@@ -276,7 +277,7 @@ class Sudoku:
         >>> second_row[1:3]
         (frozenset({4}), frozenset({1, 2}))
         """
-        from dlx_sudoku.solving.candidates import true_candidates
+        from dlx_sudoku.sudoku_model.solvers.candidates import true_candidates
 
         job = self._stage(Job(timeout, workers, progress, engine))
         marks = true_candidates(matrix_of(self.layout), job)
@@ -286,7 +287,7 @@ class Sudoku:
 
     def explain(self, *, timeout: float | None = None, engine: Engine = "auto") -> str | None:
         """Return None if there is a solution, and otherwise a sentence that names any clash."""
-        from dlx_sudoku.solving.faults import why_unsolvable
+        from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 
         solvable = self.solve(timeout=timeout, engine=engine)
         return None if solvable else why_unsolvable(self.layout, self.cells, self._marks)
@@ -313,7 +314,7 @@ class Sudoku:
         Raises:
             InputError: For a variant, a size above 10, or a sudoku with pencil marks.
         """
-        from dlx_sudoku.equivalence.canonical import canonical_texts
+        from dlx_sudoku.sudoku_model.transforms.canonical import canonical_texts
 
         return canonical_texts(self.layout, self.cells, self._marks, target_for())[0]
 
@@ -324,8 +325,8 @@ class Sudoku:
         stacks, rows and columns are reordered too. It is also turned or flipped in a way that keeps
         the rules.
         """
-        from dlx_sudoku.equivalence.symmetries import shuffle
-        from dlx_sudoku.search.seeds import seeded
+        from dlx_sudoku.runtime.seeds import seeded
+        from dlx_sudoku.sudoku_model.transforms.symmetries import shuffle
 
         cells, marks = shuffle(self.layout, self.cells, self._marks, seeded(seed, "shuffling"))
         return from_cells(cells, self.layout, marks)
@@ -338,9 +339,9 @@ class Sudoku:
         Raises:
             InputError: If this sudoku does not have exactly one solution.
         """
-        from dlx_sudoku.search.seeds import seeded
-        from dlx_sudoku.solving.digging import Dig, dig_puzzles
-        from dlx_sudoku.solving.faults import why_unsolvable
+        from dlx_sudoku.runtime.seeds import seeded
+        from dlx_sudoku.sudoku_model.solvers.digging import Dig, dig_puzzles
+        from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 
         layout, marks = self.layout, self._marks
         matrix, target, deadline = matrix_of(layout), target_for(engine), Deadline(timeout)
@@ -441,7 +442,7 @@ class Sudoku:
         Raises:
             InputError: If that format cannot hold one of the rules, such as a `Custom` one.
         """
-        from dlx_sudoku.notation.links import link_of
+        from dlx_sudoku.sudoku_model.notations.links import link_of
 
         return link_of(self.layout, self.cells, self._marks)
 
@@ -458,7 +459,7 @@ class Sudoku:
         return self._picture().svg()
 
     def _picture(self) -> "Picture":
-        from dlx_sudoku.layout.pictures import picture_of
+        from dlx_sudoku.sudoku_model.layout.pictures import picture_of
 
         return picture_of(self.layout, self.cells, self.cells, self._marks)
 

@@ -14,7 +14,7 @@ from coverage import Coverage
 from hypothesis import HealthCheck, settings
 
 from dlx_sudoku.cli import main
-from dlx_sudoku.search.engine import core, default_target
+from dlx_sudoku.runtime.engine import core, default_target
 
 TARGETS = [target.name for target in core.targets()] if default_target() else []
 COMMAND = [sys.executable, "-m", "dlx_sudoku"]

@@ -1,7 +1,6 @@
 """Runs every example: in the README, the manual, the docstrings and examples/."""
 
 import doctest
-import importlib
 import os
 import re
 import shlex
@@ -60,12 +59,16 @@ def test_the_cluster_commands(tmp_path):
         assert subprocess.check_output(count, cwd=tmp_path, env=ENV, timeout=100) == b"2\n"
 
 
-@pytest.mark.parametrize(
-    "module", ["dlx", "layout", "layout.rules.custom", "rules", "sudoku", "tiling"]
-)
-def test_docstrings(module):
-    failed, tried = doctest.testmod(importlib.import_module(f"dlx_sudoku.{module}"))
-    assert failed == 0 < tried
+def test_docstrings():
+    # Public classes name the package as their module, so doctest would not find them by module.
+    public = {name: getattr(dlx_sudoku, name) for name in [*dlx_sudoku.__all__, "rules"]}
+    runner, finder = doctest.DocTestRunner(), doctest.DocTestFinder()
+    for owner in public.values():
+        for test in finder.find(owner, module=False, globs=public | vars(dlx_sudoku.rules)):
+            runner.run(test)
+    assert runner.failures == 0
+    sources = (path.read_text("utf-8") for path in ROOT.glob("dlx_sudoku/**/*.py"))
+    assert runner.tries == sum(text.count(">>> ") for text in sources)
 
 
 def test_the_reference_lists_every_public_name():

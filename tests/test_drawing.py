@@ -14,10 +14,10 @@ from rich.panel import Panel
 from dlx_sudoku import DlxError, InputError, Layout, Sudoku, Tiling
 from dlx_sudoku.drawing import sheet
 from dlx_sudoku.drawing.figures import Area, Label, Lines
-from dlx_sudoku.formats import book as books
-from dlx_sudoku.layout.marks import implied_marks
-from dlx_sudoku.layout.pictures import PATTERN, PLACED, REMOVED, picture_of
 from dlx_sudoku.rules import Ratio, Sandwich, Sum, Thermo
+from dlx_sudoku.sudoku_model.layout.marks import implied_marks
+from dlx_sudoku.sudoku_model.layout.pictures import PATTERN, PLACED, REMOVED, picture_of
+from dlx_sudoku.sudoku_tools.books import pdf as books
 
 SMALL = Sudoku("1..4..1..3..4..3")
 CAGES = [(6, [(0, 0), (1, 0), (1, 1)]), (5, [(0, 1), (0, 2)])]

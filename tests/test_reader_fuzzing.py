@@ -17,7 +17,7 @@ from test_reading import FORMS, PUZZLES, records, text_in
 from test_structured_files import ARROWS, DOCUMENTS, MARKS
 
 from dlx_sudoku import InputError, Tiling, read_cover, read_dlx, write_dlx
-from dlx_sudoku.formats.shapes import read_board, read_shapes
+from dlx_sudoku.tiling.files import read_board, read_shapes
 
 PIECES = [
     *"0159.,;:|\t\n\n\r -_*#/\"'xXqé²[]{}<>$+=",

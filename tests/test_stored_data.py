@@ -2,12 +2,14 @@
 
 import json
 import pickle
+import pickletools
 import shutil
 from pathlib import Path
 
 import pytest
 import stored_values
 
+import dlx_sudoku
 from dlx_sudoku import (
     DlxError,
     InputError,
@@ -66,6 +68,14 @@ def test_tilings():
     assert load("placement") in load("arrangement").placements
     hexagons = Tiling("3x3", ["##"], gaps=True, grid="hex", wrap=[0])
     assert load("hex_tiling").count() == hexagons.count()
+
+
+def test_pickles_name_only_public_modules():
+    kinds = [getattr(dlx_sudoku, name) for name in dlx_sudoku.__all__]
+    values = [*stored_values.values().values(), *(k for k in kinds if isinstance(k, type))]
+    words = [word for _, word, _ in pickletools.genops(pickle.dumps(values))]
+    modules = {word for word in words if str(word).startswith("dlx_sudoku")}
+    assert modules == {"dlx_sudoku", "dlx_sudoku.rules"}
 
 
 def test_every_public_class():

@@ -20,7 +20,7 @@ from dlx_sudoku import (
     solve_array,
     solve_many,
 )
-from dlx_sudoku.solving import cells as solving
+from dlx_sudoku.sudoku_model.solvers import cells as solving
 
 
 def assorted(n, layout=None):

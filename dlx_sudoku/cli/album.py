@@ -5,7 +5,7 @@ from argparse import Namespace
 from dlx_sudoku.drawing import Picture, sheet
 from dlx_sudoku.drawing.pages import paper_size
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.book import MOST_PUZZLES, book, check_book
+from dlx_sudoku.sudoku_tools.books.pdf import MOST_PUZZLES, book, check_book
 
 MOST_PICTURES = {"svg": 1200, "pdf": MOST_PUZZLES}  # They are all held in memory until the end.
 

@@ -31,7 +31,7 @@ class _Parser(Parser):
 
 class _Version(argparse.Action):
     def __call__(self, parser: Parser, *_: Any, **__: Any) -> None:
-        from dlx_sudoku.search.engine import target_for
+        from dlx_sudoku.runtime.engine import target_for
 
         target = target_for()
         print(f"dlx-sudoku {__version__} (engine: {target.name if target else 'python'})")

@@ -9,14 +9,14 @@ from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.inputs import file_states, layout_arguments, puzzle_sources, same_file
 from dlx_sudoku.cli.output import Output
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.entry import INVALID
-from dlx_sudoku.formats.sudoku.reading import Batch, Fault, read_batches
-from dlx_sudoku.formats.sudoku.writing import Column, Table
-from dlx_sudoku.layout import CLASSIC, Layout
-from dlx_sudoku.search.engine import target_for
-from dlx_sudoku.search.running.job import Deadline, thread_count
-from dlx_sudoku.search.running.pipeline import Pace, in_order
+from dlx_sudoku.runtime.engine import target_for
+from dlx_sudoku.runtime.job import Deadline, thread_count
+from dlx_sudoku.runtime.pipeline import Pace, in_order
 from dlx_sudoku.sudoku import Sudoku, from_cells
+from dlx_sudoku.sudoku_model.layout import CLASSIC, Layout
+from dlx_sudoku.sudoku_tools.files.entry import INVALID
+from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault, read_batches
+from dlx_sudoku.sudoku_tools.files.writing import Column, Table
 
 Result = TypeVar("Result")
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from dlx_sudoku.cli.terminal import Bar, Phase
-    from dlx_sudoku.search.running.progress import Progress
+    from dlx_sudoku.runtime.progress import Progress
 
 
 class Status(enum.IntEnum):

@@ -4,7 +4,7 @@ import argparse
 import re
 from collections.abc import Callable
 
-from dlx_sudoku.layout.variants import VARIANTS
+from dlx_sudoku.sudoku_model.layout.variants import VARIANTS
 
 SUDOKU_FORMATS = ("line", "grid", "csv", "jsonl", "fpuzzles", "svg", "pdf")
 PICTURE_FORMATS = ("svg", "pdf")

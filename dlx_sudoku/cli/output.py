@@ -12,7 +12,7 @@ from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import PICTURE_FORMATS
 from dlx_sudoku.cli.inputs import same_file
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.files import replacing
+from dlx_sudoku.runtime.files import replacing
 
 if TYPE_CHECKING:
     from dlx_sudoku.drawing import Picture

@@ -7,7 +7,8 @@ from typing import Any, cast
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import PICTURE_FORMATS
 from dlx_sudoku.cli.output import Output
-from dlx_sudoku.formats.sudoku.writing import (
+from dlx_sudoku.sudoku_model.layout import split_cells
+from dlx_sudoku.sudoku_tools.files.writing import (
     WRITERS,
     Table,
     as_lines,
@@ -15,7 +16,6 @@ from dlx_sudoku.formats.sudoku.writing import (
     flags_to_read,
     holds,
 )
-from dlx_sudoku.layout import split_cells
 
 Prepared = tuple[Table, str, bytes]
 
@@ -95,7 +95,7 @@ def _captioned(table: Table) -> Iterator[tuple[Any, str]]:
 
 def _pictures(table: Table, name: str) -> Iterator[Any]:
     """The picture of each grid in a column, in which the clues of its puzzle stand out."""
-    from dlx_sudoku.layout.pictures import picture_of
+    from dlx_sudoku.sudoku_model.layout.pictures import picture_of
 
     layout, cells = table.layout, cast(bytes, table.columns[name])
     clues = cast(bytes, table.columns.get("puzzle", cells))

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple, TextIO
 
+from dlx_sudoku.cover_files import ec, knuth, matrix, orlib
+from dlx_sudoku.cover_files.source import AmbiguousFile, Reading, Source, starts_with_counts
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError, check_choice, in_words
-from dlx_sudoku.files import Path
-from dlx_sudoku.formats.cover import ec, knuth, matrix, orlib
-from dlx_sudoku.formats.cover.source import AmbiguousFile, Reading, Source, starts_with_counts
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.files import Path
+from dlx_sudoku.runtime.job import Deadline
 
 
 class Format(NamedTuple):

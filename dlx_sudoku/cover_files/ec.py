@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from dlx_sudoku.cover_files.source import NUMBER, Reading, Source, starts_with_counts
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.cover.source import NUMBER, Reading, Source, starts_with_counts
 
 
 def read(file: Source) -> Reading:

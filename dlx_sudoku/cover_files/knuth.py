@@ -9,10 +9,10 @@ from itertools import chain, count, takewhile
 from os import PathLike
 from typing import Any, TextIO
 
+from dlx_sudoku.cover_files.source import MOST_PLACES, NUMBER, Reading, Source, is_count
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.files import Path, replacing
-from dlx_sudoku.formats.cover.source import MOST_PLACES, NUMBER, Reading, Source, is_count
+from dlx_sudoku.runtime.files import Path, replacing
 from dlx_sudoku.search.arguments import MAX_BOUND, Bounds, read_bounds
 
 # Knuth's programs take names and colors of at most this many bytes.

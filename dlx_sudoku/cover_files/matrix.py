@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, compress, islice
 
+from dlx_sudoku.cover_files.source import NUMBER, AmbiguousFile, Reading, Source, is_count
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.cover.source import NUMBER, AmbiguousFile, Reading, Source, is_count
 
 SAMPLE_ROWS = 10  # This many rows decide whether a column holds their names.
 

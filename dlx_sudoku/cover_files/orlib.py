@@ -9,8 +9,8 @@ those columns.
 from collections import Counter
 from itertools import accumulate, chain, islice
 
+from dlx_sudoku.cover_files.source import Reading, Source, is_count, starts_with_counts
 from dlx_sudoku.dlx import Problem
-from dlx_sudoku.formats.cover.source import Reading, Source, is_count, starts_with_counts
 
 MOST_ROWS = 2_000_000  # Each row takes memory, though the file need not mention it.
 

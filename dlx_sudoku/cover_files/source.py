@@ -9,9 +9,9 @@ from typing import TextIO
 
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.files import Path, name_of, read_pieces
+from dlx_sudoku.runtime.files import Path, name_of, read_pieces
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.search.arguments import MAX_COST
-from dlx_sudoku.search.running.job import Deadline
 
 LONGEST_LINE = 1 << 26  # This leaves room for the names of several million items.
 MOST_PLACES = 1400  # A cost may have this many decimals. An exact float needs up to 1,074.

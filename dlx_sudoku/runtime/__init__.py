@@ -1,1 +1,1 @@
-"""How a search is run: its deadline, its threads, its checkpoints and its cluster."""
+"""How any search is run: its job, engine and deadline; threads, signals, clusters and files."""

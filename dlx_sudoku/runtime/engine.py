@@ -11,7 +11,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from dlx_sudoku.errors import DlxError, InputError, check_choice, in_words
-from dlx_sudoku.search.interface import Search
+from dlx_sudoku.runtime.interface import Search
 from dlx_sudoku.search.matrix import Matrix
 
 Engine = Literal["auto", "python", "native"]

@@ -8,13 +8,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
-from dlx_sudoku.search.engine import new_search, target_for
-from dlx_sudoku.search.interface import Search
+from dlx_sudoku.runtime.engine import new_search, target_for
+from dlx_sudoku.runtime.interface import Search
+from dlx_sudoku.runtime.machine import available_cores, threads_that_fit
 from dlx_sudoku.search.matrix import WHOLE, Matrix, Subproblem
-from dlx_sudoku.search.running.machine import available_cores, threads_that_fit
 
 if TYPE_CHECKING:
-    from dlx_sudoku.search.running.progress import Progress
+    from dlx_sudoku.runtime.progress import Progress
 
 ROUND_SECONDS = 0.08  # between chances to report, save or stop
 MAX_WORKERS = 1024
@@ -210,7 +210,7 @@ class Job:
 
 
 def _reporter(progress: ProgressCallback, deadline: Deadline) -> Callable[..., None]:
-    from dlx_sudoku.search.running.progress import Progress
+    from dlx_sudoku.runtime.progress import Progress
 
     if not callable(progress):
         raise InputError(f"progress must be a function, not {progress!r}")

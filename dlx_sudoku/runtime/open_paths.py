@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from dlx_sudoku.search.interface import OpenPath
+from dlx_sudoku.runtime.interface import OpenPath
 from dlx_sudoku.search.matrix import WorkUnit
 
 

@@ -20,6 +20,7 @@ class Progress:
         bound: A cost that no solution is below.
     """
 
+    __module__ = "dlx_sudoku"
     fraction: float
     solutions: int
     nodes: int

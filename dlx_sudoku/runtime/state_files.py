@@ -14,7 +14,7 @@ from itertools import chain, islice
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.files import Path, replacing
+from dlx_sudoku.runtime.files import Path, replacing
 
 PIECE_LENGTH = 3 * 2**18  # in bytes or characters. Base 64 needs a multiple of 3.
 PIECE_VALUES = 4096

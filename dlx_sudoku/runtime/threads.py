@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from dlx_sudoku.search.interface import Search
+from dlx_sudoku.runtime.interface import Search
+from dlx_sudoku.runtime.open_paths import units_of
 from dlx_sudoku.search.matrix import WorkUnit
-from dlx_sudoku.search.running.open_paths import units_of
 
 SLICE_SECONDS = 0.001  # how long a thread searches before it checks for idle threads
 

@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Generator
 from typing import Any
 
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.findings import Findings
-from dlx_sudoku.search.running.job import Job
 
 QUANTUM = 100_000  # the steps to do between two pauses: under a millisecond's worth
 SHORTEST_TURN = 2 * QUANTUM

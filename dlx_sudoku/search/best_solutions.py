@@ -12,11 +12,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from dlx_sudoku.runtime.interface import Search
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.costs import Cost, in_small_units, total_cost
 from dlx_sudoku.search.findings import Findings
-from dlx_sudoku.search.interface import Search
 from dlx_sudoku.search.matrix import Matrix
-from dlx_sudoku.search.running.job import Job
 
 FLOAT_TIE = Fraction(1, 10**10)  # Totals of floats that are this close, relatively, count as equal.
 COST_BITS = 200  # Backtracking gets costs of at most this many bits, so that nothing overflows.

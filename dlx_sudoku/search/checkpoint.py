@@ -11,13 +11,13 @@ from itertools import pairwise
 from typing import Any
 
 from dlx_sudoku.errors import DlxError
-from dlx_sudoku.files import Path
+from dlx_sudoku.runtime.files import Path
+from dlx_sudoku.runtime.job import Job
+from dlx_sudoku.runtime.open_paths import Prefix
+from dlx_sudoku.runtime.signals import HeldSignals
+from dlx_sudoku.runtime.state_files import StateFile, digest
 from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.running.job import Job
-from dlx_sudoku.search.running.open_paths import Prefix
-from dlx_sudoku.search.running.signals import HeldSignals
-from dlx_sudoku.search.running.state_files import StateFile, digest
 from dlx_sudoku.search.tally import Tally
 
 FORMAT, VERSIONS = "dlx-sudoku checkpoint", (1, 2)

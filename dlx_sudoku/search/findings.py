@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from dlx_sudoku.search.interface import Search
-from dlx_sudoku.search.running.job import Deadline, Job
+from dlx_sudoku.runtime.interface import Search
+from dlx_sudoku.runtime.job import Deadline, Job
 
 # To list no solution twice, the findings must remember them. They do that up to these limits, and
 # then only backtracking, which needs no such memory, goes on.

@@ -5,10 +5,10 @@ import random
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from dlx_sudoku.search.engine import new_search
-from dlx_sudoku.search.interface import Search
+from dlx_sudoku.runtime.engine import new_search
+from dlx_sudoku.runtime.interface import Search
+from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.search.matrix import Subproblem, WorkUnit
-from dlx_sudoku.search.running.job import Deadline, Job
 
 
 class Fork:

@@ -6,6 +6,7 @@ from itertools import accumulate, chain, count
 from typing import Any
 
 from dlx_sudoku.errors import InputError, in_words
+from dlx_sudoku.runtime.engine import core, default_target
 from dlx_sudoku.search.arguments import (
     MAX_BOUND,
     Bounds,
@@ -17,7 +18,6 @@ from dlx_sudoku.search.arguments import (
     read_costs,
     read_weight,
 )
-from dlx_sudoku.search.engine import core, default_target
 from dlx_sudoku.search.matrix import Matrix
 
 Row = tuple[Any, ...]
@@ -25,7 +25,7 @@ Row = tuple[Any, ...]
 _PLAIN = frozenset({list, tuple})  # Options of these types need no further checks.
 
 
-class Model:
+class Naming:
     """The names that a Matrix stands for. It is built from the arguments of `Problem`.
 
     Attributes:
@@ -73,11 +73,11 @@ class Model:
             self.costs = read_costs(costs, self.labels, options)
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
-        """Take the state of a Model in a pickle of version 0.1, which had no weights."""
+        """Take the state of a Naming in a pickle of version 0.1, which had no weights."""
         vars(self).update(state[1], weights={})
 
     def arguments(self) -> dict[str, Any]:
-        """The arguments that make an equal model, as built-in values."""
+        """The arguments that make an equal naming, as built-in values."""
         primary_count = len(self.matrix.low)
         return {
             "options": dict(zip(self.labels, map(self.option, count()), strict=False)),

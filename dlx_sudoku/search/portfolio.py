@@ -23,9 +23,9 @@ from importlib import import_module
 from typing import Any, Self
 
 from dlx_sudoku.errors import SearchTimeout
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import SHORTEST_TURN, Algorithm, Budget, SavedState, Work
 from dlx_sudoku.search.findings import Findings
-from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.shares import Share
 
 TURN_GROWTH = 1 / 4
@@ -193,7 +193,7 @@ class Portfolio:
             self._found_before = self.findings.found
 
     def _work_side_by_side(self, accounts: list[_Account], end: float, threads: int) -> None:
-        from dlx_sudoku.search.running.threads import run_together
+        from dlx_sudoku.runtime.threads import run_together
 
         step_seconds = self.job.step_seconds
         end = min(end, time.monotonic() + accounts[0].turn * step_seconds)

@@ -6,12 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
+from dlx_sudoku.runtime.interface import NO_LIMIT, Search
+from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.search.algorithm import SavedState
 from dlx_sudoku.search.findings import MOST_LISTED, MOST_REMEMBERED_LABELS, Findings
-from dlx_sudoku.search.interface import NO_LIMIT, Search
 from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.running.job import Deadline, Job
 from dlx_sudoku.search.shares import COUNTING, Share
 
 if TYPE_CHECKING:

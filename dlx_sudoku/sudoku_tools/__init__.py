@@ -1,1 +1,1 @@
-"""Text in and out, one format a file."""
+"""What is done with sudokus: generating, grading, files, books, and solving in bulk."""

@@ -5,15 +5,15 @@ from itertools import groupby, islice
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from dlx_sudoku.errors import InputError, check_choice, whole_number
-from dlx_sudoku.layout import Layout, alphabet_of, check_layout, split_cells
-from dlx_sudoku.layout.symbols import NO_DIGIT
-from dlx_sudoku.search.engine import Engine, target_for
-from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.running.flattening import flattened
-from dlx_sudoku.search.running.job import Deadline, thread_count
-from dlx_sudoku.search.running.pipeline import Pace, in_order
-from dlx_sudoku.solving.cells import count_cells, solve_cells
+from dlx_sudoku.runtime.engine import Engine, target_for
+from dlx_sudoku.runtime.flattening import flattened
+from dlx_sudoku.runtime.interface import NO_LIMIT
+from dlx_sudoku.runtime.job import Deadline, thread_count
+from dlx_sudoku.runtime.pipeline import Pace, in_order
 from dlx_sudoku.sudoku import Sudoku, from_cells, marks_of, matrix_of
+from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of, check_layout, split_cells
+from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT
+from dlx_sudoku.sudoku_model.solvers.cells import count_cells, solve_cells
 
 Puzzle = TypeVar("Puzzle", str, Sudoku)
 Errors = Literal["raise", "none"]

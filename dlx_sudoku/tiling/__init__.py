@@ -12,13 +12,13 @@ from typing import Any, Literal, get_args
 
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError, check_choice, counted, flag, whole_number
-from dlx_sudoku.files import Path
+from dlx_sudoku.runtime.engine import Engine
+from dlx_sudoku.runtime.files import Path
+from dlx_sudoku.runtime.job import MEMO_BYTES, Job, ProgressCallback
 from dlx_sudoku.search.arguments import Bounds
-from dlx_sudoku.search.engine import Engine
 from dlx_sudoku.search.questions import burnside
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.listing import first_solution, solution_batches
-from dlx_sudoku.search.running.job import MEMO_BYTES, Job, ProgressCallback
 from dlx_sudoku.tiling.arrangements import Arrangement, Placement
 from dlx_sudoku.tiling.grids import GridName, Shape, grid_named
 from dlx_sudoku.tiling.statement import Statement
@@ -58,6 +58,8 @@ class Tiling:
         wrap: True joins each side of the board to the opposite one, as on a torus. A list joins
             only the ends of those axes: [1] makes each row a ring.
     """
+
+    __module__ = "dlx_sudoku"
 
     def __init__(
         self,

@@ -35,6 +35,7 @@ class Placement(_Fields):
         cells: The cells that it covers. They may be given in any order, and are kept sorted.
     """
 
+    __module__ = "dlx_sudoku"
     __slots__ = ()
 
     def __new__(cls, piece: Hashable, cells: Iterable[Iterable[int]]) -> Self:
@@ -64,6 +65,7 @@ class Arrangement:
         wrap: The axes along which the board wraps.
     """
 
+    __module__ = "dlx_sudoku"
     board: Shape = attrs.field(repr=False)
     placements: tuple[Placement, ...]
     grid: GridName = attrs.field(default="square", repr=False, kw_only=True)

@@ -7,7 +7,7 @@ from itertools import chain, islice, product
 from typing import Any, TypeVar
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.tiling.grids import Cell, Grid, Shape, lowest, shifted
 
 Spot = tuple[int, tuple[int, ...]]  # A placement in numbers: its piece, and its sorted cells.

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 
 from dlx_sudoku.drawing import Picture, Tile
 from dlx_sudoku.errors import in_words
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.tiling.arrangements import PALETTE, board_picture
 from dlx_sudoku.tiling.statement import Statement
 

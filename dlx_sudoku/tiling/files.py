@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterator
 from typing import TextIO
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.files import Path, name_of, read_pieces
+from dlx_sudoku.runtime.files import Path, name_of, read_pieces
 from dlx_sudoku.search.arguments import Bounds, read_bounds
 from dlx_sudoku.tiling.grids import SQUARES, Grid, Shape, grid_named, parts
 from dlx_sudoku.tiling.placed import names_a_piece, shows_pieces

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.tiling.arrangements import Placement
 from dlx_sudoku.tiling.boards import Board
 from dlx_sudoku.tiling.grids import Cell, Grid, Shape, parts

@@ -8,10 +8,10 @@ from typing import Any
 
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError, flag, in_words
+from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.search.arguments import read_bounds
 from dlx_sudoku.search.matrix import Matrix
 from dlx_sudoku.search.questions.conflicts import Conflict, find_conflict
-from dlx_sudoku.search.running.job import Deadline, Job
 from dlx_sudoku.tiling.arrangements import Arrangement, Placement
 from dlx_sudoku.tiling.boards import Board, Spot, in_time
 from dlx_sudoku.tiling.grids import Shape, grid_named
@@ -136,7 +136,7 @@ class Statement:
             return self.wrong_area
         task = self.task(job.deadline)
         problem = task.named_problem(range(len(task.spots)), self.piece_items(task), job.deadline)
-        model = problem._model
+        model = problem._naming
         return find_conflict(job.child(model.matrix, share=1), model, lambda: model)
 
     def arrangement(self, placements: Iterable[Placement]) -> Arrangement:

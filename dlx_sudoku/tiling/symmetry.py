@@ -15,10 +15,10 @@ from itertools import product
 from typing import NamedTuple
 
 from dlx_sudoku.errors import InputError
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.search.algorithms.symmetry.groups import Permutation
 from dlx_sudoku.search.questions import burnside
 from dlx_sudoku.search.questions.burnside import MAX_IMAGES
-from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.tiling.boards import Board, Spot
 from dlx_sudoku.tiling.grids import Grid, Shape
 from dlx_sudoku.tiling.tasks import Piece, Task, wrong_area  # Released pickles name Task here.

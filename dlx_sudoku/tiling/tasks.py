@@ -8,9 +8,9 @@ from itertools import count
 from typing import NamedTuple
 
 from dlx_sudoku.dlx import Label, Problem
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.search.arguments import MAX_BOUND
 from dlx_sudoku.search.matrix import Matrix
-from dlx_sudoku.search.running.job import Deadline
 from dlx_sudoku.tiling.boards import Spot, in_time
 from dlx_sudoku.tiling.grids import Cell
 

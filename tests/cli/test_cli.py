@@ -369,7 +369,7 @@ def test_the_python_engine_does_not_import_the_core(cli):
     small = "1..4..1..3..4..3"
     for args in ["-c 1", "puzzles 1 --size 4", f"grade {small}", "cover --count", "tile 1x2 ##"]:
         report = cli(*args.split(), stdin=PRICED, env=forced).stderr
-        assert "dlx_sudoku.search.engine" in report
+        assert "dlx_sudoku.runtime.engine" in report
         assert " _dlx_sudoku\n" not in report
     assert " _dlx_sudoku\n" in cli("-c", 1, env=forced | {"DLX_SUDOKU_ENGINE": ""}).stderr
 

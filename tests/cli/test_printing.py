@@ -8,7 +8,7 @@ import pytest
 from models import CLASH, PUZZLE
 
 from dlx_sudoku.cli import album
-from dlx_sudoku.formats import book
+from dlx_sudoku.sudoku_tools.books import pdf as book
 
 SMALL = "puzzles", 5, "--size", 4, "--difficulty", "any"
 

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from dlx_sudoku import InputError, Problem, SearchTimeout
-from dlx_sudoku.formats.cover import read_cover, read_cover_with_lines
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.cover_files import read_cover, read_cover_with_lines
+from dlx_sudoku.runtime.job import Deadline
 
 ROWS = [[1, 0, 1], [0, 1, 0], [1, 1, 1]]
 FRAME = pd.DataFrame(ROWS, columns=["a", "b b", "c"])

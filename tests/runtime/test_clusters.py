@@ -9,8 +9,8 @@ from distributed import Client, LocalCluster
 from models import dominoes, endless, queens
 
 from dlx_sudoku import DlxError, SearchTimeout
+from dlx_sudoku.runtime import executors, forks
 from dlx_sudoku.search.algorithms.backtracking import remote
-from dlx_sudoku.search.running import executors, forks
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def client():
 
 def test_the_matrix_is_stored_once_and_later_workers_get_tasks(client, monkeypatch):
     monkeypatch.setattr(executors, "CENSUS_SECONDS", 0.2)
-    pool = executors.pool_of(client, queens(30)._model.matrix, 1)
+    pool = executors.pool_of(client, queens(30)._naming.matrix, 1)
     assert pool.workers() == 1
     client.cluster.scale(3)
     client.wait_for_workers(3)
@@ -38,7 +38,7 @@ def test_the_matrix_is_stored_once_and_later_workers_get_tasks(client, monkeypat
 
 
 def test_no_bytecode_is_sent(client, monkeypatch):
-    pool, sent = executors.pool_of(client, queens(4)._model.matrix, 1), []
+    pool, sent = executors.pool_of(client, queens(4)._naming.matrix, 1), []
     monkeypatch.setattr(pool, "_start", lambda *call: sent.append(call))
     pool.submit(getattr, "option_count")
     (call,) = sent
@@ -82,6 +82,6 @@ def test_a_split_without_time_for_probes_still_partitions():
 
 def test_a_task_does_not_send_back_the_parts_that_it_did_not_begin():
     parts = [remote.WorkUnit([0], []), remote.WorkUnit([1], [])]
-    outcome = remote.count_awhile(endless()._model.matrix, parts, 0, "python", 0)
+    outcome = remote.count_awhile(endless()._naming.matrix, parts, 0, "python", 0)
     assert outcome.untouched == [1]
     assert {next(iter(part.include)) for part in outcome.rest} == {0}

@@ -47,7 +47,7 @@ def test_stopping_after_every_few_solutions_loses_nothing(engine, tmp_path, seed
 
 def test_a_version_1_file_opens(tmp_path):
     path = tmp_path / "count.json"
-    path.write_text((Path(__file__).parents[2] / "data" / "checkpoint-1.json").read_text())
+    path.write_text((Path(__file__).parents[1] / "data" / "checkpoint-1.json").read_text())
     assert queens(8).count(checkpoint=path) == 92
 
 

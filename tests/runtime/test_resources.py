@@ -14,10 +14,10 @@ import pytest
 from models import dominoes, queens
 
 from dlx_sudoku import InputError, Problem, SearchTimeout
+from dlx_sudoku.runtime import machine, state_files
+from dlx_sudoku.runtime.job import thread_count
+from dlx_sudoku.runtime.signals import STOPPING, HeldSignals
 from dlx_sudoku.search import checkpoint
-from dlx_sudoku.search.running import machine, state_files
-from dlx_sudoku.search.running.job import thread_count
-from dlx_sudoku.search.running.signals import STOPPING, HeldSignals
 
 
 def run_capped(mebibytes, code):
@@ -148,7 +148,7 @@ def test_a_deep_count_goes_on_exactly(tmp_path, bound):
 
 def test_a_version_2_file_opens(tmp_path):
     path = tmp_path / "count.json"
-    path.write_text((Path(__file__).parents[2] / "data" / "checkpoint-2.json").read_text())
+    path.write_text((Path(__file__).parents[1] / "data" / "checkpoint-2.json").read_text())
     assert queens(8).count(checkpoint=path) == 92
 
 

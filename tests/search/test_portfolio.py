@@ -8,11 +8,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search import portfolio as portfolios
 from dlx_sudoku.search.algorithm import SHORTEST_TURN, Algorithm
 from dlx_sudoku.search.findings import Findings
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.shares import Share
 
 

@@ -8,10 +8,10 @@ import pytest
 from models import CLASH, MANY, PUZZLE, SOLUTION
 
 from dlx_sudoku import InputError, Layout, Sudoku, count_many, generate_grids, generate_puzzles
-from dlx_sudoku.equivalence import canonical
-from dlx_sudoku.grids import filling
-from dlx_sudoku.layout import CLASSIC
-from dlx_sudoku.search.engine import core
+from dlx_sudoku.runtime.engine import core
+from dlx_sudoku.sudoku_model.layout import CLASSIC
+from dlx_sudoku.sudoku_model.transforms import canonical
+from dlx_sudoku.sudoku_tools.generating.grids import filling
 
 
 def thinned(grid, share, rng):

@@ -6,9 +6,9 @@ from conftest import TARGETS
 from models import SOLUTION
 
 from dlx_sudoku import Sudoku, count_many
-from dlx_sudoku.search.engine import core
-from dlx_sudoku.solving import cells, pencil_marks
+from dlx_sudoku.runtime.engine import core
 from dlx_sudoku.sudoku import marks_of
+from dlx_sudoku.sudoku_model.solvers import cells, pencil_marks
 
 
 def marked(seed, share, keeps_solution=True):

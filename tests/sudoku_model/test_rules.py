@@ -12,8 +12,8 @@ import pytest
 
 from dlx_sudoku import InputError, Layout, Sudoku, generate_grids, generate_puzzles
 from dlx_sudoku import rules as R
-from dlx_sudoku.layout import automata_of, can_rename, is_classic
-from dlx_sudoku.layout.rule import data_of
+from dlx_sudoku.sudoku_model.layout import automata_of, can_rename, is_classic
+from dlx_sudoku.sudoku_model.layout.rule import data_of
 
 KINDS = sorted(set(R.__all__) - {"Rule"})
 SIX = ["123456", "654321", "..2...", "......", "......", "......"]
@@ -295,7 +295,7 @@ def test_bad_rules(make, message):
 
 
 def test_rules_that_are_too_large_are_refused(monkeypatch):
-    monkeypatch.setattr("dlx_sudoku.layout.rules.MOST_TRANSITIONS_IN_ALL", 1000)
+    monkeypatch.setattr("dlx_sudoku.sudoku_model.layout.rules.MOST_TRANSITIONS_IN_ALL", 1000)
     pytest.raises(InputError, Layout, nonconsecutive=True).match("over 1,000 transitions")
     pytest.raises(InputError, Layout, rules=[R.Odd((0, 0))] * 10_001).match("10,000 rules")
     with pytest.raises(InputError, match="at most 200,000 transitions"):

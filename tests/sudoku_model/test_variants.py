@@ -19,9 +19,9 @@ from dlx_sudoku import (
     generate_puzzles,
     grids,
 )
-from dlx_sudoku.equivalence.transforms import Transforms
-from dlx_sudoku.layout import arguments_of, is_classic
-from dlx_sudoku.layout.cages import count_digit_sets, digit_sets
+from dlx_sudoku.sudoku_model.layout import arguments_of, is_classic
+from dlx_sudoku.sudoku_model.layout.cages import count_digit_sets, digit_sets
+from dlx_sudoku.sudoku_model.transforms.transforms import Transforms
 
 FOURS = list(Sudoku("." * 16).solutions())
 CENTERS = list(product((1, 4, 7), repeat=2))

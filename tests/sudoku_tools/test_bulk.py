@@ -11,7 +11,7 @@ import pytest
 from models import CLASH, PUZZLE, SOLUTION
 
 from dlx_sudoku import Layout, Sudoku, count_many, generate_grids, solve_many
-from dlx_sudoku.search.running.flattening import flattened
+from dlx_sudoku.runtime.flattening import flattened
 
 
 def in_threads(iterator, n, pause=0):

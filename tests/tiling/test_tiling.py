@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from dlx_sudoku import InputError, SearchTimeout, Tiling
-from dlx_sudoku.formats.shapes import read_board, read_shapes
+from dlx_sudoku.tiling.files import read_board, read_shapes
 
 ANY = (0, None)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from dlx_sudoku import InputError, SearchTimeout, Tiling
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.tiling import statement_of, symmetry
 
 ANY = (0, None)

@@ -15,9 +15,9 @@ import pandas as pd
 import pytest
 
 from dlx_sudoku import InputError, Placement, Tiling
-from dlx_sudoku.formats.shapes import read_shapes
 from dlx_sudoku.tiling import statement_of
 from dlx_sudoku.tiling.colorings import coloring
+from dlx_sudoku.tiling.files import read_shapes
 
 ANY = (0, None)
 RELEASED = Path(__file__).parents[1] / "data" / "pickles-1"
@@ -153,7 +153,7 @@ def test_released_pickles_load_and_new_ones_hold_public_values():
     assert arrangement in set(searched.solutions())
     assert str(pickle.loads(pickle.dumps(arrangement))) == str(arrangement)
     words = [word for _, word, _ in pickletools.genops(pickle.dumps(searched))]
-    assert [w for w in words if isinstance(w, str) and "_" in w] == ["dlx_sudoku.tiling"]
+    assert [w for w in words if isinstance(w, str) and "_" in w] == ["dlx_sudoku"]
     for flips, count in [(False, 0), (True, 1)]:
         old = Tiling(".##/##.", ["##./.##"], flips=flips)
         state = {f"_{name}": getattr(old, name) for name in ("board", "pieces", "copies", "gaps")}

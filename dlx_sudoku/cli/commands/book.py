@@ -7,8 +7,8 @@ from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.flags import add_effort, add_inputs, add_layout, add_pages
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.formats.publishing import Design, Graded, check_length
-from dlx_sudoku.formats.sudoku.reading import Batch, Fault
+from dlx_sudoku.sudoku_tools.books.publishing import Design, Graded, check_length
+from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
 
 
 def add_arguments(parser: ArgumentParser) -> None:

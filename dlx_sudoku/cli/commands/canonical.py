@@ -7,9 +7,9 @@ from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import add_inputs, add_layout, add_output
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import Prepared, RecordWriter
-from dlx_sudoku.equivalence.canonical import canonical_texts
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.sudoku.reading import Batch, Fault
+from dlx_sudoku.sudoku_model.transforms.canonical import canonical_texts
+from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,12 +7,12 @@ from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.flags import add_inputs, add_layout, add_output
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.sudoku.reading import Batch, Fault
-from dlx_sudoku.layout import cell_name, split_cells
-from dlx_sudoku.solving.cells import count_cells
-from dlx_sudoku.solving.digging import spare_clues
-from dlx_sudoku.solving.faults import why_unsolvable
 from dlx_sudoku.sudoku import matrix_of
+from dlx_sudoku.sudoku_model.layout import cell_name, split_cells
+from dlx_sudoku.sudoku_model.solvers.cells import count_cells
+from dlx_sudoku.sudoku_model.solvers.digging import spare_clues
+from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
+from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
 
 
 def add_arguments(parser: ArgumentParser) -> None:

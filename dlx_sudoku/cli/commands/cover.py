@@ -13,13 +13,13 @@ from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.flags import add_input_format, add_output, add_seed, positive
 from dlx_sudoku.cli.inputs import chosen_seed, source_of
 from dlx_sudoku.cli.output import Output, open_output
+from dlx_sudoku.cover_files import FORMATS, read_cover_with_lines
 from dlx_sudoku.dlx import Problem, Solution
 from dlx_sudoku.errors import InputError, SearchTimeout, counted
-from dlx_sudoku.formats.cover import FORMATS, read_cover_with_lines
+from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.progress import Progress
 from dlx_sudoku.search.best_solutions import relative_gap
 from dlx_sudoku.search.costs import Cost
-from dlx_sudoku.search.running.job import Deadline
-from dlx_sudoku.search.running.progress import Progress
 
 QUESTIONS = (
     "all", "count", "count_by", "marginals", "cheapest", "sample", "estimate", "possible", "explain"

@@ -16,10 +16,10 @@ from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.formats.sudoku.writing import Table
-from dlx_sudoku.grids import GridMaker
-from dlx_sudoku.layout import Layout, alphabet_of
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of
+from dlx_sudoku.sudoku_tools.files.writing import Table
+from dlx_sudoku.sudoku_tools.generating.grids import GridMaker
 
 COURSE_DIGIT = 7
 CHUNK = 1 << 17  # Writing this many cells at once takes few calls, and stays within the cache.

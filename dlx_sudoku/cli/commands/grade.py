@@ -9,22 +9,22 @@ from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_inputs, add_layout, add_out
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.formats.sudoku.entry import INVALID, NO_SOLUTION
-from dlx_sudoku.formats.sudoku.reading import Batch, Fault
-from dlx_sudoku.formats.sudoku.writing import Table, holds
-from dlx_sudoku.grading import Step
-from dlx_sudoku.grading.labels import label_of
-from dlx_sudoku.grading.solving import (
+from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.sudoku import matrix_of
+from dlx_sudoku.sudoku_model.layout import split_cells
+from dlx_sudoku.sudoku_model.solvers.cells import count_cells
+from dlx_sudoku.sudoku_tools.files.entry import INVALID, NO_SOLUTION
+from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
+from dlx_sudoku.sudoku_tools.files.writing import Table, holds
+from dlx_sudoku.sudoku_tools.grading import Step
+from dlx_sudoku.sudoku_tools.grading.deducing import (
     difficulty_of,
     level_of_rating,
     rating_of,
     steps_of,
     why_no_solution,
 )
-from dlx_sudoku.layout import split_cells
-from dlx_sudoku.search.running.job import Deadline
-from dlx_sudoku.solving.cells import count_cells
-from dlx_sudoku.sudoku import matrix_of
+from dlx_sudoku.sudoku_tools.grading.labels import label_of
 
 
 class _Record(NamedTuple):

@@ -19,15 +19,15 @@ from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.sudoku.writing import Column, Table
-from dlx_sudoku.grading import Difficulty
-from dlx_sudoku.grading.labels import label_of
-from dlx_sudoku.grading.solving import difficulty_of, rating_of
-from dlx_sudoku.layout import LARGEST, Layout
-from dlx_sudoku.layout.units import default_box
-from dlx_sudoku.puzzles.maker import PuzzleMaker
-from dlx_sudoku.puzzles.request import SYMMETRIES, Puzzle, Request
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.sudoku_model.layout import LARGEST, Layout
+from dlx_sudoku.sudoku_model.layout.units import default_box
+from dlx_sudoku.sudoku_tools.files.writing import Column, Table
+from dlx_sudoku.sudoku_tools.generating.puzzles.maker import PuzzleMaker
+from dlx_sudoku.sudoku_tools.generating.puzzles.request import SYMMETRIES, Puzzle, Request
+from dlx_sudoku.sudoku_tools.grading import Difficulty
+from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, rating_of
+from dlx_sudoku.sudoku_tools.grading.labels import label_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:

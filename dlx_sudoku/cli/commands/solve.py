@@ -12,17 +12,17 @@ from dlx_sudoku.cli.inputs import require
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import Prepared, RecordWriter
 from dlx_sudoku.errors import InputError, SearchTimeout, counted
-from dlx_sudoku.formats.sudoku.entry import NO_SOLUTION
-from dlx_sudoku.formats.sudoku.reading import Batch, Fault
-from dlx_sudoku.formats.sudoku.writing import Table
-from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.running.job import Deadline
-from dlx_sudoku.solving.cells import count_cells, solve_cells
-from dlx_sudoku.solving.faults import why_unsolvable
+from dlx_sudoku.runtime.interface import NO_LIMIT
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku import marks_of, matrix_of
+from dlx_sudoku.sudoku_model.solvers.cells import count_cells, solve_cells
+from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
+from dlx_sudoku.sudoku_tools.files.entry import NO_SOLUTION
+from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
+from dlx_sudoku.sudoku_tools.files.writing import Table
 
 if TYPE_CHECKING:
-    from dlx_sudoku.search.running.progress import Progress
+    from dlx_sudoku.runtime.progress import Progress
 
 
 HEAD_START = 0.25  # A count that takes more seconds than this goes on with all threads and a bar.

@@ -13,12 +13,12 @@ from dlx_sudoku.cli.flags import add_output, add_seed
 from dlx_sudoku.cli.inputs import require, source_of
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.errors import InputError, counted, in_words
-from dlx_sudoku.formats.shapes import parse_copies, read_board, read_shapes
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.questions.conflicts import Conflict
-from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.tiling import Tiling, UpTo, statement_of
 from dlx_sudoku.tiling.arrangements import Arrangement, tiling_picture
 from dlx_sudoku.tiling.colorings import coloring
+from dlx_sudoku.tiling.files import parse_copies, read_board, read_shapes
 from dlx_sudoku.tiling.grids import GRID_NAMES, grid_named
 from dlx_sudoku.tiling.sets import STANDARD_SETS, standard_pieces, standard_set, usual_grid
 from dlx_sudoku.tiling.shapes import BOARD_NAMES, SIZE, is_picture

@@ -3,11 +3,11 @@
 import time
 from typing import Any
 
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import Algorithm, Budget, Forecaster, Work
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.shares import FINDING
 from dlx_sudoku.search.tally import Tally
 

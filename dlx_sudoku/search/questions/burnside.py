@@ -17,15 +17,15 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from dlx_sudoku.errors import SearchTimeout
-from dlx_sudoku.files import Path
+from dlx_sudoku.runtime.files import Path
+from dlx_sudoku.runtime.job import Job
+from dlx_sudoku.runtime.state_files import StateFile, digest
 from dlx_sudoku.search.algorithms.symmetry.columns import columns_of, quotient
 from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, conjugacy_classes, orbits
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import WHOLE, Matrix, Subproblem
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.listing import LARGEST_BATCH, finder
-from dlx_sudoku.search.running.job import Job
-from dlx_sudoku.search.running.state_files import StateFile, digest
 
 MAX_IMAGES = 30_000_000  # The limit on a listed group's order times the points that it moves.
 SYMMETRIC_SHARE = 0.1  # A guess at the part of a case's work that its symmetric solutions take.

@@ -15,13 +15,13 @@ from contextlib import closing
 from functools import lru_cache
 from itertools import islice
 
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithms.symmetry.graph import ProblemGraph, Subgraph
 from dlx_sudoku.search.algorithms.symmetry.groups import orbits
 from dlx_sudoku.search.algorithms.symmetry.residual import Tables, members
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.questions.burnside import each_solution
 from dlx_sudoku.search.questions.counting import count_solutions
-from dlx_sudoku.search.running.job import Job
 
 FEW_SOLUTIONS = 8  # A partial solution with no more completions is not worth branching on.
 MOST_REPEATS = 200  # All solutions are counted once repeats outnumber the classes by this many.

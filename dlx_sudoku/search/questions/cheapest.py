@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from dlx_sudoku.errors import InputError, SearchTimeout
+from dlx_sudoku.runtime.interface import Label
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.best_solutions import BestSolutions
 from dlx_sudoku.search.costs import Cost
-from dlx_sudoku.search.interface import Label
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.shares import CHEAPEST
 
 

@@ -11,17 +11,17 @@ from functools import partial
 from typing import Any
 
 from dlx_sudoku.errors import InputError, flag, whole_number
-from dlx_sudoku.files import Path
+from dlx_sudoku.runtime.files import Path
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithms.symmetry.graph import INSTALL, has_igraph
 from dlx_sudoku.search.algorithms.symmetry.groups import elements
 from dlx_sudoku.search.checkpoint import statement
-from dlx_sudoku.search.model import Model
+from dlx_sudoku.search.naming import Naming
 from dlx_sudoku.search.questions import burnside
 from dlx_sudoku.search.questions.burnside import Case, Terms, count_by_burnside, reported, sift
 from dlx_sudoku.search.questions.canonical_classes import canonical_classes
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.symmetries import Group, read_group
-from dlx_sudoku.search.running.job import Job
 
 FEW_IMAGES = 200_000  # A group is listed in a moment if its order times the options is less.
 FEW_CLASSES = 1000  # Listing about this many classes is quicker than listing any larger group.
@@ -30,14 +30,19 @@ _TOO_LARGE = f"the group's order times the number of options is over {burnside.M
 
 
 def count_classes(
-    job: Job, model: Model, up_to: Any, limit: int | None, checkpoint: Path | None, **settings: Any
+    job: Job,
+    naming: Naming,
+    up_to: Any,
+    limit: int | None,
+    checkpoint: Path | None,
+    **settings: Any,
 ) -> int:
     """Count the classes. The arguments are those of `Problem.count`."""
     most = math.inf if limit is None else whole_number(limit, "limit")
     memo_bytes = whole_number(settings["memo_bytes"], "memo_bytes")
     job.memory = memo_bytes if flag(settings["memo"], "memo") else 0
     with burnside.partial_on_timeout(lambda _: None):
-        group = read_group(job, model, up_to)
+        group = read_group(job, naming, up_to)
         images, many = group.order * job.matrix.option_count, FEW_CLASSES * group.order
         if images > burnside.MAX_IMAGES:
             is_listed = False
@@ -56,15 +61,15 @@ def count_classes(
 
 
 def list_classes(
-    job: Job, model: Model, up_to: Any, limit: float
+    job: Job, naming: Naming, up_to: Any, limit: float
 ) -> Iterator[list[tuple[Any, ...]]]:
     """Return an iterator over lists, which together hold one solution of each class."""
-    group = read_group(job, model, up_to)  # A fault in it shows now, and not at the first `next`.
+    group = read_group(job, naming, up_to)  # A fault in it shows now, and not at the first `next`.
 
     def batches() -> Iterator[list[tuple[Any, ...]]]:
         job.begin()
         for options in reported(job, partial(_classes, group), limit):
-            yield [tuple(map(model.labels.__getitem__, options))]
+            yield [tuple(map(naming.labels.__getitem__, options))]
 
     return batches()
 

@@ -15,13 +15,13 @@ from typing import Any
 
 import attrs
 
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Subproblem
-from dlx_sudoku.search.model import Model
+from dlx_sudoku.search.naming import Naming
 from dlx_sudoku.search.questions import reasons
 from dlx_sudoku.search.questions.listing import finder
 from dlx_sudoku.search.questions.proving import plainest_proof
-from dlx_sudoku.search.running.job import Job
 
 FIRST_SECONDS = 0.02  # for each trial, in the first pass
 SECONDS_BESIDE_PROOF = 0.5  # for all trials together
@@ -43,6 +43,7 @@ class Conflict:
             options of positive worth have together.
     """
 
+    __module__ = "dlx_sudoku"
     items: tuple[Hashable, ...]
     minimal: bool
     _sentence: str = attrs.field(repr=False)
@@ -60,15 +61,15 @@ class Conflict:
         Conflict.__init__(self, state["items"], state["minimal"], state["_sentence"])
 
 
-def find_conflict(job: Job, model: Model, restated: Callable[[], Model]) -> Conflict | None:
-    """Return a conflict, or None if there is a solution. A proof is about the `restated` model."""
+def find_conflict(job: Job, naming: Naming, restated: Callable[[], Naming]) -> Conflict | None:
+    """Return a conflict, or None if there is a solution. A proof is about the `restated` one."""
     trials = _Trials(job)
     if job.root.include and not trials.can_meet([]):
-        return Conflict((), True, reasons.clash_among(model, job.root))
+        return Conflict((), True, reasons.clash_among(naming, job.root))
     for item in trials.demands:
-        if trials.supply[item] < model.matrix.low[item]:
-            sentence = reasons.too_few(model, item, len(trials.holders[item]), trials.supply[item])
-            return Conflict((model.items[item],), True, sentence, {model.items[item]: 1})
+        if trials.supply[item] < naming.matrix.low[item]:
+            sentence = reasons.too_few(naming, item, len(trials.holders[item]), trials.supply[item])
+            return Conflict((naming.items[item],), True, sentence, {naming.items[item]: 1})
     if trials.can_meet(trials.demands):
         job.report(1, 1, trials.nodes)
         return None
@@ -80,10 +81,10 @@ def find_conflict(job: Job, model: Model, restated: Callable[[], Model]) -> Conf
     if proof and (len(demands) > MOST_NAMED or not minimal):
         sentence = reasons.counting_argument(stated, proof)
     else:
-        sentence = reasons.competition(model, demands, trials.holders, bool(job.root.include))
+        sentence = reasons.competition(naming, demands, trials.holders, bool(job.root.include))
     if not minimal and not (proof and job.deadline.left):
         sentence += " (time ran out, so fewer items may be enough to show it)"
-    items = tuple(model.items[item] for item in demands)
+    items = tuple(naming.items[item] for item in demands)
     if proof is None:
         return Conflict(items, minimal, sentence)
     values = {item: value for item, value in zip(stated.items, proof.values, strict=True) if value}

@@ -4,13 +4,13 @@ import math
 from typing import Any
 
 from dlx_sudoku.errors import flag, whole_number
-from dlx_sudoku.files import Path
+from dlx_sudoku.runtime.files import Path
+from dlx_sudoku.runtime.job import MEMO_BYTES, Job
 from dlx_sudoku.search import shares
 from dlx_sudoku.search.findings import MOST_LISTED
 from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.questions.listing import solutions_at_once
-from dlx_sudoku.search.running.job import MEMO_BYTES, Job
 from dlx_sudoku.search.tally import Count, Tally
 
 

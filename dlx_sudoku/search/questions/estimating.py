@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import attrs
 
-from dlx_sudoku.search.engine import new_search
-from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.running.forks import probe
-from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.runtime.engine import new_search
+from dlx_sudoku.runtime.interface import NO_LIMIT
+from dlx_sudoku.runtime.job import Job
+from dlx_sudoku.search.forks import probe
 
 
 @attrs.frozen
@@ -26,6 +26,7 @@ class Estimate:
         probes: How many random paths the figures rest on.
     """
 
+    __module__ = "dlx_sudoku"
     solutions: float
     solutions_error: float
     nodes: float

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
-from dlx_sudoku.search.engine import new_search
+from dlx_sudoku.runtime.engine import new_search
+from dlx_sudoku.runtime.interface import Label
+from dlx_sudoku.runtime.job import Job
+from dlx_sudoku.runtime.seeds import seeded
 from dlx_sudoku.search.findings import Listing
-from dlx_sudoku.search.interface import Label
 from dlx_sudoku.search.matrix import Matrix, Subproblem
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.running.job import Job
-from dlx_sudoku.search.seeds import seeded
 from dlx_sudoku.search.shares import FINDING
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from collections.abc import Generator, Sequence
 from itertools import chain
 from typing import Generic
 
+from dlx_sudoku.runtime.interface import Label, Search
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithms.sweep.backward import option_counts
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep
-from dlx_sudoku.search.interface import Label, Search
-from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.shares import POSSIBLE
 from dlx_sudoku.search.tally import Options, Question, answer_to
 

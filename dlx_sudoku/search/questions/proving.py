@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from itertools import islice
 
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithms.proofs import find_proof
 from dlx_sudoku.search.algorithms.proofs.inequalities import find_inequality
 from dlx_sudoku.search.algorithms.proofs.proof import Proof
 from dlx_sudoku.search.algorithms.proofs.remainders import find_remainder
 from dlx_sudoku.search.matrix import Matrix
-from dlx_sudoku.search.running.job import Job
 
 EFFORT = 100  # quanta, beyond the work that it took to show that there is no solution
 

@@ -6,14 +6,14 @@ from collections.abc import Hashable
 from dlx_sudoku.errors import counted, in_words
 from dlx_sudoku.search.algorithms.proofs.proof import Proof
 from dlx_sudoku.search.matrix import Subproblem
-from dlx_sudoku.search.model import Model
+from dlx_sudoku.search.naming import Naming
 
 NAMED_IN_GROUP = 4
 
 
-def too_few(model: Model, item: int, options: int, supply: int) -> str:
+def too_few(naming: Naming, item: int, options: int, supply: int) -> str:
     """An item's options, with this total weight, are less than its demand."""
-    name, low = model.items[item], model.matrix.low[item]
+    name, low = naming.items[item], naming.matrix.low[item]
     if options == 0:
         return f"no option covers {name!r}"
     start = f"{name!r} must be covered {low} times, but"
@@ -22,40 +22,40 @@ def too_few(model: Model, item: int, options: int, supply: int) -> str:
     return f"{start} is in only {counted(options, 'option')}"
 
 
-def clash_among(model: Model, given: Subproblem) -> str:
+def clash_among(naming: Naming, given: Subproblem) -> str:
     """The included options cannot all be in one solution."""
     for option in set(given.include).intersection(given.exclude):
-        return f"option {model.labels[option]!r} is both included and excluded"
-    names = in_words(repr(model.labels[option]) for option in given.include)
-    contested = _contested(model, set(given.include))
+        return f"option {naming.labels[option]!r} is both included and excluded"
+    names = in_words(repr(naming.labels[option]) for option in given.include)
+    contested = _contested(naming, set(given.include))
     reason = f"they clash over {in_words(map(repr, contested))}" if contested else ""
     return f"no solution can include {names}: {reason or 'an option needs a primary item'}"
 
 
-def competition(model: Model, demands: list[int], holders: list[list[int]], given: bool) -> str:
+def competition(naming: Naming, demands: list[int], holders: list[list[int]], given: bool) -> str:
     """These items cannot all be covered, for want of room in others."""
-    names = {model.items[item]: model.matrix.low[item] for item in demands}
+    names = {naming.items[item]: naming.matrix.low[item] for item in demands}
     listed = in_words(repr(name) + f" ({low} times)" * (low > 1) for name, low in names.items())
     extent = {1: "", 2: " both"}.get(len(names), " all")
     sentence = f"{listed} cannot{extent} be covered" + " with the options given" * given
-    contested = _contested(model, {option for item in demands for option in holders[item]})
+    contested = _contested(naming, {option for item in demands for option in holders[item]})
     if others := [name for name in contested if name not in names]:
         whose = "its" if len(names) == 1 else "their"
         sentence += f": {whose} options compete for {in_words(map(repr, others))}"
     return sentence
 
 
-def counting_argument(model: Model, proof: Proof) -> str:
+def counting_argument(naming: Naming, proof: Proof) -> str:
     """A proof by counting, in a form that a person can check."""
     groups: dict[int, list[int]] = {}
     for item, value in enumerate(proof.values):
         if value:
             groups.setdefault(value, []).append(item)
-    total, worths = proof.least_total(model.matrix), proof.worths(model.matrix)
+    total, worths = proof.least_total(naming.matrix), proof.worths(naming.matrix)
     most = sum(worth for worth in worths if worth > 0)
 
     def named(value: int) -> str:
-        names = in_words((repr(model.items[item]) for item in groups[value]), NAMED_IN_GROUP)
+        names = in_words((repr(naming.items[item]) for item in groups[value]), NAMED_IN_GROUP)
         return f"{len(groups[value]):,} items ({names})" if len(groups[value]) > 1 else names
 
     if proof.modulus and groups.keys() == {1}:
@@ -65,7 +65,7 @@ def counting_argument(model: Model, proof: Proof) -> str:
             f"cover {'them' if len(groups[1]) > 1 else 'it'} {counted(total, 'time')}"
         )
     if not proof.modulus and groups.keys() == {1, -1} and not most:
-        needed = sum(model.matrix.low[item] for item in groups[1])
+        needed = sum(naming.matrix.low[item] for item in groups[1])
         return (
             f"every option that covers some of {named(1)} covers at least as many of {named(-1)}, "
             f"but the first must be covered {counted(needed, 'time')} in all, and the second can "
@@ -83,9 +83,9 @@ def counting_argument(model: Model, proof: Proof) -> str:
     )
 
 
-def _contested(model: Model, options: set[int]) -> list[Hashable]:
+def _contested(naming: Naming, options: set[int]) -> list[Hashable]:
     """The items that these options could not all share."""
-    matrix, claims = model.matrix, Counter[int]()
+    matrix, claims = naming.matrix, Counter[int]()
     colors_met = set()  # All the uses of one color count once.
     for option in options:
         for entry in range(matrix.starts[option], matrix.starts[option + 1]):
@@ -94,4 +94,4 @@ def _contested(model: Model, options: set[int]) -> list[Hashable]:
                 claims[matrix.items[entry]] += matrix.weights[entry] if matrix.weights else 1
             colors_met.add(color)
     _, room = matrix.all_bounds()
-    return [model.items[item] for item in sorted(claims) if claims[item] > room[item]]
+    return [naming.items[item] for item in sorted(claims) if claims[item] > room[item]]

@@ -9,10 +9,10 @@ import random
 from collections.abc import Generator, Sequence
 from itertools import chain
 
+from dlx_sudoku.runtime.interface import Label
+from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.search.algorithms.sweep.backward import ranked_solutions
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep
-from dlx_sudoku.search.interface import Label
-from dlx_sudoku.search.running.job import Deadline, Job
 from dlx_sudoku.search.shares import SAMPLING
 from dlx_sudoku.search.tally import Options, Question, answer_to
 

@@ -9,14 +9,14 @@ from typing import Any
 import attrs
 
 from dlx_sudoku.errors import InputError
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithms.symmetry.graph import (
     ProblemGraph,
     Subgraph,
     has_igraph,
 )
 from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, least_order, orbits
-from dlx_sudoku.search.model import Model
-from dlx_sudoku.search.running.job import Job
+from dlx_sudoku.search.naming import Naming
 
 MOST_STEPS = 10**11  # Finding the symmetries of a larger problem might take hours.
 MOST_IMAGES = 50_000_000  # in all of the generators together
@@ -31,6 +31,7 @@ class Symmetries:
         generators: Some of them, from which all can be composed. Each maps every label to a label.
     """
 
+    __module__ = "dlx_sudoku"
     order: int
     generators: tuple[Mapping[Any, Any], ...] = attrs.field(repr=lambda g: f"<{len(g)}>")
 
@@ -38,10 +39,10 @@ class Symmetries:
 class Group:
     """All symmetries of a job's subproblem that keep the costs. They are found when needed."""
 
-    def __init__(self, job: Job, model: Model) -> None:
-        self._job, self._model = job, model
+    def __init__(self, job: Job, naming: Naming) -> None:
+        self._job, self._naming = job, naming
         include, exclude = map(set, job.root)
-        self._is_included = {k: k in include for k in range(len(model.rows)) if k not in exclude}
+        self._is_included = {k: k in include for k in range(len(naming.rows)) if k not in exclude}
 
     @cached_property
     def whole(self) -> ProblemGraph:
@@ -51,7 +52,7 @@ class Group:
     @cached_property
     def graph(self) -> Subgraph | None:
         """A part of that graph whose automorphisms are just this group, if one is known."""
-        costs = self._model.costs or [0] * len(self._model.rows)
+        costs = self._naming.costs or [0] * len(self._naming.rows)
         return self._marked({k: (mark, costs[k]) for k, mark in self._is_included.items()})
 
     @cached_property
@@ -59,7 +60,7 @@ class Group:
         """Permutations of the options that generate it. They fix the excluded ones."""
         assert self.graph is not None
         self._job.deadline.check()
-        return [self.graph.on_options(g, len(self._model.rows)) for g in self.graph.generators()]
+        return [self.graph.on_options(g, len(self._naming.rows)) for g in self.graph.generators()]
 
     @cached_property
     def order(self) -> int:
@@ -70,7 +71,7 @@ class Group:
 
     def described(self) -> Symmetries:
         """Return the group in the user's own labels."""
-        labels = self._model.labels
+        labels = self._naming.labels
         mappings = ({labels[k]: labels[g[k]] for k in self._is_included} for g in self.generators)
         found = Symmetries(self.order, tuple(mappings))
         self._job.report(1, 0)
@@ -83,7 +84,7 @@ class Group:
             len(marks) * len(graph.vertices) > MOST_IMAGES
             and graph.order().bit_length() * len(graph.vertices) > MOST_IMAGES
         ):
-            sizes = f"{len(marks):,} options and {len(self._model.items):,} items"
+            sizes = f"{len(marks):,} options and {len(self._naming.items):,} items"
             raise InputError(f"a problem of {sizes} is too large to find its symmetries")
         return graph
 
@@ -91,12 +92,12 @@ class Group:
 class GivenGroup(Group):
     """The group that some mappings from item to item generate."""
 
-    def __init__(self, job: Job, model: Model, mappings: Iterable[Any]) -> None:
-        super().__init__(job, model)
-        self._numbers = dict(zip(model.items, count()))
+    def __init__(self, job: Job, naming: Naming, mappings: Iterable[Any]) -> None:
+        super().__init__(job, naming)
+        self._numbers = dict(zip(naming.items, count()))
         self._on_items = [self._read(mapping, f"up_to[{k}]") for k, mapping in enumerate(mappings)]
         named = ((images, f"up_to[{k}]") for k, images in enumerate(self._on_items))
-        options = dict(zip(self._keys(range(len(model.items))), self._is_included, strict=True))
+        options = dict(zip(self._keys(range(len(naming.items))), self._is_included, strict=True))
         self.generators = [self._on_options(*pair, options) for pair in named]
 
     @cached_property
@@ -122,7 +123,7 @@ class GivenGroup(Group):
         """Return a mapping as a permutation of the items' numbers. Missing items stay in place."""
         if not isinstance(mapping, Mapping):
             raise InputError(f"{name} must be a mapping from item to item, not {mapping!r}")
-        numbers, matrix = self._numbers, self._model.matrix
+        numbers, matrix = self._numbers, self._naming.matrix
         images, bounds = list(numbers.values()), list(zip(matrix.low, matrix.high, strict=True))
         for item, image in mapping.items():
             for one in (item, image):
@@ -134,14 +135,14 @@ class GivenGroup(Group):
             images[a] = b
         for number, times in Counter(images).most_common(1):
             if times > 1:
-                raise InputError(f"{name} maps two items to {self._model.items[number]!r}")
+                raise InputError(f"{name} maps two items to {self._naming.items[number]!r}")
         return tuple(images)
 
     def _on_options(self, images: Permutation, name: str, options: dict[Any, int]) -> Permutation:
         moved = list(range(self._job.matrix.option_count))
         for option, key in zip(self._is_included, self._keys(images), strict=True):
             if key not in options:
-                label, kind = self._model.labels[option], "included " * self._is_included[option]
+                label, kind = self._naming.labels[option], "included " * self._is_included[option]
                 raise InputError(
                     f"{name} is no symmetry: it maps option {label!r} to no {kind}option "
                     "with the same colors and weights"
@@ -151,24 +152,24 @@ class GivenGroup(Group):
 
     def _keys(self, images: Sequence[int]) -> Iterator[Hashable]:
         """Yield what each option becomes. Equal options are told apart by their order."""
-        model, copies = self._model, Counter[Hashable]()
+        naming, copies = self._naming, Counter[Hashable]()
         for option, is_included in self._is_included.items():
-            colors, weights = model.colors.get(option, {}), model.weights.get(option, {})
-            row = model.rows[option]
+            colors, weights = naming.colors.get(option, {}), naming.weights.get(option, {})
+            row = naming.rows[option]
             entries = ((images[self._numbers[i]], colors.get(i), weights.get(i)) for i in row)
             copies[key := (frozenset(entries), is_included)] += 1
             yield key, copies[key]
 
 
-def read_group(job: Job, model: Model, up_to: Any) -> Group:
+def read_group(job: Job, naming: Naming, up_to: Any) -> Group:
     """Return the group that the argument `up_to` stands for."""
     if isinstance(up_to, str) and up_to == "symmetry":
-        return Group(job, model)
+        return Group(job, naming)
     if isinstance(up_to, str | Mapping) or not isinstance(up_to, Iterable):
         raise InputError(
             f'up_to must be "symmetry" or a list of mappings from item to item, not {up_to!r}'
         )
-    return GivenGroup(job, model, up_to)
+    return GivenGroup(job, naming, up_to)
 
 
 def _orbit_numbers(generators: list[Permutation], points: Iterable[int]) -> dict[int, int]:

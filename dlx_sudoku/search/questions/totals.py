@@ -7,11 +7,11 @@ from collections.abc import Generator, Mapping, Sequence
 from typing import Any
 
 from dlx_sudoku.errors import InputError
+from dlx_sudoku.runtime.interface import Search
+from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep
 from dlx_sudoku.search.arguments import as_mapping
-from dlx_sudoku.search.interface import Search
-from dlx_sudoku.search.model import Model
-from dlx_sudoku.search.running.job import Deadline, Job
+from dlx_sudoku.search.naming import Naming
 from dlx_sudoku.search.tally import Options, Question, answer_to
 
 LISTED_AT_ONCE = 4096
@@ -19,14 +19,14 @@ LISTED_AT_ONCE = 4096
 Totals = Counter[int]
 
 
-def read_amounts(model: Model, amounts: Mapping[Any, int] | None) -> list[int]:
+def read_amounts(naming: Naming, amounts: Mapping[Any, int] | None) -> list[int]:
     """Check a mapping from label to amount, and return the amount of each option."""
     if amounts is None:
-        return [1] * len(model.labels)
-    by_option = [0] * len(model.labels)
+        return [1] * len(naming.labels)
+    by_option = [0] * len(naming.labels)
     for label, amount in as_mapping(amounts, "amounts", "label to integer").items():
         try:
-            by_option[model.position_of(label)] = operator.index(amount)
+            by_option[naming.position_of(label)] = operator.index(amount)
         except TypeError:
             message = f"the amount of option {label!r} must be an integer, not {amount!r}"
             raise InputError(message) from None

@@ -4,46 +4,46 @@ from collections.abc import Hashable
 
 from dlx_sudoku.errors import InputError, counted, in_words
 from dlx_sudoku.search.matrix import Subproblem
-from dlx_sudoku.search.model import Model
+from dlx_sudoku.search.naming import Naming
 
 
-def verify_solution(model: Model, given: Subproblem, chosen: list[int]) -> None:
+def verify_solution(naming: Naming, given: Subproblem, chosen: list[int]) -> None:
     """Raise InputError at the first rule that the options at these positions break."""
-    primary = dict.fromkeys(model.items[: len(model.matrix.low)])
-    users: dict[Hashable, list[int]] = {item: [] for item in model.items}
+    primary = dict.fromkeys(naming.items[: len(naming.matrix.low)])
+    users: dict[Hashable, list[int]] = {item: [] for item in naming.items}
     seen: set[int] = set()
     excluded = set(given.exclude)
     for position in chosen:
-        label = model.labels[position]
+        label = naming.labels[position]
         if position in seen:
             raise InputError(f"option {label!r} is chosen twice")
         if position in excluded:
             raise InputError(f"option {label!r} is excluded")
-        if primary.keys().isdisjoint(model.rows[position]):
+        if primary.keys().isdisjoint(naming.rows[position]):
             raise InputError(f"option {label!r} has no primary item, so it cannot be chosen")
         seen.add(position)
-        for item in model.rows[position]:
+        for item in naming.rows[position]:
             users[item].append(position)
     for position in given.include:
         if position not in seen:
-            raise InputError(f"option {model.labels[position]!r} must be included")
+            raise InputError(f"option {naming.labels[position]!r} must be included")
 
     for item, positions in users.items():
         if item in primary:
-            low, high = model.bounds.get(item, (1, 1))
-            uses = sum(model.weights.get(position, {}).get(item, 1) for position in positions)
+            low, high = naming.bounds.get(item, (1, 1))
+            uses = sum(naming.weights.get(position, {}).get(item, 1) for position in positions)
             total = f"their weights add up to {uses} and " * (uses != len(positions))
             if uses < low:
-                raise _broken(model, item, positions, f"{total}it needs {low}")
+                raise _broken(naming, item, positions, f"{total}it needs {low}")
             if high is not None and uses > high:
-                raise _broken(model, item, positions, f"{total}it takes at most {high}")
+                raise _broken(naming, item, positions, f"{total}it takes at most {high}")
         elif len(positions) > 1:
-            colors = {model.colors.get(position, {}).get(item) for position in positions}
+            colors = {naming.colors.get(position, {}).get(item) for position in positions}
             if len(colors) > 1 or None in colors:
-                raise _broken(model, item, positions, "they do not give it the same color")
+                raise _broken(naming, item, positions, "they do not give it the same color")
 
 
-def _broken(model: Model, item: Hashable, positions: list[int], rule: str) -> InputError:
-    names = in_words(repr(model.labels[position]) for position in positions)
+def _broken(naming: Naming, item: Hashable, positions: list[int], rule: str) -> InputError:
+    names = in_words(repr(naming.labels[position]) for position in positions)
     holders = f"{counted(len(positions), 'option')} ({names})" if positions else "no option"
     return InputError(f"item {item!r} is covered by {holders}, but {rule}")

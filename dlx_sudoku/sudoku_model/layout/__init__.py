@@ -19,9 +19,9 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.errors import InputError, flag, whole_number
-from dlx_sudoku.layout.cages import Cage, Places, listed, read_cages, read_groups
-from dlx_sudoku.layout.symbols import SYMBOLS, Alphabet, check_symbols
-from dlx_sudoku.layout.units import (
+from dlx_sudoku.sudoku_model.layout.cages import Cage, Places, listed, read_cages, read_groups
+from dlx_sudoku.sudoku_model.layout.symbols import SYMBOLS, Alphabet, check_symbols
+from dlx_sudoku.sudoku_model.layout.units import (
     Constraint,
     Unit,
     basic_units,
@@ -32,11 +32,11 @@ from dlx_sudoku.layout.units import (
     read_box,
     read_regions,
 )
-from dlx_sudoku.layout.variants import VARIANTS
+from dlx_sudoku.sudoku_model.layout.variants import VARIANTS
 
 if TYPE_CHECKING:  # A layout without rules starts sooner without these.
-    from dlx_sudoku.layout.automata import Automaton
-    from dlx_sudoku.layout.rule import Frame, Rule
+    from dlx_sudoku.modeling.automata import Automaton
+    from dlx_sudoku.sudoku_model.layout.rule import Frame, Rule
 
 SMALLEST, LARGEST = 4, 25
 ARGUMENTS = "size", "box", "symbols", "regions", *(variant.argument for variant in VARIANTS)
@@ -73,6 +73,7 @@ class Layout:
         rules: Thermometers, arrows, dots and the rest, from `dlx_sudoku.rules`.
     """
 
+    __module__ = "dlx_sudoku"
     size: int
     box: tuple[int, int] | None
     symbols: str
@@ -114,7 +115,7 @@ class Layout:
             {v.argument: flag(given[v.argument], v.argument) for v in VARIANTS if v.is_flag}
         )
         if rules is not None:
-            from dlx_sudoku.layout.rules import read_rules, split_cages
+            from dlx_sudoku.sudoku_model.layout.rules import read_rules, split_cages
 
             more, values["rules"] = split_cages(read_rules(rules))
             if more:
@@ -167,8 +168,8 @@ class Layout:
 
     def _apply_rules(self) -> None:
         """Add the constraints and automata of every rule."""
-        from dlx_sudoku.layout.rule import Frame, numbered
-        from dlx_sudoku.layout.rules import automata_from, rules_from
+        from dlx_sudoku.sudoku_model.layout.rule import Frame, numbered
+        from dlx_sudoku.sudoku_model.layout.rules import automata_from, rules_from
 
         frame = Frame(self.size, self.box, self._groups, rules_from(vars(self)))
         constraints, counts = list(self._constraints), Counter[str]()

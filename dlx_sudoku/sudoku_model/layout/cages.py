@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from dlx_sudoku.errors import InputError, counted, whole_number
-from dlx_sudoku.layout.units import place_name
+from dlx_sudoku.sudoku_model.layout.units import place_name
 
 Place = tuple[int, int]
 Places = tuple[Place, ...]

@@ -7,10 +7,17 @@ from functools import lru_cache
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.layout import CLASSIC, LARGEST, SMALLEST, Layout, alphabet_of, cell_name
-from dlx_sudoku.layout.marks import cells_of, parse_marks
-from dlx_sudoku.layout.symbols import NO_DIGIT, SYMBOLS, check_zeros, likely_symbols
-from dlx_sudoku.layout.units import default_box
+from dlx_sudoku.sudoku_model.layout import (
+    CLASSIC,
+    LARGEST,
+    SMALLEST,
+    Layout,
+    alphabet_of,
+    cell_name,
+)
+from dlx_sudoku.sudoku_model.layout.marks import cells_of, parse_marks
+from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT, SYMBOLS, check_zeros, likely_symbols
+from dlx_sudoku.sudoku_model.layout.units import default_box
 
 BOXED_SIZES = [size for size in range(SMALLEST, LARGEST + 1) if default_box(size)]
 # The size of the usual layout that has this number of marks, or of cells. 64 could be either.

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from dlx_sudoku.errors import InputError, in_words
-from dlx_sudoku.layout import ARGUMENTS, Layout, arguments_of
-from dlx_sudoku.layout.symbols import LETTERS, SYMBOLS
-from dlx_sudoku.layout.units import box_numbers, default_box, read_regions
+from dlx_sudoku.sudoku_model.layout import ARGUMENTS, Layout, arguments_of
+from dlx_sudoku.sudoku_model.layout.symbols import LETTERS, SYMBOLS
+from dlx_sudoku.sudoku_model.layout.units import box_numbers, default_box, read_regions
 
 Keywords = dict[str, Any]
 
@@ -18,7 +18,7 @@ def keywords_of(layout: Layout) -> Keywords:
     if layout.regions:
         keywords["regions"] = "".join(LETTERS[region] for region in layout.regions)
     if layout.rules:
-        from dlx_sudoku.layout.rule import data_of
+        from dlx_sudoku.sudoku_model.layout.rule import data_of
 
         keywords["rules"] = list(map(data_of, layout.rules))
     return keywords

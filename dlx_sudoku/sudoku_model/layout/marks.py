@@ -10,8 +10,8 @@ from itertools import compress, cycle, starmap
 from typing import Any
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.layout import Layout, alphabet_of, cell_name, peers_of
-from dlx_sudoku.layout.symbols import NO_DIGIT
+from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of, cell_name, peers_of
+from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT
 
 Candidate = tuple[int, int, int]
 Candidates = tuple[tuple[frozenset[int], ...], ...]

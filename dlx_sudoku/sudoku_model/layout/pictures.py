@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from dlx_sudoku.drawing import Note, Picture, Tile
 from dlx_sudoku.drawing.sketches import Sketch
-from dlx_sudoku.layout import Layout, frame_of, groups_of, rules_in_words
+from dlx_sudoku.sudoku_model.layout import Layout, frame_of, groups_of, rules_in_words
 
 Candidate = tuple[int, int, int]  # A row, a column and a digit.
 

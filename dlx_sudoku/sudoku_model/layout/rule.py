@@ -6,9 +6,9 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.layout.automata import Automaton, Fits, Layers, chained
-from dlx_sudoku.layout.cages import Place, Places, listed, read_place
-from dlx_sudoku.layout.units import place_name
+from dlx_sudoku.modeling.automata import Automaton, Fits, Layers, chained
+from dlx_sudoku.sudoku_model.layout.cages import Place, Places, listed, read_place
+from dlx_sudoku.sudoku_model.layout.units import place_name
 
 if TYPE_CHECKING:
     from dlx_sudoku.drawing.sketches import Sketch
@@ -39,6 +39,9 @@ class Rule:
     clash = ""  # Likewise.
     cells: Places = ()
     total: int | None = None
+
+    def __init_subclass__(cls) -> None:
+        cls.__module__ = "dlx_sudoku.rules"  # A pickle then names the rule by its public path.
 
     # What it demands
 

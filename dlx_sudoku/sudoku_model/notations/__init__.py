@@ -9,11 +9,11 @@ import re
 import warnings
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.layout import CLASSIC, Layout
-from dlx_sudoku.layout.keywords import own_layout
-from dlx_sudoku.notation.games import refuse_solo, saved_game
-from dlx_sudoku.notation.killers import arrow_killer, jsudoku_killer
-from dlx_sudoku.notation.record import Record
+from dlx_sudoku.sudoku_model.layout import CLASSIC, Layout
+from dlx_sudoku.sudoku_model.layout.keywords import own_layout
+from dlx_sudoku.sudoku_model.notations.games import refuse_solo, saved_game
+from dlx_sudoku.sudoku_model.notations.killers import arrow_killer, jsudoku_killer
+from dlx_sudoku.sudoku_model.notations.record import Record
 
 # A payload is lz-string's form of JSON. Mail and chat programs may turn its "+" into a space.
 LINK = re.compile(
@@ -24,7 +24,7 @@ _OTHER_LINK = re.compile(r"\s*(https?://)?[\w.]*(f-puzzles\.com|sudokupad\.app)/
 
 def _link(text: str) -> Record | None:
     if ("N4" in text or "f-puzzles" in text) and (link := LINK.search(text)):
-        from dlx_sudoku.notation.fpuzzles import read_payload
+        from dlx_sudoku.sudoku_model.notations.fpuzzles import read_payload
 
         if LINK.search(text, link.start(1) + 1):
             raise InputError("two links on one line")

@@ -12,11 +12,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from dlx_sudoku.errors import InputError, in_words
-from dlx_sudoku.layout import LARGEST, SMALLEST, Layout
-from dlx_sudoku.layout.keywords import Keywords, region_keywords
-from dlx_sudoku.layout.marks import read_candidates
-from dlx_sudoku.layout.units import box_numbers, default_box
-from dlx_sudoku.notation.record import Record
+from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST, Layout
+from dlx_sudoku.sudoku_model.layout.keywords import Keywords, region_keywords
+from dlx_sudoku.sudoku_model.layout.marks import read_candidates
+from dlx_sudoku.sudoku_model.layout.units import box_numbers, default_box
+from dlx_sudoku.sudoku_model.notations.record import Record
 
 LONGEST_PAYLOAD = 32_000  # A payload can expand to a tenth of the square of its length.
 

@@ -3,8 +3,8 @@
 import re
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.layout import CLASSIC
-from dlx_sudoku.notation.record import Record
+from dlx_sudoku.sudoku_model.layout import CLASSIC
+from dlx_sudoku.sudoku_model.notations.record import Record
 
 _SAVED_CELLS = re.compile(r"(?<![\w|,-])\d\|[\d,-]+\|{1,2}[\d|,-]{400,}")
 _SOLO = re.compile(r"\b(?:([2-9])x([1-9])|\d\d?(?=j))([a-z][a-z0-9]{0,9})?[:#]([a-z0-9_]+)(,?)")

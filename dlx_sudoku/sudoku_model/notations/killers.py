@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.layout import CLASSIC, cell_name
-from dlx_sudoku.layout.cages import read_cages
-from dlx_sudoku.notation.record import Record
+from dlx_sudoku.sudoku_model.layout import CLASSIC, cell_name
+from dlx_sudoku.sudoku_model.layout.cages import read_cages
+from dlx_sudoku.sudoku_model.notations.record import Record
 
 # In the short form, one cell of a cage has its total, and the others point toward that cell.
 TOTALS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij"

@@ -8,10 +8,10 @@ from typing import Any
 import lzstring  # type: ignore[import-untyped]
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.layout import Layout, groups_of, peers_of, rules_in_words
-from dlx_sudoku.layout.marks import allowed_digits
-from dlx_sudoku.layout.rule import data_of, touch
-from dlx_sudoku.notation.fpuzzles import (
+from dlx_sudoku.sudoku_model.layout import Layout, groups_of, peers_of, rules_in_words
+from dlx_sudoku.sudoku_model.layout.marks import allowed_digits
+from dlx_sudoku.sudoku_model.layout.rule import data_of, touch
+from dlx_sudoku.sudoku_model.notations.fpuzzles import (
     DIAGONALS,
     DIRECTIONS,
     FLAGS,

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dlx_sudoku.layout.keywords import Keywords
+from dlx_sudoku.sudoku_model.layout.keywords import Keywords
 
 
 class Record(NamedTuple):

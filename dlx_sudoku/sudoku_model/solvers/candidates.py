@@ -1,8 +1,8 @@
 """Finds the true candidates of a sudoku: the digits that some solution has in each cell."""
 
-from dlx_sudoku.search.running.job import Job
-from dlx_sudoku.solving.cover_solver import CoverSolver
-from dlx_sudoku.solving.matrix import SudokuMatrix
+from dlx_sudoku.runtime.job import Job
+from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
+from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
 
 FEW_SOLUTIONS = 20  # With fewer than this, one search lists them all, and so proves the rest false.
 

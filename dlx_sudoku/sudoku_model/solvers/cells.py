@@ -6,11 +6,11 @@ Each function takes the cells of any number of puzzles, joined, and their marks 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from dlx_sudoku.layout import is_classic, split_cells
-from dlx_sudoku.search.running.job import ROUND_SECONDS, Deadline
-from dlx_sudoku.solving.cover_solver import CoverSolver
-from dlx_sudoku.solving.matrix import SudokuMatrix
-from dlx_sudoku.solving.pencil_marks import MOST_SOLUTIONS, search_marks
+from dlx_sudoku.runtime.job import ROUND_SECONDS, Deadline
+from dlx_sudoku.sudoku_model.layout import is_classic, split_cells
+from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
+from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
+from dlx_sudoku.sudoku_model.solvers.pencil_marks import MOST_SOLUTIONS, search_marks
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target

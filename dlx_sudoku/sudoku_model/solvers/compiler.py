@@ -18,9 +18,9 @@ would need fewer options, but force too little: a sandwich sudoku then takes 30 
 
 from functools import lru_cache
 
-from dlx_sudoku.layout import Layout, automata_of, peers_of
-from dlx_sudoku.layout.automata import Automaton, Layers
-from dlx_sudoku.solving.matrix import Model
+from dlx_sudoku.modeling.automata import Automaton, Layers
+from dlx_sudoku.sudoku_model.layout import Layout, automata_of, peers_of
+from dlx_sudoku.sudoku_model.solvers.matrix import Model
 
 FEW_CLASHES = 0.4  # A rule on two cells is weak if it forbids less than this share of the pairs.
 # An automaton is told which of its cells are peers, unless it is longer or grows larger than this.

@@ -9,10 +9,10 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from dlx_sudoku.runtime.job import ROUND_SECONDS, Deadline, Job
 from dlx_sudoku.search.matrix import Subproblem
-from dlx_sudoku.search.running.job import ROUND_SECONDS, Deadline, Job
-from dlx_sudoku.solving.lemmas import with_lemmas
-from dlx_sudoku.solving.matrix import SudokuMatrix
+from dlx_sudoku.sudoku_model.solvers.lemmas import with_lemmas
+from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target

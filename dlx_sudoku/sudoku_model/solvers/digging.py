@@ -9,10 +9,10 @@ native/sudoku/digging.h takes the same steps for classic sudokus, and gets the s
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from dlx_sudoku.layout import is_classic, split_cells
-from dlx_sudoku.search.running.job import Deadline
-from dlx_sudoku.solving.cover_solver import CoverSolver
-from dlx_sudoku.solving.matrix import SudokuMatrix
+from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.sudoku_model.layout import is_classic, split_cells
+from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
+from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target

@@ -5,12 +5,18 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.errors import in_words
-from dlx_sudoku.layout import Layout, automata_of, cell_name, constraint_name, constraints_of
-from dlx_sudoku.layout.cages import digit_sets
-from dlx_sudoku.layout.marks import allowed_digits
+from dlx_sudoku.sudoku_model.layout import (
+    Layout,
+    automata_of,
+    cell_name,
+    constraint_name,
+    constraints_of,
+)
+from dlx_sudoku.sudoku_model.layout.cages import digit_sets
+from dlx_sudoku.sudoku_model.layout.marks import allowed_digits
 
 if TYPE_CHECKING:
-    from dlx_sudoku.layout.automata import Automaton
+    from dlx_sudoku.modeling.automata import Automaton
 
 
 def why_unsolvable(layout: Layout, cells: bytes, marks: bytes = b"") -> str:

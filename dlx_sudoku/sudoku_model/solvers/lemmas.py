@@ -6,8 +6,8 @@ The solutions stay the same, one for one. `Sudoku.problem` and the grader use no
 from functools import lru_cache
 from itertools import product
 
-from dlx_sudoku.layout import Layout, constraints_of
-from dlx_sudoku.solving.matrix import Model, SudokuMatrix
+from dlx_sudoku.sudoku_model.layout import Layout, constraints_of
+from dlx_sudoku.sudoku_model.solvers.matrix import Model, SudokuMatrix
 
 
 @lru_cache(maxsize=8)

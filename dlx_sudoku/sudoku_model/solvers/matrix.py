@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any
 
-from dlx_sudoku.layout import Layout
 from dlx_sudoku.search.matrix import Matrix
+from dlx_sudoku.sudoku_model.layout import Layout
 
 if TYPE_CHECKING:  # The bulk commands start sooner without it.
     from dlx_sudoku.dlx import Problem

@@ -8,9 +8,9 @@ turns. Turns are counted in steps, which makes every run find the same solution.
 
 from typing import TYPE_CHECKING
 
-from dlx_sudoku.search.running.job import Deadline
-from dlx_sudoku.solving.cover_solver import CoverSolver
-from dlx_sudoku.solving.matrix import SudokuMatrix
+from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
+from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target

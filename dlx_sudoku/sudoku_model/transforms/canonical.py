@@ -9,10 +9,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, permutations, product
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from dlx_sudoku.equivalence.symmetries import lines_are_free
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.layout import Layout, alphabet_of, is_classic, split_cells
-from dlx_sudoku.search.engine import core
+from dlx_sudoku.runtime.engine import core
+from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of, is_classic, split_cells
+from dlx_sudoku.sudoku_model.transforms.symmetries import lines_are_free
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
 
-from dlx_sudoku.layout import Layout, automata_of, can_rename, constraints_of
+from dlx_sudoku.sudoku_model.layout import Layout, automata_of, can_rename, constraints_of
 
 Move = tuple[int, ...]
 

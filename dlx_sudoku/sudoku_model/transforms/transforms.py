@@ -14,9 +14,9 @@ import sys
 from array import array
 from functools import lru_cache
 
-from dlx_sudoku.equivalence.symmetries import keeps_rules, lines_are_free, transposition
-from dlx_sudoku.layout import Layout, can_rename
-from dlx_sudoku.search.engine import core, default_target
+from dlx_sudoku.runtime.engine import core, default_target
+from dlx_sudoku.sudoku_model.layout import Layout, can_rename
+from dlx_sudoku.sudoku_model.transforms.symmetries import keeps_rules, lines_are_free, transposition
 
 COPIES_AT_ONCE = 4096
 

@@ -9,8 +9,16 @@ from typing import NamedTuple
 from dlx_sudoku.drawing.figures import LEADING, Figure, Label, Lines, Mark
 from dlx_sudoku.drawing.pages import Entry, check_per_page, margins, millimeters, paper_size
 from dlx_sudoku.errors import InputError, counted, flag, in_words, whole_number
-from dlx_sudoku.files import Path, replacing
-from dlx_sudoku.formats.book import (
+from dlx_sudoku.runtime.engine import target_for
+from dlx_sudoku.runtime.files import Path, replacing
+from dlx_sudoku.runtime.job import Deadline, thread_count
+from dlx_sudoku.runtime.pipeline import in_order
+from dlx_sudoku.sudoku import Sudoku, marks_of, matrix_of
+from dlx_sudoku.sudoku_model.layout import Layout, replaced, rules_in_words, uses_digits
+from dlx_sudoku.sudoku_model.layout.pictures import picture_of
+from dlx_sudoku.sudoku_model.solvers.cells import count_cells, solve_cells
+from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
+from dlx_sudoku.sudoku_tools.books.pdf import (
     BOLD,
     MOST_PUZZLES,
     REGULAR,
@@ -20,17 +28,9 @@ from dlx_sudoku.formats.book import (
     puzzle_pages,
     text_width,
 )
-from dlx_sudoku.grading import Difficulty
-from dlx_sudoku.grading.labels import label, needs_trial
-from dlx_sudoku.grading.solving import difficulty_of, rating_of
-from dlx_sudoku.layout import Layout, replaced, rules_in_words, uses_digits
-from dlx_sudoku.layout.pictures import picture_of
-from dlx_sudoku.search.engine import target_for
-from dlx_sudoku.search.running.job import Deadline, thread_count
-from dlx_sudoku.search.running.pipeline import in_order
-from dlx_sudoku.solving.cells import count_cells, solve_cells
-from dlx_sudoku.solving.faults import why_unsolvable
-from dlx_sudoku.sudoku import Sudoku, marks_of, matrix_of
+from dlx_sudoku.sudoku_tools.grading import Difficulty
+from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, rating_of
+from dlx_sudoku.sudoku_tools.grading.labels import label, needs_trial
 
 LONGEST_TITLE = 200
 LONGEST_LEGEND = 130  # Under a puzzle, a longer one gives way to a pointer to the rules.

@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.entry import Entry, Kind, damaged
-from dlx_sudoku.formats.sudoku.json_trees import tree_in
-from dlx_sudoku.formats.sudoku.pairing import from_record, merged, unsolved, with_rules
-from dlx_sudoku.formats.sudoku.rows import tokens_of
-from dlx_sudoku.formats.sudoku.rule_shapes import (
+from dlx_sudoku.sudoku_model.layout import SMALLEST, Layout, alphabet_of
+from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT
+from dlx_sudoku.sudoku_model.notations import find_record
+from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind, damaged
+from dlx_sudoku.sudoku_tools.files.json_trees import tree_in
+from dlx_sudoku.sudoku_tools.files.pairing import from_record, merged, unsolved, with_rules
+from dlx_sudoku.sudoku_tools.files.rows import tokens_of
+from dlx_sudoku.sudoku_tools.files.rule_shapes import (
     has_patches,
     regions_in,
     rule_by_name,
     rule_by_shape,
     unread,
 )
-from dlx_sudoku.layout import SMALLEST, Layout, alphabet_of
-from dlx_sudoku.layout.symbols import NO_DIGIT
-from dlx_sudoku.notation import find_record
 
 _MAY_HOLD_RULE = re.compile(r"[:=\[(/]|\d[cC]\d|\S{16}")  # This only saves time.
 _WORD = re.compile(rf"(?<![^\W_])[^\W_]{{{SMALLEST**2},}}")

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from dlx_sudoku.errors import counted
-from dlx_sudoku.formats.sudoku.entry import Entry, Found, Kind, damaged
-from dlx_sudoku.layout import Layout
-from dlx_sudoku.layout.marks import marks_from
+from dlx_sudoku.sudoku_model.layout import Layout
+from dlx_sudoku.sudoku_model.layout.marks import marks_from
+from dlx_sudoku.sudoku_tools.files.entry import Entry, Found, Kind, damaged
 
 LONGEST_PARAGRAPH = 180_000  # More rows are passed on in parts, to bound the memory.
 MOST_TITLES = 2  # This many lines above a block may look like rows, as a number and a header do.

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from dlx_sudoku.formats.sudoku.beside import cut_rules
-from dlx_sudoku.formats.sudoku.cursor import LONGEST_LINE, Cursor, Scan
-from dlx_sudoku.formats.sudoku.entry import HEADINGS, TITLE, Entry, Kind, damaged
-from dlx_sudoku.formats.sudoku.json_trees import tree_in
-from dlx_sudoku.formats.sudoku.one_line import SEVERAL
-from dlx_sudoku.formats.sudoku.rows import tokens_of
-from dlx_sudoku.formats.sudoku.rule_shapes import names_rule, rule_by_name, rule_by_shape
-from dlx_sudoku.formats.sudoku.text import COMMENT, MISSING, SOLUTION_LABEL, Lines
-from dlx_sudoku.formats.sudoku.trees import records_in, role_of
-from dlx_sudoku.search.engine import core
+from dlx_sudoku.runtime.engine import core
+from dlx_sudoku.sudoku_tools.files.beside import cut_rules
+from dlx_sudoku.sudoku_tools.files.cursor import LONGEST_LINE, Cursor, Scan
+from dlx_sudoku.sudoku_tools.files.entry import HEADINGS, TITLE, Entry, Kind, damaged
+from dlx_sudoku.sudoku_tools.files.json_trees import tree_in
+from dlx_sudoku.sudoku_tools.files.one_line import SEVERAL
+from dlx_sudoku.sudoku_tools.files.rows import tokens_of
+from dlx_sudoku.sudoku_tools.files.rule_shapes import names_rule, rule_by_name, rule_by_shape
+from dlx_sudoku.sudoku_tools.files.text import COMMENT, MISSING, SOLUTION_LABEL, Lines
+from dlx_sudoku.sudoku_tools.files.trees import records_in, role_of
 
 _MISSING = re.compile(rf"|{MISSING.pattern}|[a-z/0]+[!?]", re.IGNORECASE)
 

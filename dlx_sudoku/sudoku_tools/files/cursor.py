@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import TextIO
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.files import Path, name_of, read_pieces
+from dlx_sudoku.runtime.files import Path, name_of, read_pieces
 
 LONGEST_LINE, LARGEST_DOCUMENT = 1 << 20, 1 << 28  # Both count characters.
 

@@ -7,14 +7,14 @@ from itertools import groupby
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.cursor import Cursor, Scan
-from dlx_sudoku.formats.sudoku.entry import TITLE, Entry, Found, damaged
-from dlx_sudoku.formats.sudoku.json_trees import parse_json
-from dlx_sudoku.formats.sudoku.rule_shapes import names_rule, rule_by_name
-from dlx_sudoku.formats.sudoku.text import Lines
-from dlx_sudoku.formats.sudoku.trees import are_cells, records_in
-from dlx_sudoku.layout import LARGEST
-from dlx_sudoku.search.engine import core
+from dlx_sudoku.runtime.engine import core
+from dlx_sudoku.sudoku_model.layout import LARGEST
+from dlx_sudoku.sudoku_tools.files.cursor import Cursor, Scan
+from dlx_sudoku.sudoku_tools.files.entry import TITLE, Entry, Found, damaged
+from dlx_sudoku.sudoku_tools.files.json_trees import parse_json
+from dlx_sudoku.sudoku_tools.files.rule_shapes import names_rule, rule_by_name
+from dlx_sudoku.sudoku_tools.files.text import Lines
+from dlx_sudoku.sudoku_tools.files.trees import are_cells, records_in
 
 # A document may stand below a title with few digits. A list that starts with a bare row is text.
 _OPENING = re.compile(

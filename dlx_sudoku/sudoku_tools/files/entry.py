@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
-from dlx_sudoku.layout import Layout
+from dlx_sudoku.sudoku_model.layout import Layout
 
 NO_SOLUTION, INVALID = "no solution", "invalid"
 # A column or key with one of these names holds the puzzles. The likeliest comes first.

@@ -3,10 +3,10 @@
 import re
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.entry import Entry, Kind, damaged
-from dlx_sudoku.layout import Layout, alphabet_of
-from dlx_sudoku.layout.marks import cells_of, parse_marks
-from dlx_sudoku.layout.symbols import NO_DIGIT
+from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of
+from dlx_sudoku.sudoku_model.layout.marks import cells_of, parse_marks
+from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT
+from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind, damaged
 
 SEVERAL = damaged("two puzzles on one line; a header can say which to read")
 # Dates, times and ids have many digits, but are no damaged puzzles.

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.entry import Entry, Found, Kind, damaged
-from dlx_sudoku.formats.sudoku.one_line import SEVERAL
-from dlx_sudoku.formats.sudoku.rule_shapes import rule
-from dlx_sudoku.layout import Layout, split_cells
-from dlx_sudoku.layout.keywords import keywords_of, own_layout
-from dlx_sudoku.notation.record import Record
+from dlx_sudoku.sudoku_model.layout import Layout, split_cells
+from dlx_sudoku.sudoku_model.layout.keywords import keywords_of, own_layout
+from dlx_sudoku.sudoku_model.notations.record import Record
+from dlx_sudoku.sudoku_tools.files.entry import Entry, Found, Kind, damaged
+from dlx_sudoku.sudoku_tools.files.one_line import SEVERAL
+from dlx_sudoku.sudoku_tools.files.rule_shapes import rule
 
 UNCLEAR = damaged(
     "the puzzles and the rules (regions or cages) in this file do not come in pairs; "

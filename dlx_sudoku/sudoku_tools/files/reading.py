@@ -6,20 +6,31 @@ from itertools import chain, groupby, islice
 from typing import Any, Literal, NamedTuple, TextIO
 
 from dlx_sudoku.errors import InputError, check_choice
-from dlx_sudoku.files import Path
-from dlx_sudoku.formats.sudoku.beside import block_of_rules
-from dlx_sudoku.formats.sudoku.blocks import Blocks
-from dlx_sudoku.formats.sudoku.csv_files import Sheet, delimiter_of
-from dlx_sudoku.formats.sudoku.cursor import LARGEST_DOCUMENT, LONGEST_LINE, Cursor
-from dlx_sudoku.formats.sudoku.documents import JsonLines, parse_document, read_document, record_on
-from dlx_sudoku.formats.sudoku.entry import INVALID, Entry, Found, Kind, damaged
-from dlx_sudoku.formats.sudoku.pairing import paired
-from dlx_sudoku.formats.sudoku.sizes import guess_layout, lacks_regions
-from dlx_sudoku.formats.sudoku.text import Lines
-from dlx_sudoku.formats.sudoku.trees import lines_in
-from dlx_sudoku.layout import Layout, arguments_of, check_layout, split_cells, uses_digits
-from dlx_sudoku.search.engine import default_target
+from dlx_sudoku.runtime.engine import default_target
+from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.sudoku import from_cells
+from dlx_sudoku.sudoku_model.layout import (
+    Layout,
+    arguments_of,
+    check_layout,
+    split_cells,
+    uses_digits,
+)
+from dlx_sudoku.sudoku_tools.files.beside import block_of_rules
+from dlx_sudoku.sudoku_tools.files.blocks import Blocks
+from dlx_sudoku.sudoku_tools.files.csv_files import Sheet, delimiter_of
+from dlx_sudoku.sudoku_tools.files.cursor import LARGEST_DOCUMENT, LONGEST_LINE, Cursor
+from dlx_sudoku.sudoku_tools.files.documents import (
+    JsonLines,
+    parse_document,
+    read_document,
+    record_on,
+)
+from dlx_sudoku.sudoku_tools.files.entry import INVALID, Entry, Found, Kind, damaged
+from dlx_sudoku.sudoku_tools.files.pairing import paired
+from dlx_sudoku.sudoku_tools.files.sizes import guess_layout, lacks_regions
+from dlx_sudoku.sudoku_tools.files.text import Lines
+from dlx_sudoku.sudoku_tools.files.trees import lines_in
 
 FORMATS = "text", "csv", "json", "xml"
 HEAD_LINES = 400  # This many lines decide the kind of file, its size and its blanks.

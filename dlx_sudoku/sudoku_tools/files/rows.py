@@ -3,10 +3,10 @@
 import csv
 import re
 
-from dlx_sudoku.formats.sudoku.entry import Entry, Kind
-from dlx_sudoku.layout import Layout, alphabet_of, uses_digits
-from dlx_sudoku.layout.marks import marks_from
-from dlx_sudoku.layout.symbols import NO_DIGIT, SYMBOLS
+from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of, uses_digits
+from dlx_sudoku.sudoku_model.layout.marks import marks_from
+from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT, SYMBOLS
+from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind
 
 DELIMITERS = ",;\t"
 

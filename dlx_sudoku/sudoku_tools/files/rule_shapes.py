@@ -14,14 +14,14 @@ from functools import lru_cache, partial
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.entry import Entry, Kind
-from dlx_sudoku.formats.sudoku.json_trees import plain
-from dlx_sudoku.formats.sudoku.rows import tokens_of
-from dlx_sudoku.layout import LARGEST, SMALLEST
-from dlx_sudoku.layout.keywords import region_keywords
-from dlx_sudoku.layout.symbols import BLANKS
-from dlx_sudoku.layout.units import neighbors
-from dlx_sudoku.layout.variants import VARIANTS
+from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST
+from dlx_sudoku.sudoku_model.layout.keywords import region_keywords
+from dlx_sudoku.sudoku_model.layout.symbols import BLANKS
+from dlx_sudoku.sudoku_model.layout.units import neighbors
+from dlx_sudoku.sudoku_model.layout.variants import VARIANTS
+from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind
+from dlx_sudoku.sudoku_tools.files.json_trees import plain
+from dlx_sudoku.sudoku_tools.files.rows import tokens_of
 
 FLAGS = {
     variant.argument.replace("_", ""): variant.argument for variant in VARIANTS if variant.is_flag

@@ -8,13 +8,13 @@ from itertools import islice
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.beside import block_of_rules, cut_rules
-from dlx_sudoku.formats.sudoku.entry import Entry, Kind
-from dlx_sudoku.formats.sudoku.rows import tokens_of
-from dlx_sudoku.formats.sudoku.text import COMMENT, Lines
-from dlx_sudoku.layout import LARGEST, SMALLEST, Layout, replaced
-from dlx_sudoku.layout.symbols import HEXADECIMAL, LETTERS, check_zeros, likely_symbols
-from dlx_sudoku.layout.units import box_numbers, default_box
+from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST, Layout, replaced
+from dlx_sudoku.sudoku_model.layout.symbols import HEXADECIMAL, LETTERS, check_zeros, likely_symbols
+from dlx_sudoku.sudoku_model.layout.units import box_numbers, default_box
+from dlx_sudoku.sudoku_tools.files.beside import block_of_rules, cut_rules
+from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind
+from dlx_sudoku.sudoku_tools.files.rows import tokens_of
+from dlx_sudoku.sudoku_tools.files.text import COMMENT, Lines
 
 SAMPLE_LINES = 80
 SAMPLE_WIDTH = 2 * LARGEST**3  # The start of a longer line is enough.

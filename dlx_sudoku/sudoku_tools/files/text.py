@@ -7,15 +7,15 @@ A line that is mostly cells but is none of those is damaged. Anything else is a 
 import re
 from collections.abc import Sequence
 
-from dlx_sudoku.formats.sudoku import entry as kinds
-from dlx_sudoku.formats.sudoku.beside import read_with_rules
-from dlx_sudoku.formats.sudoku.cursor import Scan
-from dlx_sudoku.formats.sudoku.entry import INVALID, NO_SOLUTION, TITLE, Entry, Kind, damaged
-from dlx_sudoku.formats.sudoku.one_line import STAMP, Runs
-from dlx_sudoku.formats.sudoku.rows import DELIMITERS, read_cells, read_marks, tokens_of
-from dlx_sudoku.layout import Layout, alphabet_of, uses_digits
-from dlx_sudoku.layout.symbols import LETTERS, NO_DIGIT
-from dlx_sudoku.search.engine import core
+from dlx_sudoku.runtime.engine import core
+from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of, uses_digits
+from dlx_sudoku.sudoku_model.layout.symbols import LETTERS, NO_DIGIT
+from dlx_sudoku.sudoku_tools.files import entry as kinds
+from dlx_sudoku.sudoku_tools.files.beside import read_with_rules
+from dlx_sudoku.sudoku_tools.files.cursor import Scan
+from dlx_sudoku.sudoku_tools.files.entry import INVALID, NO_SOLUTION, TITLE, Entry, Kind, damaged
+from dlx_sudoku.sudoku_tools.files.one_line import STAMP, Runs
+from dlx_sudoku.sudoku_tools.files.rows import DELIMITERS, read_cells, read_marks, tokens_of
 
 # The puzzle of an .sdk file is followed by these sections.
 LATER_SECTIONS = "[state]", "[pencilmarks]", "[colours]", "[colors]", "[solution]"

@@ -6,10 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.formats.sudoku.blocks import puzzles_among
-from dlx_sudoku.formats.sudoku.entry import HEADINGS, Entry, Kind, damaged
-from dlx_sudoku.formats.sudoku.json_trees import plain
-from dlx_sudoku.formats.sudoku.pairing import (
+from dlx_sudoku.sudoku_model.layout import LARGEST, Layout
+from dlx_sudoku.sudoku_model.layout.keywords import own_layout, tells_size
+from dlx_sudoku.sudoku_tools.files.blocks import puzzles_among
+from dlx_sudoku.sudoku_tools.files.entry import HEADINGS, Entry, Kind, damaged
+from dlx_sudoku.sudoku_tools.files.json_trees import plain
+from dlx_sudoku.sudoku_tools.files.pairing import (
     alone,
     from_record,
     merged,
@@ -17,7 +19,7 @@ from dlx_sudoku.formats.sudoku.pairing import (
     unsolved,
     with_rules,
 )
-from dlx_sudoku.formats.sudoku.rule_shapes import (
+from dlx_sudoku.sudoku_tools.files.rule_shapes import (
     is_clues_or_blanks,
     listed_regions,
     names_rule,
@@ -27,9 +29,7 @@ from dlx_sudoku.formats.sudoku.rule_shapes import (
     variants_in,
     words_in,
 )
-from dlx_sudoku.formats.sudoku.text import Lines
-from dlx_sudoku.layout import LARGEST, Layout
-from dlx_sudoku.layout.keywords import own_layout, tells_size
+from dlx_sudoku.sudoku_tools.files.text import Lines
 
 BLANK = "\u00b7"  # This stands for null. A period beside a 0 would suggest that 0 is a symbol.
 
@@ -117,7 +117,7 @@ def _in_object(tree: Pairs, lines: Lines) -> list[Entry]:
     """Return the object's puzzles, each with the rules that the other values give."""
     base = lines.layout
     if _is_fpuzzle(tree):
-        from dlx_sudoku.notation.fpuzzles import read_puzzle
+        from dlx_sudoku.sudoku_model.notations.fpuzzles import read_puzzle
 
         try:
             return [from_record(read_puzzle(plain(tree)), base)]

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from dlx_sudoku.layout import ALWAYS_SHOWN, Layout, split_cells, uses_digits
-from dlx_sudoku.layout.keywords import keywords_of
-from dlx_sudoku.layout.marks import show_marks
-from dlx_sudoku.layout.symbols import SYMBOLS, likely_symbols
-from dlx_sudoku.search.engine import core, default_target
+from dlx_sudoku.runtime.engine import core, default_target
+from dlx_sudoku.sudoku_model.layout import ALWAYS_SHOWN, Layout, split_cells, uses_digits
+from dlx_sudoku.sudoku_model.layout.keywords import keywords_of
+from dlx_sudoku.sudoku_model.layout.marks import show_marks
+from dlx_sudoku.sudoku_model.layout.symbols import SYMBOLS, likely_symbols
 
 Column = bytes | Sequence[object]
 """The cells of some grids, or one value for each record. Only `jsonl` takes nested values."""
@@ -107,7 +107,7 @@ def as_jsonl(table: Table) -> bytes:
 
 def as_links(table: Table) -> bytes:
     """One link to f-puzzles a line. It has any solution, filled in if that is the result."""
-    from dlx_sudoku.notation.links import link_of
+    from dlx_sudoku.sudoku_model.notations.links import link_of
 
     layout, result = table.layout, table.columns[table.shown[0]]
     if not isinstance(result, bytes):

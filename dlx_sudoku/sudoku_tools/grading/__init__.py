@@ -6,13 +6,18 @@
 from collections.abc import Iterator
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.grading.levels import Difficulty
-from dlx_sudoku.grading.solving import difficulty_of, rating_of, steps_of, why_no_solution
-from dlx_sudoku.grading.step import Step
-from dlx_sudoku.search.engine import Engine, target_for
-from dlx_sudoku.search.running.job import Deadline
-from dlx_sudoku.solving.cells import count_cells
+from dlx_sudoku.runtime.engine import Engine, target_for
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku import Sudoku, marks_of, matrix_of
+from dlx_sudoku.sudoku_model.solvers.cells import count_cells
+from dlx_sudoku.sudoku_tools.grading.deducing import (
+    difficulty_of,
+    rating_of,
+    steps_of,
+    why_no_solution,
+)
+from dlx_sudoku.sudoku_tools.grading.levels import Difficulty
+from dlx_sudoku.sudoku_tools.grading.step import Step
 
 __all__ = ["Difficulty", "Step", "grade", "hint", "rate", "steps"]
 

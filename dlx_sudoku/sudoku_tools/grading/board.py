@@ -13,10 +13,10 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from dlx_sudoku.grading.leftovers import leftovers_of
-from dlx_sudoku.layout import Layout, automata_of, constraints_of, peers_of
-from dlx_sudoku.search.engine import compiled, core
+from dlx_sudoku.runtime.engine import compiled, core
 from dlx_sudoku.sudoku import constraint_matrix_of
+from dlx_sudoku.sudoku_model.layout import Layout, automata_of, constraints_of, peers_of
+from dlx_sudoku.sudoku_tools.grading.leftovers import leftovers_of
 
 MOST_REFINED_RUNS = 9**9  # An automaton with more runs of digits would take too long to refine.
 

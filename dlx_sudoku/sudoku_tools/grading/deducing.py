@@ -8,21 +8,21 @@ import math
 from collections.abc import Iterator
 from functools import cache
 
-from dlx_sudoku.grading.board import board_of
-from dlx_sudoku.grading.levels import RANKS, Difficulty
-from dlx_sudoku.grading.position import Position
-from dlx_sudoku.grading.repertoire import Choice, Repertoire
-from dlx_sudoku.grading.step import Step
-from dlx_sudoku.grading.techniques import LAST_RESORT, NEED_UNIQUENESS, TECHNIQUES
-from dlx_sudoku.grading.techniques.trial import trial
-from dlx_sudoku.grading.techniques.variants import variant_rule
-from dlx_sudoku.grading.wording import Words
-from dlx_sudoku.layout import Layout, cell_name
-from dlx_sudoku.search.engine import Engine, target_for
-from dlx_sudoku.search.running.job import Deadline
-from dlx_sudoku.solving.cells import count_cells, solve_cells
-from dlx_sudoku.solving.faults import why_unsolvable
+from dlx_sudoku.runtime.engine import Engine, target_for
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku import from_cells, matrix_of
+from dlx_sudoku.sudoku_model.layout import Layout, cell_name
+from dlx_sudoku.sudoku_model.solvers.cells import count_cells, solve_cells
+from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
+from dlx_sudoku.sudoku_tools.grading.board import board_of
+from dlx_sudoku.sudoku_tools.grading.levels import RANKS, Difficulty
+from dlx_sudoku.sudoku_tools.grading.position import Position
+from dlx_sudoku.sudoku_tools.grading.repertoire import Choice, Repertoire
+from dlx_sudoku.sudoku_tools.grading.step import Step
+from dlx_sudoku.sudoku_tools.grading.techniques import LAST_RESORT, NEED_UNIQUENESS, TECHNIQUES
+from dlx_sudoku.sudoku_tools.grading.techniques.trial import trial
+from dlx_sudoku.sudoku_tools.grading.techniques.variants import variant_rule
+from dlx_sudoku.sudoku_tools.grading.wording import Words
 
 LEVELS = tuple(Difficulty)
 _HIGHEST_RATING = {row.level: row.tenths / 10 for row in TECHNIQUES}

@@ -1,10 +1,10 @@
 """A puzzle's level as a caption gives it, with a warning if no technique solves the puzzle."""
 
-from dlx_sudoku.grading.levels import Difficulty
-from dlx_sudoku.grading.solving import rating_of
-from dlx_sudoku.grading.techniques import LAST_RESORT
-from dlx_sudoku.layout import Layout
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.sudoku_model.layout import Layout
+from dlx_sudoku.sudoku_tools.grading.deducing import rating_of
+from dlx_sudoku.sudoku_tools.grading.levels import Difficulty
+from dlx_sudoku.sudoku_tools.grading.techniques import LAST_RESORT
 
 LARGEST_RATED = 12  # On a larger grid, rating an extreme puzzle takes too long for a caption.
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from dlx_sudoku.layout import Layout, constraint_name, constraints_of
+from dlx_sudoku.sudoku_model.layout import Layout, constraint_name, constraints_of
 
 
 class Leftover(NamedTuple):

@@ -19,6 +19,8 @@ class Difficulty(enum.Enum):
     - `EXTREME`: any other technique.
     """
 
+    __module__ = "dlx_sudoku"
+
     EASY = "easy"
     MEDIUM = "medium"
     HARD = "hard"

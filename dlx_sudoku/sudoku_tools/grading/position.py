@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
-from dlx_sudoku.grading.board import Board
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.sudoku_tools.grading.board import Board
 
 
 class Move(NamedTuple):

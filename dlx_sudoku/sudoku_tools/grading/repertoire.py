@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from dlx_sudoku.grading.board import Board
-from dlx_sudoku.grading.position import Move, Position
-from dlx_sudoku.grading.techniques import Technique
-from dlx_sudoku.search.engine import Engine, core, target_for
-from dlx_sudoku.search.running.job import ROUND_SECONDS, Deadline
+from dlx_sudoku.runtime.engine import Engine, core, target_for
+from dlx_sudoku.runtime.job import ROUND_SECONDS, Deadline
+from dlx_sudoku.sudoku_tools.grading.board import Board
+from dlx_sudoku.sudoku_tools.grading.position import Move, Position
+from dlx_sudoku.sudoku_tools.grading.techniques import Technique
 
 
 class Choice(NamedTuple):

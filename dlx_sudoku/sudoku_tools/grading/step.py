@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from dlx_sudoku.grading.levels import Difficulty
-from dlx_sudoku.grading.techniques import TECHNIQUES
 from dlx_sudoku.sudoku import Sudoku, marks_of
+from dlx_sudoku.sudoku_tools.grading.levels import Difficulty
+from dlx_sudoku.sudoku_tools.grading.techniques import TECHNIQUES
 
 if TYPE_CHECKING:
     from dlx_sudoku.drawing import Picture
@@ -34,6 +34,7 @@ class Step:
         pattern: The candidates that make its argument, in the order of that argument.
     """
 
+    __module__ = "dlx_sudoku"
     difficulty: Difficulty
     technique: str
     placement: tuple[int, int, int] | None
@@ -67,7 +68,7 @@ class Step:
 
 def picture_of_step(step: Step) -> "Picture | None":
     """The grid before a step, with the step's candidates in color, if the step knows its grid."""
-    from dlx_sudoku.layout.pictures import picture_of
+    from dlx_sudoku.sudoku_model.layout.pictures import picture_of
 
     if (before := step._before) is None:
         return None

@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from dlx_sudoku.errors import in_words
-from dlx_sudoku.grading.board import Board
-from dlx_sudoku.grading.position import Move
-from dlx_sudoku.layout import LARGEST, cell_name, constraint_name
+from dlx_sudoku.sudoku_model.layout import LARGEST, cell_name, constraint_name
+from dlx_sudoku.sudoku_tools.grading.board import Board
+from dlx_sudoku.sudoku_tools.grading.position import Move
 
 
 class Argument(NamedTuple):

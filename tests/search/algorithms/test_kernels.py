@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from models import brute_force, dominoes, partitions, queens, random_problem, transversals
 
 from dlx_sudoku import Problem, Tiling
-from dlx_sudoku.search.engine import new_search, target_for
-from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.running.open_paths import units_of
+from dlx_sudoku.runtime.engine import new_search, target_for
+from dlx_sudoku.runtime.interface import NO_LIMIT
+from dlx_sudoku.runtime.open_paths import units_of
 
 
 def test_the_compiled_core_is_in_use(use):
@@ -146,7 +146,7 @@ def test_a_count_tells_bounds_apart(target):
 def test_what_is_shared_and_what_is_left_add_up(each_path, seed):
     rng = random.Random(seed)
     problem = random_problem(rng, most_options=15, most_items=6, longest=2, weighted=seed % 2)
-    matrix, total = problem._model.matrix, None
+    matrix, total = problem._naming.matrix, None
     for path in each_path():
         total = problem.count(workers=1) if total is None else total
         search, parts, found = new_search(matrix, target_for()), [([], [], 1.0)], 0

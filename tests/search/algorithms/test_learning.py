@@ -7,10 +7,10 @@ import pytest
 from models import brute_force, dominoes, queens, random_problem
 
 from dlx_sudoku import Problem
+from dlx_sudoku.runtime.engine import compiled, core, target_for
 from dlx_sudoku.search.algorithms import learning
 from dlx_sudoku.search.algorithms.proofs import find_proof, inequalities, remainders
 from dlx_sudoku.search.algorithms.proofs.proof import Proof
-from dlx_sudoku.search.engine import compiled, core, target_for
 
 
 def drawn(seed, most_options=10):
@@ -28,7 +28,7 @@ def history(learner, most_solutions=10**9, most_steps=10**9):
 
 
 def both_histories(problem, include=(), exclude=(), forget_every=3, first_turn=20, **limits):
-    matrix = problem._model.matrix
+    matrix = problem._naming.matrix
     specified = history(
         learning.Learner(matrix, include, exclude, forget_every, first_turn), **limits
     )
@@ -110,7 +110,7 @@ def test_they_stay_together_through_a_rescaling():
     ],
 )
 def test_published_counts_while_forgetting_often(problem, total):
-    events, done, *_ = history(core.Learner(compiled(problem._model.matrix), [], [], 5, 1000))
+    events, done, *_ = history(core.Learner(compiled(problem._naming.matrix), [], [], 5, 1000))
     assert (len({event[0] for event in events}), len(events), done) == (total, total, True)
 
 
@@ -118,7 +118,7 @@ def test_a_proof_is_found_only_where_there_is_no_solution():
     kinds = set()
     for seed in range(300):
         problem, _ = drawn(seed, 8)
-        matrix = problem._model.matrix
+        matrix = problem._naming.matrix
         for proof in filter(None, islice(find_proof(matrix, target_for("native")), 30)):
             assert not brute_force(problem), seed
             kinds.add(proof.modulus)
@@ -127,7 +127,7 @@ def test_a_proof_is_found_only_where_there_is_no_solution():
 
 def test_the_compiled_loops_of_the_proofs_match_their_specifications():
     for seed in range(60):
-        matrix = drawn(seed, 14)[0]._model.matrix if seed else dominoes(5, 7)._model.matrix
+        matrix = drawn(seed, 14)[0]._naming.matrix if seed else dominoes(5, 7)._naming.matrix
         for modulus in (2, 256, 243, 31):
             pair = (
                 remainders.Elimination(matrix, modulus),
@@ -156,10 +156,10 @@ def test_the_compiled_loops_of_the_proofs_match_their_specifications():
 def test_a_false_proof_does_not_hold(options, more, proof):
     problem = Problem(options, **more)
     assert problem.first() is not None
-    assert not proof.holds(problem._model.matrix)
+    assert not proof.holds(problem._naming.matrix)
 
 
 def test_the_bindings_check_their_arguments():
-    matrix = compiled(queens(4)._model.matrix)
+    matrix = compiled(queens(4)._naming.matrix)
     pytest.raises(ValueError, core.Learner, matrix, [16], [], 1, 1).match("no such option")
     pytest.raises(ValueError, core.Elimination, matrix, 257).match("modulus")

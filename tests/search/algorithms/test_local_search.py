@@ -7,8 +7,8 @@ import pytest
 from models import brute_force, forced, random_problem
 
 from dlx_sudoku import Problem
+from dlx_sudoku.runtime.engine import compiled, core
 from dlx_sudoku.search.algorithms.local_search.walk import DECAYS_PER_RETURN, Walk
-from dlx_sudoku.search.engine import compiled, core
 
 
 def trace(walk, steps):
@@ -21,7 +21,7 @@ def trace(walk, steps):
 
 
 def both_walks(problem, costs, include=(), exclude=(), seed=0):
-    matrix = problem._model.matrix
+    matrix = problem._naming.matrix
     arguments = include, exclude, costs, seed
     return Walk(matrix, *arguments), core.Walk(compiled(matrix), *arguments)
 
@@ -79,7 +79,7 @@ def test_decays_and_returns_to_the_best_go_alike():
 
 def test_a_ring_of_friends_is_cut_once_for_each_table():
     problem, costs = seating(range(40), range(5))
-    walk = core.Walk(compiled(problem._model.matrix), (), (), costs, 0)
+    walk = core.Walk(compiled(problem._naming.matrix), (), (), costs, 0)
     best, _ = trace(walk, 20_000_000)[-2]
     problem.verify(best)
     assert problem.cost(best) == 5

@@ -81,7 +81,7 @@ def test_the_program_writes_every_solution_and_only_true_bounds(capsys, tmp_path
         every, known = left.copy(), max(left, default=())
         (tmp_path / "known").write_bytes(bytes(option in known for option in problem.options))
         with open(tmp_path / "known") as file:
-            model = Model(problem._model.matrix.arguments(), include, exclude)
+            model = Model(problem._naming.matrix.arguments(), include, exclude)
             Solver(model, costs, file.fileno()).run()
         for message in map(json.loads, capsys.readouterr().out.splitlines()):
             if isinstance(message, list):

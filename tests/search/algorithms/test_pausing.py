@@ -8,13 +8,13 @@ import pytest
 from models import partitions, queens, random_problem
 
 from dlx_sudoku import Problem
-from dlx_sudoku.search.engine import new_search, target_for
-from dlx_sudoku.search.interface import NO_LIMIT
-from dlx_sudoku.search.running.open_paths import units_of
+from dlx_sudoku.runtime.engine import new_search, target_for
+from dlx_sudoku.runtime.interface import NO_LIMIT
+from dlx_sudoku.runtime.open_paths import units_of
 
 
 def started(problem):
-    search = new_search(problem._model.matrix, target_for())
+    search = new_search(problem._naming.matrix, target_for())
     search.start((), ())
     return search, tuple(problem.options)
 

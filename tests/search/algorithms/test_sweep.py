@@ -19,7 +19,7 @@ TARGET = core.targets()[0]
 
 
 def pieces_of(problem):
-    factors = factor(problem._model.matrix, problem._given)
+    factors = factor(problem._naming.matrix, problem._given)
     return factors.components if factors else []
 
 
@@ -119,7 +119,7 @@ def test_givens_and_forced_moves_cut_a_problem_into_parts():
     assert len(pieces_of(board)) == 1
     assert [len(piece.options) for piece in pieces_of(board.given(include=[wall]))] == [7, 13]
     chain = dominoes(1, 8)
-    forced, pieces = factor(chain._model.matrix, chain._given)
+    forced, pieces = factor(chain._naming.matrix, chain._given)
     assert (sorted(forced), pieces) == ([0, 2, 4, 6], [])
 
 

@@ -122,7 +122,7 @@ def tally_of(problem, algorithm, **settings):
 
 
 def listed_by(problem, algorithm, wanted=math.inf):
-    listing = Listing(problem._model.labels, wanted)
+    listing = Listing(problem._naming.labels, wanted)
     job = problem._job(None, 1, None, "auto")
     Portfolio(job, [Share(algorithm, 1)], listing, repeatable=True).run()
     return listing
@@ -283,7 +283,7 @@ def relabelings(n):
 
 def brute_force_group(problem):
     """Every permutation of the options that keeps the multiset of what the items say."""
-    model, (include, exclude) = problem._model, problem._given
+    model, (include, exclude) = problem._naming, problem._given
     options = [k for k in range(len(model.rows)) if k not in exclude]
 
     def statement(image):

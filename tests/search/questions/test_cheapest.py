@@ -11,10 +11,10 @@ import scipy.optimize
 from models import brute_force, dominoes, forced, queens, random_problem
 
 from dlx_sudoku import InputError, Problem, SearchTimeout
+from dlx_sudoku.runtime.engine import new_search, target_for
 from dlx_sudoku.search.algorithms.checking import is_solution
 from dlx_sudoku.search.algorithms.learning.ceiling import lattice_of
 from dlx_sudoku.search.costs import in_small_units
-from dlx_sudoku.search.engine import new_search, target_for
 
 
 def small_problem(seed):
@@ -65,7 +65,7 @@ def best_of(problem, algorithm, start, enough):
             raise SearchTimeout("enough")
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(SearchTimeout) as caught:
-        patch.setattr("dlx_sudoku.search.running.job.ROUND_SECONDS", 0.001)
+        patch.setattr("dlx_sudoku.runtime.job.ROUND_SECONDS", 0.001)
         forced(problem, algorithm).cheapest(start=start, progress=stop, timeout=10, engine="native")
     problem.verify(caught.value.partial[0])
     return caught.value.partial[0]
@@ -79,14 +79,14 @@ def test_the_exact_check_agrees_with_brute_force():
             range(len(problem.options)),
         )
         subsets = (subset for size in range(8) for subset in combinations(options, size))
-        passed = [s for s in subsets if is_solution(problem._model.matrix, narrowed._given, s)]
+        passed = [s for s in subsets if is_solution(problem._naming.matrix, narrowed._given, s)]
         assert sorted(passed) == [s for s in brute_force(problem) if seed % 3 or 0 in s]
 
 
 def test_the_gaps_of_a_packing_come_in_multiples_of_a_piece():
     trominoes = [[k, k + 1, k + 2] for k in range(8)]
     problem = Problem(trominoes + [[k] for k in range(10)])
-    assert lattice_of(problem._model.matrix, [0] * 8 + [1] * 10) == (10, 3)
+    assert lattice_of(problem._naming.matrix, [0] * 8 + [1] * 10) == (10, 3)
 
 
 def test_interchangeable_colors_do_not_slow_down_the_proof():
@@ -140,7 +140,7 @@ def test_no_solution_is_below_the_lower_bound(engine):
     for seed in range(60):
         problem = random_problem(random.Random(seed), most_options=8, weighted=True)
         costs = list(map(float, problem.costs.values()))
-        search = new_search(problem._model.matrix, target_for(), costs)
+        search = new_search(problem._naming.matrix, target_for(), costs)
         search.start((), ())
         assert search.lower_bound() <= min(
             map(problem.cost, brute_force(problem)), default=math.inf
@@ -151,7 +151,7 @@ def test_the_cores_bound_is_that_of_the_linear_relaxation(target):
     # The item takes 7 at least, and so 8. The cheapest units are in the options of weight 4 and 6.
     weights = {k: {"a": weight} for k, weight in enumerate([4, 6, 2])}
     problem = Problem([["a"]] * 3, bounds={"a": (7, 12)}, weights=weights)
-    search = new_search(problem._model.matrix, target_for(), [40.0, 120.0, 90.0])
+    search = new_search(problem._naming.matrix, target_for(), [40.0, 120.0, 90.0])
     for _ in range(4):
         search.start((), ())
         bound = search.lower_bound()

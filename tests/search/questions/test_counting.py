@@ -16,13 +16,13 @@ from conftest import TARGETS
 from models import KNUTH, brute_force, dominoes, forced, partitions, queens, random_problem
 
 from dlx_sudoku import InputError, Problem, SearchTimeout, Tiling
+from dlx_sudoku.runtime import job as jobs
 from dlx_sudoku.search import components
 from dlx_sudoku.search.algorithms.backtracking import remote, sampling
 from dlx_sudoku.search.algorithms.sweep import passes, plan
 from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.questions import marginals
 from dlx_sudoku.search.questions.sampling import Sampling
-from dlx_sudoku.search.running import job as jobs
 from dlx_sudoku.search.tally import Count, portfolio_for
 
 DOMINOES_12 = 53_060_477_521_960_000
@@ -330,7 +330,7 @@ def test_a_search_that_was_saved_is_finished_by_a_sweep(tmp_path):
 
 def test_a_task_that_cannot_finish_its_sweep_hands_back_halves():
     board, whole = dominoes(8, 8), [WorkUnit((), ())]
-    outcome = remote.count_awhile(board._model.matrix, whole, 0, "auto", 10**9, ["sweep"])
+    outcome = remote.count_awhile(board._naming.matrix, whole, 0, "auto", 10**9, ["sweep"])
     halves = [board.given(include=i, exclude=e).count() for i, e, _ in outcome.rest]
     assert (outcome.solutions, len(halves), sum(halves)) == (0, 2, 12_988_816)
 

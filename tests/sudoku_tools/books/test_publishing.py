@@ -10,8 +10,8 @@ import pytest
 from models import CLASH, MANY, PUZZLE, SOLUTION
 
 from dlx_sudoku import InputError, Layout, Sudoku, generate_puzzles, write_book
-from dlx_sudoku.formats import book
-from dlx_sudoku.grading import labels
+from dlx_sudoku.sudoku_tools.books import pdf as book
+from dlx_sudoku.sudoku_tools.grading import labels
 
 SMALL = "1..4..1..3..4..3"
 

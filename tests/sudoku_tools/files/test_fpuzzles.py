@@ -10,11 +10,11 @@ from test_reading import PUZZLES, read
 from test_structured_files import ARROWS, CAGES, sudokus
 
 from dlx_sudoku import InputError, Layout, Sudoku
-from dlx_sudoku.formats.sudoku import writing
-from dlx_sudoku.notation import decode
-from dlx_sudoku.notation.links import link_of
 from dlx_sudoku.rules import Cage, Custom, Greater, Negative, Ratio, Sum
 from dlx_sudoku.sudoku import marks_of
+from dlx_sudoku.sudoku_model.notations import decode
+from dlx_sudoku.sudoku_model.notations.links import link_of
+from dlx_sudoku.sudoku_tools.files import writing
 
 ROWS = list(permutations(range(1, 5)))
 BANDS = [a + b for a, b in product(ROWS, ROWS) if len({*a[:2], *b[:2]}) == 4]

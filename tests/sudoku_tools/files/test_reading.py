@@ -10,11 +10,11 @@ import pytest
 from models import JIGSAW
 
 from dlx_sudoku import InputError, Layout, Sudoku, generate_grids, generate_puzzles, read_sudokus
-from dlx_sudoku.formats.sudoku import writing
-from dlx_sudoku.formats.sudoku.cursor import Cursor
-from dlx_sudoku.formats.sudoku.reading import Batch, read_batches
-from dlx_sudoku.layout import split_cells
-from dlx_sudoku.layout.pictures import picture_of
+from dlx_sudoku.sudoku_model.layout import split_cells
+from dlx_sudoku.sudoku_model.layout.pictures import picture_of
+from dlx_sudoku.sudoku_tools.files import writing
+from dlx_sudoku.sudoku_tools.files.cursor import Cursor
+from dlx_sudoku.sudoku_tools.files.reading import Batch, read_batches
 
 PUZZLES = [
     "3..........1....52.6971..........563.9..........37.2.9...5..83...49.67....6.3..4.",

@@ -10,8 +10,8 @@ from test_reading import PUZZLES, SOLUTIONS, block, boxed, read, records, rows
 from test_structured_files import ARROWS, CAGES, nested, sudokus
 
 from dlx_sudoku import InputError, Layout, Sudoku, read_cover, read_sudokus
-from dlx_sudoku.formats.sudoku import writing
 from dlx_sudoku.rules import Custom, Negative, Sandwich, Thermo
+from dlx_sudoku.sudoku_tools.files import writing
 
 A, B = PUZZLES[:2]
 E, SOLVED = "." * 16, "4321214334121234"

@@ -9,8 +9,8 @@ from models import JIGSAW
 from test_reading import PUZZLES, SOLUTIONS, SUDOKUS, block, boxed, read, records, rows
 
 from dlx_sudoku import InputError, Layout, Sudoku, generate_grids, read_sudokus
-from dlx_sudoku.formats.sudoku import cursor, writing
-from dlx_sudoku.formats.sudoku.reading import read_batches
+from dlx_sudoku.sudoku_tools.files import cursor, writing
+from dlx_sudoku.sudoku_tools.files.reading import read_batches
 
 A, B, C = PUZZLES[:3]
 GRIDS = [SOLUTIONS[puzzle] for puzzle in (A, B, C)]

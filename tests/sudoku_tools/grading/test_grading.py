@@ -22,8 +22,8 @@ from dlx_sudoku import (
     rate,
     steps,
 )
-from dlx_sudoku.grading.solving import difficulty_of, level_of_rating, rating_of
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, level_of_rating, rating_of
 
 BY_RATING = {rating: puzzle for rating, _, puzzle in NEEDS}
 
@@ -141,7 +141,7 @@ def test_a_step_draws_itself():
 
 
 def test_pickles():
-    folder, step = Path(__file__).parents[1] / "data" / "pickles-1", hint(Sudoku(PUZZLE))
+    folder, step = Path(__file__).parents[2] / "data" / "pickles-1", hint(Sudoku(PUZZLE))
     assert isinstance(pickle.loads((folder / "difficulty.pickle").read_bytes()), Difficulty)
     old, new = pickle.loads((folder / "step.pickle").read_bytes()), pickle.loads(pickle.dumps(step))
     assert old == new == step and hash(old) == hash(step)

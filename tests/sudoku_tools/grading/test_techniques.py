@@ -17,12 +17,12 @@ from dlx_sudoku import (
     rules,
     steps,
 )
-from dlx_sudoku.grading.board import board_of
-from dlx_sudoku.grading.position import Position
-from dlx_sudoku.grading.repertoire import Repertoire
-from dlx_sudoku.grading.techniques import TECHNIQUES
-from dlx_sudoku.grading.wording import Words
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.sudoku_tools.grading.board import board_of
+from dlx_sudoku.sudoku_tools.grading.position import Position
+from dlx_sudoku.sudoku_tools.grading.repertoire import Repertoire
+from dlx_sudoku.sudoku_tools.grading.techniques import TECHNIQUES
+from dlx_sudoku.sudoku_tools.grading.wording import Words
 
 VARIANTS = [
     Layout(size=6),

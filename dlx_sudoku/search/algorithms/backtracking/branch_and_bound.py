@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
 
+from dlx_sudoku.runtime.engine import new_search
+from dlx_sudoku.runtime.interface import Search
+from dlx_sudoku.runtime.job import Job
+from dlx_sudoku.runtime.threads import SearchThreads
 from dlx_sudoku.search.algorithm import Algorithm, Work
 from dlx_sudoku.search.best_solutions import SLACK, BestSolutions
-from dlx_sudoku.search.engine import new_search
-from dlx_sudoku.search.interface import Search
 from dlx_sudoku.search.matrix import WorkUnit
-from dlx_sudoku.search.running.job import Job
-from dlx_sudoku.search.running.threads import SearchThreads
 from dlx_sudoku.search.shares import MILLISECOND
 
 ENTRY_STEPS = 200  # of the head start, for each entry of the matrix

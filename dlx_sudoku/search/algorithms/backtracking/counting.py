@@ -5,11 +5,11 @@ import threading
 import time
 from typing import Any
 
+from dlx_sudoku.runtime.interface import Search
+from dlx_sudoku.runtime.job import Job
+from dlx_sudoku.runtime.threads import SearchThreads
 from dlx_sudoku.search.algorithm import Algorithm, Budget, Forecaster
-from dlx_sudoku.search.interface import Search
 from dlx_sudoku.search.matrix import WorkUnit
-from dlx_sudoku.search.running.job import Job
-from dlx_sudoku.search.running.threads import SearchThreads
 from dlx_sudoku.search.tally import Tally
 
 

@@ -18,9 +18,9 @@ from itertools import islice
 
 import attrs
 
+from dlx_sudoku.runtime.interface import NO_LIMIT, Label, OpenPath, WorkUnitTuple
 from dlx_sudoku.search.algorithms.backtracking import branching
 from dlx_sudoku.search.algorithms.backtracking.links import Links
-from dlx_sudoku.search.interface import NO_LIMIT, Label, OpenPath, WorkUnitTuple
 from dlx_sudoku.search.matrix import Matrix
 
 # A level lists only this many branches at a time. Full lists would take quadratic memory, where one

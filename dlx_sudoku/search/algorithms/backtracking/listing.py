@@ -2,11 +2,11 @@
 
 import math
 
+from dlx_sudoku.runtime.interface import NO_LIMIT, Search
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import Algorithm, Budget
 from dlx_sudoku.search.findings import Listing
-from dlx_sudoku.search.interface import NO_LIMIT, Search
 from dlx_sudoku.search.matrix import Matrix, WorkUnit
-from dlx_sudoku.search.running.job import Job
 
 HEAD_START_BRANCHES, HEAD_START_STEPS = 1000, 1_000_000  # The head start is the longer of these.
 CHEAPEST_BRANCH, DEAREST_BRANCH = 16, 2000  # in steps
@@ -38,7 +38,7 @@ class Lister(Algorithm):
             if not findings.begun:
                 self._searches[0].start(*job.root)
         else:
-            from dlx_sudoku.search.running.threads import SearchThreads
+            from dlx_sudoku.runtime.threads import SearchThreads
 
             self._threads = SearchThreads(job.take_search, job.workers)
             self._threads.assign([WorkUnit(*job.root)])

@@ -8,14 +8,14 @@ from collections.abc import Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import NamedTuple
 
+from dlx_sudoku.runtime.executors import pool_of
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import Budget
 from dlx_sudoku.search.algorithms.backtracking.counting import Visiting
 from dlx_sudoku.search.algorithms.sweep.dividing import DivideAndSweep
+from dlx_sudoku.search.forks import split_evenly
 from dlx_sudoku.search.matrix import Matrix, Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.running.executors import pool_of
-from dlx_sudoku.search.running.forks import split_evenly
-from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.shares import COUNTING_IN_A_TASK
 from dlx_sudoku.search.tally import Count, Tally
 

@@ -12,8 +12,8 @@ from collections.abc import Generator
 from itertools import pairwise
 
 from dlx_sudoku.search.algorithm import Algorithm, Work
+from dlx_sudoku.search.forks import Fork, probe
 from dlx_sudoku.search.matrix import Subproblem
-from dlx_sudoku.search.running.forks import Fork, probe
 from dlx_sudoku.search.tally import Count, portfolio_for
 
 FEW_OPTIONS, FEW_NODES = 64, 1000  # Such a search ends before a sweep could be planned.

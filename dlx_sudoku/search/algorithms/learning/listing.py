@@ -1,10 +1,10 @@
 """The learning search as an algorithm that lists solutions, or shows that there are no more."""
 
+from dlx_sudoku.runtime.engine import compiled, core
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import QUANTUM, Algorithm, Work
 from dlx_sudoku.search.algorithms.learning import Learner
-from dlx_sudoku.search.engine import compiled, core
 from dlx_sudoku.search.findings import Findings
-from dlx_sudoku.search.running.job import Job
 
 FORGET_EVERY = 500  # conflicts, at first, between two halvings of the learned clauses
 FIRST_TURN = 1_000_000  # steps, for each of the learning search's two ways to choose

@@ -6,11 +6,11 @@
 from itertools import count
 from typing import TYPE_CHECKING
 
+from dlx_sudoku.runtime.engine import compiled, core
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import QUANTUM, Algorithm, Work
 from dlx_sudoku.search.algorithms.checking import is_solution
 from dlx_sudoku.search.algorithms.local_search.walk import Walk
-from dlx_sudoku.search.engine import compiled, core
-from dlx_sudoku.search.running.job import Job
 
 if TYPE_CHECKING:
     from dlx_sudoku.search.best_solutions import BestSolutions

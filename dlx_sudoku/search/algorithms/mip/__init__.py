@@ -10,9 +10,9 @@ import sys
 from contextlib import closing
 from typing import TYPE_CHECKING
 
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import Algorithm, Work
 from dlx_sudoku.search.algorithms.checking import is_solution
-from dlx_sudoku.search.running.job import Job
 
 if TYPE_CHECKING:
     from dlx_sudoku.search.algorithms.mip.process import HighsProcess

@@ -84,7 +84,7 @@ class Solver:
     def __init__(self, model: Model, costs: list[int], incumbent_file: int) -> None:
         import highspy
 
-        self._model, self._file, self._given, self._bound = model, incumbent_file, b"", -math.inf
+        self._naming, self._file, self._given, self._bound = model, incumbent_file, b"", -math.inf
         # The types that highspy declares refuse lists, which it converts in fact.
         highs = self._highs = cast(Any, highspy).Highs()
         for name, value in SETTINGS.items():
@@ -108,14 +108,14 @@ class Solver:
                 return self._raise_bound(math.inf if status == "kInfeasible" else -math.inf)
             chosen = set(self._write(highs.getSolution().col_value))
             self._raise_bound(highs.getInfo().objective_function_value)
-            terms = {o: 1 if o in chosen else -1 for o in range(self._model.option_count)}
+            terms = {o: 1 if o in chosen else -1 for o in range(self._naming.option_count)}
             self._add(terms, -math.inf, len(chosen) - 1)
 
     def _add(self, terms: dict[int, int], least: float, most: float) -> None:
         self._highs.addRow(least, most, len(terms), list(terms), list(terms.values()))
 
     def _write(self, values: Any) -> list[int]:
-        solution = [option for option in range(self._model.option_count) if values[option] > 0.5]
+        solution = [option for option in range(self._naming.option_count) if values[option] > 0.5]
         _send(solution)
         return solution
 
@@ -126,10 +126,10 @@ class Solver:
 
     def _give_incumbent(self, event: Any) -> None:
         """HiGHS checks what it is given, so a file that is half written does no harm."""
-        chosen = os.pread(self._file, self._model.option_count, 0)
-        if chosen != self._given and len(chosen) == self._model.option_count:
+        chosen = os.pread(self._file, self._naming.option_count, 0)
+        if chosen != self._given and len(chosen) == self._naming.option_count:
             self._given = chosen
-            event.data_in.setSolution(self._model.values(chosen))
+            event.data_in.setSolution(self._naming.values(chosen))
             event.data_in.user_has_solution = True
 
 

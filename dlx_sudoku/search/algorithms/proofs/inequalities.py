@@ -10,9 +10,9 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from dlx_sudoku.runtime.engine import compiled, core
 from dlx_sudoku.search.algorithm import QUANTUM
 from dlx_sudoku.search.algorithms.proofs.proof import Proof
-from dlx_sudoku.search.engine import compiled, core
 from dlx_sudoku.search.matrix import Matrix
 
 if TYPE_CHECKING:

@@ -12,13 +12,13 @@ import time
 from collections.abc import Generator
 from typing import Any
 
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import Algorithm, Budget, SavedState, Work
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
 from dlx_sudoku.search.algorithms.sweep.plan import Plan
 from dlx_sudoku.search.components import Component, factor
 from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.tally import Standing, Tally, portfolio_for
 
 # The steps that simplifying and planning take: at least, for each entry, and for each option or

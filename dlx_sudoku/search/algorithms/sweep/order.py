@@ -20,8 +20,8 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, TypeVar
 
+from dlx_sudoku.runtime.engine import compiled, core
 from dlx_sudoku.search.algorithms.sweep.growth import BIT, TOP, Graph, Order, Rule
-from dlx_sudoku.search.engine import compiled, core
 from dlx_sudoku.search.matrix import Matrix
 
 if TYPE_CHECKING:

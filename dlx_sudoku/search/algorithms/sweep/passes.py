@@ -9,10 +9,10 @@ import math
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, Any
 
+from dlx_sudoku.runtime.engine import core
 from dlx_sudoku.search.algorithms.sweep import layers
 from dlx_sudoku.search.algorithms.sweep.layers import Layer, Step
 from dlx_sudoku.search.algorithms.sweep.plan import Plan
-from dlx_sudoku.search.engine import core
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target

@@ -8,6 +8,7 @@ from itertools import count
 from operator import ne
 from weakref import WeakKeyDictionary
 
+from dlx_sudoku.runtime.job import ROUND_SECONDS, STEP_SECONDS, Job
 from dlx_sudoku.search.algorithm import Algorithm
 from dlx_sudoku.search.algorithms.symmetry.graph import (
     INSTALL,
@@ -18,7 +19,6 @@ from dlx_sudoku.search.algorithms.symmetry.graph import (
 from dlx_sudoku.search.algorithms.symmetry.groups import Permutation
 from dlx_sudoku.search.algorithms.symmetry.residual import Residual, Tables
 from dlx_sudoku.search.findings import Findings
-from dlx_sudoku.search.running.job import ROUND_SECONDS, STEP_SECONDS, Job
 
 BUILDING_STEPS = 400  # for each entry, option and item of the matrix
 # Only the first search imports igraph, but every search waits as if it did, so that turns repeat.

@@ -19,6 +19,7 @@ from contextlib import closing
 from fractions import Fraction
 from typing import Any
 
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search import shares
 from dlx_sudoku.search.algorithm import SavedState, Work
 from dlx_sudoku.search.algorithms.symmetry.graph import Subgraph
@@ -28,7 +29,6 @@ from dlx_sudoku.search.algorithms.symmetry.residual import Residual, Tables
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.running.job import Job
 from dlx_sudoku.search.tally import Count, Tally
 
 MEMORY_SHARE = 1 / 10  # for the pending subproblems, and as much again for a leaf

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from dlx_sudoku.errors import InputError, in_words
-from dlx_sudoku.layout.automata import Automaton
-from dlx_sudoku.layout.cages import listed
-from dlx_sudoku.layout.rule import Frame, Rule
-from dlx_sudoku.layout.rules.clues import Even, Odd, Quadruple, Same, Sandwich, Sum
-from dlx_sudoku.layout.rules.custom import Custom
-from dlx_sudoku.layout.rules.distinct import (
+from dlx_sudoku.modeling.automata import Automaton
+from dlx_sudoku.sudoku_model.layout.cages import listed
+from dlx_sudoku.sudoku_model.layout.rule import Frame, Rule
+from dlx_sudoku.sudoku_model.layout.rules.clues import Even, Odd, Quadruple, Same, Sandwich, Sum
+from dlx_sudoku.sudoku_model.layout.rules.custom import Custom
+from dlx_sudoku.sudoku_model.layout.rules.distinct import (
     AntiKing,
     AntiKnight,
     Cage,
@@ -18,7 +18,7 @@ from dlx_sudoku.layout.rules.distinct import (
     Group,
     Windoku,
 )
-from dlx_sudoku.layout.rules.lines import (
+from dlx_sudoku.sudoku_model.layout.rules.lines import (
     Arrow,
     Between,
     Palindrome,
@@ -27,7 +27,7 @@ from dlx_sudoku.layout.rules.lines import (
     Thermo,
     Whisper,
 )
-from dlx_sudoku.layout.rules.pairs import Difference, Greater, Negative, Ratio
+from dlx_sudoku.sudoku_model.layout.rules.pairs import Difference, Greater, Negative, Ratio
 
 MOST_RULES = 10_000
 MOST_TRANSITIONS_IN_ALL = 3_000_000  # One sandwich of a 25x25 grid has about 50,000.

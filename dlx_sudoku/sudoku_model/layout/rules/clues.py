@@ -5,9 +5,17 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, ClassVar
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.layout.automata import Automaton, summed, tabulate
-from dlx_sudoku.layout.cages import Place, Places, listed
-from dlx_sudoku.layout.rule import Cells, Frame, Rule, path, read_cells, read_line, touch
+from dlx_sudoku.modeling.automata import Automaton, summed, tabulate
+from dlx_sudoku.sudoku_model.layout.cages import Place, Places, listed
+from dlx_sudoku.sudoku_model.layout.rule import (
+    Cells,
+    Frame,
+    Rule,
+    path,
+    read_cells,
+    read_line,
+    touch,
+)
 
 if TYPE_CHECKING:
     from dlx_sudoku.drawing.sketches import Sketch

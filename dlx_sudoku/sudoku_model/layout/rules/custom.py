@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.layout.automata import Automaton, Layers, tabulate
-from dlx_sudoku.layout.rule import Cells, Frame, Rule, read_line
-from dlx_sudoku.layout.symbols import SYMBOLS
+from dlx_sudoku.modeling.automata import Automaton, Layers, tabulate
+from dlx_sudoku.sudoku_model.layout.rule import Cells, Frame, Rule, read_line
+from dlx_sudoku.sudoku_model.layout.symbols import SYMBOLS
 
 if TYPE_CHECKING:
     from dlx_sudoku.drawing.sketches import Sketch

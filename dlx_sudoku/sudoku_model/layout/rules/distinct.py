@@ -5,10 +5,10 @@ from itertools import product
 from typing import TYPE_CHECKING, ClassVar
 
 from dlx_sudoku.errors import InputError, flag, whole_number
-from dlx_sudoku.layout.cages import Places
-from dlx_sudoku.layout.rule import Cells, Frame, Rule, moved_pairs, read_cells
-from dlx_sudoku.layout.units import default_box
-from dlx_sudoku.layout.variants import HELP
+from dlx_sudoku.sudoku_model.layout.cages import Places
+from dlx_sudoku.sudoku_model.layout.rule import Cells, Frame, Rule, moved_pairs, read_cells
+from dlx_sudoku.sudoku_model.layout.units import default_box
+from dlx_sudoku.sudoku_model.layout.variants import HELP
 
 if TYPE_CHECKING:
     from dlx_sudoku.drawing.sketches import Sketch

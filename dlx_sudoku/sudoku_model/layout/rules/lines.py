@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import TYPE_CHECKING, ClassVar
 
 from dlx_sudoku.errors import whole_number
-from dlx_sudoku.layout.automata import Automaton, summed, tabulate
-from dlx_sudoku.layout.cages import Place, Places
-from dlx_sudoku.layout.rule import Cells, Frame, Rule, numbered, path, read_line
+from dlx_sudoku.modeling.automata import Automaton, summed, tabulate
+from dlx_sudoku.sudoku_model.layout.cages import Place, Places
+from dlx_sudoku.sudoku_model.layout.rule import Cells, Frame, Rule, numbered, path, read_line
 
 if TYPE_CHECKING:
     from dlx_sudoku.drawing.sketches import Sketch

@@ -7,11 +7,11 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.layout.automata import Automaton, Fits
-from dlx_sudoku.layout.cages import Place, Places, listed
-from dlx_sudoku.layout.rule import Cells, Frame, Rule, moved_pairs, path, read_cells
-from dlx_sudoku.layout.rules.clues import Sum
-from dlx_sudoku.layout.variants import HELP
+from dlx_sudoku.modeling.automata import Automaton, Fits
+from dlx_sudoku.sudoku_model.layout.cages import Place, Places, listed
+from dlx_sudoku.sudoku_model.layout.rule import Cells, Frame, Rule, moved_pairs, path, read_cells
+from dlx_sudoku.sudoku_model.layout.rules.clues import Sum
+from dlx_sudoku.sudoku_model.layout.variants import HELP
 
 if TYPE_CHECKING:
     from dlx_sudoku.drawing.sketches import Sketch

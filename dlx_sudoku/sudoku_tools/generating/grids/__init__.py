@@ -14,10 +14,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from dlx_sudoku.equivalence.transforms import COPIES_AT_ONCE, Transforms, permutation
 from dlx_sudoku.errors import InputError, counted, flag, whole_number
-from dlx_sudoku.grids.partial import PartialGrids, ScatteredPartialGrids, shuffled_numbers
-from dlx_sudoku.layout import (
+from dlx_sudoku.runtime.engine import target_for
+from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.seeds import seeded
+from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
+from dlx_sudoku.sudoku_model.layout import (
     CLASSIC,
     Layout,
     can_rename,
@@ -26,12 +28,14 @@ from dlx_sudoku.layout import (
     is_classic,
     split_cells,
 )
-from dlx_sudoku.search.engine import target_for
-from dlx_sudoku.search.running.job import Deadline
-from dlx_sudoku.search.seeds import seeded
-from dlx_sudoku.solving.cover_solver import CoverSolver
-from dlx_sudoku.solving.faults import why_unsolvable
-from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
+from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
+from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
+from dlx_sudoku.sudoku_model.transforms.transforms import COPIES_AT_ONCE, Transforms, permutation
+from dlx_sudoku.sudoku_tools.generating.grids.partial import (
+    PartialGrids,
+    ScatteredPartialGrids,
+    shuffled_numbers,
+)
 
 MAX_GRIDS = 10**18
 UNRELATED = 1000  # By default, up to this many grids each come from a partial grid of their own.
@@ -191,7 +195,7 @@ class GridMaker:
             yield cells
 
     def _uniform(self) -> Iterator[bytes]:
-        from dlx_sudoku.grids.uniform import uniform_grids
+        from dlx_sudoku.sudoku_tools.generating.grids.uniform import uniform_grids
 
         for grid in uniform_grids(random.Random(self._seed), self._first_digit):
             self._deadline.check()

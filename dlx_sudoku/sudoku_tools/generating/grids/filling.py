@@ -11,10 +11,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import permutations, product
 
-from dlx_sudoku.equivalence.symmetries import transposition
-from dlx_sudoku.equivalence.transforms import copy_grid
-from dlx_sudoku.layout import CLASSIC, groups_of, peers_of, split_cells
-from dlx_sudoku.search.engine import core, default_target
+from dlx_sudoku.runtime.engine import core, default_target
+from dlx_sudoku.sudoku_model.layout import CLASSIC, groups_of, peers_of, split_cells
+from dlx_sudoku.sudoku_model.transforms.symmetries import transposition
+from dlx_sudoku.sudoku_model.transforms.transforms import copy_grid
 
 SEED_BOXES = 0, 4, 8
 PARTIAL_GRIDS = math.factorial(CLASSIC.size) ** len(SEED_BOXES)

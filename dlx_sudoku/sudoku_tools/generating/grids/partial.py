@@ -14,8 +14,8 @@ import random
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from dlx_sudoku.equivalence.transforms import Transforms, permutation
-from dlx_sudoku.layout import Layout, groups_of
+from dlx_sudoku.sudoku_model.layout import Layout, groups_of
+from dlx_sudoku.sudoku_model.transforms.transforms import Transforms, permutation
 
 PROBES = 8  # Scattered cells are used only if about one of this many partial grids has a solution.
 

@@ -18,7 +18,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate, chain, combinations, permutations, product, repeat, starmap
 
-from dlx_sudoku.grids.filling import transformed
+from dlx_sudoku.sudoku_tools.generating.grids.filling import transformed
 
 DIGITS, EVERY = (1 << 9) - 1, (1 << 27) - 1
 FOLLOWERS, ROW_CHOICES = 56, 36 * 56

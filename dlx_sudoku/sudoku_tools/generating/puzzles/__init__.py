@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from dlx_sudoku.grading import Difficulty
-from dlx_sudoku.layout import Layout, check_layout
-from dlx_sudoku.puzzles.maker import PuzzleMaker
-from dlx_sudoku.puzzles.request import Request, Symmetry
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku import Sudoku, from_cells
+from dlx_sudoku.sudoku_model.layout import Layout, check_layout
+from dlx_sudoku.sudoku_tools.generating.puzzles.maker import PuzzleMaker
+from dlx_sudoku.sudoku_tools.generating.puzzles.request import Request, Symmetry
+from dlx_sudoku.sudoku_tools.grading import Difficulty
 
 
 def generate_puzzles(

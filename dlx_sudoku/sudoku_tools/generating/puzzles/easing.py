@@ -9,8 +9,8 @@ import bisect
 import random
 from collections.abc import Iterable, Sequence
 
-from dlx_sudoku.puzzles.request import Miss, Puzzle, Request
-from dlx_sudoku.search.running.job import Deadline
+from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.sudoku_tools.generating.puzzles.request import Miss, Puzzle, Request
 
 ORDERS = 12  # If one order of the clues makes the puzzle too easy, another may not.
 

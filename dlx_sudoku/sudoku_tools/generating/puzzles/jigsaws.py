@@ -8,10 +8,10 @@ which need no search; so even a large or tightly constrained layout gets irregul
 import random
 from collections.abc import Callable
 
-from dlx_sudoku.layout import Layout, groups_of, replaced
-from dlx_sudoku.layout.units import neighbors
-from dlx_sudoku.solving.cover_solver import CoverSolver
 from dlx_sudoku.sudoku import matrix_of
+from dlx_sudoku.sudoku_model.layout import Layout, groups_of, replaced
+from dlx_sudoku.sudoku_model.layout.units import neighbors
+from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
 
 TRIES_PER_CELL = 12
 PATIENCE = 2000

@@ -8,9 +8,9 @@ cell, which would give its digit away.
 import random
 from collections.abc import Callable, Sequence
 
-from dlx_sudoku.layout import Layout, replaced
-from dlx_sudoku.layout.units import neighbors
-from dlx_sudoku.solving.cover_solver import CoverSolver
+from dlx_sudoku.sudoku_model.layout import Layout, replaced
+from dlx_sudoku.sudoku_model.layout.units import neighbors
+from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
 
 CAGE_SIZES = 2, 2, 2, 3, 3, 3, 3, 4, 4, 5  # Each new cage aims at one of these.
 # Small cages seldom give a puzzle above the level hard. Larger ones do, but making their totals

@@ -7,23 +7,29 @@ from contextlib import closing
 from itertools import chain, cycle, islice
 from typing import NamedTuple
 
-from dlx_sudoku.equivalence.symmetries import shuffle
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.grids import MAX_GRIDS, GridMaker
-from dlx_sudoku.grids.filling import classic_grids
-from dlx_sudoku.grids.uniform import uniform_grids
-from dlx_sudoku.layout import Layout, is_classic, split_cells
-from dlx_sudoku.puzzles.easing import eased, with_clues
-from dlx_sudoku.puzzles.jigsaws import add_regions
-from dlx_sudoku.puzzles.killers import add_cages
-from dlx_sudoku.puzzles.request import FIRST_CHAIN_RATING, LARGEST_MINIMAL, Miss, Puzzle, Request
-from dlx_sudoku.search.engine import target_for
-from dlx_sudoku.search.running.job import Deadline, thread_count
-from dlx_sudoku.search.running.pipeline import in_order
-from dlx_sudoku.search.seeds import seeded
-from dlx_sudoku.solving.cover_solver import CoverSolver
-from dlx_sudoku.solving.digging import Dig, dig_puzzles
+from dlx_sudoku.runtime.engine import target_for
+from dlx_sudoku.runtime.job import Deadline, thread_count
+from dlx_sudoku.runtime.pipeline import in_order
+from dlx_sudoku.runtime.seeds import seeded
 from dlx_sudoku.sudoku import matrix_of
+from dlx_sudoku.sudoku_model.layout import Layout, is_classic, split_cells
+from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
+from dlx_sudoku.sudoku_model.solvers.digging import Dig, dig_puzzles
+from dlx_sudoku.sudoku_model.transforms.symmetries import shuffle
+from dlx_sudoku.sudoku_tools.generating.grids import MAX_GRIDS, GridMaker
+from dlx_sudoku.sudoku_tools.generating.grids.filling import classic_grids
+from dlx_sudoku.sudoku_tools.generating.grids.uniform import uniform_grids
+from dlx_sudoku.sudoku_tools.generating.puzzles.easing import eased, with_clues
+from dlx_sudoku.sudoku_tools.generating.puzzles.jigsaws import add_regions
+from dlx_sudoku.sudoku_tools.generating.puzzles.killers import add_cages
+from dlx_sudoku.sudoku_tools.generating.puzzles.request import (
+    FIRST_CHAIN_RATING,
+    LARGEST_MINIMAL,
+    Miss,
+    Puzzle,
+    Request,
+)
 
 # On a large grid, proving a clue needless may take this many branches, over the cube of the size.
 WORK_BUDGET = 2_000_000

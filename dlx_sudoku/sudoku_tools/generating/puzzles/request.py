@@ -5,17 +5,17 @@ from collections.abc import Callable
 from numbers import Real
 from typing import Any, Literal, NamedTuple
 
-from dlx_sudoku.equivalence.symmetries import lines_are_free
 from dlx_sudoku.errors import InputError, flag, in_words, whole_number
-from dlx_sudoku.grading import Difficulty
-from dlx_sudoku.grading.solving import difficulty_of, rating_of, steps_of
-from dlx_sudoku.grading.techniques import LAST_RESORT, TECHNIQUES
-from dlx_sudoku.grids import check_uniform
-from dlx_sudoku.layout import Layout, automata_of, can_rename, is_classic, replaced
-from dlx_sudoku.search.engine import target_for
-from dlx_sudoku.search.running.job import Deadline
-from dlx_sudoku.solving.cells import count_cells
+from dlx_sudoku.runtime.engine import target_for
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku import matrix_of
+from dlx_sudoku.sudoku_model.layout import Layout, automata_of, can_rename, is_classic, replaced
+from dlx_sudoku.sudoku_model.solvers.cells import count_cells
+from dlx_sudoku.sudoku_model.transforms.symmetries import lines_are_free
+from dlx_sudoku.sudoku_tools.generating.grids import check_uniform
+from dlx_sudoku.sudoku_tools.grading import Difficulty
+from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, rating_of, steps_of
+from dlx_sudoku.sudoku_tools.grading.techniques import LAST_RESORT, TECHNIQUES
 
 Symmetry = Literal["none", "rotational", "mirror", "diagonal"]
 

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from dlx_sudoku.grading.board import Scope
-from dlx_sudoku.grading.levels import Difficulty
-from dlx_sudoku.grading.position import Move, Position
-from dlx_sudoku.grading.techniques import (
+from dlx_sudoku.sudoku_tools.grading.board import Scope
+from dlx_sudoku.sudoku_tools.grading.levels import Difficulty
+from dlx_sudoku.sudoku_tools.grading.position import Move, Position
+from dlx_sudoku.sudoku_tools.grading.techniques import (
     cages,
     chains,
     forcing,
@@ -22,9 +22,9 @@ from dlx_sudoku.grading.techniques import (
     variants,
     wings,
 )
-from dlx_sudoku.grading.techniques.chains import Chain
-from dlx_sudoku.grading.techniques.forcing import Forcing
-from dlx_sudoku.grading.wording import Argument, Words
+from dlx_sudoku.sudoku_tools.grading.techniques.chains import Chain
+from dlx_sudoku.sudoku_tools.grading.techniques.forcing import Forcing
+from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
 EASY, MEDIUM, HARD, EXPERT, EXTREME = Difficulty
 

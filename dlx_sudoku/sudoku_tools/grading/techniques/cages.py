@@ -2,8 +2,8 @@
 
 from itertools import combinations, product
 
-from dlx_sudoku.grading.position import Move, Position, can_fill
-from dlx_sudoku.grading.wording import Argument, Words
+from dlx_sudoku.sudoku_tools.grading.position import Move, Position, can_fill
+from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
 MOST_SUMS_LISTED = 12  # A cage of a 9x9 killer never has more.
 

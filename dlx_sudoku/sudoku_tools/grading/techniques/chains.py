@@ -14,8 +14,8 @@ link at a time, so the first useful chain that it meets is a shortest one.
 import bisect
 import enum
 
-from dlx_sudoku.grading.position import Move, Position
-from dlx_sudoku.grading.wording import Argument, Words
+from dlx_sudoku.sudoku_tools.grading.position import Move, Position
+from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
 # A chain's length is its nodes less two. It rates 0.1 more for each of these that it exceeds.
 LENGTHS = 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384

@@ -14,10 +14,10 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from dlx_sudoku.grading.position import Move, Position
-from dlx_sudoku.grading.techniques import locks
-from dlx_sudoku.grading.techniques.chains import surcharge
-from dlx_sudoku.grading.wording import Argument, Words
+from dlx_sudoku.sudoku_tools.grading.position import Move, Position
+from dlx_sudoku.sudoku_tools.grading.techniques import locks
+from dlx_sudoku.sudoku_tools.grading.techniques.chains import surcharge
+from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
 
 class Forcing(enum.IntEnum):

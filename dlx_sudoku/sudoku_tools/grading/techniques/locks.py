@@ -11,9 +11,9 @@ lock leaves in a unit of the same kind, which a player can do without pencil mar
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from dlx_sudoku.grading.board import Family, Scope
-from dlx_sudoku.grading.position import Move, Position
-from dlx_sudoku.grading.wording import Argument, Words
+from dlx_sudoku.sudoku_tools.grading.board import Family, Scope
+from dlx_sudoku.sudoku_tools.grading.position import Move, Position
+from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
 
 def locked_candidates(position: Position, scope: int) -> Move | None:

@@ -4,8 +4,8 @@ It is a *naked* single if the item is a cell, and a *hidden* single if it is a d
 `Move.items` holds that item.
 """
 
-from dlx_sudoku.grading.position import Move, Position
-from dlx_sudoku.grading.wording import Argument, Words
+from dlx_sudoku.sudoku_tools.grading.position import Move, Position
+from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
 
 def last_cell(position: Position, _: int) -> Move | None:

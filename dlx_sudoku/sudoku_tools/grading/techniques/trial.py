@@ -4,8 +4,8 @@ It fills the cell that has the fewest candidates, with the digit that the search
 is sound if the puzzle has one solution, but there is no short argument that a player could check.
 """
 
-from dlx_sudoku.grading.position import Move, Position
-from dlx_sudoku.grading.wording import Argument, Words
+from dlx_sudoku.sudoku_tools.grading.position import Move, Position
+from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
 
 def trial(position: Position, solution: bytes) -> Move:

@@ -21,9 +21,9 @@ the subset's other cells; and for type 4, the item that only the roofs can cover
 from collections.abc import Iterator, Sequence
 
 from dlx_sudoku.errors import in_words
-from dlx_sudoku.grading.position import Move, Position
-from dlx_sudoku.grading.techniques.locks import groups, reach
-from dlx_sudoku.grading.wording import Argument, Words
+from dlx_sudoku.sudoku_tools.grading.position import Move, Position
+from dlx_sudoku.sudoku_tools.grading.techniques.locks import groups, reach
+from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
 LARGEST_SUBSET = 7
 MOST_GRAVE_SURCHARGE = 5

@@ -3,8 +3,8 @@
 `Move.items` holds the automaton's place in the board's list.
 """
 
-from dlx_sudoku.grading.position import Move, Position
-from dlx_sudoku.grading.wording import Argument, Words
+from dlx_sudoku.sudoku_tools.grading.position import Move, Position
+from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
 
 def variant_rule(position: Position, _: int) -> Move | None:

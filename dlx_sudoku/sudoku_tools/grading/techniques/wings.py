@@ -7,8 +7,8 @@ so a candidate that is a peer of them all is out.
 `Move.items` holds the pivot, and `Move.options` the tip of each of its candidates.
 """
 
-from dlx_sudoku.grading.position import Move, Position
-from dlx_sudoku.grading.wording import Argument, Words
+from dlx_sudoku.sudoku_tools.grading.position import Move, Position
+from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
 ANY_SIZE = 0
 

@@ -19,9 +19,9 @@ from dlx_sudoku import (
     grids,
     solve_many,
 )
-from dlx_sudoku.equivalence import transforms
-from dlx_sudoku.equivalence.transforms import Transforms
-from dlx_sudoku.grids.partial import PartialGrids
+from dlx_sudoku.sudoku_model.transforms import transforms
+from dlx_sudoku.sudoku_model.transforms.transforms import Transforms
+from dlx_sudoku.sudoku_tools.generating.grids.partial import PartialGrids
 
 FOUR = Layout(size=4)
 

@@ -8,7 +8,7 @@ import scipy.stats
 from models import is_finished
 
 from dlx_sudoku import InputError, Layout, count_many, generate_grids, generate_puzzles, solve_many
-from dlx_sudoku.grids.uniform import KINDS, _tables
+from dlx_sudoku.sudoku_tools.generating.grids.uniform import KINDS, _tables
 
 
 def rectangles(grid):

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from dlx_sudoku import InputError, Layout, Sudoku, generate_puzzles, grade, rate, read_sudokus
-from dlx_sudoku.puzzles import jigsaws, killers, maker
+from dlx_sudoku.sudoku_tools.generating.puzzles import jigsaws, killers, maker
 
 SIX = Layout(size=6)
 

@@ -14,8 +14,8 @@ from dlx_sudoku import (
     solve_many,
     steps,
 )
-from dlx_sudoku.puzzles import maker
 from dlx_sudoku.rules import Renban, Thermo
+from dlx_sudoku.sudoku_tools.generating.puzzles import maker
 
 LINES = Layout(size=6, rules=[Thermo([(0, 0), (1, 1), (2, 1)]), Renban([(4, 4), (4, 5), (5, 5)])])
 
