@@ -9,7 +9,8 @@ from distributed import Client, LocalCluster
 from models import dominoes, endless, queens
 
 from dlx_sudoku import DlxError, SearchTimeout
-from dlx_sudoku.runtime import executors, forks
+from dlx_sudoku.runtime import executors
+from dlx_sudoku.search import forks
 from dlx_sudoku.search.algorithms.backtracking import remote
 
 

@@ -17,11 +17,11 @@ from dlx_sudoku import (
     count_many,
     generate_grids,
     generate_puzzles,
-    grids,
 )
 from dlx_sudoku.sudoku_model.layout import arguments_of, is_classic
 from dlx_sudoku.sudoku_model.layout.cages import count_digit_sets, digit_sets
 from dlx_sudoku.sudoku_model.transforms.transforms import Transforms
+from dlx_sudoku.sudoku_tools.generating import grids
 
 FOURS = list(Sudoku("." * 16).solutions())
 CENTERS = list(product((1, 4, 7), repeat=2))

@@ -16,11 +16,11 @@ from dlx_sudoku import (
     generate_grids,
     generate_puzzles,
     grade,
-    grids,
     solve_many,
 )
 from dlx_sudoku.sudoku_model.transforms import transforms
 from dlx_sudoku.sudoku_model.transforms.transforms import Transforms
+from dlx_sudoku.sudoku_tools.generating import grids
 from dlx_sudoku.sudoku_tools.generating.grids.partial import PartialGrids
 
 FOUR = Layout(size=4)
