@@ -1,5 +1,14 @@
 // A set of options that may break the rules, and its score.
-// dlx_sudoku/search/algorithms/local_search/assignment.py is the specification.
+//
+// An *anchor* is an item that must be covered exactly once. No two anchors share an option, and
+// each always has one chosen option, as a variable has one value. Other options are just in or out.
+//
+// An item's *fault* is the distance of its uses from its bounds. An item with colors has a present
+// color, which the latest option to enter has set, and its fault is the number of chosen options
+// that disagree. The *score* is the sum of the faults and of the cost, each times its *penalty*.
+//
+// A *follower* is an anchor whose options hold nothing else but colors. It is a table of the
+// allowed combinations of those colors, so when one of them changes, it takes its best option.
 //
 // Invariant: `uses`, `agreeing_`, `score` and `cost` describe the chosen options at all times. The
 // lists of holders, faulty items and chosen options describe them as of the latest `commit`.
@@ -79,11 +88,14 @@ class Assignment {
   }
 
   std::vector<Item> items;
+  // By item: its free options, sorted by anchor, and those of them that are chosen.
   std::vector<std::vector<int>> columns, holders;
   std::vector<int> anchors, anchor_of, chosen_at, costs;
+  // An option is *free* if the subproblem neither includes it nor rules it out.
   std::vector<uint8_t> is_chosen, is_free;
-  IndexedSet faulty, chosen;
-  int64_t score = 0, cost = 0, cost_penalty = 0, steps = 0;
+  IndexedSet faulty, chosen;  // the items that have a fault, and the free options that are chosen
+  int64_t score = 0;          // the change since the latest `commit`
+  int64_t cost = 0, cost_penalty = 0, steps = 0;
 
   std::span<const Entry> row(int option) const {
     if (option == kNone) return {};
@@ -117,6 +129,7 @@ class Assignment {
 
   Mark mark() const { return {length(changes_), score}; }
 
+  // Takes back the changes since a mark.
   void undo(Mark mark) {
     for (; length(changes_) > mark.changes; changes_.pop_back()) {
       const Change& change = changes_.back();
@@ -170,6 +183,7 @@ class Assignment {
     }
   }
 
+  // An entry without a color, on an item that has colors, gets a color of its own.
   void read_entries() {
     for (int item = 0; item < matrix_.primary_count(); ++item) {
       items[item].low = matrix_.low[item];
@@ -203,6 +217,7 @@ class Assignment {
     }
   }
 
+  // The first items of the first options are preferred, since users write the variable first.
   void find_anchors() {
     std::vector<uint8_t> was_tried(items.size());
     const auto is_loose = [&](int option) { return anchor_of[option] == kNone; };
@@ -298,8 +313,8 @@ class Assignment {
 
   const Matrix& matrix_;
   std::vector<Entry> entries_;
-  std::vector<std::vector<int>> followers_;
-  std::vector<int64_t> agreeing_;
+  std::vector<std::vector<int>> followers_;  // by item: the followers that give it a color
+  std::vector<int64_t> agreeing_;            // by color: the chosen entries that have it
   std::vector<Change> changes_;
 };
 

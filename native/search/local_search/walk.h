@@ -1,6 +1,17 @@
 // Local search: repair one faulty item at a time, and raise the penalties of those that stay.
-// dlx_sudoku/search/algorithms/local_search/walk.py is the specification, which this follows step
-// for step.
+// assignment.h explains faults, anchors and the score.
+//
+// An iteration takes a random faulty item, and tries the moves that lessen its fault. In a *move*,
+// one option enters and the one on its anchor leaves. Where a move harms another item, a second
+// move that repairs the harm is tried with it. Such a pair swaps two numbers of a magic square, or
+// the shifts of two nurses. The best move or pair is made if the score does not rise, and is then
+// *tabu*: it cannot be undone for a few iterations. If the score does not fall, the item's penalty
+// rises (as in Morris's breakout method), and now and then all penalties decay.
+//
+// From the first solution on, the cost has a penalty too. An iteration without faults tries to
+// replace some random options, and raises that penalty if this gains nothing.
+//
+// All arithmetic is in integers, so a seed gives the same walk on every machine.
 #pragma once
 
 #include <array>
@@ -64,19 +75,28 @@ class Walk {
   }
 
  private:
-  static constexpr int64_t kUnit = 1 << 20, kMostUnits = 1 << 10, kCostFineness = 64;
-  static constexpr int kIterationSteps = 20'000, kCostlyTries = 8, kSecondTries = 8;
-  static constexpr int kLeastTabu = 2, kTabuSpread = 3, kLeastRaises = 100, kDecaysPerReturn = 4;
+  static constexpr int64_t kUnit = 1 << 20;  // the least penalty for a fault, and the largest cost
+  static constexpr int64_t kMostUnits = 1 << 10;  // in a penalty, so that scores fit in 64 bits
+  // After this many raises, an average cost counts as much as a fault.
+  static constexpr int64_t kCostFineness = 64;
+  static constexpr int kIterationSteps = 20'000;  // An iteration tries no more moves after these.
+  static constexpr int kCostlyTries = 8;  // options that an iteration without faults takes up
+  static constexpr int kSecondTries = 8;  // options of one list that second moves try
+  static constexpr int kLeastTabu = 2, kTabuSpread = 3;  // in iterations
+  static constexpr int kLeastRaises = 100;    // between two decays, besides one for each item
+  static constexpr int kDecaysPerReturn = 4;  // between two returns to the best solution
   static constexpr uint8_t kLeaving = 1, kEntering = 2;
 
   struct Move {
     int leaving = kNone, entering = kNone;
   };
 
+  // The penalty at which the mean of `count` numbers with this total counts as kUnit.
   static int64_t unit(int64_t count, int64_t total) {
     return std::max<int64_t>(kUnit * count / std::max<int64_t>(total, 1), 1);
   }
 
+  // A random number, from Knuth's linear congruential generator for MMIX.
   int below(int limit) {
     random_ = random_ * 6364136223846793005u + 1442695040888963407u;
     return int((random_ >> 32) * limit >> 32);
@@ -122,6 +142,7 @@ class Walk {
     if (least_score_ >= 0) raise_penalty(item);
   }
 
+  // Lists the moves that may lessen an item's fault, or without an item the cost.
   void list_moves(int item) {
     moves_.clear();
     if (item == kNone) {
@@ -135,6 +156,7 @@ class Walk {
     } else {
       for (int option : state_.holders[item]) {
         list_exits(option);
+        // The option may also stay, and set its colors again.
         if (state_.items[item].color) moves_.push_back({option, option});
       }
     }
@@ -167,6 +189,7 @@ class Walk {
     best_moves_ = {first, second};
   }
 
+  // Tries to relieve an item that the first move overfilled, or to fill one that it left short.
   void try_second_moves(Move first) {
     const auto [overfull, lacking] = harmed_items(first);
     const auto attempt = [&](Move second) {

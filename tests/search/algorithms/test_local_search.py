@@ -1,33 +1,26 @@
-"""The local search: its solutions are right, and the core takes the same steps as Python."""
+"""The local search: its solutions are right, and on small problems it reaches the least cost."""
 
 import random
 from itertools import product
 
-import pytest
-from models import brute_force, forced, random_problem
+from models import brute_force, random_problem
 
 from dlx_sudoku import Problem
 from dlx_sudoku.runtime.engine import compiled, core
-from dlx_sudoku.search.algorithms.local_search.walk import DECAYS_PER_RETURN, Walk
+
+
+def walk_of(problem, costs, include=(), exclude=(), seed=0):
+    return core.Walk(compiled(problem._naming.matrix), include, exclude, costs, seed)
 
 
 def trace(walk, steps):
-    """Each cheaper solution with the steps so far, and at last the steps alone."""
-    found = []
-    while walk.steps < steps:
-        if (solution := walk.advance(walk.steps + 200)) is not None:
-            found.append((sorted(solution), walk.steps))
-    return [*found, (None, walk.steps)]
+    """Each cheaper solution that a walk meets within this many steps."""
+    found = (walk.advance(until) for until in range(0, steps, 500))
+    return [sorted(solution) for solution in found if solution is not None]
 
 
-def both_walks(problem, costs, include=(), exclude=(), seed=0):
-    matrix = problem._naming.matrix
-    arguments = include, exclude, costs, seed
-    return Walk(matrix, *arguments), core.Walk(compiled(matrix), *arguments)
-
-
-def test_small_problems_are_solved_alike_and_to_the_least_cost():
-    for seed in range(40):
+def test_small_problems_are_solved_to_the_least_cost():
+    for seed in range(80):
         rng = random.Random(seed)
         problem = random_problem(rng, most_options=9, weighted=seed % 2)
         costs = [rng.randint(-4, 9) for _ in problem.options]
@@ -37,10 +30,7 @@ def test_small_problems_are_solved_alike_and_to_the_least_cost():
             for solution in brute_force(problem)
             if set(include) <= set(solution) and set(exclude).isdisjoint(solution)
         ]
-        python, native = both_walks(problem, costs, include, exclude, seed)
-        early = trace(native, 4000)
-        assert trace(python, 4000) == early, seed
-        found = [solution for solution, _ in early + trace(native, 500_000) if solution is not None]
+        found = trace(walk_of(problem, costs, include, exclude, seed), 500_000)
         assert all(solution in solutions for solution in found), seed
         totals = [[sum(costs[option] for option in s) for s in some] for some in (found, solutions)]
         assert min(totals[0], default=None) == min(totals[1], default=None), seed
@@ -57,30 +47,27 @@ def seating(guests, tables):
     return Problem(options, secondary=guests, bounds=bounds, costs=costs), costs
 
 
-def test_followers_and_adopted_solutions_go_alike():
+def test_it_goes_on_from_an_adopted_solution():
     problem, costs = seating(range(4), range(2))
-    python, native = both_walks(problem, costs)
-    dearest = max(problem.solutions(), key=problem.cost)
-    for walk in python, native:
-        walk.adopt(dearest)
-    found = trace(native, 50_000)
-    assert trace(python, 50_000) == found
-    assert problem.cost(found[-2][0]) == 2
+    cheapest, *_, dearest = sorted(problem.solutions(), key=problem.cost)
+    walk = walk_of(problem, costs)
+    walk.adopt(dearest)
+    assert problem.cost(trace(walk, 50_000)[-1]) == problem.cost(cheapest) == 2
+    walk = walk_of(problem, costs)
+    walk.adopt(cheapest)
+    assert trace(walk, 50_000) == []
 
 
-@pytest.mark.no_cover
-def test_decays_and_returns_to_the_best_go_alike():
-    """Dominoes cannot cover three cells, so it keeps trying in vain to do without a gap."""
+def test_a_long_walk_in_vain_reports_nothing_false():
+    """Dominoes cannot cover three cells, so the penalties rise and decay without end."""
     problem = Problem([[0, 1], [1, 2], [0, 2], [0], [1], [2]])
-    python, native = both_walks(problem, [0, 0, 0, 9, 9, 9])
-    assert trace(python, 1_300_000) == trace(native, 1_300_000)
-    assert python._decays >= DECAYS_PER_RETURN
+    found = trace(walk_of(problem, [0, 0, 0, 9, 9, 9]), 3_000_000)
+    assert found[-1] in ([0, 5], [1, 3], [2, 4])
 
 
 def test_a_ring_of_friends_is_cut_once_for_each_table():
     problem, costs = seating(range(40), range(5))
-    walk = core.Walk(compiled(problem._naming.matrix), (), (), costs, 0)
-    best, _ = trace(walk, 20_000_000)[-2]
+    best = trace(walk_of(problem, costs), 20_000_000)[-1]
     problem.verify(best)
     assert problem.cost(best) == 5
 
@@ -95,7 +82,8 @@ def magic_square(n):
     return Problem(options, bounds=bounds, weights=weights)
 
 
-def test_first_fills_magic_squares_alike_on_both_engines():
-    small, large = forced(magic_square(3), "local_search"), magic_square(7)
-    assert small.first(engine="python") == small.first(engine="native") is not None
-    large.verify(large.first(timeout=60, engine="native"))
+def test_first_fills_a_magic_square_alike_on_every_run():
+    problem = magic_square(7)
+    solution = problem.first(timeout=60, engine="native")
+    problem.verify(solution)
+    assert problem.first(timeout=60, engine="native") == solution

@@ -1,6 +1,7 @@
 """Local search, which finds solutions and improves them, but proves nothing.
 
-`assignment` holds a set of options that may break the rules, and `walk` repairs it.
+It repairs a set of options that may break the rules; native/search/local_search/ explains how. It
+needs millions of moves to find anything, so the Python engine does without it.
 """
 
 from itertools import count
@@ -10,12 +11,10 @@ from dlx_sudoku.runtime.engine import compiled, core
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import QUANTUM, Algorithm, Work
 from dlx_sudoku.search.algorithms.checking import is_solution
-from dlx_sudoku.search.algorithms.local_search.walk import Walk
 
 if TYPE_CHECKING:
     from dlx_sudoku.search.best_solutions import BestSolutions
 
-STRIDE = QUANTUM // 5  # steps between pauses; fewer than usual, as Python is slow at these
 SET_UP_STEPS = 10  # for each entry of the matrix
 FIRST_RUN_STEPS = 1000  # for each entry, before the first restart
 RUN_GROWTH = 1.3
@@ -24,10 +23,11 @@ RECENT_PROMISE = 2.5  # while its latest improvement lies in the second half of 
 BEHIND_PROMISE = 1 / 3  # once another algorithm has improved on its solution
 
 
-def new_walk(job: Job, costs: list[int], seed: int) -> "Walk | core.Walk":
-    """A local search of the job's subproblem, on the job's engine."""
-    settings = list(job.root.include), list(job.root.exclude), costs, seed
-    return core.Walk(compiled(job.matrix), *settings) if job.target else Walk(job.matrix, *settings)
+def new_walk(job: Job, costs: list[int], seed: int) -> "core.Walk":
+    """A local search of the job's subproblem."""
+    return core.Walk(
+        compiled(job.matrix), list(job.root.include), list(job.root.exclude), costs, seed
+    )
 
 
 class Repairing(Algorithm):
@@ -37,6 +37,8 @@ class Repairing(Algorithm):
 
     @property
     def promise(self) -> float:
+        if not self.job.target:
+            return 0
         return 0 if self.findings.found else SUMS_PROMISE if self.job.matrix.weights else 1
 
     @property
@@ -49,7 +51,7 @@ class Repairing(Algorithm):
             walk = new_walk(job, [0] * job.matrix.option_count, seed)
             steps_before = self.steps + SET_UP_STEPS * entries
             while walk.steps < FIRST_RUN_STEPS * entries * RUN_GROWTH**seed:
-                solution = walk.advance(walk.steps + STRIDE)
+                solution = walk.advance(walk.steps + QUANTUM)
                 self.steps = steps_before + walk.steps
                 if solution is not None:
                     if is_solution(job.matrix, job.root, solution):
@@ -66,6 +68,8 @@ class Improving(Repairing):
 
     @property
     def promise(self) -> float:
+        if not self.job.target:
+            return 0
         if self._is_behind or not self.findings.best:
             return BEHIND_PROMISE * bool(self.findings.best)
         return RECENT_PROMISE if self.steps < 2 * self._improved_at else 1
@@ -78,9 +82,9 @@ class Improving(Repairing):
                 known, self._is_behind = findings.best[0], known is not None
                 walk.adopt(known[1])
             # Checking a solution takes long, so only the last one of each turn is offered.
-            solution = walk.advance(walk.steps + STRIDE)
+            solution = walk.advance(walk.steps + QUANTUM)
             while not self.budget.is_over:
-                if (cheaper := walk.advance(walk.steps + STRIDE)) is not None:
+                if (cheaper := walk.advance(walk.steps + QUANTUM)) is not None:
                     solution = cheaper
             self.steps = walk.steps
             if solution is not None and is_solution(job.matrix, job.root, solution):
