@@ -18,14 +18,13 @@ from itertools import islice
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithms.symmetry.graph import ProblemGraph, Subgraph
 from dlx_sudoku.search.algorithms.symmetry.groups import orbits
-from dlx_sudoku.search.algorithms.symmetry.residual import Tables, members
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.questions.burnside import each_solution
 from dlx_sudoku.search.questions.counting import count_solutions
 
 FEW_SOLUTIONS = 8  # A partial solution with no more completions is not worth branching on.
 MOST_REPEATS = 200  # All solutions are counted once repeats outnumber the classes by this many.
-CACHED_FORMS = 1024
+CACHED_EDGES = 2_000_000  # in all of the canonical forms that are kept
 
 Options = tuple[int, ...]
 
@@ -36,8 +35,7 @@ def canonical_classes(
     """Yield one solution of each class. `order` is the number of the graph's automorphisms."""
     is_new, repeats, explained, total = _first_of_class(graph), 0, 0, None
     unweighed: list[Options] = []  # Most listings end before the sizes of their classes matter.
-    for solution in _candidates(job, Tables(whole), graph):
-        job.deadline.check()
+    for solution in _candidates(job, whole, graph):
         if is_new(solution):
             unweighed.append(solution)
             yield solution
@@ -48,19 +46,17 @@ def canonical_classes(
         ):
             total = count_solutions(job.child(root=job.root), memo_bytes=job.memory)
         while total and unweighed:
-            job.deadline.check()
             explained += order // graph.singling_out(unweighed.pop()).order()
         if explained == total:
             return
 
 
-def _candidates(job: Job, tables: Tables, graph: Subgraph) -> Iterator[Options]:
+def _candidates(job: Job, whole: ProblemGraph, graph: Subgraph) -> Iterator[Options]:
     """Yield at least one solution of each class."""
     is_new, rng = _first_of_class(graph), random.Random(0)
     waiting = [(0, 0.0, tuple(job.root.include))]  # a heap
     while waiting:
-        job.deadline.check()
-        node = tables.residual(Subproblem(heapq.heappop(waiting)[2], job.root.exclude))
+        node = whole.residual.child(heapq.heappop(waiting)[2], job.root.exclude)
         if node is None:
             continue
         chosen = tuple(sorted(node.chosen))
@@ -72,15 +68,14 @@ def _candidates(job: Job, tables: Tables, graph: Subgraph) -> Iterator[Options]:
         if len(found) <= FEW_SOLUTIONS:
             yield from found
             continue
-        item = node.branching_item(item for item, (need, _) in node.bounds.items() if need)
+        item = node.branching_item(item for item in whole.columns if node.need[item] > 0)
         yield chosen if item is None else found[0]
-        options = members(node.live) if item is None else node.holders(item)
+        options = sorted(node.live) if item is None else node.holders(item)
         for orbit in orbits(graph.singling_out(chosen).generators(), graph.positions(options)):
-            job.deadline.check()
             child = node.child([graph.vertices[orbit[0]]])
-            if child and is_new(child.chosen):
-                symmetries = graph.singling_out(child.chosen).order()
-                heapq.heappush(waiting, (-symmetries, rng.random(), child.chosen))
+            if child and is_new(extended := tuple(child.chosen)):
+                symmetries = graph.singling_out(extended).order()
+                heapq.heappush(waiting, (-symmetries, rng.random(), extended))
 
 
 def _first_of_class(graph: Subgraph) -> Callable[[Options], bool]:
@@ -90,7 +85,7 @@ def _first_of_class(graph: Subgraph) -> Callable[[Options], bool]:
     """
     passed: dict[int, list[Options]] = {}
 
-    @lru_cache(CACHED_FORMS)
+    @lru_cache(1 + CACHED_EDGES // (len(graph.vertices) + int(graph.graph.ecount())))
     def form_of(options: Options) -> bytes:
         return graph.singling_out(options).canonical_form()
 

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
-from typing import Any
+from subprocess import TimeoutExpired
+from typing import Any, NoReturn
 
 import attrs
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.runtime.job import Job
+from dlx_sudoku.runtime.job import ROUND_SECONDS, STEP_SECONDS, Job
 from dlx_sudoku.search.algorithms.symmetry.graph import (
     ProblemGraph,
     Subgraph,
@@ -19,7 +20,8 @@ from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, least_orde
 from dlx_sudoku.search.naming import Naming
 
 MOST_STEPS = 10**11  # Finding the symmetries of a larger problem might take hours.
-MOST_IMAGES = 50_000_000  # in all of the generators together
+SHORT_SECONDS = 0.5  # A call may overrun a timeout by this much, to save starting a process.
+MOST_IMAGES = 12_000_000  # in all of the generators together, which then take about 500 MB
 
 
 @attrs.frozen(eq=False)
@@ -47,7 +49,7 @@ class Group:
     @cached_property
     def whole(self) -> ProblemGraph:
         """The graph of the matrix."""
-        return ProblemGraph(self._job.matrix, self._job.deadline.check)
+        return ProblemGraph(self._job)
 
     @cached_property
     def graph(self) -> Subgraph | None:
@@ -59,34 +61,56 @@ class Group:
     def generators(self) -> list[Permutation]:
         """Permutations of the options that generate it. They fix the excluded ones."""
         assert self.graph is not None
-        self._job.deadline.check()
-        return [self.graph.on_options(g, len(self._naming.rows)) for g in self.graph.generators()]
+        found = self.graph.generators() if self.order > 1 else []
+        return [self.graph.on_options(images, len(self._naming.rows)) for images in found]
 
     @cached_property
     def order(self) -> int:
         """The number of its elements."""
         assert self.graph is not None
-        self._job.deadline.check()
-        return self.graph.order()
+        return self._order_of(self.graph)
 
     def described(self) -> Symmetries:
         """Return the group in the user's own labels."""
-        labels = self._naming.labels
-        mappings = ({labels[k]: labels[g[k]] for k in self._is_included} for g in self.generators)
-        found = Symmetries(self.order, tuple(mappings))
+        labels, mappings = self._naming.labels, []
+        for images in self.generators:
+            self._job.deadline.check()
+            mappings.append({labels[k]: labels[images[k]] for k in self._is_included})
         self._job.report(1, 0)
-        return found
+        return Symmetries(self.order, tuple(mappings))
 
     def _marked(self, marks: Mapping[int, Hashable]) -> Subgraph:
-        steps = (graph := self.whole.marked(marks)).most_steps()
-        # Each generator at least doubles the group, so the order bounds their number.
-        if steps > MOST_STEPS or (
-            len(marks) * len(graph.vertices) > MOST_IMAGES
-            and graph.order().bit_length() * len(graph.vertices) > MOST_IMAGES
-        ):
-            sizes = f"{len(marks):,} options and {len(self._naming.items):,} items"
-            raise InputError(f"a problem of {sizes} is too large to find its symmetries")
+        if (graph := self.whole.marked(marks)).most_steps() > MOST_STEPS:
+            self._refuse()
+        if len(marks) * len(graph.vertices) > MOST_IMAGES:
+            self._limit_generators(graph, graph.fewest_generators())
         return graph
+
+    def _order_of(self, graph: Subgraph) -> int:
+        """Make the first call on a graph, and refuse the graph if its group is too large.
+
+        Later calls take about as long as this one, so they cannot overrun the timeout by much.
+        """
+        deadline = self._job.deadline
+        if graph.most_steps() * STEP_SECONDS <= max(deadline.left, SHORT_SECONDS):
+            order = graph.order()
+        else:
+            try:
+                order = graph.order_within(deadline.left + ROUND_SECONDS)
+            except TimeoutExpired:
+                deadline.check()
+                raise
+        # Each generator multiplies the order by a whole number above 1.
+        self._limit_generators(graph, _prime_factor_count(order))
+        return order
+
+    def _limit_generators(self, graph: Subgraph, generators: int) -> None:
+        if generators * len(graph.vertices) > MOST_IMAGES:
+            self._refuse()
+
+    def _refuse(self) -> NoReturn:
+        sizes = f"{len(self._is_included):,} options and {len(self._naming.items):,} items"
+        raise InputError(f"a problem of {sizes} is too large to find its symmetries")
 
 
 class GivenGroup(Group):
@@ -117,7 +141,7 @@ class GivenGroup(Group):
             if twins := whole.twins.get(vertex - first_item):
                 mark = frozenset(map(numbers.__getitem__, twins))
                 graph.kinds[position] = whole.kind((graph.kinds[position], mark))
-        return graph if graph.order() == self.order else None
+        return graph if self._order_of(graph) == self.order else None
 
     def _read(self, mapping: Any, name: str) -> Permutation:
         """Return a mapping as a permutation of the items' numbers. Missing items stay in place."""
@@ -170,6 +194,17 @@ def read_group(job: Job, naming: Naming, up_to: Any) -> Group:
             f'up_to must be "symmetry" or a list of mappings from item to item, not {up_to!r}'
         )
     return GivenGroup(job, naming, up_to)
+
+
+def _prime_factor_count(order: int) -> int:
+    """Count with repeats. No prime factor of a group's order exceeds the points that it moves."""
+    factors, divisor = 0, 2
+    while order > 1:
+        if order % divisor:
+            divisor += 1
+        else:
+            order, factors = order // divisor, factors + 1
+    return factors
 
 
 def _orbit_numbers(generators: list[Permutation], points: Iterable[int]) -> dict[int, int]:

@@ -4,6 +4,7 @@ import json
 import math
 import pickle
 import random
+import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations, permutations, product
@@ -296,7 +297,7 @@ def brute_force_group(problem):
                     ways.setdefault(way, []).append(image[k])
             held = sorted((w, c is None, sorted(ks)) for (w, c), ks in ways.items())
             said.append(repr((item in problem.secondary, model.bounds.get(item), held)))
-        return sorted(said), {image[k] for k in include}
+        return sorted(said), {image[k] for k in include if k in image}
 
     images = [dict(zip(options, order, strict=True)) for order in permutations(options)]
     own = statement(images[0])
@@ -305,13 +306,19 @@ def brute_force_group(problem):
 
 def test_the_group_is_that_of_brute_force():
     orders = set()
-    for seed in range(30):
-        problem, _ = symmetric_problem(random.Random(seed), most_options=5)
+    for seed in range(60):
+        problem, _ = symmetric_problem(rng := random.Random(seed), most_options=5)
+        if seed % 2:  # Items that differ only in excluded options become twins.
+            problem = problem.given(exclude=[k for k in problem.options if rng.random() < 0.4])
         found, group = problem.symmetries(), brute_force_group(problem)
         assert found.order == len(group)
         assert all(generator in group for generator in found.generators)
         orders.add(found.order)
     assert len(orders) > 5
+
+
+def test_items_that_become_twins_are_not_swapped():
+    assert Problem({"A": [1, 2], "B": [1]}).given(exclude=["B"]).symmetries().order == 1
 
 
 def class_numbers(solutions, generators):
@@ -418,9 +425,46 @@ def test_a_bad_group_is_refused(up_to, message):
             question(up_to=up_to)
 
 
-def test_what_is_too_large_is_refused():
+@pytest.mark.parametrize(
+    "problem",
+    [
+        lambda: Problem([[0]] * 50_000),
+        lambda: Problem([["a"]] * 6000, bounds={"a": 3000}, costs=[k % 7 for k in range(6000)]),
+        lambda: Problem([k, "a"] for k in range(4000)),
+        lambda: Problem(  # Each path of three options can be reversed.
+            ([(k, j), (k, j + 1)] for k in range(2000) for j in range(3)),
+            costs=[k // 3 for k in range(6000)],
+        ),
+    ],
+)
+def test_too_many_interchangeable_parts_are_refused(problem):
     with pytest.raises(InputError, match="too large"):
-        Problem([[0]] * 50_000).symmetries()
+        problem().count(up_to="symmetry", timeout=20)
+
+
+def test_a_call_that_might_outlast_the_timeout_can_be_stopped():
+    """In this process, igraph would take minutes for the first of these."""
+    triangles = Problem([(k, a), (k, b)] for k in range(3000) for a, b in ("ab", "bc", "ca"))
+    with pytest.raises(SearchTimeout):
+        triangles.symmetries(timeout=1)
+    assert Problem([k, k + 1] for k in range(7000)).symmetries(timeout=30).order == 2
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="It needs a timer's signal.")
+@pytest.mark.parametrize("call", ["order", "generators", "canonical_form"])
+def test_ctrl_c_during_a_call_into_igraph(call):
+    whole = graph.ProblemGraph(Problem([[0]] * 3000)._job(None, 1, None, "auto"))
+    star = whole.marked(dict.fromkeys(range(3000)))
+    usual = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
+        with pytest.raises(KeyboardInterrupt):
+            getattr(star, call)()
+    finally:
+        signal.signal(signal.SIGVTALRM, usual)
+
+
+def test_a_large_given_group_must_be_all_that_keeps_its_orbits():
     even = [{k: (k + 1) % 13 for k in range(13)}, {0: 1, 1: 2, 2: 0}]
     with pytest.raises(InputError, match="fewer symmetries"):
         Problem([k] for k in range(13)).count(up_to=even)

@@ -7,7 +7,7 @@ option is the set of its images under a group of symmetries.
 | File | Job |
 |---|---|
 | `graph.py`, `groups.py` | Symmetries and canonical forms; computing with permutations |
-| `columns.py`, `residual.py` | The problem whose options are orbits; what is left after choices |
+| `columns.py` | A matrix item by item, and the problem whose options are orbits |
 | `look.py` | The base class of the three algorithms below; finds the symmetries once |
 | `orbits.py` | Counts one of each set of isomorphic subproblems |
 | `assumed.py` | Looks for solutions that are symmetric themselves |

@@ -89,19 +89,23 @@ class AssumedSymmetry(UsingSymmetry):
     ) -> Generator[None, None, bool]:
         """Offer the solutions that a symmetry keeps. Return whether it came to the end of them."""
         root, graph, first_item = look.root, look.graph, self.job.matrix.option_count
-        item_cycles = orbits([symmetry], graph.positions(first_item + item for item in root.bounds))
+        item_cycles = orbits([symmetry], graph.positions(first_item + item for item in look.bounds))
         lengths = {graph.vertices[cycle[0]] - first_item: len(cycle) for cycle in item_cycles}
         longest = max(lengths.values())
         for item, length in lengths.items():
             # An orbit of options covers the items of a cycle evenly, and may well be too long.
-            need, room = root.bounds[item]
+            need, room = look.bounds[item]
             if need and length * room < longest:
                 cycles = orbits([symmetry], graph.positions(root.holders(item)))
                 if min(map(len, cycles)) > length * room:
                     return True
         cycles = orbits([symmetry], range(graph.option_count))
         options = [[graph.vertices[k] for k in cycle] for cycle in cycles]
-        matrix, chosen = quotient(map(root.column, lengths), options)
+        columns = []
+        for item in lengths:
+            need, room = look.bounds[item]
+            columns.append(look.whole.columns[item]._replace(low=need, high=room))
+        matrix, chosen = quotient(columns, options)
         self.steps += graph.steps(0) // 2
         job, listing = self.job.child(matrix), Listing(tuple(range(len(chosen))), wanted=64)
         job.workers, job.algorithms, nodes = 1, None, self._nodes
@@ -112,7 +116,7 @@ class AssumedSymmetry(UsingSymmetry):
                 self._nodes = nodes + portfolio.nodes
                 for labels in listing.take():
                     solved = root.child([option for label in labels for option in chosen[label]])
-                    assert solved and not any(need for need, _ in solved.bounds.values())
+                    assert solved and max(solved.need) <= 0
                     if self.findings.has_room:
                         self.findings.offer(sorted(solved.chosen))
                 yield

@@ -15,6 +15,11 @@ class Column(NamedTuple):
     high: int
     holders: dict[tuple[int, int], list[int]]
 
+    def without(self, excluded: set[int]) -> "Column":
+        """Return the column that is left if these options are gone."""
+        ways = ((way, [o for o in held if o not in excluded]) for way, held in self.holders.items())
+        return self._replace(holders={way: options for way, options in ways if options})
+
     def shape(self) -> Hashable:
         """Return a value that is equal for *twins*: items that state the same constraint."""
         ways = (

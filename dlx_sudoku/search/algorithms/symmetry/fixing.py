@@ -27,9 +27,9 @@ class OrbitalFixing(UsingSymmetry):
             if (node := look.root.child([option])) is None:
                 self.findings.finish()
                 return
-            if not self.may_call(graph := node.subgraph()):
+            if not self.may_call(graph := look.whole.left_in(node)):
                 break
-            look = Look(node, graph, graph.generators())
+            look = Look(look.whole, node, graph, graph.generators())
             self._least_turn = graph.steps(len(look.generators))
             self.steps += self._least_turn
             yield
@@ -55,7 +55,7 @@ def _free_choice(look: Look) -> int:
     node, graph = look.root, look.graph
     found = orbits(look.generators, range(graph.option_count))
     orbit_of = {graph.vertices[place]: k for k, orbit in enumerate(found) for place in orbit}
-    columns = (node.holders(item) for item, (need, _) in node.bounds.items() if need)
+    columns = (node.holders(item) for item, (need, _) in look.bounds.items() if need)
     alike = (holders for holders in columns if len({orbit_of[o] for o in holders}) == 1)
-    rows = node.tables.rows
+    rows = node.rows
     return min(alike, key=lambda holders: (len(holders), -len(rows[holders[0]])), default=[-1])[0]

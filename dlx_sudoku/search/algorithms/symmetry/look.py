@@ -17,14 +17,14 @@ from dlx_sudoku.search.algorithms.symmetry.graph import (
     has_igraph,
 )
 from dlx_sudoku.search.algorithms.symmetry.groups import Permutation
-from dlx_sudoku.search.algorithms.symmetry.residual import Residual, Tables
 from dlx_sudoku.search.findings import Findings
+from dlx_sudoku.search.residual import Residual
 
 BUILDING_STEPS = 400  # for each entry, option and item of the matrix
 # Only the first search imports igraph, but every search waits as if it did, so that turns repeat.
 IMPORT_STEPS = 16_000_000
 LONGEST_CALL = 10**9  # in steps. A problem that might take igraph longer is left alone.
-GRAPH_BYTES = 500  # for each entry, option and item, beside the sets of options in `Tables`
+GRAPH_BYTES = 500  # for each entry, option and item
 LEAST_MEMORY = 2**22  # A graph may always take this many bytes.
 CAUTION = 2  # A prediction may be too low by this factor.
 MOST_PROMISE = 8
@@ -36,8 +36,11 @@ FULL_SUPPORT = 1 / 40  # A generator that moves a smaller share of the vertices 
 class Look:
     """What is left of a job's problem after the forced moves, with its graph and symmetries."""
 
-    def __init__(self, root: Residual, graph: Subgraph, generators: list[Permutation]) -> None:
-        self.root, self.graph, self.generators = root, graph, generators
+    def __init__(
+        self, whole: ProblemGraph, root: Residual, graph: Subgraph, generators: list[Permutation]
+    ) -> None:
+        self.whole, self.root, self.graph, self.generators = whole, root, graph, generators
+        self.bounds = root.bounds(whole.columns)
 
     @cached_property
     def promise(self) -> float:
@@ -61,9 +64,7 @@ class UsingSymmetry(Algorithm):
         matrix = job.matrix
         size = len(matrix.items) + matrix.option_count + matrix.item_count
         self._promise, self._least_turn = 1 / 4, float(BUILDING_STEPS * size)
-        ways = matrix.item_count + matrix.color_count
-        ways += len(set(zip(matrix.items, matrix.weights, strict=False)))
-        if GRAPH_BYTES * size + ways * matrix.option_count // 8 > max(job.memory, LEAST_MEMORY):
+        if GRAPH_BYTES * size > max(job.memory, LEAST_MEMORY):
             self.done = True
         elif not has_igraph():
             self.done = True
@@ -96,12 +97,12 @@ class UsingSymmetry(Algorithm):
             if not self._has_time_for(steps):
                 return None
             self.steps += self._least_turn
-            root = Tables(ProblemGraph(job.matrix, job.deadline.check)).residual(job.root)
-            if root is None:
+            whole = ProblemGraph(job)
+            if (root := whole.residual.child(*job.root)) is None:
                 self.findings.finish()
-            elif self.may_call(graph := root.subgraph()) and (generators := graph.generators()):
+            elif self.may_call(graph := whole.left_in(root)) and (generators := graph.generators()):
                 self.steps += graph.steps(len(generators))
-                _looks[self.findings] = Look(root, graph, generators)
+                _looks[self.findings] = Look(whole, root, graph, generators)
         if look := _looks[self.findings]:
             self._promise = look.promise
             self._least_turn = look.graph.steps(0)

@@ -22,13 +22,13 @@ from typing import Any
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search import shares
 from dlx_sudoku.search.algorithm import SavedState, Work
-from dlx_sudoku.search.algorithms.symmetry.graph import Subgraph
+from dlx_sudoku.search.algorithms.symmetry.graph import ProblemGraph, Subgraph
 from dlx_sudoku.search.algorithms.symmetry.groups import orbits
 from dlx_sudoku.search.algorithms.symmetry.look import UsingSymmetry
-from dlx_sudoku.search.algorithms.symmetry.residual import Residual, Tables
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
+from dlx_sudoku.search.residual import Residual
 from dlx_sudoku.search.tally import Count, Tally
 
 MEMORY_SHARE = 1 / 10  # for the pending subproblems, and as much again for a leaf
@@ -51,6 +51,7 @@ class Orbits(UsingSymmetry):
     """
 
     leaf_allowance = 0.6
+    _whole: ProblemGraph
 
     def __init__(self, job: Job, findings: Any) -> None:
         super().__init__(job, findings)
@@ -104,13 +105,13 @@ class Orbits(UsingSymmetry):
     def work(self) -> Work:
         if (look := (yield from self.look())) is None:
             return
-        tables, self._least_turn = look.root.tables, look.graph.steps(len(look.generators))
-        yield from self._merge_arrivals(tables)
+        self._whole, self._least_turn = look.whole, look.graph.steps(len(look.generators))
+        yield from self._merge_arrivals()
         while self._pending:
             *_, size, form = heapq.heappop(self._largest)
             subproblem, weight = self._pending.pop(form)
             self._bytes -= size
-            yield from self._count_or_expand(tables, subproblem, weight)
+            yield from self._count_or_expand(subproblem, weight)
             if self.findings.found and not self._counts:
                 return
         if self._counts:
@@ -124,16 +125,17 @@ class Orbits(UsingSymmetry):
         each = self._leaf_steps / self._leaves if self._leaves else math.inf
         return each * (len(self._pending) + 1)
 
-    def _count_or_expand(self, tables: Tables, subproblem: Subproblem, weight: Fraction) -> Work:
+    def _count_or_expand(self, subproblem: Subproblem, weight: Fraction) -> Work:
         allowance = self.leaf_allowance * self._expansion_steps / self._saving
         allowance *= 1 if self._counts else REFUTING_ALLOWANCE
         is_worth_a_try = allowance > 0 and self._credit >= 0
         if is_worth_a_try and (yield from self._try_as_leaf(subproblem, weight, allowance)):
             return
-        node = tables.residual(subproblem)
+        node = self._whole.residual.child(*subproblem)
         assert node is not None
         has_room = self._bytes <= self.job.memory * MEMORY_SHARE
-        if has_room and node.bounds and self.may_call(graph := node.subgraph()):
+        graph = self._whole.left_in(node)
+        if has_room and len(graph.vertices) > graph.option_count and self.may_call(graph):
             yield from self._expand(node, graph, subproblem, weight)
         else:
             yield from self._try_as_leaf(subproblem, weight, math.inf)
@@ -178,7 +180,8 @@ class Orbits(UsingSymmetry):
     def _expand(
         self, node: Residual, graph: Subgraph, subproblem: Subproblem, weight: Fraction
     ) -> Work:
-        (include, exclude), began, bounds = subproblem, time.monotonic(), node.bounds
+        (include, exclude), began = subproblem, time.monotonic()
+        bounds = node.bounds(self._whole.columns)
         # To show that there is no solution, it is enough that some holder of the item is chosen.
         fit = (
             i for i, (need, room) in bounds.items() if need == room or (need and not self._counts)
@@ -196,12 +199,12 @@ class Orbits(UsingSymmetry):
             generators = graph.generators()
             for orbit in orbits(generators, graph.positions(holders)):
                 option = graph.vertices[orbit[0]]
-                share = Fraction(len(orbit) * node.tables.weight(option, item), bounds[item][0])
+                share = Fraction(len(orbit) * node.weight(option, item), bounds[item][0])
                 self._arrivals.append((Subproblem([*include, option], exclude), weight * share))
             ratio = len(self._arrivals) / len(holders)
             steps = self._charge(graph.steps(len(generators)), began)
         yield
-        kept, merging_steps = yield from self._merge_arrivals(node.tables)
+        kept, merging_steps = yield from self._merge_arrivals()
         steps += merging_steps
         earlier = self._expansion_steps or steps
         self._expansion_steps = earlier + RECENT * (steps - earlier)
@@ -209,16 +212,18 @@ class Orbits(UsingSymmetry):
         self._credit = min(self._credit + FAILING_SHARE * steps, 0)
         self._leaves, self._leaf_steps = 0, 0
 
-    def _merge_arrivals(self, tables: Tables) -> Generator[None, None, tuple[float, float]]:
+    def _merge_arrivals(self) -> Generator[None, None, tuple[float, float]]:
         """Make the arrivals pending. Return the share of them that were new, and the steps."""
         alive, before, steps = 0, len(self._pending), 0.0
         while self._arrivals:
             (subproblem, weight), began = self._arrivals.pop(), time.monotonic()
             self._arrived += 1
-            if (node := tables.residual(subproblem)) is None:
+            if (node := self._whole.residual.child(*subproblem)) is None:
                 continue
             alive, size, form = alive + 1, PENDING_BYTES, object()
-            if (self._pending or self._arrivals) and self.may_call(graph := node.subgraph()):
+            if (self._pending or self._arrivals) and self.may_call(
+                graph := self._whole.left_in(node)
+            ):
                 form = graph.canonical_form()
                 size += len(form)
                 steps += self._charge(graph.steps(0), began)
@@ -226,7 +231,7 @@ class Orbits(UsingSymmetry):
                 subproblem, earlier = self._pending[form]
                 weight += earlier
             else:
-                heapq.heappush(self._largest, (-node.live.bit_count(), self._arrived, size, form))
+                heapq.heappush(self._largest, (-len(node.live), self._arrived, size, form))
                 self._bytes += size
             self._pending[form] = subproblem, weight
             yield
