@@ -65,6 +65,9 @@ class Search(Protocol):
         The search must have costs, and is done afterward. A repeated try may give a better bound.
         """
 
+    def prices(self) -> list[float]:
+        """After `lower_bound`, each item's price in the linear relaxation. They may all be 0."""
+
     def share(self) -> list[WorkUnitTuple]:
         """Give away some of what is left to do."""
 

@@ -41,7 +41,8 @@ class BestSolutions(Findings):
     It is complete when the bound passes the ceiling, or comes within the `gap` of it.
 
     Attributes:
-        costs: The cost of each option.
+        given_costs: The cost of each option, in the units of the user.
+        costs: The same in small whole units.
         best: Each solution's cost and its options, cheapest first.
         ceiling: The most that a solution may cost, if it is to enter `best`.
         bound: No solution costs less, except for those that have been offered.
@@ -52,7 +53,7 @@ class BestSolutions(Findings):
     def __init__(
         self, matrix: Matrix, labels: Sequence[Any], costs: Sequence[Cost], k: int, gap: float
     ) -> None:
-        self._labels, self._given_costs, self._k, self._gap = labels, costs, k, gap
+        self._labels, self.given_costs, self.k, self._gap = labels, costs, k, gap
         self._has_floats = float in set(map(type, costs))
         self.costs, self._widened = in_small_units(costs, min(len(costs), sum(matrix.high)))
         bits = max(map(abs, self.costs), default=0).bit_length()
@@ -76,7 +77,7 @@ class BestSolutions(Findings):
     @property
     def vacancies(self) -> int:
         """How many of the k places are still empty."""
-        return self._k - len(self.best)
+        return self.k - len(self.best)
 
     def offer(self, options: Sequence[int]) -> bool:
         """Keep a solution if it is among the cheapest, and is not kept already."""
@@ -86,7 +87,7 @@ class BestSolutions(Findings):
             is_better = self.vacancies or entry[0] < self.best[-1][0]
             if is_better and self.best[place : place + 1] != [entry]:
                 self.best.insert(place, entry)
-                del self.best[self._k :]
+                del self.best[self.k :]
                 self.found += 1
                 if not self.vacancies:
                     worst = self.best[-1][0]
@@ -146,7 +147,7 @@ class BestSolutions(Findings):
         return tuple(range(len(self.costs)))
 
     def _cost_at(self, place: int) -> Cost:
-        return total_cost(self._given_costs[option] for option in self.best[place][1])
+        return total_cost(self.given_costs[option] for option in self.best[place][1])
 
     def _update(self) -> None:
         offset, spacing = self._lattice

@@ -124,6 +124,7 @@ void bind_search(nb::module_& module) {
              return nb::make_tuple(branch.options, branch.exclusive, branch.solved, branch.depth);
            })
       .def("lower_bound", &Search::lower_bound, nb::call_guard<WithoutGil>())
+      .def("prices", &Search::prices)
       .def("share", [](Search& search) { return to_list(search.share()); })
       .def("rest", [](const Search& search) { return to_tuple(search.rest()); })
       .def_rw("pause_at", &Search::pause_at)

@@ -51,6 +51,13 @@ class CostRelaxation {
   int entry_count() const { return length(entries_); }
   int64_t ticks() const { return ticks_; }
 
+  // The price of each item. It is 0 for those that are not in the loaded problem.
+  std::vector<double> prices() const {
+    std::vector<double> prices(items_.size());
+    for (const Row& row : rows_) prices[row.item] = row.price;
+    return prices;
+  }
+
   // Copies the residual problem into compact arrays, which are swept many times.
   void load(const Residual& sets) {
     for (const Row& row : rows_) items_[row.item].price = row.price;

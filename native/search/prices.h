@@ -24,6 +24,7 @@ class Prices {
   }
 
   int64_t ticks() const { return relaxation_.ticks(); }
+  std::vector<double> by_item() const { return relaxation_.prices(); }
 
   // A lower bound on the cost of the solutions at and below a node, with extra rounds.
   double lower_bound(const Residual& sets) { return bound_ = find_bound(sets, kInfinity, true); }

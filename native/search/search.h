@@ -67,6 +67,8 @@ class Search {
   Branch branch();
   // A lower bound on the costs in the subproblem just started, which it thereby ends.
   double lower_bound();
+  // The price of each item in that bound.
+  std::vector<double> prices() const { return prices_.value().by_item(); }
   // Gives away about half of the untried branches of the shallowest level that has any.
   std::vector<WorkUnit> share();
   // Describes all that is left to count.

@@ -209,6 +209,9 @@ class DancingLinks:
         alive, self._at_root = self._at_root, False
         return self._bound() if alive else math.inf
 
+    def prices(self) -> list[float]:
+        return [0] * len(self._links.need)
+
     def _bound(self) -> float:
         """A lower bound on the cost of the solutions at and below the present node.
 
