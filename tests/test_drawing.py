@@ -1,23 +1,19 @@
 """Pictures in SVG, in a terminal and in a book."""
 
-import base64
 import io
 import re
-import sys
-import zlib
 from xml.etree import ElementTree
 
 import pytest
 from rich.console import Console
 from rich.panel import Panel
 
-from dlx_sudoku import DlxError, InputError, Layout, Sudoku, Tiling
-from dlx_sudoku.drawing import sheet
+from dlx_sudoku import InputError, Layout, Sudoku, Tiling
 from dlx_sudoku.drawing.figures import Area, Label, Lines
+from dlx_sudoku.drawing.pages import Album
 from dlx_sudoku.rules import Ratio, Sandwich, Sum, Thermo
 from dlx_sudoku.sudoku_model.layout.marks import implied_marks
 from dlx_sudoku.sudoku_model.layout.pictures import PATTERN, PLACED, REMOVED, picture_of
-from dlx_sudoku.sudoku_tools.books import pdf as books
 
 SMALL = Sudoku("1..4..1..3..4..3")
 CAGES = [(6, [(0, 0), (1, 0), (1, 1)]), (5, [(0, 1), (0, 2)])]
@@ -55,13 +51,20 @@ def test_cages_are_dashed_and_show_their_totals():
     ]
 
 
+def sheet(pictures, **pages):
+    album = Album("svg", **pages)
+    for picture in pictures:
+        album.add(picture)
+    return album.svg()
+
+
 def test_shaded_groups_can_be_told_apart():
     fills = [area.color for area in marks(blank(diagonal=True, windoku=True), Area)]
     assert sorted(map(fills.count, set(fills))) == [5, 12, 24]
     picture = blank(groups=[[(0, 0), (1, 1)], [(1, 1), (4, 4)]], anti_knight=True)
     assert [label.text for label in marks(picture, Label)] == ["a", "ab", "b"]
     assert "knight" in picture.svg()
-    assert "knight" in sheet([(picture, "")])
+    assert "knight" in sheet([picture])
 
 
 def test_pencil_marks_and_highlights():
@@ -87,43 +90,11 @@ def test_a_narrow_terminal_loses_and_wraps_nothing(width):
 
 
 def test_a_sheet_tells_a_browser_its_pages():
-    svg = ElementTree.fromstring(sheet([(blank(), "")] * 5, per_page=4, paper="letter"))
+    svg = ElementTree.fromstring(sheet([blank()] * 5, per_page=4, paper="letter"))
     assert (svg.get("width"), svg.get("height")) == ("215.9mm", "558.8mm")
     assert "size: 215.9mm 279.4mm; margin: 0" in svg.find("{*}style").text
     pytest.raises(InputError, sheet, [], per_page=5)
     pytest.raises(InputError, sheet, [], paper="a3")
-
-
-def page_texts(pdf):
-    """The strings on each page. ReportLab gives the ASCII characters their own codes."""
-    streams = re.findall(rb"stream\r?\n([^\n]*?~>)", pdf)
-    contents = [zlib.decompress(base64.a85decode(stream[:-2])).decode() for stream in streams]
-    return [re.findall(r"\((.*?)\) Tj", content) for content in contents]
-
-
-@pytest.mark.parametrize(("per_page", "pages"), [(None, 2), (1, 7), (2, 4), (4, 2), (6, 2)])
-def test_a_book(per_page, pages):
-    solved = picture_of(SMALL.layout, SMALL.solve().cells, SMALL.cells)
-    puzzles = [(blank(size=4, cages=CAGES), f"{k}. easy") for k in range(1, 8)]
-    pdf = books.book(puzzles, [(solved, "1"), (None, "2")], per_page=per_page, paper="letter")
-    texts = page_texts(pdf)
-    assert [page[0] for page in texts] == ["Puzzles"] * pages + ["Solutions"]
-    assert [page[-1] for page in texts] == [str(k + 1) for k in range(pages + 1)]
-    assert [t for page in texts for t in page if "easy" in t] == [text for _, text in puzzles]
-    assert "".join(texts[-1][2:18]) == str(SMALL.solve())
-    assert b"/MediaBox [ 0 0 612 792 ]" in pdf
-    assert b"Helvetica" not in pdf  # Every font is embedded.
-
-
-def test_what_a_book_cannot_do(monkeypatch):
-    books.check_book("äöüß")
-    greek = Sudoku("αβγδ" + "." * 12, layout=Layout(symbols="αβγδ"))
-    with pytest.raises(InputError, match=r"has no .* SVG"):
-        books.book([(picture_of(greek.layout, greek.cells, greek.cells), "")], [])
-    books._characters.cache_clear()
-    monkeypatch.setitem(sys.modules, "reportlab.pdfbase", None)
-    with pytest.raises(DlxError, match=r"pip install .*\[pdf\]"):
-        books.check_book()
 
 
 def test_a_killer_and_a_jigsaw_have_even_columns_in_a_terminal():

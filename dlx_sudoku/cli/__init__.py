@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from dlx_sudoku.cli.arguments import parse
 from dlx_sudoku.cli.display import Display, Status
+from dlx_sudoku.cli.output import chosen_format
 from dlx_sudoku.errors import DlxError, SearchTimeout
 
 # By default each of these ends a process at once, which would leave a half-written file behind.
@@ -25,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with _unwinding_on_signals(), warnings.catch_warnings(), display:
             warnings.showwarning = lambda message, *_: display.say(f"warning: {message}")
             args = parse(list(sys.argv[1:] if argv is None else argv))
-            display.quiet = args.quiet
+            args.format, display.quiet = chosen_format(args), args.quiet
             sys.set_int_max_str_digits(0)  # Counts can be longer than the default allows.
             import_module(f"{__name__}.commands.{args.command}").run(args, display)
     except SearchTimeout as error:
@@ -35,8 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         pass  # The reader has seen enough.
     except OSError as error:
-        where = error.filename or "standard output"
-        display.complain(f"{where}: {error.strerror or error}", Status.BAD_INPUT)
+        where = f"{error.filename}: " if error.filename else ""
+        display.complain(f"{where}{error.strerror or error}", Status.BAD_INPUT)
     except MemoryError:
         display.complain("out of memory; fewer threads (-j) may need less", Status.BAD_INPUT)
     except KeyboardInterrupt:
@@ -52,10 +53,10 @@ def command() -> NoReturn:
     # Once glibc has freed one large block, it keeps smaller ones for reuse. Otherwise every batch
     # of grids would get fresh pages from the system, which costs more than filling them.
     bytes(1 << 24)
-    gc.set_threshold(50_000)  # Otherwise the collector spends 3 ms on the imports, in vain.
+    gc.set_threshold(50_000)  # Otherwise the collector spends 3 ms during the imports.
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     status = main()
-    gc.freeze()  # Otherwise the collector spends 10 ms on what is about to go anyway.
+    gc.freeze()  # Otherwise the collector spends 10 ms on freeing objects at exit.
     sys.exit(status)
 
 

@@ -71,6 +71,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
         args = parser.parse_args(argv)
         parser.error("name a command first: " + ", ".join(COMMANDS))
     args.command, args.course = argv[0], is_course
+    if is_course:
+        args.default_format = "grid"
     return args
 
 
@@ -90,7 +92,7 @@ def _from_course_form(argv: list[str], parser: Parser) -> tuple[list[str], bool]
     if not after or re.match(r"-[-a-z]", after[0]):
         parser.error(f"{flag} needs " + ("a number of grids" if flag == "-c" else "a file"))
     command = "generate" if flag == "-c" else "solve"
-    return [command, "--format=grid", f"--output={COURSE_FILE}", *before, *after], True
+    return [command, f"--output={COURSE_FILE}", *before, *after], True
 
 
 COMMANDS = {

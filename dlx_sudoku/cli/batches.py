@@ -1,12 +1,13 @@
 """The loop of the commands that read puzzles: read, work on all cores, report in order."""
 
+import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import TypeVar
 
 from dlx_sudoku.cli.display import Display, Status
-from dlx_sudoku.cli.inputs import file_states, layout_arguments, puzzle_sources, same_file
+from dlx_sudoku.cli.inputs import file_states, layout_arguments, puzzle_sources
 from dlx_sudoku.cli.output import Output
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.engine import target_for
@@ -32,14 +33,12 @@ class PuzzleRun:
 
     def __init__(self, args: Namespace, display: Display) -> None:
         self.target, self.deadline = target_for(), Deadline(args.timeout)
-        self.records = 0
+        self.records = self._faults = 0
         self._args, self._display = args, display
         self._layout = layout_arguments(args)
         # This also refuses bad flags now, before the first file can get the blame.
         self._regions = Layout(**self._layout).regions
         self._sources = puzzle_sources(args, display)
-        if args.output in (None, "-") and any(same_file(n, "/dev/stdout") for n in args.inputs):
-            raise InputError("standard output goes to a file that this command reads")
         self._bytes = sum(state.st_size for state in file_states(self._sources))
         self._bytes_done = 0
         self._pace = Pace()
@@ -51,7 +50,7 @@ class PuzzleRun:
         """Yield each batch with its result, and each fault with None, in the order of the input.
 
         `work` runs on several threads. The output file is left as it was if an input cannot be
-        read, or if it is an input itself and some puzzle has no answer.
+        read, or if no puzzle has an answer.
         """
 
         def task(
@@ -73,20 +72,16 @@ class PuzzleRun:
                     continue
                 yield read, result
                 if isinstance(read, Batch):
-                    self.advance(read, len(read.lines))
                     self._bytes_done += read.characters
                 self.records += len(read.lines) if isinstance(read, Batch) else 1
-        if self._display.status != Status.DONE and self._replaces_input():
+                fraction = min(self._bytes_done / self._bytes, 1) if self._bytes else None
+                self._display.advance(self.records, fraction)
+        if self._faults == self.records and os.path.isfile(self._args.output or ""):
             output.keep = False
-
-    def advance(self, batch: Batch, puzzles: int) -> None:
-        """Move the progress bar, when the first `puzzles` of the present batch are done."""
-        done = self._bytes_done + batch.characters * puzzles / len(batch.lines)
-        fraction = min(done / self._bytes, 1) if self._bytes else None
-        self._display.advance(self.records + puzzles, fraction)
 
     def report(self, fault: Fault) -> None:
         """Say why a record has no answer."""
+        self._faults += 1
         status = Status.BAD_INPUT if fault.word == INVALID else Status.NO_SOLUTION
         self._display.complain(fault.why, status, f"{fault.source}:{fault.line}")
 
@@ -108,10 +103,6 @@ class PuzzleRun:
                     yield from map(read.part, self._pace.spans(len(read.lines)))
                 else:
                     yield read
-
-    def _replaces_input(self) -> bool:
-        output = self._args.output
-        return bool(output) and any(same_file(name, output) for name in self._args.inputs)
 
 
 def sudokus_of(batch: Batch) -> Iterator[Sudoku]:

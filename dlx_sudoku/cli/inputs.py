@@ -3,7 +3,6 @@
 import io
 import os
 import re
-import stat
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -79,12 +78,3 @@ def file_states(sources: list[str | TextIO]) -> Iterator[os.stat_result]:
     for source in sources:
         with suppress(OSError):
             yield os.stat(source if isinstance(source, str) else source.fileno())
-
-
-def same_file(source: str, output: str) -> bool:
-    """Whether `output` is the plain file that `source` names. A source of "-" is standard input."""
-    try:
-        state = os.stat(0 if source == "-" else source)
-        return stat.S_ISREG(state.st_mode) and os.path.samestat(state, os.stat(output))
-    except OSError:  # One of them does not exist yet.
-        return source != "-" and os.path.realpath(source) == os.path.realpath(output)

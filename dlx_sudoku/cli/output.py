@@ -2,6 +2,7 @@
 
 import errno
 import os
+import stat
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -10,12 +11,18 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import PICTURE_FORMATS
-from dlx_sudoku.cli.inputs import same_file
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.runtime.files import replacing
+from dlx_sudoku.runtime.files import naming_errors, replacing
 
 if TYPE_CHECKING:
-    from dlx_sudoku.drawing import Picture
+    from dlx_sudoku.drawing.pages import Album
+
+# A file whose name ends like one of these is expected to be in that format.
+SUFFIXES = {
+    "csv", "jsonl", "svg", "pdf", "json", "tsv", "xml", "html", "htm", "xls", "xlsx", "ods", "doc",
+    "docx", "odt", "rtf", "ps", "eps", "png", "jpg", "jpeg", "gif", "bmp", "webp", "tif", "tiff",
+    "zip", "tar", "gz", "bz2", "xz", "zst", "7z", "npy", "npz", "parquet", "pickle", "pkl",
+}  # fmt: skip
 
 
 class Output:
@@ -23,23 +30,31 @@ class Output:
 
     Attributes:
         format: The one that was asked for; otherwise "drawn" on a terminal, and "line" elsewhere.
+        is_chosen: Whether the user asked for the format.
+        is_empty: Whether nothing has been written yet.
         keep: Set it to False to leave an output file as it was.
+        album: In the formats svg and pdf, it collects the pictures, which are written at the end.
     """
+
+    album: "Album"
 
     def __init__(self, file: BinaryIO, args: Namespace, display: Display) -> None:
         self._file, self._display, self._on_terminal = file, display, file.isatty()
         self.format: str = args.format or ("drawn" if self._on_terminal else "line")
-        self._may_switch = not args.format
-        self.keep = True
-        self._parted = False
+        self.is_chosen = bool(args.format)
+        self.is_empty = self.keep = True
+        self._has_paragraphs = False
         self._console: Any = None
-        self._album = None
-        if self.format == "pdf" and self._on_terminal:
-            raise InputError("a PDF is not for a terminal; name a file with -o")
-        if self.format in PICTURE_FORMATS:
-            from dlx_sudoku.cli.album import Album
+        if self.format == "pdf":
+            from dlx_sudoku.sudoku_tools.books.pdf import check_font
 
-            self._album = Album(args)
+            if self._on_terminal:
+                raise InputError("a PDF is not for a terminal; name a file with -o")
+            check_font(args.symbols or "")
+        if self.format in PICTURE_FORMATS:
+            from dlx_sudoku.drawing.pages import Album
+
+            self.album = Album(self.format, args.paper or "a4", args.per_page)
 
     @property
     def has_pictures(self) -> bool:
@@ -48,29 +63,18 @@ class Output:
 
     def write(self, text: bytes | memoryview | str) -> None:
         """Write text. On a terminal, it takes the place of the progress bar, and shows at once."""
-        self._may_switch = False
+        self.is_empty = False
         if self._on_terminal:
             self._display.make_room()
         self._file.write(text.encode(errors="backslashreplace") if isinstance(text, str) else text)
         if self._on_terminal:
             self.flush()
 
-    def switch_to_jsonl(self, what: str) -> None:
-        """Write jsonl instead, since the format cannot hold `what`.
-
-        It is an error if the user chose the format, or if something has been written in it.
-        """
-        why = f"the {self.format} format cannot hold {what}"
-        if not self._may_switch:
-            raise InputError(f"{why}; use --format jsonl, csv, svg or pdf")
-        self._display.note(f"written as jsonl, since {why}")
-        self.format = "jsonl"
-
     def paragraph(self, text: bytes | memoryview | str) -> None:
         """Write text, with an empty line between it and the paragraph before."""
-        if self._parted:
+        if self._has_paragraphs:
             self.write(b"\n")
-        self._parted = True
+        self._has_paragraphs = True
         self.write(text)
 
     def draw(self, *renderables: Any) -> None:
@@ -94,25 +98,34 @@ class Output:
 
     def expect(self, pictures: int) -> None:
         """Refuse a sheet or a book with too many pictures, before the work of making them."""
-        if self._album:
-            self._album.expect(pictures)
-
-    def add_picture(
-        self, picture: "Picture | None", caption: str = "", solution: "Picture | None" = None
-    ) -> None:
-        """Put a picture on the sheet or in the book, which is written at the end."""
-        assert self._album, "only the picture formats take pictures"
-        self._album.add(picture, caption, solution)
+        if self.format in PICTURE_FORMATS:
+            self.album.check_room(pictures)
 
     def flush(self) -> None:
         """Pass on what has been written."""
         self._file.flush()
 
     def finish(self) -> None:
-        """Write what had to wait for the end."""
-        if self._album:
-            self.write(self._album.document())
+        """Write the album, if there is one."""
+        if self.format == "svg" and self.album:
+            self.write(self.album.svg())
+        elif self.format == "pdf" and self.album:
+            from dlx_sudoku.sudoku_tools.books.pdf import pdf
+
+            self.write(pdf(self.album.pages()))
         self.flush()
+
+
+def chosen_format(args: Namespace) -> str | None:
+    """Return the format that `--format` names, or else the one that the output file's name says."""
+    suffix = os.path.splitext(args.output or "")[1][1:].lower()
+    suffix = "jsonl" if suffix == "ndjson" else suffix
+    if args.format or suffix not in SUFFIXES:
+        return args.format or getattr(args, "default_format", None)
+    if suffix not in args.formats:
+        formats = ", ".join(args.formats)
+        raise InputError(f"{args.output}: {args.command} writes no {suffix}, only {formats}")
+    return suffix
 
 
 class _Unwanted(Exception):
@@ -120,45 +133,46 @@ class _Unwanted(Exception):
 
 
 @contextmanager
-def open_output(
-    args: Namespace, display: Display, spared: Iterable[str | None] = ()
-) -> Iterator[Output]:
-    """Open the output that the arguments ask for. Refuse to replace any of the `spared` files.
+def open_output(args: Namespace, display: Display, inputs: Iterable[str]) -> Iterator[Output]:
+    """Open the output that the arguments ask for, unless it is one of the files that are read.
 
-    A spared name may be "-", for the file that standard input comes from.
+    An input of "-" is standard input. If the run writes nothing, an old output file stays.
     """
     if (args.per_page or args.paper) and args.format not in PICTURE_FORMATS:
         raise InputError("--per-page and --paper need --format pdf or svg")
     if args.output in (None, "-"):
         if sys.stdout is None:
             raise InputError("standard output is closed")
+        if any(_is_same_file(name, sys.stdout.fileno()) for name in inputs):
+            raise InputError("standard output goes to a file that this command reads")
         # Reopening standard output gives it a buffer, even under `python -u`.
-        with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
+        with (
+            naming_errors("standard output"),
+            open(sys.stdout.fileno(), "wb", closefd=False) as stdout,
+        ):
             output = Output(stdout, args, display)
             yield output
             output.finish()
         return
-    if any(name and same_file(name, args.output) for name in spared):
-        raise InputError(f"the output would replace {args.output}, which this command reads")
+    if any(_is_same_file(name, args.output) for name in inputs):
+        message = f"the output would replace {args.output}, which this command reads"
+        raise InputError(f"{message}; name another file with -o")
     with suppress(_Unwanted), replacing(args.output) as file:
         output = Output(file, args, display)
         yield output
         output.finish()
-        if not output.keep:
-            display.say(f"dlx-sudoku: {args.output} is left as it was")
+        if output.is_empty or not output.keep:
+            fate = "is left as it was" if os.path.exists(args.output) else "was not written"
+            display.say(f"dlx-sudoku: {args.output} {fate}")
             raise _Unwanted
-    if output.keep:
-        _report(args, display, output.format)
+        if args.course:
+            display.note(f"wrote {args.output}")
 
 
-def _report(args: Namespace, display: Display, written: str) -> None:
-    """Tell the user what they may not expect about the file that was written."""
-    if args.course:
-        display.note(f"wrote {args.output}")
-    suffix = os.path.splitext(args.output)[1][1:].lower()
-    named = "jsonl" if suffix in ("json", "ndjson") else suffix
-    if named in args.formats and named != written and (args.course or not args.format):
-        display.say(
-            f"dlx-sudoku: {args.output} is in the {written} format, since its name does not "
-            f"choose one; add --format {named}"
-        )
+def _is_same_file(name: str, output: str | int) -> bool:
+    """Whether an input is the same regular file as the output, which is a path or a descriptor."""
+    try:
+        state = os.stat(sys.stdin.fileno() if name == "-" else name)
+        return stat.S_ISREG(state.st_mode) and os.path.samestat(state, os.stat(output))
+    except OSError:  # One of them does not exist yet, as a new checkpoint does not.
+        return name != "-" and os.path.realpath(name) == os.path.realpath(str(output))

@@ -7,6 +7,7 @@ from typing import Any, cast
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import PICTURE_FORMATS
 from dlx_sudoku.cli.output import Output
+from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import split_cells
 from dlx_sudoku.sudoku_tools.files.writing import (
     WRITERS,
@@ -31,7 +32,7 @@ class RecordWriter:
     def __init__(self, output: Output, display: Display) -> None:
         self._output, self._display = output, display
         self._header = b""
-        self._told = {""}  # The user has been told that reading needs these flags.
+        self._told = set[str]()  # The user has been told that reading needs these flags.
 
     def prepare(self, table: Table) -> Prepared:
         """Turn records into text, unless they are to be drawn. Return the arguments of `write`."""
@@ -39,18 +40,28 @@ class RecordWriter:
             as_text = WRITERS.get(format := self._output.format)
             return table, format, as_text(table) if as_text else b""
 
+    def fit_format(self, table: Table) -> None:
+        """Switch to jsonl if the format would lose a rule of these records.
+
+        A format that the user chose stays, provided that flags can bring the rules back.
+        """
+        output = self._output
+        if holds(output.format, table):
+            return
+        why = f"the {output.format} format cannot hold this sudoku's own rules"
+        if not output.is_chosen and output.is_empty:
+            self._display.note(f"written as jsonl, since the {output.format} format holds no rules")
+            output.format = "jsonl"
+        elif not output.is_chosen or (flags := flags_to_read(table)) is None:
+            raise InputError(f"{why}; use --format jsonl, csv, svg or pdf")
+        elif flags not in self._told:
+            self._told.add(flags)
+            self._display.say(f"dlx-sudoku: {why}; read it back with {flags}")
+
     def write(self, table: Table, format: str, text: bytes) -> None:
         """Write records that were prepared for a format, which may have changed since."""
+        self.fit_format(table)
         output = self._output
-        if not holds(output.format, table):
-            what = "rules" if table.layout.rules else "cages, groups or regions"
-            output.switch_to_jsonl(f"a puzzle's own {what}")
-        if (flags := flags_to_read(output.format, table)) not in self._told:
-            self._told.add(flags)
-            self._display.say(
-                f"dlx-sudoku: the {output.format} format does not hold this layout; "
-                f"read it back with {flags}, or write --format jsonl"
-            )
         if format != output.format:
             _, _, text = self.prepare(table)
         with self._display.timing("write"):
@@ -61,10 +72,10 @@ class RecordWriter:
             elif output.format == "pdf" and _has_cells(table, "puzzle", "solution"):
                 pages = _pictures(table, "puzzle"), _captions(table), _pictures(table, "solution")
                 for puzzle, caption, solution in zip(*pages, strict=False):
-                    output.add_picture(puzzle, caption, solution)
+                    output.album.add(puzzle, caption, solution)
             elif output.format in PICTURE_FORMATS:
                 for picture, caption in _captioned(table):
-                    output.add_picture(picture, caption)
+                    output.album.add(picture, caption)
             elif output.format == "drawn" and _has_cells(table, table.shown[0]):
                 for picture, caption in _captioned(table):
                     output.draw(picture.boxed(), *[caption] * bool(caption))

@@ -6,8 +6,7 @@ polygons, lines and labels (`figures.py`), which `pages.py` arranges on pages. F
 `terminal.py` draws the same picture with characters.
 """
 
-from dlx_sudoku.drawing.pages import sheet
 from dlx_sudoku.drawing.pictures import Picture
 from dlx_sudoku.drawing.tiles import Note, Tile
 
-__all__ = ["Note", "Picture", "Tile", "sheet"]
+__all__ = ["Note", "Picture", "Tile"]

@@ -1,6 +1,6 @@
 """The few kinds of mark that every drawing is made of, and their form in SVG.
 
-As in SVG, x runs to the right and y runs down. `formats/book.py` draws the same marks in PDF.
+As in SVG, x runs to the right and y runs down. `books/pdf.py` draws the same marks in PDF.
 """
 
 import textwrap

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from dlx_sudoku.drawing.figures import Figure, Inset, paragraph, svg_document
 from dlx_sudoku.drawing.pictures import Picture
@@ -9,21 +10,96 @@ from dlx_sudoku.errors import InputError, check_choice
 
 Entry = tuple[Picture | None, str]  # A picture, if there is one, and its caption.
 Size = tuple[float, float]  # A width and a height.
+Page = tuple[str, Figure]  # The heading of a page, and its content.
 
+MOST_PICTURES = {"svg": 1200, "pdf": 5000}  # They are all held in memory until the end.
 PAPERS = {"a4": "210x297mm", "a5": "148x210mm", "letter": "8.5x11in"}
 UNITS = {"mm": 1, "cm": 10, "in": 25.4}
 SHORTEST_SIDE, LONGEST_SIDE = 70, 1200
 GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 12: (3, 4)}  # The columns and rows of a page.
 SPACING = 7  # The least space between two pictures.
 LARGEST_SCALE = 0.5  # This keeps a tile to 18 mm, so that a small grid does not fill a page.
-# By default a page takes as many pictures as leave each tile this much room.
-WRITING_TILE, READING_TILE = 5.8, 4.6
-WRITING_GRID = 70  # A grid to write in also gets this much room, unless its tiles are few.
+# By default, a page takes as many pictures as it can with tiles of at least these sizes.
+PUZZLE_TILE, ANSWER_TILE = 5.8, 4.6
+PUZZLE_WIDTH = 70  # A puzzle is also this wide, unless its tiles would be over twice PUZZLE_TILE.
 
 _NUMBER = r" *(\d{1,4}(?:\.\d+)?|\.\d+) *"
 
 
-def paper_size(paper: str) -> Size:
+class Album:
+    """Numbers pictures as they come, and lays them out on pages, with any solutions at the back.
+
+    Args:
+        format: "svg" or "pdf".
+        paper: The name or the size of the paper.
+        per_page: The pictures on a page. By default, as many as leave room to write.
+        gutter: The width that the binding takes from each page.
+        first_number: The number of the first picture.
+
+    Attributes:
+        size: The size of a page, without the gutter.
+    """
+
+    def __init__(
+        self,
+        format: str,
+        paper: str = "a4",
+        per_page: int | None = None,
+        gutter: float = 0,
+        first_number: int = 1,
+    ) -> None:
+        check_choice(per_page, "per_page", [None, *GRIDS])
+        width, height = _paper_size(paper)
+        if gutter > width / 4:
+            raise InputError(f"a gutter of {gutter:g} mm is over a quarter of the paper's width")
+        self.size = width - gutter, height
+        self._format, self._per_page, self._first_number = format, per_page, first_number
+        self._pictures: list[tuple[str, Entry]] = []  # Each has the heading of its page.
+        self._solutions: list[Entry] = []
+
+    def __len__(self) -> int:
+        return len(self._pictures)
+
+    def check_room(self, pictures: int) -> None:
+        """Raise an error if the album cannot hold this many pictures."""
+        if pictures > (most := MOST_PICTURES[self._format]):
+            raise InputError(f"one {self._format.upper()} file holds at most {most:,} pictures")
+
+    def add(
+        self,
+        picture: Picture | None,
+        caption: str = "",
+        solution: Picture | None = None,
+        heading: str = "",
+    ) -> None:
+        """Add a picture, or just a caption. A new page begins wherever the heading changes."""
+        self.check_room(len(self) + 1)
+        number = self._first_number + len(self)
+        self._pictures.append((heading, (picture, f"{number}. {caption}".rstrip(". "))))
+        if solution:
+            self._solutions.append((solution, str(number)))
+
+    def pages(self) -> Iterator[Page]:
+        """Yield the pages of the pictures, and then those of the solutions."""
+        for heading, run in groupby(self._pictures, lambda pair: pair[0]):
+            for page in _laid_out([entry for _, entry in run], self._per_page, self.size):
+                yield heading or ("Puzzles" if self._solutions else ""), page
+        for page in _laid_out(self._solutions, None, self.size, are_answers=True):
+            yield "Solutions", page
+
+    def svg(self) -> str:
+        """Return an SVG document with the pages one under another.
+
+        SVG has no pages of its own. A style rule gives a browser the paper's size and no margins,
+        so that it cuts the document between the pages. Other programs print one tall page.
+        """
+        width, height = self.size
+        marks = [Inset(page, 0, k * height, 1) for k, (_, page) in enumerate(self.pages())]
+        style = f"<style>@page {{ size: {width:g}mm {height:g}mm; margin: 0 }}</style>\n"
+        return svg_document(Figure(width, height * len(marks), marks), "mm", style)
+
+
+def _paper_size(paper: str) -> Size:
     """Read the name of a paper, or a size such as "6x9in"."""
     text = str(paper).lower()
     match = re.fullmatch(f"{_NUMBER}[x\u00d7]{_NUMBER}(mm|cm|in)", PAPERS.get(text, text))
@@ -44,11 +120,11 @@ def millimeters(length: str, name: str) -> float:
 
 
 def margins(size: Size) -> Size:
-    """Return the margin at each side, and that at the top and bottom, which holds heads."""
+    """Return the margin at each side, and that at the top and bottom, which holds a heading."""
     return min(max(0.09 * size[0], 10), 18), min(max(0.08 * size[1], 15), 20)
 
 
-def pages(
+def _laid_out(
     entries: Sequence[Entry], per_page: int | None, size: Size, *, are_answers: bool = False
 ) -> Iterator[Figure]:
     """Yield the pages. Without `per_page`, the wider the pictures, the fewer go on a page.
@@ -66,8 +142,8 @@ def pages(
         tiles = max(
             (p.width // p.stride for p, _ in entries[start : start + count] if p), default=0
         )
-        to_write = max(WRITING_TILE * tiles, min(2 * WRITING_TILE * tiles, WRITING_GRID))
-        return min(slot(count)) >= (READING_TILE * tiles if are_answers else to_write)
+        to_write = max(PUZZLE_TILE * tiles, min(2 * PUZZLE_TILE * tiles, PUZZLE_WIDTH))
+        return min(slot(count)) >= (ANSWER_TILE * tiles if are_answers else to_write)
 
     while start < len(entries):
         count = per_page or next(filter(fits, (12, 6, 2) if are_answers else (6, 2)), 1)
@@ -80,24 +156,6 @@ def pages(
             marks.append(Inset(figure, x, y, 1))
         yield Figure(*size, marks)
         start += count
-
-
-def check_per_page(per_page: int | None) -> None:
-    """Raise an error unless a page can hold this many pictures."""
-    check_choice(per_page, "per_page", [None, *GRIDS])
-
-
-def sheet(entries: Sequence[Entry], *, per_page: int | None = None, paper: str = "a4") -> str:
-    """Return an SVG document with the pages one under another.
-
-    SVG has no pages of its own. A style rule gives a browser the paper's size and no margins, so
-    that it cuts the document between the pages. Other programs print one tall page.
-    """
-    check_per_page(per_page)
-    width, height = size = paper_size(paper)
-    marks = [Inset(page, 0, k * height, 1) for k, page in enumerate(pages(entries, per_page, size))]
-    style = f"<style>@page {{ size: {width:g}mm {height:g}mm; margin: 0 }}</style>\n"
-    return svg_document(Figure(width, height * max(1, len(marks)), marks), "mm", style)
 
 
 def _captioned(

@@ -67,7 +67,7 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
     mode = os.stat(path).st_mode if os.path.exists(path) else None
     is_stream = os.path.abspath(path).startswith(STREAMS)
     if is_stream or (mode is not None and not stat.S_ISREG(mode)):
-        with open(path, "ab") as file:
+        with naming_errors(path), open(path, "ab") as file:
             yield file
         return
     # A rename needs permission only for the folder, so that of the file is checked here.
@@ -76,17 +76,27 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[BinaryIO]:
     target = os.path.realpath(path)  # Keep a symbolic link, and replace what it points to.
     draft = os.path.join(os.path.dirname(target), f".dlx-sudoku-{os.urandom(6).hex()}.tmp")
     try:
-        with open(draft, "xb") as file:
-            if mode is not None:
-                os.chmod(draft, stat.S_IMODE(mode))
-            yield file
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        os.replace(draft, target)
-    except BaseException as error:
+        with naming_errors(path, draft):
+            with open(draft, "xb") as file:
+                if mode is not None:
+                    os.chmod(draft, stat.S_IMODE(mode))
+                yield file
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            os.replace(draft, target)
+    except BaseException:
         with suppress(OSError):
             os.unlink(draft)
-        if isinstance(error, OSError) and error.filename in (None, draft):
+        raise
+
+
+@contextmanager
+def naming_errors(path: Path, draft: str | None = None) -> Iterator[None]:
+    """Put the path into an OSError that names no file, as when a write fails, or only the draft."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename in (None, draft):
             error.filename = os.fspath(path)
         raise

@@ -43,8 +43,8 @@ def test_the_course_forms(cli):
     assert cli("check", "sudoku.txt").stdout == "3,000 sudokus checked: no fault\n"
     cli("--first-digit", 4, "-c1")
     assert Path("sudoku.txt").read_text()[0] == "4"
-    Path("sudoku.txt").write_text(course(PUZZLE) + "\n" + course(PUZZLE))
-    cli("-s", "sudoku.txt")
+    Path("in.txt").write_text(course(PUZZLE) + "\n" + course(PUZZLE))
+    cli("-s", "in.txt")
     assert Path("sudoku.txt").read_text() == course(SOLUTION) + "\n" + course(SOLUTION)
 
 
@@ -138,14 +138,6 @@ def test_many_puzzles_stay_in_order(cli):
     assert cli("solve", "p.csv", "-j", 3).stdout.split() == [row["solution"] for row in rows]
 
 
-def test_an_input_is_replaced_only_if_all_is_solved(cli):
-    Path("sudoku.txt").write_text(text := f"{PUZZLE}\n{CLASH}\n")
-    assert "left as it was" in cli("-s", "sudoku.txt", status=1).stderr
-    assert Path("sudoku.txt").read_text() == text
-    cli("solve", "sudoku.txt", "-o", "other.txt", status=1)
-    assert Path("other.txt").read_text() == f"{SOLUTION}\nno solution\n"
-
-
 def test_check_names_each_offender(cli):
     swapped = SOLUTION[1] + SOLUTION[0] + SOLUTION[2:]
     done = cli(
@@ -166,7 +158,7 @@ def test_puzzles_and_grades(cli):
     layout = "--regions", JIGSAW, "--symbols", "ABCDEF"
     made = cli("puzzles", 4, "--difficulty", "any", "--format", "jsonl", *layout).stdout
     expected = [f"{r['puzzle']} {r['difficulty']}" for r in map(json.loads, made.splitlines())]
-    assert cli("grade", *layout, stdin=made).stdout.splitlines() == expected
+    assert cli("grade", *layout, "--format", "line", stdin=made).stdout.splitlines() == expected
     done = cli("grade", stdin=MIXED + MANY, status=2)
     assert done.stdout.splitlines() == [
         f"{PUZZLE} easy",
@@ -280,7 +272,6 @@ def test_a_full_disk_leaves_the_old_file(cli, form):
     done = cli("-c", 20_000, "--format", form, status=2, preexec_fn=small_disk)
     assert "sudoku.txt: File too large" in done.stderr
     assert (os.listdir(), Path("sudoku.txt").read_text()) == (["sudoku.txt"], "precious")
-    assert "No space left" in cli("generate", 9, "-o", "/dev/full", status=2).stderr
 
 
 @pytest.mark.parametrize("command", ["solve", "cover", "tile 6x10"])

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from conftest import COMMAND
-from models import PUZZLE, SOLUTION
+from models import CLASH, PUZZLE, SOLUTION
 
 from dlx_sudoku import Problem, write_dlx
 from dlx_sudoku.cli import main
@@ -23,20 +23,69 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+INPUTS = {
+    "solve": PUZZLE, "solve --count": PUZZLE, "canonical": PUZZLE, "grade": PUZZLE, "check": PUZZLE,
+    "book": PUZZLE, "cover": "a\na\n", "tile 1x2": "##\n",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("command", INPUTS)
+@pytest.mark.parametrize("output", ["in", "folder/../in", "symbolic", "hard"])
+def test_no_command_replaces_its_input(cli, command, output):
+    Path("in").write_text(INPUTS[command])
+    os.mkdir("folder")
+    os.symlink("in", "symbolic")
+    os.link("in", "hard")
+    assert "this command reads" in cli(*command.split(), "in", "-o", output, status=2).stderr
+    assert Path("in").read_text() == INPUTS[command]
+
+
 @pytest.mark.parametrize(
     ("line", "text"),
     [
-        ("cover --count -o in < in", "a\na\n"),
-        ("check -o in < in", PUZZLE),
-        ("tile - '##' -o in < in", "##\n"),
-        ("solve in >> in", PUZZLE),
+        ("solve -o sudoku.txt < sudoku.txt", PUZZLE),
+        ("-s - < sudoku.txt", PUZZLE),
+        ("-s sudoku.txt", PUZZLE),
+        ("tile - dominoes -o sudoku.txt < sudoku.txt", "##\n"),
+        ("cover sudoku.txt >> sudoku.txt", "a\na\n"),
     ],
 )
-def test_an_input_that_the_shell_opened_is_spared(line, text):
-    Path("in").write_text(text)
+def test_an_input_is_spared_from_the_shell_and_the_default_name(line, text):
+    Path("sudoku.txt").write_text(text)
     done = subprocess.run(f"{shlex.join(COMMAND)} {line}", shell=True, capture_output=True)
-    assert (done.returncode, Path("in").read_text()) == (2, text)
+    assert (done.returncode, Path("sudoku.txt").read_text()) == (2, text)
     assert b"this command reads" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("args", "status"),
+    [
+        ("cover", 1), ("cover --all", 1), ("cover --cheapest 1", 1), ("cover --sample 1", 1),
+        ("cover --possible", 1), ("cover --count-by size", 0), ("tile 3x3 dominoes", 1),
+        ("tile 3x3 dominoes --all --format svg", 1), (f"solve {CLASH}", 1),
+        (f"grade {CLASH} --format pdf", 1), (f"canonical {PUZZLE[1:]}", 2), ("solve missing", 2),
+    ],
+)  # fmt: skip
+def test_a_run_without_a_result_leaves_the_old_file(cli, args, status):
+    Path("out").write_text("precious")
+    done = cli(*args.split(), "-o", "out", stdin="a b\na\n", status=status)
+    assert "out is left as it was" in done.stderr
+    assert (os.listdir(), Path("out").read_text()) == (["out"], "precious")
+
+
+def test_a_run_with_some_result_replaces_the_old_file(cli):
+    cli("solve", CLASH, "-o", "out", status=1)
+    assert Path("out").read_text() == "no solution\n"
+    cli("solve", PUZZLE, CLASH, "-o", "out", status=1)
+    assert Path("out").read_text() == f"{SOLUTION}\nno solution\n"
+    cli("solve", "--count", CLASH, "-o", "out")
+    assert Path("out").read_text() == "0\n"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("args", ["generate 9", "generate 9999", f"solve {PUZZLE}", "tile 1x2 ##"])
+def test_a_failed_write_names_the_file(cli, args):
+    assert "/dev/full: No space left" in cli(*args.split(), "-o", "/dev/full", status=2).stderr
 
 
 def test_a_read_only_file_is_not_replaced(capsys):
@@ -75,26 +124,36 @@ def test_only_a_full_disk_makes_reserving_fatal(monkeypatch, code, status):
 
 
 @pytest.mark.parametrize(
-    ("args", "advice"),
+    ("args", "start"),
     [
-        ("puzzles 2 -o x.svg", "--format svg"),
-        ("puzzles 2 -o x.CSV", "--format csv"),
-        ("generate 2 -o x.jsonl", "--format jsonl"),
-        ("-c 2 -o x.csv", "--format csv"),
-        ("generate 2 -o x.csv --format csv", ""),
-        ("generate 2 -o x.csv --format line", ""),
-        ("generate 2 -o x.txt", ""),
+        ("generate 2 -o x.pdf", b"%PDF"),
+        ("puzzles 2 --paper a5 -o x.svg", b"<svg"),
+        ("tile 1x2 ## -o x.svg", b"<svg"),
+        ("puzzles 2 -o x.CSV", b"puzzle,"),
+        ("generate 2 -o x.ndjson", b'{"grid"'),
+        ("-c 2 -o x.csv", b"grid\n"),
+        ("-c 2 -o x.txt", b"7 "),
+        ("generate 2 --first-digit 7 --format grid -o x.csv", b"7 "),
     ],
 )
-def test_a_name_does_not_choose_the_format(capsys, args, advice):
-    assert main([*args.split(), "-q"]) == 0
-    assert capsys.readouterr().err.rpartition("; add ")[2].strip() == advice
+def test_a_name_chooses_the_format_unless_a_flag_does(cli, args, start):
+    cli(*args.split())
+    assert Path(args.split()[-1]).read_bytes().startswith(start)
 
 
-def test_the_course_forms_say_what_they_wrote(capsys):
-    for args in (["-c", "1"], ["-s", "sudoku.txt"]):
-        assert main(args) == 0
-        assert "wrote sudoku.txt" in capsys.readouterr().err
+@pytest.mark.parametrize(
+    "args",
+    ["generate 2 -o x.png", "puzzles 2 -o x.json", "generate 2 -o x.csv.gz", "cover -o x.pdf",
+     "tile 1x2 ## -o x.pdf", "book -o x.svg", "check -o x.csv", "solve --count -o x.svg"],
+)  # fmt: skip
+def test_a_name_of_a_format_that_cannot_be_written_is_refused(cli, args):
+    assert args.rpartition(".")[2] in cli(*args.split(), stdin=PUZZLE, status=2).stderr
+    assert os.listdir() == []
+
+
+def test_the_course_forms_say_what_they_wrote(cli):
+    for args in (["-c", "1"], ["-s", PUZZLE]):
+        assert "wrote sudoku.txt" in cli(*args).stderr
 
 
 def test_a_crash_is_not_taken_for_no_solution(monkeypatch, capsys):

@@ -1,45 +1,47 @@
 """Books and sheets, as the commands ask for them."""
 
+import base64
 import re
 import sys
+import zlib
 from pathlib import Path
 
 import pytest
-from models import CLASH, PUZZLE
+from models import CLASH, PUZZLE, SOLUTION
 
-from dlx_sudoku.cli import album
 from dlx_sudoku.sudoku_tools.books import pdf as book
 
 SMALL = "puzzles", 5, "--size", 4, "--difficulty", "any"
 
 
-@pytest.fixture
-def captions(monkeypatch):
-    """Gets the captions of the next book: those of its puzzles, and those of its solutions."""
-    seen = []
+def page_texts():
+    """The strings on each page. ReportLab gives the ASCII characters their own codes."""
+    streams = re.findall(rb"stream\r?\n([^\n]*?~>)", Path("book.pdf").read_bytes())
+    contents = [zlib.decompress(base64.a85decode(stream[:-2])).decode() for stream in streams]
+    return [re.findall(r"\((.*?)\) Tj", content) for content in contents]
 
-    def spy(*parts, **pages):
-        seen.extend([caption for _, caption in part] for part in parts)
-        return book.book(*parts, **pages)
 
-    monkeypatch.setattr(album, "book", spy)
-    return seen
+def captions():
+    return [text for page in page_texts() for text in page if re.match(r"\d+\. ", text)]
 
 
 @pytest.mark.parametrize(
     ("flags", "pages", "width"), [("--per-page 1", 6, 595), ("--per-page 4 --paper Letter", 3, 612)]
 )
-def test_a_book(cli, captions, flags, pages, width):
+def test_a_book(cli, flags, pages, width):
     cli(*SMALL, "--format", "pdf", "-o", "book.pdf", *flags.split())
     boxes = re.findall(rb"/MediaBox \[ 0 0 ([\d.]+)", Path("book.pdf").read_bytes())
     assert [round(float(box)) for box in boxes] == [width] * pages
-    assert re.fullmatch(r"5\. easy, \d clues", captions[0][-1])
-    assert captions[1] == ["1", "2", "3", "4", "5"]
+    assert re.fullmatch(r"5\. easy, \d clues", captions()[-1])
+    assert [page[0] for page in page_texts()] == ["Puzzles"] * (pages - 1) + ["Solutions"]
+    assert [page[-1] for page in page_texts()] == [str(k + 1) for k in range(pages)]
+    assert b"Helvetica" not in Path("book.pdf").read_bytes()  # Every font is embedded.
 
 
-def test_solve_makes_a_book_of_given_puzzles(cli, captions):
+def test_solve_makes_a_book_of_given_puzzles(cli):
     cli("solve", PUZZLE, CLASH, PUZZLE, "--format", "pdf", "-o", "book.pdf", status=1)
-    assert captions == [["1", "2. no solution", "3"], ["1", "3"]]
+    assert captions() == ["2. no solution"]
+    assert "".join(page_texts()[-1]) == f"Solutions1{SOLUTION}3{SOLUTION}2"
 
 
 def test_a_sheet_takes_the_paper_too(cli):
@@ -67,6 +69,6 @@ def test_without_reportlab_the_error_says_what_to_install(cli, monkeypatch):
     assert not list(Path().iterdir())
 
 
-def test_a_killer_without_clues_is_captioned_by_its_level(cli, captions):
+def test_a_killer_without_clues_is_captioned_by_its_level(cli):
     cli(*SMALL, "--killer", "--seed", 1, "--format", "pdf", "-o", "book.pdf")
-    assert any(re.fullmatch(r"\d\. [a-z]+", caption) for caption in captions[0])
+    assert any(re.fullmatch(r"\d\. [a-z]+", caption) for caption in captions())

@@ -7,13 +7,13 @@ from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.flags import add_effort, add_inputs, add_layout, add_pages
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.sudoku_tools.books.publishing import Design, Graded, check_length
+from dlx_sudoku.sudoku_tools.books.publishing import Design, Graded
 from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
-    parser.set_defaults(format="pdf", formats=("pdf",))
+    parser.set_defaults(format=None, default_format="pdf", formats=("pdf",))
     add_inputs(parser)
     add = (group := parser.add_argument_group("the book")).add_argument
     add("-o", "--output", metavar="FILE", help="the PDF file, which appears whole or not at all")
@@ -44,7 +44,7 @@ def run(args: Namespace, display: Display) -> None:
                 lines, results = [read.line], [f"cannot be read: {read.why}"]
             else:
                 lines = list(read.lines)
-            check_length(job.records + len(lines))
+            output.expect(job.records + len(lines))
             for number, (line, result) in enumerate(zip(lines, results or (), strict=True), 1):
                 if isinstance(result, Graded):
                     graded.append(result)
@@ -53,7 +53,6 @@ def run(args: Namespace, display: Display) -> None:
                     display.complain(message, Status.BAD_INPUT, f"{read.source}:{line}")
         if display.status != Status.DONE:
             raise InputError("no book was written")
-        check_length(len(graded))
         display.advance(len(graded), None, "drawing the pages")
         with display.timing("draw"):
             output.write(design.document(graded))

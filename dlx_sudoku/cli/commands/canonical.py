@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, display: Display) -> None:
     """Write the canonical form of each puzzle or grid."""
     job = PuzzleRun(args, display)
-    with open_output(args, display) as output:
+    with open_output(args, display, args.inputs) as output:
         writer = RecordWriter(output, display)
 
         def work(batch: Batch) -> Prepared:

@@ -67,8 +67,8 @@ def run(args: Namespace, display: Display) -> None:
     source, deadline = source_of(args.file, display), Deadline(args.timeout)
     with display.timing("read"):
         problem, lines = read_cover_with_lines(source, args.input_format, deadline)
-    spared = args.file, args.checkpoint
-    with open_output(args, display, spared) as output, display.timing("search"):
+    inputs = filter(None, [args.file, args.checkpoint])
+    with open_output(args, display, inputs) as output, display.timing("search"):
         display.begin("solutions")
         summary = getattr(_Answers(args, display, output, problem, lines, deadline), question)()
     display.finish(summary)

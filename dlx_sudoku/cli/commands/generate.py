@@ -46,12 +46,13 @@ def run(args: Namespace, display: Display) -> None:
     batches = maker.batches(args.n, args.per_seed, args.copies, args.uniform)
     for phase in maker.counts:
         display.record(phase)
-    with open_output(args, display) as output:
+    with open_output(args, display, inputs=()) as output:
         output.expect(args.n)
+        writer, done = RecordWriter(output, display), 0
+        writer.fit_format(Table(layout, {}, ("grid",)))
         if output.format in ("line", "grid") and layout.symbols.isascii():
             spaced = output.format == "grid"
             output.reserve(min(args.n * ((1 + spaced) * layout.area + 1) - spaced, 2**62))
-        writer, done = RecordWriter(output, display), 0
         display.begin("grids")
         for cells in _chunks(batches):
             writer.write(*writer.prepare(Table(layout, {"grid": cells}, ("grid",))))

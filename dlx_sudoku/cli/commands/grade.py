@@ -15,7 +15,7 @@ from dlx_sudoku.sudoku_model.layout import split_cells
 from dlx_sudoku.sudoku_model.solvers.cells import count_cells
 from dlx_sudoku.sudoku_tools.files.entry import INVALID, NO_SOLUTION
 from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
-from dlx_sudoku.sudoku_tools.files.writing import Table, holds
+from dlx_sudoku.sudoku_tools.files.writing import Table
 from dlx_sudoku.sudoku_tools.grading import Step
 from dlx_sudoku.sudoku_tools.grading.deducing import (
     difficulty_of,
@@ -67,7 +67,7 @@ def run(args: Namespace, display: Display) -> None:
                 for k, count in enumerate(counts)
             ]
 
-    with open_output(args, display) as output:
+    with open_output(args, display, args.inputs) as output:
         writer = RecordWriter(output, display)
         for read, records in job.results(work, output):
             if isinstance(read, Fault):
@@ -75,8 +75,8 @@ def run(args: Namespace, display: Display) -> None:
             for table, steps, fault in records or ():
                 if fault:
                     job.report(fault)
-                # The writer turns to jsonl by itself, rather than drop a killer's cages.
-                is_data = output.format == "jsonl" or not holds(output.format, table)
+                writer.fit_format(table)
+                is_data = output.format == "jsonl"
                 if args.steps and is_data:
                     data: Any = [steps and [_as_data(step) for step in steps]]
                     table.columns["steps"] = data

@@ -90,9 +90,10 @@ def run(args: Namespace, display: Display) -> None:
                 columns["rating"] = [rating_of(layout, p.cells, deadline) for p in puzzles]
         return Table(layout, columns, ("puzzle",), own_layout=request.jigsaw)
 
-    with open_output(args, display) as output:
+    with open_output(args, display, inputs=()) as output:
         output.expect(args.n)
         writer = RecordWriter(output, display)
+        writer.fit_format(Table(request.layout, {}, ("puzzle",), own_layout=request.jigsaw))
         display.begin("puzzles")
         while done < args.n:
             with display.timing("dig"):

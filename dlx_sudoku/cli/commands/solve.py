@@ -49,7 +49,7 @@ def run(args: Namespace, display: Display) -> None:
         raise InputError(f"--count gives numbers, which --format {args.format} cannot show")
     job = PuzzleRun(args, display)
     column = "count" if args.count else "puzzle" if args.candidates else "solution"
-    with open_output(args, display) as output:
+    with open_output(args, display, args.inputs) as output:
         writer, last = RecordWriter(output, display), None
         is_drawn = output.has_pictures
 

@@ -74,8 +74,9 @@ def run(args: Namespace, display: Display) -> None:
     with display.timing("read"):
         tiling = _tiling(args, display)
     settings = {"timeout": args.timeout, "workers": args.threads, "progress": display.searched}
-    spared = args.board, args.pieces, args.checkpoint
-    with open_output(args, display, spared) as output, display.timing("search"):
+    files = [name for name in (args.board, args.pieces) if name == "-" or os.path.exists(name)]
+    inputs = filter(None, [*files, args.checkpoint])
+    with open_output(args, display, inputs) as output, display.timing("search"):
         display.begin("tilings")
         answer = _count if args.count else _explain if args.explain else _list
         summary = answer(tiling, args, settings, output, display)
@@ -128,7 +129,7 @@ def _explain(
     elif output.format == "svg" and picture:
         output.write(picture.svg())
     elif output.format == "svg":
-        output.add_picture(None, sentence)
+        output.album.add(None, sentence)
     else:
         output.paragraph(sentence + "\n")
         if picture:
@@ -186,7 +187,7 @@ def _write(output: Output, arrangement: Arrangement, *, is_alone: bool) -> None:
         caption = counted(len(arrangement.placements), "piece")
         output.write(tiling_picture(arrangement).svg(caption))
     elif output.format == "svg":
-        output.add_picture(tiling_picture(arrangement))
+        output.album.add(tiling_picture(arrangement))
     elif output.format == "jsonl":
         placements = [placement._asdict() for placement in arrangement.placements]
         output.write(json.dumps({"placements": placements}) + "\n")

@@ -2,13 +2,13 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import cache
-from itertools import chain, groupby
+from itertools import chain
 from typing import Any
 
 from dlx_sudoku.drawing.figures import Area, Figure, Inset, Label, Lines
-from dlx_sudoku.drawing.pages import Entry, Size, margins, pages, paper_size
+from dlx_sudoku.drawing.pages import Page, margins
 from dlx_sudoku.errors import DlxError, InputError, in_words
 
 # ReportLab ships these two fonts. Printers ask for embedded fonts, which Helvetica would not be.
@@ -16,12 +16,9 @@ REGULAR, BOLD = "dlx-sudoku-Vera", "dlx-sudoku-VeraBd"
 POINTS_PER_MILLIMETER = 72 / 25.4
 ROUND_CAP, BUTT_CAP = 1, 0
 LUMA = 0.299, 0.587, 0.114  # How much red, green and blue each add to a color's lightness.
-MOST_PUZZLES = 5000  # They are all held in memory until the end.
-
-Page = tuple[str, Figure]  # The head of a page, and its content.
 
 
-def check_book(text: str = "") -> None:
+def check_font(text: str = "") -> None:
     """Raise an error unless ReportLab is installed and the book's fonts have these characters."""
     if lacking := sorted(set(text) - _characters()):
         raise InputError(
@@ -32,35 +29,10 @@ def check_book(text: str = "") -> None:
 
 def text_width(text: str, font: str) -> float:
     """Return the width of a text in a font whose size is 1."""
-    check_book(text)
+    check_font(text)
     from reportlab.pdfbase.pdfmetrics import stringWidth  # type: ignore[import-untyped]
 
     return float(stringWidth(text, font, 1))
-
-
-def book(
-    puzzles: Sequence[Entry],
-    solutions: Sequence[Entry],
-    *,
-    per_page: int | None = None,
-    paper: str = "a4",
-) -> bytes:
-    """Return a PDF file of captioned puzzles and then their solutions, with no front matter."""
-    heads, size = ["Puzzles" if solutions else ""] * len(puzzles), paper_size(paper)
-    return pdf(puzzle_pages(puzzles, heads, solutions, per_page, size))
-
-
-def puzzle_pages(
-    puzzles: Sequence[Entry],
-    heads: Sequence[str],
-    solutions: Sequence[Entry],
-    per_page: int | None,
-    size: Size,
-) -> Iterator[Page]:
-    """Yield the pages of the puzzles, with a new one wherever the head changes, and the answers."""
-    for head, run in groupby(zip(heads, puzzles, strict=True), lambda pair: pair[0]):
-        yield from ((head, page) for page in pages([entry for _, entry in run], per_page, size))
-    yield from (("Solutions", page) for page in pages(solutions, None, size, are_answers=True))
 
 
 def pdf(
@@ -74,7 +46,7 @@ def pdf(
 
     The title page, `cover`, counts as page 1, but shows no number.
     """
-    check_book()
+    check_font()
     from reportlab.pdfgen.canvas import Canvas  # type: ignore[import-untyped]
 
     file = io.BytesIO()
@@ -98,9 +70,9 @@ def pdf(
     return file.getvalue()
 
 
-def _headed(head: str, page: Figure, number: int) -> Figure:
+def _headed(heading: str, page: Figure, number: int) -> Figure:
     _, margin = margins((page.width, page.height))
-    top = Label(page.width / 2, 0.7 * margin, head, 5, bold=True)
+    top = Label(page.width / 2, 0.7 * margin, heading, 5, bold=True)
     bottom = Label(page.width / 2, page.height - 0.65 * margin, str(number), 3.2)
     return page._replace(marks=[top, *page.marks, bottom])
 
@@ -126,7 +98,7 @@ def _draw(canvas: Any, figure: Figure) -> None:
                 canvas.setDash([dash] if dash else [])
                 canvas.lines([(x0, -y0, x1, -y1) for (x0, y0), (x1, y1) in ends])
             case Label(x, _, text, size, color, anchor, bold):
-                check_book(text)
+                check_font(text)
                 canvas.setFillGray(_gray(color))
                 canvas.setFont(BOLD if bold else REGULAR, size)
                 write[anchor](x, -mark.baseline, text)

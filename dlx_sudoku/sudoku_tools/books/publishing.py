@@ -7,7 +7,7 @@ from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from dlx_sudoku.drawing.figures import LEADING, Figure, Label, Lines, Mark
-from dlx_sudoku.drawing.pages import Entry, check_per_page, margins, millimeters, paper_size
+from dlx_sudoku.drawing.pages import MOST_PICTURES, Album, Page, margins, millimeters
 from dlx_sudoku.errors import InputError, counted, flag, in_words, whole_number
 from dlx_sudoku.runtime.engine import target_for
 from dlx_sudoku.runtime.files import Path, replacing
@@ -18,22 +18,13 @@ from dlx_sudoku.sudoku_model.layout import Layout, replaced, rules_in_words, use
 from dlx_sudoku.sudoku_model.layout.pictures import picture_of
 from dlx_sudoku.sudoku_model.solvers.cells import count_cells, solve_cells
 from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
-from dlx_sudoku.sudoku_tools.books.pdf import (
-    BOLD,
-    MOST_PUZZLES,
-    REGULAR,
-    Page,
-    check_book,
-    pdf,
-    puzzle_pages,
-    text_width,
-)
+from dlx_sudoku.sudoku_tools.books.pdf import BOLD, REGULAR, check_font, pdf, text_width
 from dlx_sudoku.sudoku_tools.grading import Difficulty
 from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, rating_of
 from dlx_sudoku.sudoku_tools.grading.labels import label, needs_trial
 
 LONGEST_TITLE = 200
-LONGEST_LEGEND = 130  # Under a puzzle, a longer one gives way to a pointer to the rules.
+LONGEST_LEGEND = 130  # A longer legend is replaced by a reference to the page of rules.
 TEXT_SIZE = 3.7  # The size of the rules' text, in millimeters like all lengths here.
 
 
@@ -76,8 +67,8 @@ def write_book(
     if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
         raise InputError("expected an iterable of puzzles; to read a file, use read_sudokus")
     design = Design(title, author, first_number, sort, trial_and_error, paper, per_page, gutter)
-    listed, deadline = list(islice(puzzles, MOST_PUZZLES + 1)), Deadline(timeout)
-    check_length(len(listed))
+    listed, deadline = list(islice(puzzles, MOST_PICTURES["pdf"] + 1)), Deadline(timeout)
+    design.album.check_room(len(listed))
 
     def assess(puzzle: Sudoku | str) -> Graded | str:
         try:
@@ -93,12 +84,6 @@ def write_book(
     document = design.document([one for one in assessed if isinstance(one, Graded)])
     with replacing(path) as file:
         file.write(document)
-
-
-def check_length(puzzles: int) -> None:
-    """Raise an error unless a book can hold this many puzzles."""
-    if not 1 <= puzzles <= MOST_PUZZLES:
-        raise InputError(f"a book holds at least one puzzle, and at most {MOST_PUZZLES:,}")
 
 
 class Graded(NamedTuple):
@@ -124,23 +109,19 @@ class Design:
         per_page: int | None,
         gutter: str,
     ) -> None:
-        check_per_page(per_page)
         self._title, self._author = _printable(title, "title"), _printable(author, "author")
-        self._first, self._per_page = whole_number(first_number, "the first number"), per_page
-        self._sorts, self._takes_trial = (
-            flag(sort, "sort"),
-            flag(trial_and_error, "trial_and_error"),
-        )
-        (width, height), self._gutter = paper_size(paper), millimeters(gutter, "the gutter")
-        if self._gutter > width / 4:
-            raise InputError(f"a gutter of {gutter} is over a quarter of the paper's width")
-        self._size = width - self._gutter, height
+        self._first = whole_number(first_number, "the first number")
+        self._sorts = flag(sort, "sort")
+        self._takes_trial = flag(trial_and_error, "trial_and_error")
+        self._gutter = millimeters(gutter, "the gutter")
+        self.album = Album("pdf", paper, per_page, self._gutter, self._first)
+        self._size = self.album.size
         self._side, self._top = margins(self._size)
 
     def assess(self, puzzle: Sudoku, deadline: Deadline) -> Graded | str:
         """Solve and grade a puzzle, or say why it is refused, in words that follow "puzzle 3"."""
         layout, cells, marks = puzzle.layout, puzzle.cells, marks_of(puzzle)
-        check_book(layout.symbols)
+        check_font(layout.symbols)
         matrix, target = matrix_of(layout), target_for()
         [count] = count_cells(matrix, cells, 2, target, deadline, marks)
         if not count:
@@ -157,23 +138,21 @@ class Design:
 
     def document(self, graded: list[Graded]) -> bytes:
         """Return the PDF file."""
+        if not graded:
+            raise InputError("a book holds at least one puzzle")
         graded = sorted(graded, key=lambda one: one[:2]) if self._sorts else graded
         levels = [one.level for one in graded]
         has_parts = levels == sorted(levels)
-        heads = [str(level).capitalize() if has_parts else "Puzzles" for level in levels]
-        puzzles: list[Entry] = []
-        solutions: list[Entry] = []
-        for number, (level, rating, puzzle, solution) in enumerate(graded, self._first):
+        for level, rating, puzzle, solution in graded:
             picture = picture_of(puzzle.layout, puzzle.cells, puzzle.cells, marks_of(puzzle))
             if len(picture.legend) > LONGEST_LEGEND:
                 picture.legend = "Further rules apply: see the rules, from page 2."
-            puzzles.append((picture, f"{number}. {label(level, rating)}"))
             uncaged = replaced(puzzle.layout, cages=None)  # Cages would crowd a small picture.
-            solutions.append((picture_of(uncaged, solution, puzzle.cells), str(number)))
-        rules = self._text_pages(
-            "Rules", _rules([one.puzzle.layout for one in graded], self._first)
-        )
-        body = chain(rules, puzzle_pages(puzzles, heads, solutions, self._per_page, self._size))
+            answer = picture_of(uncaged, solution, puzzle.cells)
+            heading = str(level).capitalize() if has_parts else ""
+            self.album.add(picture, label(level, rating), answer, heading)
+        rules = _rules([one.puzzle.layout for one in graded], self._first)
+        body = chain(self._text_pages("Rules", rules), self.album.pages())
         return pdf(body, self._title_page(levels), self._gutter, self._title, self._author)
 
     def _title_page(self, levels: Sequence[Difficulty]) -> Figure:
@@ -268,5 +247,5 @@ def _printable(text: str, name: str) -> str:
     if not isinstance(text, str) or len(text) > LONGEST_TITLE:
         raise InputError(f"the {name} must be a text of up to {LONGEST_TITLE} characters")
     text = unicodedata.normalize("NFC", text)
-    check_book("".join(text.split()))
+    check_font("".join(text.split()))
     return text

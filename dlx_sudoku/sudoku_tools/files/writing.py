@@ -1,13 +1,14 @@
 """Sudoku results as text: `line`, `grid`, `csv`, `jsonl` and `fpuzzles`. All can be read back."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from dlx_sudoku.runtime.engine import core, default_target
-from dlx_sudoku.sudoku_model.layout import ALWAYS_SHOWN, Layout, split_cells, uses_digits
+from dlx_sudoku.sudoku_model.layout import Layout, split_cells, uses_digits
 from dlx_sudoku.sudoku_model.layout.keywords import keywords_of
 from dlx_sudoku.sudoku_model.layout.marks import show_marks
-from dlx_sudoku.sudoku_model.layout.symbols import SYMBOLS, likely_symbols
+from dlx_sudoku.sudoku_model.layout.symbols import likely_symbols
 
 Column = bytes | Sequence[object]
 """The cells of some grids, or one value for each record. Only `jsonl` takes nested values."""
@@ -30,21 +31,20 @@ class Table(NamedTuple):
 
 
 def holds(format: str, table: Table) -> bool:
-    """Whether a format keeps the rules of the puzzles that no flag can bring back."""
-    layout = table.layout
-    has_own = layout.cages or layout.groups or layout.rules or (table.own_layout and layout.regions)
-    return format not in ("line", "grid") or "puzzle" not in table.shown or not has_own
+    """Whether these records, in this format, are read back with all their rules.
+
+    A solution or a count is only the answer to a puzzle, so it needs no rules.
+    """
+    has_sudokus = table.shown[0] in ("puzzle", "grid")
+    return format not in ("line", "grid") or not has_sudokus or _is_implied(table.layout)
 
 
-def flags_to_read(format: str, table: Table) -> str:
-    """Return the flags without which these records would be read back as other puzzles."""
-    has_puzzles = isinstance(table.columns.get("puzzle"), bytes)
-    if format == "csv":
-        is_lost = (has_puzzles or "grid" in table.columns) and not _has_layout_column(table)
-    else:
-        is_lost = format in ("line", "grid") and has_puzzles and "puzzle" in table.shown
-    flags = []
-    for name, value in keywords_of(table.layout).items() if is_lost else ():
+def flags_to_read(table: Table) -> str | None:
+    """Return the flags that give the layout of these records, or None if no flags can."""
+    layout, flags = table.layout, []
+    if layout.cages or layout.groups or layout.rules or (table.own_layout and layout.regions):
+        return None
+    for name, value in keywords_of(layout).items():
         if name != "size":
             argument = "x".join(map(str, value)) if name == "box" else value
             flags.append("--" + name.replace("_", "-") + f" {argument}" * (value is not True))
@@ -77,7 +77,8 @@ def as_grids(table: Table) -> bytes:
 
 def csv_header(table: Table) -> bytes:
     """The first line of a CSV file."""
-    return ",".join([*table.columns, *["layout"] * _has_layout_column(table)]).encode() + b"\n"
+    names = [*table.columns] if _is_implied(table.layout) else [*table.columns, "layout"]
+    return ",".join(names).encode() + b"\n"
 
 
 def as_csv(table: Table) -> bytes:
@@ -86,22 +87,20 @@ def as_csv(table: Table) -> bytes:
         ["" if v is None else str(v) for v in _values(table, name)] for name in table.columns
     ]
     end = "\n"
-    if _has_layout_column(table):
+    if not _is_implied(table.layout):
         end = ',"{}"\n'.format(_json_encoder()(keywords_of(table.layout)).replace('"', '""'))
     return "".join(",".join(row) + end for row in zip(*columns, strict=True)).encode()
 
 
 def as_jsonl(table: Table) -> bytes:
     """One JSON object a line, with a "layout" unless the text of the grid implies that."""
-    layout, keywords, lines = table.layout, keywords_of(table.layout), []
-    is_usual, usual = keywords.keys() <= {"size", "symbols"}, SYMBOLS[: layout.size]
-    encode = _json_encoder()
-    for row in zip(*(_values(table, name) for name in table.columns), strict=True):
-        record: dict[str, object] = dict(zip(table.columns, row, strict=True))
-        symbols = likely_symbols(layout.size, str(row[0])) if layout.size > 9 else usual
-        if not (is_usual and symbols == layout.symbols):
-            record["layout"] = keywords
-        lines.append(encode(record) + "\n")
+    layout, encode, lines = table.layout, _json_encoder(), []
+    is_implied, end = _is_implied(layout), f', "layout": {encode(keywords_of(layout))}}}\n'
+    start = "{" + ", ".join(f'"{name}": %s' for name in table.columns)
+    for row in zip(*(map(encode, _values(table, name)) for name in table.columns), strict=True):
+        # On a large grid, the reader finds the symbols from the cells of each record.
+        symbols = likely_symbols(layout.size, row[0][1:-1]) if layout.size > 9 else layout.symbols
+        lines.append(start % row + ("}\n" if is_implied and symbols == layout.symbols else end))
     return "".join(lines).encode()
 
 
@@ -132,10 +131,11 @@ def _json_encoder() -> Callable[[object], str]:
     return json.JSONEncoder(ensure_ascii=False).encode
 
 
-def _has_layout_column(table: Table) -> bool:
-    """Scripts rely on CSV's columns, so a layout that the 0.1 flags can give adds none."""
-    is_newer = not keywords_of(table.layout).keys() <= {*ALWAYS_SHOWN}
-    return is_newer or (table.own_layout and bool(table.layout.regions))
+@lru_cache(maxsize=1)
+def _is_implied(layout: Layout) -> bool:
+    """Whether a reader finds this layout from the cells alone."""
+    has_usual_symbols = likely_symbols(layout.size, layout.symbols) == layout.symbols
+    return has_usual_symbols and keywords_of(layout).keys() <= {"size", "symbols"}
 
 
 def _column(table: Table, name: str) -> Column:

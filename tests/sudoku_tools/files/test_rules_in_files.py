@@ -375,12 +375,8 @@ def test_every_rule_travels_in_jsonl_and_csv():
 
 
 def test_the_flags_that_a_format_needs():
-    layout = Layout(box=(3, 2), symbols="ABCDEF", diagonal=True)
-    table = writing.Table(layout, {"puzzle": bytes(36)}, ("puzzle",))
-    for format in ("line", "grid", "csv"):
-        assert writing.flags_to_read(format, table) == "--box 3x2 --symbols ABCDEF --diagonal"
-    assert not writing.flags_to_read("jsonl", table)
-    assert not writing.flags_to_read("csv", table._replace(layout=Layout(size=6, windoku=True)))
+    table = writing.Table(Layout(box=(3, 2), symbols="ABCDEF", diagonal=True), {}, ("puzzle",))
+    assert writing.flags_to_read(table) == "--box 3x2 --symbols ABCDEF --diagonal"
 
 
 @pytest.mark.parametrize(

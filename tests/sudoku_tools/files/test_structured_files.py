@@ -254,30 +254,29 @@ def test_killers():
 
 
 @pytest.mark.parametrize(
-    ("layout", "has_column"),
+    "layout",
     [
-        (Layout(diagonal=True), False),
-        (Layout(size=6, box=(3, 2)), False),
-        (Layout(symbols="012345678"), False),
-        (Layout(size=16, symbols="0123456789ABCDEF", diagonal=True), False),
-        (Layout(regions=JIGSAW), True),
-        (Layout(regions="".join(letter * 5 for letter in "abcde")), True),
-        (Layout(windoku=True, anti_king=True), True),
-        (Layout(size=4, groups=[[(0, 0), (3, 3)]]), True),
-        (Layout(cages=CAGES), True),
+        Layout(diagonal=True),
+        Layout(size=6, box=(3, 2)),
+        Layout(symbols="012345678"),
+        Layout(size=16, symbols="0123456789ABCDEF", diagonal=True),
+        Layout(regions=JIGSAW),
+        Layout(regions="".join(letter * 5 for letter in "abcde")),
+        Layout(windoku=True, anti_king=True),
+        Layout(size=4, groups=[[(0, 0), (3, 3)]]),
+        Layout(cages=CAGES),
     ],
 )
-def test_a_layout_travels_with_its_records(layout, has_column):
-    cells = bytes([1, 0, 2]).ljust(layout.area, b"\0")
+def test_a_layout_travels_with_its_records(layout):
+    cells = bytes([2, 0, 3]).ljust(layout.area, b"\0")
     table = writing.Table(layout, {"puzzle": cells * 2, "count": [2, 2]}, ("puzzle",), b"", True)
     found = sudokus(f'{{"puzzle": "{A}"}}\n' + writing.as_jsonl(table).decode())
     assert found[0] == SUDOKUS[0]
     assert [(sudoku.cells, sudoku.layout) for sudoku in found[1:]] == [(cells, layout)] * 2
     text = (writing.csv_header(table) + writing.as_csv(table)).decode()
-    assert text.startswith("puzzle,count,layout\n" if has_column else "puzzle,count\n")
-    assert not has_column or sudokus(text) == found[1:]
-    has_own = bool(layout.cages or layout.groups or layout.regions)
-    assert writing.holds("line", table) == writing.holds("grid", table) != has_own
+    assert text.startswith("puzzle,count,layout\n")
+    assert sudokus(text) == found[1:]
+    assert not writing.holds("line", table)
     assert writing.holds("csv", table)
 
 
