@@ -25,7 +25,7 @@ from dlx_sudoku.tiling.statement import Statement
 from dlx_sudoku.tiling.symmetry import on_options
 
 Drawing = str | Iterable[Iterable[Any]]
-UpTo = Literal["rotation", "reflection"]
+UpTo = Literal["rotation", "reflection", "symmetry"]
 
 
 class Tiling:
@@ -52,7 +52,7 @@ class Tiling:
             once. Copies of a piece are not told apart.
         flips: Whether mirror images are allowed. By default they are in 2-D but not in 3-D. It
             may also be a mapping from name to that, in which a missing piece has the default.
-        gaps: Whether cells may stay empty.
+        gaps: The number of cells that stay empty, or True for any number.
         grid: "square" (cubes in 3-D), "triangle", "hex" or "ball". By default it is the grid of
             the standard set, or else "square".
         wrap: True joins each side of the board to the opposite one, as on a torus. A list joins
@@ -68,7 +68,7 @@ class Tiling:
         *,
         copies: int | Bounds | Mapping[Any, int | Bounds] = 1,
         flips: bool | Mapping[Any, bool] | None = None,
-        gaps: bool = False,
+        gaps: bool | int = False,
         grid: GridName | None = None,
         wrap: bool | Iterable[int] = False,
     ) -> None:
@@ -92,9 +92,9 @@ class Tiling:
         return MappingProxyType(self._statement.copies)
 
     @property
-    def gaps(self) -> bool:
-        """Whether cells may stay empty."""
-        return self._statement.gaps
+    def gaps(self) -> bool | int:
+        """The number of cells that stay empty; or True for any number, and False for none."""
+        return self._statement.gap_count or self._statement.gaps
 
     @property
     def grid(self) -> GridName:
@@ -115,7 +115,8 @@ class Tiling:
         """Return the exact-cover problem, with every symmetric solution in it.
 
         A label is a `Placement`. The items are the cells, which are secondary if gaps are allowed,
-        and `("piece", name)`. Pieces that already lie on the board are given as included.
+        and `("piece", name)`. With a number of gaps, the item "covered cells" adds up the sizes of
+        the placements. Pieces that already lie on the board are given as included.
         """
         return self._statement.problem
 
@@ -183,8 +184,8 @@ class Tiling:
         With `up_to="rotation"`, tilings that differ by a rotation of the board count as one. With
         `up_to="reflection"`, so do those that differ by a reflection. In 2-D, turning the board
         over is a reflection. Where the board wraps, tilings that differ by a shift count as one
-        too. The other arguments are those of `Problem.count`, but on a timeout with `up_to`,
-        `partial` is None.
+        too. "symmetry" stands for all of these, so it is the same as "reflection". The other
+        arguments are those of `Problem.count`, but on a timeout with `up_to`, `partial` is None.
         """
         check_choice(up_to, "up_to", (None, *get_args(UpTo)))
         most = math.inf if limit is None else whole_number(limit, "limit")
@@ -194,11 +195,14 @@ class Tiling:
             "memo_bytes": memo_bytes,
             "executor": executor,
         }
+        # A stored checkpoint is tied to its matrix, which is always the one with gaps filled.
+        fill = checkpoint is not None or not statement.is_loose
         with burnside.partial_on_timeout(lambda so_far: None if up_to else so_far or 0):
             if up_to is None or statement.wrong_area:
-                job.matrix = statement.matrix(job.deadline)
+                job.matrix = statement.matrix(job.deadline, fill=fill)
                 return count_solutions(job, limit, checkpoint=checkpoint, **settings)
-            cases = statement.cases(job.deadline, mirrors=up_to == "reflection")
+            task = statement.task(job.deadline, fill=fill)
+            cases = statement.cases(task, job.deadline, mirrors=up_to != "rotation")
             terms = burnside.Terms(job, checkpoint, [(case.task, case.group) for case in cases])
             parts = on_options(cases, job.deadline)
             return burnside.count_by_burnside(job, parts, most, terms, settings)
@@ -222,7 +226,12 @@ class Tiling:
         """Return the arguments that make an equal tiling."""
         own = self._statement
         shapes = {"board": own.drawn, "pieces": own.pieces, "copies": own.copies}
-        return shapes | {"flips": own.flips, "gaps": own.gaps, "grid": self.grid, "wrap": self.wrap}
+        return shapes | {
+            "flips": own.flips,
+            "gaps": self.gaps,
+            "grid": self.grid,
+            "wrap": self.wrap,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_board" in state:  # Release 0.1 pickled attributes, and orientations but not `flips`.
@@ -230,13 +239,18 @@ class Tiling:
             state = {name: old[f"_{name}"] for name in ("board", "pieces", "copies", "gaps")}
             flipped = {n: grid.orientations(s, flips=True) for n, s in state["pieces"].items()}
             state["flips"] = flipped == old["_shapes"]
+        # In a list, cells whose coordinates are all 0 or 1 cannot be taken for a mask.
+        if not isinstance(state["board"], str):
+            state["board"] = list(state["board"])
+        state["pieces"] = {name: list(cells) for name, cells in state["pieces"].items()}
         Tiling.__init__(self, **state)
 
     def _listing(self, job: Job, limit: float, up_to: UpTo | None) -> Iterator[Arrangement]:
         statement = self._statement
 
         def classes(stage: Job) -> Iterator[Arrangement]:
-            cases = statement.cases(job.deadline, mirrors=up_to == "reflection")
+            task = statement.task(job.deadline)
+            cases = statement.cases(task, job.deadline, mirrors=up_to != "rotation")
             for case, part in zip(cases, on_options(cases, job.deadline), strict=True):
                 yield from map(statement.decoder(case.task), burnside.sift(stage, part))
 

@@ -198,6 +198,8 @@ def _read_axes(wrap: Any, dimensions: int) -> tuple[int, ...]:
             raise InputError(f"wrap must have True or False for each of the {dimensions} axes")
         return tuple(axis for axis, wraps in enumerate(wrap) if wraps)
     axes = sorted({whole_number(axis, "an axis that wraps") for axis in wrap})
+    if len(axes) < len(wrap):
+        raise InputError(f"wrap={wrap!r} repeats an axis; give axes, or True or False for each")
     if axes and axes[-1] >= dimensions:
         raise InputError(f"the axes of the board are 0 to {dimensions - 1}, not {axes[-1]}")
     return tuple(axes)

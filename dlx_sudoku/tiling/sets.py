@@ -1,7 +1,6 @@
 """The standard sets of pieces, and the reading of the pieces that a user gives."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Set
 from functools import cache
@@ -79,10 +78,11 @@ def read_pieces(pieces: Any, grid: Grid) -> dict[Hashable, Shape]:
         sets = "+".join(filter(standard_set, entries))
         pieces = {k: entry for k, entry in enumerate(entries) if not standard_set(entry)}
         pieces = standard_pieces(sets, grid) | pieces if sets else pieces
-    letters = [s for s in pieces.values() if isinstance(s, str) and len(s) == 1]
-    if suggestion := _suggestion("".join(filter(str.isalpha, letters))):
-        message = f"a piece given as one letter is a picture of one cell; {suggestion}"
-        warnings.warn(message, stacklevel=4)
+    pictures = [shape for shape in pieces.values() if isinstance(shape, str)]
+    drawn_with = {mark for picture in pictures if len(picture) > 1 for mark in picture}
+    letters = [s for s in pictures if len(s) == 1 and s.isalpha() and s not in drawn_with]
+    if suggestion := _suggestion("".join(letters)):
+        raise InputError(f"one letter is no piece, and a single cell is '#'; {suggestion}")
     shapes = {}
     for name, given in pieces.items():
         shapes[name] = _fitted(read_shape(given, f"piece {name!r}", grid), grid, name)

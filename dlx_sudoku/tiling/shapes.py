@@ -4,13 +4,12 @@ import math
 import operator
 import re
 import textwrap
-import warnings
 from collections.abc import Iterator
 from itertools import islice, product
 from typing import Any
 
 from dlx_sudoku.errors import InputError, in_words
-from dlx_sudoku.tiling.grids import GRIDS, Cell, Grid, Shape, lowest, parts
+from dlx_sudoku.tiling.grids import GRIDS, Cell, Grid, Shape, grid_named, parts
 
 MAX_CELLS = 1_000_000
 DOTS, BLANKS = ".\u00b7", " \t_-0"
@@ -151,10 +150,12 @@ def _listed(given: Any, what: str, grid: Grid) -> list[Cell]:
         rows = [tuple(map(_plain, row)) for row in listed]
         if (mask := _mask(rows)) is not None:
             return mask
-        binary = all(value in (0, 1) for row in rows for value in row)
-        advice = "give a matrix as True and False, or as a picture such as '##/#.'"
-        if binary and (len(set(rows)) < len(rows) or not {*map(len, rows)} <= {2, 3}):
-            raise InputError(f"the rows of 0s and 1s in {what} cannot be different cells; {advice}")
+        is_binary = all(value in (0, 1) for row in rows for value in row)
+        if rows and is_binary and not _are_plainly_cells(given, listed, rows, grid):
+            raise InputError(
+                f"the rows of 0s and 1s in {what} may be cells or a mask; give a mask as True and "
+                "False or as a picture such as '##/#.', and cells as a list of tuples"
+            )
         cells = sorted({tuple(map(operator.index, row)) for row in rows})
     except TypeError:
         raise InputError(
@@ -162,15 +163,25 @@ def _listed(given: Any, what: str, grid: Grid) -> list[Cell]:
         ) from None
     if set(map(len, cells)) not in (set(), {2}, {3}):
         raise InputError(f"the cells of {what} must all have two coordinates, or all three")
-    if binary and len(cells) > 1 and not isinstance(listed[0], tuple) and _is_odd(cells, grid):
-        message = f"the rows of 0s and 1s in {what} are read as the cells {cells}; {advice}"
-        warnings.warn(message, stacklevel=6)
     return cells
 
 
-def _is_odd(cells: list[Cell], grid: Grid) -> bool:
-    """Whether cells lie away from the origin or apart, as a matrix's rows taken for cells do."""
-    return any(lowest(cells)) or len(list(parts(cells, grid.neighbors))) > 1
+def _are_plainly_cells(given: Any, listed: list[Any], rows: list[Cell], grid: Grid) -> bool:
+    """Whether rows of 0s and 1s can only be meant as cells, and not as a mask.
+
+    A list or a set of tuples is how cells are written. Nested lists, nested tuples and arrays must
+    be like the standard pieces: sorted, connected, and as near the origin as can be.
+    """
+    widths = set(map(len, rows))
+    if len(set(rows)) < len(rows) or not widths <= {2, 3}:
+        return False
+    if all(isinstance(row, tuple) for row in listed) and not isinstance(given, tuple):
+        return True
+    if len(widths) != 1:
+        return False
+    grid = grid_named(grid.name, *widths)
+    cells = grid.padded([tuple(map(int, row)) for row in rows])
+    return grid.normalized(cells) == cells and len(list(parts(cells, grid.neighbors))) == 1
 
 
 def _plain(value: Any) -> Any:

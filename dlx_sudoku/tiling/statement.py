@@ -1,13 +1,12 @@
 """A tiling as the user states it: checked, and translated into numbers and back."""
 
-import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
 from dlx_sudoku.dlx import Problem
-from dlx_sudoku.errors import InputError, flag, in_words
+from dlx_sudoku.errors import InputError, counted, flag, in_words
 from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.search.arguments import read_bounds
 from dlx_sudoku.search.matrix import Matrix
@@ -41,6 +40,8 @@ class Statement:
         board: The board, with the cells on which pieces already lie.
         drawn: The board's picture if pieces already lie on it, and otherwise its cells.
         placed: The pieces that already lie on the board.
+        gaps: Whether cells may stay empty.
+        gap_count: How many cells must stay empty, if the user gave a number.
     """
 
     def __init__(
@@ -60,13 +61,6 @@ class Statement:
             name: grid.dimensions == 2 if value is None else flag(value, "flips")
             for name, value in given.items()
         }
-        self.gaps = flag(gaps, "gaps")
-        if self.gaps and gaps != 1:
-            warnings.warn(
-                f"gaps={gaps!r} is taken as True, which lets any number of cells stay empty; for "
-                f'exactly {gaps}, add a piece "#" with {gaps} copies instead',
-                stacklevel=3,
-            )
 
         # A picture in one piece's letter is a plain board, unless the pieces need its dots too.
         least = sum(piece.size * piece.low for piece in self._left_over(()))
@@ -77,10 +71,11 @@ class Statement:
 
         self.board = Board(grid.padded(cells), grid, wrap)
         self.drawn = board if booklet else cells
+        self.gaps, self.gap_count = _read_gaps(gaps, len(cells))
         most = {name: high for name, (_, high) in self.copies.items()}
         self.placed = read_placed(booklet, self.board, self._fitting, most) if booklet else ()
-        self._task: Task | None = None
-        self._matrix: Matrix | None = None
+        self._tasks: dict[bool, Task] = {}  # These two are keyed by whether the gaps are filled.
+        self._matrices: dict[bool, Matrix] = {}
 
     @cached_property
     def orientations(self) -> dict[Hashable, tuple[Shape, ...]]:
@@ -92,40 +87,55 @@ class Statement:
     def wrong_area(self) -> str | None:
         """The reason why the pieces cannot have the right area for the board, if there is one."""
         area = len(self.board.cells) - sum(len(cells) for _, cells in self.placed)
-        reason = wrong_area(area, self._left_over(self.placed), gaps=self.gaps)
-        return f"apart from those that are placed, {reason}" if reason and self.placed else reason
+        pieces, prefix = self._left_over(self.placed), ""
+        if self.gap_count:
+            pieces.append(Piece(1, self.gap_count, self.gap_count))
+            prefix = f"with {counted(self.gap_count, 'gap')}, "
+        reason = wrong_area(area, pieces, gaps=self.gaps and not self.gap_count)
+        prefix += "apart from those that are placed, " * bool(self.placed)
+        return reason and prefix + reason
 
     def check_size(self) -> None:
         """Refuse a tiling that has too many placements to search."""
         self._check_entries(shape for shapes in self._fitting.values() for shape in shapes)
 
-    def task(self, deadline: Deadline) -> Task:
-        """Return the task that all searches share, and make it if this is the first of them."""
-        if self._task is None:
-            wrong = self.wrong_area
-            self._task = NO_TILING if wrong else self._numbered(self.placed, deadline).filled()
-        return self._task
+    def task(self, deadline: Deadline, *, fill: bool = True) -> Task:
+        """Return the task to search. With `fill`, gaps become pieces where that helps."""
+        if fill not in self._tasks:
+            task = NO_TILING if self.wrong_area else self._numbered(self.placed, deadline)
+            self._tasks[fill] = task.filled(self.gap_count) if fill else task
+        return self._tasks[fill]
 
-    def matrix(self, deadline: Deadline) -> Matrix:
+    def matrix(self, deadline: Deadline, *, fill: bool = True) -> Matrix:
         """Return the matrix of that task."""
-        self._matrix = self._matrix or self.task(deadline).matrix(deadline)
-        return self._matrix
+        if fill not in self._matrices:
+            self._matrices[fill] = self.task(deadline, fill=fill).matrix(deadline)
+        return self._matrices[fill]
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether any number of cells may stay empty, and there can be as many gaps as pieces.
+
+        Then it is quicker to count the ways to place the pieces than the ways to cover the cells.
+        """
+        area, pieces = len(self.board.cells), self._left_over(())
+        spare = area - sum(piece.size * piece.low for piece in pieces)
+        return self.gaps and not self.gap_count and spare >= sum(p.most(area) for p in pieces)
 
     @cached_property
     def problem(self) -> Problem[Placement]:
         """The problem that `Tiling.problem` describes."""
         task = self._numbered((), Deadline(None))
         labels = (self._placement(spot, task) for spot in task.spots)
-        problem = task.named_problem(labels, self.piece_items(task), Deadline(None))
+        problem = task.named_problem(labels, self.piece_items(task), Deadline(None), self.gap_count)
         return problem.given(include=self.placed) if self.placed else problem
 
     def piece_items(self, task: Task) -> Sequence[Hashable]:
         """Return the item that counts each of the task's pieces, as people see it named."""
         return [*(("piece", name) for name in self.names), "gaps"][: len(task.pieces)]
 
-    def cases(self, deadline: Deadline, *, mirrors: bool) -> list[Case]:
-        """Return the cases that together hold each class of tilings once."""
-        task = self.task(deadline)
+    def cases(self, task: Task, deadline: Deadline, *, mirrors: bool) -> list[Case]:
+        """Return the cases of a task that together hold each class of its tilings once."""
         twins = mirror_twins(self.board.grid, list(self._fitting.values()), task.pieces)
         placed = [(self.names.index(name), cells) for name, cells in self.placed]
         return cases(self.board, task, placed, twins if mirrors else None, deadline)
@@ -136,8 +146,8 @@ class Statement:
             return self.wrong_area
         task = self.task(job.deadline)
         problem = task.named_problem(range(len(task.spots)), self.piece_items(task), job.deadline)
-        model = problem._naming
-        return find_conflict(job.child(model.matrix, share=1), model, lambda: model)
+        naming = problem._naming
+        return find_conflict(job.child(naming.matrix, share=1), naming, lambda: naming)
 
     def arrangement(self, placements: Iterable[Placement]) -> Arrangement:
         """Return these placements on the board."""
@@ -202,3 +212,13 @@ class Statement:
         )
         spots = self.board.spots(cells, list(self._fitting.values()), deadline)
         return Task(cells, spots, self._left_over(placed), self.gaps)
+
+
+def _read_gaps(gaps: Any, area: int) -> tuple[bool, int | None]:
+    """Return whether cells may stay empty, and how many must if `gaps` is a number."""
+    gaps = gaps.tolist() if hasattr(gaps, "tolist") else gaps  # NumPy has its own True and False.
+    if gaps is None or isinstance(gaps, bool):
+        return bool(gaps), None
+    if not isinstance(gaps, int) or not 0 <= gaps <= area:
+        raise InputError(f"gaps must be True or False, or from 0 to {area:,} cells, not {gaps!r}")
+    return gaps > 0, gaps or None

@@ -15,6 +15,7 @@ from dlx_sudoku.tiling.boards import Spot, in_time
 from dlx_sudoku.tiling.grids import Cell
 
 FEW_PIECES = 3  # With no more pieces than this, a search may as well try them on every spot.
+COVERED = "covered cells"
 
 
 class Piece(NamedTuple):
@@ -37,20 +38,25 @@ class Task(NamedTuple):
     pieces: Sequence[Piece]
     gaps: bool
 
-    def filled(self) -> "Task":
+    def filled(self, gap_count: int | None) -> "Task":
         """Return the task with its gaps covered by one more piece, of one cell, where that helps.
 
         A search branches only on items that must be covered, and cells make the best branches.
-        But if the pieces are few, or leave most of the board empty, placing them is quicker.
+        But if the pieces are few, or leave most of the board empty, placing them is quicker. An
+        exact number of gaps needs that piece, unless the area of the other pieces implies it.
         """
         area = len(self.cells)
+        least = sum(piece.size * piece.low for piece in self.pieces)
         most = sum(piece.size * piece.most(area) for piece in self.pieces)
         copies = sum(piece.most(area) for piece in self.pieces)
-        if not self.gaps or copies <= FEW_PIECES or 2 * most < area:
+        if gap_count and least < most:
+            filler = Piece(1, gap_count, gap_count)
+        elif not self.gaps or copies <= FEW_PIECES or 2 * most < area:
             return self
-        spare = area - sum(piece.size * piece.low for piece in self.pieces)
-        # The pieces' bounds imply the filler's, which are worth stating only if they are tight.
-        filler = Piece(1, max(area - most, 0), spare) if 2 * spare <= area else Piece(1, 0, None)
+        elif 2 * least >= area:  # The filler's bounds are worth stating only if they are tight.
+            filler = Piece(1, max(area - most, 0), area - least)
+        else:
+            filler = Piece(1, 0, None)
         spots = [*self.spots, *((len(self.pieces), (cell,)) for cell in range(area))]
         spots.sort(key=lambda spot: spot[1][0])
         return Task(self.cells, spots, [*self.pieces, filler], gaps=False)
@@ -75,16 +81,30 @@ class Task(NamedTuple):
         return Matrix(area + len(counted), starts, items, [], low, high)
 
     def named_problem(
-        self, labels: Iterable[Label], pieces: Sequence[Hashable], deadline: Deadline
+        self,
+        labels: Iterable[Label],
+        pieces: Sequence[Hashable],
+        deadline: Deadline,
+        gap_count: int | None = None,
     ) -> Problem[Label]:
-        """Return the problem for people to read: its items are the cells and these pieces."""
-        options = {}
+        """Return the problem for people to read: its items are the cells and these pieces.
+
+        For an exact number of gaps, one more item adds up the cells that the placements cover.
+        """
+        options: dict[Label, list[Hashable]] = {}
         for label, (piece, cells) in in_time(zip(labels, self.spots, strict=True), deadline):
             options[label] = [pieces[piece], *sorted([self.cells[cell] for cell in cells])]
         bounds = {item: piece[1:] for item, piece in zip(pieces, self.pieces, strict=True)}
-        if self.gaps:
-            return Problem(options, primary=pieces, secondary=self.cells, bounds=bounds)
-        return Problem(options, primary=[*self.cells, *pieces], bounds=bounds)
+        if not self.gaps:
+            return Problem(options, primary=[*self.cells, *pieces], bounds=bounds)
+        weights = None
+        if gap_count:
+            weights = {label: {COVERED: len(items) - 1} for label, items in options.items()}
+            options = {label: [*items, COVERED] for label, items in options.items()}
+            bounds[COVERED] = (len(self.cells) - gap_count,) * 2
+        return Problem(
+            options, primary=[*bounds], secondary=self.cells, bounds=bounds, weights=weights
+        )
 
     def _must_count(self, piece: Piece) -> bool:
         """Whether the copies of a piece need an item. Counting is much faster without one.

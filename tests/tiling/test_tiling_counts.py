@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 from dlx_sudoku import InputError, SearchTimeout, Tiling
-from dlx_sudoku.runtime.job import Deadline
-from dlx_sudoku.tiling import statement_of, symmetry
+from dlx_sudoku.tiling import symmetry
 
 ANY = (0, None)
 MIXED = Tiling("4x4", ["##", "##/#.", "#"], copies={0: ANY, 1: 1, 2: 3})
@@ -141,7 +140,6 @@ def test_the_timeout_covers_the_set_up():
         with pytest.raises(SearchTimeout, match=r"after 0\.01 s") as caught:
             search(timeout=0.01)
         assert caught.value.partial == partial
-    assert statement_of(tiling)._task is None
 
 
 def test_too_many_symmetries_are_refused(monkeypatch):
@@ -160,5 +158,12 @@ def test_gaps_leave_the_public_problem_as_it_was():
     assert tiling.problem().primary == (("piece", "I"),)
     assert set(tiling.problem().secondary) == set(tiling.board)
     assert set(tiling.solutions()) == set(map(tiling.decode, tiling.problem().solutions()))
-    searched = statement_of(tiling).matrix(Deadline(None))
-    assert len(searched.low) == searched.item_count
+
+
+@pytest.mark.parametrize("search", ["first", "solutions", "count", "explain"])
+def test_every_search_takes_the_usual_keywords(engine, search):
+    reports, name = [], "python" if engine == "python" else "native"
+    keywords = {"timeout": 100, "workers": 2, "progress": reports.append, "engine": name}
+    answer = getattr(Tiling("2x3", "dominoes", copies=3), search)(**keywords)
+    assert search != "solutions" or len(list(answer)) == 3
+    assert reports

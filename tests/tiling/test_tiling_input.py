@@ -23,13 +23,13 @@ ANY = (0, None)
 RELEASED = Path(__file__).parents[1] / "data" / "pickles-1"
 
 
-def test_letters_as_pieces_get_a_warning():
-    with pytest.warns(UserWarning, match='"pentominoes:LPU"') as caught:
+def test_letters_are_not_taken_for_single_cells():
+    with pytest.raises(InputError, match='"pentominoes:LPU"'):
         Tiling("3x5", ["L", "P", "U"], copies=ANY)
-    assert caught[0].filename == __file__
     assert Tiling("3x5", "pentominoes:LPU", copies=ANY).count() == 4
-    with pytest.warns(UserWarning, match='"tetrominoes:OT"'):
+    with pytest.raises(InputError, match='"tetrominoes:OT"'):
         Tiling("4x4", {"square": "o", "tee": "T"})
+    assert Tiling("1x3", ["X", "XX"]).count() == 2
     with pytest.raises(InputError, match='"pentominoes:LPU"'):
         Tiling("3x5", "LPU")
 
@@ -44,12 +44,31 @@ def test_matrices():
     assert cells(np.ones((2, 2, 2), bool)) == cells("2x2x2")
     assert Tiling(np.ones((2, 3), bool), [mask], copies=2).count() == 2
     assert cells(np.argwhere(mask)) == cells("##/#.")
-    for given in ([[1, 1], [1, 1]], [[1, 1, 1, 1]], [[1], [1]], np.ones((3, 3))):
-        with pytest.raises(InputError, match="cannot be different cells"):
-            cells(given)
-    for given in ([[1, 1], [1, 0]], [[1, 1, 0], [0, 1, 1]]):
-        with pytest.warns(UserWarning, match="are read as the cells"):
-            assert len(cells(given)) == 2
+    assert cells([(1, 0), (1, 1)]) == ((1, 0, 0), (1, 1, 0))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [[[1, 0], [1, 1]], [[1, 1], [1, 0]], [[0, 1], [1, 1]], [[1, 1], [1, 1]], [[1, 1]], [[1], [1]],
+     [[1, 1, 1]], [[1, 1, 1, 1]], [[1, 1, 0], [0, 1, 1]], [[0, 1, 0], [1, 1, 1]], [[0, 1], [1, 0]],
+     [[1, 0], [1, 1], [0, 1]], [[0, 0, 0], [0, 1, 0], [1, 1, 1]], [[0, 0], [1, 1]]],
+)  # fmt: skip
+def test_zeros_and_ones_that_may_be_a_mask_are_refused(rows):
+    for given in (rows, tuple(map(tuple, rows)), np.array(rows), np.array(rows, float)):
+        for board, piece in [("4x4", given), ("3x3x3", given), (given, "#")]:
+            with pytest.raises(InputError, match="may be cells or a mask"):
+                Tiling(board, [piece])
+
+
+def test_our_own_cells_are_never_taken_for_a_mask(cli):
+    tiling = pickle.loads(pickle.dumps(Tiling(".#/#.", [".#/#."])))
+    assert tiling.count() == 1
+    Path("board").write_text(".#\n#.\n")
+    Path("piece").write_text("A:\n.#\n#.\n")
+    assert cli("tile", "board", "piece", "--count").stdout == "1\n"
+    for board, name in ("3x3x3", "soma"), ("3x3x3", "pentacubes"), ("6x6", "hexiamonds"):
+        tiling = Tiling(board, name)
+        assert Tiling(tiling.board, tiling.pieces, grid=tiling.grid).pieces == tiling.pieces
 
 
 @pytest.mark.parametrize(
@@ -72,12 +91,37 @@ def test_flips_for_one_piece():
         Tiling("3x4", pieces, flips={"Z": False})
 
 
-def test_a_number_of_gaps_is_warned_of():
-    with pytest.warns(UserWarning, match='for exactly 2, add a piece "#" with 2 copies') as caught:
-        tiling = Tiling("2x2", "dominoes", copies=(0, None), gaps=2)
-    assert caught[0].filename == __file__
-    assert tiling.count() == 7
-    assert Tiling("2x2", ["dominoes", "#"], copies={"I": (0, None), 1: 2}).count() == 4
+def test_a_number_of_gaps_means_that_many():
+    def dominoes(gaps):
+        return Tiling("3x3", "dominoes", copies=ANY, gaps=gaps)
+
+    assert [dominoes(gaps).count() for gaps in (0, 1, np.int8(1), True, np.True_)] == [
+        0, 18, 18, 131, 131,
+    ]  # fmt: skip
+    assert pickle.loads(pickle.dumps(dominoes(1))).count() == 18
+    assert dominoes(2).explain().startswith("with 2 gaps, no allowed number")
+    for gaps in (-1, 10, 1.5, (1, 2)):
+        pytest.raises(InputError, dominoes, gaps)
+    pytest.raises(InputError, Tiling, "3x3x3", "soma", wrap=[1, 1, 0])
+
+
+@pytest.mark.parametrize(
+    ("board", "copies"), [("3x3", ANY), ("3x3", 1), ("3x3", (1, 2)), ("II#/###/###", (0, 3))]
+)
+def test_each_number_of_gaps_gives_its_share_of_the_tilings(board, copies):
+    def tiling(gaps):
+        return Tiling(board, {"I": "##", "L": "##/#."}, copies=copies, gaps=gaps)
+
+    everything, classes = list(tiling(True).solutions()), 0
+    for gaps in range(10):
+        exact, problem = tiling(gaps), tiling(gaps).problem()
+        wanted = {frozenset(one.placements) for one in everything if str(one).count(".") == gaps}
+        assert {frozenset(one.placements) for one in exact.solutions()} == wanted
+        assert set(map(frozenset, problem.solutions())) == wanted
+        assert (exact.count(), exact.explain() is None) == (len(wanted), bool(wanted))
+        classes += exact.count(up_to="symmetry")
+    assert classes == len(list(tiling(True).solutions(up_to="symmetry")))
+    assert classes == tiling(True).count(up_to="reflection")
 
 
 def test_standard_sets_combine(cli):

@@ -163,12 +163,14 @@ def _tiling(args: Namespace, display: Display) -> Tiling:
     if not _is_shape(args.pieces) and not standard_set(args.pieces):
         if args.pieces != "-" and not os.path.exists(args.pieces):
             raise InputError(f"{args.pieces} is no file, and none of {SETS}")
-        pieces, stated = read_shapes(source_of(args.pieces, display), grid)
+        shapes, stated = read_shapes(source_of(args.pieces, display), grid)
+        pieces = {name: list(cells) for name, cells in shapes.items()}
         copies = dict.fromkeys(pieces, copies) | stated
     board = args.board
     if not _is_shape(board):
         names = standard_pieces(pieces, grid) if isinstance(pieces, str) else pieces
         board = read_board(source_of(board, display), grid, names)
+        board = board if isinstance(board, str) else list(board)
     rules = {"flips": args.flips, "gaps": args.gaps, "grid": grid.name, "wrap": args.wrap}
     return Tiling(board, pieces, copies=copies, **rules)
 
