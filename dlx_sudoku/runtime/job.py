@@ -47,14 +47,14 @@ class Deadline:
         if timeout is not None and not (hasattr(timeout, "__float__") and timeout >= 0):
             raise InputError(f"timeout must be a number of seconds from 0 up, not {timeout!r}")
         self._timeout = math.inf if timeout is None else float(timeout)
-        self._started = time.monotonic()
+        self._started = time.perf_counter()
         self._paused_at: float | None = None
         self.hint = ""
 
     @property
     def seconds(self) -> float:
         """The time spent so far."""
-        return (self._paused_at or time.monotonic()) - self._started
+        return (self._paused_at or time.perf_counter()) - self._started
 
     @property
     def left(self) -> float:
@@ -63,16 +63,16 @@ class Deadline:
 
     def restart(self) -> None:
         """Count from now."""
-        self._started = time.monotonic()
+        self._started = time.perf_counter()
 
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Stop the clock, while an iterator's consumer runs."""
-        self._paused_at = time.monotonic()
+        self._paused_at = time.perf_counter()
         try:
             yield
         finally:
-            self._started += time.monotonic() - self._paused_at
+            self._started += time.perf_counter() - self._paused_at
             self._paused_at = None
 
     def end(self) -> None:
@@ -99,8 +99,8 @@ class Job:
         deadline: The call's clock.
         memory: The bytes that all algorithms together may keep, beside the problem itself.
         executor: Where to count, if not in this process.
-        algorithms: If it is set, portfolios run only the algorithms with these names, and none of
-            them waits. That is for tests.
+        algorithms: If it is set, portfolios run only the algorithms with these names or paths, and
+            none has a head start. That is for tests and benchmarks.
     """
 
     memory = MEMO_BYTES

@@ -10,7 +10,8 @@ from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.findings import Findings
 
 QUANTUM = 100_000  # the steps to do between two pauses: under a millisecond's worth
-SHORTEST_TURN = 2 * QUANTUM
+ENTRY_STEPS = 100  # what a pass in Python takes for each entry, option and item of a matrix
+IMPORT_STEPS = 16_000_000  # what it takes to import a large library, such as igraph or HiGHS
 
 SavedState = dict[str, Any]
 """What a checkpoint keeps of an algorithm, in values that JSON can hold, or bytes."""
@@ -23,7 +24,7 @@ class Budget:
 
     Attributes:
         steps: The algorithm stops when its own `steps` reach this, which may be infinite.
-        end: It also stops at this time of `time.monotonic`.
+        end: It also stops at this time of `time.perf_counter`.
         threads: How many threads it may use.
     """
 
@@ -35,16 +36,19 @@ class Budget:
     @property
     def seconds(self) -> float:
         """The time that is left."""
-        return max(self.end - time.monotonic(), 0)
+        return max(self.end - time.perf_counter(), 0)
 
     @property
     def is_over(self) -> bool:
         """Whether the time is up, or the question needs no more work for now."""
-        return time.monotonic() >= self.end or self._findings.is_enough
+        return time.perf_counter() >= self.end or self._findings.is_enough
 
 
 class Algorithm:
-    """One way to answer a question. It knows no other algorithm, and shares only the `findings`.
+    """One way to answer a question. It shares only the `findings` with the other algorithms.
+
+    It imports none of them. For a smaller problem that arises on the way, it may run a portfolio of
+    its own, with a table of `shares.py`.
 
     A subclass writes `work`, or else `advance`. Its constructor should be quick.
 
@@ -76,7 +80,7 @@ class Algorithm:
         """Work until the budget is spent. However small that is, make some progress."""
         self.budget, self._work = budget, self._work or self.work()
         for _ in self._work:
-            if self.steps >= budget.steps or budget.is_over or not self.promise:
+            if self.steps >= budget.steps or budget.is_over or not self.applies:
                 return
         self.done = True
 
@@ -86,19 +90,30 @@ class Algorithm:
             self._work.close()
 
     @property
-    def head_start(self) -> float:
-        """The steps that it gets free of charge, if it is first in its table."""
-        return SHORTEST_TURN
+    def applies(self) -> bool:
+        """Whether it can be of any use now. If not, it gets no turn."""
+        return bool(getattr(self, "promise", True))
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it is among the best on many kinds of problem, which earns it more time."""
+        return False
+
+    @property
+    def suits(self) -> bool:
+        """Whether this problem is of the kind that it is made for, which earns it the most time."""
+        return False
 
     @property
     def least_turn(self) -> float:
-        """The steps of its next work that cannot pause. It waits until its share covers them."""
+        """The steps of its set-up, or of other work that cannot pause. It waits to be owed them."""
         return 0
 
     @property
-    def promise(self) -> float:
-        """A factor on its weight, which follows its chances of success. At 0 it gets no turn."""
-        return 1
+    def python_pass(self) -> int:
+        """The steps of one pass in Python over the job's matrix: the unit of a set-up's cost."""
+        matrix = self.job.matrix
+        return ENTRY_STEPS * (len(matrix.items) + matrix.option_count + matrix.item_count)
 
     @property
     def fraction(self) -> float:
@@ -110,9 +125,20 @@ class Algorithm:
         """How many times it has chosen or tried an option."""
         return 0
 
-    def forecast(self) -> float:
-        """A guess at the seconds that it needs to answer the question. Infinity means no guess."""
+    def steps_left(self) -> float:
+        """A guess at the steps that it needs to answer the question. Infinity means no guess.
+
+        In a repeatable portfolio, the guess must not depend on the clock or the engine.
+        """
         return math.inf
+
+    def forecast(self) -> float:
+        """The same guess in seconds. It may use the clock, as a repeatable portfolio ignores it."""
+        return self.steps_left() * self.job.step_seconds
+
+    def split_for_next_task(self) -> bool:
+        """If it can, end its work by making what is left of a count easier."""
+        return False
 
     def saved_state(self) -> SavedState:
         """Its state for a checkpoint. The next run finds it in `findings.saved`, by name."""

@@ -7,12 +7,11 @@ they offer is priced again here, exactly, so rounding never changes the answer f
 import bisect
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from dlx_sudoku.runtime.interface import Search
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.costs import Cost, in_small_units, total_cost
 from dlx_sudoku.search.findings import Findings
@@ -21,8 +20,6 @@ from dlx_sudoku.search.matrix import Matrix
 FLOAT_TIE = Fraction(1, 10**10)  # Totals of floats that are this close, relatively, count as equal.
 COST_BITS = 200  # Backtracking gets costs of at most this many bits, so that nothing overflows.
 COARSE_BITS = 20  # The other algorithms get costs of at most this many.
-SLACK = 0.001  # This fraction of a cost unit allows for the rounding of floats.
-LARGEST_BATCH = 512  # solutions between two updates of a search's ceiling
 
 
 def relative_gap(cost: Cost, bound: Cost) -> float:
@@ -46,8 +43,11 @@ class BestSolutions(Findings):
         best: Each solution's cost and its options, cheapest first.
         ceiling: The most that a solution may cost, if it is to enter `best`.
         bound: No solution costs less, except for those that have been offered.
+        is_refuted: Whether a solution has contradicted a claim, so that no claim counts.
     """
 
+    is_refuted = False
+    _claimed = -math.inf  # the highest bound that is believed without a proof
     _lattice = 0, 1  # Every solution costs the first number plus a multiple of the second.
 
     def __init__(
@@ -61,7 +61,7 @@ class BestSolutions(Findings):
         self.coarse_unit = 1 << max(bits - COARSE_BITS, 0)
         self._lock = threading.RLock()
         self.best: list[tuple[int, tuple[int, ...]]] = []
-        self.bound = sum(cost for cost in self.costs if cost < 0)
+        self.bound = self._proved = sum(cost for cost in self.costs if cost < 0)
         self.ceiling = sum(self.costs) - self.bound
 
     @cached_property
@@ -79,6 +79,11 @@ class BestSolutions(Findings):
         """How many of the k places are still empty."""
         return self.k - len(self.best)
 
+    @property
+    def log_gap(self) -> float:
+        """Halving the gap counts the same at any size."""
+        return math.log(max(self.ceiling - self.bound, 0) + 2)
+
     def offer(self, options: Sequence[int]) -> bool:
         """Keep a solution if it is among the cheapest, and is not kept already."""
         entry = sum(map(self.costs.__getitem__, options)), tuple(options)
@@ -89,6 +94,7 @@ class BestSolutions(Findings):
                 self.best.insert(place, entry)
                 del self.best[self.k :]
                 self.found += 1
+                self.is_refuted |= entry[0] < self._claimed
                 if not self.vacancies:
                     worst = self.best[-1][0]
                     tie = int(FLOAT_TIE * abs(worst)) if self._has_floats else 0
@@ -96,19 +102,20 @@ class BestSolutions(Findings):
                 self._update()
         return True
 
-    def collect(self, search: Search, seconds: float, ceiling: float = math.inf) -> None:
-        """Let a search with the `float_costs` go on for a while, under this ceiling and our own."""
-        if not self.vacancies:
-            ceiling = min(ceiling, self.ceiling)
-        wanted = min(max(self.vacancies, 1), LARGEST_BATCH)
-        limit = ceiling / self.float_unit + SLACK
-        for solution in search.enumerate(self._positions, seconds, wanted, limit):
-            self.offer(solution)
-
     def raise_bound(self, bound: int) -> None:
         """Take note that every solution that costs less than this has been offered."""
         with self._lock:
-            self.bound = max(self.bound, bound)
+            self._proved = max(self._proved, bound)
+            self._update()
+
+    def claim_bound(self, bound: float, among: Container[tuple[int, ...]]) -> None:
+        """Believe, without a proof, that every solution that costs less is `among` those offered.
+
+        A solution that contradicts this, now or later, voids all claims.
+        """
+        with self._lock:
+            self.is_refuted |= any(cost < bound and s not in among for cost, s in self.best)
+            self._claimed = max(self._claimed, min(bound, self.ceiling + 1))
             self._update()
 
     def note_lattice(self, offset: int, spacing: int) -> None:
@@ -142,17 +149,14 @@ class BestSolutions(Findings):
         """Take note that every solution under the ceiling has been offered."""
         self.raise_bound(self.ceiling + 1)
 
-    @cached_property
-    def _positions(self) -> tuple[int, ...]:
-        return tuple(range(len(self.costs)))
-
     def _cost_at(self, place: int) -> Cost:
         return total_cost(self.given_costs[option] for option in self.best[place][1])
 
     def _update(self) -> None:
         offset, spacing = self._lattice
-        self.bound += (offset - self.bound) % spacing
+        bound = self._proved if self.is_refuted else int(max(self._proved, self._claimed))
+        self.bound = bound + (offset - bound) % spacing
         self.ceiling -= (self.ceiling - offset) % spacing
-        self.complete |= self.bound > self.ceiling
+        self.complete = self.bound > self.ceiling
         if self._gap and not self.vacancies:
             self.complete |= relative_gap(self._cost_at(-1), self._widened(self.bound)) <= self._gap

@@ -21,18 +21,30 @@ class Findings:
         complete: Whether there is nothing more to find.
         found: How many different solutions are known to exist.
         has_room: Whether it takes further offers.
+        limit: It may have to know of this many solutions before it has anything to give.
         proof_quanta: The work that it took to find a proof by counting, or 0 if there is none.
         saved: The states of algorithms from a checkpoint, by their names.
     """
 
     complete, has_room = False, True
     found = proof_quanta = 0
+    limit: float = 1
     saved: Mapping[str, Any] = MappingProxyType({})
 
     @property
     def is_enough(self) -> bool:
         """Whether the question needs no more work for now."""
         return self.complete
+
+    @property
+    def wants_few(self) -> bool:
+        """Whether a lucky find may answer the question, where a count must cover everything."""
+        return self.limit <= MOST_LISTED
+
+    @property
+    def log_gap(self) -> float:
+        """The logarithm of the gap between the best cost and its bound, if there are costs."""
+        return 0
 
     def offer(self, options: Sequence[int]) -> bool:
         """Take a solution, as its sorted options, which may be known already.

@@ -1,22 +1,25 @@
 """The portfolio, which gives several algorithms turns at one question. Nothing else gives turns.
 
-No algorithm is good at every problem, and only trying tells which is. So they share the time, by
-the weights in `shares.py`, and post what they find in one `Findings` until that has the answer.
+No algorithm is good at every problem, and only trying tells which is. So they share the time, and
+post what they find in one `Findings` until that has the answer.
 
-1. The first algorithm has a head start, in which most problems end. Each of the others is set up
-   on its first turn, so an easy problem pays for none of them.
-2. The next turn goes to the algorithm that has been charged least, relative to its weight. A turn
-   is a quarter as long as all of that algorithm's work so far.
-3. If any algorithm has a forecast, the one with the shortest is the *favorite*. The others then
-   keep only a part of their weight, which is larger the longer the favorite still needs.
+1. The first algorithm works alone for about as long as it took to build the problem. Most problems
+   end there, and pay nothing for the others.
+2. Then each algorithm that applies has a *weight*: 1, or 4 if it is general, or 16 if the problem
+   suits it. The next turn goes to the one that has been charged least for its weight, counting the
+   set-up that lies before it. A turn is a quarter as long as all of that algorithm's work so far.
+3. The *leader* is the algorithm with the shortest forecast, or the one that has lately closed the
+   gap between cost and bound most quickly. The clearer its lead, the more it takes of the time of
+   all others. It leaves them at least a third, or a twelfth if all solutions must be counted.
 
 Work is measured in *steps* of a few nanoseconds. A *repeatable* portfolio charges the steps that
-the algorithms count, and ignores forecasts, so its turns are the same on every run and engine. Any
-other portfolio charges the time that a turn took, and runs algorithms side by side on its threads.
+the algorithms count, so its turns are the same on every run. Any other portfolio charges the time
+that a turn took, and runs algorithms side by side on its threads.
 """
 
 import math
 import time
+from collections import deque
 from collections.abc import Sequence
 from functools import cache, partial
 from importlib import import_module
@@ -24,13 +27,16 @@ from typing import Any, Self
 
 from dlx_sudoku.errors import SearchTimeout
 from dlx_sudoku.runtime.job import Job
-from dlx_sudoku.search.algorithm import SHORTEST_TURN, Algorithm, Budget, SavedState, Work
+from dlx_sudoku.search.algorithm import QUANTUM, Algorithm, Budget, SavedState, Work
 from dlx_sudoku.search.findings import Findings
-from dlx_sudoku.search.shares import Share
+from dlx_sudoku.search.shares import Share, name_of
 
+SHORTEST_TURN = 2 * QUANTUM
 TURN_GROWTH = 1 / 4
-TRIAL_SHARE = 0.04  # the least factor on an algorithm's weight while another is the favorite
-MOST_ADVANCE = 8  # Work that cannot pause is at most this many times an algorithm's share so far.
+WEIGHT_RATIO = 4
+# The least part of their time that a leader leaves to the others. It is larger where one lucky find
+# can end the search, whatever the forecasts say.
+LEFT_IN_A_SEARCH, LEFT_IN_A_COUNT = 1 / 3, 1 / 12
 SAVED_SHARE = 1 / 4  # An algorithm that has done less of the work is left out of a checkpoint.
 
 
@@ -41,11 +47,23 @@ class _Account:
 
     def __init__(self, algorithm: Algorithm) -> None:
         self.algorithm = algorithm
+        # After each recent turn: the portfolio's steps, and this algorithm's work and gain so far.
+        self._marks = deque([(0.0, 0.0, 0.0)])
 
     @property
-    def turn(self) -> float:
-        """The length of its next turn. A negative charge is what is left of the head start."""
-        return max(SHORTEST_TURN, self.worked * TURN_GROWTH, -self.charged)
+    def weight(self) -> float:
+        return WEIGHT_RATIO ** (2 if self.algorithm.suits else self.algorithm.is_general)
+
+    def note_gain(self, now: float, gain: float) -> None:
+        """Record by how much its latest turn has narrowed the findings' `log_gap`."""
+        self._marks.append((now, self.worked, self._marks[-1][2] + gain))
+
+    def pace(self, now: float) -> float:
+        """Its gain for each step that it has worked in the latter half of the search."""
+        while len(self._marks) > 1 and self._marks[1][0] < now / 2:
+            self._marks.popleft()
+        (_, worked_before, gain_before), (_, worked, gain) = self._marks[0], self._marks[-1]
+        return (gain - gain_before) / (worked - worked_before + 1)
 
 
 class Portfolio:
@@ -66,7 +84,8 @@ class Portfolio:
     steps = 0.0
     patience = horizon = math.inf
     _is_closed = False
-    _stuck = False  # Every algorithm is done or has no promise.
+    _stuck = False  # Every algorithm is done or does not apply.
+    _head_start = 0.0
     _idle_steps = 0.0
     _found_before = 0  # the solutions that were known when the latest turn ended
     _turn: tuple[_Account, float, float] | None = None  # an account, its first and last step
@@ -75,9 +94,9 @@ class Portfolio:
         self, job: Job, shares: Sequence[Share], findings: Findings, *, repeatable: bool = False
     ) -> None:
         if job.algorithms is not None:
-            shares = [share.at_once() for share in shares if share.name in job.algorithms]
+            shares = [share for share in shares if {share, name_of(share)} & set(job.algorithms)]
         self.job, self.findings, self._shares, self._repeatable = job, findings, shares, repeatable
-        self._accounts: dict[Share, _Account] = {}
+        self._accounts: list[_Account] = []  # in the order of the table
 
     def __enter__(self) -> Self:
         return self
@@ -89,7 +108,7 @@ class Portfolio:
         """Make the algorithms give back their memory, tasks and processes."""
         if not self._is_closed:
             self._is_closed = True
-            for account in self._accounts.values():
+            for account in self._accounts:
                 account.algorithm.close()
 
     @property
@@ -105,7 +124,7 @@ class Portfolio:
     @property
     def favorite(self) -> Algorithm | None:
         """The algorithm with the shortest forecast, or else the first one."""
-        algorithms = [account.algorithm for account in self._accounts.values()]
+        algorithms = [account.algorithm for account in self._accounts]
         return min(algorithms, key=_forecast, default=None)
 
     @property
@@ -116,7 +135,7 @@ class Portfolio:
     @property
     def nodes(self) -> int:
         """How many times any algorithm has chosen or tried an option."""
-        return sum(account.algorithm.nodes for account in self._accounts.values())
+        return sum(account.algorithm.nodes for account in self._accounts)
 
     def forecast(self) -> float:
         """A guess at the seconds that it still needs."""
@@ -125,9 +144,9 @@ class Portfolio:
     def saved_state(self) -> SavedState:
         """What a checkpoint should keep of the algorithms, by their names."""
         state = dict(self.findings.saved)
-        for share, account in self._accounts.items():
-            if share.name in state or account.worked >= SAVED_SHARE * self.steps:
-                state[share.name] = account.algorithm.saved_state()
+        for share, account in zip(self._shares, self._accounts, strict=False):
+            if (name := name_of(share)) in state or account.worked >= SAVED_SHARE * self.steps:
+                state[name] = account.algorithm.saved_state()
         return {name: saved for name, saved in state.items() if saved}
 
     # Four ways to drive it
@@ -158,13 +177,13 @@ class Portfolio:
 
     def advance(self, seconds: float) -> None:
         """Give turns until it is over, or for about this long. The caller must check the clock."""
-        end = time.monotonic() + seconds
+        end = time.perf_counter() + seconds
         while not self.is_over:
             try:
                 self._take_turn(end, self.job.workers)
             except SearchTimeout:  # A long set-up raised it, without the partial result.
                 return
-            if time.monotonic() >= end:
+            if time.perf_counter() >= end:
                 return
 
     # Turns
@@ -178,13 +197,13 @@ class Portfolio:
             if not (accounts := self._choose(1)):
                 return
             steps = accounts[0].algorithm.steps
-            length = min(accounts[0].turn, self.patience - self._idle_steps)
+            length = min(self._turn_length(accounts[0]), self.patience - self._idle_steps)
             self._turn = accounts[0], steps, steps + length
         # The clock may interrupt a turn, but only steps end it.
         account, first_step, last_step = self._turn
         algorithm = account.algorithm
         algorithm.advance(Budget(self.findings, last_step, end, threads))
-        if algorithm.steps >= last_step or algorithm.done or not algorithm.promise:
+        if algorithm.steps >= last_step or algorithm.done or not algorithm.applies:
             self._turn, steps = None, algorithm.steps - first_step
             self._charge(account, steps)
             self._idle_steps = (
@@ -192,11 +211,12 @@ class Portfolio:
             )
             self._found_before = self.findings.found
 
-    def _work_side_by_side(self, accounts: list[_Account], end: float, threads: int) -> None:
-        from dlx_sudoku.runtime.threads import run_together
+    def _turn_length(self, account: _Account) -> float:
+        return max(SHORTEST_TURN, account.worked * TURN_GROWTH, self._head_start - account.charged)
 
+    def _work_side_by_side(self, accounts: list[_Account], end: float, threads: int) -> None:
         step_seconds = self.job.step_seconds
-        end = min(end, time.monotonic() + accounts[0].turn * step_seconds)
+        end = min(end, time.perf_counter() + self._turn_length(accounts[0]) * step_seconds)
         spare = threads - len(accounts)  # Only the last algorithm can use several threads.
         budgets = [
             Budget(self.findings, math.inf, end, 1 if a.algorithm.single_threaded else 1 + spare)
@@ -204,15 +224,19 @@ class Portfolio:
         ]
 
         def work(account: _Account, budget: Budget) -> None:
-            began = time.monotonic()
+            began, gap = time.perf_counter(), self.findings.log_gap
             account.algorithm.advance(budget)
-            self._charge(
-                account, (time.monotonic() - began) / step_seconds, budget.threads / threads
-            )
+            steps = (time.perf_counter() - began) / step_seconds
+            self._charge(account, steps, budget.threads / threads)
+            account.note_gain(self.steps, gap - self.findings.log_gap)
 
         def stop() -> None:
             for budget in budgets:
                 budget.end = 0
+
+        if len(accounts) == 1:
+            return work(accounts[0], budgets[0])
+        from dlx_sudoku.runtime.threads import run_together
 
         # The last algorithm may be slow to pause, so it runs here, where Ctrl-C can interrupt it.
         works = [partial(work, *pair) for pair in zip(accounts, budgets, strict=True)]
@@ -228,48 +252,56 @@ class Portfolio:
     def _choose(self, threads: int) -> list[_Account]:
         """The algorithms whose turn it is: one for each thread, until one can use all the rest."""
         if not self._accounts and self._shares:
-            first = self._set_up(self._shares[0])
-            first.charged = -first.algorithm.head_start if self.job.algorithms is None else 0
-            if first.algorithm.promise:
-                return [first]
+            first = self._open_account().algorithm
+            self._head_start = SHORTEST_TURN + first.python_pass if not self.job.algorithms else 0
+        if self._head_start:
+            if (account := self._accounts[0]).charged < self._head_start and _can_work(account):
+                return [account]
+            self._head_start = 0
+        while len(self._accounts) < len(self._shares):
+            self._open_account()
         chosen: list[_Account] = []
-        for share in self._queue():
-            if share not in self._accounts:
-                self._set_up(share)
-                return self._choose(threads)  # Its place in the queue is known only now.
-            chosen.append(self._accounts[share])
-            if len(chosen) == threads or not chosen[-1].algorithm.single_threaded:
+        for account in self._queue():
+            chosen.append(account)
+            if len(chosen) == threads or not account.algorithm.single_threaded:
                 break
         self._stuck = not chosen
         return chosen
 
-    def _queue(self) -> list[Share]:
-        """The algorithms that can work, the least charged first."""
-        favorite, trial = None, 1.0
-        if not self._repeatable and (favorite := self.favorite):
-            seconds_left = min(_forecast(favorite), self.horizon)
-            steps_left = seconds_left / self.job.step_seconds
-            # Early forecasts are often far too long, so the cube root damps them.
-            trial = TRIAL_SHARE * math.cbrt(1 + steps_left / (self.steps + 1))
-        # If even the shortest forecast is very long, work that cannot pause may begin early.
-        advance = min(trial, MOST_ADVANCE) if 1 < trial < math.inf else 1
-        trial = min(trial, 1)
-        places: dict[Share, float] = {}
-        for share in self._shares:
-            if (account := self._accounts.get(share)) is None:
-                places[share] = share.wait
-            elif not (algorithm := account.algorithm).done and (promise := algorithm.promise):
-                weight = share.weight * promise
-                weight *= 1 if algorithm is favorite or share.steady else trial
-                charge = account.charged + algorithm.least_turn / advance
-                places[share] = share.wait + charge / weight
-        return sorted(places, key=places.__getitem__)
-
-    def _set_up(self, share: Share) -> _Account:
-        make = share.algorithm
+    def _open_account(self) -> _Account:
+        make = self._shares[len(self._accounts)]
         algorithm = (_load(make) if isinstance(make, str) else make)(self.job, self.findings)
-        account = self._accounts[share] = _Account(algorithm)
-        return account
+        self._accounts.append(_Account(algorithm))
+        return self._accounts[-1]
+
+    def _queue(self) -> list[_Account]:
+        """The algorithms that can work. The one that has had least for its weight comes first."""
+        weights = {account: account.weight for account in self._accounts if _can_work(account)}
+        if len(weights) > 1:
+            left, leader = self._lead(list(weights))
+            weights[leader] += sum(weights.values()) * (1 / left - 1)
+        return sorted(weights, key=lambda a: (a.charged + a.algorithm.least_turn) / weights[a])
+
+    def _lead(self, accounts: list[_Account]) -> tuple[float, _Account]:
+        """The part of their time that the others keep, which is 1 with no lead, and the leader."""
+        least = LEFT_IN_A_SEARCH if self.findings.wants_few else LEFT_IN_A_COUNT
+        steps_left = {account: self._steps_left(account.algorithm) for account in accounts}
+        leader = min(accounts, key=steps_left.__getitem__)
+        # Early forecasts are often far too long, so the cube root damps them.
+        left = min(least * math.cbrt(1 + steps_left[leader] / (self.steps + 1)), 1)
+        paces = {account: account.pace(self.steps) for account in accounts}
+        *_, second, first = sorted(accounts, key=paces.__getitem__)
+        left_by_pace = max(paces[second] / paces[first], least) if paces[first] else 1
+        return (left_by_pace, first) if left_by_pace < left else (left, leader)
+
+    def _steps_left(self, algorithm: Algorithm) -> float:
+        if self._repeatable:
+            return algorithm.steps_left()
+        return min(algorithm.forecast(), self.horizon) / self.job.step_seconds
+
+
+def _can_work(account: _Account) -> bool:
+    return not account.algorithm.done and account.algorithm.applies
 
 
 def _forecast(algorithm: Algorithm) -> float:

@@ -1,85 +1,159 @@
 """The rule for turns, on algorithms that do nothing but take time."""
 
+import ast
 import math
 import signal
 import threading
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from dlx_sudoku.runtime.job import Job
+from dlx_sudoku.search import algorithms
 from dlx_sudoku.search import portfolio as portfolios
-from dlx_sudoku.search.algorithm import SHORTEST_TURN, Algorithm
+from dlx_sudoku.search.algorithm import Algorithm
 from dlx_sudoku.search.findings import Findings
-from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.shares import Share
+from dlx_sudoku.search.portfolio import SHORTEST_TURN, Portfolio
+
+LONG = 2000 * SHORTEST_TURN
 
 
-def counting_steps(log, needs=math.inf):
-    class Stepper(Algorithm):
-        def work(self):
-            log.append(self)
-            while self.steps < needs:
-                self.steps += 1000
-                yield
-            self.findings.finish()
+class Race(Findings):
+    """The findings of stand-ins, with a model clock, so that no load can change a result."""
 
-    return Stepper
+    log_gap = clock = 0.0
 
 
-def run(*shares, patience=math.inf, **settings):
-    portfolio = Portfolio(Job(workers=1), shares, Findings(), **settings)
-    portfolio.patience = patience
-    portfolio.run()
-    return portfolio
+def stand_in(needs=math.inf, **traits):
+    """An algorithm that answers after this many steps. Its traits may be functions of itself."""
+
+    class StandIn(Algorithm):
+        def advance(self, budget):
+            race, pace = self.findings, self.job.step_seconds
+            steps = min(budget.steps - self.steps, (budget.end - race.clock) / pace, needs)
+            self.steps, race.clock = self.steps + steps, race.clock + steps * pace
+            race.log_gap -= steps * getattr(self, "closes", 0)
+            self.is_productive = getattr(self, "lists", False)
+            race.work[StandIn] = self.steps
+            if self.steps >= needs:
+                race.finish()
+
+    for name, trait in traits.items():
+        is_method = name in ("steps_left", "forecast") or not callable(trait)
+        setattr(StandIn, name, trait if is_method else property(trait))
+    return StandIn
 
 
-def test_an_easy_problem_sets_up_only_the_first_algorithm():
-    log = []
-    run(Share(counting_steps(log, 5000), 1), Share(counting_steps(log), 1), repeatable=True)
-    assert len(log) == 1
+def honest(needs, **traits):
+    return stand_in(needs, steps_left=lambda self: needs - self.steps, **traits)
 
 
-def test_the_work_follows_the_weights_and_the_waits():
-    log, long = [], 100 * SHORTEST_TURN
-    shares = [Share(counting_steps(log, long), 1), Share(counting_steps(log), 1 / 4)]
-    late, never = (Share(counting_steps(log), 1, wait=wait) for wait in (long / 2, 2 * long))
-    run(*shares, late, never, repeatable=True)
-    assert [algorithm.steps / long for algorithm in log] == pytest.approx(
-        [1, 1 / 4, 1 / 2], rel=0.4
-    )
+@pytest.fixture(params=[True, False], ids=["by steps", "by the clock"])
+def repeatable(request):
+    return request.param
 
 
-def test_patience_is_exact():
-    log = []
-    portfolio = run(Share(counting_steps(log), 1), patience=555_000, repeatable=True)
-    assert (portfolio.gave_up, log[0].steps) == (True, 555_000)
+@pytest.fixture
+def race(monkeypatch):
+    """Call it to run a table to its end. It returns the work of each algorithm."""
+
+    def run(*table, repeatable=False, limit=1, patience=math.inf):
+        findings = Race()
+        findings.work, findings.limit = dict.fromkeys(table, 0), limit
+        monkeypatch.setattr(
+            portfolios, "time", SimpleNamespace(perf_counter=lambda: findings.clock)
+        )
+        portfolio = Portfolio(Job(workers=1), table, findings, repeatable=repeatable)
+        portfolio.patience = patience
+        portfolio.run()
+        assert portfolio.gave_up != findings.complete
+        return list(findings.work.values())
+
+    return run
 
 
-@pytest.mark.parametrize("needs", [(10, 1e9), (1e9, 10), (10, 30), (30, 10)])
-def test_the_slower_of_two_algorithms_gets_little_time(monkeypatch, needs):
-    # The clock is a model, so that no load on the machine can change the result.
-    clock = [0.0]
-    monkeypatch.setattr(portfolios, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+def test_an_easy_problem_makes_only_the_first_algorithm(race, repeatable):
+    def too_soon(job, findings):
+        raise AssertionError
 
-    def needing(seconds):
-        class Timed(Algorithm):
-            left = seconds
+    assert race(stand_in(5000), too_soon, repeatable=repeatable) == [5000, 0]
 
-            def forecast(self):
-                return self.left
 
-            def advance(self, budget):
-                spent = max(budget.end - clock[0], 1e-4)
-                self.left, clock[0] = self.left - spent, clock[0] + spent
-                if self.left <= 0:
-                    self.findings.finish()
+def test_the_time_follows_the_weights(race, repeatable):
+    table = stand_in(LONG, suits=True), stand_in(is_general=True), stand_in()
+    work = race(*table, stand_in(applies=False), repeatable=repeatable)
+    assert work == pytest.approx([LONG, LONG / 4, LONG / 16, 0], rel=0.3)
 
-        return Share(Timed, 1)
 
-    run(*map(needing, needs))
-    assert 10 <= clock[0] < 10.7
+def test_an_algorithm_joins_once_it_is_owed_its_set_up(race, repeatable):
+    late, never = (stand_in(least_turn=LONG * factor) for factor in (0.5, 2))
+    work = race(stand_in(LONG), late, never, repeatable=repeatable)
+    assert work == pytest.approx([LONG, LONG / 2, 0], rel=0.5)
+
+
+def test_an_algorithm_that_stops_applying_gets_no_more(race, repeatable):
+    brief = stand_in(applies=lambda self: self.steps < LONG / 10)
+    assert race(stand_in(LONG), brief, repeatable=repeatable)[1] < LONG / 7
+    assert LONG / 10 <= race(brief, repeatable=repeatable)[0] < LONG / 7
+
+
+def test_one_that_keeps_listing_solutions_runs_alone(race, repeatable):
+    assert race(stand_in(LONG, lists=True), stand_in(suits=True), repeatable=repeatable)[1] == 0
+
+
+@pytest.mark.parametrize("other", [3 * LONG, 1e9 * LONG])
+@pytest.mark.parametrize(("limit", "most"), [(math.inf, 1.15), (2, 1.6)])
+def test_the_shortest_forecast_leads(race, repeatable, other, limit, most):
+    for table in [honest(LONG), honest(other)], [honest(other, suits=True), honest(LONG)]:
+        assert sum(race(*table, repeatable=repeatable, limit=limit)) < most * 1.25 * LONG
+
+
+def test_a_hopeless_forecast_gives_no_lead(race, repeatable):
+    work = race(honest(1e9 * LONG), stand_in(LONG), repeatable=repeatable, limit=math.inf)
+    assert work[0] < 1.3 * LONG
+
+
+@pytest.mark.parametrize(("limit", "left"), [(math.inf, 1 / 12), (1, 1 / 3)])
+def test_a_false_forecast_cannot_starve_the_others(race, repeatable, limit, left):
+    liar = stand_in(steps_left=lambda self: 0)
+    work = race(liar, stand_in(LONG), repeatable=repeatable, limit=limit)
+    assert LONG / sum(work) == pytest.approx(left / 2, rel=0.3)
+
+
+def test_a_repeatable_portfolio_ignores_forecasts_from_the_clock(race):
+    plain = race(stand_in(LONG), stand_in(), repeatable=True)
+    assert race(stand_in(LONG), stand_in(forecast=lambda self: 0), repeatable=True) == plain
+
+
+def test_the_one_that_closes_the_gap_leads_as_far_as_it_is_ahead(race):
+    def part_of_second(first, second):
+        work = race(stand_in(LONG, closes=first), stand_in(closes=second))
+        return work[1] / sum(work)
+
+    assert part_of_second(1, 0) == pytest.approx(1 / 6, rel=0.25)
+    assert part_of_second(1, 0.6) == pytest.approx(0.3, rel=0.25)
+    assert part_of_second(1, 1) == pytest.approx(1 / 2, rel=0.25)
+
+
+def test_a_lead_ends_when_its_gains_are_long_past(race):
+    early = stand_in(closes=lambda self: self.steps < LONG / 10)
+    assert race(early, stand_in(LONG))[0] < 1.3 * LONG
+
+
+def test_patience_is_exact(race):
+    assert race(stand_in(), patience=555_000, repeatable=True) == [555_000]
+
+
+@pytest.mark.xfail(reason="remote.py still names the sweep")
+def test_no_algorithm_imports_another():
+    folder, helpers = Path(algorithms.__file__).parent, {"checking", "pricing"}
+    for path in folder.rglob("*.py"):
+        own = Path(path.relative_to(folder).parts[0]).stem
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith(algorithms.__name__):
+                assert node.module.split(".")[3] in {own, *helpers}, path
 
 
 def test_with_several_workers_algorithms_run_side_by_side_and_are_closed():
@@ -90,7 +164,7 @@ def test_with_several_workers_algorithms_run_side_by_side_and_are_closed():
             threads.append(budget.threads)
 
     class Meeting(Algorithm):
-        single_threaded = True
+        single_threaded = suits = True
 
         def work(self):
             try:
@@ -100,7 +174,7 @@ def test_with_several_workers_algorithms_run_side_by_side_and_are_closed():
             finally:
                 closed.append(self)
 
-    shares = [Share(Idle, 1e-9), Share(Meeting, 1), Share(Meeting, 1)]
+    shares = [Idle, Meeting, Meeting]
     Portfolio(Job(workers=5), shares, Findings()).run()
     assert (len(closed), threads[0], threads[-1]) == (2, 5, 3)
 
@@ -132,7 +206,7 @@ def test_ctrl_c_waits_for_an_algorithm_that_is_slow_to_pause():
             finally:
                 events.append("closed")
 
-    shares = [Share(Slow, 1), Share(Slow, 1)]
+    shares = [Slow, Slow]
     with pytest.raises(KeyboardInterrupt):
         Portfolio(Job(timeout=10, workers=2), shares, Findings()).run()
     assert events == ["paused", "closed", "closed"]

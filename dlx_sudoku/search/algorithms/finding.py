@@ -4,17 +4,17 @@ from dlx_sudoku.search.algorithm import Algorithm, Work
 from dlx_sudoku.search.best_solutions import BestSolutions
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.shares import FINDING
+from dlx_sudoku.search.shares import FINDING_A_START
 
 
 class Finding(Algorithm):
     """Lists solutions just as `solutions` does on one worker, until `cheapest` has k of them."""
 
     findings: BestSolutions
-    single_threaded = True
+    single_threaded = is_general = True
 
     @property
-    def promise(self) -> float:
+    def applies(self) -> bool:
         return self.findings.vacancies > 0
 
     def work(self) -> Work:
@@ -23,8 +23,7 @@ class Finding(Algorithm):
         listing = Listing(positions, wanted=findings.vacancies + len(findings.best))
         job = self.job.child(root=self.job.root)
         job.workers = 1
-        shares = [share for share in FINDING if share.name != "mip"]  # HiGHS is at work already.
-        for _ in Portfolio(job, shares, listing, repeatable=True).run_within(self):
+        for _ in Portfolio(job, FINDING_A_START, listing, repeatable=True).run_within(self):
             for solution in listing.fresh[offered:]:
                 findings.offer(solution)
             offered = len(listing.fresh)

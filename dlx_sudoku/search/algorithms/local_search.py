@@ -18,9 +18,6 @@ if TYPE_CHECKING:
 SET_UP_STEPS = 10  # for each entry of the matrix
 FIRST_RUN_STEPS = 1000  # for each entry, before the first restart
 RUN_GROWTH = 1.3
-SUMS_PROMISE = 12  # Weighted sums are where it most often beats the exact searches.
-RECENT_PROMISE = 2.5  # while its latest improvement lies in the second half of its work
-BEHIND_PROMISE = 1 / 3  # once another algorithm has improved on its solution
 
 
 def new_walk(job: Job, costs: list[int], seed: int) -> "core.Walk":
@@ -36,14 +33,13 @@ class Repairing(Algorithm):
     single_threaded = True
 
     @property
-    def promise(self) -> float:
-        if not self.job.target:
-            return 0
-        return 0 if self.findings.found else SUMS_PROMISE if self.job.matrix.weights else 1
+    def applies(self) -> bool:
+        return bool(self.job.target) and not self.findings.found
 
     @property
-    def least_turn(self) -> float:
-        return 0 if self.steps else SET_UP_STEPS * len(self.job.matrix.items)
+    def suits(self) -> bool:
+        """Weighted sums are where it most often beats the exact searches."""
+        return bool(self.job.matrix.weights)
 
     def work(self) -> Work:
         job, entries = self.job, len(self.job.matrix.items) + 1
@@ -60,26 +56,26 @@ class Repairing(Algorithm):
                 yield
 
 
-class Improving(Repairing):
+class Improving(Algorithm):
     """Improves the best solution, whichever algorithm found it."""
 
     findings: "BestSolutions"
-    _is_behind, _improved_at = False, 0.0
+    single_threaded = is_general = True
 
     @property
-    def promise(self) -> float:
-        if not self.job.target:
-            return 0
-        if self._is_behind or not self.findings.best:
-            return BEHIND_PROMISE * bool(self.findings.best)
-        return RECENT_PROMISE if self.steps < 2 * self._improved_at else 1
+    def applies(self) -> bool:
+        return bool(self.job.target and self.findings.best)
+
+    @property
+    def least_turn(self) -> float:
+        return 0 if self.steps else self.python_pass
 
     def work(self) -> Work:
         job, findings, known = self.job, self.findings, None
         walk = new_walk(job, findings.coarse_costs, 0)
         while True:
             if known != findings.best[0]:
-                known, self._is_behind = findings.best[0], known is not None
+                known = findings.best[0]
                 walk.adopt(known[1])
             # Checking a solution takes long, so only the last one of each turn is offered.
             solution = walk.advance(walk.steps + QUANTUM)
@@ -90,5 +86,5 @@ class Improving(Repairing):
             if solution is not None and is_solution(job.matrix, job.root, solution):
                 findings.offer(solution := sorted(solution))
                 if findings.best[0][1] == tuple(solution):
-                    known, self._is_behind, self._improved_at = findings.best[0], False, self.steps
+                    known = findings.best[0]
             yield

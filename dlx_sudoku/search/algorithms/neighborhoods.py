@@ -8,25 +8,23 @@ import random
 from collections import defaultdict
 
 from dlx_sudoku.search.algorithm import Work
-from dlx_sudoku.search.algorithms.backtracking.branch_and_bound import PricedSearch
+from dlx_sudoku.search.algorithms.pricing import PricedSearch
 
 PATIENCE = 10  # After this many tries that free nothing new, an unrelated option is freed.
 FIRST_SIZE = 10.0  # in freed options
 # After each run of this many failures, one dive keeps no option. Its ceiling is the bound plus the
 # gap, halved fewer than MOST_HALVINGS times.
 FAILURES_PER_DIVE, MOST_HALVINGS = 50, 8
-BEHIND_PROMISE = 1 / 3  # once another algorithm has improved on its solution
 
 
 class Neighborhoods(PricedSearch):
     """Improves the best solutions. It proves nothing."""
 
     single_threaded = True
-    _found_last = 0  # `findings.found` after the latest improvement that this algorithm made
 
     @property
-    def promise(self) -> float:
-        return 1 if self._found_last in (0, self.findings.found) else BEHIND_PROMISE
+    def least_turn(self) -> float:
+        return 0 if self.nodes else self.python_pass
 
     def work(self) -> Work:
         findings, search, matrix = self.findings, self.new_search(), self.job.matrix
@@ -47,7 +45,7 @@ class Neighborhoods(PricedSearch):
                 # The aim is the largest neighborhood that a dive can search to the end.
                 size = size * 0.9 if search.paused else size * 1.05 + 1
             if findings.found > found:
-                self._found_last, failures = findings.found, 0
+                failures = 0
             yield
 
     def _related(self, solution: tuple[int, ...], size: int) -> set[int]:

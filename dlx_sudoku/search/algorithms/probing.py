@@ -16,6 +16,7 @@ class Probing(Algorithm):
     """Answers `possible` with just enough solutions to hold every possible option."""
 
     findings: Tally[Any]
+    is_general = True
 
     def __init__(self, job: Job, findings: Tally[Any]) -> None:
         super().__init__(job, findings)
@@ -39,9 +40,9 @@ class Probing(Algorithm):
         return self.findings.units
 
     def advance(self, budget: Budget) -> None:
-        began = time.monotonic()
+        began = time.perf_counter()
         super().advance(budget)
-        self._forecaster.note(time.monotonic() - began, self.fraction)
+        self._forecaster.note(time.perf_counter() - began, self.fraction)
 
     def work(self) -> Work:
         job, tally, (include, exclude) = self.job, self.findings, self.job.root

@@ -7,7 +7,6 @@ from dlx_sudoku.errors import flag, whole_number
 from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.runtime.job import MEMO_BYTES, Job
 from dlx_sudoku.search import shares
-from dlx_sudoku.search.findings import MOST_LISTED
 from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.questions.listing import solutions_at_once
@@ -32,7 +31,7 @@ def count_solutions(
         found = solutions_at_once(job.matrix, job.root, job.target, numbers, enough)
         if found is not None:
             return len(found)
-    table = shares.COUNTING if most > MOST_LISTED else shares.COUNTING_A_FEW
+    table = shares.COUNTING
     if executor is not None and not (job.target and _runs_subinterpreters(executor)):
         job.executor, table = executor, shares.COUNTING_REMOTELY
     tally = Tally(Count(), [WorkUnit(*job.root)], numbers, most)

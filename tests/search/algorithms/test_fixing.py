@@ -6,7 +6,6 @@ from itertools import combinations, product
 from dlx_sudoku import Problem
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.shares import Share
 
 
 def test_colorings_agree_with_backtracking():
@@ -17,7 +16,7 @@ def test_colorings_agree_with_backtracking():
         problem = Problem(options, secondary=list(product(edges, range(3))))
         problem = problem.given(include=[4] * (seed % 3 == 0))
         job, listing = problem._job(60, 1, None, "auto"), Listing(problem._naming.labels)
-        Portfolio(job, [Share("symmetry.fixing.OrbitalFixing", 1)], listing).run()
+        Portfolio(job, ["symmetry.fixing.OrbitalFixing"], listing).run()
         if listing.fresh:
             problem.verify(listing.fresh[0])
         if listing.fresh or listing.complete:

@@ -14,13 +14,12 @@ import pytest
 from models import brute_force, dominoes, queens
 
 from dlx_sudoku import DlxError, InputError, Problem, SearchTimeout
-from dlx_sudoku.search.algorithms.symmetry import assumed, fixing, graph, look, orbits
+from dlx_sudoku.search.algorithms.symmetry import assumed, detection, fixing, graph, orbits
 from dlx_sudoku.search.checkpoint import count_with_checkpoint
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.questions import burnside, canonical_classes, classes, symmetries
-from dlx_sudoku.search.shares import Share
 from dlx_sudoku.search.tally import Count, Tally
 
 SEEDS = range(70)
@@ -119,13 +118,13 @@ def tally_of(problem, algorithm, **settings):
     job = problem._job(None, 1, None, "auto")
     vars(job).update(settings)
     tally = Tally(Count(), [WorkUnit(*job.root)], range(job.matrix.option_count))
-    return Portfolio(job, [Share(algorithm, 1)], tally), tally
+    return Portfolio(job, [algorithm], tally), tally
 
 
 def listed_by(problem, algorithm, wanted=math.inf):
     listing = Listing(problem._naming.labels, wanted)
     job = problem._job(None, 1, None, "auto")
-    Portfolio(job, [Share(algorithm, 1)], listing, repeatable=True).run()
+    Portfolio(job, [algorithm], listing, repeatable=True).run()
     return listing
 
 
@@ -263,7 +262,7 @@ def test_a_false_symmetry_from_igraph_is_refused(monkeypatch):
 
 
 def test_without_the_extra(monkeypatch):
-    for module in (graph, look, classes, symmetries):
+    for module in (graph, detection, classes, symmetries):
         monkeypatch.setattr(module, "has_igraph", lambda: False)
     with pytest.raises(DlxError, match=r"dlx-sudoku\[symmetry\]"):
         design(7).symmetries()

@@ -28,7 +28,9 @@ EXACT = "backtracking", "learning", "proofs"
 def short_turns(monkeypatch):
     """The algorithms take turns many times, even on a tiny problem."""
     monkeypatch.setattr(portfolio, "SHORTEST_TURN", 40)
-    monkeypatch.setattr("dlx_sudoku.search.algorithms.backtracking.listing.CHEAPEST_BRANCH", 500)
+    monkeypatch.setattr(
+        "dlx_sudoku.search.algorithms.backtracking.listing.steps_per_branch", lambda _: 500
+    )
     monkeypatch.setattr(learning, "FIRST_TURN", 20)
     monkeypatch.setattr(learning, "FORGET_EVERY", 2)
     monkeypatch.setattr(inequalities, "QUANTUM", 100)

@@ -17,6 +17,7 @@ class Visiting(Algorithm):
     """The base of counting by backtracking, on local threads or in remote tasks."""
 
     findings: Tally[Any]
+    is_general = True
 
     def __init__(self, job: Job, findings: Tally[Any]) -> None:
         super().__init__(job, findings)
@@ -35,19 +36,21 @@ class Visiting(Algorithm):
         raise NotImplementedError
 
     def advance(self, budget: Budget) -> None:
-        began = time.monotonic()
+        began = time.perf_counter()
         self.done = self.visit(budget)
-        self._forecaster.note(time.monotonic() - began, self.fraction)
+        self._forecaster.note(time.perf_counter() - began, self.fraction)
         if self.done:
             self.findings.settle(self.answer)
         else:
             self.findings.post(self)
 
     def forecast(self) -> float:
-        """With a limit, the search may end at any moment, even if it has found nothing so far."""
-        found = min(self.findings.question.total(self.answer) - self._total_before, 1e30) + 0.1
-        to_the_limit = (self._forecaster.seconds + 1e-9) * min(self.findings.limit, 1e60) / found
-        return min(self._forecaster.forecast(), to_the_limit)
+        """A large limit may be reached before the end, at the pace of the solutions so far."""
+        tally, seconds = self.findings, self._forecaster.forecast()
+        found = min(tally.question.total(self.answer) - self._total_before, 1e30)
+        if tally.wants_few or not found:
+            return seconds
+        return min(seconds, self._forecaster.seconds * min(tally.limit, 1e60) / found)
 
 
 class Counting(Visiting):

@@ -137,7 +137,7 @@ class DancingLinks:
 
     def _search(self, seconds: float, enough: int, ceiling: float, listing: bool) -> Iterator[None]:
         """Yield once for each solution. When listing, the search stands at that solution."""
-        deadline = time.monotonic() + seconds
+        deadline = time.perf_counter() + seconds
         self.paused = False
         while not self.done and enough > 0:
             if self._at_root:
@@ -155,7 +155,7 @@ class DancingLinks:
             if found:
                 enough -= 1
                 yield
-            if time.monotonic() > deadline:
+            if time.perf_counter() > deadline:
                 return
 
     def _visit(self, share: float, listing: bool) -> bool:

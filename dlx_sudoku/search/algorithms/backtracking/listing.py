@@ -8,8 +8,7 @@ from dlx_sudoku.search.algorithm import Algorithm, Budget
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Matrix, WorkUnit
 
-HEAD_START_BRANCHES, HEAD_START_STEPS = 1000, 1_000_000  # The head start is the longer of these.
-CHEAPEST_BRANCH, DEAREST_BRANCH = 16, 2000  # in steps
+DEAREST_BRANCH = 2000  # in steps
 KERNEL_ITEMS = 256  # With at most this many primary items, kernels do most of the backtracking.
 
 
@@ -23,13 +22,14 @@ def steps_per_branch(matrix: Matrix) -> int:
     """
     size = matrix.item_count + matrix.color_count
     steps = size * 2 // 5 if len(matrix.low) <= KERNEL_ITEMS else size
-    return min(max(steps, CHEAPEST_BRANCH), DEAREST_BRANCH)
+    return min(steps + 1, DEAREST_BRANCH)
 
 
 class Lister(Algorithm):
     """Lists the solutions. With one worker, it lists them in the same order on every engine."""
 
     findings: Listing
+    is_general = True
 
     def __init__(self, job: Job, findings: Listing) -> None:
         self.job, self.findings, self._branch_steps = job, findings, steps_per_branch(job.matrix)
@@ -43,12 +43,6 @@ class Lister(Algorithm):
             self._threads = SearchThreads(job.take_search, job.workers)
             self._threads.assign([WorkUnit(*job.root)])
             self._searches = self._threads.searches
-
-    @property
-    def head_start(self) -> float:
-        """Enough to choose an option for every item, and to recover from some wrong choices."""
-        steps = self._branch_steps
-        return len(self.job.matrix.low) * steps + max(HEAD_START_BRANCHES * steps, HEAD_START_STEPS)
 
     @property
     def fraction(self) -> float:

@@ -33,7 +33,9 @@ class Sampler(Algorithm):
     findings are a `Tally` of the question in `questions/sampling.py`.
     """
 
+    is_general = True
     _fraction = _estimate = 0.0
+    _steps_left = math.inf
 
     @property
     def least_turn(self) -> float:
@@ -43,21 +45,26 @@ class Sampler(Algorithm):
     def fraction(self) -> float:
         return self._fraction
 
+    def steps_left(self) -> float:
+        return self._steps_left
+
     def work(self) -> Work:
         matrix, self._search = self.job.matrix, self.job.take_search()
         is_small = matrix.option_count <= FEW_OPTIONS
         is_small = is_small or self._estimate_nodes(FIRST_PROBES, FEW_NODES) <= FEW_NODES
         if not is_small:
             yield from self._wait_for(PROBING_STEPS * len(matrix.items))
-            yield from self._wait_for(self._estimate_nodes(PROBES, ENDLESS) // NODES_PER_STEP)
+            self._steps_left = self._estimate_nodes(PROBES, ENDLESS) // NODES_PER_STEP
+            yield from self._wait_for(self._steps_left)
         total = yield from self._count(self.job.root)
         if not is_small:  # Probes can miss nearly all of a tree.
+            self._steps_left = min(total, ENDLESS)
             yield from self._wait_for(total)
         draws = self.findings.question.draw_ranks(total)
         found = yield from self._find(total, sorted(set(draws)))
         self.findings.settle((total, [found[rank] for rank in draws]))
 
-    def _wait_for(self, steps: int) -> Work:
+    def _wait_for(self, steps: float) -> Work:
         self._estimate += min(steps, ENDLESS)
         self.steps = self.budget.steps  # This ends the turn.
         yield

@@ -15,8 +15,7 @@ from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.shares import UNDER_A_CEILING
 
 MOST_ENTRIES = 100_000  # Setting up cannot pause, and clauses about a longer sum are too weak.
-SET_UP_STEPS = 200  # for each entry of the matrix
-SMALL_ROOM, SMALL_PROMISE = 12, 12  # Clause learning does well only where the cost has few values.
+SMALL_ROOM = 12  # Clause learning does well only where the cost has few values.
 
 
 class UnderCeiling(Algorithm):
@@ -27,17 +26,19 @@ class UnderCeiling(Algorithm):
     _room = math.inf  # the upper bound of the cost's item
 
     @property
-    def promise(self) -> float:
-        return 0 if self.findings.vacancies else SMALL_PROMISE if self._room <= SMALL_ROOM else 1
+    def applies(self) -> bool:
+        return not self.findings.vacancies and len(self.job.matrix.items) <= MOST_ENTRIES
+
+    @property
+    def suits(self) -> bool:
+        return self._room <= SMALL_ROOM
 
     @property
     def least_turn(self) -> float:
-        return SET_UP_STEPS * len(self.job.matrix.items)
+        return self.python_pass
 
     def work(self) -> Work:
         job, findings, options = self.job, self.findings, self.job.matrix.option_count
-        if len(job.matrix.items) > MOST_ENTRIES:
-            return
         findings.note_lattice(*lattice_of(job.matrix, findings.costs))
         priced, offset = with_cost_item(job.matrix, findings.coarse_costs)
         while not findings.complete:

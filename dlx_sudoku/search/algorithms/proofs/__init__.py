@@ -23,9 +23,7 @@ from dlx_sudoku.search.matrix import Matrix
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
-
-FADING_QUANTA, LEAST_PROMISE = 16, 1 / 12  # Most proofs are quick, so the chances soon fall.
-SET_UP_STEPS, SIMPLIFYING_STEPS = 4, 60  # for each entry of the matrix
+QUICK_PROOF = 16 * QUANTUM  # Most proofs are found within this many steps.
 
 
 class Proving(Algorithm):
@@ -34,14 +32,17 @@ class Proving(Algorithm):
     single_threaded = True
 
     @property
-    def promise(self) -> float:
-        fading = 1 / (1 + self.steps / QUANTUM / FADING_QUANTA)
-        return 0 if self.findings.found else max(fading, LEAST_PROMISE)
+    def applies(self) -> bool:
+        return not self.findings.found
+
+    @property
+    def is_general(self) -> bool:
+        return self.findings.wants_few and self.steps < QUICK_PROOF
 
     @property
     def least_turn(self) -> float:
-        steps = SIMPLIFYING_STEPS if any(self.job.root) else SET_UP_STEPS
-        return 0 if self.steps else steps * len(self.job.matrix.items)
+        """A subproblem must be simplified first."""
+        return self.python_pass if any(self.job.root) and not self.steps else 0
 
     def work(self) -> Work:
         job, matrices = self.job, [self.job.matrix]

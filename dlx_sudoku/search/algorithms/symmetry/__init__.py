@@ -8,7 +8,7 @@ option is the set of its images under a group of symmetries.
 |---|---|
 | `graph.py`, `groups.py` | Symmetries and canonical forms; computing with permutations |
 | `columns.py` | A matrix item by item, and the problem whose options are orbits |
-| `look.py` | The base class of the three algorithms below; finds the symmetries once |
+| `detection.py` | The base class of the three algorithms below; finds the symmetries once |
 | `orbits.py` | Counts one of each set of isomorphic subproblems |
 | `assumed.py` | Looks for solutions that are symmetric themselves |
 | `fixing.py` | Breaks symmetry for the learning search |

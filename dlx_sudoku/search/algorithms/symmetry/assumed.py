@@ -18,8 +18,8 @@ from itertools import islice
 from dlx_sudoku.search import shares
 from dlx_sudoku.search.algorithm import Work
 from dlx_sudoku.search.algorithms.symmetry.columns import quotient
+from dlx_sudoku.search.algorithms.symmetry.detection import Group, UsingSymmetry
 from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, orbits, power, random_elements
-from dlx_sudoku.search.algorithms.symmetry.look import Look, UsingSymmetry
 from dlx_sudoku.search.findings import Findings, Listing
 from dlx_sudoku.search.portfolio import Portfolio
 
@@ -28,7 +28,6 @@ MOST_FIXED = 1 / 2  # of the items
 DRAWS, KEPT = 16, 32  # random elements for each try, and candidates kept for later tries
 FIRST_PATIENCE = 4_000_000  # in steps. A symmetry that is tried again gets twice as many.
 MOST_FAILURES = 8  # of one cycle type, or fewer in a group with fewer generators
-FADING, LEAST_PROMISE = 0.95, 1 / 8  # Each try lowers its share of the time.
 IDLE_ROUNDS = 8  # Once this many rounds of draws have brought no candidate, there are no more.
 DRAW_STEPS, ITEM_STEPS = 8, 100  # what a draw costs for each vertex, and beside that for each item
 
@@ -39,22 +38,22 @@ class AssumedSymmetry(UsingSymmetry):
     """Offers solutions that are symmetric. Its random draws are seeded, so it is repeatable."""
 
     findings: Findings
-    _nodes = _tries = 0
+    _nodes = 0
 
     @property
-    def promise(self) -> float:
-        return self._promise * self.findings.has_room * max(FADING**self._tries, LEAST_PROMISE)
+    def applies(self) -> bool:
+        return self.findings.has_room
 
     @property
     def nodes(self) -> int:
         return self._nodes
 
     def work(self) -> Work:
-        if (look := (yield from self.look())) is None:
+        if (group := (yield from self.detect())) is None:
             return
-        graph, tries, failures = look.graph, Counter[CycleType](), Counter[CycleType]()
+        graph, tries, failures = group.graph, Counter[CycleType](), Counter[CycleType]()
         items, failures_of_order = range(graph.option_count, len(graph.vertices)), Counter[int]()
-        draws, idle = random_elements(look.generators, random.Random(0)), 0
+        draws, idle = random_elements(group.generators, random.Random(0)), 0
         candidates: dict[tuple[CycleType, int], tuple[Permutation, int]] = {}
 
         def rank(key: tuple[CycleType, int]) -> float:
@@ -69,7 +68,7 @@ class AssumedSymmetry(UsingSymmetry):
             self.steps += DRAWS * (DRAW_STEPS * len(graph.vertices) + ITEM_STEPS * len(items))
             for element in islice(draws, DRAWS):
                 for cycles, exponent in _powers(element, items):
-                    if failures[cycles] < min(len(look.generators), MOST_FAILURES):
+                    if failures[cycles] < min(len(group.generators), MOST_FAILURES):
                         candidates[cycles, 0] = element, exponent
             candidates = {key: candidates[key] for key in sorted(candidates, key=rank)[:KEPT]}
             idle = 0 if candidates else idle + 1
@@ -78,23 +77,25 @@ class AssumedSymmetry(UsingSymmetry):
                 symmetry = power(*candidates.pop((cycles, patience)))
                 tries[cycles] += 1
                 patience = patience or FIRST_PATIENCE
-                if (yield from self._search(look, symmetry, patience)):
+                if (yield from self._search(group, symmetry, patience)):
                     failures[cycles] += 1
                     failures_of_order[_order(cycles)] += 1
                 else:
                     candidates[cycles, 2 * patience] = symmetry, 1
 
     def _search(
-        self, look: Look, symmetry: Permutation, patience: float
+        self, group: Group, symmetry: Permutation, patience: float
     ) -> Generator[None, None, bool]:
         """Offer the solutions that a symmetry keeps. Return whether it came to the end of them."""
-        root, graph, first_item = look.root, look.graph, self.job.matrix.option_count
-        item_cycles = orbits([symmetry], graph.positions(first_item + item for item in look.bounds))
+        root, graph, first_item = group.root, group.graph, self.job.matrix.option_count
+        item_cycles = orbits(
+            [symmetry], graph.positions(first_item + item for item in group.bounds)
+        )
         lengths = {graph.vertices[cycle[0]] - first_item: len(cycle) for cycle in item_cycles}
         longest = max(lengths.values())
         for item, length in lengths.items():
             # An orbit of options covers the items of a cycle evenly, and may well be too long.
-            need, room = look.bounds[item]
+            need, room = group.bounds[item]
             if need and length * room < longest:
                 cycles = orbits([symmetry], graph.positions(root.holders(item)))
                 if min(map(len, cycles)) > length * room:
@@ -103,14 +104,14 @@ class AssumedSymmetry(UsingSymmetry):
         options = [[graph.vertices[k] for k in cycle] for cycle in cycles]
         columns = []
         for item in lengths:
-            need, room = look.bounds[item]
-            columns.append(look.whole.columns[item]._replace(low=need, high=room))
+            need, room = group.bounds[item]
+            columns.append(group.whole.columns[item]._replace(low=need, high=room))
         matrix, chosen = quotient(columns, options)
         self.steps += graph.steps(0) // 2
         job, listing = self.job.child(matrix), Listing(tuple(range(len(chosen))), wanted=64)
         job.workers, job.algorithms, nodes = 1, None, self._nodes
         portfolio = Portfolio(job, shares.SEARCHING, listing, repeatable=True)
-        portfolio.patience, self._tries = patience, self._tries + 1
+        portfolio.patience = patience
         with closing(portfolio.run_within(self)) as turns:
             for _ in turns:
                 self._nodes = nodes + portfolio.nodes

@@ -5,57 +5,59 @@ holds the first of them. Repeating that gives the vertices of a clique their col
 things into their bins, so the search need not refute every renaming of the colors or the bins.
 """
 
-from dlx_sudoku.search.algorithm import QUANTUM, Work
-from dlx_sudoku.search.algorithms.learning.listing import new_learner
+from dlx_sudoku.search.algorithm import Work
+from dlx_sudoku.search.algorithms.symmetry.detection import Group, UsingSymmetry
 from dlx_sudoku.search.algorithms.symmetry.groups import orbits
-from dlx_sudoku.search.algorithms.symmetry.look import Look, UsingSymmetry
+from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Subproblem
+from dlx_sudoku.search.portfolio import Portfolio
+from dlx_sudoku.search.shares import LEARNING
 
 
 class OrbitalFixing(UsingSymmetry):
     """Finds one solution, or shows that there is none."""
 
+    suits = False  # It only shortens a general search.
+
     @property
-    def promise(self) -> float:
-        return 0 if self.findings.found else min(self._promise, 2)
+    def applies(self) -> bool:
+        return not self.findings.found
 
     def work(self) -> Work:
-        look, (include, exclude) = (yield from self.look()), self.job.root
+        group, (include, exclude) = (yield from self.detect()), self.job.root
         fixed: list[int] = []
-        while look and (option := _free_choice(look)) >= 0:
+        while group and (option := _free_choice(group)) >= 0:
             fixed.append(option)
-            if (node := look.root.child([option])) is None:
+            if (node := group.root.child([option])) is None:
                 self.findings.finish()
                 return
-            if not self.may_call(graph := look.whole.left_in(node)):
+            if not self.may_call(graph := group.whole.left_in(node)):
                 break
-            look = Look(look.whole, node, graph, graph.generators())
-            self._least_turn = graph.steps(len(look.generators))
+            group = Group(group.whole, node, graph, graph.generators())
+            self._least_turn = graph.steps(len(group.generators))
             self.steps += self._least_turn
             yield
         if not fixed:
             return
         self._least_turn = 0
-        learner = new_learner(self.job.child(root=Subproblem([*include, *fixed], exclude)))
-        steps_before = self.steps
-        while (solution := learner.advance(learner.steps + QUANTUM)) is None:
-            if learner.done:
-                self.findings.finish()
-                return
-            self.steps = steps_before + learner.steps
-            yield
-        self.findings.offer(solution)
+        job = self.job.child(root=Subproblem([*include, *fixed], exclude))
+        job.algorithms, listing = None, Listing(tuple(range(job.matrix.option_count)))
+        yield from Portfolio(job, LEARNING, listing, repeatable=True).run_within(self)
+        if listing.fresh:
+            self.findings.offer(listing.fresh[0])
+        elif listing.complete:
+            self.findings.finish()
 
 
-def _free_choice(look: Look) -> int:
+def _free_choice(group: Group) -> int:
     """An option that may be chosen without loss of generality, or -1.
 
     Of the items that allow one, it takes that with the fewest options, and of those the longest.
     """
-    node, graph = look.root, look.graph
-    found = orbits(look.generators, range(graph.option_count))
+    node, graph = group.root, group.graph
+    found = orbits(group.generators, range(graph.option_count))
     orbit_of = {graph.vertices[place]: k for k, orbit in enumerate(found) for place in orbit}
-    columns = (node.holders(item) for item, (need, _) in look.bounds.items() if need)
+    columns = (node.holders(item) for item, (need, _) in group.bounds.items() if need)
     alike = (holders for holders in columns if len({orbit_of[o] for o in holders}) == 1)
     rows = node.rows
     return min(alike, key=lambda holders: (len(holders), -len(rows[holders[0]])), default=[-1])[0]

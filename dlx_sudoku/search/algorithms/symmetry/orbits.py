@@ -22,9 +22,9 @@ from typing import Any
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search import shares
 from dlx_sudoku.search.algorithm import SavedState, Work
+from dlx_sudoku.search.algorithms.symmetry.detection import UsingSymmetry
 from dlx_sudoku.search.algorithms.symmetry.graph import ProblemGraph, Subgraph
 from dlx_sudoku.search.algorithms.symmetry.groups import orbits
-from dlx_sudoku.search.algorithms.symmetry.look import UsingSymmetry
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
@@ -36,8 +36,6 @@ PENDING_BYTES = 1000  # what a pending subproblem takes, beside its canonical fo
 RECENT = 0.1  # the weight of the latest expansion in the running means
 FAILING_SHARE = 1 / 4  # of the work of expanding, for tries at leaves that turn out too large
 REFUTING_ALLOWANCE = 8  # A leaf's search for any solution shares its time, and so needs more.
-NEAR_THE_END = 4  # the factor on its promise, once under this many times its past work is left
-FADING_STEPS, MOST_FADING = 100_000_000, 16  # A refutation has half its share after those steps.
 REMOTE_SECONDS = 2  # A leaf that may take this long goes to the job's executor, if it has one.
 
 Term = tuple[Subproblem, Fraction]
@@ -72,14 +70,8 @@ class Orbits(UsingSymmetry):
             self._arrivals = [(Subproblem(*s), _read_fraction(w)) for *s, w in saved["pending"]]
 
     @property
-    def promise(self) -> float:
-        if not self.job.memory or (self.findings.found and not self._counts):
-            return 0
-        if self._steps_left() < NEAR_THE_END * self.steps:
-            return self._promise * NEAR_THE_END
-        # Most problems that symmetry does not soon refute have a solution, which others will find.
-        fading = 1 if self._counts else min(1 + self.steps / FADING_STEPS, MOST_FADING)
-        return self._promise / fading
+    def applies(self) -> bool:
+        return self.job.memory > 0 and (self._counts or not self.findings.found)
 
     @property
     def nodes(self) -> int:
@@ -89,8 +81,10 @@ class Orbits(UsingSymmetry):
     def fraction(self) -> float:
         return self._leaves / (self._leaves + len(self._pending) + 1)
 
-    def forecast(self) -> float:
-        return self._steps_left() * self.job.step_seconds
+    def steps_left(self) -> float:
+        """The largest subproblems come first, so once those are leaves, the rest will be too."""
+        each = self._leaf_steps / self._leaves if self._leaves else math.inf
+        return each * (len(self._pending) + 1)
 
     def saved_state(self) -> SavedState:
         total, terms = self._total, [*self._arrivals, *self._pending.values()]
@@ -103,9 +97,9 @@ class Orbits(UsingSymmetry):
         return {"solutions": _written(total), "pending": pending}
 
     def work(self) -> Work:
-        if (look := (yield from self.look())) is None:
+        if (group := (yield from self.detect())) is None:
             return
-        self._whole, self._least_turn = look.whole, look.graph.steps(len(look.generators))
+        self._whole, self._least_turn = group.whole, group.graph.steps(len(group.generators))
         yield from self._merge_arrivals()
         while self._pending:
             *_, size, form = heapq.heappop(self._largest)
@@ -119,11 +113,6 @@ class Orbits(UsingSymmetry):
             self.findings.settle(int(self._total))
         else:
             self.findings.finish()
-
-    def _steps_left(self) -> float:
-        """The largest subproblems come first, so once those are leaves, the rest will be too."""
-        each = self._leaf_steps / self._leaves if self._leaves else math.inf
-        return each * (len(self._pending) + 1)
 
     def _count_or_expand(self, subproblem: Subproblem, weight: Fraction) -> Work:
         allowance = self.leaf_allowance * self._expansion_steps / self._saving
@@ -175,12 +164,14 @@ class Orbits(UsingSymmetry):
             job.executor = self.job.executor
         table = shares.COUNTING if job.executor is None else shares.COUNTING_REMOTELY
         tally = Tally(Count(), [WorkUnit(*root)], options)
-        return Portfolio(job, [share for share in table if share.name != "symmetry"], tally)
+        return Portfolio(
+            job, [share for share in table if shares.name_of(share) != "symmetry"], tally
+        )
 
     def _expand(
         self, node: Residual, graph: Subgraph, subproblem: Subproblem, weight: Fraction
     ) -> Work:
-        (include, exclude), began = subproblem, time.monotonic()
+        (include, exclude), began = subproblem, time.perf_counter()
         bounds = node.bounds(self._whole.columns)
         # To show that there is no solution, it is enough that some holder of the item is chosen.
         fit = (
@@ -216,7 +207,7 @@ class Orbits(UsingSymmetry):
         """Make the arrivals pending. Return the share of them that were new, and the steps."""
         alive, before, steps = 0, len(self._pending), 0.0
         while self._arrivals:
-            (subproblem, weight), began = self._arrivals.pop(), time.monotonic()
+            (subproblem, weight), began = self._arrivals.pop(), time.perf_counter()
             self._arrived += 1
             if (node := self._whole.residual.child(*subproblem)) is None:
                 continue
@@ -241,7 +232,9 @@ class Orbits(UsingSymmetry):
         """Count the steps of a call into igraph. Return them as the portfolio measures work."""
         self.steps += steps
         self._least_turn = steps
-        return steps if self.is_repeatable else (time.monotonic() - began) / self.job.step_seconds
+        return (
+            steps if self.is_repeatable else (time.perf_counter() - began) / self.job.step_seconds
+        )
 
 
 def _written(number: Fraction) -> list[str]:

@@ -9,7 +9,7 @@ from operator import ne
 from weakref import WeakKeyDictionary
 
 from dlx_sudoku.runtime.job import ROUND_SECONDS, STEP_SECONDS, Job
-from dlx_sudoku.search.algorithm import Algorithm
+from dlx_sudoku.search.algorithm import IMPORT_STEPS, Algorithm
 from dlx_sudoku.search.algorithms.symmetry.graph import (
     INSTALL,
     ProblemGraph,
@@ -20,21 +20,19 @@ from dlx_sudoku.search.algorithms.symmetry.groups import Permutation
 from dlx_sudoku.search.findings import Findings
 from dlx_sudoku.search.residual import Residual
 
-BUILDING_STEPS = 400  # for each entry, option and item of the matrix
-# Only the first search imports igraph, but every search waits as if it did, so that turns repeat.
-IMPORT_STEPS = 16_000_000
+BUILDING_PASSES = 4  # Building the graph takes as long as this many passes over the matrix.
 LONGEST_CALL = 10**9  # in steps. A problem that might take igraph longer is left alone.
 GRAPH_BYTES = 500  # for each entry, option and item
 LEAST_MEMORY = 2**22  # A graph may always take this many bytes.
 CAUTION = 2  # A prediction may be too low by this factor.
-MOST_PROMISE = 8
 FEW_DEGREES = 8  # Symmetry is likely if the items have at most this many distinct degrees.
-EVEN_GENERATORS = 6  # With this many generators, the promise is 1.
+MANY_GENERATORS = 5  # The symmetries of a board or a box take fewer generators than this.
 FULL_SUPPORT = 1 / 40  # A generator that moves a smaller share of the vertices counts only in part.
+LONG_TRY = 400_000_000  # in steps. Where symmetry leads to a solution, it mostly does so sooner.
 
 
-class Look:
-    """What is left of a job's problem after the forced moves, with its graph and symmetries."""
+class Group:
+    """The symmetries of what is left of a job's problem after the forced moves, with its graph."""
 
     def __init__(
         self, whole: ProblemGraph, root: Residual, graph: Subgraph, generators: list[Permutation]
@@ -43,17 +41,16 @@ class Look:
         self.bounds = root.bounds(whole.columns)
 
     @cached_property
-    def promise(self) -> float:
+    def is_large(self) -> bool:
         """The number of generators stands in for the group's order, which takes another call.
 
         Sparse problems have many generators that only swap two like options, and those save little.
         """
         supports = (sum(map(ne, images, count())) / len(images) for images in self.generators)
-        number = sum(min(support / FULL_SUPPORT, 1) for support in supports)
-        return min((number / EVEN_GENERATORS) ** 2, MOST_PROMISE)
+        return sum(min(support / FULL_SUPPORT, 1) for support in supports) >= MANY_GENERATORS
 
 
-_looks: WeakKeyDictionary[Findings, Look | None] = WeakKeyDictionary()
+_detected: WeakKeyDictionary[Findings, Group | None] = WeakKeyDictionary()
 
 
 class UsingSymmetry(Algorithm):
@@ -63,18 +60,33 @@ class UsingSymmetry(Algorithm):
         super().__init__(job, findings)
         matrix = job.matrix
         size = len(matrix.items) + matrix.option_count + matrix.item_count
-        self._promise, self._least_turn = 1 / 4, float(BUILDING_STEPS * size)
+        self._least_turn = float(BUILDING_PASSES * self.python_pass)
         if GRAPH_BYTES * size > max(job.memory, LEAST_MEMORY):
             self.done = True
         elif not has_igraph():
             self.done = True
             job.deadline.hint = f"; if the problem has symmetries, this may help: {INSTALL}"
-        elif not any(job.root) and len(set(Counter(matrix.items).values())) <= FEW_DEGREES:
-            self._promise = MOST_PROMISE / 2
+
+    @cached_property
+    def _seems_symmetric(self) -> bool:
+        degrees = set(Counter(self.job.matrix.items).values())
+        return not any(self.job.root) and len(degrees) <= FEW_DEGREES
+
+    @property
+    def is_general(self) -> bool:
+        """Whether the problem has many symmetries, or until they are known, seems to."""
+        if self.findings not in _detected:
+            return self._seems_symmetric
+        return (group := _detected[self.findings]) is not None and group.is_large
+
+    @property
+    def suits(self) -> bool:
+        return self.is_general and not (self.findings.wants_few and self.steps > LONG_TRY)
 
     @property
     def least_turn(self) -> float:
-        if self.findings in _looks:
+        """Only the first search imports igraph, but each waits as if it did, so turns repeat."""
+        if self.findings in _detected:
             return self._least_turn if self.steps else 0
         return self._least_turn + IMPORT_STEPS
 
@@ -90,10 +102,10 @@ class UsingSymmetry(Algorithm):
     def _has_time_for(self, steps: float) -> bool:
         return CAUTION * steps * STEP_SECONDS < self.job.deadline.left + ROUND_SECONDS
 
-    def look(self) -> Generator[None, None, Look | None]:
+    def detect(self) -> Generator[None, None, Group | None]:
         """Return the symmetries, or None if there are none or finding them might take too long."""
-        if self.findings not in _looks:
-            job, steps, _looks[self.findings] = self.job, self.least_turn, None
+        if self.findings not in _detected:
+            job, steps, _detected[self.findings] = self.job, self.least_turn, None
             if not self._has_time_for(steps):
                 return None
             self.steps += self._least_turn
@@ -102,9 +114,8 @@ class UsingSymmetry(Algorithm):
                 self.findings.finish()
             elif self.may_call(graph := whole.left_in(root)) and (generators := graph.generators()):
                 self.steps += graph.steps(len(generators))
-                _looks[self.findings] = Look(whole, root, graph, generators)
-        if look := _looks[self.findings]:
-            self._promise = look.promise
-            self._least_turn = look.graph.steps(0)
+                _detected[self.findings] = Group(whole, root, graph, generators)
+        if group := _detected[self.findings]:
+            self._least_turn = group.graph.steps(0)
             yield
-        return look
+        return group
