@@ -38,8 +38,7 @@ class BestSolutions(Findings):
     It is complete when the bound passes the ceiling, or comes within the `gap` of it.
 
     Attributes:
-        given_costs: The cost of each option, in the units of the user.
-        costs: The same in small whole units.
+        costs: The cost of each option.
         best: Each solution's cost and its options, cheapest first.
         ceiling: The most that a solution may cost, if it is to enter `best`.
         bound: No solution costs less, except for those that have been offered.
@@ -53,8 +52,9 @@ class BestSolutions(Findings):
     def __init__(
         self, matrix: Matrix, labels: Sequence[Any], costs: Sequence[Cost], k: int, gap: float
     ) -> None:
-        self._labels, self.given_costs, self.k, self._gap = labels, costs, k, gap
+        self._labels, self._given_costs, self.k, self._gap = labels, costs, k, gap
         self._has_floats = float in set(map(type, costs))
+        self._tie = FLOAT_TIE if self._has_floats else 0
         self.costs, self._widened = in_small_units(costs, min(len(costs), sum(matrix.high)))
         bits = max(map(abs, self.costs), default=0).bit_length()
         self.float_unit = 1 << max(bits - COST_BITS, 0)
@@ -63,6 +63,12 @@ class BestSolutions(Findings):
         self.best: list[tuple[int, tuple[int, ...]]] = []
         self.bound = self._proved = sum(cost for cost in self.costs if cost < 0)
         self.ceiling = sum(self.costs) - self.bound
+
+    def part(self, matrix: Matrix, options: Sequence[int]) -> "BestSolutions":
+        """New findings for an independent component. Its labels are `options`, its costs ours."""
+        part = BestSolutions(matrix, options, [self.costs[option] for option in options], self.k, 0)
+        part._tie = self._tie
+        return part
 
     @cached_property
     def float_costs(self) -> list[float]:
@@ -97,7 +103,7 @@ class BestSolutions(Findings):
                 self.is_refuted |= entry[0] < self._claimed
                 if not self.vacancies:
                     worst = self.best[-1][0]
-                    tie = int(FLOAT_TIE * abs(worst)) if self._has_floats else 0
+                    tie = int(self._tie * abs(worst))
                     self.ceiling = min(self.ceiling, worst - max(tie, 1))
                 self._update()
         return True
@@ -150,7 +156,7 @@ class BestSolutions(Findings):
         self.raise_bound(self.ceiling + 1)
 
     def _cost_at(self, place: int) -> Cost:
-        return total_cost(self.given_costs[option] for option in self.best[place][1])
+        return total_cost(self._given_costs[option] for option in self.best[place][1])
 
     def _update(self) -> None:
         offset, spacing = self._lattice
