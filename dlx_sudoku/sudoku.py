@@ -12,6 +12,8 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, Protocol
 
 from dlx_sudoku.errors import InputError, whole_number
+from dlx_sudoku.modeling.draft import Draft
+from dlx_sudoku.modeling.value_sets import add_value_sets
 from dlx_sudoku.runtime.engine import Engine, target_for
 from dlx_sudoku.runtime.interface import NO_LIMIT
 from dlx_sudoku.runtime.job import Deadline, Job, ProgressCallback
@@ -24,7 +26,6 @@ from dlx_sudoku.sudoku_model.layout import (
     check_layout,
     constraints_of,
 )
-from dlx_sudoku.sudoku_model.layout.cages import digit_sets
 from dlx_sudoku.sudoku_model.layout.cells import read_numbers, read_text
 from dlx_sudoku.sudoku_model.layout.marks import (
     Candidates,
@@ -37,7 +38,7 @@ from dlx_sudoku.sudoku_model.layout.marks import (
 )
 from dlx_sudoku.sudoku_model.solvers.cells import GAVE_UP, count_cells, in_lanes
 from dlx_sudoku.sudoku_model.solvers.lemmas import with_lemmas
-from dlx_sudoku.sudoku_model.solvers.matrix import Item, Label, Model, SudokuMatrix
+from dlx_sudoku.sudoku_model.solvers.matrix import Label, SudokuMatrix
 
 # The bulk commands import this module. So that they start sooner, whatever they do not need is
 # imported by the method that does.
@@ -46,17 +47,17 @@ if TYPE_CHECKING:
     from dlx_sudoku.drawing import Picture
 
 
-def constraint_model_of(layout: Layout) -> Model:
+def constraint_model_of(layout: Layout) -> Draft:
     """The exact-cover model of a layout's empty grid, but for the automata of its rules."""
     n = layout.size
     places, digits = list(product(range(n), repeat=2)), range(1, n + 1)
 
     # Every cell needs one digit. The option (row, column, digit) gives it one.
-    primary: list[Item] = [("cell", row, column) for row, column in places]
-    secondary: list[Item] = []
-    options: dict[Label, list[Item]] = {
-        (row, column, digit): [("cell", row, column)] for row, column in places for digit in digits
-    }
+    draft = Draft("rule")
+    options = draft.options
+    draft.primary += [("cell", row, column) for row, column in places]
+    for (row, column), digit in product(places, digits):
+        options[row, column, digit] = [("cell", row, column)]
 
     # A constraint has an item for each digit, such as ("box", 0, 5), so that no digit repeats.
     for kind, number, cells, total in constraints_of(layout):
@@ -66,21 +67,16 @@ def constraint_model_of(layout: Layout) -> Model:
                 options[row, column, digit].append(item)
 
         if total is not None:
-            # A cage also chooses digits that add up to its total. That option covers the items of
-            # all other digits, which leaves just the chosen ones to the cells.
-            primary += [(kind, number), *items.values()]
-            for chosen in digit_sets(n, len(cells), total):
-                others = [item for digit, item in items.items() if digit not in chosen]
-                options[kind, number, chosen] = [(kind, number), *others]
+            add_value_sets(draft, (kind, number), items, len(cells), total)  # It is a cage.
         elif len(cells) == n:
-            primary += items.values()  # A unit must hold every digit.
+            draft.primary += items.values()  # A unit must hold every digit.
         else:
-            secondary += items.values()  # Fewer cells may go without any one digit.
+            draft.secondary += items.values()  # Fewer cells may go without any one digit.
 
-    return options, primary, secondary
+    return draft
 
 
-def model_of(layout: Layout) -> Model:
+def model_of(layout: Layout) -> Draft:
     """The whole model, in which the options of any automata come last."""
     model = constraint_model_of(layout)
     if automata_of(layout):

@@ -18,8 +18,8 @@ from dlx_sudoku import (
     generate_grids,
     generate_puzzles,
 )
+from dlx_sudoku.modeling.value_sets import count_value_sets, value_sets
 from dlx_sudoku.sudoku_model.layout import arguments_of, is_classic
-from dlx_sudoku.sudoku_model.layout.cages import count_digit_sets, digit_sets
 from dlx_sudoku.sudoku_model.transforms.transforms import Transforms
 from dlx_sudoku.sudoku_tools.generating import grids
 
@@ -153,8 +153,8 @@ def test_units_are_the_constraints_that_hold_every_digit():
 def test_digit_sets():
     for length, total in product(range(1, 8), range(30)):
         wanted = {ds for ds in combinations(range(1, 8), length) if sum(ds) == total}
-        assert sorted(digit_sets(7, length, total)) == sorted(wanted)
-        assert count_digit_sets(7, length, total) == len(wanted)
+        assert sorted(value_sets((*range(1, 8),), length, total)) == sorted(wanted)
+        assert count_value_sets((*range(1, 8),), length, total) == len(wanted)
 
 
 def test_the_order_of_cages_and_of_their_cells_does_not_matter():

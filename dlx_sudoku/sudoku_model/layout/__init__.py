@@ -35,7 +35,7 @@ from dlx_sudoku.sudoku_model.layout.units import (
 from dlx_sudoku.sudoku_model.layout.variants import VARIANTS
 
 if TYPE_CHECKING:  # A layout without rules starts sooner without these.
-    from dlx_sudoku.modeling.automata import Automaton
+    from dlx_sudoku.sudoku_model.layout.automata import Automaton
     from dlx_sudoku.sudoku_model.layout.rule import Frame, Rule
 
 SMALLEST, LARGEST = 4, 25

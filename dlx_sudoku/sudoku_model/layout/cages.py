@@ -1,10 +1,10 @@
-"""The groups and cages that a caller lists, and the digits that can fill a cage."""
+"""The groups and cages that a caller lists."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from dlx_sudoku.errors import InputError, counted, whole_number
+from dlx_sudoku.modeling.value_sets import count_value_sets
 from dlx_sudoku.sudoku_model.layout.units import place_name
 
 Place = tuple[int, int]
@@ -32,30 +32,12 @@ def read_cages(cages: Any, size: int) -> tuple[Cage, ...]:
         for cell in cells:
             if (other := owners.setdefault(cell, k)) != k:
                 raise InputError(f"cages[{other}] and cages[{k}] overlap at {place_name(*cell)}")
-    if sum(count_digit_sets(size, len(cells), total) for total, cells in read) > MOST_DIGIT_SETS:
+    digits = tuple(range(1, size + 1))
+    if sum(count_value_sets(digits, len(cells), total) for total, cells in read) > MOST_DIGIT_SETS:
         raise InputError(
             f"the cages are too large: more than {MOST_DIGIT_SETS:,} sets of digits could fill them"
         )
     return tuple(sorted(read, key=lambda cage: cage[1]))
-
-
-@cache
-def count_digit_sets(highest: int, length: int, total: int) -> int:
-    """How many sets of `length` digits, from 1 to `highest`, add up to `total`."""
-    if length == 0 or total <= 0 or highest < length:
-        return int(length == total == 0)
-    with_highest = count_digit_sets(highest - 1, length - 1, total - highest)
-    return with_highest + count_digit_sets(highest - 1, length, total)
-
-
-def digit_sets(highest: int, length: int, total: int) -> Iterator[tuple[int, ...]]:
-    """The sets that `count_digit_sets` counts, each in rising order."""
-    if length == 0:
-        yield ()
-        return
-    for last in range(length, highest + 1):
-        if count_digit_sets(last - 1, length - 1, total - last):
-            yield from ((*rest, last) for rest in digit_sets(last - 1, length - 1, total - last))
 
 
 def _read_cage(cage: Any, size: int, name: str) -> Cage:

@@ -6,7 +6,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.modeling.automata import Automaton, Fits, Layers, chained
+from dlx_sudoku.sudoku_model.layout.automata import Automaton, Fits, Layers, chained
 from dlx_sudoku.sudoku_model.layout.cages import Place, Places, listed, read_place
 from dlx_sudoku.sudoku_model.layout.units import place_name
 

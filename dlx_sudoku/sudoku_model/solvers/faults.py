@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.errors import in_words
+from dlx_sudoku.modeling.value_sets import value_sets
 from dlx_sudoku.sudoku_model.layout import (
     Layout,
     automata_of,
@@ -12,11 +13,10 @@ from dlx_sudoku.sudoku_model.layout import (
     constraint_name,
     constraints_of,
 )
-from dlx_sudoku.sudoku_model.layout.cages import digit_sets
 from dlx_sudoku.sudoku_model.layout.marks import allowed_digits
 
 if TYPE_CHECKING:
-    from dlx_sudoku.modeling.automata import Automaton
+    from dlx_sudoku.sudoku_model.layout.automata import Automaton
 
 
 def why_unsolvable(layout: Layout, cells: bytes, marks: bytes = b"") -> str:
@@ -39,7 +39,8 @@ def _plain_faults(layout: Layout, cells: bytes, marks: bytes) -> Iterator[str]:
                 both = f"{cell_name(layout, other)} and {cell_name(layout, cell)}"
                 name = constraint_name(layout, kind, number)
                 yield f"{both} are both {layout.symbols[cells[cell] - 1]}, in {name}"
-        if total and not any(seen.keys() <= {*ds} for ds in digit_sets(n, len(members), total)):
+        fillings = value_sets(tuple(range(1, n + 1)), len(members), total or 0)
+        if total and not any(seen.keys() <= {*digits} for digits in fillings):
             name = constraint_name(layout, kind, number)
             yield f"with its clues, {name} cannot add up to {total}"
     for automaton in automata_of(layout):

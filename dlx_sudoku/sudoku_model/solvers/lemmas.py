@@ -6,15 +6,16 @@ The solutions stay the same, one for one. `Sudoku.problem` and the grader use no
 from functools import lru_cache
 from itertools import product
 
+from dlx_sudoku.modeling.draft import Draft
 from dlx_sudoku.sudoku_model.layout import Layout, constraints_of
-from dlx_sudoku.sudoku_model.solvers.matrix import Model, SudokuMatrix
+from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
 
 
 @lru_cache(maxsize=8)
 def with_lemmas(plain: SudokuMatrix) -> SudokuMatrix:
     """The matrix in the form that is quickest to search. No option changes its number."""
 
-    def build(layout: Layout) -> Model:
+    def build(layout: Layout) -> Draft:
         model = plain.build(layout)
         _add_hidden_windows(layout, model)
         _add_cage_digits(layout, model)
@@ -24,13 +25,13 @@ def with_lemmas(plain: SudokuMatrix) -> SudokuMatrix:
     return SudokuMatrix(layout, build) if layout.windoku or layout.cages else plain
 
 
-def _add_hidden_windows(layout: Layout, model: Model) -> None:
+def _add_hidden_windows(layout: Layout, model: Draft) -> None:
     """Add the further units that windows force; without them, a large windoku is out of reach.
 
     The rows of a window hold all digits equally often, and so does each window in those rows.
     Therefore the cells that are left between the windows do too. The same goes for columns.
     """
-    options, primary, _ = model
+    options, primary = model.options, model.primary
     n, digits = layout.size, range(1, layout.size + 1)
     windows = [cells for (kind, _), cells in layout.units.items() if kind == "window"]
     bands = list(dict.fromkeys(frozenset(cell // n for cell in cells) for cells in windows))
@@ -44,13 +45,13 @@ def _add_hidden_windows(layout: Layout, model: Model) -> None:
                 options[row, column, d].append(("hidden window", k, d))
 
 
-def _add_cage_digits(layout: Layout, model: Model) -> None:
+def _add_cage_digits(layout: Layout, model: Draft) -> None:
     """Add the options ("with", cage, digit) and ("without", cage, digit).
 
     The learning search can only learn what options can say, and no option of the plain model says
     "this cage holds a 7". With these, it proves hard killers unique several times as fast.
     """
-    options, primary, _ = model
+    options, primary = model.options, model.primary
     n, digits = layout.size, range(1, layout.size + 1)
     units = {unit: set(cells) for unit, cells in layout.units.items()}
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any
 
+from dlx_sudoku.modeling.draft import Draft
 from dlx_sudoku.search.matrix import Matrix
 from dlx_sudoku.sudoku_model.layout import Layout
 
@@ -13,8 +14,6 @@ if TYPE_CHECKING:  # The bulk commands start sooner without it.
 
 Item = tuple[Any, ...]
 Label = tuple[Any, ...]
-Model = tuple[dict[Label, list[Item]], list[Item], list[Item]]
-"""The items of each option, the primary items, and the secondary items."""
 
 
 class SudokuMatrix:
@@ -28,23 +27,22 @@ class SudokuMatrix:
         build: The function that makes a new model by names.
     """
 
-    def __init__(self, layout: Layout, build: Callable[[Layout], Model]) -> None:
+    def __init__(self, layout: Layout, build: Callable[[Layout], Draft]) -> None:
         self.layout, self.size, self.build = layout, layout.size, build
 
     @cached_property
-    def _model(self) -> Model:
+    def _model(self) -> Draft:
         return self.build(self.layout)
 
     @cached_property
     def labels(self) -> list[Label]:
         """The name of each option."""
-        return list(self._model[0])
+        return list(self._model.options)
 
     @cached_property
     def items(self) -> list[Item]:
         """The name of each item, with the primary ones first."""
-        _, primary, secondary = self._model
-        return primary + secondary
+        return self._model.primary + self._model.secondary
 
     @cached_property
     def digits(self) -> tuple[int, ...]:
@@ -55,7 +53,7 @@ class SudokuMatrix:
     @cached_property
     def matrix(self) -> Matrix:
         """The options and items as numbers."""
-        options, primary, _ = self._model
+        options, primary = self._model.options, self._model.primary
         number = {item: k for k, item in enumerate(self.items)}
         starts = list(accumulate(map(len, options.values()), initial=0))
         entries = list(map(number.__getitem__, chain.from_iterable(options.values())))
@@ -74,11 +72,13 @@ class SudokuMatrix:
         """The problem that has only the options which a puzzle's clues and marks allow."""
         from dlx_sudoku.dlx import Problem
 
-        n, (options, primary, secondary) = self.size, self._model
+        n, model = self.size, self._model
         dropped = set(self.ruled_out(marks))
         for clue in self.clues(cells):
             dropped |= set(range(clue - clue % n, clue - clue % n + n)) - {clue}
         kept = {
-            label: items for k, (label, items) in enumerate(options.items()) if k not in dropped
+            label: items
+            for k, (label, items) in enumerate(model.options.items())
+            if k not in dropped
         }
-        return Problem(kept, primary=primary, secondary=secondary)
+        return Problem(kept, primary=model.primary, secondary=model.secondary)

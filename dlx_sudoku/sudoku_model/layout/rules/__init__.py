@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dlx_sudoku.errors import InputError, in_words
-from dlx_sudoku.modeling.automata import Automaton
+from dlx_sudoku.sudoku_model.layout.automata import Automaton
 from dlx_sudoku.sudoku_model.layout.cages import listed
 from dlx_sudoku.sudoku_model.layout.rule import Frame, Rule
 from dlx_sudoku.sudoku_model.layout.rules.clues import Even, Odd, Quadruple, Same, Sandwich, Sum

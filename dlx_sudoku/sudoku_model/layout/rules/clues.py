@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, ClassVar
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.modeling.automata import Automaton, summed, tabulate
+from dlx_sudoku.sudoku_model.layout.automata import Automaton, summed, tabulate
 from dlx_sudoku.sudoku_model.layout.cages import Place, Places, listed
 from dlx_sudoku.sudoku_model.layout.rule import (
     Cells,

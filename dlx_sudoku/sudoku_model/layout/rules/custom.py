@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.modeling.automata import Automaton, Layers, tabulate
+from dlx_sudoku.sudoku_model.layout.automata import Automaton, Layers, tabulate
 from dlx_sudoku.sudoku_model.layout.rule import Cells, Frame, Rule, read_line
 from dlx_sudoku.sudoku_model.layout.symbols import SYMBOLS
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, ClassVar
 
 from dlx_sudoku.errors import whole_number
-from dlx_sudoku.modeling.automata import Automaton, summed, tabulate
+from dlx_sudoku.sudoku_model.layout.automata import Automaton, summed, tabulate
 from dlx_sudoku.sudoku_model.layout.cages import Place, Places
 from dlx_sudoku.sudoku_model.layout.rule import Cells, Frame, Rule, numbered, path, read_line
 

@@ -7,7 +7,7 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.modeling.automata import Automaton, Fits
+from dlx_sudoku.sudoku_model.layout.automata import Automaton, Fits
 from dlx_sudoku.sudoku_model.layout.cages import Place, Places, listed
 from dlx_sudoku.sudoku_model.layout.rule import Cells, Frame, Rule, moved_pairs, path, read_cells
 from dlx_sudoku.sudoku_model.layout.rules.clues import Sum
