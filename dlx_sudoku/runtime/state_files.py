@@ -1,24 +1,21 @@
 """Files that keep the state of a long count: one JSON object, with a checksum.
 
-A state can be as large as the memory allows, so it is written and hashed in short pieces. Beside
-JSON's own values it may hold iterators, which are written as lists, and bytes, as base 64.
+Beside JSON's own values, a state may hold bytes, which are written as base 64.
 """
 
 import base64
 import hashlib
 import json
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
 from typing import Any
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.files import Path, replacing
 
-PIECE_LENGTH = 3 * 2**18  # in bytes or characters. Base 64 needs a multiple of 3.
-PIECE_VALUES = 4096
-SHORT_LIST = 8  # Only a list of at most this length may hold bytes or iterators.
+PIECE_LENGTH = 3 * 2**18  # Base 64 needs a multiple of 3.
+PLACEHOLDER = "<bytes>"
 
 
 class StateFile:
@@ -31,29 +28,25 @@ class StateFile:
     """
 
     def __init__(self, path: Path, kind: str, versions: Collection[int], subject: str) -> None:
-        self.path, self._kind, self._versions, self._subject = (
-            os.fspath(path),
-            kind,
-            versions,
-            subject,
-        )
+        self.path = os.fspath(path)
+        self._kind, self._versions, self._subject = kind, versions, subject
 
     def write(self, state: dict[str, Any]) -> None:
         """Replace the file in one step, so that it is whole whenever the program is killed."""
         head = {"format": self._kind, "version": max(self._versions), "problem": self._subject}
         state = head | state
         with replacing(self.path, durable=True) as file:
-            file.writelines(_pieces(state | {"checksum": digest(state)}, compact=False))
+            file.writelines(_pieces(state | {"checksum": digest(state)}))
             file.write(b"\n")
 
     @contextmanager
-    def reading(self, check: Callable[[], None] = lambda: None) -> Iterator[dict[str, Any] | None]:
-        """Yield the state, or None if there is no file. On a large file, `check` is called often.
+    def reading(self) -> Iterator[dict[str, Any] | None]:
+        """Yield the state, or None if there is no file.
 
         If the block raises a built-in error over the state, the file is reported as damaged.
         """
         try:
-            yield self._read(check) if os.path.exists(self.path) else None
+            yield self._read() if os.path.exists(self.path) else None
             return
         except InputError as error:
             reason = str(error)
@@ -63,7 +56,7 @@ class StateFile:
             reason = "it is damaged, or not a checkpoint"
         raise InputError(f"{self.path}: cannot go on from this file: {reason}")
 
-    def _read(self, check: Callable[[], None]) -> dict[str, Any]:
+    def _read(self) -> dict[str, Any]:
         with open(self.path, encoding="utf-8-sig") as file:
             if file.read(1) != "{":  # A large file of another kind need not be read.
                 raise ValueError
@@ -73,54 +66,31 @@ class StateFile:
             raise ValueError
         if state["format"] == self._kind and state["version"] not in self._versions:
             raise InputError(f"it has version {state['version']}; upgrade dlx-sudoku")
-        if state.pop("checksum") != digest(state, check):
+        if state.pop("checksum") != digest(state):
             raise ValueError
         if (state["format"], state["problem"]) != (self._kind, self._subject):
             raise InputError("it belongs to another problem")
         return state
 
 
-def digest(value: Any, check: Callable[[], None] = lambda: None) -> str:
-    """The SHA-256 of a value as compact JSON with sorted keys. A long one calls `check` often."""
-    hashed, length = hashlib.sha256(), 0
-    for piece in _pieces(value, compact=True):
+def digest(value: Any) -> str:
+    """The SHA-256 of a value as compact JSON with sorted keys."""
+    hashed = hashlib.sha256()
+    for piece in _pieces(value):
         hashed.update(piece)
-        if (length := length + len(piece)) > PIECE_LENGTH:
-            check()
     return hashed.hexdigest()
 
 
-def _pieces(value: Any, compact: bool) -> Iterator[bytes]:
-    comma, colon = (",", ":") if compact else (", ", ": ")
+def _pieces(value: Any) -> Iterator[bytes]:
+    """Yield that JSON. Bytes can fill a third of the memory, so they are encoded in pieces."""
+    blocks: list[bytes] = []
 
-    def text(plain: Any) -> bytes:
-        return json.dumps(plain, sort_keys=compact, separators=(comma, colon)).encode()
+    def set_aside(block: bytes) -> str:
+        blocks.append(block)
+        return PLACEHOLDER
 
-    def joined(opening: bytes, parts: Iterator[Iterator[bytes]], closing: bytes) -> Iterator[bytes]:
-        yield opening
-        for k, part in enumerate(parts):
-            yield comma.encode() if k else b""
-            yield from part
-        yield closing
-
-    def pieces(value: Any) -> Iterator[bytes]:
-        if isinstance(value, bytes | str):
-            yield b'"'
-            for start in range(0, len(value), PIECE_LENGTH):
-                piece = value[start : start + PIECE_LENGTH]
-                yield base64.b64encode(piece) if isinstance(piece, bytes) else text(piece)[1:-1]
-            yield b'"'
-        elif isinstance(value, dict):
-            keys = sorted(value) if compact else value
-            pairs = (chain([text(str(key)), colon.encode()], pieces(value[key])) for key in keys)
-            yield from joined(b"{", pairs, b"}")
-        elif isinstance(value, list) and len(value) <= SHORT_LIST:
-            yield from joined(b"[", map(pieces, value), b"]")
-        elif isinstance(value, list | Iterator):
-            values = iter(value)
-            batches = iter(lambda: list(islice(values, PIECE_VALUES)), [])
-            yield from joined(b"[", (iter([text(batch)[1:-1]]) for batch in batches), b"]")
-        else:
-            yield text(value)
-
-    return pieces(value)
+    text = json.dumps(value, sort_keys=True, separators=(",", ":"), default=set_aside)
+    for part, block in zip(text.split(PLACEHOLDER), [*blocks, b""], strict=True):
+        yield part.encode()
+        for start in range(0, len(block), PIECE_LENGTH):
+            yield base64.b64encode(block[start : start + PIECE_LENGTH])

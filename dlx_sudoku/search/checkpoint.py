@@ -28,12 +28,8 @@ SAVING_SHARE = 0.1  # Saving takes at most this share of the time, however slow 
 def count_with_checkpoint(path: Path, portfolio: Portfolio, tally: Tally[int]) -> None:
     """Run a count's portfolio, going on from the file if it exists, and keep that up to date."""
     job = portfolio.job
-
-    def check() -> None:
-        job.deadline.check(0)
-
-    file = StateFile(path, FORMAT, VERSIONS, digest(statement(job), check))
-    with file.reading(check) as state:
+    file = StateFile(path, FORMAT, VERSIONS, digest(statement(job)))
+    with file.reading() as state:
         if state:
             units = _read_units(state, job.matrix.option_count)
             tally.resume(int(Decimal(state["solutions"])), units, state)
@@ -108,12 +104,14 @@ def statement(job: Job) -> list[Any]:
     matrix, (include, exclude) = job.matrix, job.root
 
     def rows(values: Sequence[int]) -> Iterator[list[tuple[int, int]]]:
-        for start, end in pairwise(matrix.starts):
+        for k, (start, end) in enumerate(pairwise(matrix.starts), 1):
+            if k % 4096 == 0:
+                job.deadline.check(0)
             own = values[start:end] or [0] * (end - start)
             yield sorted(zip(matrix.items[start:end], own, strict=True))
 
     items = [matrix.item_count, matrix.low, matrix.high]
-    problem = [*items, rows(matrix.colors), sorted(include), sorted(exclude)]
+    problem = [*items, [*rows(matrix.colors)], sorted(include), sorted(exclude)]
     if max(matrix.weights, default=1) > 1:  # Other problems keep their version 1 digest.
-        problem.append(rows(matrix.weights))
+        problem.append([*rows(matrix.weights)])
     return problem

@@ -16,12 +16,12 @@ from typing import NamedTuple
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.job import Deadline
-from dlx_sudoku.search.algorithms.symmetry.groups import Permutation
+from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, compose
 from dlx_sudoku.search.questions import burnside
 from dlx_sudoku.search.questions.burnside import MAX_IMAGES
 from dlx_sudoku.tiling.boards import Board, Spot
 from dlx_sudoku.tiling.grids import Grid, Shape
-from dlx_sudoku.tiling.tasks import Piece, Task, wrong_area  # Released pickles name Task here.
+from dlx_sudoku.tiling.tasks import Piece, Task, wrong_area
 
 CONJUGATORS = 48  # A large group offers only about this many. Checkpoints depend on the number.
 SMALL_SHARE = 0.15  # Cutting up a case with less of the work costs more set-up than it saves.
@@ -93,8 +93,27 @@ def on_options(found: Sequence[Case], deadline: Deadline) -> Iterator[burnside.C
         area = len(task.cells)
         elements = [(*cells, *(area + piece for piece in pieces)) for cells, pieces in group]
         conjugators = elements[:: max(1, len(group) // CONJUGATORS)]
-        matrix = partial(task.matrix, deadline)
-        yield burnside.Case(matrix, elements, conjugators, _action(task), share / whole)
+        matrix, narrowed = partial(task.matrix, deadline), partial(_narrowed, task, deadline)
+        yield burnside.Case(
+            matrix, elements, conjugators, _action(task), share / whole, narrowed=narrowed
+        )
+
+
+def _narrowed(task: Task, deadline: Deadline, element: Permutation) -> burnside.Case:
+    """Return the task without the spots that no tiling with this symmetry can have.
+
+    If a piece is used at most once and is its own image, the symmetry must keep its spot in place.
+    """
+    area = len(task.cells)
+    single = [p.high == 1 and element[area + k] == area + k for k, p in enumerate(task.pieces)]
+    spots = [
+        (piece, cells)
+        for piece, cells in task.spots
+        if not single[piece]
+        or (element[cells[0]] in cells and {*cells} == {*compose(cells, element)})
+    ]
+    task = task._replace(spots=spots)
+    return burnside.Case(partial(task.matrix, deadline), [], [], _action(task))
 
 
 def _action(task: Task) -> Callable[[Permutation, int], int]:

@@ -63,9 +63,9 @@ def test_a_count_with_thousands_of_digits_is_saved(tmp_path):
         (lambda text: text[:-20], "damaged"),
         (lambda text: "", "damaged"),
         (lambda text: "{}", "damaged"),
-        (lambda text: text.replace('"solutions": "', '"solutions": "1'), "damaged"),
+        (lambda text: text.replace('"solutions":"', '"solutions":"1'), "damaged"),
         (lambda text: text.replace("dlx-sudoku checkpoint", "other"), "not a checkpoint"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "version 3"),
+        (lambda text: text.replace('"version":2', '"version":3'), "version 3"),
     ],
 )
 def test_a_damaged_file_is_refused_and_kept(tmp_path, damage, message):

@@ -14,7 +14,7 @@ import pytest
 from models import dominoes, queens
 
 from dlx_sudoku import InputError, Problem, SearchTimeout
-from dlx_sudoku.runtime import machine, state_files
+from dlx_sudoku.runtime import machine
 from dlx_sudoku.runtime.job import thread_count
 from dlx_sudoku.runtime.signals import STOPPING, HeldSignals
 from dlx_sudoku.search import checkpoint
@@ -63,13 +63,10 @@ def test_an_event_loop_hears_of_a_held_signal_once(tmp_path):
     assert heard == [1]
 
 
-def test_a_long_digest_heeds_the_timeout(tmp_path, monkeypatch):
-    path, problem = tmp_path / "c", dominoes(4, 4)
-    assert problem.count(checkpoint=path) == problem.count(checkpoint=path, timeout=0) == 36
-    monkeypatch.setattr(state_files, "PIECE_LENGTH", 30)
-    assert problem.count(checkpoint=path) == 36
+def test_tying_a_checkpoint_to_a_large_problem_heeds_the_timeout(tmp_path):
     with pytest.raises(SearchTimeout):
-        problem.count(checkpoint=path, timeout=0)
+        Problem([k] for k in range(10_000)).count(checkpoint=tmp_path / "c", timeout=0)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_subinterpreters_give_way_to_threads():

@@ -46,6 +46,7 @@ class Case(NamedTuple):
         image: Gives the option to which an element maps an option.
         share: A guess at its share of the work of all the cases.
         root: The subproblem, which the group must keep.
+        narrowed: Gives a smaller problem that has all the solutions which an element keeps.
     """
 
     matrix: Callable[[], Matrix]
@@ -54,6 +55,7 @@ class Case(NamedTuple):
     image: Callable[[Permutation, int], int]
     share: float = 1.0
     root: Subproblem = WHOLE
+    narrowed: "Callable[[Permutation], Case] | None" = None
 
 
 class Terms:
@@ -65,7 +67,7 @@ class Terms:
     def __init__(self, job: Job, path: Path | None, subject: object) -> None:
         self._file, self._counts, self._asked = None, list[int](), 0
         if path is not None:
-            self._subject = digest(subject, job.deadline.check)
+            self._subject = digest(subject)
             self._file = StateFile(path, FORMAT, VERSIONS, self._subject)
             with self._file.reading() as state:
                 self._counts = [int(count, 16) for count in state["counts"]] if state else []
@@ -79,19 +81,19 @@ class Terms:
     def running(self, *, is_identity: bool) -> str | None:
         """Return the checkpoint for the count that was last asked for.
 
-        A count of symmetric solutions gets the suffix "s", since early releases saved a different
-        matrix for it under the plain name. Such a count is short, so it just starts over.
+        A count of symmetric solutions gets the suffix "k", since releases saved a different matrix
+        for it with no suffix or with "s". Such a count is short, so it just starts over.
         """
-        name = f"{self._asked}" if is_identity else f"{self._asked}s"
+        name = f"{self._asked}" if is_identity else f"{self._asked}k"
         return f"{self._file.path}.{self._subject[:8]}-{name}" if self._file else None
 
     def record(self, count: int) -> None:
         """Save the result of the count that was last asked for."""
         self._counts.append(count)
         self._save()
-        for path in filter(None, (self.running(is_identity=kind) for kind in (True, False))):
+        for suffix in ("", "s", "k") if (path := self.running(is_identity=True)) else ():
             with suppress(FileNotFoundError):
-                os.unlink(path)
+                os.unlink(f"{path}{suffix}")
 
     def _save(self) -> None:
         if self._file:
@@ -105,7 +107,6 @@ def count_by_burnside(
     total = Fraction(0)
     for case in cases:
         sizes = conjugacy_classes(case.group, case.conjugators, job.deadline.check)
-        matrix = cache(case.matrix)
         for symmetry, size in sizes.items():
             if total >= limit:
                 break
@@ -116,9 +117,7 @@ def count_by_burnside(
             if (count := terms.recall()) is None:
                 job.deadline.check()
                 problem = (
-                    (matrix(), case.root)
-                    if is_identity
-                    else _kept_by(symmetry, case, matrix(), job)
+                    (case.matrix(), case.root) if is_identity else _kept_by(symmetry, case, job)
                 )
                 enough = None if limit == math.inf else math.ceil((int(limit) - total) / weight)
                 path = terms.running(is_identity=is_identity)
@@ -135,10 +134,10 @@ def _total(before: Fraction, weight: Fraction, count: int) -> int:
     return int(before + weight * count)
 
 
-def _kept_by(
-    symmetry: Permutation, case: Case, matrix: Matrix, job: Job
-) -> tuple[Matrix, Subproblem]:
+def _kept_by(symmetry: Permutation, case: Case, job: Job) -> tuple[Matrix, Subproblem]:
     """Return the problem whose solutions are those that a symmetry maps to themselves."""
+    case = case.narrowed(symmetry) if case.narrowed else case
+    matrix = case.matrix()
     options, (include, exclude) = range(matrix.option_count), map(set, case.root)
     images = tuple(case.image(symmetry, option) for option in options)
     cycles = orbits([images], sorted(set(options) - exclude))
