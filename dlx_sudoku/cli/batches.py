@@ -20,6 +20,7 @@ from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault, read_batches
 from dlx_sudoku.sudoku_tools.files.writing import Column, Table
 
 Result = TypeVar("Result")
+Read = Batch | Fault | InputError  # An error stands for a whole file that cannot be read.
 
 
 class PuzzleRun:
@@ -45,26 +46,32 @@ class PuzzleRun:
         display.record("read")
 
     def results(
-        self, work: Callable[[Batch], Result], output: Output
+        self, work: Callable[[Batch], Result], output: Output, skip: int = 0
     ) -> Iterator[tuple[Batch | Fault, Result | None]]:
         """Yield each batch with its result, and each fault with None, in the order of the input.
 
-        `work` runs on several threads. The output file is left as it was if an input cannot be
-        read, or if no puzzle has an answer.
+        `work` runs on several threads, but not for the batches that hold the first `skip` puzzles,
+        whose result is None. The output file is left as it was if an input cannot be read, or if
+        no puzzle has an answer.
         """
 
-        def task(
-            read: Batch | Fault | InputError,
-        ) -> tuple[Batch | Fault | InputError, Result | None]:
+        def tasks() -> Iterator[tuple[Read, bool]]:
+            puzzles = 0
+            for read in self._read():
+                yield read, puzzles < skip
+                puzzles += len(read.lines) if isinstance(read, Batch) else 0
+
+        def do(task: tuple[Read, bool]) -> tuple[Read, Result | None]:
             self.deadline.check()
-            if not isinstance(read, Batch):
+            read, is_skipped = task
+            if is_skipped or not isinstance(read, Batch):
                 return read, None
             with self._pace.timing(len(read.lines)):
                 return read, work(read)
 
         self._display.begin("puzzles")
         workers = thread_count(self._args.threads)
-        with closing(in_order(task, self._read(), workers, self.deadline)) as results:
+        with closing(in_order(do, tasks(), workers, self.deadline)) as results:
             for read, result in results:
                 if isinstance(read, InputError):
                     self._display.complain(str(read), Status.BAD_INPUT)
@@ -85,7 +92,7 @@ class PuzzleRun:
         status = Status.BAD_INPUT if fault.word == INVALID else Status.NO_SOLUTION
         self._display.complain(fault.why, status, f"{fault.source}:{fault.line}")
 
-    def _read(self) -> Iterator[Batch | Fault | InputError]:
+    def _read(self) -> Iterator[Read]:
         for source in self._sources:
             reads = read_batches(source, self._layout, self._args.input_format)
             while True:

@@ -47,6 +47,11 @@ class Display:
     def __exit__(self, *_: object) -> None:
         self.make_room()
 
+    @property
+    def has_bar(self) -> bool:
+        """Whether progress is shown."""
+        return self._bar is not None
+
     def begin(self, noun: str) -> None:
         """Show a progress bar that counts these things, if there is a terminal to show it on."""
         if not self.quiet and sys.stderr.isatty():

@@ -3,7 +3,6 @@
 import operator
 import pickle
 import pkgutil
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
@@ -14,7 +13,7 @@ from typing import Any
 from dlx_sudoku.errors import DlxError, InputError
 from dlx_sudoku.search.matrix import Matrix
 
-CENSUS_SECONDS = 1.0  # between counts of a cluster's threads, and the longest wait for one
+REPLY_SECONDS = 1.0  # This is the longest wait for the scheduler to count its threads.
 
 
 class Pool:
@@ -41,15 +40,13 @@ class Pool:
 class Cluster(Pool):
     """Runs them through a Dask client, and reports any failure of the cluster as a DlxError.
 
-    Dask sees only bytes, and functions of the standard library. A scheduler or worker that lacks
-    this package would die on reading one of its objects, and one with another version of Python
-    would crash on bytecode. An import that fails inside a task is reported instead.
+    Dask sees only bytes, and functions of the standard library. A worker that lacks this package
+    would die on reading one of its functions, and the count would wait forever. An import that
+    fails inside a task is reported instead.
     """
 
     def __init__(self, client: Any, matrix: Matrix, workers: int) -> None:
         self._client = client
-        self._fewest_workers = workers
-        self._next_census = 0.0
         with self._reporting(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             # The scheduler keeps a task's arguments, so the matrix outlives any worker. It would
@@ -60,10 +57,8 @@ class Cluster(Pool):
     def workers(self) -> int:
         """The threads of the cluster, to which workers may be added at any time."""
         with self._reporting(), suppress(TimeoutError):
-            if time.monotonic() >= self._next_census:
-                self._next_census = time.monotonic() + CENSUS_SECONDS
-                threads = self._client.nthreads(callback_timeout=CENSUS_SECONDS)
-                self._workers = max(self._fewest_workers, sum(threads.values()))
+            threads = self._client.nthreads(callback_timeout=REPLY_SECONDS)
+            return max(self._workers, sum(threads.values()))
         return self._workers
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:

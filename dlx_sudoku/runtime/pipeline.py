@@ -1,23 +1,25 @@
 """Does independent tasks on several threads, and hands back the results in order."""
 
-import atexit
-import os
 import threading
 import time
+import weakref
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from queue import SimpleQueue
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from dlx_sudoku.runtime.job import Deadline
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+_Reply = SimpleQueue[
+    tuple[Any, BaseException | None]
+]  # It gets the result of a task, or its error.
 
-TASK_SECONDS = 0.02  # how long a task should take
-FIRST_SIZE, LARGEST_SIZE = 16, 16_384  # the things in a task
-TASKS_PER_THREAD = 3  # begun or waiting, so that no thread is idle behind one slow task
+TASK_SECONDS = 0.02  # A task should take about this long.
+FIRST_SIZE, LARGEST_SIZE = 16, 16_384  # These count the things in a task.
+TASKS_PER_THREAD = 3  # With tasks to spare, no thread is idle while one slow task is awaited.
 
 
 class Pace:
@@ -61,102 +63,59 @@ def in_order(
     if workers == 1:
         yield from map(work, tasks)
         return
-    pool, source = _Pool(work, workers, deadline), iter(tasks)
+    # A ThreadPoolExecutor takes 13 ms to import, and Python waits for its tasks on exit. A program
+    # that left an iterator unfinished would then wait for a count that may never end.
+    threads: list[threading.Thread] = []
+    todo: SimpleQueue[tuple[Task, _Reply] | None] = SimpleQueue()
+    pending: deque[_Reply] = deque()  # The replies that have not been taken, oldest first.
+
+    def serve() -> None:
+        for task, reply in iter(todo.get, None):
+            try:
+                deadline.check()
+                reply.put((work(task), None))
+            except BaseException as error:
+                reply.put((None, error))
+
+    def results(leave: int) -> Iterator[Result]:
+        """Yield the results that are ready, and wait for more while over `leave` are pending."""
+        while pending and (len(pending) > leave or not pending[0].empty()):
+            result, error = pending[0].get()
+            pending.popleft()  # If Ctrl-C comes during the wait, `stop` must see this task.
+            if error is not None:
+                raise error
+            yield result
+
+    def stop() -> None:
+        if pending:
+            deadline.end()
+        for _ in threads:
+            todo.put(None)
+        for thread in threads:
+            thread.join()
+
+    # This also runs at exit, while the threads can still end.
+    close = weakref.finalize(todo, stop)
     try:
+        source = iter(tasks)
         while True:
             try:
                 task = next(source)
             except StopIteration:
                 break
             except Exception:
-                yield from pool.results(leave=0)
+                yield from results(leave=0)
                 raise
-            pool.submit(task)
-            yield from pool.results(leave=TASKS_PER_THREAD * workers)
-        yield from pool.results(leave=0)
-    finally:
-        pool.close()
-
-
-class _Pool(Generic[Task, Result]):
-    """Threads that do tasks, and the tasks whose results have not been taken, oldest first.
-
-    This is not a `ThreadPoolExecutor`, for two reasons. Importing that was measured at 8 to 12 ms,
-    as long as 50,000 easy puzzles take to solve. And Python joins its threads on exit, so a
-    program that left an iterator unfinished would wait for a count that may never end.
-    """
-
-    def __init__(self, work: Callable[[Task], Result], size: int, deadline: Deadline) -> None:
-        self._work, self._size, self._deadline = work, size, deadline
-        self._start_afresh()
-        _open_pools.add(self)
-
-    def _start_afresh(self) -> None:
-        self._process = os.getpid()
-        self._threads: list[threading.Thread] = []
-        # Each task goes with a queue of its own, which gets its result or its error.
-        self._todo: SimpleQueue[tuple[Task, SimpleQueue[Any]] | None] = SimpleQueue()
-        self._pending: deque[tuple[Task, SimpleQueue[Any]]] = deque()
-
-    def _recover_from_fork(self) -> None:
-        """A forked child has none of the threads, so it starts the pending tasks again."""
-        if self._process != os.getpid():
-            pending = self._pending
-            self._start_afresh()
-            for task, _ in pending:
-                self.submit(task)
-
-    def submit(self, task: Task) -> None:
-        """Queue a task, and start one more thread if there is room for it."""
-        self._recover_from_fork()
-        self._pending.append((task, SimpleQueue()))
-        self._todo.put(self._pending[-1])
-        if len(self._threads) < self._size:
-            thread = threading.Thread(target=self._serve, daemon=True)
-            try:
-                thread.start()
-            except RuntimeError:  # The system has no more threads, so make do with those here.
-                self._size = len(self._threads)
+            if len(threads) < workers:
+                with suppress(RuntimeError):  # The system may have no room for another thread.
+                    (thread := threading.Thread(target=serve, daemon=True)).start()
+                    threads.append(thread)
+            if threads:
+                pending.append(SimpleQueue())
+                todo.put((task, pending[-1]))
+                yield from results(leave=TASKS_PER_THREAD * workers)
             else:
-                self._threads.append(thread)
-        if not self._threads:
-            self._todo.put(None)
-            self._serve()
-
-    def results(self, leave: int) -> Iterator[Result]:
-        """Yield the results that are ready, and wait for more while over `leave` are pending."""
-        while self._pending and (len(self._pending) > leave or not self._pending[0][1].empty()):
-            self._recover_from_fork()
-            result, error = self._pending[0][1].get()
-            self._pending.popleft()  # only now, so that `close` stops a task that was waited for
-            if error is not None:
-                raise error
-            yield result
-
-    def close(self) -> None:
-        """Stop any unfinished tasks, and wait for the threads to end."""
-        if self._pending:
-            self._deadline.end()
-        for _ in self._threads:
-            self._todo.put(None)
-        for thread in self._threads:
-            thread.join()
-        _open_pools.discard(self)
-
-    def _serve(self) -> None:
-        for task, reply in iter(self._todo.get, None):
-            try:
-                self._deadline.check()
-                reply.put((self._work(task), None))
-            except BaseException as error:
-                reply.put((None, error))
-
-
-_open_pools: set[_Pool[Any, Any]] = set()
-
-
-@atexit.register
-def _close_pools() -> None:
-    """Later in Python's shutdown the threads can no longer end, and joining them might hang."""
-    for pool in list(_open_pools):
-        pool.close()
+                yield work(task)
+        yield from results(leave=0)
+    finally:
+        close()

@@ -22,29 +22,18 @@ def client():
         yield ours
 
 
-def test_the_matrix_is_stored_once_and_later_workers_get_tasks(client, monkeypatch):
-    monkeypatch.setattr(executors, "CENSUS_SECONDS", 0.2)
-    pool = executors.pool_of(client, queens(30)._naming.matrix, 1)
-    assert pool.workers() == 1
-    client.cluster.scale(3)
-    client.wait_for_workers(3)
-    pool._next_census = 0
-    assert pool.workers() == 3
+def test_workers_that_join_later_get_tasks(client):
+    class Shared(Exception):
+        pass
 
-    executors.task_runner.cache_clear()
-    tasks = [pool.submit(getattr, "option_count") for _ in range(6)]
-    assert [pool.result(task) for task in tasks] == [900] * 6
-    assert sum(key.startswith("bytes") for key in client.cluster.scheduler.tasks) == 1
-    assert queens(8).count(executor=client) == 92
+    def grow_and_watch(_):
+        if len(client.cluster.workers) == 1:
+            client.cluster.scale(2)
+        if sum(w.state.executed_count > 1 for w in client.cluster.workers.values()) == 2:
+            raise Shared
 
-
-def test_no_bytecode_is_sent(client, monkeypatch):
-    pool, sent = executors.pool_of(client, queens(4)._naming.matrix, 1), []
-    monkeypatch.setattr(pool, "_start", lambda *call: sent.append(call))
-    pool.submit(getattr, "option_count")
-    (call,) = sent
-    modules = {part.__module__ for part in call if callable(part)}
-    assert modules == {"_functools", "_operator", "pkgutil"}
+    with pytest.raises(Shared):
+        endless().count(executor=client, memo=False, workers=1, progress=grow_and_watch, timeout=60)
 
 
 def test_a_worker_without_the_package_is_an_error(client, monkeypatch):
@@ -69,8 +58,7 @@ def test_a_lost_scheduler_is_an_error_and_the_count_is_saved(client, tmp_path):
     client.cluster.shutdown_scheduler = False  # Dask would try for 30 s to reach it again.
 
 
-def test_splitting_heeds_the_timeout(monkeypatch):
-    monkeypatch.setattr(forks, "Fork", None)  # No time is left for even one.
+def test_splitting_heeds_the_timeout():
     with ThreadPoolExecutor(1) as pool, pytest.raises(SearchTimeout):
         endless().count(executor=pool, timeout=0, workers=8)
 

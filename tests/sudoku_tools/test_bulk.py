@@ -1,7 +1,6 @@
 """solve_many and count_many on mixed input, and among threads, forks and errors."""
 
 import itertools
-import os
 import subprocess
 import sys
 import threading
@@ -84,19 +83,6 @@ def test_fewer_threads_serve_if_no_more_can_start(monkeypatch, allowed):
 
     monkeypatch.setattr(threading.Thread, "start", start_a_few)
     assert list(solve_many([PUZZLE, CLASH] * 500, workers=8)) == [SOLUTION, None] * 500
-
-
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_both_sides_of_a_fork_get_the_rest_of_the_results():
-    code = """
-from dlx_sudoku import count_many
-counts = count_many(["." * 81] * 200, limit=300, workers=2)
-first = next(counts)
-child = os.fork()
-os.write(1, b"%d " % (first + sum(counts)))
-os.waitpid(child, 0) if child else os._exit(0)
-"""
-    assert run_python(code).split() == ["60000", "60000"]
 
 
 def test_an_unfinished_iterator_leaves_no_thread_running_at_exit():

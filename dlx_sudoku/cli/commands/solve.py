@@ -24,9 +24,10 @@ from dlx_sudoku.sudoku_tools.files.writing import Table
 if TYPE_CHECKING:
     from dlx_sudoku.runtime.progress import Progress
 
-
-HEAD_START = 0.25  # A count that takes more seconds than this goes on with all threads and a bar.
-GLANCE = 0.1  # The seconds that looking for a second solution may take.
+# A count of a few puzzles gives all threads and the bar to each in turn. Past this many, the
+# threads share out the puzzles instead.
+COUNTED_SINGLY = 16
+SECOND_SOLUTION_SECONDS = 0.1  # The search for a second solution may take this long.
 
 Record = tuple[Fault | None, Table]
 
@@ -60,14 +61,14 @@ def run(args: Namespace, display: Display) -> None:
             with display.timing("solve"):
                 records = _counts(job, batch, args.limit) if args.count else _solutions(job, batch)
                 listed = list(records)
-            return [(fault, writer.prepare(table)) for fault, table in listed] or None
+            return [(fault, writer.prepare(table)) for fault, table in listed]
 
         def write(fault: Fault | None, prepared: Prepared) -> None:
             if fault:
                 job.report(fault)
             writer.write(*prepared)
 
-        for read, results in job.results(work, output):
+        for read, results in job.results(work, output, skip=COUNTED_SINGLY * args.count):
             if isinstance(read, Fault):
                 write(read, writer.prepare(word_table(column, read)))
                 continue
@@ -98,8 +99,9 @@ def _answer(job: PuzzleRun, puzzle: Batch, done: int, args: Namespace, display: 
 
     try:
         if args.count:
-            left = job.deadline.left
-            count = sudoku.count(args.limit, timeout=left, workers=args.threads, progress=report)
+            # A Progress takes longer to import than most counts take.
+            left, progress = job.deadline.left, report if display.has_bar else None
+            count = sudoku.count(args.limit, timeout=left, workers=args.threads, progress=progress)
             return None, puzzle_table(puzzle, {"count": [count]}, ("count",))
         marked = sudoku.possible(timeout=job.deadline.left)
     except SearchTimeout as error:
@@ -113,24 +115,18 @@ def _answer(job: PuzzleRun, puzzle: Batch, done: int, args: Namespace, display: 
 
 def _mention_others(job: PuzzleRun, puzzle: Batch, display: Display) -> None:
     """Say so if a short search finds that a puzzle has several solutions."""
-    matrix, glance = matrix_of(puzzle.layout), Deadline(min(GLANCE, job.deadline.left))
+    matrix = matrix_of(puzzle.layout)
+    deadline = Deadline(min(SECOND_SOLUTION_SECONDS, job.deadline.left))
     with suppress(SearchTimeout):
-        if count_cells(matrix, puzzle.cells, 2, job.target, glance, puzzle.marks) == [2]:
+        if count_cells(matrix, puzzle.cells, 2, job.target, deadline, puzzle.marks) == [2]:
             message = "this is one of several solutions; --count and --candidates tell more"
             display.say(f"{puzzle.source}:{puzzle.lines[0]}: {message}")
 
 
-def _counts(job: PuzzleRun, batch: Batch, limit: int | None) -> list[Record]:
-    """The table of the counts; or none, if they may be large and take more than a moment."""
+def _counts(job: PuzzleRun, batch: Batch, limit: int | None) -> Iterator[Record]:
     matrix, most = matrix_of(batch.layout), limit or NO_LIMIT
-    deadline = job.deadline if most <= 2 else Deadline(min(HEAD_START, job.deadline.left / 2))
-    try:
-        counts = count_cells(matrix, batch.cells, most, job.target, deadline, batch.marks)
-    except SearchTimeout:
-        if deadline is job.deadline:
-            raise
-        return []
-    return [(None, puzzle_table(batch, {"count": counts}, ("count",)))]
+    counts = count_cells(matrix, batch.cells, most, job.target, job.deadline, batch.marks)
+    yield None, puzzle_table(batch, {"count": counts}, ("count",))
 
 
 def _unsolvable(puzzle: Batch, column: str) -> Record:
