@@ -6,6 +6,7 @@ and every unit (a row, a column or a box) has each digit once. For the classic l
 that model. `layout/__init__.py` defines the terms.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
@@ -16,8 +17,9 @@ from dlx_sudoku.modeling.draft import Draft
 from dlx_sudoku.modeling.value_sets import add_value_sets
 from dlx_sudoku.runtime.engine import Engine, target_for
 from dlx_sudoku.runtime.interface import NO_LIMIT
-from dlx_sudoku.runtime.job import Deadline, Job, ProgressCallback
+from dlx_sudoku.runtime.job import Job, ProgressCallback
 from dlx_sudoku.search.matrix import Subproblem
+from dlx_sudoku.sudoku_model.frozen import Frozen
 from dlx_sudoku.sudoku_model.layout import (
     CLASSIC,
     Layout,
@@ -36,7 +38,7 @@ from dlx_sudoku.sudoku_model.layout.marks import (
     reopened,
     show_marks,
 )
-from dlx_sudoku.sudoku_model.solvers.cells import GAVE_UP, count_cells, in_lanes
+from dlx_sudoku.sudoku_model.solvers.cells import GAVE_UP, in_lanes
 from dlx_sudoku.sudoku_model.solvers.lemmas import with_lemmas
 from dlx_sudoku.sudoku_model.solvers.matrix import Label, SudokuMatrix
 
@@ -106,8 +108,7 @@ class _Step(Protocol):
     def eliminations(self) -> tuple[tuple[int, int, int], ...]: ...
 
 
-# The class is frozen by hand, since importing attrs would add a sixth to the time of `-c 1000000`.
-class Sudoku:
+class Sudoku(Frozen):
     """A grid, finished or not. It is immutable, and draws itself in rich and in a notebook.
 
     Its `str` is one line of symbols, with "." for a blank. If it holds pencil marks, the line is
@@ -200,20 +201,15 @@ class Sudoku:
         engine may return another than the compiled core. A `seed` asks for a random one, which
         differs from seed to seed; not all are equally likely.
         """
-        if seed is not None:
-            labels = self._searched().first(
-                seed=seed, timeout=timeout, workers=workers, progress=progress, engine=engine
-            )
-            return None if labels is None else self.decode(labels)
         job = Job(timeout, 1 if workers is None else workers, progress, engine)
-        found, cells = self._in_lanes(job, 1, want_solution=True)
+        found, cells = _in_lanes(self, job, 1, True) if seed is None else (GAVE_UP, b"")
         if found != GAVE_UP:
             job.report(1, found)
             return from_cells(cells, self.layout) if found else None
 
         from dlx_sudoku.search.questions.listing import first_solution
 
-        digits = first_solution(self._stage(job), with_lemmas(matrix_of(self.layout)).digits)
+        digits = first_solution(job, _pose(self, job).digits, seed)
         return from_cells(bytes(digits[: self.layout.area]), self.layout) if digits else None
 
     def count(
@@ -229,16 +225,8 @@ class Sudoku:
 
         On timeout, `partial` is the count so far.
         """
-        job = Job(timeout, workers, progress, engine)
         most = NO_LIMIT if limit is None else whole_number(limit, "limit")
-        count = self._in_lanes(job, most, want_solution=False)[0] if most else 0
-        if count != GAVE_UP:
-            job.report(1, count)
-            return count
-
-        from dlx_sudoku.search.questions.counting import count_solutions
-
-        return count_solutions(self._stage(job), limit)
+        return count_up_to(most, self, Job(timeout, workers, progress, engine))
 
     def solutions(
         self,
@@ -250,11 +238,13 @@ class Sudoku:
         engine: Engine = "auto",
     ) -> Iterator["Sudoku"]:
         """Yield the solutions, or the first `limit` of them."""
-        found = self._searched().solutions(
-            limit, timeout=timeout, workers=workers, progress=progress, engine=engine
-        )
-        area = self.layout.area  # The labels of the cells come before those of any rules.
-        return (from_cells(bytes(label[2] for label in s[:area]), self.layout) for s in found)
+        from dlx_sudoku.runtime.flattening import flattened
+        from dlx_sudoku.search.questions.listing import solution_batches
+
+        job, layout = Job(timeout, 1 if workers is None else workers, progress, engine), self.layout
+        most = math.inf if limit is None else whole_number(limit, "limit")
+        found = flattened(solution_batches(job, _pose(self, job).digits, most))
+        return (from_cells(bytes(digits[: layout.area]), layout) for digits in found)
 
     def possible(
         self,
@@ -275,17 +265,24 @@ class Sudoku:
         """
         from dlx_sudoku.sudoku_model.solvers.candidates import true_candidates
 
-        job = self._stage(Job(timeout, workers, progress, engine))
+        _pose(self, job := Job(timeout, workers, progress, engine))
         marks = true_candidates(matrix_of(self.layout), job)
         if not any(marks):
             return None
         return from_cells(self.cells, self.layout, marks if 0 in self.cells else b"")
 
-    def explain(self, *, timeout: float | None = None, engine: Engine = "auto") -> str | None:
+    def explain(
+        self,
+        *,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: Engine = "auto",
+    ) -> str | None:
         """Return None if there is a solution, and otherwise a sentence that names any clash."""
         from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 
-        solvable = self.solve(timeout=timeout, engine=engine)
+        solvable = self.solve(timeout=timeout, workers=workers, progress=progress, engine=engine)
         return None if solvable else why_unsolvable(self.layout, self.cells, self._marks)
 
     # Related sudokus
@@ -302,7 +299,7 @@ class Sudoku:
         needs_marks = (self._marks or step.eliminations) and 0 in cells
         return from_cells(cells, self.layout, marks if needs_marks else b"")
 
-    def canonical(self) -> str:
+    def canonical(self, *, engine: Engine = "auto") -> str:
         """Return the least string that any equivalent sudoku has ("minlex"), with 0 for a blank.
 
         Two sudokus have the same canonical form just if one can be `shuffled` into the other.
@@ -312,7 +309,7 @@ class Sudoku:
         """
         from dlx_sudoku.sudoku_model.transforms.canonical import canonical_texts
 
-        return canonical_texts(self.layout, self.cells, self._marks, target_for())[0]
+        return canonical_texts(self.layout, self.cells, self._marks, target_for(engine))[0]
 
     def shuffled(self, *, seed: int | None = None) -> "Sudoku":
         """Return a random equivalent sudoku, with the same layout.
@@ -328,7 +325,13 @@ class Sudoku:
         return from_cells(cells, self.layout, marks)
 
     def minimized(
-        self, *, seed: int | None = None, timeout: float | None = None, engine: Engine = "auto"
+        self,
+        *,
+        seed: int | None = None,
+        timeout: float | None = None,
+        workers: int | None = None,
+        progress: ProgressCallback | None = None,
+        engine: Engine = "auto",
     ) -> "Sudoku":
         """Drop clues in a random order, and return a puzzle that needs every clue it has left.
 
@@ -340,14 +343,14 @@ class Sudoku:
         from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 
         layout, marks = self.layout, self._marks
-        matrix, target, deadline = matrix_of(layout), target_for(engine), Deadline(timeout)
-        (count,) = count_cells(matrix, self.cells, 2, target, deadline, marks)
-        if count != 1:
+        job = Job(timeout, 1 if workers is None else workers, progress, engine)
+        if (count := count_up_to(2, self, job)) != 1:
             many = "it has more than one solution"
             why = many if count else why_unsolvable(layout, self.cells, marks)
             raise InputError(f"only a puzzle with one solution can be minimized: {why}")
         draws = seeded(seed, "digging").randbytes(2 * layout.area)
-        (cells,) = dig_puzzles(matrix, Dig(self.cells, draws, [0], marks=marks), target, deadline)
+        dig = Dig(self.cells, draws, [0], marks=marks)
+        (cells,) = dig_puzzles(matrix_of(layout), dig, job.target, job.deadline)
         return from_cells(cells, layout, reopened(layout, marks, self.cells, cells))
 
     # The exact-cover problem
@@ -380,27 +383,7 @@ class Sudoku:
                         cells[cell] = int(digit)
         return from_cells(bytes(cells), self.layout)
 
-    def _searched(self) -> "Problem[Label]":
-        """The problem in the form that is quickest to search."""
-        return with_lemmas(matrix_of(self.layout)).problem(self.cells, self._marks)
-
-    def _in_lanes(self, job: Job, limit: int, *, want_solution: bool) -> tuple[int, bytes]:
-        matrix, cells, marks = matrix_of(self.layout), self.cells, self._marks
-        found, grid = in_lanes(matrix, cells, marks, limit, want_solution, job.target, job.deadline)
-        return found[0], grid
-
-    def _stage(self, job: Job) -> Job:
-        """The rest of a job, for the exact-cover search."""
-        matrix = with_lemmas(matrix_of(self.layout))
-        root = Subproblem(matrix.clues(self.cells), matrix.ruled_out(self._marks))
-        return job.child(matrix.matrix, root, share=1)
-
-    # A frozen value
-
-    def __setattr__(self, name: str, value: Any = None) -> None:
-        raise AttributeError("a Sudoku cannot be changed")
-
-    __delattr__ = __setattr__
+    # Comparing and pickling
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sudoku):
@@ -461,6 +444,33 @@ class Sudoku:
 
     def _all_marks(self) -> bytes:
         return self._marks or implied_marks(self.layout, self.cells)
+
+
+def count_up_to(limit: int, sudoku: Sudoku, job: Job) -> int:
+    """Return the number of a sudoku's solutions, or `limit` if there are more."""
+    count = _in_lanes(sudoku, job, limit, False)[0] if limit else 0
+    if count != GAVE_UP:
+        job.report(1, count)
+        return count
+
+    from dlx_sudoku.search.questions.counting import count_solutions
+
+    _pose(sudoku, job)
+    return count_solutions(job, None if limit == NO_LIMIT else limit)
+
+
+def _in_lanes(sudoku: Sudoku, job: Job, limit: int, want_solution: bool) -> tuple[int, bytes]:
+    matrix, cells, marks = matrix_of(sudoku.layout), sudoku.cells, sudoku._marks
+    found, grid = in_lanes(matrix, cells, marks, limit, want_solution, job.target, job.deadline)
+    return found[0], grid
+
+
+def _pose(sudoku: Sudoku, job: Job) -> SudokuMatrix:
+    """Make a sudoku the job's subproblem, in the matrix that is quickest to search."""
+    matrix = with_lemmas(matrix_of(sudoku.layout))
+    job.matrix = matrix.matrix
+    job.root = Subproblem(matrix.clues(sudoku.cells), matrix.ruled_out(sudoku._marks))
+    return matrix
 
 
 def from_cells(cells: bytes, layout: Layout, marks: bytes = b"") -> Sudoku:

@@ -1,14 +1,15 @@
 """Solving and counting sudokus by the million."""
 
-from collections.abc import Callable, Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator, Sized
 from itertools import groupby, islice
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from dlx_sudoku.errors import InputError, check_choice, whole_number
-from dlx_sudoku.runtime.engine import Engine, target_for
-from dlx_sudoku.runtime.flattening import flattened
+from dlx_sudoku.runtime.engine import Engine
 from dlx_sudoku.runtime.interface import NO_LIMIT
-from dlx_sudoku.runtime.job import Deadline, thread_count
+from dlx_sudoku.runtime.job import Job, ProgressCallback
+from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.runtime.pipeline import Pace, in_order
 from dlx_sudoku.sudoku import Sudoku, from_cells, marks_of, matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of, check_layout, split_cells
@@ -39,6 +40,7 @@ def solve_many(
     errors: Errors = "raise",
     timeout: float | None = None,
     workers: int | None = None,
+    progress: ProgressCallback | None = None,
     engine: Engine = "auto",
 ) -> Iterator[Puzzle | None]:
     """Yield a solution of each puzzle, in order, or None where there is none.
@@ -56,19 +58,22 @@ def solve_many(
         timeout: The seconds that all the puzzles may take together, before SearchTimeout is raised.
             Time that the caller spends between two results does not count.
         workers: The number of threads.
+        progress: A function that is given a `Progress`, whose `solutions` are the puzzles done.
         engine: "python" or "native", to choose the engine as for `Problem`.
     """
-    target, deadline = target_for(engine), Deadline(timeout)
+    job = Job(timeout, workers, progress, engine)
 
     def solve(layout: Layout, batch: _Batch) -> list[Any]:
-        found, cells = solve_cells(matrix_of(layout), batch.cells, target, deadline, batch.marks)
+        found, cells = solve_cells(
+            matrix_of(layout), batch.cells, job.target, job.deadline, batch.marks
+        )
         if batch.as_text:
             text, area = alphabet_of(layout).show(cells), layout.area
             return [text[k * area : k * area + area] if n else None for k, n in enumerate(found)]
         grids = zip(found, split_cells(cells, layout), strict=True)
         return [from_cells(grid, layout) if n else None for n, grid in grids]
 
-    return _answers(solve, puzzles, layout, errors, workers, deadline)
+    return _answers(solve, puzzles, layout, errors, job)
 
 
 def count_many(
@@ -79,19 +84,22 @@ def count_many(
     errors: Errors = "raise",
     timeout: float | None = None,
     workers: int | None = None,
+    progress: ProgressCallback | None = None,
     engine: Engine = "auto",
 ) -> Iterator[int | None]:
     """Yield the number of solutions of each puzzle, up to `limit`; 1 means a proper puzzle.
 
     The other arguments are those of `solve_many`.
     """
-    target, deadline = target_for(engine), Deadline(timeout)
+    job = Job(timeout, workers, progress, engine)
     most = NO_LIMIT if limit is None else whole_number(limit, "limit")
 
     def count(layout: Layout, batch: _Batch) -> list[Any]:
-        return count_cells(matrix_of(layout), batch.cells, most, target, deadline, batch.marks)
+        return count_cells(
+            matrix_of(layout), batch.cells, most, job.target, job.deadline, batch.marks
+        )
 
-    return _answers(count, puzzles, layout, errors, workers, deadline)
+    return _answers(count, puzzles, layout, errors, job)
 
 
 def solve_array(
@@ -100,6 +108,7 @@ def solve_array(
     layout: Layout | None = None,
     timeout: float | None = None,
     workers: int | None = None,
+    progress: ProgressCallback | None = None,
     engine: Engine = "auto",
 ) -> Any:
     """Solve a NumPy array of shape (n, 81) or (n, 9, 9), with 0 for a blank.
@@ -114,14 +123,14 @@ def solve_array(
 
     layout, puzzles = check_layout(layout), np.asarray(array)
     matrix = matrix_of(layout)
-    n, target, deadline = layout.size, target_for(engine), Deadline(timeout)
+    n, job = layout.size, Job(timeout, workers, progress, engine)
     if puzzles.shape[1:] not in ((n * n,), (n, n)):
         raise InputError(f"the shape must be (n, {n * n}) or (n, {n}, {n}), not {puzzles.shape}")
     if puzzles.dtype.kind not in "iuf":
         raise InputError(f"the array must hold numbers, not {puzzles.dtype}")
     solutions, pace = np.empty(puzzles.shape, puzzles.dtype), Pace()
 
-    def solve(span: slice) -> None:
+    def solve(span: slice) -> int:
         part = puzzles[span]
         with np.errstate(invalid="ignore"):
             cells = part.astype(np.uint8)
@@ -129,11 +138,13 @@ def solve_array(
             where = tuple(np.argwhere(wrong)[0])
             raise InputError(f"puzzle {span.start + where[0]} holds {part[where]}, not 0 to {n}")
         with pace.timing(len(part)):
-            _, solved = solve_cells(matrix, cells.tobytes(), target, deadline)
+            _, solved = solve_cells(matrix, cells.tobytes(), job.target, job.deadline)
         solutions[span] = np.frombuffer(solved, np.uint8).reshape(part.shape)
+        return int(span.start) + len(part)
 
-    for _ in in_order(solve, pace.spans(len(puzzles)), thread_count(workers), deadline):
-        deadline.check()
+    for done in in_order(solve, pace.spans(len(puzzles)), job.workers, job.deadline):
+        job.deadline.check()
+        job.report(done / len(puzzles), done)
     return solutions
 
 
@@ -142,32 +153,26 @@ def _answers(
     puzzles: Iterable[str | Sudoku],
     layout: Layout | None,
     errors: Errors,
-    workers: int | None,
-    deadline: Deadline,
+    job: Job,
 ) -> Iterator[Any]:
     """Check the arguments at once, and return a lazy iterator of each batch's answers in turn."""
     if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
         raise InputError("expected an iterable of puzzles; for just one, use Sudoku(puzzle)")
     check_choice(errors, "errors", ("raise", "none"))
-    threads, pace = thread_count(workers), Pace()
+    pace = Pace()
     batches = _batches(
         iter(puzzles), None if layout is None else check_layout(layout), errors, pace
     )
 
     def work(batch: _Batch) -> list[Any]:
-        deadline.check()
+        job.deadline.check()
         if batch.layout is None:
             return [None] * batch.size
         with pace.timing(batch.size):
             return answer(batch.layout, batch)
 
-    def results() -> Iterator[list[Any]]:
-        deadline.restart()
-        for answers in in_order(work, batches, threads, deadline):
-            with deadline.paused():
-                yield answers
-
-    return flattened(results())
+    total = len(puzzles) if isinstance(puzzles, Sized) else math.inf
+    return lazily(job, in_order(work, batches, job.workers, job.deadline), total)
 
 
 def _batches(

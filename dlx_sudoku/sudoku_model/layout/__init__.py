@@ -14,11 +14,12 @@ constraints, *automata* (`automata.py`) or both, and the rest of the library see
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.errors import InputError, flag, whole_number
+from dlx_sudoku.sudoku_model.frozen import Value
 from dlx_sudoku.sudoku_model.layout.cages import Cage, Places, listed, read_cages, read_groups
 from dlx_sudoku.sudoku_model.layout.symbols import SYMBOLS, Alphabet, check_symbols
 from dlx_sudoku.sudoku_model.layout.units import (
@@ -40,11 +41,9 @@ if TYPE_CHECKING:  # A layout without rules starts sooner without these.
 
 SMALLEST, LARGEST = 4, 25
 ARGUMENTS = "size", "box", "symbols", "regions", *(variant.argument for variant in VARIANTS)
-ALWAYS_SHOWN = ARGUMENTS[:5]  # Release 0.1 can open a pickle that has only these arguments.
 
 
-# The class is frozen by hand, since importing attrs would add a sixth to the time of `-c 1000000`.
-class Layout:
+class Layout(Value):
     """The rules and symbols of a sudoku. `Layout()` is the classic 9x9. All arguments combine.
 
     >>> Layout(size=6).box
@@ -78,15 +77,10 @@ class Layout:
     box: tuple[int, int] | None
     symbols: str
     regions: tuple[int, ...] | None
-    diagonal: bool
-    windoku: bool
-    anti_knight: bool
-    anti_king: bool
-    disjoint: bool
-    nonconsecutive: bool
-    groups: tuple[Places, ...]
-    cages: tuple[Cage, ...]
-    rules: tuple["Rule", ...]
+    diagonal = windoku = anti_knight = anti_king = disjoint = nonconsecutive = False
+    groups: tuple[Places, ...] = ()
+    cages: tuple[Cage, ...] = ()
+    rules: tuple["Rule", ...] = ()
     _frame: "Frame | None" = None
     _constraints: tuple[Constraint, ...]
     _origins: dict[Unit, tuple["Rule", Places]]
@@ -109,42 +103,22 @@ class Layout:
         cages: Iterable[tuple[int, Iterable[tuple[int, int]]]] | None = None,
         rules: Iterable["Rule"] | None = None,
     ) -> None:
-        given, values = locals(), vars(self)
-        values.update(_basics(size, box, symbols, regions), groups=(), cages=(), rules=())
-        values.update(
-            {v.argument: flag(given[v.argument], v.argument) for v in VARIANTS if v.is_flag}
-        )
+        given = locals()
+        self._set(**_basics(size, box, symbols, regions))
+        flags = (variant.argument for variant in VARIANTS if variant.is_flag)
+        self._set(**{name: True for name in flags if flag(given[name], name)})
+        if groups is not None:
+            self._set(groups=read_groups(groups, self.size))
         if rules is not None:
             from dlx_sudoku.sudoku_model.layout.rules import read_rules, split_cages
 
-            more, values["rules"] = split_cages(read_rules(rules))
-            if more:
-                cages = [*listed(() if cages is None else cages, "cages", "a list"), *more]
-        if groups is not None:
-            values["groups"] = read_groups(groups, self.size)
-        if cages is not None:
-            values["cages"] = read_cages(cages, self.size)
+            more, rules = split_cages(read_rules(rules))
+            cages = [*listed(() if cages is None else cages, "cages", "a list"), *more]
+        self._set(cages=() if cages is None else read_cages(cages, self.size), rules=rules or ())
         units = basic_units(self.size, "box" if self.box else "region", self._groups)
-        values.update(_constraints=tuple(units), _origins={})
-        if any(values[variant.argument] for variant in VARIANTS):
+        vars(self).update(_constraints=tuple(units), _origins={})
+        if any(getattr(self, variant.argument) for variant in VARIANTS):
             self._apply_rules()
-
-    def __setattr__(self, name: str, value: Any = None) -> None:
-        raise AttributeError("a Layout cannot be changed")
-
-    __delattr__ = __setattr__
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Layout) and self._values == other._values
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __repr__(self) -> str:
-        return f"Layout({', '.join(f'{k}={v!r}' for k, v in arguments_of(self).items())})"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Layout, **arguments_of(self)), ()
 
     @property
     def area(self) -> int:
@@ -171,7 +145,7 @@ class Layout:
         from dlx_sudoku.sudoku_model.layout.rule import Frame, numbered
         from dlx_sudoku.sudoku_model.layout.rules import automata_from, rules_from
 
-        frame = Frame(self.size, self.box, self._groups, rules_from(vars(self)))
+        frame = Frame(self.size, self.box, self._groups, rules_from(self._arguments))
         constraints, counts = list(self._constraints), Counter[str]()
         for rule in frame.rules:
             for cells, total in rule.distinct(frame):
@@ -187,14 +161,6 @@ class Layout:
                 constraints.append(Constraint(rule.kind, number, tuple(members), total))
         automata = automata_from(frame)
         vars(self).update(_frame=frame, _constraints=tuple(constraints), _automata=automata)
-
-    @cached_property
-    def _values(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, name) for name in ARGUMENTS)
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash(self._values)
 
     @cached_property
     def _groups(self) -> tuple[int, ...]:
@@ -237,8 +203,7 @@ def _basics(size: Any, box: Any, symbols: Any, regions: Any) -> dict[str, Any]:
 
 def arguments_of(layout: Layout) -> dict[str, Any]:
     """The keywords that make an equal layout."""
-    pairs = zip(ARGUMENTS, layout._values, strict=True)
-    return {name: value for name, value in pairs if value or name in ALWAYS_SHOWN}
+    return dict(layout._arguments)
 
 
 def replaced(layout: Layout, **changes: Any) -> Layout:

@@ -1,11 +1,11 @@
 """What every rule has in common, and the checks on the cells that callers give to rules."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from dlx_sudoku.errors import InputError, counted
+from dlx_sudoku.sudoku_model.frozen import Value
 from dlx_sudoku.sudoku_model.layout.automata import Automaton, Fits, Layers, chained
 from dlx_sudoku.sudoku_model.layout.cages import Place, Places, listed, read_place
 from dlx_sudoku.sudoku_model.layout.units import place_name
@@ -25,7 +25,7 @@ class Frame(NamedTuple):
     rules: tuple["Rule", ...]
 
 
-class Rule:
+class Rule(Value):
     """A rule beyond rows, columns and boxes. It is a frozen value; pass it to `Layout(rules=)`.
 
     Each argument of a rule is an attribute of the same name. The methods are the library's own:
@@ -89,34 +89,10 @@ class Rule:
     def draw(self, sketch: "Sketch", frame: Frame) -> None:
         """Add it to a picture."""
 
-    # A frozen value
-
-    def _set(self, **arguments: Any) -> None:
-        vars(self).update(arguments)
-
-    def __setattr__(self, name: str, value: Any = None) -> None:
-        raise AttributeError("a rule cannot be changed")
-
-    __delattr__ = __setattr__
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and vars(other) == vars(self)
-
-    def __hash__(self) -> int:
-        return hash((type(self), *vars(self).values()))
-
-    def __repr__(self) -> str:
-        arguments = (f"{k}={v!r}" for k, v in data_of(self).items() if k != "rule")
-        return f"{type(self).__name__}({', '.join(arguments)})"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), **vars(self)), ()
-
 
 def data_of(rule: Rule) -> dict[str, Any]:
     """A rule as plain data, which JSON can hold and `Layout(rules=)` takes in its place."""
-    arguments = {name: value for name, value in vars(rule).items() if value not in (None, ())}
-    return {"rule": type(rule).__name__.lower(), **arguments}
+    return {"rule": type(rule).__name__.lower(), **rule._arguments}
 
 
 def read_cells(value: Any, name: str, least: int = 1, *, repeats: bool = False) -> Places:

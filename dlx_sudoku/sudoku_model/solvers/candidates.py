@@ -18,13 +18,10 @@ def true_candidates(matrix: SudokuMatrix, job: Job) -> bytes:
     marks, false = bytearray(n * area), list(ruled_out)
 
     def search(excluded: list[int], most: int) -> int:
-        solver.start(clues, excluded)
-        found = 0
-        while found < most and (grids := solver.next_grids(most - found)):
-            found += len(grids)
-            for option in (option for grid in grids for option in matrix.clues(grid)):
-                marks[option] = 1
-        return found
+        grids = list(solver.grids(clues, excluded, most))
+        for option in (option for grid in grids for option in matrix.clues(grid)):
+            marks[option] = 1
+        return len(grids)
 
     solutions = search(false, FEW_SOLUTIONS)
     for cell in range(area if solutions == FEW_SOLUTIONS else 0):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.runtime.job import ROUND_SECONDS, Deadline
+from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.sudoku_model.layout import is_classic, split_cells
 from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
 from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
@@ -32,10 +33,9 @@ def solve_cells(
         return found, solutions
     solver, area = CoverSolver(matrix, target, deadline), matrix.layout.area
     patched = bytearray(solutions)
-    for k in _start_each_left(matrix, solver, found, cells, marks):
-        grids = solver.next_grids(1)
-        found[k] = len(grids)
-        patched[k * area : k * area + area] = grids[0] if grids else bytes(area)
+    for k, subproblem in _unanswered(matrix, found, cells, marks):
+        grid = next(solver.grids(*subproblem), b"")
+        found[k], patched[k * area : k * area + area] = int(bool(grid)), grid or bytes(area)
     return found, bytes(patched)
 
 
@@ -53,21 +53,20 @@ def count_cells(
     found, _ = in_lanes(matrix, cells, marks, limit, False, target, deadline)
     if GAVE_UP in found:
         solver = CoverSolver(matrix, target, deadline)
-        for k in _start_each_left(matrix, solver, found, cells, marks):
-            found[k] = solver.count(limit)
+        for k, subproblem in _unanswered(matrix, found, cells, marks):
+            found[k] = solver.count(*subproblem, limit)
     return found
 
 
-def _start_each_left(
-    matrix: SudokuMatrix, solver: CoverSolver, found: list[int], cells: bytes, marks: bytes
-) -> Iterator[int]:
-    """Start the solver on each puzzle that the lanes left, and yield that puzzle's position."""
+def _unanswered(
+    matrix: SudokuMatrix, found: list[int], cells: bytes, marks: bytes
+) -> Iterator[tuple[int, Subproblem]]:
+    """Yield the position and the subproblem of each puzzle on which the lanes gave up."""
     area, volume = matrix.size**2, matrix.size**3
     for k, count in enumerate(found):
         if count == GAVE_UP:
             clues = matrix.clues(cells[k * area : k * area + area])
-            solver.start(clues, matrix.ruled_out(marks[k * volume : k * volume + volume]))
-            yield k
+            yield k, Subproblem(clues, matrix.ruled_out(marks[k * volume : k * volume + volume]))
 
 
 def in_lanes(

@@ -1,15 +1,16 @@
 """The exact-cover search, for every layout and task that the vector solver cannot handle.
 
 Making a puzzle takes thousands of searches of a few microseconds each, which is less than it takes
-to make a portfolio. So each search begins as bare backtracking, and a portfolio takes that over if
-it goes on for long.
+to make a portfolio. So each search is first tried by plain backtracking, and only a search that
+turns out to be long starts over in a portfolio.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
-from dlx_sudoku.runtime.job import ROUND_SECONDS, Deadline, Job
+from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.sudoku_model.solvers.lemmas import with_lemmas
 from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
@@ -17,81 +18,68 @@ from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
-    from dlx_sudoku.search.findings import Listing
-    from dlx_sudoku.search.portfolio import Portfolio
-
-BARE_BRANCHES = 500  # This is within the head start that backtracking has in any portfolio.
+SHORT_SEARCH = 500  # in branches
 LARGEST_LISTING = 1000  # Up to this limit, listing the solutions is as quick as counting them.
 
 
 class CoverSolver:
-    """The exact-cover search on one layout, for one thread and one subproblem at a time."""
+    """The exact-cover search on one layout, for one thread.
+
+    Attributes:
+        gave_up: Whether the latest call of `grids` ended because its patience ran out.
+    """
+
+    gave_up = False
 
     def __init__(self, matrix: SudokuMatrix, target: "Target | None", deadline: Deadline) -> None:
         matrix = with_lemmas(matrix)
         self._digits, self._area = matrix.digits, matrix.layout.area
         self._job = Job(deadline, 1, None, "native" if target else "python", matrix.matrix)
         self._search = self._job.take_search()
-        self._long: tuple[Portfolio, Listing] | None = None
 
-    @property
-    def gave_up(self) -> bool:
-        """Whether the search of the present subproblem ended because its patience ran out."""
-        return self._long is not None and self._long[0].gave_up
-
-    def start(self, include: Sequence[int], exclude: Sequence[int] = ()) -> None:
-        """Begin on the grids that hold all options of `include` and none of `exclude`."""
-        if self._long:
-            self._long[0].close()
-            self._long, self._search = None, self._job.take_search()
-        self._subproblem, self._listed = (include, exclude), list[tuple[int, ...]]()
-        self._search.start(include, exclude)
-
-    def next_grids(self, most: int, patience: int = 0) -> list[bytes]:
-        """Up to `most` further solutions of the subproblem, or none if its search is over.
+    def grids(
+        self, include: Sequence[int], exclude: Sequence[int] = (), limit: int = 1, patience: int = 0
+    ) -> Iterator[bytes]:
+        """Yield up to `limit` grids that hold all options of `include` and none of `exclude`.
 
         Unless `patience` is 0, it gives up after the work of that many branches without a solution.
         """
-        search, area = self._search, self._area
-        while not self._long:
-            self._job.deadline.check()
-            search.pause_at = min(patience or BARE_BRANCHES, BARE_BRANCHES)
-            self._listed += (found := search.enumerate(self._digits, ROUND_SECONDS, most, math.inf))
-            if found or search.done:
-                return [bytes(digits[:area]) for digits in found]
-            if search.paused:
-                break
-        return [bytes(digits[:area]) for digits in self._from_portfolio(most, patience)]
+        self._job.deadline.check()
+        search, most = self._search, min(limit, LARGEST_LISTING)
+        search.start(include, exclude)
+        search.pause_at = min(patience or SHORT_SEARCH, SHORT_SEARCH)
+        found = search.enumerate(self._digits, math.inf, most, math.inf)
+        is_over = search.done or len(found) >= limit
+        self.gave_up = not (is_over or found) and 0 < patience <= SHORT_SEARCH
+        for digits in found:
+            yield bytes(digits[: self._area])
+        if not (is_over or self.gave_up):
+            every = self._by_portfolio(Subproblem(include, exclude), limit, patience)
+            others = filterfalse(set(found).__contains__, every)
+            for _, digits in zip(range(len(found), limit), others, strict=False):
+                yield bytes(digits[: self._area])
 
-    def count(self, limit: int) -> int:
-        """The number of solutions of the subproblem that was just started, up to a limit."""
-        if limit > LARGEST_LISTING:
-            from dlx_sudoku.search.questions.counting import count_solutions
+    def count(self, include: Sequence[int], exclude: Sequence[int], limit: int) -> int:
+        """Return the number of such grids, up to a limit."""
+        if limit <= LARGEST_LISTING:
+            return len(list(self.grids(include, exclude, limit)))
+        from dlx_sudoku.search.questions.counting import count_solutions
 
-            return count_solutions(self._job.child(root=Subproblem(*self._subproblem)), limit)
-        total = 0
-        while total < limit and (found := self.next_grids(limit - total)):
-            total += len(found)
-        return total
+        return count_solutions(self._job.child(root=Subproblem(include, exclude)), limit)
 
-    def _from_portfolio(self, most: int, patience: int) -> list[tuple[int, ...]]:
+    def _by_portfolio(
+        self, root: Subproblem, limit: int, patience: int
+    ) -> Iterator[tuple[int, ...]]:
         from dlx_sudoku.search.algorithms.backtracking.listing import steps_per_branch
         from dlx_sudoku.search.findings import Listing
         from dlx_sudoku.search.portfolio import Portfolio
         from dlx_sudoku.search.shares import SEARCHING
 
-        if not self._long:
-            listing = Listing(self._digits, begun=self._search)
-            listing.extend(self._listed)
-            listing.take()
-            job = self._job.child(root=Subproblem(*self._subproblem))
-            self._long = Portfolio(job, SEARCHING, listing, repeatable=True), listing
-        (portfolio, listing), job = self._long, self._job
-        listing.wanted, portfolio.patience = (
-            most,
-            patience * steps_per_branch(job.matrix) or math.inf,
-        )
-        while not portfolio.is_over:
-            job.deadline.check()
-            portfolio.advance(job.round_seconds)
-        return listing.take()
+        job, listing = self._job.child(root=root), Listing(self._digits)
+        with Portfolio(job, SEARCHING, listing, repeatable=True) as portfolio:
+            portfolio.patience = patience * steps_per_branch(job.matrix) or math.inf
+            while not portfolio.is_over:
+                listing.wanted = min(limit - listing.found, LARGEST_LISTING)
+                portfolio.do_round()
+                yield from listing.take()
+            self.gave_up = portfolio.gave_up

@@ -100,8 +100,10 @@ def _dig_one(matrix: SudokuMatrix, solver: CoverSolver, dig: Dig) -> bytes:
     unmarked = [option for option in matrix.ruled_out(dig.marks) if not cells[option // size]]
 
     def is_needed(option: int) -> bool:
-        solver.start(untried + kept, [option, *unmarked])
-        return bool(solver.next_grids(1, dig.patience)) or solver.gave_up
+        return (
+            any(solver.grids(untried + kept, [option, *unmarked], 1, dig.patience))
+            or solver.gave_up
+        )
 
     for group in groups:
         trial = [untried.pop() for _ in group]

@@ -39,12 +39,9 @@ def search_marks(
         deadline.check()
         if rounds == next_turn:
             next_turn *= 4
-            solver, grids = CoverSolver(matrix, target, deadline), list[bytes]()
-            solver.start([], matrix.ruled_out(marks))
-            patience = rounds * BRANCHES_PER_ROUND
-            while len(grids) < limit and (more := solver.next_grids(limit - len(grids), patience)):
-                grids += more
-            if len(grids) == limit or not solver.gave_up:
+            solver = CoverSolver(matrix, target, deadline)
+            grids = [*solver.grids([], matrix.ruled_out(marks), limit, rounds * BRANCHES_PER_ROUND)]
+            if not solver.gave_up:
                 return len(grids), grids[0] if grids else solution
         rounds += 1
         found, grid, subproblems = target.search_marks(subproblems, limit - total, PASSES_PER_ROUND)

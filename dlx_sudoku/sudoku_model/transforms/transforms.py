@@ -12,11 +12,16 @@ reordered, as in every variant, its one seed unit is the first box or region.
 import math
 import sys
 from array import array
+from collections.abc import Callable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from dlx_sudoku.runtime.engine import core, default_target
+from dlx_sudoku.runtime.engine import core
 from dlx_sudoku.sudoku_model.layout import Layout, can_rename
 from dlx_sudoku.sudoku_model.transforms.symmetries import keeps_rules, lines_are_free, transposition
+
+if TYPE_CHECKING:
+    from _dlx_sudoku import Target
 
 COPIES_AT_ONCE = 4096
 
@@ -30,8 +35,8 @@ class Transforms:
         seed_boxes: How many boxes are seed units; 0 if lines cannot be reordered.
     """
 
-    def __init__(self, layout: Layout) -> None:
-        self._size = layout.size
+    def __init__(self, layout: Layout, target: "Target | None" = None) -> None:
+        self._size, self._copy = layout.size, grid_copier(target)
         height, width = layout.box or (0, 0)
         # The normal form that tells a partial grid from its transpose needs digits to be renamed.
         square = height == width > 0 and can_rename(layout)
@@ -53,14 +58,14 @@ class Transforms:
     def apply(self, grid: bytes, number: int) -> bytes:
         """A grid under one transform."""
         columns, rows = divmod(number, self._row_orders)
-        return copy_grid(grid, self._size, self._sources(columns), self._rows(rows))
+        return self._copy(grid, self._size, self._sources(columns), self._rows(rows))
 
     def copies(self, grid: bytes, start: int, stop: int) -> bytes:
         """The copies of a grid numbered from `start` up to `stop`, at most COPIES_AT_ONCE.
 
         Copy 0 is the grid itself, and no two numbers below `count` use the same transform.
         """
-        return grid if stop == 1 else copy_grid(grid, self._size, *self._recipe(start, stop))
+        return grid if stop == 1 else self._copy(grid, self._size, *self._recipe(start, stop))
 
     def _movable_lines(self, thickness: int) -> list[range]:
         return [range(max(k * thickness, 1), (k + 1) * thickness) for k in range(self.seed_boxes)]
@@ -103,9 +108,12 @@ def permutation(things: list[int], rank: int) -> list[int]:
     return order
 
 
+def grid_copier(target: "Target | None") -> Callable[[bytes, int, bytes, bytes], bytes]:
+    """Return an engine's form of `copy_grid`."""
+    return core.copy_grid if target else copy_grid
+
+
 def copy_grid(grid: bytes, size: int, sources: bytes, plan: bytes) -> bytes:
     """Make rows from the cells that `sources` lists, and join the rows that `plan` lists."""
-    if default_target():
-        return core.copy_grid(grid, size, sources, plan)
     rows = bytes(grid[cell] for cell in array("H", sources))
     return b"".join(rows[k * size : k * size + size] for k in array("H", plan))

@@ -1,15 +1,18 @@
 """Levels, ratings and hints: from solving as a person does, always by the easiest step.
 
-`techniques/` has the table of techniques, and `solving.py` applies it.
+`techniques/` has the table of techniques, and `deducing.py` applies it.
+
+Each function takes `timeout`, `workers`, `progress` and `engine` as `Problem` does. The workers
+serve only the search that checks the number of solutions, and by default there is one.
 """
 
 from collections.abc import Iterator
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.runtime.engine import Engine, target_for
-from dlx_sudoku.runtime.job import Deadline
-from dlx_sudoku.sudoku import Sudoku, marks_of, matrix_of
-from dlx_sudoku.sudoku_model.solvers.cells import count_cells
+from dlx_sudoku.runtime.engine import Engine
+from dlx_sudoku.runtime.job import Job, ProgressCallback
+from dlx_sudoku.runtime.lazy import lazily
+from dlx_sudoku.sudoku import Sudoku, count_up_to, marks_of
 from dlx_sudoku.sudoku_tools.grading.deducing import (
     difficulty_of,
     rating_of,
@@ -22,19 +25,33 @@ from dlx_sudoku.sudoku_tools.grading.step import Step
 __all__ = ["Difficulty", "Step", "grade", "hint", "rate", "steps"]
 
 
-def grade(sudoku: Sudoku, *, timeout: float | None = None, engine: Engine = "auto") -> Difficulty:
+def grade(
+    sudoku: Sudoku,
+    *,
+    timeout: float | None = None,
+    workers: int | None = None,
+    progress: ProgressCallback | None = None,
+    engine: Engine = "auto",
+) -> Difficulty:
     """Return the lowest of the five levels whose techniques solve a puzzle.
 
     Raises:
         InputError: If the puzzle does not have exactly one solution.
     """
-    deadline = Deadline(timeout)
-    _require_proper(sudoku, deadline, engine, "grade")
+    job = Job(timeout, 1 if workers is None else workers, progress, engine)
+    _require_proper(sudoku, job, "grade")
     most, marks = Difficulty.EXTREME, marks_of(sudoku)
-    return difficulty_of(sudoku.layout, sudoku.cells, most, marks, deadline, engine)
+    return difficulty_of(sudoku.layout, sudoku.cells, most, marks, job.deadline, engine)
 
 
-def rate(sudoku: Sudoku, *, timeout: float | None = None, engine: Engine = "auto") -> float:
+def rate(
+    sudoku: Sudoku,
+    *,
+    timeout: float | None = None,
+    workers: int | None = None,
+    progress: ProgressCallback | None = None,
+    engine: Engine = "auto",
+) -> float:
     """Return the rating of a puzzle's hardest step, from 1.0 to 10.0 on Sudoku Explainer's scale.
 
     A full grid takes no step, and rates 0.0.
@@ -42,13 +59,20 @@ def rate(sudoku: Sudoku, *, timeout: float | None = None, engine: Engine = "auto
     Raises:
         InputError: If the puzzle does not have exactly one solution.
     """
-    deadline = Deadline(timeout)
-    _require_proper(sudoku, deadline, engine, "rating")
-    return rating_of(sudoku.layout, sudoku.cells, deadline, marks=marks_of(sudoku), engine=engine)
+    job = Job(timeout, 1 if workers is None else workers, progress, engine)
+    _require_proper(sudoku, job, "rating")
+    return rating_of(
+        sudoku.layout, sudoku.cells, job.deadline, marks=marks_of(sudoku), engine=engine
+    )
 
 
 def steps(
-    sudoku: Sudoku, *, timeout: float | None = None, engine: Engine = "auto"
+    sudoku: Sudoku,
+    *,
+    timeout: float | None = None,
+    workers: int | None = None,
+    progress: ProgressCallback | None = None,
+    engine: Engine = "auto",
 ) -> Iterator[Step]:
     """Yield the steps of a whole solution, lazily. Each is the easiest that there is at its turn.
 
@@ -57,19 +81,20 @@ def steps(
     Raises:
         InputError: At once, if the puzzle does not have exactly one solution.
     """
-    deadline = Deadline(timeout)
-    _require_proper(sudoku, deadline, engine, "steps")
-
-    def timed() -> Iterator[Step]:
-        deadline.restart()
-        for step in steps_of(sudoku.layout, sudoku.cells, deadline, marks_of(sudoku), engine):
-            with deadline.paused():
-                yield step
-
-    return timed()
+    job = Job(timeout, 1 if workers is None else workers, progress, engine)
+    _require_proper(sudoku, job, "steps")
+    found = steps_of(sudoku.layout, sudoku.cells, job.deadline, marks_of(sudoku), engine)
+    return lazily(job, ([step] for step in found))
 
 
-def hint(sudoku: Sudoku, *, timeout: float | None = None, engine: Engine = "auto") -> Step | None:
+def hint(
+    sudoku: Sudoku,
+    *,
+    timeout: float | None = None,
+    workers: int | None = None,
+    progress: ProgressCallback | None = None,
+    engine: Engine = "auto",
+) -> Step | None:
     """Return the easiest next step, or None if the grid is full. `Sudoku.apply` takes the step.
 
     A puzzle with several solutions gets only steps that hold in all of them, and then None.
@@ -77,24 +102,24 @@ def hint(sudoku: Sudoku, *, timeout: float | None = None, engine: Engine = "auto
     Raises:
         InputError: If the puzzle has no solution. If its pencil marks are why, it names the cell.
     """
-    deadline = Deadline(timeout)
-    is_proper = _is_proper(sudoku, deadline, engine)
-    found = steps_of(sudoku.layout, sudoku.cells, deadline, marks_of(sudoku), engine, is_proper)
+    job = Job(timeout, 1 if workers is None else workers, progress, engine)
+    is_proper = _is_proper(sudoku, job)
+    found = steps_of(sudoku.layout, sudoku.cells, job.deadline, marks_of(sudoku), engine, is_proper)
     return next(found, None)
 
 
-def _require_proper(sudoku: Sudoku, deadline: Deadline, engine: Engine, wanted: str) -> None:
-    if not _is_proper(sudoku, deadline, engine):
+def _require_proper(sudoku: Sudoku, job: Job, wanted: str) -> None:
+    if not _is_proper(sudoku, job):
         raise InputError(f"the puzzle has more than one solution, so it has no {wanted}")
 
 
-def _is_proper(sudoku: Sudoku, deadline: Deadline, engine: Engine) -> bool:
+def _is_proper(sudoku: Sudoku, job: Job) -> bool:
     """Whether a puzzle has just one solution. It is an error if the puzzle has none."""
     if not isinstance(sudoku, Sudoku):
         raise InputError(f"expected a Sudoku, not {type(sudoku).__name__}")
-    layout, cells, marks = sudoku.layout, sudoku.cells, marks_of(sudoku)
-    [count] = count_cells(matrix_of(layout), cells, 2, target_for(engine), deadline, marks)
-    if not count:
-        why = why_no_solution(layout, cells, marks, deadline, engine)
+    if not (count := count_up_to(2, sudoku, job)):
+        why = why_no_solution(
+            sudoku.layout, sudoku.cells, marks_of(sudoku), job.deadline, job.engine
+        )
         raise InputError(f"the puzzle has no solution: {why}")
     return count == 1

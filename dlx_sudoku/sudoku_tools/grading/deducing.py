@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from functools import cache
 
-from dlx_sudoku.runtime.engine import Engine, target_for
+from dlx_sudoku.runtime.engine import target_for
 from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku import from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, cell_name
@@ -34,7 +34,7 @@ def difficulty_of(
     most: Difficulty = Difficulty.EXTREME,
     marks: bytes = b"",
     deadline: Deadline | None = None,
-    engine: Engine = "auto",
+    engine: str = "auto",
 ) -> Difficulty:
     """The level of a proper puzzle. To save time, any level above `most` is given as extreme."""
     deadline, rank = deadline or Deadline(None), RANKS[most]
@@ -48,7 +48,7 @@ def rating_of(
     deadline: Deadline,
     most: float = math.inf,
     marks: bytes = b"",
-    engine: Engine = "auto",
+    engine: str = "auto",
 ) -> float:
     """The rating of a proper puzzle. To save time, any above `most` is given as the highest."""
     tenths = math.ceil(min(10 * most, LAST_RESORT.tenths))
@@ -68,7 +68,7 @@ def steps_of(
     cells: bytes,
     deadline: Deadline,
     marks: bytes = b"",
-    engine: Engine = "auto",
+    engine: str = "auto",
     is_proper: bool = True,
 ) -> Iterator[Step]:
     """The steps that solve a proper puzzle. If it has more solutions, the steps stop short."""
@@ -88,7 +88,7 @@ def steps_of(
 
 
 def why_no_solution(
-    layout: Layout, cells: bytes, marks: bytes, deadline: Deadline, engine: Engine = "auto"
+    layout: Layout, cells: bytes, marks: bytes, deadline: Deadline, engine: str = "auto"
 ) -> str:
     """Say why a puzzle has no solution, and if its marks are to blame, name the first such cell."""
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from dlx_sudoku.runtime.engine import Engine, core, target_for
+from dlx_sudoku.runtime.engine import core, target_for
 from dlx_sudoku.runtime.job import ROUND_SECONDS, Deadline
 from dlx_sudoku.sudoku_tools.grading.board import Board
 from dlx_sudoku.sudoku_tools.grading.position import Move, Position
@@ -25,7 +25,7 @@ class Repertoire:
     def __init__(self, costed: Iterable[tuple[int, Technique]]) -> None:
         self._costed = sorted(costed, key=lambda pair: pair[0])
 
-    def easiest(self, position: Position, engine: Engine) -> Choice | None:
+    def easiest(self, position: Position, engine: str) -> Choice | None:
         """The move that costs least, or None if no technique has a move."""
         position.deadline.check()
         if target_for(engine):
@@ -53,7 +53,7 @@ class Repertoire:
         marks: bytes,
         most: int,
         deadline: Deadline,
-        engine: Engine,
+        engine: str,
     ) -> int | None:
         """Solve by the easiest moves, and return the highest cost among them.
 

@@ -61,10 +61,10 @@ def rules_from(arguments: Mapping[str, Any]) -> tuple[Rule, ...]:
         "nonconsecutive": [Negative(differences=[1])],
     }
     return (
-        *(rule for flag, rules in flags.items() if arguments[flag] for rule in rules),
-        *(Group(cells, len(arguments["groups"]) > 1) for cells in arguments["groups"]),
-        *(Cage.checked(total, cells) for total, cells in arguments["cages"]),
-        *arguments["rules"],
+        *(rule for flag, rules in flags.items() if flag in arguments for rule in rules),
+        *(Group(cells, len(arguments["groups"]) > 1) for cells in arguments.get("groups", ())),
+        *(Cage(cells, total=total) for total, cells in arguments.get("cages", ())),
+        *arguments.get("rules", ()),
     )
 
 

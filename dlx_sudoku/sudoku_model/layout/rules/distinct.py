@@ -43,13 +43,6 @@ class Cage(Distinct):
         total = None if total is None else whole_number(total, "the total of a cage")
         self._set(cells=tuple(sorted(read_cells(cells, "a cage"))), total=total)
 
-    @classmethod
-    def checked(cls, total: int, cells: Places) -> "Cage":
-        """A cage that `read_cages` has checked. Checking again would slow the making of killers."""
-        cage = cls.__new__(cls)
-        cage._set(cells=cells, total=total)
-        return cage
-
     def in_words(self, frame: Frame) -> str:
         return "a cage's digits differ" if self.total is None else HELP["cages"]
 

@@ -3,7 +3,7 @@
 No two are equal, and none is remembered. Each is `t(s)`, for a transform `t` and a solution `s` of
 a partial grid `p`. From `t(s)` one can read off `t(p)`, hence its orbit; each orbit is drawn once,
 which gives `p`; only one transform takes `p` to `t(p)`, which gives `t`, and then `s`. And no
-`(p, s, t)` is used twice. `partial.py` has the orbits; see also `equivalence/transforms.py`.
+`(p, s, t)` is used twice. `partial.py` has the orbits; see also `transforms/transforms.py`.
 """
 
 import math
@@ -15,8 +15,9 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from dlx_sudoku.errors import InputError, counted, flag, whole_number
-from dlx_sudoku.runtime.engine import target_for
-from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.engine import Engine, target_for
+from dlx_sudoku.runtime.job import Deadline, Job, ProgressCallback
+from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.runtime.seeds import seeded
 from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import (
@@ -59,11 +60,17 @@ def generate_grids(
     copies: int | None = None,
     uniform: bool = False,
     timeout: float | None = None,
+    workers: int | None = None,
+    progress: ProgressCallback | None = None,
+    engine: Engine = "auto",
 ) -> Iterator[Sudoku]:
     """Yield n finished grids, all different, lazily and in constant memory.
 
     By default, up to 1,000 grids each come from a partial grid of their own. More are made from
     250 to 1,000 partial grids, with as many copies of each as that takes.
+
+    It takes `timeout`, `progress` and `engine` as `Problem` does, and runs on one thread whatever
+    `workers` says.
 
     Args:
         n: How many. An InputError says so if the layout does not have that many.
@@ -74,18 +81,12 @@ def generate_grids(
         copies: How many grids to make from each solution, by symmetry transforms.
         uniform: Draw each classic 9x9 grid with exactly the same chance, independently. Two are
             then equal only by chance, which is less than one in 10¹⁰ for a million grids.
-        timeout: The seconds of work after which it raises `SearchTimeout`.
     """
-    checked, deadline = check_layout(layout), Deadline(timeout)
-    batches = GridMaker(checked, seed, first_digit, deadline).batches(n, per_seed, copies, uniform)
-
-    def grids() -> Iterator[Sudoku]:
-        deadline.restart()
-        for cells in batches:
-            with deadline.paused():
-                yield from (from_cells(grid, checked) for grid in split_cells(cells, checked))
-
-    return grids()
+    layout, job = check_layout(layout), Job(timeout, workers, progress, engine)
+    maker = GridMaker(layout, seed, first_digit, job.deadline, engine)
+    batches = maker.batches(n, per_seed, copies, uniform)
+    grids = ([from_cells(grid, layout) for grid in split_cells(cells, layout)] for cells in batches)
+    return lazily(job, grids, n)
 
 
 def check_uniform(uniform: bool, layout: Layout) -> bool:
@@ -105,7 +106,12 @@ class GridMaker:
     """
 
     def __init__(
-        self, layout: Layout, seed: int | None, first_digit: int | None, deadline: Deadline
+        self,
+        layout: Layout,
+        seed: int | None,
+        first_digit: int | None,
+        deadline: Deadline,
+        engine: str = "auto",
     ) -> None:
         if (
             first_digit is not None
@@ -115,9 +121,10 @@ class GridMaker:
         self._layout, self._first_digit, self._deadline = layout, first_digit, deadline
         settings = "" if (layout, first_digit) == (CLASSIC, None) else f"{layout!r} {first_digit}"
         self._seed = seeded(seed, f"grids{settings}").getrandbits(128)
-        self.transforms = Transforms(layout)
+        self._target = target_for(engine)
+        self.transforms = Transforms(layout, self._target)
         self._renames = can_rename(layout)
-        self._solver = CoverSolver(matrix_of(layout), target_for(), deadline)
+        self._solver = CoverSolver(matrix_of(layout), self._target, deadline)
         self._partials = (
             PartialGrids(layout, self.transforms, first_digit)
             if self._renames
@@ -197,7 +204,7 @@ class GridMaker:
     def _uniform(self) -> Iterator[bytes]:
         from dlx_sudoku.sudoku_tools.generating.grids.uniform import uniform_grids
 
-        for grid in uniform_grids(random.Random(self._seed), self._first_digit):
+        for grid in uniform_grids(random.Random(self._seed), self._target, self._first_digit):
             self._deadline.check()
             yield grid
 
@@ -212,37 +219,34 @@ class GridMaker:
             renamed = bytes(permutation(list(digits), order if self._renames else 0))
             partial = self._partials.digits(number).translate(bytes.maketrans(digits, renamed))
             self._lap("partial grids", 1)
-            self._solver.start(list(map(operator.add, options, partial)), ())
-            k, back = 0, bytes.maketrans(renamed, digits)
-            while k < limit and (found := self._next_solutions(limit - k)):
-                for grid in found:
-                    self._lap("solutions", 1)
-                    yield k, transforms.apply(grid.translate(back), (turn + k) % transforms.count)
-                    k += 1
+            clues, back = (
+                list(map(operator.add, options, partial)),
+                bytes.maketrans(renamed, digits),
+            )
+            # Search times have a heavy tail, so a long search gives way to the next partial grid.
+            for k, grid in enumerate(self._solver.grids(clues, (), limit, self._patience)):
+                self._lap("solutions", 1)
+                yield k, transforms.apply(grid.translate(back), (turn + k) % transforms.count)
+            self._lap("solutions", 0)
+            if not self.counts["solutions"]:
+                self._note_failure()
 
-    def _next_solutions(self, most: int) -> list[bytes]:
-        """Search times have a heavy tail, so a long search gives way to the next partial grid."""
-        found = self._solver.next_grids(min(most, 256), self._patience)
-        if found:
-            return found
-        self._lap("solutions", 0)
-        if self.counts["solutions"]:
-            return []
+    def _note_failure(self) -> None:
+        """No partial grid has had a solution yet. Search longer, or conclude that none has one."""
         if self._solver.gave_up:
             self._patience += self._patience // 2
             if self._patience > MOST_PATIENCE:
                 raise InputError(NONE_FOUND)
         elif self._renames and not self.transforms.seed_boxes:
             raise self._too_few(0)  # All other partial grids are this one with its digits renamed.
-        return []
 
     def _is_solvable(self, cells: list[int], digits: bytes) -> bool:
         """Whether a limited search finds a grid with these digits in these cells."""
         n = self._layout.size
-        self._solver.start([cell * n + d - 1 for cell, d in zip(cells, digits, strict=True)])
+        clues = [cell * n + d - 1 for cell, d in zip(cells, digits, strict=True)]
         # Some rules make every search long, and still need a few cells for their grids to differ.
         patience = MOST_PATIENCE if len(cells) <= FEW_CELLS else FIRST_PATIENCE
-        return bool(self._solver.next_grids(1, patience))
+        return any(self._solver.grids(clues, patience=patience))
 
     def _capacity(self, limit: int) -> int:
         """How many grids the layout has, or `limit` if it has at least that many."""
@@ -256,10 +260,10 @@ class GridMaker:
             cells = bytes(0 if group else next(digits) for group in groups_of(layout))
         else:
             renamings, cells = 1, bytes([self._first_digit or 0])
-        enough, found = min(-(-limit // renamings), MOST_COUNTED), 0
-        solver.start(matrix_of(layout).clues(cells))
-        while found < enough and (grids := solver.next_grids(enough - found, MOST_PATIENCE)):
-            found += len(grids)
+        enough = min(-(-limit // renamings), MOST_COUNTED)
+        found = sum(
+            1 for _ in solver.grids(matrix_of(layout).clues(cells), (), enough, MOST_PATIENCE)
+        )
         if solver.gave_up and not found:
             raise InputError(NONE_FOUND)
         return limit if found == enough or solver.gave_up else found * renamings

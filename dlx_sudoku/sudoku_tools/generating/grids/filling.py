@@ -10,31 +10,37 @@ from array import array
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import permutations, product
+from typing import TYPE_CHECKING
 
-from dlx_sudoku.runtime.engine import core, default_target
+from dlx_sudoku.runtime.engine import core
 from dlx_sudoku.sudoku_model.layout import CLASSIC, groups_of, peers_of, split_cells
 from dlx_sudoku.sudoku_model.transforms.symmetries import transposition
-from dlx_sudoku.sudoku_model.transforms.transforms import copy_grid
+from dlx_sudoku.sudoku_model.transforms.transforms import grid_copier
+
+if TYPE_CHECKING:
+    from _dlx_sudoku import Target
 
 SEED_BOXES = 0, 4, 8
 PARTIAL_GRIDS = math.factorial(CLASSIC.size) ** len(SEED_BOXES)
 
 
-def classic_grids(rng: random.Random, n: int) -> Iterator[bytes]:
+def classic_grids(rng: random.Random, n: int, target: "Target | None") -> Iterator[bytes]:
     """Yield the cells of n grids, less any whose random partial grid has no completion."""
-    fill_grids = core.fill_grids if default_target() else _fill_grids
+    fill_grids = core.fill_grids if target else _fill_grids
     numbers = [rng.getrandbits(64) % PARTIAL_GRIDS for _ in range(n)]
     grids = fill_grids(numbers, rng.randbytes(CLASSIC.area * n))
-    return transformed(split_cells(grids, CLASSIC), rng)
+    return transformed(split_cells(grids, CLASSIC), rng, target)
 
 
-def transformed(grids: Iterable[bytes], rng: random.Random) -> Iterator[bytes]:
+def transformed(
+    grids: Iterable[bytes], rng: random.Random, target: "Target | None"
+) -> Iterator[bytes]:
     """Each classic grid with its bands, stacks, rows and columns reordered, and perhaps transposed.
 
     A search fills some bands more freely than others, and this hides which. `shuffle` does the same
     for any layout, but takes longer than digging a classic puzzle does.
     """
-    n, orders = CLASSIC.size, _row_orders()
+    n, orders, copy_grid = CLASSIC.size, _row_orders(), grid_copier(target)
     turns = [array("H", move).tobytes() for move in (range(n * n), transposition(n))]
     for grid in grids:
         rest, first = divmod(rng.randrange(2 * len(orders) ** 2), len(orders))

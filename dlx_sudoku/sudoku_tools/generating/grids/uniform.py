@@ -17,8 +17,12 @@ import random
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate, chain, combinations, permutations, product, repeat, starmap
+from typing import TYPE_CHECKING
 
 from dlx_sudoku.sudoku_tools.generating.grids.filling import transformed
+
+if TYPE_CHECKING:
+    from _dlx_sudoku import Target
 
 DIGITS, EVERY = (1 << 9) - 1, (1 << 27) - 1
 FOLLOWERS, ROW_CHOICES = 56, 36 * 56
@@ -46,10 +50,12 @@ KINDS = (
 )  # fmt: skip
 
 
-def uniform_grids(rng: random.Random, first_digit: int | None = None) -> Iterator[bytes]:
+def uniform_grids(
+    rng: random.Random, target: "Target | None", first_digit: int | None = None
+) -> Iterator[bytes]:
     """Yield the cells of independent random grids, without end."""
     tables, digits = _tables(), bytes(range(1, 10))
-    for grid in transformed(tables.standard_grids(rng), rng):
+    for grid in transformed(tables.standard_grids(rng), rng, target):
         names = rng.sample(digits, 9)
         if first_digit:
             names.remove(first_digit)

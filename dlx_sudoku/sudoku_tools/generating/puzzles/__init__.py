@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.engine import Engine
+from dlx_sudoku.runtime.job import Job, ProgressCallback
+from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.sudoku import Sudoku, from_cells
 from dlx_sudoku.sudoku_model.layout import Layout, check_layout
 from dlx_sudoku.sudoku_tools.generating.puzzles.maker import PuzzleMaker
@@ -25,11 +27,15 @@ def generate_puzzles(
     uniform: bool = False,
     timeout: float | None = None,
     workers: int | None = None,
+    progress: ProgressCallback | None = None,
+    engine: Engine = "auto",
 ) -> Iterator[Sudoku]:
     """Yield n puzzles, lazily. Each has exactly one solution, and no two have the same.
 
     Up to 10x10 they are minimal, unless `clues` or `symmetry` is given. But a variant gets as few
     clues back as it takes to meet `difficulty`, `rating` or `technique`.
+
+    It takes `timeout`, `workers`, `progress` and `engine` as `Problem` does.
 
     Args:
         n: How many.
@@ -45,8 +51,6 @@ def generate_puzzles(
             `clues` or its level calls for some. At every level, it needs its cages.
         jigsaw: Give each puzzle random regions of its own, in place of those of the layout.
         uniform: Draw the solutions as `generate_grids(uniform=True)` does.
-        timeout: The seconds of work after which it raises `SearchTimeout`.
-        workers: The number of threads; by default, the cores available.
 
     Raises:
         InputError: If the layout has too few grids, or many tries in a row miss the request.
@@ -62,13 +66,6 @@ def generate_puzzles(
         jigsaw=jigsaw,
         uniform=uniform,
     )
-    deadline = Deadline(timeout)
-    made = PuzzleMaker(request, deadline).make(n, seed, workers)
-
-    def puzzles() -> Iterator[Sudoku]:
-        deadline.restart()
-        for batch in made:
-            with deadline.paused():
-                yield from (from_cells(puzzle.cells, puzzle.layout) for puzzle in batch)
-
-    return puzzles()
+    job = Job(timeout, workers, progress, engine)
+    made = PuzzleMaker(request, job.deadline, engine).make(n, seed, workers)
+    return lazily(job, ([from_cells(p.cells, p.layout) for p in batch] for batch in made), n)

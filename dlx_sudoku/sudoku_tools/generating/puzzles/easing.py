@@ -9,22 +9,20 @@ import bisect
 import random
 from collections.abc import Iterable, Sequence
 
-from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku_tools.generating.puzzles.request import Miss, Puzzle, Request
 
 ORDERS = 12  # If one order of the clues makes the puzzle too easy, another may not.
 
 
-def eased(
-    puzzle: Puzzle, request: Request, rng: random.Random, deadline: Deadline
-) -> Puzzle | Miss:
+def eased(puzzle: Puzzle, request: Request, rng: random.Random, job: Job) -> Puzzle | Miss:
     """The puzzle, with more clues if it is too hard; or why that does not fit the request."""
-    miss, partners = request.miss(puzzle, deadline), request.partners
+    miss, partners = request.miss(puzzle, job), request.partners
     if miss is not Miss.TOO_HARD:
         return miss or puzzle
 
     def suffices(cells: Iterable[int]) -> bool:
-        return request.compare(with_clues(puzzle, cells, partners), deadline) is not Miss.TOO_HARD
+        return request.compare(with_clues(puzzle, cells, partners), job) is not Miss.TOO_HARD
 
     blanks = [c for c, digit in enumerate(puzzle.cells) if not digit and partners[c] >= c]
     for _ in range(ORDERS):
@@ -35,7 +33,7 @@ def eased(
             if suffices(others := [other for other in needed if other != cell]):
                 needed = others
         easier = with_clues(puzzle, needed, partners)
-        if not (miss := request.miss(easier, deadline)):
+        if not (miss := request.miss(easier, job)):
             break
     return miss or easier
 

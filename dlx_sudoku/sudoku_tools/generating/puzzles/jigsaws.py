@@ -27,16 +27,14 @@ def add_regions(
     tries = most_tries = TRIES_PER_CELL * layout.area
     while tries >= layout.size:
         jigsaw = _traded(layout, bytes(layout.area), tries, rng)
-        solver = solver_for(jigsaw)
-        solver.start(matrix_of(jigsaw).clues(grid[: layout.size]))
-        if found := solver.next_grids(1, PATIENCE):
-            layout, grid = jigsaw, found[0]
+        first_row = matrix_of(jigsaw).clues(grid[: layout.size])
+        if found := next(solver_for(jigsaw).grids(first_row, patience=PATIENCE), None):
+            layout, grid = jigsaw, found
             break
         tries = tries * 2 // 3
     traded = _traded(layout, grid, most_tries, rng)
-    solver = solver_for(traded)  # Even these trades can break a rule that refers to the regions.
-    solver.start(matrix_of(traded).clues(grid))
-    return traded if solver.next_grids(1) else layout, grid
+    # Even these trades can break a rule that refers to the regions.
+    return traded if any(solver_for(traded).grids(matrix_of(traded).clues(grid))) else layout, grid
 
 
 def _traded(layout: Layout, cells: bytes, tries: int, rng: random.Random) -> Layout:

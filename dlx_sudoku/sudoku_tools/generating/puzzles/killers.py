@@ -17,7 +17,7 @@ CAGE_SIZES = 2, 2, 2, 3, 3, 3, 3, 4, 4, 5  # Each new cage aims at one of these.
 # suffice takes many long searches, so those puzzles get a few clues instead.
 LARGER_CAGE_SIZES = 2, 3, 4, 4, 5, 5, 6
 MOST_SEARCHES = 30  # If the solution is not unique after this many, the puzzle is given clues.
-RIVALS_AT_ONCE = 8
+SOLUTIONS_AT_ONCE = 8
 MOST_MENDS = 50  # The most times that cages are regrown between two searches.
 LARGEST_CLUELESS = 10  # On a larger grid, it takes too long to prove that no clue is needed.
 PATIENCE = 20_000
@@ -41,10 +41,9 @@ def add_cages(
     for _ in range(MOST_SEARCHES if layout.size <= LARGEST_CLUELESS and not is_above_hard else 0):
         killer = replaced(layout, cages=cages.with_totals())
         solver = solver_for(killer)
-        found: list[bytes] = []
-        solver.start(())
-        while len(found) < RIVALS_AT_ONCE and (more := solver.next_grids(RIVALS_AT_ONCE, PATIENCE)):
-            found += [other for other in more if other != grid]
+        found = [
+            other for other in solver.grids((), (), SOLUTIONS_AT_ONCE, PATIENCE) if other != grid
+        ]
         if not found and not solver.gave_up:
             return killer, True
         if not found:  # The search was too hard, and any change may make it easier.

@@ -8,8 +8,8 @@ from itertools import chain, cycle, islice
 from typing import NamedTuple
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.runtime.engine import target_for
-from dlx_sudoku.runtime.job import Deadline, thread_count
+from dlx_sudoku.runtime.engine import Engine
+from dlx_sudoku.runtime.job import Deadline, Job, thread_count
 from dlx_sudoku.runtime.pipeline import in_order
 from dlx_sudoku.runtime.seeds import seeded
 from dlx_sudoku.sudoku import matrix_of
@@ -51,9 +51,9 @@ class PuzzleMaker:
         tries: How many puzzles have been dug and looked at.
     """
 
-    def __init__(self, request: Request, deadline: Deadline) -> None:
-        self._request, self._layout, self._deadline = request, request.layout, deadline
-        self._target = target_for()
+    def __init__(self, request: Request, deadline: Deadline, engine: Engine = "auto") -> None:
+        self._request, self._layout = request, request.layout
+        self._job = Job(deadline, 1, None, engine)
         self._own_layouts = request.killer or request.jigsaw
         self._in_lanes = is_classic(self._layout) and not self._own_layouts
         self.tries = 0
@@ -66,7 +66,9 @@ class PuzzleMaker:
             raise InputError(f"at most {MAX_GRIDS:,} puzzles can be asked for")
         grids = None
         if not is_classic(self._layout):
-            maker = GridMaker(self._layout, rng.getrandbits(128), None, self._deadline)
+            maker = GridMaker(
+                self._layout, rng.getrandbits(128), None, self._job.deadline, self._job.engine
+            )
             maker.require_capacity(min(n, 1) if self._request.jigsaw else n)
             grids = self._grids(maker, rng)
         return self._accepted(n, self._tasks(grids, rng), thread_count(workers))
@@ -95,7 +97,7 @@ class PuzzleMaker:
         # The classic layout has far too many grids to repeat one, so its runs take constant memory.
         used: set[bytes] = set()
         misses: list[Miss] = []
-        with closing(in_order(self._try_all, tasks, workers, self._deadline)) as results:
+        with closing(in_order(self._try_all, tasks, workers, self._job.deadline)) as results:
             while n and len(misses) < self._most_misses():
                 if (tried := next(results, None)) is None:
                     break
@@ -127,7 +129,7 @@ class PuzzleMaker:
     def _most_misses(self) -> int:
         """Misses in a row before giving up. That is some seconds' worth, but not by the clock."""
         request = self._request
-        if self._in_lanes and self._target:
+        if self._in_lanes and self._job.target:
             if request.rating and request.rating[1] >= FIRST_CHAIN_RATING:
                 return 20_000  # It takes ten times as long to rate a puzzle with chains.
             return 100_000 if request.is_graded else 250_000
@@ -146,7 +148,12 @@ class PuzzleMaker:
             task.grids,
         )
         if grids is None:
-            source = uniform_grids(rng) if request.uniform else classic_grids(rng, task.size)
+            target = self._job.target
+            source = (
+                uniform_grids(rng, target)
+                if request.uniform
+                else classic_grids(rng, task.size, target)
+            )
             grids = list(islice(source, task.size))
         patience = 0 if n <= LARGEST_MINIMAL else WORK_BUDGET // n**3
         if request.is_capped and not request.stays_minimal:
@@ -157,19 +164,19 @@ class PuzzleMaker:
 
     def _try_all(self, task: _Task) -> list[Puzzle | Miss]:
         """For each grid, a puzzle that fits the request, or why it gave none."""
-        self._deadline.check()
+        self._job.deadline.check()
         dig = self._dig_for(task)
         layout, request, parts = self._layout, self._request, range(len(dig.floors))
         if self._own_layouts:
             puzzles = [self._dig_own_layout(dig.part(k)) for k in parts]
         else:
-            dug = dig_puzzles(matrix_of(layout), dig, self._target, self._deadline)
+            dug = dig_puzzles(matrix_of(layout), dig, self._job.target, self._job.deadline)
             pairs = zip(dug, split_cells(dig.cells, layout), strict=True)
             puzzles = [Puzzle(layout, cells, grid) for cells, grid in pairs]
         if request.stays_minimal:
-            return [request.miss(puzzle, self._deadline) or puzzle for puzzle in puzzles]
+            return [request.miss(puzzle, self._job) or puzzle for puzzle in puzzles]
         return [
-            eased(puzzle, request, random.Random(dig.part(k).draws), self._deadline)
+            eased(puzzle, request, random.Random(dig.part(k).draws), self._job)
             for k, puzzle in enumerate(puzzles)
         ]
 
@@ -178,7 +185,7 @@ class PuzzleMaker:
         layout, grid, rng, needs_no_clue = self._layout, dig.cells, random.Random(dig.draws), False
 
         def solver_for(layout: Layout) -> CoverSolver:
-            return CoverSolver(matrix_of(layout), self._target, self._deadline)
+            return CoverSolver(matrix_of(layout), self._job.target, self._job.deadline)
 
         if self._request.jigsaw:
             layout, grid = add_regions(layout, grid, rng, solver_for)
@@ -191,5 +198,7 @@ class PuzzleMaker:
                 if puzzle.clues < dig.floors[0]:
                     puzzle = with_clues(puzzle, [cell], dig.partners)
             return puzzle
-        dug = dig_puzzles(matrix_of(layout), dig._replace(cells=grid), self._target, self._deadline)
+        dug = dig_puzzles(
+            matrix_of(layout), dig._replace(cells=grid), self._job.target, self._job.deadline
+        )
         return Puzzle(layout, dug[0], grid)

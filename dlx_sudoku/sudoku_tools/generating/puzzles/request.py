@@ -6,8 +6,7 @@ from numbers import Real
 from typing import Any, Literal, NamedTuple
 
 from dlx_sudoku.errors import InputError, flag, in_words, whole_number
-from dlx_sudoku.runtime.engine import target_for
-from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku import matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, automata_of, can_rename, is_classic, replaced
 from dlx_sudoku.sudoku_model.solvers.cells import count_cells
@@ -131,34 +130,35 @@ class Request:
         own = self.killer, self.jigsaw, self.uniform, self.ratings
         return f"{self} {self.layout!r} {self.partners} {own}"
 
-    def miss(self, puzzle: Puzzle, deadline: Deadline) -> Miss | None:
+    def miss(self, puzzle: Puzzle, job: Job) -> Miss | None:
         """Why a puzzle with one solution does not fit, or None if it does."""
         if self.clues and puzzle.clues > self.clues[1]:
             return Miss.TOO_MANY_CLUES
         # Without a level, a killer need not use its cages if the caller wants it mostly filled in.
         if not (self.is_graded or (self.killer and 2 * puzzle.clues <= puzzle.layout.area)):
             return None
-        if miss := self.compare(puzzle, deadline):
+        if miss := self.compare(puzzle, job):
             return miss
-        if self.technique and self.technique not in _hardest_techniques(puzzle, deadline):
+        if self.technique and self.technique not in _hardest_techniques(puzzle, job):
             return Miss.TOO_HARD
         if puzzle.layout.cages and any(puzzle.cells):
             uncaged = matrix_of(replaced(puzzle.layout, cages=None))
-            if count_cells(uncaged, puzzle.cells, 2, target_for(), deadline) == [1]:
+            if count_cells(uncaged, puzzle.cells, 2, job.target, job.deadline) == [1]:
                 return Miss.SPARE_CAGES
         return None
 
-    def compare(self, puzzle: Puzzle, deadline: Deadline) -> Miss | None:
+    def compare(self, puzzle: Puzzle, job: Job) -> Miss | None:
         """Whether a puzzle is too hard in any respect, or else too easy in any."""
-        deadline.check()
         layout, cells, too_easy = puzzle.layout, puzzle.cells, False
         if self.level:
-            level = difficulty_of(layout, cells, self.level, deadline=deadline)
+            level = difficulty_of(
+                layout, cells, self.level, deadline=job.deadline, engine=job.engine
+            )
             if level > self.level:
                 return Miss.TOO_HARD
             too_easy = level < self.level
         if self.ratings:
-            rating = rating_of(layout, cells, deadline, self.ratings[1])
+            rating = rating_of(layout, cells, job.deadline, self.ratings[1], engine=job.engine)
             if rating > self.ratings[1]:
                 return Miss.TOO_HARD
             too_easy |= rating < self.ratings[0]
@@ -219,9 +219,9 @@ class Request:
         return low, min(high, layout.area)
 
 
-def _hardest_techniques(puzzle: Puzzle, deadline: Deadline) -> set[str]:
+def _hardest_techniques(puzzle: Puzzle, job: Job) -> set[str]:
     """The techniques of the steps that have the puzzle's rating."""
-    steps = list(steps_of(puzzle.layout, puzzle.cells, deadline))
+    steps = list(steps_of(puzzle.layout, puzzle.cells, job.deadline, engine=job.engine))
     rating = max((step.rating for step in steps), default=0)
     return {step.technique for step in steps if step.rating == rating}
 

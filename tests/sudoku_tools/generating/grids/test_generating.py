@@ -18,7 +18,6 @@ from dlx_sudoku import (
     grade,
     solve_many,
 )
-from dlx_sudoku.sudoku_model.transforms import transforms
 from dlx_sudoku.sudoku_model.transforms.transforms import Transforms
 from dlx_sudoku.sudoku_tools.generating import grids
 from dlx_sudoku.sudoku_tools.generating.grids.partial import PartialGrids
@@ -122,10 +121,10 @@ def test_seeds_give_the_same_on_every_engine_and_thread_count(each_path, monkeyp
     assert next(generate_puzzles(1)) != next(generate_puzzles(1))
 
 
-def test_copying_in_python_gives_the_same(monkeypatch):
-    expected = list(generate_grids(50, seed=1, copies=20))
-    monkeypatch.setattr(transforms, "default_target", lambda: None)
-    assert list(generate_grids(50, seed=1, copies=20)) == expected
+@pytest.mark.parametrize("more", [{"copies": 20}, {"uniform": True}])
+def test_the_python_engine_makes_the_same_grids(more):
+    expected = list(generate_grids(50, seed=1, **more))
+    assert list(generate_grids(50, seed=1, engine="python", **more)) == expected
 
 
 @pytest.mark.parametrize(
