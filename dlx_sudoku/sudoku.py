@@ -256,19 +256,19 @@ class Sudoku(Frozen):
     ) -> "Sudoku | None":
         """Return it with its true candidates as pencil marks, or None if it has no solution.
 
-        A true candidate is a digit that some solution has in that cell. No cell is filled. The
-        search runs on one thread, whatever `workers` is.
+        A true candidate is a digit that some solution has in that cell. No cell is filled.
 
         >>> first_row, second_row, *_ = Sudoku("12..3...........").possible().candidates
         >>> second_row[1:3]
         (frozenset({4}), frozenset({1, 2}))
         """
-        from dlx_sudoku.sudoku_model.solvers.candidates import true_candidates
+        from dlx_sudoku.search.questions.marginals import find_possible
 
-        _pose(self, job := Job(timeout, workers, progress, engine))
-        marks = true_candidates(matrix_of(self.layout), job)
-        if not any(marks):
+        job = Job(timeout, 1 if workers is None else workers, progress, engine)
+        labels = tuple(_pose(self, job).labels)
+        if not (possible := find_possible(job, labels)):
             return None
+        marks = bytes(label in possible for label in labels[: self.layout.size**3])
         return from_cells(self.cells, self.layout, marks if 0 in self.cells else b"")
 
     def explain(

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from dlx_sudoku.runtime.interface import Search
 from dlx_sudoku.runtime.job import Deadline, Job
 
 # To list no solution twice, the findings must remember them. They do that up to these limits, and
@@ -72,16 +71,13 @@ class Listing(Findings):
     Attributes:
         fresh: The solutions that have not been taken yet.
         wanted: How many fresh solutions are enough for now.
-        begun: A search that has begun on the subproblem, for backtracking to go on with.
     """
 
     _labels_held = 0  # in the solutions that it remembers
     _remembers_all = True
 
-    def __init__(
-        self, labels: tuple[Any, ...], wanted: int = 1, begun: Search | None = None
-    ) -> None:
-        self.labels, self.wanted, self.begun = labels, wanted, begun
+    def __init__(self, labels: tuple[Any, ...], wanted: int = 1) -> None:
+        self.labels, self.wanted = labels, wanted
         self.fresh: list[tuple[Any, ...]] = []
         self._listed: list[tuple[Any, ...]] = []  # Hashing these would slow down short listings.
         self._offered: set[tuple[Any, ...]] = set()

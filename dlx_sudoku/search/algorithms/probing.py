@@ -1,6 +1,12 @@
-"""Finds which options some solution holds, by looking for a solution with each in turn."""
+"""Finds which options some solution holds, by looking for solutions that hold new ones.
+
+If an item is covered exactly once, one search with its known options excluded either finds another
+or refutes all the rest. So there is one fruitless search for such an item, and not one for each of
+its options. Any option that is left is included in a search of its own.
+"""
 
 import time
+from collections.abc import Generator, Iterable
 from typing import Any
 
 from dlx_sudoku.runtime.job import Job
@@ -10,6 +16,8 @@ from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.shares import FINDING
 from dlx_sudoku.search.tally import Tally
+
+FEW_SOLUTIONS = 20  # With fewer than this, one search lists them all, and so refutes the rest.
 
 
 class Probing(Algorithm):
@@ -21,12 +29,13 @@ class Probing(Algorithm):
     def __init__(self, job: Job, findings: Tally[Any]) -> None:
         super().__init__(job, findings)
         self.answer = findings.question.of_solutions([])
-        self._decided: set[int] = set()
+        self._numbers = tuple(range(job.matrix.option_count))
+        self._possible, self._refuted = set[int](), set(job.root.exclude)
         self._forecaster, self._nodes = Forecaster(), 0
 
     @property
     def fraction(self) -> float:
-        return len(self._decided) / (self.job.matrix.option_count + 1)
+        return (len(self._possible) + len(self._refuted)) / (self.job.matrix.option_count + 1)
 
     @property
     def nodes(self) -> int:
@@ -45,22 +54,31 @@ class Probing(Algorithm):
         self._forecaster.note(time.perf_counter() - began, self.fraction)
 
     def work(self) -> Work:
-        job, tally, (include, exclude) = self.job, self.findings, self.job.root
-        numbers = tuple(range(job.matrix.option_count))
-        for extra in [[], *([option] for option in numbers)]:
-            if self._decided.intersection(extra):
-                continue
-            trial = job.child(root=Subproblem([*include, *extra], exclude))
-            listing = Listing(numbers)
-            portfolio = Portfolio(trial, FINDING, listing, repeatable=job.workers == 1)
-            yield from portfolio.run_within(self)
-            self._nodes = max(self._nodes, portfolio.nodes)  # The trials reuse their searches.
-            if not (listing.fresh or extra):
-                break
-            # Only which options occur matters, so a solution adds just those that are new.
-            news = [set(found) - self._decided for found in listing.fresh]
-            self._decided.update(extra, *news)
-            solutions = [[tally.options[option] for option in new] for new in news]
-            self.answer = tally.question.either(self.answer, tally.question.of_solutions(solutions))
-            tally.post(self)
-        tally.settle(self.answer)
+        matrix, possible, refuted = self.job.matrix, self._possible, self._refuted
+        if (yield from self._search(wanted=FEW_SOLUTIONS)):
+            for holders, low, high in zip(matrix.holders(), matrix.low, matrix.high, strict=False):
+                while low == high == 1 and (undecided := set(holders) - possible - refuted):
+                    if not (yield from self._search(exclude=possible.intersection(holders))):
+                        refuted |= undecided - possible
+            for option in self._numbers:
+                if option not in possible and option not in refuted:
+                    yield from self._search(include=[option])
+                    refuted |= {option} - possible
+        self.findings.settle(self.answer)
+
+    def _search(
+        self, include: Iterable[int] = (), exclude: Iterable[int] = (), wanted: int = 1
+    ) -> Generator[None, None, bool]:
+        """Record the options of some solutions, and return whether there may be more."""
+        job, tally, listing = self.job, self.findings, Listing(self._numbers, wanted)
+        trial = Subproblem([*job.root.include, *include], [*self._refuted, *exclude])
+        portfolio = Portfolio(job.child(root=trial), FINDING, listing, repeatable=job.workers == 1)
+        yield from portfolio.run_within(self)
+        self._nodes = max(self._nodes, portfolio.nodes)  # The trials reuse their searches.
+        # Only which options occur matters, so a solution adds just those that are new.
+        news = [set(found) - self._possible for found in listing.fresh]
+        self._possible.update(*news)
+        solutions = [[tally.options[option] for option in new] for new in news]
+        self.answer = tally.question.either(self.answer, tally.question.of_solutions(solutions))
+        tally.post(self)
+        return not listing.complete

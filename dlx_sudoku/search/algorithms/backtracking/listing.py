@@ -34,9 +34,8 @@ class Lister(Algorithm):
     def __init__(self, job: Job, findings: Listing) -> None:
         self.job, self.findings, self._branch_steps = job, findings, steps_per_branch(job.matrix)
         if job.workers == 1:
-            self._threads, self._searches = None, [findings.begun or job.take_search()]
-            if not findings.begun:
-                self._searches[0].start(*job.root)
+            self._threads, self._searches = None, [job.take_search()]
+            self._searches[0].start(*job.root)
         else:
             from dlx_sudoku.runtime.threads import SearchThreads
 
