@@ -40,7 +40,7 @@ from dlx_sudoku.sudoku_model.layout.marks import (
 )
 from dlx_sudoku.sudoku_model.solvers.cells import GAVE_UP, in_lanes
 from dlx_sudoku.sudoku_model.solvers.lemmas import with_lemmas
-from dlx_sudoku.sudoku_model.solvers.matrix import Label, SudokuMatrix
+from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
 
 # The bulk commands import this module. So that they start sooner, whatever they do not need is
 # imported by the method that does.

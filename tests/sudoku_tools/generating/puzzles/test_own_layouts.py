@@ -135,9 +135,7 @@ def test_the_command_writes_each_puzzle_with_its_layout(cli):
     solutions = [json.loads(line)["solution"] for line in text.splitlines()]
     assert [str(puzzle.solve()) for puzzle in puzzles] == solutions
     assert all(puzzle.layout.cages and puzzle.layout.regions for puzzle in puzzles)
-    assert (
-        "regions" in cli("puzzles", 1, "--regions", "random", "--format", "line", status=2).stderr
-    )
+    assert "rules" in cli("puzzles", 1, "--regions", "random", "--format", "line", status=2).stderr
 
 
 def test_the_command_takes_a_rating(cli):
