@@ -1,8 +1,9 @@
 """Mixed-integer programming (MIP): branch and cut, by HiGHS.
 
-Every solution from HiGHS is checked exactly. Its bounds cannot be, and it works in floats with a
-tolerance of 1e-6. So it gets costs that are rounded down to 20 bits, and no problem with a weight
-above MOST_WEIGHT. If HiGHS is missing or fails, the other algorithms go on without it.
+HiGHS works in floats, with a tolerance of 1e-6. Its solutions are checked exactly. Its *claims*,
+which are lower bounds and "there is no solution", cannot be. So a claim is believed only if all
+weights are well inside the range in which HiGHS has been tested, and only until a solution
+contradicts a claim. If HiGHS is missing or fails, the other algorithms go on without it.
 """
 
 import math
@@ -11,71 +12,75 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.runtime.job import Job
-from dlx_sudoku.search.algorithm import Algorithm, Work
+from dlx_sudoku.search.algorithm import IMPORT_STEPS, Algorithm, Work
 from dlx_sudoku.search.algorithms.checking import is_solution
 
 if TYPE_CHECKING:
     from dlx_sudoku.search.algorithms.mip.process import HighsProcess
     from dlx_sudoku.search.best_solutions import BestSolutions
 
-MOST_WEIGHT = 100_000
-ABSOLUTE_ERROR, RELATIVE_ERROR = 0.01, 1e-9  # HiGHS's bounds are lowered by these.
-SLICE_SECONDS = 0.01  # between two looks at the findings
-# The least promise begins at the first of these, and reaches the second after RISING_SECONDS.
-EARLY_PROMISE, LATE_PROMISE, RISING_SECONDS = 1 / 8, 2 / 3, 10
+TRUSTED_WEIGHT = 10_000  # Tests found no false claim up to 30,000, and a few at 100,000.
+# A bound is lowered by a fixed amount, by a share of itself, and by a share of the largest cost.
+ABSOLUTE_ERROR, RELATIVE_ERROR, COST_ERROR = 0.01, 1e-9, 1e-5
+SLICE_SECONDS = 0.01  # HiGHS runs for at most this long before the findings are read again.
 
 
 def start_highs(job: Job, costs: list[int]) -> "HighsProcess | None":
-    """HiGHS on the job's subproblem, if it can be run and trusted."""
+    """HiGHS on the job's subproblem, if it can be run."""
     # In a frozen program, `sys.executable` is that program, and not Python.
-    can_run = sys.platform == "linux" and sys.executable and not hasattr(sys, "frozen")
-    if not can_run or max(job.matrix.weights, default=1) > MOST_WEIGHT:
+    if not sys.executable or hasattr(sys, "frozen"):
         return None
-    from dlx_sudoku.search.algorithms.mip.process import HighsProcess
-
     try:
+        from dlx_sudoku.search.algorithms.mip.process import HighsProcess
+
         return HighsProcess(job.matrix, job.root, costs)
-    except OSError:
+    except (ImportError, OSError, RuntimeError):
         return None
+
+
+def is_trusted(job: Job) -> bool:
+    """Whether HiGHS's claims about the job's problem may be believed."""
+    return max(job.matrix.weights, default=1) <= TRUSTED_WEIGHT
+
+
+def safe_bound(bound: float, largest_cost: int, unit: int = 1) -> float:
+    """One of HiGHS's bounds, less what its tolerances could add, and multiplied by `unit`."""
+    if bound == math.inf:
+        return bound
+    error = ABSOLUTE_ERROR + RELATIVE_ERROR * abs(bound) + COST_ERROR * largest_cost
+    return math.ceil(bound - error) * unit
 
 
 class BranchAndCut(Algorithm):
     """Gives HiGHS the best solution, and takes its solutions and its bound."""
 
     findings: "BestSolutions"
-    single_threaded = True
-    _own_bound = 0  # Another algorithm may have proved a higher one.
+    single_threaded = suits = True
 
     @property
-    def promise(self) -> float:
-        """Falls steeply as other algorithms raise the bound above HiGHS's own."""
-        findings = self.findings
-        if not 0 < self._own_bound < findings.bound <= findings.ceiling:
-            return 1
-        open_part = (findings.ceiling - findings.bound) / (findings.ceiling - self._own_bound)
-        # In a long search, HiGHS's bound often lags until just before its proof.
-        rising = LATE_PROMISE * min(self.job.deadline.seconds / RISING_SECONDS, 1)
-        return max(open_part**4, EARLY_PROMISE, rising)
+    def least_turn(self) -> float:
+        return 0 if self._work else 2 * IMPORT_STEPS
 
     def work(self) -> Work:
         job, findings, given = self.job, self.findings, None
         if (highs := start_highs(job, findings.coarse_costs)) is None:
             return
+        trusted, largest_cost = is_trusted(job), max(map(abs, findings.coarse_costs), default=0)
+        sent: set[tuple[int, ...]] = set()
+        bound = -math.inf
         with closing(highs):
-            while not highs.ended:
+            while not (highs.ended or findings.is_refuted or bound > findings.ceiling):
                 if findings.best and given != findings.best[0]:
                     given = findings.best[0]
                     highs.give(given[1])
                 for message in highs.run(min(self.budget.seconds, SLICE_SECONDS)):
-                    if isinstance(message, list):
-                        if is_solution(job.matrix, job.root, message):
-                            findings.offer(message)
-                    elif message == math.inf:
-                        findings.finish()
-                    else:
-                        bound = math.ceil(message - ABSOLUTE_ERROR - RELATIVE_ERROR * abs(message))
-                        self._own_bound = bound * findings.coarse_unit
-                        findings.raise_bound(self._own_bound)
+                    if not isinstance(message, list):
+                        bound = safe_bound(message, largest_cost, findings.coarse_unit)
+                        if trusted:
+                            findings.claim_bound(bound, sent)
+                    elif is_solution(job.matrix, job.root, message):
+                        sent.add(tuple(message))
+                        findings.offer(message)
                 yield
 
 
@@ -86,14 +91,20 @@ class TightSums(Algorithm):
     order of the solutions vary. With one worker, only its proof that there is none is used.
     """
 
-    single_threaded = True
+    single_threaded = is_general = True
 
     @property
-    def promise(self) -> float:
+    def applies(self) -> bool:
         return bool(self.job.matrix.weights) and not self.findings.found
 
+    @property
+    def least_turn(self) -> float:
+        return 0 if self._work else 6 * IMPORT_STEPS
+
     def work(self) -> Work:
-        job = self.job
+        job, trusted = self.job, is_trusted(self.job)
+        if job.workers == 1 and not trusted:
+            return
         if (highs := start_highs(job, [0] * job.matrix.option_count)) is None:
             return
         with closing(highs):
@@ -106,6 +117,7 @@ class TightSums(Algorithm):
                             self.findings.offer(message)
                         return
                     if message == math.inf:
-                        self.findings.finish()
+                        if trusted and not self.findings.found:
+                            self.findings.finish()
                         return
                 yield

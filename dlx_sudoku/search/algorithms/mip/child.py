@@ -1,20 +1,23 @@
 """The program that runs HiGHS. To start quickly, it imports nothing from this package.
 
-Standard input holds a pickle of the problem. The file whose descriptor is the argument holds the
-best known solution, as a byte for each option. Each line of output is a JSON value: a list is a
-solution's options, and a number is a lower bound on the cost of all solutions not yet written.
+Standard input is a file that the search shares with it. The file begins with the best known
+solution, as a byte for each option, and the argument is the number of options. A pickle of the
+problem follows. Each line of output is a JSON value. The first gives the process's id. After that,
+a list is a solution's options, and a number is a lower bound on all solutions not yet written.
 
 Whenever HiGHS has proved a solution the cheapest, that solution is forbidden and HiGHS starts
-again. So the bound goes on rising until the parent has what it needs.
+again. So the bound goes on rising until the search has what it needs.
 """
 
 import json
 import math
+import mmap
 import os
 import pickle
 import signal
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, cast
 
@@ -22,7 +25,7 @@ SETTINGS = {
     "output_flag": False,
     "threads": 1,
     "mip_rel_gap": 0.0,
-    # The parent's local search, neighborhoods and prices do the work of these three heuristics.
+    # Our own local search, neighborhoods and prices do the work of these three heuristics.
     "mip_heuristic_run_feasibility_jump": False,
     "mip_heuristic_run_rins": False,
     "mip_heuristic_run_root_reduced_cost": False,
@@ -79,12 +82,20 @@ class Model:
 
 
 class Solver:
-    """HiGHS on one thread, with callbacks that exchange solutions and bounds with the parent."""
+    """HiGHS on one thread, with callbacks that exchange solutions and bounds with the search.
 
-    def __init__(self, model: Model, costs: list[int], incumbent_file: int) -> None:
+    Args:
+        shared: Bytes that begin with the best known solution, or with 255 if there is none.
+        send: Takes each solution and each bound.
+    """
+
+    def __init__(
+        self, model: Model, costs: list[int], shared: Any, send: Callable[[Any], None]
+    ) -> None:
         import highspy
 
-        self._naming, self._file, self._given, self._bound = model, incumbent_file, b"", -math.inf
+        self._model, self._shared, self._send = model, shared, send
+        self._given, self._bound = b"", -math.inf
         # The types that highspy declares refuse lists, which it converts in fact.
         highs = self._highs = cast(Any, highspy).Highs()
         for name, value in SETTINGS.items():
@@ -102,43 +113,51 @@ class Solver:
     def run(self) -> None:
         """Write the solutions in order of cost, until there is no other or HiGHS fails."""
         highs = self._highs
-        while True:
-            highs.run()
-            if (status := highs.getModelStatus().name) != "kOptimal":
-                return self._raise_bound(math.inf if status == "kInfeasible" else -math.inf)
-            chosen = set(self._write(highs.getSolution().col_value))
-            self._raise_bound(highs.getInfo().objective_function_value)
-            terms = {o: 1 if o in chosen else -1 for o in range(self._naming.option_count)}
-            self._add(terms, -math.inf, len(chosen) - 1)
+        # Presolve is the usual cause of a false "infeasible", so a run without it must agree.
+        for presolve in ("on", "off"):
+            highs.setOptionValue("presolve", presolve)
+            while (status := self._solve()) == "kOptimal":
+                chosen = set(self._write(highs.getSolution().col_value))
+                self._raise_bound(highs.getInfo().objective_function_value)
+                terms = {o: 1 if o in chosen else -1 for o in range(self._model.option_count)}
+                self._add(terms, -math.inf, len(chosen) - 1)
+        if status == "kInfeasible":
+            self._send(math.inf)
+
+    def _solve(self) -> Any:
+        self._highs.run()
+        return self._highs.getModelStatus().name
 
     def _add(self, terms: dict[int, int], least: float, most: float) -> None:
         self._highs.addRow(least, most, len(terms), list(terms), list(terms.values()))
 
     def _write(self, values: Any) -> list[int]:
-        solution = [option for option in range(self._naming.option_count) if values[option] > 0.5]
-        _send(solution)
+        solution = [option for option in range(self._model.option_count) if values[option] > 0.5]
+        self._send(solution)
         return solution
 
     def _raise_bound(self, bound: float) -> None:
-        if bound > self._bound + 0.01:
+        if self._bound + 0.01 < bound < math.inf:
             self._bound = bound
-            _send(bound)
+            self._send(bound)
 
     def _give_incumbent(self, event: Any) -> None:
-        """HiGHS checks what it is given, so a file that is half written does no harm."""
-        chosen = os.pread(self._file, self._naming.option_count, 0)
-        if chosen != self._given and len(chosen) == self._naming.option_count:
+        """HiGHS checks what it is given, so a solution that is half written does no harm."""
+        chosen = self._shared[: self._model.option_count]
+        if chosen != self._given and 255 not in chosen:
             self._given = chosen
-            event.data_in.setSolution(self._naming.values(chosen))
+            event.data_in.setSolution(self._model.values(chosen))
             event.data_in.user_has_solution = True
 
 
-def _send(message: list[int] | float) -> None:
+def _print(message: Any) -> None:
     sys.stdout.write(json.dumps(message) + "\n")
     sys.stdout.flush()
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
-    sys.path[:], matrix, include, exclude, costs = pickle.load(sys.stdin.buffer)
-    Solver(Model(matrix, include, exclude), costs, int(sys.argv[1])).run()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the search to handle.
+    _print({"pid": os.getpid()})
+    shared = mmap.mmap(sys.stdin.fileno(), 0, access=mmap.ACCESS_READ)
+    sys.path[:], matrix, include, exclude, costs = pickle.loads(shared[int(sys.argv[1]) :])
+    Solver(Model(matrix, include, exclude), costs, shared, _print).run()

@@ -1,82 +1,119 @@
-"""HiGHS in a child process, which runs only when it is told to.
+"""HiGHS in a process of its own, which runs only when it is told to.
 
 HiGHS cannot pause, may go for seconds without a callback, and cannot share a process with OR-Tools.
-A child process can be stopped, continued and killed at any moment.
+A process can be paused, resumed and killed at any moment. We start `guard.py`, which starts
+`child.py`, which runs HiGHS.
 """
 
-import fcntl
 import json
+import mmap
 import os
 import pickle
-import select
-import signal
-import subprocess
 import sys
 import tempfile
 import weakref
 from collections.abc import Sequence
-from contextlib import ExitStack
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
+from subprocess import PIPE, Popen, TimeoutExpired
+from threading import Thread
+from typing import IO
+
+import psutil
 
 from dlx_sudoku.search.matrix import Matrix, Subproblem
 
+Message = list[int] | float
+"""A solution's options, or a lower bound on the cost of all solutions that have not been sent."""
+
 
 class HighsProcess:
-    """A run of `child.py` on one subproblem. It raises OSError if the child cannot be started.
+    """A run of HiGHS on one subproblem. It raises OSError or RuntimeError if it cannot start.
 
     Attributes:
-        ended: Whether the child has ended, and all its output has been read.
+        child: The process that runs HiGHS, once that has started and has been paused.
+        ended: Whether the child has ended, and all its messages have been returned.
     """
 
     def __init__(self, matrix: Matrix, root: Subproblem, costs: list[int]) -> None:
-        self._option_count, self._unread, self.ended = matrix.option_count, b"", False
+        self.child: Future[psutil.Process] = Future()
+        self._messages: SimpleQueue[Message | None] = SimpleQueue()
+        self._option_count, self.ended = matrix.option_count, False
         resources = ExitStack()
         self.close = weakref.finalize(self, _release, resources, os.getpid())
-        self._incumbent = resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        watched, held = os.pipe()
-        resources.callback(os.close, held)
-        with open(watched, "rb"), tempfile.TemporaryFile() as problem:
-            pickle.dump((sys.path, matrix.arguments(), *map(list, root), costs), problem)
-            problem.seek(0)
-            program, file = Path(__file__).with_name("child.py"), self._incumbent.fileno()
-            self._child = child = subprocess.Popen(
-                [sys.executable, "-P", "-S", program, str(file)],
-                stdin=problem,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                pass_fds=(watched, file),
+        with tempfile.TemporaryFile() as file:
+            file.write(b"\xff" * self._option_count)  # No solution is known yet.
+            pickle.dump((sys.path, matrix.arguments(), *map(list, root), costs), file)
+            file.flush()
+            self._shared = resources.enter_context(mmap.mmap(file.fileno(), 0))
+            python, folder = [sys.executable, "-P", "-S"], Path(__file__).parent
+            child = [*python, str(folder / "child.py"), str(self._option_count)]
+            guard = Popen(
+                [*python, str(folder / "guard.py"), *child],
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=file,
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             )
-            resources.enter_context(child)
-            resources.callback(child.kill)
-            # However this process ends, its end of the pipe closes, and the kernel then sends the
-            # child this signal. That works even while the child is stopped.
-            fcntl.fcntl(watched, fcntl.F_SETOWN, child.pid)
-            fcntl.fcntl(watched, fcntl.F_SETSIG, signal.SIGKILL)
-            fcntl.fcntl(watched, fcntl.F_SETFL, os.O_ASYNC)
+        resources.callback(_end, guard)
+        # Only a thread can wait for a pipe on every system. It must not keep `self` alive.
+        Thread(target=_read, args=(guard.stdout, self.child, self._messages), daemon=True).start()
 
     def give(self, solution: Sequence[int]) -> None:
         """Tell HiGHS of a solution."""
         chosen = bytearray(self._option_count)
         for option in solution:
             chosen[option] = 1
-        os.pwrite(self._incumbent.fileno(), chosen, 0)
+        self._shared[: len(chosen)] = chosen
 
-    def run(self, seconds: float) -> list[list[int] | float]:
-        """Let the child run until it writes or the time is up. Return its solutions and bounds."""
-        output = self._child.stdout
-        assert output is not None
-        waiting = select.poll()
-        waiting.register(output, select.POLLIN)
-        self._child.send_signal(signal.SIGCONT)
+    def run(self, seconds: float) -> list[Message]:
+        """Let the child run until it has a message or the time is up, and return its messages."""
+        messages = []
         try:
-            if waiting.poll(1000 * seconds):
-                text = os.read(output.fileno(), 2**20)
-                self._unread, self.ended = self._unread + text, not text
-        finally:
-            self._child.send_signal(signal.SIGSTOP)
-        *lines, self._unread = self._unread.split(b"\n")
-        return list(map(json.loads, lines))
+            child = self.child.result(seconds)
+            with suppress(psutil.Error):  # The child may have ended, with messages still unread.
+                child.resume()
+            with suppress(Empty):
+                messages.append(self._messages.get(timeout=seconds))
+            with suppress(psutil.Error):
+                child.suspend()
+        except TimeoutError:  # The child is still starting.
+            return []
+        except (ValueError, psutil.Error):  # The child failed to start.
+            messages.append(None)
+        messages += [self._messages.get() for _ in range(self._messages.qsize())]
+        self.ended = None in messages
+        return [message for message in messages if message is not None]
+
+
+def _read(
+    output: IO[bytes], child: Future[psutil.Process], messages: SimpleQueue[Message | None]
+) -> None:
+    """Pause the child when it has said who it is. Then pass on its messages, and at last None."""
+    with output:
+        try:
+            process = psutil.Process(json.loads(output.readline())["pid"])
+            process.suspend()
+        except (ValueError, psutil.Error) as error:
+            return child.set_exception(error)
+        child.set_result(process)
+        with suppress(ValueError):  # A child that is killed may leave half a line.
+            for line in output:
+                messages.put(json.loads(line))
+    messages.put(None)
+
+
+def _end(guard: "Popen[bytes]") -> None:
+    assert guard.stdin is not None
+    with suppress(OSError), guard.stdin:
+        guard.stdin.write(b".")  # Closing is not enough if a fork of this process holds the pipe.
+    try:
+        guard.wait(10)
+    except TimeoutExpired:  # `sys.executable` was some program other than Python.
+        guard.kill()
+        guard.wait()
 
 
 def _release(resources: ExitStack, owner: int) -> None:
