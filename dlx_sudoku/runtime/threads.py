@@ -118,7 +118,7 @@ class SearchThreads:
         if helpers < self._threads - 1:
             seconds = min(seconds, SLICE_SECONDS)
         self._has_begun, self._over = True, False
-        self._round_end = time.monotonic() + seconds
+        self._round_end = time.perf_counter() + seconds
         self._unattended = list(self._shares)
         run_together([partial(self._run, step)] * (1 + helpers), self._end_round)
 
@@ -135,7 +135,7 @@ class SearchThreads:
                     whole, given = self._shares[search], search.share()
                     self._waiting += (WorkUnit(i, e, share * whole) for i, e, share in given)
                     self._changed.notify_all()
-            if enough or self._over or time.monotonic() >= self._round_end:
+            if enough or self._over or time.perf_counter() >= self._round_end:
                 break
         self._end_round()
 

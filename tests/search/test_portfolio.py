@@ -146,7 +146,6 @@ def test_patience_is_exact(race):
     assert race(stand_in(), patience=555_000, repeatable=True) == [555_000]
 
 
-@pytest.mark.xfail(reason="remote.py still names the sweep")
 def test_no_algorithm_imports_another():
     folder, helpers = Path(algorithms.__file__).parent, {"checking", "pricing"}
     for path in folder.rglob("*.py"):

@@ -6,21 +6,20 @@ have no side effects, so one that is run twice does no harm: only the result tha
 
 from collections.abc import Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from dlx_sudoku.runtime.executors import pool_of
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import Budget
 from dlx_sudoku.search.algorithms.backtracking.counting import Visiting
-from dlx_sudoku.search.algorithms.sweep.dividing import DivideAndSweep
 from dlx_sudoku.search.forks import split_evenly
 from dlx_sudoku.search.matrix import Matrix, Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.shares import COUNTING_IN_A_TASK
-from dlx_sudoku.search.tally import Count, Tally
+from dlx_sudoku.search.tally import Count, Standing, Tally
 
 FIRST_TASK_SECONDS, TASK_SECONDS = 0.25, 2.0
-TASKS_PER_WORKER = 3  # so that no worker waits for the next task to arrive
+TASKS_PER_WORKER = 3  # With tasks to spare, no worker waits for its next one to arrive.
 
 
 class Outcome(NamedTuple):
@@ -55,10 +54,10 @@ def count_awhile(
     with Portfolio(job, COUNTING_IN_A_TASK, tally) as portfolio:
         portfolio.horizon = seconds
         portfolio.advance(seconds)
-        # A sweep's layer is lost when the task ends. If the sweep is the favorite, it therefore
-        # returns two easier halves, so that later tasks get further than this one.
-        if isinstance(sweep := portfolio.favorite, DivideAndSweep) and sweep.split_for_next_task():
-            tally.post(sweep, must_lead=True)
+        # An algorithm's state is lost when the task ends. The leading one may therefore return
+        # easier subproblems, so that later tasks get further than this one.
+        if (leader := portfolio.favorite) and leader.split_for_next_task():
+            tally.post(cast(Standing, leader), must_lead=True)
         rest = {id(unit): unit for unit in tally.standing.rest()}
         untouched = [k for k, unit in enumerate(units) if rest.pop(id(unit), None)]
         return Outcome(tally.standing.answer, portfolio.nodes, list(rest.values()), untouched)
