@@ -1,4 +1,4 @@
-// The tables of one layout that grading needs. This is the twin of dlx_sudoku/grading/board.py,
+// The tables of one layout that grading needs. This is the twin of sudoku_tools/grading/board.py,
 // which defines the words and says what each table means.
 #pragma once
 

@@ -1,5 +1,5 @@
 // The least of the 3,359,232 transforms of a classic sudoku, with its digits renamed in the order
-// in which they appear. dlx_sudoku/equivalence/canonical.py is the specification.
+// in which they appear. sudoku_model/transforms/canonical.py is the specification.
 //
 // The result is built a row at a time, from all the views that give the least rows so far. Where
 // the specification tries every order of the columns, a view here leaves a column's place open for

@@ -1,5 +1,5 @@
 // Takes the spare clues out of grids or proper puzzles, one in each lane. The same steps, for any
-// layout, are in dlx_sudoku/solving/digging.py.
+// layout, are in sudoku_model/solvers/digging.py.
 //
 // The clues are tried in a random order, each with its partner. They can go if, for each of them,
 // the puzzle without them and with that clue's digit forbidden in its cell has no solution.

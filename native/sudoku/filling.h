@@ -1,5 +1,5 @@
-// Completes numbered partial grids of the classic sudoku. dlx_sudoku/grids/filling.py is the
-// specification, and gets the same grids.
+// Completes numbered partial grids of the classic sudoku. sudoku_tools/generating/grids/filling.py
+// is the specification, and gets the same grids.
 #pragma once
 
 #include <algorithm>

@@ -1,10 +1,11 @@
-// A puzzle part of the way to its solution. This is the twin of dlx_sudoku/grading/position.py.
+// A puzzle part of the way to its solution. This is the twin of sudoku_tools/grading/position.py.
 #pragma once
 
 #include <array>
 #include <bit>
 #include <cassert>
 #include <optional>
+#include <utility>
 
 #include "sudoku/board.h"
 #include "targets/target.h"
@@ -70,6 +71,9 @@ class Position {
 
   Position(const Board& board, std::span<const uint8_t> cells, std::span<const uint8_t> marks)
       : board(board),
+        unseen_by_cage(board.cages.size()),
+        unseen_by_leftover(board.leftovers.size()),
+        unseen_by_automaton(board.automata.size()),
         cells_(cells.begin(), cells.end()),
         live_(board.matrix.option_count(), 1),
         lists_(board.matrix.entry_count()),
@@ -116,6 +120,19 @@ class Position {
   bool is_fresh(int item) const { return item_changes_[item] >= fresh_from_; }
   bool has_fresh_digit(int option) const {
     return digit_changes_[board.digit_of[option]] >= fresh_from_;
+  }
+
+  // For each cage, total or automaton, the first move that came after it was last examined.
+  mutable Ints unseen_by_cage, unseen_by_leftover, unseen_by_automaton;
+
+  // Whether any of these items has lost an option in this move or a later one.
+  bool changed_since(int move, Span items) const {
+    return std::ranges::any_of(items, [&](int item) { return item_changes_[item] >= move; });
+  }
+
+  // The same for a caller that is about to examine the items, so `unseen` becomes the next move.
+  bool take_changes(Span items, int& unseen) const {
+    return changed_since(std::exchange(unseen, moves_played_ + 1), items);
   }
 
   void play(const Move& move) {
@@ -211,6 +228,7 @@ class Position {
 
   void drop_sums() {
     for (const auto& [item, cells] : board.cages) {
+      if (!changed_since(moves_played_, cells)) continue;
       const CageDigits digits = digits_in(cells);
       for (int place = count(item) - 1; place >= 0; --place) {
         const int sum = options(item)[place];

@@ -1,4 +1,4 @@
-// Takes the easiest move again and again. This is the twin of dlx_sudoku/grading/repertoire.py.
+// Takes the easiest move again and again. This is the twin of sudoku_tools/grading/repertoire.py.
 // Each technique must find the very move that its Python form finds, so ties break alike in both.
 #pragma once
 

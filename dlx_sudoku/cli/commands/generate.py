@@ -16,7 +16,7 @@ from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of
 from dlx_sudoku.sudoku_tools.files.writing import Table
 from dlx_sudoku.sudoku_tools.generating.grids import GridMaker
@@ -41,8 +41,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, display: Display) -> None:
     """Make grids. It uses one thread, since each step is shorter than a handover to another."""
     layout = Layout(**layout_arguments(args))
-    seed, deadline = chosen_seed(args), Deadline(args.timeout)
-    maker = GridMaker(layout, seed, _first_digit(args, layout), deadline)
+    seed = chosen_seed(args)
+    maker = GridMaker(layout, seed, _first_digit(args, layout), Job(args.timeout))
     batches = maker.batches(args.n, args.per_seed, args.copies, args.uniform)
     for phase in maker.counts:
         display.record(phase)

@@ -3,15 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any, NamedTuple
 
-from dlx_sudoku.cli.batches import PuzzleRun, puzzle_table, word_table
+from dlx_sudoku.cli.batches import PuzzleRun, puzzle_table, sudokus_of, word_table
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_inputs, add_layout, add_output
 from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.sudoku import matrix_of
-from dlx_sudoku.sudoku_model.layout import split_cells
 from dlx_sudoku.sudoku_model.solvers.cells import count_cells
 from dlx_sudoku.sudoku_tools.files.entry import INVALID, NO_SOLUTION
 from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
@@ -19,12 +18,12 @@ from dlx_sudoku.sudoku_tools.files.writing import Table
 from dlx_sudoku.sudoku_tools.grading import Step
 from dlx_sudoku.sudoku_tools.grading.deducing import (
     difficulty_of,
+    label_of,
     level_of_rating,
     rating_of,
     steps_of,
     why_no_solution,
 )
-from dlx_sudoku.sudoku_tools.grading.labels import label_of
 
 
 class _Record(NamedTuple):
@@ -90,24 +89,24 @@ def _record(
     args: Namespace, puzzle: Batch, solutions: int, deadline: Deadline, is_drawn: bool
 ) -> _Record:
     """Grade puzzles that have this many solutions. Only proper ones without steps come together."""
-    layout, cells, marks = puzzle.layout, puzzle.cells, puzzle.marks
+    sudokus, job = list(sudokus_of(puzzle)), Job(deadline)
     where = puzzle.source, puzzle.lines[0]
     if solutions == 0:
-        why = f"{NO_SOLUTION}: {why_no_solution(layout, cells, marks, deadline)}"
+        why = f"{NO_SOLUTION}: {why_no_solution(sudokus[0], job)}"
         return _refusal(args, Fault(*where, NO_SOLUTION, why), puzzle)
     if solutions > 1:
         return _refusal(args, Fault(*where, INVALID, "more than one solution"), puzzle)
 
-    levels, ratings, volume = [], [], layout.size**3
-    for k, one in enumerate(split_cells(cells, layout)):
-        its_marks, level = marks[k * volume : k * volume + volume], None
+    levels, ratings = [], []
+    for sudoku in sudokus:
+        level = None
         if args.rating:
-            ratings.append(rating_of(layout, one, deadline, marks=its_marks))
+            ratings.append(rating_of(sudoku, job))
             level = level_of_rating(ratings[-1])
-        level = level or difficulty_of(layout, one, marks=its_marks, deadline=deadline)
-        levels.append(label_of(level, layout, one, deadline, its_marks) if is_drawn else str(level))
+        level = level or difficulty_of(sudoku, job)
+        levels.append(label_of(level, sudoku, job) if is_drawn else str(level))
     columns: dict[str, Any] = {"difficulty": levels, **({"rating": ratings} if args.rating else {})}
-    steps = list(steps_of(layout, cells, deadline, marks)) if args.steps else None
+    steps = list(steps_of(sudokus[0], job)) if args.steps else None
     return _Record(puzzle_table(puzzle, columns, ("puzzle", *columns)), steps)
 
 

@@ -19,15 +19,14 @@ from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import counted
-from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku_model.layout import LARGEST, Layout
 from dlx_sudoku.sudoku_model.layout.units import default_box
 from dlx_sudoku.sudoku_tools.files.writing import Column, Table
 from dlx_sudoku.sudoku_tools.generating.puzzles.maker import PuzzleMaker
 from dlx_sudoku.sudoku_tools.generating.puzzles.request import SYMMETRIES, Puzzle, Request
 from dlx_sudoku.sudoku_tools.grading import Difficulty
-from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, rating_of
-from dlx_sudoku.sudoku_tools.grading.labels import label_of
+from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, label_of, rating_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -64,14 +63,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, display: Display) -> None:
     """Make puzzles."""
-    request, seed, deadline = _request(args), chosen_seed(args), Deadline(args.timeout)
-    maker = PuzzleMaker(request, deadline)
-    batches, done = maker.make(args.n, seed, args.threads), 0
+    request, seed, job = _request(args), chosen_seed(args), Job(args.timeout, args.threads)
+    maker = PuzzleMaker(request, job)
+    batches, done = maker.make(args.n, seed), 0
 
     def level_of(puzzle: Puzzle, is_caption: bool) -> str:
-        layout, cells = puzzle.layout, puzzle.cells
-        level = request.level or difficulty_of(layout, cells, deadline=deadline)
-        return label_of(level, layout, cells, deadline) if is_caption else str(level)
+        level = request.level or difficulty_of(puzzle.sudoku, job)
+        return label_of(level, puzzle.sudoku, job) if is_caption else str(level)
 
     def table_of(layout: Layout, puzzles: list[Puzzle], output: Output) -> Table:
         columns: dict[str, Column] = {
@@ -87,7 +85,7 @@ def run(args: Namespace, display: Display) -> None:
                 ]
         if details and args.rating:
             with display.timing("grade"):
-                columns["rating"] = [rating_of(layout, p.cells, deadline) for p in puzzles]
+                columns["rating"] = [rating_of(p.sudoku, job) for p in puzzles]
         return Table(layout, columns, ("puzzle",), own_layout=request.jigsaw)
 
     with open_output(args, display, inputs=()) as output:

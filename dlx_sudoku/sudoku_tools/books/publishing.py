@@ -9,9 +9,10 @@ from typing import NamedTuple
 from dlx_sudoku.drawing.figures import LEADING, Figure, Label, Lines, Mark
 from dlx_sudoku.drawing.pages import MOST_PICTURES, Album, Page, margins, millimeters
 from dlx_sudoku.errors import InputError, counted, flag, in_words, whole_number
-from dlx_sudoku.runtime.engine import target_for
+from dlx_sudoku.runtime.engine import Engine
 from dlx_sudoku.runtime.files import Path, replacing
-from dlx_sudoku.runtime.job import Deadline, thread_count
+from dlx_sudoku.runtime.job import Deadline, Job, ProgressCallback
+from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.runtime.pipeline import in_order
 from dlx_sudoku.sudoku import Sudoku, marks_of, matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, replaced, rules_in_words, uses_digits
@@ -20,8 +21,7 @@ from dlx_sudoku.sudoku_model.solvers.cells import count_cells, solve_cells
 from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 from dlx_sudoku.sudoku_tools.books.pdf import BOLD, REGULAR, check_font, pdf, text_width
 from dlx_sudoku.sudoku_tools.grading import Difficulty
-from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, rating_of
-from dlx_sudoku.sudoku_tools.grading.labels import label, needs_trial
+from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, label, needs_trial, rating_of
 
 LONGEST_TITLE = 200
 LONGEST_LEGEND = 130  # A longer legend is replaced by a reference to the page of rules.
@@ -42,8 +42,12 @@ def write_book(
     gutter: str = "5mm",
     timeout: float | None = None,
     workers: int | None = None,
+    progress: ProgressCallback | None = None,
+    engine: Engine = "auto",
 ) -> None:
     """Write a PDF book in black ink: a title page, the rules, the puzzles and their solutions.
+
+    Solving and rating take `timeout`, `workers`, `progress` and `engine` as `Problem` does.
 
     Args:
         puzzles: Up to 5,000, of any sizes and variants.
@@ -57,8 +61,6 @@ def write_book(
         paper: "a4", "a5", "letter", or a size such as "6x9in" or "148x210mm".
         per_page: 1, 2, 4 or 6 puzzles. By default, as many as leave room to write.
         gutter: The extra margin on the side where a page is bound, such as "0.25in".
-        timeout: The seconds after which solving and rating raise `SearchTimeout`.
-        workers: The number of threads; by default, the cores available.
 
     Raises:
         InputError: If any puzzle does not have exactly one solution, or needs trial and error
@@ -67,17 +69,19 @@ def write_book(
     if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
         raise InputError("expected an iterable of puzzles; to read a file, use read_sudokus")
     design = Design(title, author, first_number, sort, trial_and_error, paper, per_page, gutter)
-    listed, deadline = list(islice(puzzles, MOST_PICTURES["pdf"] + 1)), Deadline(timeout)
+    listed = list(islice(puzzles, MOST_PICTURES["pdf"] + 1))
+    job = Job(timeout, workers, progress, engine)
     design.album.check_room(len(listed))
 
     def assess(puzzle: Sudoku | str) -> Graded | str:
         try:
-            return design.assess(puzzle if isinstance(puzzle, Sudoku) else Sudoku(puzzle), deadline)
+            sudoku = puzzle if isinstance(puzzle, Sudoku) else Sudoku(puzzle)
+            return design.assess(sudoku, job.deadline, engine)
         except InputError as error:
             return f"cannot be read: {error}"
 
-    with closing(in_order(assess, listed, thread_count(workers), deadline)) as results:
-        assessed = list(results)
+    with closing(in_order(assess, listed, job.workers, job.deadline)) as results:
+        assessed = list(lazily(job, ([result] for result in results), len(listed)))
     if faults := [f"puzzle {k} {why}" for k, why in enumerate(assessed, 1) if isinstance(why, str)]:
         more = [f"and {len(faults) - 20:,} more"] * (len(faults) > 20)
         raise InputError("no book was written: " + "; ".join(faults[:20] + more))
@@ -118,23 +122,23 @@ class Design:
         self._size = self.album.size
         self._side, self._top = margins(self._size)
 
-    def assess(self, puzzle: Sudoku, deadline: Deadline) -> Graded | str:
+    def assess(self, puzzle: Sudoku, deadline: Deadline, engine: Engine = "auto") -> Graded | str:
         """Solve and grade a puzzle, or say why it is refused, in words that follow "puzzle 3"."""
         layout, cells, marks = puzzle.layout, puzzle.cells, marks_of(puzzle)
         check_font(layout.symbols)
-        matrix, target = matrix_of(layout), target_for()
-        [count] = count_cells(matrix, cells, 2, target, deadline, marks)
+        matrix, job = matrix_of(layout), Job(deadline, engine=engine)
+        [count] = count_cells(matrix, cells, 2, job.target, deadline, marks)
         if not count:
             return f"has no solution: {why_unsolvable(layout, cells, marks)}"
         if count > 1:
             return "has more than one solution"
         if 0 not in cells:
             return "is a finished grid"
-        rating = rating_of(layout, cells, deadline, marks=marks)
+        rating = rating_of(puzzle, job)
         if needs_trial(rating) and not self._takes_trial:
             return "needs trial and error, which --trial-and-error (trial_and_error=True) allows"
-        level = difficulty_of(layout, cells, marks=marks, deadline=deadline)
-        return Graded(level, rating, puzzle, solve_cells(matrix, cells, target, deadline, marks)[1])
+        _, solution = solve_cells(matrix, cells, job.target, deadline, marks)
+        return Graded(difficulty_of(puzzle, job), rating, puzzle, solution)
 
     def document(self, graded: list[Graded]) -> bytes:
         """Return the PDF file."""

@@ -12,13 +12,8 @@ from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.engine import Engine
 from dlx_sudoku.runtime.job import Job, ProgressCallback
 from dlx_sudoku.runtime.lazy import lazily
-from dlx_sudoku.sudoku import Sudoku, count_up_to, marks_of
-from dlx_sudoku.sudoku_tools.grading.deducing import (
-    difficulty_of,
-    rating_of,
-    steps_of,
-    why_no_solution,
-)
+from dlx_sudoku.sudoku import Sudoku, count_up_to
+from dlx_sudoku.sudoku_tools.grading import deducing
 from dlx_sudoku.sudoku_tools.grading.levels import Difficulty
 from dlx_sudoku.sudoku_tools.grading.step import Step
 
@@ -40,8 +35,7 @@ def grade(
     """
     job = Job(timeout, 1 if workers is None else workers, progress, engine)
     _require_proper(sudoku, job, "grade")
-    most, marks = Difficulty.EXTREME, marks_of(sudoku)
-    return difficulty_of(sudoku.layout, sudoku.cells, most, marks, job.deadline, engine)
+    return deducing.difficulty_of(sudoku, job)
 
 
 def rate(
@@ -61,9 +55,7 @@ def rate(
     """
     job = Job(timeout, 1 if workers is None else workers, progress, engine)
     _require_proper(sudoku, job, "rating")
-    return rating_of(
-        sudoku.layout, sudoku.cells, job.deadline, marks=marks_of(sudoku), engine=engine
-    )
+    return deducing.rating_of(sudoku, job)
 
 
 def steps(
@@ -83,8 +75,7 @@ def steps(
     """
     job = Job(timeout, 1 if workers is None else workers, progress, engine)
     _require_proper(sudoku, job, "steps")
-    found = steps_of(sudoku.layout, sudoku.cells, job.deadline, marks_of(sudoku), engine)
-    return lazily(job, ([step] for step in found))
+    return lazily(job, ([step] for step in deducing.steps_of(sudoku, job)))
 
 
 def hint(
@@ -103,9 +94,7 @@ def hint(
         InputError: If the puzzle has no solution. If its pencil marks are why, it names the cell.
     """
     job = Job(timeout, 1 if workers is None else workers, progress, engine)
-    is_proper = _is_proper(sudoku, job)
-    found = steps_of(sudoku.layout, sudoku.cells, job.deadline, marks_of(sudoku), engine, is_proper)
-    return next(found, None)
+    return next(deducing.steps_of(sudoku, job, _is_proper(sudoku, job)), None)
 
 
 def _require_proper(sudoku: Sudoku, job: Job, wanted: str) -> None:
@@ -118,8 +107,5 @@ def _is_proper(sudoku: Sudoku, job: Job) -> bool:
     if not isinstance(sudoku, Sudoku):
         raise InputError(f"expected a Sudoku, not {type(sudoku).__name__}")
     if not (count := count_up_to(2, sudoku, job)):
-        why = why_no_solution(
-            sudoku.layout, sudoku.cells, marks_of(sudoku), job.deadline, job.engine
-        )
-        raise InputError(f"the puzzle has no solution: {why}")
+        raise InputError(f"the puzzle has no solution: {deducing.why_no_solution(sudoku, job)}")
     return count == 1

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from dlx_sudoku.runtime.engine import core, target_for
-from dlx_sudoku.runtime.job import ROUND_SECONDS, Deadline
-from dlx_sudoku.sudoku_tools.grading.board import Board
+from dlx_sudoku.runtime.engine import core
+from dlx_sudoku.runtime.job import ROUND_SECONDS, Deadline, Job
+from dlx_sudoku.sudoku import Sudoku, marks_of
+from dlx_sudoku.sudoku_tools.grading.board import board_of
 from dlx_sudoku.sudoku_tools.grading.position import Move, Position
 from dlx_sudoku.sudoku_tools.grading.techniques import Technique
 
@@ -25,14 +26,12 @@ class Repertoire:
     def __init__(self, costed: Iterable[tuple[int, Technique]]) -> None:
         self._costed = sorted(costed, key=lambda pair: pair[0])
 
-    def easiest(self, position: Position, engine: str) -> Choice | None:
+    def easiest(self, position: Position, is_compiled: bool) -> Choice | None:
         """The move that costs least, or None if no technique has a move."""
         position.deadline.check()
-        if target_for(engine):
-            board, cells = position.board.compiled, bytes(position.cells)
-            found = _in_time(
-                position.deadline, self._compiled.easiest, board, cells, position.marks()
-            )
+        if is_compiled:
+            state = position.board.compiled, bytes(position.cells), position.marks()
+            found = _in_time(position.deadline, self._compiled.easiest, *state)
             if found is None:
                 return None
             cost, technique = self._costed[found[0]]
@@ -46,38 +45,23 @@ class Repertoire:
                 best = _choice(cost, technique, move)
         return best
 
-    def hardest(
-        self,
-        board: Board,
-        cells: bytes,
-        marks: bytes,
-        most: int,
-        deadline: Deadline,
-        engine: str,
-    ) -> int | None:
+    def hardest(self, puzzle: Sudoku, most: int, job: Job) -> int | None:
         """Solve by the easiest moves, and return the highest cost among them.
 
         Return None as soon as there is no move that costs at most `most`.
         """
-        costs = [0]
-        if target_for(engine):
+        board, cells, marks, costs = board_of(puzzle.layout), puzzle.cells, marks_of(puzzle), [0]
+        if job.target:
             while 0 in cells:
-                cost, cells, marks = _in_time(
-                    deadline,
-                    self._compiled.hardest,
-                    board.compiled,
-                    cells,
-                    marks,
-                    most,
-                    ROUND_SECONDS,
-                )
+                arguments = board.compiled, cells, marks, most, ROUND_SECONDS
+                cost, cells, marks = _in_time(job.deadline, self._compiled.hardest, *arguments)
                 if cost is None:
                     return None
                 costs.append(cost)
             return max(costs)
-        position = Position(board, cells, marks, deadline)
+        position = Position(board, cells, marks, job.deadline)
         while 0 in position.cells:
-            choice = self.easiest(position, engine)
+            choice = self.easiest(position, is_compiled=False)
             if choice is None or choice.cost > most:
                 return None
             costs.append(choice.cost)

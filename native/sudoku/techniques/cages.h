@@ -1,4 +1,4 @@
-// A killer's cages. This is the twin of dlx_sudoku/grading/techniques/cages.py.
+// A killer's cages. This is the twin of sudoku_tools/grading/techniques/cages.py.
 #pragma once
 
 #include "sudoku/position.h"
@@ -6,7 +6,9 @@
 namespace dlx::grading {
 
 inline Found cage_sums(const Position& position, int) {
-  for (const auto& [item, cells] : position.board.cages) {
+  for (int cage = 0; cage < length(position.board.cages); ++cage) {
+    const auto& [item, cells] = position.board.cages[cage];
+    if (!position.take_changes(cells, position.unseen_by_cage[cage])) continue;
     const CageDigits digits = position.digits_in(cells);
     Ints ruled_out;
     for (int place = 0; place < length(cells); ++place) {
@@ -48,6 +50,7 @@ inline void find_ways(const Position& position, Span blanks, int wanted, Ints& w
 inline Found innies_and_outies(const Position& position, int most_blanks) {
   for (int place = 0; place < length(position.board.leftovers); ++place) {
     const auto& [total, cells] = position.board.leftovers[place];
+    if (!position.take_changes(cells, position.unseen_by_leftover[place])) continue;
     Ints blanks, way, used;
     int wanted = total;
     for (int cell : cells) {

@@ -1,4 +1,4 @@
-// Alternating chains. This is the twin of dlx_sudoku/grading/techniques/chains.py.
+// Alternating chains. This is the twin of sudoku_tools/grading/techniques/chains.py.
 #pragma once
 
 #include "sudoku/position.h"

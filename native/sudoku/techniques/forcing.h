@@ -1,4 +1,4 @@
-// Forcing chains. This is the twin of dlx_sudoku/grading/techniques/forcing.py.
+// Forcing chains. This is the twin of sudoku_tools/grading/techniques/forcing.py.
 #pragma once
 
 #include <climits>

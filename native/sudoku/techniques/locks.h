@@ -1,4 +1,5 @@
-// Locked candidates, subsets and fish. This is the twin of dlx_sudoku/grading/techniques/locks.py.
+// Locked candidates, subsets and fish. This is the twin of
+// sudoku_tools/grading/techniques/locks.py.
 #pragma once
 
 #include "sudoku/position.h"

@@ -1,4 +1,4 @@
-// Singles. This is the twin of dlx_sudoku/grading/techniques/singles.py.
+// Singles. This is the twin of sudoku_tools/grading/techniques/singles.py.
 #pragma once
 
 #include "sudoku/position.h"

@@ -1,5 +1,5 @@
 // What follows from each assumption. This is the twin of `Trace` in
-// dlx_sudoku/grading/techniques/forcing.py.
+// sudoku_tools/grading/techniques/forcing.py.
 #pragma once
 
 #include <numeric>

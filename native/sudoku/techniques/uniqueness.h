@@ -1,4 +1,4 @@
-// Unique loops and graves. This is the twin of dlx_sudoku/grading/techniques/uniqueness.py.
+// Unique loops and graves. This is the twin of sudoku_tools/grading/techniques/uniqueness.py.
 #pragma once
 
 #include "sudoku/techniques/locks.h"

@@ -1,4 +1,4 @@
-// Rules that are automata. This is the twin of dlx_sudoku/grading/techniques/variants.py.
+// Rules that are automata. This is the twin of sudoku_tools/grading/techniques/variants.py.
 #pragma once
 
 #include "sudoku/position.h"
@@ -46,10 +46,9 @@ inline Ints unsupported(const Position& position, const Board::Automaton& automa
 }
 
 inline Found variant_rule(const Position& position, int) {
-  const auto is_fresh = [&](int cell) { return position.is_fresh(cell); };
   for (int place = 0; place < length(position.board.automata); ++place) {
     const Board::Automaton& automaton = position.board.automata[place];
-    if (std::ranges::none_of(automaton.first, is_fresh)) continue;
+    if (!position.take_changes(automaton.first, position.unseen_by_automaton[place])) continue;
     Ints ruled_out = unsupported(position, automaton);
     if (!ruled_out.empty()) return Move{.ruled_out = ruled_out, .items = {place}};
   }

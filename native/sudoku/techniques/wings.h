@@ -1,4 +1,4 @@
-// Wings, and aligned pair exclusion. This is the twin of dlx_sudoku/grading/techniques/wings.py.
+// Wings, and aligned pair exclusion. This is the twin of sudoku_tools/grading/techniques/wings.py.
 #pragma once
 
 #include <climits>

@@ -22,7 +22,7 @@ from dlx_sudoku import (
     rate,
     steps,
 )
-from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, level_of_rating, rating_of
 
 BY_RATING = {rating: puzzle for rating, _, puzzle in NEEDS}
@@ -56,12 +56,12 @@ def test_levels_are_those_of_the_first_release(engine):
 
 def test_a_ceiling_stops_early_and_changes_nothing_below_it():
     for puzzle in generate_puzzles(60, seed=2):
-        arguments, rating, level = (puzzle.layout, puzzle.cells), rate(puzzle), grade(puzzle)
+        job, rating, level = Job(), rate(puzzle), grade(puzzle)
         assert level_of_rating(rating) in (level, None)
         for most in 1.2, 2.3, 6.6, 7.1:
-            assert rating_of(*arguments, Deadline(None), most) == (rating if rating <= most else 10)
+            assert rating_of(puzzle, job, most) == (rating if rating <= most else 10)
         for most in Difficulty:
-            assert difficulty_of(*arguments, most) == (
+            assert difficulty_of(puzzle, job, most) == (
                 level if level <= most else Difficulty.EXTREME
             )
     assert rate(BY_RATING[4.4], engine="python") == 4.4

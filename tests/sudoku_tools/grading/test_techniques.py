@@ -75,7 +75,7 @@ def test_each_technique_alone_in_both_engines(layout):
         board, solution = board_of(puzzle.layout), puzzle.solve().cells
         position = Position(board, puzzle.cells, b"", Deadline(None))
         basics = Repertoire((row.tenths, row) for row in TECHNIQUES if row.tenths <= 24)
-        while choice := basics.easiest(position, "native"):
+        while choice := basics.easiest(position, is_compiled=True):
             position.play(choice.move)
         if 0 not in position.cells or tried == 3:
             continue
@@ -84,7 +84,7 @@ def test_each_technique_alone_in_both_engines(layout):
             if row.only_if_stuck and (tried > 1 or not puzzle.layout.regions):
                 continue  # Python takes long over it.
             alone = Repertoire([(0, row)])
-            ours, theirs = (alone.easiest(position, engine) for engine in ("native", "python"))
+            ours, theirs = (alone.easiest(position, compiled) for compiled in (True, False))
             assert bool(ours) == bool(theirs), (puzzle, row)
             if ours:
                 assert ours.move == tuple(list(x) if x == () else x for x in theirs.move)
@@ -182,7 +182,9 @@ def test_chains_go_through_the_sums_that_are_left():
     position, said = Position(board, BY_INNIES.cells, b"", Deadline(None)), []
     basics = Repertoire((row.tenths, row) for row in TECHNIQUES if row.tenths <= 24)
     chains = Repertoire((0, row) for row in TECHNIQUES if row.name == "dynamic forcing chains")
-    while choice := basics.easiest(position, "native") or chains.easiest(position, "native"):
+    while choice := basics.easiest(position, is_compiled=True) or chains.easiest(
+        position, is_compiled=True
+    ):
         said.append(choice.technique.explain(position, choice.move, Words(board)).why)
         position.play(choice.move)
     assert bytes(position.cells) == BY_INNIES.solve().cells
@@ -213,7 +215,7 @@ def test_a_loop_may_have_more_than_ten_cells(engine):
     marks = bytes(digit in allowed for allowed in sets for digit in range(1, 10))
     position = Position(board_of(Layout()), bytes(81), marks, Deadline(None))
     loops = Repertoire((row.tenths, row) for row in TECHNIQUES if row.name == "unique loop")
-    cost, _, move = loops.easiest(position, engine)
+    cost, _, move = loops.easiest(position, is_compiled=engine != "python")
     assert (cost, len(move.options), list(move.ruled_out)) == (50, 36, [4, 7])
 
 

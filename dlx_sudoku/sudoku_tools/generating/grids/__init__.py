@@ -15,8 +15,8 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from dlx_sudoku.errors import InputError, counted, flag, whole_number
-from dlx_sudoku.runtime.engine import Engine, target_for
-from dlx_sudoku.runtime.job import Deadline, Job, ProgressCallback
+from dlx_sudoku.runtime.engine import Engine
+from dlx_sudoku.runtime.job import Job, ProgressCallback
 from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.runtime.seeds import seeded
 from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
@@ -83,8 +83,7 @@ def generate_grids(
             then equal only by chance, which is less than one in 10¹⁰ for a million grids.
     """
     layout, job = check_layout(layout), Job(timeout, workers, progress, engine)
-    maker = GridMaker(layout, seed, first_digit, job.deadline, engine)
-    batches = maker.batches(n, per_seed, copies, uniform)
+    batches = GridMaker(layout, seed, first_digit, job).batches(n, per_seed, copies, uniform)
     grids = ([from_cells(grid, layout) for grid in split_cells(cells, layout)] for cells in batches)
     return lazily(job, grids, n)
 
@@ -105,26 +104,18 @@ class GridMaker:
         transforms: The transforms of the layout.
     """
 
-    def __init__(
-        self,
-        layout: Layout,
-        seed: int | None,
-        first_digit: int | None,
-        deadline: Deadline,
-        engine: str = "auto",
-    ) -> None:
+    def __init__(self, layout: Layout, seed: int | None, first_digit: int | None, job: Job) -> None:
         if (
             first_digit is not None
             and whole_number(first_digit, "the first digit", 1) > layout.size
         ):
             raise InputError(f"the first digit must be at most {layout.size}, not {first_digit}")
-        self._layout, self._first_digit, self._deadline = layout, first_digit, deadline
+        self._layout, self._first_digit, self._job = layout, first_digit, job
         settings = "" if (layout, first_digit) == (CLASSIC, None) else f"{layout!r} {first_digit}"
         self._seed = seeded(seed, f"grids{settings}").getrandbits(128)
-        self._target = target_for(engine)
-        self.transforms = Transforms(layout, self._target)
+        self.transforms = Transforms(layout, job.target)
         self._renames = can_rename(layout)
-        self._solver = CoverSolver(matrix_of(layout), self._target, deadline)
+        self._solver = CoverSolver(matrix_of(layout), job.target, job.deadline)
         self._partials = (
             PartialGrids(layout, self.transforms, first_digit)
             if self._renames
@@ -204,8 +195,8 @@ class GridMaker:
     def _uniform(self) -> Iterator[bytes]:
         from dlx_sudoku.sudoku_tools.generating.grids.uniform import uniform_grids
 
-        for grid in uniform_grids(random.Random(self._seed), self._target, self._first_digit):
-            self._deadline.check()
+        for grid in uniform_grids(random.Random(self._seed), self._job.target, self._first_digit):
+            self._job.deadline.check()
             yield grid
 
     def _solutions(self, limit: int) -> Iterator[tuple[int, bytes]]:
@@ -278,7 +269,7 @@ class GridMaker:
     def _copies(self, grid: bytes, start: int, stop: int) -> Iterator[bytes]:
         step = min(COPIES_AT_ONCE, 2**16 // self._layout.size)  # A plan numbers rows in 16 bits.
         for first in range(start, stop, step):
-            self._deadline.check()
+            self._job.deadline.check()
             yield self.transforms.copies(grid, first, min(first + step, stop))
 
     def _lap(self, phase: str, count: int) -> None:

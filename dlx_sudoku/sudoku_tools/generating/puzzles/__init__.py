@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dlx_sudoku.runtime.engine import Engine
 from dlx_sudoku.runtime.job import Job, ProgressCallback
 from dlx_sudoku.runtime.lazy import lazily
-from dlx_sudoku.sudoku import Sudoku, from_cells
+from dlx_sudoku.sudoku import Sudoku
 from dlx_sudoku.sudoku_model.layout import Layout, check_layout
 from dlx_sudoku.sudoku_tools.generating.puzzles.maker import PuzzleMaker
 from dlx_sudoku.sudoku_tools.generating.puzzles.request import Request, Symmetry
@@ -67,5 +67,5 @@ def generate_puzzles(
         uniform=uniform,
     )
     job = Job(timeout, workers, progress, engine)
-    made = PuzzleMaker(request, job.deadline, engine).make(n, seed, workers)
-    return lazily(job, ([from_cells(p.cells, p.layout) for p in batch] for batch in made), n)
+    made = PuzzleMaker(request, job).make(n, seed)
+    return lazily(job, ([puzzle.sudoku for puzzle in batch] for batch in made), n)

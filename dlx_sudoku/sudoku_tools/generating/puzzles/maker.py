@@ -8,8 +8,7 @@ from itertools import chain, cycle, islice
 from typing import NamedTuple
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.runtime.engine import Engine
-from dlx_sudoku.runtime.job import Deadline, Job, thread_count
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.runtime.pipeline import in_order
 from dlx_sudoku.runtime.seeds import seeded
 from dlx_sudoku.sudoku import matrix_of
@@ -51,14 +50,13 @@ class PuzzleMaker:
         tries: How many puzzles have been dug and looked at.
     """
 
-    def __init__(self, request: Request, deadline: Deadline, engine: Engine = "auto") -> None:
-        self._request, self._layout = request, request.layout
-        self._job = Job(deadline, 1, None, engine)
+    def __init__(self, request: Request, job: Job) -> None:
+        self._request, self._layout, self._job = request, request.layout, job
         self._own_layouts = request.killer or request.jigsaw
         self._in_lanes = is_classic(self._layout) and not self._own_layouts
         self.tries = 0
 
-    def make(self, n: int, seed: int | None, workers: int | None) -> Iterator[list[Puzzle]]:
+    def make(self, n: int, seed: int | None) -> Iterator[list[Puzzle]]:
         """Check at once that there are n grids, and return the puzzles, a few at a time."""
         # With the request mixed in, one seed gives unrelated puzzles under different settings.
         n, rng = whole_number(n, "the number of puzzles"), seeded(seed, self._request.key)
@@ -66,12 +64,10 @@ class PuzzleMaker:
             raise InputError(f"at most {MAX_GRIDS:,} puzzles can be asked for")
         grids = None
         if not is_classic(self._layout):
-            maker = GridMaker(
-                self._layout, rng.getrandbits(128), None, self._job.deadline, self._job.engine
-            )
+            maker = GridMaker(self._layout, rng.getrandbits(128), None, self._job)
             maker.require_capacity(min(n, 1) if self._request.jigsaw else n)
             grids = self._grids(maker, rng)
-        return self._accepted(n, self._tasks(grids, rng), thread_count(workers))
+        return self._accepted(n, self._tasks(grids, rng))
 
     def _grids(self, maker: GridMaker, rng: random.Random) -> Iterator[bytes]:
         """Each grid of the layout under a random transform, and then each as it is, repeatedly.
@@ -93,11 +89,12 @@ class PuzzleMaker:
             yield _Task(rng.getrandbits(128), size, batch)
             size = min(2 * size, largest)
 
-    def _accepted(self, n: int, tasks: Iterator[_Task], workers: int) -> Iterator[list[Puzzle]]:
+    def _accepted(self, n: int, tasks: Iterator[_Task]) -> Iterator[list[Puzzle]]:
         # The classic layout has far too many grids to repeat one, so its runs take constant memory.
         used: set[bytes] = set()
         misses: list[Miss] = []
-        with closing(in_order(self._try_all, tasks, workers, self._job.deadline)) as results:
+        results = in_order(self._try_all, tasks, self._job.workers, self._job.deadline)
+        with closing(results):
             while n and len(misses) < self._most_misses():
                 if (tried := next(results, None)) is None:
                     break
@@ -141,20 +138,12 @@ class PuzzleMaker:
     # The methods below run on the threads.
 
     def _dig_for(self, task: _Task) -> Dig:
-        n, request, rng, grids = (
-            self._layout.size,
-            self._request,
-            random.Random(task.seed),
-            task.grids,
-        )
-        if grids is None:
-            target = self._job.target
-            source = (
-                uniform_grids(rng, target)
-                if request.uniform
-                else classic_grids(rng, task.size, target)
-            )
-            grids = list(islice(source, task.size))
+        n, request, target = self._layout.size, self._request, self._job.target
+        rng, grids = random.Random(task.seed), task.grids
+        if grids is None and request.uniform:
+            grids = list(islice(uniform_grids(rng, target), task.size))
+        elif grids is None:
+            grids = list(classic_grids(rng, task.size, target))
         patience = 0 if n <= LARGEST_MINIMAL else WORK_BUDGET // n**3
         if request.is_capped and not request.stays_minimal:
             patience = min(patience or EASY_PATIENCE, EASY_PATIENCE)
@@ -182,10 +171,11 @@ class PuzzleMaker:
 
     def _dig_own_layout(self, dig: Dig) -> Puzzle:
         """Give one grid regions or cages of its own, and dig it."""
-        layout, grid, rng, needs_no_clue = self._layout, dig.cells, random.Random(dig.draws), False
+        layout, grid, job, needs_no_clue = self._layout, dig.cells, self._job, False
+        rng = random.Random(dig.draws)
 
         def solver_for(layout: Layout) -> CoverSolver:
-            return CoverSolver(matrix_of(layout), self._job.target, self._job.deadline)
+            return CoverSolver(matrix_of(layout), job.target, job.deadline)
 
         if self._request.jigsaw:
             layout, grid = add_regions(layout, grid, rng, solver_for)
@@ -198,7 +188,5 @@ class PuzzleMaker:
                 if puzzle.clues < dig.floors[0]:
                     puzzle = with_clues(puzzle, [cell], dig.partners)
             return puzzle
-        dug = dig_puzzles(
-            matrix_of(layout), dig._replace(cells=grid), self._job.target, self._job.deadline
-        )
-        return Puzzle(layout, dug[0], grid)
+        [cells] = dig_puzzles(matrix_of(layout), dig._replace(cells=grid), job.target, job.deadline)
+        return Puzzle(layout, cells, grid)

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from dlx_sudoku.errors import InputError, flag, in_words, whole_number
 from dlx_sudoku.runtime.job import Job
-from dlx_sudoku.sudoku import matrix_of
+from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, automata_of, can_rename, is_classic, replaced
 from dlx_sudoku.sudoku_model.solvers.cells import count_cells
 from dlx_sudoku.sudoku_model.transforms.symmetries import lines_are_free
@@ -42,6 +42,11 @@ class Puzzle(NamedTuple):
     layout: Layout
     cells: bytes
     solution: bytes
+
+    @property
+    def sudoku(self) -> Sudoku:
+        """The puzzle without its solution."""
+        return from_cells(self.cells, self.layout)
 
     @property
     def clues(self) -> int:
@@ -149,16 +154,14 @@ class Request:
 
     def compare(self, puzzle: Puzzle, job: Job) -> Miss | None:
         """Whether a puzzle is too hard in any respect, or else too easy in any."""
-        layout, cells, too_easy = puzzle.layout, puzzle.cells, False
+        too_easy = False
         if self.level:
-            level = difficulty_of(
-                layout, cells, self.level, deadline=job.deadline, engine=job.engine
-            )
+            level = difficulty_of(puzzle.sudoku, job, self.level)
             if level > self.level:
                 return Miss.TOO_HARD
             too_easy = level < self.level
         if self.ratings:
-            rating = rating_of(layout, cells, job.deadline, self.ratings[1], engine=job.engine)
+            rating = rating_of(puzzle.sudoku, job, self.ratings[1])
             if rating > self.ratings[1]:
                 return Miss.TOO_HARD
             too_easy |= rating < self.ratings[0]
@@ -221,7 +224,7 @@ class Request:
 
 def _hardest_techniques(puzzle: Puzzle, job: Job) -> set[str]:
     """The techniques of the steps that have the puzzle's rating."""
-    steps = list(steps_of(puzzle.layout, puzzle.cells, job.deadline, engine=job.engine))
+    steps = list(steps_of(puzzle.sudoku, job))
     rating = max((step.rating for step in steps), default=0)
     return {step.technique for step in steps if step.rating == rating}
 
