@@ -62,11 +62,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
         import_module(f"dlx_sudoku.cli.commands.{argv[0]}").add_arguments(commands.choices[argv[0]])
         # With a space in front, a puzzle that starts with the blank "-" is not taken for a flag.
         words = [f" {word}" if _is_dashed_puzzle(word) else word for word in argv[1:]]
-        command = commands.choices[argv[0]]
-        # Parsing files between flags takes a millisecond, which `generate` has no need to spend.
-        args = (command.parse_args if argv[0] == "generate" else command.parse_intermixed_args)(
-            words
-        )
+        args = commands.choices[argv[0]].parse_intermixed_args(words)
     else:
         args = parser.parse_args(argv)
         parser.error("name a command first: " + ", ".join(COMMANDS))

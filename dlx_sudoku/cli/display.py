@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from dlx_sudoku.cli.terminal import Bar, Phase
-    from dlx_sudoku.runtime.progress import Progress
 
 
 class Status(enum.IntEnum):
@@ -63,10 +62,6 @@ class Display:
         """Move the bar. A text takes the place of the count. The rate is that of `done`."""
         if self._bar:
             self._bar.update(done, fraction, text)
-
-    def searched(self, progress: "Progress") -> None:
-        """Move the bar, as a search's progress callback."""
-        self.advance(progress.solutions, progress.fraction)
 
     def make_room(self) -> None:
         """Take the bar down, for now, so that something else can be written."""

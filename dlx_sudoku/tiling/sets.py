@@ -20,6 +20,8 @@ from dlx_sudoku.tiling.grids import (
 )
 from dlx_sudoku.tiling.shapes import read_shape
 
+BY_LETTER = 'some pieces of a standard set are written as "pentominoes:FIL"'
+
 
 class StandardSet(NamedTuple):
     """A set of pieces: either every shape of `size` cells, or those in `pictures`.
@@ -80,9 +82,11 @@ def read_pieces(pieces: Any, grid: Grid) -> dict[Hashable, Shape]:
         pieces = standard_pieces(sets, grid) | pieces if sets else pieces
     pictures = [shape for shape in pieces.values() if isinstance(shape, str)]
     drawn_with = {mark for picture in pictures if len(picture) > 1 for mark in picture}
-    letters = [s for s in pictures if len(s) == 1 and s.isalpha() and s not in drawn_with]
-    if suggestion := _suggestion("".join(letters)):
-        raise InputError(f"one letter is no piece, and a single cell is '#'; {suggestion}")
+    for letter in pictures:
+        if len(letter) == 1 and letter.isalpha() and letter not in drawn_with:
+            raise InputError(
+                f"the piece {letter!r} would be a single cell, which is '#'; {BY_LETTER}"
+            )
     shapes = {}
     for name, given in pieces.items():
         shapes[name] = _fitted(read_shape(given, f"piece {name!r}", grid), grid, name)
@@ -114,7 +118,7 @@ def _chosen_pieces(text: str, grid: Grid) -> Mapping[str, Shape]:
     name, chosen = _set_name(text), text.partition(":")[2].upper()
     if name not in STANDARD_SETS:
         known = in_words(STANDARD_SETS, len(STANDARD_SETS))
-        advice = _suggestion(text) or "put a shape in a list"
+        advice = f"a shape goes in a list, and {BY_LETTER}"
         raise InputError(f"the standard sets are {known}, not {text!r}; {advice}")
     own = STANDARD_SETS[name].grid
     if own.name != grid.name and own is not grid.layer:
@@ -126,16 +130,6 @@ def _chosen_pieces(text: str, grid: Grid) -> Mapping[str, Shape]:
     if len(set(names)) < len(names):
         raise InputError(f"{chosen} repeats a piece; name it once, and say how many copies")
     return {name: pieces[name] for name in names}
-
-
-def _suggestion(letters: str) -> str | None:
-    """Suggest a standard set that has pieces with all of these letters, if there is one."""
-    wanted = dict.fromkeys(re.sub(r"[\s,]", "", letters.upper()))
-    for name in ("pentominoes", "tetrominoes", "soma"):
-        if wanted and wanted.keys() <= _pieces_of(name).keys():
-            return f'did you mean "{name}:{"".join(wanted)}"?'
-    known = any(wanted.keys() & _pieces_of(name).keys() for name in ("pentominoes", "tetrominoes"))
-    return 'pieces of a standard set are written as "pentominoes:FIL"' if known else None
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 from dlx_sudoku.dlx import Problem
@@ -21,16 +21,6 @@ from dlx_sudoku.tiling.symmetry import Case, cases, mirror_twins
 from dlx_sudoku.tiling.tasks import NO_TILING, Piece, Task, wrong_area
 
 MAX_ENTRIES = 30_000_000  # The limit on the board's cells times the cells of all orientations.
-
-
-class _Lazy(dict[int, Placement | None]):
-    """Placements by label, each made when it is first needed. A lookup is quicker than a cache."""
-
-    def __init__(self, make: Callable[[int], Placement | None]) -> None:
-        self._make = make
-
-    def __missing__(self, label: int) -> Placement | None:
-        return self.setdefault(label, self._make(label))
 
 
 class Statement:
@@ -156,11 +146,11 @@ class Statement:
 
     def decoder(self, task: Task) -> Callable[[Iterable[int]], Arrangement]:
         """Return a function that turns a solution of the task's problem into an Arrangement."""
-        board, placements = self.board, _Lazy(partial(self._unless_gap, task))
-        cells, grid, wrap = board.cells, board.grid.name, board.wrap
+        placement = cache(partial(self._unless_gap, task))
+        cells, grid, wrap = self.board.cells, self.board.grid.name, self.board.wrap
 
         def decode(labels: Iterable[int]) -> Arrangement:
-            chosen = filter(None, map(placements.__getitem__, labels))
+            chosen = filter(None, map(placement, labels))
             return Arrangement(cells, (*self.placed, *chosen), grid=grid, wrap=wrap)
 
         return decode

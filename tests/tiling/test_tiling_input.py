@@ -24,13 +24,13 @@ RELEASED = Path(__file__).parents[1] / "data" / "pickles-1"
 
 
 def test_letters_are_not_taken_for_single_cells():
-    with pytest.raises(InputError, match='"pentominoes:LPU"'):
+    with pytest.raises(InputError, match="pentominoes:"):
         Tiling("3x5", ["L", "P", "U"], copies=ANY)
     assert Tiling("3x5", "pentominoes:LPU", copies=ANY).count() == 4
-    with pytest.raises(InputError, match='"tetrominoes:OT"'):
+    with pytest.raises(InputError, match="single cell"):
         Tiling("4x4", {"square": "o", "tee": "T"})
     assert Tiling("1x3", ["X", "XX"]).count() == 2
-    with pytest.raises(InputError, match='"pentominoes:LPU"'):
+    with pytest.raises(InputError, match="pentominoes:"):
         Tiling("3x5", "LPU")
 
 
