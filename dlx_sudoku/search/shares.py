@@ -20,6 +20,7 @@ SEARCHING = ("backtracking.listing.Lister", *LEARNING, "proofs.Proving")
 # The first solutions of `cheapest`, which has HiGHS at work already.
 FINDING_A_START = (
     *SEARCHING,
+    "depth_first.Listing",
     "local_search.Repairing",
     "symmetry.assumed.AssumedSymmetry",
     "symmetry.orbits.Orbits",
@@ -27,11 +28,12 @@ FINDING_A_START = (
 )
 
 # `first`, `solutions` and `explain`.
-FINDING = (*FINDING_A_START, "mip.TightSums")
+FINDING = (*FINDING_A_START, "sweep.deciding.Deciding", "mip.TightSums")
 
 CHEAPEST = (
     "backtracking.branch_and_bound.BranchAndBound",
     "finding.Finding",
+    "sweep.cheapest.CheapestSweep",
     "local_search.Improving",
     "neighborhoods.Neighborhoods",
     "learning.ceiling.UnderCeiling",
@@ -46,7 +48,7 @@ _FEW_OR_NONE = (*LEARNING, "proofs.Proving")  # These settle only a count that i
 
 # `count`, and the questions that count by a total or by option.
 COUNTING_IN_A_TASK = ("backtracking.counting.Counting", _SWEEP)
-COUNTING = (*COUNTING_IN_A_TASK, *_FEW_OR_NONE, "symmetry.orbits.Orbits")
+COUNTING = (*COUNTING_IN_A_TASK, "depth_first.Counting", *_FEW_OR_NONE, "symmetry.orbits.Orbits")
 COUNTING_REMOTELY = ("backtracking.remote.RemoteCounting", *COUNTING[1:])
 
 POSSIBLE = ("probing.Probing", _SWEEP)

@@ -1,9 +1,12 @@
-// Binds the sweep. Python's integers become arrays of words here, and back.
+// Binds the sweep and the depth-first search. Python's integers become arrays of words here, and
+// back.
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/tuple.h>
 
 #include <cstring>
 
 #include "bindings/bindings.h"
+#include "search/depth_first.h"
 #include "search/sweep_order.h"
 #include "search/sweep_walkers.h"
 
@@ -14,7 +17,8 @@ using namespace sweep;
 using Move = std::tuple<nb::int_, nb::int_, nb::int_>;
 using GaugeFields = std::tuple<int, Word, int64_t, int64_t, int64_t, int64_t>;
 using RuleFields = std::tuple<int, int, std::vector<int>, bool>;
-using StepFields = std::tuple<std::vector<Move>, std::vector<GaugeFields>, nb::int_, nb::int_>;
+using StepFields = std::tuple<std::vector<Move>, std::vector<GaugeFields>, nb::int_, nb::int_,
+                              std::vector<int64_t>>;
 
 static_assert(std::endian::native == std::endian::little,
               "words are read from little-endian bytes");
@@ -29,13 +33,14 @@ void append(Words& words, const nb::int_& number, int count) {
   words.insert(words.end(), parts.begin(), parts.end());
 }
 
-nb::object to_number(const Words& words) {
+nb::object to_number(std::span<const Word> words) {
+  if (words.size() == 1) return nb::int_(words[0]);
   const nb::bytes bytes(words.data(), words.size() * sizeof(Word));
   return nb::handle(reinterpret_cast<PyObject*>(&PyLong_Type)).attr("from_bytes")(bytes, "little");
 }
 
 Step to_step(const StepFields& fields, int words) {
-  const auto& [moves, gauges, need, keep] = fields;
+  const auto& [moves, gauges, need, keep, costs] = fields;
   Step step{};
   step.words = words;
   for (const auto& [forbid, put, add] : moves) {
@@ -50,6 +55,7 @@ Step to_step(const StepFields& fields, int words) {
   }
   append(step.need, need, words);
   append(step.keep, keep, words);
+  step.costs.assign(costs.begin(), costs.end());
   return step;
 }
 
@@ -80,6 +86,18 @@ nb::list precede(Layer& layer, const Layer& later, const Layer& reached, const S
   nb::list numbers;
   for (const Words& words : solutions) numbers.append(to_number(words));
   return numbers;
+}
+
+nb::list arrivals(const Layer& layer, const Layer& reached, const StepFields& fields, size_t begin,
+                  size_t end) {
+  const size_t words = layer.words();
+  nb::list found;
+  layer.arrivals(reached, to_step(fields, layer.words()), begin, end,
+                 [&](const Word* record, int move, const Word* after) {
+                   found.append(nb::make_tuple(to_number({record, words}), record[words], move,
+                                               to_number({after, words})));
+                 });
+  return found;
 }
 
 void make_walkers(Walkers* self, int words, int digits, const std::vector<nb::int_>& ranks) {
@@ -122,12 +140,26 @@ void bind_sweep(nb::module_& module) {
       .def("dump", dump)
       .def("load", [](Layer& layer, const nb::bytes& data) { layer.load(view<Word>(data)); })
       .def("follow", follow)
-      .def("precede", precede);
+      .def("precede", precede)
+      .def("prune", &Layer::prune, nb::call_guard<WithoutGil>())
+      .def("arrivals", arrivals);
   nb::class_<Walkers>(module, "Walkers")
       .def("__init__", make_walkers)
       .def("look_back", look_back)
       .def("step_back", &Walkers::step_back, nb::call_guard<WithoutGil>())
       .def("paths", &Walkers::paths);
+  nb::class_<Moves>(module, "Moves")
+      .def(nb::init<const Matrix&, const std::vector<int>&>())
+      .def_ro("options", &Moves::options);
+  nb::class_<DepthFirst>(module, "DepthFirst")
+      .def(nb::init<const Moves&>(), nb::keep_alive<1, 2>())
+      .def("start", &DepthFirst::start)
+      .def("advance", &DepthFirst::advance, nb::call_guard<WithoutGil>())
+      .def("path", &DepthFirst::path)
+      .def("open_levels", &DepthFirst::open_levels)
+      .def("give_up", &DepthFirst::give_up)
+      .def_prop_ro("done", &DepthFirst::done)
+      .def_prop_ro("nodes", &DepthFirst::nodes);
 }
 
 }  // namespace dlx

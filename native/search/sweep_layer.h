@@ -6,6 +6,7 @@
 // table. So they need no lock. The caller gives a layer enough digits for its counts.
 #pragma once
 
+#include <cmath>
 #include <future>
 
 #include "search/sweep_table.h"
@@ -20,7 +21,7 @@ class Layer {
   void reset(int words, int digits, int threads, size_t expected) {
     require(words > 0 && digits > 0 && threads > 0 && threads <= 1024,
             "words, digits or threads are out of range");
-    if (frozen_ || threads != length(tables_)) {
+    if (threads * threads != length(parcels_) || threads != length(tables_)) {
       tables_ = std::vector<Table>(threads);
       parcels_ = std::vector<Parcel>(threads * threads);
     }
@@ -78,6 +79,8 @@ class Layer {
 
   void follow(const Layer& earlier, const Step& step, size_t begin, size_t end) {
     check_source(earlier, begin, end);
+    require(step.costs.empty() || (digits_ == 1 && length(step.costs) == step.move_count()),
+            "one cost a move, and one digit a cost");
     with_words(words_, [&](auto words) { follow_with<words>(earlier, step, begin, end); });
   }
 
@@ -102,9 +105,63 @@ class Layer {
     return solutions;
   }
 
+  // Afterward the layer can be read, but not searched or filled.
+  std::pair<double, double> prune(const std::vector<double>& prices, double limit, size_t width) {
+    require(length(prices) == 64 * words_, "one price a bit");
+    const std::vector<double> estimates = estimate_states(prices);
+    std::vector<double> affordable;
+    std::ranges::copy_if(estimates, std::back_inserter(affordable),
+                         [&](double estimate) { return estimate <= limit; });
+    const double least = affordable.empty() ? INFINITY : std::ranges::min(affordable);
+    double cutoff = INFINITY;  // the least estimate that is dropped for lack of room
+    Word tied_hash = 0;        // Of the states at the cutoff, those with a lower hash stay.
+    if (affordable.size() > width) {
+      std::ranges::nth_element(affordable, affordable.begin() + width);
+      cutoff = affordable[width];
+      const auto ties = std::count(affordable.begin(), affordable.end(), cutoff);
+      const auto room = std::count(affordable.begin(), affordable.begin() + width, cutoff);
+      tied_hash = ~Word{0} / ties * room;
+    }
+    const double* estimate = estimates.data();
+    for (Table& table : tables_) {
+      table.filter([&](const Word* state) {
+        const double own = *estimate++;
+        // The top bits of a hash choose a slot, so choosing by them would crowd the next table.
+        if (own == cutoff) return std::rotl(hash_of<0>(state, words_), 32) < tied_hash;
+        return bool((own < cutoff) & (own <= limit));
+      });
+    }
+    frozen_ = true;
+    return {least, cutoff};
+  }
+
+  // Calls found(record, move, state) for the moves from `reached` that lead into this layer.
+  void arrivals(const Layer& reached, const Step& step, size_t begin, size_t end,
+                auto found) const {
+    check_source(reached, begin, end);
+    // Few states are wanted, and most sources differ from them all in a bit that no move changes.
+    Words state(words_), sources;
+    const Words unchanged = step.unchanged_bits();
+    const auto hash_unchanged = [&](const Word* record) {
+      for (int w = 0; w < words_; ++w) state[w] = record[w] & unchanged[w];
+      return hash_of<0>(state.data(), words_);
+    };
+    std::vector<char> is_wanted(std::bit_ceil(16 * size() + 1024));
+    const auto wanted = [&](const Word* record) -> char& {
+      return is_wanted[hash_unchanged(record) >> 32 & (is_wanted.size() - 1)];
+    };
+    each_record(0, size(), [&](const Word* record) { wanted(record) = true; });
+    reached.each_record(begin, end, [&](const Word* record) {
+      if (wanted(record)) sources.insert(sources.end(), record, record + reached.stride());
+    });
+    step.successors<0>(sources, reached.stride(), [&](auto record, int move, const Word* after) {
+      if (find<0>(after)) found(record, move, after);
+    });
+  }
+
  private:
-  // The successors that one thread has listed for one table. Each is its hash, the address of its
-  // count in the earlier layer, and its state.
+  // The successors that one thread has listed for one table. Each is its hash, its cost or else the
+  // address of its count in the earlier layer, and its state.
   struct alignas(64) Parcel : Buffer {};
   static constexpr int kHeader = 2;
 
@@ -112,6 +169,32 @@ class Layer {
     require(!frozen_, "a copy cannot be filled");
     require(&source != this && source.words_ == words_, "the layers do not go together");
     require(begin <= end && end <= source.size(), "no such states");
+  }
+
+  void each_record(size_t begin, size_t end, auto visit) const {
+    between(begin, end, [&](std::span<const Word> records) {
+      for (size_t at = 0; at < records.size(); at += stride()) visit(&records[at]);
+    });
+  }
+
+  // Each state's cost plus the prices of its set bits, which are looked up a byte at a time.
+  std::vector<double> estimate_states(const std::vector<double>& prices) const {
+    std::vector<std::array<double, 256>> by_byte(8 * words_);
+    for (size_t bit = 0; bit < prices.size(); ++bit) {
+      auto& sums = by_byte[bit / 8];
+      for (int low = 0, top = 1 << bit % 8; low < top; ++low)
+        sums[top + low] = sums[low] + prices[bit];
+    }
+    std::vector<double> estimates;
+    estimates.reserve(size());
+    each_record(0, size(), [&](const Word* record) {
+      double sum = double(record[words_]);
+      for (int w = 0; w < words_; ++w) {
+        for (int k = 0; k < 8; ++k) sum += by_byte[8 * w + k][record[w] >> 8 * k & 255];
+      }
+      estimates.push_back(sum);
+    });
+    return estimates;
   }
 
   // The slots and tags of a table use the top and the middle of a hash, so this uses a new mix.
@@ -140,7 +223,8 @@ class Layer {
       });
       on_threads([&](size_t k) {
         for (size_t sender = 0; sender < threads; ++sender) {
-          deliver<kWords>(parcels_[sender * threads + k].all(), tables_[k], earlier.digits_);
+          deliver<kWords>(parcels_[sender * threads + k].all(), tables_[k], earlier.digits_,
+                          !step.costs.empty());
         }
       });
     }
@@ -149,18 +233,20 @@ class Layer {
   template <int kWords>
   void list(Parcel* parcels, const Layer& earlier, const Step& step, size_t begin, size_t end) {
     const int words = kWords ? kWords : words_;
+    const Word* costs = step.costs.empty() ? nullptr : step.costs.data();
     for (size_t k = 0; k < tables_.size(); ++k) parcels[k].clear();
-    earlier.successors<kWords>(step, begin, end, [&](const Word* record, int, const Word* after) {
+    earlier.successors<kWords>(step, begin, end, [&](auto record, int move, const Word* after) {
       const Word hash = hash_of<kWords>(after, words);
       Word* entry = parcels[table_of(hash)].append(kHeader + words);
       entry[0] = hash;
-      entry[1] = reinterpret_cast<uintptr_t>(record + words);
+      entry[1] = costs ? record[words] + costs[move] : reinterpret_cast<uintptr_t>(record + words);
       for (int w = 0; w < words; ++w) entry[kHeader + w] = after[w];
     });
   }
 
   template <int kWords>
-  void deliver(std::span<const Word> parcel, Table& table, int earlier_digits) const {
+  void deliver(std::span<const Word> parcel, Table& table, int earlier_digits,
+               bool has_costs) const {
     const size_t stride = kHeader + (kWords ? kWords : words_), ahead = 12 * stride;
     const int digits = std::min(earlier_digits, digits_);  // Any others are 0.
     const bool is_large = table.is_large();
@@ -169,8 +255,12 @@ class Layer {
         table.fetch_slot(parcel[at + 2 * ahead]);
         table.fetch_record(parcel[at + ahead]);
       }
-      const auto count = reinterpret_cast<const Word*>(uintptr_t(parcel[at + 1]));
-      table.add<kWords>(&parcel[at + kHeader], parcel[at], count, digits);
+      const Word *state = &parcel[at + kHeader], hash = parcel[at], value = parcel[at + 1];
+      if (has_costs) {
+        table.lower<kWords>(state, hash, value);
+      } else {
+        table.add<kWords>(state, hash, reinterpret_cast<const Word*>(uintptr_t(value)), digits);
+      }
     }
   }
 

@@ -66,8 +66,17 @@ struct Step {
   Words forbid, put, add;  // each has one mask a move
   std::vector<Gauge> gauges;
   Words need, keep;
+  Words costs;  // one for each move, or none in a sweep that counts
 
   int move_count() const { return length(forbid) / words; }
+
+  // The bits that no move changes.
+  Words unchanged_bits() const {
+    Words bits = keep;
+    for (size_t k = 0; k < put.size(); ++k) bits[k % words] &= ~put[k];
+    for (const Gauge& gauge : gauges) bits[gauge.place / 64] &= ~(gauge.mask << gauge.place % 64);
+    return bits;
+  }
 
   // Calls found(record, move, state) for each move that the state of each record allows, with the
   // state that the move leads to. That state is gone after the call.

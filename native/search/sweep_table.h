@@ -123,6 +123,27 @@ class alignas(64) Table {
     return size_ - 1;
   }
 
+  // In a table of costs, which have one digit: keeps the least cost that a state has been given.
+  template <int kWords>
+  void lower(const Word* state, Word hash, Word cost) {
+    const size_t known = size_, number = add<kWords>(state, hash, nullptr, 0);
+    Word& least = records_.data()[number * (words_ + 1) + words_];
+    least = number == known ? cost : std::min(least, cost);
+  }
+
+  // Drops each record for which keep(record) is false, in order. The slots are stale afterward.
+  void filter(auto keep) {
+    const size_t stride = words_ + digits_;
+    size_ = 0;
+    for (size_t at = 0; at < records().size(); at += stride) {
+      const Word* record = records_.data() + at;
+      for (size_t w = 0; w < stride; ++w) records_.data()[size_ * stride + w] = record[w];
+      size_ += keep(record);
+    }
+    records_.clear();
+    if (size_) records_.append(size_ * stride);
+  }
+
  private:
   // The top bits of a hash choose the slot, and lower ones make the tag.
   uint32_t tag_of(Word hash) const { return uint32_t(hash >> 8) & ~mask_; }

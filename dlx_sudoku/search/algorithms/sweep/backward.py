@@ -56,14 +56,14 @@ History = Iterator[tuple[int, Layer | None]]
 
 def _go_forward(sweep: Sweep) -> Generator[float, None, tuple[int, History]]:
     """Return the number of solutions and, unless that is 0, all layers but the last."""
-    history = _layers_backward(sweep, sweep.max_bytes)
+    history = layers_backward(sweep, sweep.max_bytes)
     while (last := next(history)[1]) is None:
         yield sweep.position / len(sweep.plan) / 2
     total = sum(count for _, count in sweep.records(last))
     return total, history if total else iter(())
 
 
-def _layers_backward(sweep: Sweep, room: int, end: int | None = None) -> History:
+def layers_backward(sweep: Sweep, room: int, end: int | None = None) -> History:
     """Yield the layers, with their positions, from `end` back to where the sweep stands.
 
     They are made going forward, and kept. If they do not fit in `room` bytes, only every second
@@ -78,9 +78,11 @@ def _layers_backward(sweep: Sweep, room: int, end: int | None = None) -> History
         elif is_new and (sweep.position - first) % stride == 0:
             kept.append((sweep.position, sweep.layer.copy()))
             used += _bytes_of(sweep.layer)
-            while used > room * 2 // 3:  # The rest is for the layers that will be made again.
-                if len(kept) == 2:
-                    raise TooLarge
+            # Making a stretch again takes room too: at least one layer for each halving of it.
+            reserve = max(room // 3, _bytes_of(sweep.layer) * stride.bit_length())
+            if len(kept) == 2 and used > room:
+                raise TooLarge
+            while used > room - reserve and len(kept) > 2:
                 kept, stride = kept[::2], 2 * stride
                 used = sum(_bytes_of(layer) for _, layer in kept[1:])
     end = sweep.position
@@ -90,7 +92,7 @@ def _layers_backward(sweep: Sweep, room: int, end: int | None = None) -> History
             yield position, layer
         else:
             sweep.position, sweep.layer = position, layer
-            yield from _layers_backward(sweep, room - used, end)
+            yield from layers_backward(sweep, room - used, end)
         used -= _bytes_of(layer)
         end = position - 1
 

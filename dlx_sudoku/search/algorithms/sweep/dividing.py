@@ -13,22 +13,19 @@ from collections.abc import Generator
 from typing import Any
 
 from dlx_sudoku.runtime.job import Job
-from dlx_sudoku.search.algorithm import Algorithm, Budget, SavedState, Work
+from dlx_sudoku.search.algorithm import Budget, SavedState, Work
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
 from dlx_sudoku.search.algorithms.sweep.plan import Plan
+from dlx_sudoku.search.algorithms.sweep.sweeping import MEMORY_SHARE, Sweeping
 from dlx_sudoku.search.components import Component, factor
 from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.tally import Standing, Tally, portfolio_for
 
-# The steps that simplifying and planning take: at least, for each entry, and for each option or
-# item. Measure them with a profile of the `structure` benchmarks.
-PLANNING_STEPS, ENTRY_STEPS, OPTION_OR_ITEM_STEPS = 80_000, 100, 400
-MEMORY_SHARE = 3 / 4  # The rest is for the other algorithms, and for saving a checkpoint.
 HOPELESS_SECONDS = 1e20  # A sweep with a longer forecast cannot end, even if the guess is poor.
 
 
-class DivideAndSweep(Algorithm):
+class DivideAndSweep(Sweeping):
     """Answers a question by the problem's structure.
 
     Attributes:
@@ -36,17 +33,17 @@ class DivideAndSweep(Algorithm):
     """
 
     findings: Tally[Any]
+    is_general = True
 
     def __init__(self, job: Job, findings: Tally[Any]) -> None:
         super().__init__(job, findings)
         self.answer, self._units = findings.question.of_solutions([]), findings.units[::-1]
         self._max_bytes = int(job.memory * MEMORY_SHARE) // findings.question.passes
-        self._seconds = self._finished_share = self._unit_fraction = 0.0
-        self._nodes, self._position, self._has_halved = 0, 0, False
+        self._seconds = self._finished_share = 0.0
+        self._position, self._has_halved = 0, False
         # The work is on the last unit, by a sweep or by a portfolio for one of its components.
         self._components: list[Component] = []
         self._answers: list[Any] = []  # for its finished components
-        self._sweep: Sweep | None = None
         self._inner: tuple[Portfolio, Tally[Any]] | None = None
         self._saved_work: SavedState = {}
         if saved := findings.saved.get("sweep"):
@@ -59,22 +56,21 @@ class DivideAndSweep(Algorithm):
         return self._units[::-1]
 
     @property
-    def promise(self) -> float:
+    def applies(self) -> bool:
         return self.job.memory > 0
 
     @property
     def least_turn(self) -> float:
-        return 0 if self._sweep or self._inner else self._planning_steps()
+        return 0 if self.sweep or self._inner else self.python_pass
 
     @property
     def fraction(self) -> float:
-        begun = self._units[-1].share * self._unit_fraction if self._units else 0
+        begun = self._units[-1].share * self.unit_fraction if self._units else 0
         return 1 - sum(unit.share for unit in self._units) + begun
 
     @property
     def nodes(self) -> int:
-        inner = self._inner[0].nodes if self._inner else 0
-        return self._nodes + inner + (self._sweep.work if self._sweep else 0)
+        return super().nodes + (self._inner[0].nodes if self._inner else 0)
 
     def forecast(self) -> float:
         if self._finished_share:
@@ -87,15 +83,15 @@ class DivideAndSweep(Algorithm):
             is_new = portfolio.steps * self.job.step_seconds < self._seconds / 2
             seconds = min(portfolio.forecast(), self._seconds if is_new else math.inf)
             return seconds * len(self._units)
-        if self._sweep and not self._has_halved:
-            steps = self._sweep.steps_left() * self.findings.question.passes
+        if self.sweep and not self._has_halved:
+            steps = self.sweep.steps_left() * self.findings.question.passes
             return steps * self.job.step_seconds * len(self._units)
         return math.inf
 
     def advance(self, budget: Budget) -> None:
-        began = time.monotonic()
+        began = time.perf_counter()
         super().advance(budget)
-        self._seconds += time.monotonic() - began
+        self._seconds += time.perf_counter() - began
 
     def close(self) -> None:
         super().close()
@@ -103,22 +99,22 @@ class DivideAndSweep(Algorithm):
 
     def split_for_next_task(self) -> bool:
         """Make `rest` easier than the units that it was given, if it can. This ends its work."""
-        if self._sweep and not self._finished_share:
-            self._halve(self._sweep)
+        if self.sweep and not self._finished_share:
+            self._halve(self.sweep)
         return self._has_halved or self._finished_share > 0
 
     def work(self) -> Work:
         question, tally = self.findings.question, self.findings
         while self._units:
-            self.steps += self._planning_steps()
+            self.steps += self.python_pass
             try:
                 answer = yield from self._answer_for(Subproblem(*self._units[-1][:2]))
             except (TooLarge, MemoryError) as error:
-                if self._sweep is None:
+                if self.sweep is None:
                     raise
                 if isinstance(error, MemoryError):  # The system has less to give than was allowed.
                     self._max_bytes //= 4
-                self._halve(self._sweep)
+                self._halve(self.sweep)
             else:
                 self.answer = question.either(self.answer, answer)
                 self._finished_share += self._units.pop().share
@@ -155,15 +151,7 @@ class DivideAndSweep(Algorithm):
         plan = Plan(job.matrix, job.target, question.amounts(options), job.deadline.check)
         sweep = Sweep(plan, job.target, 1, self._max_bytes)
         self._resume_sweep(sweep)
-        self._sweep, steps, batches = sweep, self.steps, question.by_sweeping(sweep, options)
-        while True:
-            yield
-            sweep.threads = self.budget.threads
-            try:
-                self._unit_fraction = next(batches)
-            except StopIteration as end:
-                return end.value
-            self.steps = steps + sweep.work
+        return (yield from self.run(sweep, question.by_sweeping(sweep, options)))
 
     def _by_portfolio(
         self, job: Job, options: list[int], position: int, saved: SavedState
@@ -173,7 +161,7 @@ class DivideAndSweep(Algorithm):
             tally.resume(*_read_standing(saved), saved)
         self._nodes, self._inner, self._position = self.nodes, (portfolio, tally), position
         for _ in portfolio.run_within(self):
-            self._unit_fraction = (position + portfolio.fraction) / len(self._components)
+            self.unit_fraction = (position + portfolio.fraction) / len(self._components)
             yield
         return tally.standing.answer
 
@@ -185,13 +173,8 @@ class DivideAndSweep(Algorithm):
         self._has_halved = True
 
     def _drop_work(self) -> None:
-        self._nodes, self._sweep, self._inner, self._saved_work = self.nodes, None, None, {}
-        self._unit_fraction = 0
-
-    def _planning_steps(self) -> int:
-        matrix = self.job.matrix
-        steps = PLANNING_STEPS + ENTRY_STEPS * len(matrix.items)
-        return steps + OPTION_OR_ITEM_STEPS * (matrix.option_count + matrix.item_count)
+        self.drop_sweep()
+        self._inner, self._saved_work = None, {}
 
     # Checkpoints, which only a count has. Saved work is used only if its plan is the same.
 
@@ -203,7 +186,7 @@ class DivideAndSweep(Algorithm):
             work = {"position": self._position, "product": hex(math.prod(self._answers))}
             work |= {"digest": self._components_digest(), "counter": counter}
         elif (
-            sweep := self._sweep
+            sweep := self.sweep
         ) and sweep.steps_left() * self.job.step_seconds < HOPELESS_SECONDS:
             work = {"rounds": sweep.plan.rounds, "digest": self._plan_digest(sweep.plan)}
             work |= {"position": sweep.position, "digits": sweep.layer.digits}

@@ -4,6 +4,7 @@ A state is a whole number, in which each open item has some bits; `fields.py` la
 methods take a range of a layer's states at a time, so that their callers can watch the clock.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -23,12 +24,14 @@ class Step(NamedTuple):
         gauges: One for each counted item of these options.
         need: The bits that must be set afterward, since no later option could set them.
         keep: The bits of the items that are still open afterward.
+        costs: The cost of each move. A sweep that counts has none.
     """
 
     moves: list[Move]
     gauges: Sequence[Gauge]
     need: int
     keep: int
+    costs: Sequence[int] = ()
 
 
 def successors(state: int, step: Step) -> Iterator[tuple[int, int]]:
@@ -48,7 +51,7 @@ def successors(state: int, step: Step) -> Iterator[tuple[int, int]]:
 
 
 class Layer:
-    """Distinct states, each with a count.
+    """Distinct states, each with a count. In a sweep with costs, its least cost takes that place.
 
     The compiled layer needs to know the 64-bit words of a state and of a count, the number of
     threads that fill it, and a guess at its size. Here they matter only to `dump` and `load`.
@@ -94,9 +97,42 @@ class Layer:
 
     def follow(self, earlier: "Layer", step: Step, begin: int, end: int) -> None:
         """Add the successors of an earlier layer's states. A count is the ways to reach a state."""
-        for state, count in earlier.between(begin, end):
-            for _, after in successors(state, step):
-                self.counts[after] = self.counts.get(after, 0) + count
+        for state, value in earlier.between(begin, end):
+            for move, after in successors(state, step):
+                if step.costs:
+                    cost = value + step.costs[move]
+                    self.counts[after] = min(self.counts.get(after, cost), cost)
+                else:
+                    self.counts[after] = self.counts.get(after, 0) + value
+
+    def prune(self, prices: list[float], limit: float, width: int) -> tuple[float, float]:
+        """Keep about `width` states with the least estimates, and none with one above the limit.
+
+        A state's estimate is its cost plus the prices of its set bits. Of the estimates within the
+        limit, return the least, and the least that was dropped. Infinity stands for none.
+        """
+        estimates = (
+            (
+                cost + sum(prices[bit] for bit in range(state.bit_length()) if state >> bit & 1),
+                state,
+            )
+            for state, cost in self.counts.items()
+        )
+        ranked = sorted(pair for pair in estimates if pair[0] <= limit)
+        self.counts = {state: self.counts[state] for _, state in ranked[:width]}
+        least, cutoff = (ranked[k][0] if k < len(ranked) else math.inf for k in (0, width))
+        return least, cutoff
+
+    def arrivals(
+        self, reached: "Layer", step: Step, begin: int, end: int
+    ) -> list[tuple[int, int, int, int]]:
+        """Each way from `reached` into this layer: a state, its cost, a move, the next state."""
+        return [
+            (state, cost, move, after)
+            for state, cost in reached.between(begin, end)
+            for move, after in successors(state, step)
+            if after in self.counts
+        ]
 
     def precede(
         self, later: "Layer", reached: "Layer", step: Step, begin: int, end: int

@@ -6,13 +6,13 @@ every engine, and with any number of threads.
 """
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.runtime.engine import core
 from dlx_sudoku.search.algorithms.sweep import layers
 from dlx_sudoku.search.algorithms.sweep.layers import Layer, Step
-from dlx_sudoku.search.algorithms.sweep.plan import Plan
+from dlx_sudoku.search.algorithms.sweep.plan import Choice, Plan
 
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
@@ -52,9 +52,18 @@ class Sweep:
         self.position, self.layer = position, layer
         self._furthest, self._sizes = position, [len(layer)]
 
+    def step(self, k: int) -> tuple[Step, list[Choice]]:
+        """The step that follows layer `k`, and the options that each of its moves chooses."""
+        return self.plan.step(k)
+
     def lone_state(self) -> Layer:
         """A layer with just the empty state, once. A pass in either direction starts with it."""
-        return self.loaded(1, bytes(8 * self.plan.words) + (1).to_bytes(8, "little"))
+        return self.layer_of([0], 1)
+
+    def layer_of(self, states: Iterable[int], value: int) -> Layer:
+        """A layer of these states, each with this value of one digit."""
+        digit, size = value.to_bytes(8, "little"), 8 * self.plan.words
+        return self.loaded(1, b"".join(state.to_bytes(size, "little") + digit for state in states))
 
     def loaded(self, digits: int, data: bytes) -> Layer:
         """The layer that was dumped as this data."""
@@ -70,7 +79,7 @@ class Sweep:
         """
         given, spare = self.layer, self.engine.Layer()
         while self.position < (len(self.plan) if end is None else end):
-            layer, (step, _) = self.layer, self.plan.step(self.position)
+            layer, (step, _) = self.layer, self.step(self.position)
             tries = len(layer) * len(step.moves)
             ahead = len(layer) * (len(self.plan) - self.position)
             if end is None and self.plan.improve(self.position, ahead):
@@ -78,7 +87,7 @@ class Sweep:
                 yield True
                 continue
             threads = min(self.threads, tries // SHARED_FROM + 1)
-            most = self.clear(spare, layer.bit_length() + tries.bit_length(), threads, len(layer))
+            most = self.clear(spare, self._value_bits(tries), threads, len(layer))
             for begin, stop in self.batches(layer, step, threads):
                 if begin:
                     yield False
@@ -86,6 +95,7 @@ class Sweep:
                 if len(spare) > most:
                     raise TooLarge
             self.position, self.layer, self.work = self.position + 1, spare, self.work + tries
+            self._finish_layer()
             if self.position > self._furthest:
                 self._furthest = self.position
                 self._sizes.append(len(self.layer))
@@ -129,3 +139,10 @@ class Sweep:
         tries = min(self._batch * threads, self.max_bytes // 128 // (layer.words + layer.digits))
         size = tries // len(step.moves) + 1
         return ((begin, min(begin + size, states)) for begin in range(0, states, size))
+
+    def _value_bits(self, tries: int) -> int:
+        """The most bits that a count of the next layer can have."""
+        return self.layer.bit_length() + tries.bit_length()
+
+    def _finish_layer(self) -> None:
+        """A subclass may drop states from the layer that has just been made."""

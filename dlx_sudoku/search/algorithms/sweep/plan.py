@@ -24,6 +24,9 @@ MOST_GROUPS, MOST_MOVES = 3, 27  # for a step of several groups
 STATES_PER_ROUND = 80  # for each entry. A round takes about a sixth as long as this many states.
 LEAST_GAIN = 0.3  # in bits. A new order must beat what is left of the old one by this much.
 CACHED_ENTRIES = 4096
+# A plan whose `log_states` is at most NARROW can usually be swept within seconds, as the guess is
+# too high. Above WIDE, not even a beam competes with other algorithms.
+NARROW, WIDE = 40, 64
 
 Choice = tuple[int, ...]
 """The options that one move chooses."""
@@ -35,6 +38,11 @@ class Plan:
     While it looks for an order, it calls `check` now and then, which may raise.
 
     Attributes:
+        fields: The bits of each item.
+        places: Where each item's field begins.
+        steps: The groups of options that make each step.
+        opening: For each step, the items whose first option is in it.
+        closing: For each step, the items whose last option is in it.
         order: The options in order, and the widths of the frontiers.
         log_states: A guess at the base-2 logarithm of the states in all layers.
         rounds: How many rounds of searching led to that order.
@@ -49,27 +57,27 @@ class Plan:
         check: Callable[[], None] = lambda: None,
     ) -> None:
         self.matrix, self._amounts = matrix, amounts
-        self._fields = Fields(matrix, MOST_GROUPS)
-        self._search = OrderSearch(matrix, self._fields.sizes, target, check)
+        self.fields = Fields(matrix, MOST_GROUPS)
+        self._search = OrderSearch(matrix, self.fields.sizes, target, check)
         self._adopt_best_order()
 
     def __len__(self) -> int:
-        return len(self._steps)
+        return len(self.steps)
 
     def step(self, k: int) -> tuple[Step, list[Choice]]:
         """Make a step, and list what each move chooses. All steps together would be too large."""
         size, ones = 64 * self.words, (1 << 64 * self.words) - 1
         need = unmet = closed = 0
-        for item in self._closing[k]:
-            field = (1 << self._fields.bits[item]) - 1 << self._places[item]
+        for item in self.closing[k]:
+            field = (1 << self.fields.bits[item]) - 1 << self.places[item]
             closed |= field
             if item < len(self.matrix.low) and self.matrix.low[item] and field.bit_count() == 1:
                 need |= field
-                unmet |= field * (self.order.first[item] >= self._steps[k].start)
+                unmet |= field * (self.order.first[item] >= self.steps[k].start)
         ways: list[tuple[int, int, int, Choice]] = [(0, 0, 0, ())]
-        for group in self._steps[k]:
+        for group in self.steps[k]:
             earlier = ways.copy()
-            for option in self._options(group, group + 1):
+            for option in self.options(group, group + 1):
                 masks = self._option_masks(option)
                 forbid, put, add = masks & ones, masks >> size & ones, masks >> 2 * size
                 for forbidden, set_bits, added, chosen in earlier:
@@ -96,7 +104,7 @@ class Plan:
         if states_ahead < STATES_PER_ROUND * len(self.matrix.items) * search.rounds**2:
             return False
         search.search_more()
-        left = log_states(self.order.widths[self._steps[position].start :])
+        left = log_states(self.order.widths[self.steps[position].start :])
         if search.log_states > left - LEAST_GAIN:
             return False
         self._adopt_best_order()
@@ -110,7 +118,7 @@ class Plan:
 
     def layout(self) -> list[object]:
         """All that gives a state its meaning. A saved layer is good for a plan with this layout."""
-        return [self.matrix.arguments(), self.order, self._steps, self._places, self._fields.bits]
+        return [self.matrix.arguments(), self.order, self.steps, self.places, self.fields.bits]
 
     def halves(self) -> tuple[Subproblem, Subproblem]:
         """Two subproblems that partition the solutions, and whose widest layers are smaller.
@@ -120,7 +128,7 @@ class Plan:
         """
         matrix, order, groups = self.matrix, self.order, len(self.order.ends)
         widest = max(range(groups), key=lambda k: (order.widths[k], min(k, groups - k)))
-        passed, holders = set(self._options(0, widest + 1)), matrix.holders()
+        passed, holders = set(self.options(0, widest + 1)), matrix.holders()
         cuts = []
         for item, bounds in enumerate(zip(matrix.low, matrix.high, strict=True)):
             if bounds == (1, 1) and order.first[item] <= widest < order.last[item]:
@@ -132,40 +140,41 @@ class Plan:
         option = order.options[order.ends[widest] - 1]
         return Subproblem((), [option]), Subproblem([option], ())
 
-    def _options(self, first_group: int, end_group: int) -> list[int]:
+    def options(self, first_group: int, end_group: int) -> list[int]:
+        """The options of a range of groups."""
         return self.order.options[self._starts[first_group] : self._starts[end_group]]
 
     def _adopt_best_order(self) -> None:
         search = self._search
         self.order, self.log_states, self.rounds = search.best, search.log_states, search.rounds
         self._starts = [0, *self.order.ends]
-        self._steps = _join_groups([end - start for start, end in pairwise(self._starts)])
-        self._closing = self._items_by_step(self.order.last)
-        opening = self._items_by_step(self.order.first)
-        self._places, self._total_place = self._fields.places(opening, self._closing)
+        self.steps = _join_groups([end - start for start, end in pairwise(self._starts)])
+        self.closing = self._items_by_step(self.order.last)
+        self.opening = self._items_by_step(self.order.first)
+        self.places, self._total_place = self.fields.places(self.opening, self.closing)
         total_bits = sum(map(abs, self._amounts)).bit_length() + 1 if self._amounts else 0
         self.words = -(-(self._total_place + total_bits) // 64)
-        self._gauges = self._make_gauges() if self._fields.supply else {}
+        self._gauges = self._make_gauges() if self.fields.supply else {}
         self._cached_masks = lru_cache(CACHED_ENTRIES)(self._entry_masks)
 
     def _items_by_step(self, group_of_item: list[int]) -> list[list[int]]:
-        by_step: list[list[int]] = [[] for _ in self._steps]
-        by_group = [items for items, step in zip(by_step, self._steps, strict=True) for _ in step]
+        by_step: list[list[int]] = [[] for _ in self.steps]
+        by_group = [items for items, step in zip(by_step, self.steps, strict=True) for _ in step]
         for item, group in enumerate(group_of_item):
             by_group[group].append(item)
         return by_step
 
     def _make_gauges(self) -> dict[int, list[Gauge]]:
-        rows, left = self.matrix.weighted_rows(), self._fields.supply.copy()
+        rows, left = self.matrix.weighted_rows(), self.fields.supply.copy()
         gauges = defaultdict(list)
-        for k, groups in enumerate(self._steps):
-            options = self._options(groups.start, groups.stop)
+        for k, groups in enumerate(self.steps):
+            options = self.options(groups.start, groups.stop)
             entries = [entry for option in options for entry in rows[option] if entry[0] in left]
             for item, weight in entries:
                 left[item] -= weight
             for item in dict(entries):
                 low, high, rest = self.matrix.low[item], self.matrix.high[item], left[item]
-                place, mask = self._places[item], (1 << self._fields.bits[item]) - 1
+                place, mask = self.places[item], (1 << self.fields.bits[item]) - 1
                 gauges[k].append((place, mask, max(low - rest, 0), high, low, max(high - rest, -1)))
         return gauges
 
@@ -183,8 +192,8 @@ class Plan:
         return masks
 
     def _entry_masks(self, item: int, color: int = 0, weight: int = 1) -> int:
-        forbid, put, add = self._fields.move(item, color, weight)
-        return (forbid | put << 64 * self.words | add << 128 * self.words) << self._places[item]
+        forbid, put, add = self.fields.move(item, color, weight)
+        return (forbid | put << 64 * self.words | add << 128 * self.words) << self.places[item]
 
 
 def _join_groups(sizes: list[int]) -> list[range]:

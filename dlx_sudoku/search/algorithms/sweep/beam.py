@@ -1,0 +1,163 @@
+"""A sweep that keeps the least cost of each state, in place of the number of ways to reach it.
+
+A state's *estimate* is its cost plus a lower bound on the cost of finishing from it. States whose
+estimate is above a ceiling are dropped, which loses no solution under the ceiling. If a layer still
+has more states than the beam's *width*, only those with the least estimates stay. A solution that
+is lost in that way costs at least as much as the least estimate that was dropped.
+
+The lower bound comes from a *price* for each item, as in `cost_relaxation.h`. An option's *reduced
+cost* is its cost less the prices of its items. Finishing costs at least the negative reduced costs
+that lie ahead, plus each price times the least or most that its item can still be covered. That
+holds for any prices, and it is a constant plus an amount for each set bit of the state.
+"""
+
+import heapq
+import math
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Generator, Sequence
+from itertools import accumulate
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+from dlx_sudoku.search.algorithms.sweep.backward import layers_backward
+from dlx_sudoku.search.algorithms.sweep.layers import Layer, Step
+from dlx_sudoku.search.algorithms.sweep.passes import Sweep
+from dlx_sudoku.search.algorithms.sweep.plan import Choice, Plan
+
+if TYPE_CHECKING:
+    from _dlx_sudoku import Target
+
+COST_BITS = 62  # The sizes of all costs together must fit in this many bits.
+ROUNDING = 1e-12  # Estimates are floats, and are lowered by this share of the size of their terms.
+
+Chain = tuple[Sequence[int], "Chain"] | None
+"""Some options, as a linked list of parts, so that partial solutions can share their options."""
+
+_Ending = tuple[int, int, int, Chain]  # the least total; a state; the cost and options from there
+
+
+class Estimates:
+    """The lower bounds on finishing from each state of a plan."""
+
+    def __init__(self, plan: Plan, costs: Sequence[int], prices: Sequence[float]) -> None:
+        matrix, bits = plan.matrix, plan.fields.bits
+        self._plan, (low, high) = plan, matrix.all_bounds()
+        # Options of one color share their item without limit, so such an item has no price.
+        self._prices = prices = [
+            price * (item < len(matrix.low) or bits[item] == 1) for item, price in enumerate(prices)
+        ]
+        paid = [sum(prices[i] * weight for i, weight in row) for row in matrix.weighted_rows()]
+        owed = [price * (low if price > 0 else high)[item] for item, price in enumerate(prices)]
+        by_step = [
+            sum(owed[item] for item in closing)
+            + sum(min(0, *(costs[o] - paid[o] for o in plan.options(g, g + 1))) for g in groups)
+            for groups, closing in zip(plan.steps, plan.closing, strict=True)
+        ]
+        terms = sum(map(abs, [*costs, *paid, *owed]))
+        self._constants = list(accumulate(reversed(by_step), initial=-ROUNDING * terms))[::-1]
+        self._tenants: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for k, items in enumerate(plan.opening):
+            for item in items:
+                self._tenants[plan.places[item]].append((k, item))
+
+    def after(self, steps: int) -> tuple[float, list[float]]:
+        """The constant, and the amount for each bit, of the bound after this many steps."""
+        amounts = [0.0] * (64 * self._plan.words)
+        for place, tenants in self._tenants.items():
+            # The bits of a closed item are clear, so it does no harm to give them amounts.
+            _, item = tenants[bisect_right(tenants, (steps, -1)) - 1]
+            for bit in range(self._plan.fields.bits[item] if self._prices[item] else 0):
+                amounts[place + bit] = -self._prices[item] * 2**bit
+        return self._constants[steps], amounts
+
+
+class Beam(Sweep):
+    """One sweep with costs. Layers hold each cost less the least possible, so none is negative.
+
+    Attributes:
+        cutoff: The least estimate that was dropped for lack of width, or infinity.
+        bound: Every solution that costs less than this is in `solutions`. It rises with the work.
+        solutions: The options of each solution that it has found, cheapest first.
+    """
+
+    def __init__(
+        self,
+        plan: Plan,
+        target: "Target | None",
+        max_bytes: int,
+        costs: Sequence[int],
+        prices: Sequence[float],
+        width: int,
+        ceiling: int,
+    ) -> None:
+        self._costs, self._prices, self._width, self._ceiling = costs, prices, width, ceiling
+        self.solutions: list[list[int]] = []
+        self._floor = sum(cost for cost in costs if cost < 0)
+        super().__init__(plan, target, 1, max_bytes)
+
+    def start_at(self, position: int, layer: Layer) -> None:
+        super().start_at(position, layer)
+        self._estimates = Estimates(self.plan, self._costs, self._prices)
+        self.cutoff, self.bound = math.inf, self._floor
+
+    def lone_state(self) -> Layer:
+        return self.layer_of([0], -self._floor)
+
+    def step(self, k: int) -> tuple[Step, list[Choice]]:
+        step, choices = self.plan.step(k)
+        costs = [sum(map(self._costs.__getitem__, choice)) for choice in choices]
+        return step._replace(costs=costs), choices
+
+    def find_cheapest(self, k: int) -> Generator[float, None, None]:
+        """Put the k cheapest solutions that survive in `solutions`. Yield after each batch.
+
+        The way back keeps k *endings*, each of which is a state and the choices from there on. The
+        layer tells the cheapest way to reach that state, and so the exact cost of the cheapest
+        solution with that ending. So the k best endings include those of the k best solutions.
+        """
+        endings: list[_Ending] = [(0, 0, 0, None)]
+        for position, reached in layers_backward(self, self.max_bytes):
+            if reached is None:
+                yield position / len(self.plan)
+            elif position < len(self.plan):
+                by_state, longer = defaultdict(list), list[_Ending]()
+                for _, state, own, chain in endings:
+                    by_state[state].append((own, chain))
+                wanted, (step, choices) = self.layer_of(by_state, 0), self.step(position)
+                for begin, end in self.batches(reached, step):
+                    for state, cost, move, after in wanted.arrivals(reached, step, begin, end):
+                        more, choice = step.costs[move], choices[move]
+                        longer += (
+                            (cost + more + own, state, more + own, (choice, chain))
+                            for own, chain in by_state[after]
+                        )
+                    yield 1
+                endings = heapq.nsmallest(k, longer, key=itemgetter(0))
+            elif not len(reached):
+                endings = []
+                break
+        self._raise_bound(endings[-1][2] if len(endings) == k else math.inf)
+        self.solutions = [options_of(chain) for *_, chain in endings]
+
+    def _value_bits(self, tries: int) -> int:
+        return COST_BITS
+
+    def _finish_layer(self) -> None:
+        constant, amounts = self._estimates.after(self.position)
+        constant += self._floor
+        least, cutoff = self.layer.prune(amounts, self._ceiling - constant, self._width)
+        self.cutoff = min(self.cutoff, cutoff + constant)
+        self._raise_bound(least + constant)
+
+    def _raise_bound(self, least: float) -> None:
+        self.bound = max(self.bound, math.ceil(min(least, self.cutoff, self._ceiling + 1)))
+
+
+def options_of(chain: Chain) -> list[int]:
+    """All the options of a chain."""
+    options: list[int] = []
+    while chain:
+        choice, chain = chain
+        options += choice
+    return options

@@ -1,0 +1,54 @@
+"""The sweep for `first`, `solutions` and `explain`: whether a narrow problem has a solution."""
+
+from contextlib import suppress
+
+from dlx_sudoku.search.algorithm import Work
+from dlx_sudoku.search.algorithms.sweep.backward import ranked_solutions
+from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
+from dlx_sudoku.search.algorithms.sweep.plan import NARROW, WIDE, Plan
+from dlx_sudoku.search.algorithms.sweep.sweeping import Sweeping
+from dlx_sudoku.search.components import factor
+from dlx_sudoku.search.findings import Findings
+
+MEMORY_SHARE = 1 / 8  # of the job's memory for a sweep, and as much again for its way back
+
+
+class Deciding(Sweeping):
+    """Sweeps each narrow component, since one without a solution settles the question.
+
+    If all of them can be swept and have solutions, it offers one solution of the whole.
+    """
+
+    findings: Findings
+
+    @property
+    def applies(self) -> bool:
+        return not self.findings.found
+
+    @property
+    def suits(self) -> bool:
+        return self.sweep is not None and self.sweep.plan.log_states <= NARROW
+
+    def work(self) -> Work:
+        job = self.job
+        self.steps += self.python_pass
+        if (factors := factor(job.matrix, job.root, job.deadline.check)) is None:
+            return self.findings.finish()
+        solution, unsolved = factors.forced, len(factors.components)
+        for matrix, options in factors.components:
+            if (plan := Plan(matrix, job.target, check=job.deadline.check)).log_states > WIDE:
+                continue
+            sweep = Sweep(plan, job.target, 1, int(job.memory * MEMORY_SHARE))
+            with suppress(TooLarge, MemoryError):
+                _, found = yield from self.run(sweep, ranked_solutions(sweep, _first_rank))
+                if not found:
+                    return self.findings.finish()
+                solution += map(options.__getitem__, found[0])
+                unsolved -= 1
+            self.drop_sweep()
+        if not unsolved:
+            self.findings.offer(sorted(solution))
+
+
+def _first_rank(total: int) -> range:
+    return range(min(total, 1))
