@@ -84,7 +84,7 @@ def test_a_seed_chooses_the_first_solution(cli):
     found = [cli("cover", "queens", "--seed", seed).stdout for seed in (0, 0, 1, 2, 3, 4)]
     assert found[0] == found[1]
     assert len(set(found)) > 2
-    assert "--seed needs" in cli("cover", "queens", "--all", "--seed", 1, status=2).stderr
+    assert "--seed has no effect" in cli("cover", "queens", "--all", "--seed", 1, status=2).stderr
 
 
 def test_a_proof_by_counting_can_be_checked(cli):
