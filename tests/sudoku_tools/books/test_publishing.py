@@ -11,7 +11,7 @@ from models import CLASH, MANY, PUZZLE, SOLUTION
 
 from dlx_sudoku import InputError, Layout, Sudoku, generate_puzzles, write_book
 from dlx_sudoku.sudoku_tools.books import pdf as book
-from dlx_sudoku.sudoku_tools.grading import labels
+from dlx_sudoku.sudoku_tools.grading import deducing
 
 SMALL = "1..4..1..3..4..3"
 
@@ -91,7 +91,7 @@ def test_improper_puzzles_are_refused_by_number(cli):
 
 
 def test_trial_and_error_is_taken_only_on_request_and_is_labeled(cli, monkeypatch):
-    monkeypatch.setattr(labels, "LAST_RESORT", labels.LAST_RESORT._replace(tenths=42))
+    monkeypatch.setattr(deducing, "LAST_RESORT", deducing.LAST_RESORT._replace(tenths=42))
     (puzzle,) = map(str, generate_puzzles(1, seed=1, technique="XY-wing"))
     assert "needs trial and error" in cli("book", puzzle, "-o", "book.pdf", status=2).stderr
     cli("book", puzzle, "-o", "book.pdf", "--trial-and-error")
