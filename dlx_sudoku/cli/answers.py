@@ -22,7 +22,7 @@ def add_questions(
     parser: ArgumentParser, noun: str, up_to: Sequence[str]
 ) -> _MutuallyExclusiveGroup:
     """Declare the flags that both commands have, and return the group of the questions."""
-    group = parser.add_argument_group(f"questions (by default, one {noun} is written)")
+    group = parser.add_argument_group("questions", f"Without one of these, one {noun} is written.")
     questions = group.add_mutually_exclusive_group()
     questions.add_argument("--all", action="store_true", help=f"list the {noun}s")
     questions.add_argument("--count", action="store_true", help=f"count the {noun}s")

@@ -53,11 +53,10 @@ def parse(argv: list[str]) -> argparse.Namespace:
     course.add_argument("-s", metavar="FILE", help=f"write FILE's solutions to ./{COURSE_FILE}")
     argv, is_course = _from_course_form(argv, parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
-    for name, summary in COMMANDS.items():
+    for name, (operands, summary) in COMMANDS.items():
         if argv[:1] == [name] or not argv or argv[0] not in COMMANDS:
-            commands.add_parser(
-                name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
-            )
+            command = commands.add_parser(name, usage=f"%(prog)s [flags] {operands}", help=summary)
+            command.description = f"{summary[0].upper()}{summary[1:]}."
     if argv and argv[0] in COMMANDS:
         import_module(f"dlx_sudoku.cli.commands.{argv[0]}").add_arguments(commands.choices[argv[0]])
         # With a space in front, a puzzle that starts with the blank "-" is not taken for a flag.
@@ -91,14 +90,15 @@ def _from_course_form(argv: list[str], parser: Parser) -> tuple[list[str], bool]
     return [command, f"--output={COURSE_FILE}", *before, *after], True
 
 
+# Each command has its operands and its summary.
 COMMANDS = {
-    "generate": "make finished grids, all different",
-    "solve": "solve puzzles, or count their solutions",
-    "check": "check that grids are valid and different, and that puzzles are proper",
-    "puzzles": "make puzzles that have exactly one solution",
-    "grade": "give each puzzle's level, and its rating or steps if asked",
-    "book": "make a PDF book of any puzzles, from easy to hard, with their solutions",
-    "canonical": "write the least equivalent of each sudoku, so that duplicates are equal",
-    "cover": "solve an exact-cover problem",
-    "tile": "fill a board with pieces",
+    "generate": ("N", "make finished grids, all different"),
+    "solve": ("[FILE ...]", "solve puzzles, or count their solutions"),
+    "check": ("[FILE ...]", "report invalid or repeated grids, and puzzles without one solution"),
+    "puzzles": ("N", "make puzzles that have exactly one solution"),
+    "grade": ("[FILE ...]", "give each puzzle's level, and its rating or steps if asked"),
+    "book": ("[FILE ...]", "make a PDF book of puzzles, from easy to hard, with their solutions"),
+    "canonical": ("[FILE ...]", "write each sudoku in a form that all its shuffled copies share"),
+    "cover": ("[FILE]", "solve an exact-cover problem"),
+    "tile": ("BOARD PIECES", "fill a board with pieces"),
 }

@@ -2,25 +2,45 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import closing
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import count
+from typing import NamedTuple, TypeVar
 
 from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.inputs import file_states, layout_arguments, puzzle_sources
-from dlx_sudoku.cli.output import Output
-from dlx_sudoku.errors import InputError
+from dlx_sudoku.cli.output import Output, open_output
+from dlx_sudoku.cli.records import Prepared, RecordWriter
+from dlx_sudoku.errors import InputError, counted
 from dlx_sudoku.runtime.engine import target_for
 from dlx_sudoku.runtime.job import Deadline, thread_count
 from dlx_sudoku.runtime.pipeline import Pace, in_order
-from dlx_sudoku.sudoku import Sudoku, from_cells
+from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import CLASSIC, Layout
+from dlx_sudoku.sudoku_model.solvers.cells import count_cells
 from dlx_sudoku.sudoku_tools.files.entry import INVALID
 from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault, read_batches
 from dlx_sudoku.sudoku_tools.files.writing import Column, Table
 
+TAKEN_SINGLY = 16  # With more puzzles than this, it is better to give each thread its own.
+
 Result = TypeVar("Result")
 Read = Batch | Fault | InputError  # An error stands for a whole file that cannot be read.
+
+
+class Record(NamedTuple):
+    """What is written for some puzzles.
+
+    Attributes:
+        fault: Why the puzzle has no answer, if it has none.
+        details: Text to put under the record, unless the format is jsonl.
+        remark: A line for standard error.
+    """
+
+    table: Table
+    fault: Fault | None = None
+    details: str = ""
+    remark: str = ""
 
 
 class PuzzleRun:
@@ -30,12 +50,13 @@ class PuzzleRun:
         target: The compiled kernels to use, or None for the Python engine.
         deadline: The time that the whole pass may take.
         records: How many puzzles and faults `results` has yielded so far.
+        output: Where the results go.
     """
 
-    def __init__(self, args: Namespace, display: Display) -> None:
+    def __init__(self, args: Namespace, display: Display, output: Output) -> None:
         self.target, self.deadline = target_for(), Deadline(args.timeout)
         self.records = self._faults = 0
-        self._args, self._display = args, display
+        self._args, self._display, self.output = args, display, output
         self._layout = layout_arguments(args)
         # This also refuses bad flags now, before the first file can get the blame.
         self._regions = Layout(**self._layout).regions
@@ -46,7 +67,7 @@ class PuzzleRun:
         display.record("read")
 
     def results(
-        self, work: Callable[[Batch], Result], output: Output, skip: int = 0
+        self, work: Callable[[Batch], Result], skip: int = 0
     ) -> Iterator[tuple[Batch | Fault, Result | None]]:
         """Yield each batch with its result, and each fault with None, in the order of the input.
 
@@ -75,7 +96,7 @@ class PuzzleRun:
             for read, result in results:
                 if isinstance(read, InputError):
                     self._display.complain(str(read), Status.BAD_INPUT)
-                    output.keep = False
+                    self.output.keep = False
                     continue
                 yield read, result
                 if isinstance(read, Batch):
@@ -84,7 +105,46 @@ class PuzzleRun:
                 fraction = min(self._bytes_done / self._bytes, 1) if self._bytes else None
                 self._display.advance(self.records, fraction)
         if self._faults == self.records and os.path.isfile(self._args.output or ""):
-            output.keep = False
+            self.output.keep = False
+
+    def write_records(
+        self,
+        work: Callable[[Batch], Iterable[Record]],
+        columns: Sequence[str],
+        singly: Callable[[Batch, int], Record] | None = None,
+    ) -> None:
+        """Write the records that `work` gives for each batch, and one for each unreadable puzzle.
+
+        Args:
+            columns: Those of the answers.
+            singly: If given, it answers the first puzzles instead, one at a time on this thread,
+                where it may use all threads and show progress. It also gets the puzzle's position.
+        """
+        writer = RecordWriter(self.output, self._display)
+
+        def prepared(records: Iterable[Record]) -> Iterator[tuple[Record, Prepared]]:
+            return ((record, writer.prepare(record.table)) for record in records)
+
+        skip = TAKEN_SINGLY if singly else 0
+        for read, done in self.results(lambda batch: [*prepared(work(batch))], skip):
+            rest: Iterable[Record] = ()
+            if isinstance(read, Fault):
+                rest = [refusal(columns, read)]
+            elif singly and done is None:
+                rest = map(singly, each_puzzle(read), count(self.records))
+            for record, text in done or prepared(rest):
+                if record.fault:
+                    self.report(record.fault)
+                writer.write(*text)
+                if record.details and self.output.format != "jsonl":
+                    self.output.write(record.details)
+                if record.remark:
+                    self._display.say(record.remark)
+
+    def counts(self, batch: Batch, limit: int, deadline: Deadline | None = None) -> list[int]:
+        """Count the solutions of each puzzle, up to a limit."""
+        matrix, deadline = matrix_of(batch.layout), deadline or self.deadline
+        return count_cells(matrix, batch.cells, limit, self.target, deadline, batch.marks)
 
     def report(self, fault: Fault) -> None:
         """Say why a record has no answer."""
@@ -112,21 +172,33 @@ class PuzzleRun:
                     yield read
 
 
+@contextmanager
+def puzzle_run(args: Namespace, display: Display, noun: str = "puzzle") -> Iterator[PuzzleRun]:
+    """Open the output for a pass over the puzzles, and show the summary at the end."""
+    with open_output(args, display, args.inputs) as output:
+        yield (run := PuzzleRun(args, display, output))
+    display.finish(counted(run.records, noun))
+
+
+def each_puzzle(batch: Batch) -> Iterator[Batch]:
+    """Cut a batch into batches of one puzzle."""
+    return (batch.part(slice(k, k + 1)) for k in range(len(batch.lines)))
+
+
 def sudokus_of(batch: Batch) -> Iterator[Sudoku]:
     """Each puzzle of a batch."""
-    for k in range(len(batch.lines)):
-        one = batch.part(slice(k, k + 1))
-        yield from_cells(one.cells, one.layout, one.marks)
+    return (from_cells(one.cells, one.layout, one.marks) for one in each_puzzle(batch))
 
 
-def puzzle_table(batch: Batch, columns: dict[str, Column], shown: tuple[str, ...]) -> Table:
-    """The records of a batch: its puzzles, with their marks and their layout, and more columns."""
-    columns = {"puzzle": batch.cells, **columns}
-    return Table(batch.layout, columns, shown, batch.marks, batch.own_layout)
+def answer(batch: Batch, columns: dict[str, Column], shown: tuple[str, ...] = ()) -> Record:
+    """The puzzles of a batch with more columns, which by default are all that `line` shows."""
+    every = {"puzzle": batch.cells, **columns}
+    return Record(Table(batch.layout, every, shown or (*columns,), batch.marks, batch.own_layout))
 
 
-def word_table(column: str, fault: Fault, puzzle: Batch | None = None) -> Table:
+def refusal(columns: Sequence[str], fault: Fault, puzzle: Batch | None = None) -> Record:
     """The record that stands where there is no answer. It keeps the puzzle, if one was read."""
+    values: dict[str, Column] = {name: [None] for name in columns} | {columns[0]: [fault.word]}
     if puzzle is None:
-        return Table(CLASSIC, {"puzzle": [None], column: [fault.word]}, (column,))
-    return puzzle_table(puzzle, {column: [fault.word]}, (column,))
+        return Record(Table(CLASSIC, {"puzzle": [None]} | values, (columns[0],)), fault)
+    return answer(puzzle, values, (columns[0],))._replace(fault=fault)

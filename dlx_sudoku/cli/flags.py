@@ -41,11 +41,11 @@ def pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
 def add_output(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> None:
     """Declare the flags for output and effort that every command has."""
     parser.set_defaults(formats=formats, per_page=None, paper=None)
-    group = parser.add_argument_group("output and effort")
+    group = parser.add_argument_group("output and resources")
     add = group.add_argument
     add("-o", "--output", metavar="FILE", help="write the results to FILE, whole or not at all")
-    text = "by default, a drawing on a terminal and else `line`" if len(formats) > 1 else None
-    add("--format", choices=formats, help=text)
+    text = "by default, as FILE's name says; else plain text, or jsonl if that would lose rules"
+    add("--format", choices=formats, help=text if len(formats) > 1 else argparse.SUPPRESS)
     if "pdf" in formats:
         add_pages(group)
     add_effort(group)
@@ -61,8 +61,8 @@ def add_pages(group: argparse._ActionsContainer) -> None:
 def add_effort(group: argparse._ActionsContainer) -> None:
     """Declare the flags for threads, time and quiet."""
     add = group.add_argument
-    text = "by default, all cores; but `cover` and `tile` find and list solutions with one"
-    add("-j", "--threads", type=positive, metavar="THREADS", help=text)
+    text = "how many threads; by default one for each core, unless that would change the order"
+    add("-j", "--threads", type=positive, metavar="N", help=text)
     add("--timeout", type=_seconds, metavar="S", help="give up after S seconds")
     add("-q", "--quiet", action="store_true", help="show no progress and no timings")
 
@@ -95,7 +95,9 @@ def add_input_format(parser: argparse.ArgumentParser, formats: tuple[str, ...]) 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
     """Declare `--seed`."""
-    parser.add_argument("--seed", type=int, metavar="S", help="make the random choices repeat")
+    parser.add_argument(
+        "--seed", type=int, metavar="S", help="a number that makes the random choices repeatable"
+    )
 
 
 def add_uniform(parser: argparse.ArgumentParser) -> None:

@@ -84,9 +84,7 @@ def read_pieces(pieces: Any, grid: Grid) -> dict[Hashable, Shape]:
     drawn_with = {mark for picture in pictures if len(picture) > 1 for mark in picture}
     for letter in pictures:
         if len(letter) == 1 and letter.isalpha() and letter not in drawn_with:
-            raise InputError(
-                f"the piece {letter!r} would be a single cell, which is '#'; {BY_LETTER}"
-            )
+            raise InputError(f"for a single cell write '#', not {letter!r}; {BY_LETTER}")
     shapes = {}
     for name, given in pieces.items():
         shapes[name] = _fitted(read_shape(given, f"piece {name!r}", grid), grid, name)

@@ -2,11 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from dlx_sudoku.cli.batches import PuzzleRun, sudokus_of
+from dlx_sudoku.cli.batches import puzzle_run, sudokus_of
 from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.flags import add_effort, add_inputs, add_layout, add_pages
-from dlx_sudoku.cli.output import open_output
-from dlx_sudoku.errors import InputError, counted
+from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_tools.books.publishing import Design, Graded
 from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
 
@@ -25,26 +24,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_pages(group)
     add("--gutter", default="5mm", metavar="LENGTH", help="more margin for binding; 5mm by default")
     add_layout(parser)
-    add_effort(parser.add_argument_group("effort"))
+    add_effort(parser.add_argument_group("resources"))
 
 
 def run(args: Namespace, display: Display) -> None:
     """Write a book of all the puzzles, or name those that are refused and write nothing."""
     contents = args.title, args.author, args.first_number, not args.no_sort, args.trial_and_error
     design = Design(*contents, args.paper or "a4", args.per_page, args.gutter)
-    job, graded = PuzzleRun(args, display), []
+    graded = []
 
     def work(batch: Batch) -> list[Graded | str]:
         with display.timing("grade"):
             return [design.assess(sudoku, job.deadline) for sudoku in sudokus_of(batch)]
 
-    with open_output(args, display, args.inputs) as output:
-        for read, results in job.results(work, output):
+    with puzzle_run(args, display) as job:
+        for read, results in job.results(work):
             if isinstance(read, Fault):
                 lines, results = [read.line], [f"cannot be read: {read.why}"]
             else:
                 lines = list(read.lines)
-            output.expect(job.records + len(lines))
+            job.output.expect(job.records + len(lines))
             for number, (line, result) in enumerate(zip(lines, results or (), strict=True), 1):
                 if isinstance(result, Graded):
                     graded.append(result)
@@ -55,5 +54,4 @@ def run(args: Namespace, display: Display) -> None:
             raise InputError("no book was written")
         display.advance(len(graded), None, "drawing the pages")
         with display.timing("draw"):
-            output.write(design.document(graded))
-    display.finish(counted(len(graded), "puzzle"))
+            job.output.write(design.document(graded))

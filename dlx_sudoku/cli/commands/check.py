@@ -2,14 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from dlx_sudoku.cli.batches import PuzzleRun
+from dlx_sudoku.cli.batches import PuzzleRun, each_puzzle, puzzle_run
 from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.flags import add_inputs, add_layout, add_output
-from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.errors import counted
 from dlx_sudoku.sudoku import matrix_of
 from dlx_sudoku.sudoku_model.layout import cell_name, split_cells
-from dlx_sudoku.sudoku_model.solvers.cells import count_cells
 from dlx_sudoku.sudoku_model.solvers.digging import spare_clues
 from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
@@ -18,22 +16,24 @@ from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
     add_inputs(parser)
-    parser.add_argument("--minimal", action="store_true", help="a spare clue is a fault too")
+    parser.add_argument(
+        "--minimal", action="store_true", help="also report a clue that could be removed"
+    )
     add_layout(parser)
     add_output(parser, ("line",))
 
 
 def run(args: Namespace, display: Display) -> None:
     """Name each grid that is invalid or repeated, and each puzzle that is not proper."""
-    job, faults = PuzzleRun(args, display), 0
+    faults = 0
     seen: dict[bytes, tuple[str, int]] = {}
 
     def work(batch: Batch) -> dict[int, str]:
         with display.timing("check"):
             return _faults(job, batch, args.minimal)
 
-    with open_output(args, display, args.inputs) as output:
-        for read, found in job.results(work, output):
+    with puzzle_run(args, display, "sudoku") as job:
+        for read, found in job.results(work):
             if isinstance(read, Fault):
                 job.report(read)
                 faults += 1
@@ -49,29 +49,24 @@ def run(args: Namespace, display: Display) -> None:
                     faults += 1
         if job.records:
             verdict = counted(faults, "fault") if faults else "no fault"
-            output.write(f"{counted(job.records, 'sudoku')} checked: {verdict}\n")
-    display.finish(counted(job.records, "sudoku"))
+            job.output.write(f"{counted(job.records, 'sudoku')} checked: {verdict}\n")
 
 
 def _faults(job: PuzzleRun, batch: Batch, minimal: bool) -> dict[int, str]:
     """What is wrong with each faulty sudoku of a batch, by position."""
-    layout, matrix, faults = batch.layout, matrix_of(batch.layout), {}
-
-    def one(k: int) -> Batch:
-        return batch.part(slice(k, k + 1))
-
-    counts = count_cells(matrix, batch.cells, 2, job.target, job.deadline, batch.marks)
+    layout, counts, faults = batch.layout, job.counts(batch, 2), {}
     for k, count in enumerate(counts):
         if count == 0:
-            verdict = "no solution" if 0 in one(k).cells else "not a valid grid"
-            faults[k] = f"{verdict}: {why_unsolvable(layout, one(k).cells, one(k).marks)}"
+            one = batch.part(slice(k, k + 1))
+            verdict = "no solution" if 0 in one.cells else "not a valid grid"
+            faults[k] = f"{verdict}: {why_unsolvable(layout, one.cells, one.marks)}"
         elif count > 1:
             faults[k] = "more than one solution"
     if minimal:
-        proper = {k: one(k) for k, count in enumerate(counts) if count == 1}
+        proper = {k: one for k, one in enumerate(each_puzzle(batch)) if counts[k] == 1}
         cells = b"".join(puzzle.cells for puzzle in proper.values())
         marks = b"".join(puzzle.marks for puzzle in proper.values())
-        spares = spare_clues(matrix, cells, marks, job.target, job.deadline)
+        spares = spare_clues(matrix_of(layout), cells, marks, job.target, job.deadline)
         for k, cell in zip(proper, spares, strict=True):
             if cell is not None:
                 faults[k] = f"not minimal: the clue at {cell_name(layout, cell)} is spare"

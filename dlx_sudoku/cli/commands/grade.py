@@ -1,20 +1,23 @@
 """`dlx-sudoku grade`."""
 
 from argparse import ArgumentParser, Namespace
-from typing import Any, NamedTuple
+from typing import Any
 
-from dlx_sudoku.cli.batches import PuzzleRun, puzzle_table, sudokus_of, word_table
+from dlx_sudoku.cli.batches import (
+    PuzzleRun,
+    Record,
+    answer,
+    each_puzzle,
+    puzzle_run,
+    refusal,
+    sudokus_of,
+)
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_inputs, add_layout, add_output
-from dlx_sudoku.cli.output import open_output
-from dlx_sudoku.cli.records import RecordWriter
-from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.runtime.job import Deadline, Job
-from dlx_sudoku.sudoku import matrix_of
-from dlx_sudoku.sudoku_model.solvers.cells import count_cells
+from dlx_sudoku.errors import InputError
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku_tools.files.entry import INVALID, NO_SOLUTION
 from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
-from dlx_sudoku.sudoku_tools.files.writing import Table
 from dlx_sudoku.sudoku_tools.grading import Step
 from dlx_sudoku.sudoku_tools.grading.deducing import (
     difficulty_of,
@@ -26,23 +29,12 @@ from dlx_sudoku.sudoku_tools.grading.deducing import (
 )
 
 
-class _Record(NamedTuple):
-    """What is written for some puzzles: their table; or for one, also its steps or its fault."""
-
-    table: Table
-    steps: list[Step] | None = None
-    fault: Fault | None = None
-
-
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
     add_inputs(parser)
-    parser.add_argument(
-        "--rating", action="store_true", help="add a rating on Sudoku Explainer's scale"
-    )
-    parser.add_argument(
-        "--steps", action="store_true", help="explain every step, in a sentence or in jsonl as data"
-    )
+    add = parser.add_argument
+    add("--rating", action="store_true", help="add a rating on Sudoku Explainer's scale")
+    add("--steps", action="store_true", help="explain each step in a sentence, or in jsonl as data")
     add_layout(parser)
     add_output(parser, SUDOKU_FORMATS)
 
@@ -51,74 +43,52 @@ def run(args: Namespace, display: Display) -> None:
     """Write each puzzle with its level, and with its rating and its steps if they are asked for."""
     if args.steps and args.format not in (None, "line", "grid", "jsonl"):
         raise InputError(f"--steps gives sentences, which --format {args.format} cannot hold")
-    job = PuzzleRun(args, display)
+    columns = ["difficulty", *["rating"] * args.rating, *["steps"] * args.steps]
 
-    def work(batch: Batch) -> list[_Record]:
+    def work(batch: Batch) -> list[Record]:
         with display.timing("solve"):
-            matrix = matrix_of(batch.layout)
-            counts = count_cells(matrix, batch.cells, 2, job.target, job.deadline, batch.marks)
+            counts = job.counts(batch, 2)
         with display.timing("grade"):
             # Formatting takes longer than grading an easy puzzle, so proper ones share a table.
             if set(counts) == {1} and not args.steps:
-                return [_record(args, batch, 1, job.deadline, output.has_pictures)]
+                return [_graded(job, batch, columns)]
             return [
-                _record(args, batch.part(slice(k, k + 1)), count, job.deadline, output.has_pictures)
-                for k, count in enumerate(counts)
+                _graded(job, puzzle, columns)
+                if count == 1
+                else _refused(job, puzzle, columns, count)
+                for puzzle, count in zip(each_puzzle(batch), counts, strict=True)
             ]
 
-    with open_output(args, display, args.inputs) as output:
-        writer = RecordWriter(output, display)
-        for read, records in job.results(work, output):
-            if isinstance(read, Fault):
-                records = [_refusal(args, read)]
-            for table, steps, fault in records or ():
-                if fault:
-                    job.report(fault)
-                writer.fit_format(table)
-                is_data = output.format == "jsonl"
-                if args.steps and is_data:
-                    data: Any = [steps and [_as_data(step) for step in steps]]
-                    table.columns["steps"] = data
-                writer.write(*writer.prepare(table))
-                if steps and not is_data:
-                    output.write("".join(_as_line(step, args.rating) for step in steps))
-    display.finish(counted(job.records, "puzzle"))
+    with puzzle_run(args, display) as job:
+        job.write_records(work, columns)
 
 
-def _record(
-    args: Namespace, puzzle: Batch, solutions: int, deadline: Deadline, is_drawn: bool
-) -> _Record:
-    """Grade puzzles that have this many solutions. Only proper ones without steps come together."""
-    sudokus, job = list(sudokus_of(puzzle)), Job(deadline)
-    where = puzzle.source, puzzle.lines[0]
-    if solutions == 0:
-        why = f"{NO_SOLUTION}: {why_no_solution(sudokus[0], job)}"
-        return _refusal(args, Fault(*where, NO_SOLUTION, why), puzzle)
-    if solutions > 1:
-        return _refusal(args, Fault(*where, INVALID, "more than one solution"), puzzle)
-
-    levels, ratings = [], []
-    for sudoku in sudokus:
+def _graded(run: PuzzleRun, batch: Batch, columns: list[str]) -> Record:
+    """Grade proper puzzles. If the columns include the steps, there is only one."""
+    job, details = Job(run.deadline), ""
+    values: dict[str, Any] = {name: [] for name in columns}
+    for sudoku in sudokus_of(batch):
         level = None
-        if args.rating:
-            ratings.append(rating_of(sudoku, job))
-            level = level_of_rating(ratings[-1])
+        if "rating" in values:
+            values["rating"].append(rating := rating_of(sudoku, job))
+            level = level_of_rating(rating)
         level = level or difficulty_of(sudoku, job)
-        levels.append(label_of(level, sudoku, job) if is_drawn else str(level))
-    columns: dict[str, Any] = {"difficulty": levels, **({"rating": ratings} if args.rating else {})}
-    steps = list(steps_of(sudokus[0], job)) if args.steps else None
-    return _Record(puzzle_table(puzzle, columns, ("puzzle", *columns)), steps)
+        is_drawn = run.output.has_pictures
+        values["difficulty"].append(label_of(level, sudoku, job) if is_drawn else str(level))
+        if "steps" in values:
+            values["steps"].append(steps := list(map(_as_data, steps_of(sudoku, job))))
+            line = "  {rating} {sentence}\n" if "rating" in values else "  {sentence}\n"
+            details = "".join(map(line.format_map, steps))
+    shown = "puzzle", *(name for name in columns if name != "steps")
+    return answer(batch, values, shown)._replace(details=details)
 
 
-def _refusal(args: Namespace, fault: Fault, puzzle: Batch | None = None) -> _Record:
-    table = word_table("difficulty", fault, puzzle)
-    if args.rating:
-        table.columns["rating"] = [None]
-    return _Record(table, fault=fault)
-
-
-def _as_line(step: Step, with_rating: bool) -> str:
-    return f"  {step.rating} {step}\n" if with_rating else f"  {step}\n"
+def _refused(run: PuzzleRun, puzzle: Batch, columns: list[str], solutions: int) -> Record:
+    word, why = INVALID, "more than one solution"
+    if not solutions:
+        reason = why_no_solution(next(sudokus_of(puzzle)), Job(run.deadline))
+        word, why = NO_SOLUTION, f"{NO_SOLUTION}: {reason}"
+    return refusal(columns, Fault(puzzle.source, puzzle.lines[0], word, why), puzzle)
 
 
 def _as_data(step: Step) -> dict[str, Any]:

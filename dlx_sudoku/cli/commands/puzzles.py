@@ -34,26 +34,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add, levels = parser.add_argument, (*map(str, Difficulty), "any")
     add("n", type=positive, metavar="N", help="how many puzzles")
     add_seed(parser)
-    add(
-        "--difficulty",
-        type=str.lower,
-        choices=levels,
-        help="the level to make; `any` makes all, and reports each one's",
-    )
-    add(
-        "--rating",
-        type=_ratings,
-        metavar="LOW:HIGH",
-        help="from 1.0 to 10.0, on Sudoku Explainer's scale",
-    )
-    add("--technique", metavar="NAME", help="of the hardest step, such as x-wing; `?` lists them")
-    add("--symmetry", type=str.lower, choices=SYMMETRIES, help="of the clues and cages")
-    add(
-        "--clues",
-        type=pair(":-", "25:30"),
-        metavar="LOW:HIGH",
-        help="how many; by default, as few as the level allows",
-    )
+    text = "the level to make; `any` makes every level, and adds it as a column"
+    add("--difficulty", type=str.lower, choices=levels, help=text)
+    text = "the ratings to make, from 1.0 to 10.0 on Sudoku Explainer's scale"
+    add("--rating", type=_ratings, metavar="LOW:HIGH", help=text)
+    text = "the technique of the hardest step, such as x-wing; `?` lists them"
+    add("--technique", metavar="NAME", help=text)
+    add("--symmetry", type=str.lower, choices=SYMMETRIES, help="the symmetry of clues and cages")
+    text = "how many clues; by default, as few as the level allows"
+    add("--clues", type=pair(":-", "25:30"), metavar="LOW:HIGH", help=text)
     add("--killer", action="store_true", help="give each puzzle cages of its own")
     add_uniform(parser)
     add_layout(parser)

@@ -3,40 +3,40 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from dlx_sudoku.cli.batches import PuzzleRun, puzzle_table, sudokus_of, word_table
+from dlx_sudoku.cli.batches import (
+    PuzzleRun,
+    Record,
+    answer,
+    each_puzzle,
+    puzzle_run,
+    refusal,
+    sudokus_of,
+)
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_inputs, add_layout, add_output, positive
 from dlx_sudoku.cli.inputs import require
-from dlx_sudoku.cli.output import open_output
-from dlx_sudoku.cli.records import Prepared, RecordWriter
 from dlx_sudoku.errors import InputError, SearchTimeout, counted
 from dlx_sudoku.runtime.interface import NO_LIMIT
 from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku import marks_of, matrix_of
-from dlx_sudoku.sudoku_model.solvers.cells import count_cells, solve_cells
+from dlx_sudoku.sudoku_model.solvers.cells import solve_cells
 from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 from dlx_sudoku.sudoku_tools.files.entry import NO_SOLUTION
 from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
-from dlx_sudoku.sudoku_tools.files.writing import Table
 
 if TYPE_CHECKING:
     from dlx_sudoku.runtime.progress import Progress
 
-# A count of a few puzzles gives all threads and the bar to each in turn. Past this many, the
-# threads share out the puzzles instead.
-COUNTED_SINGLY = 16
 SECOND_SOLUTION_SECONDS = 0.1  # The search for a second solution may take this long.
-
-Record = tuple[Fault | None, Table]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
     add_inputs(parser)
     add = parser.add_mutually_exclusive_group().add_argument
-    add("--candidates", action="store_true", help="mark the digits that some solution has")
+    add("--candidates", action="store_true", help="mark in each cell the digits that it can have")
     add("--count", action="store_true", help="count each puzzle's solutions")
     parser.add_argument("--limit", type=positive, metavar="K", help="stop counting at K")
     add_layout(parser)
@@ -48,95 +48,83 @@ def run(args: Namespace, display: Display) -> None:
     require(args, "limit", "count")
     if args.count and args.format not in (None, "line", "csv", "jsonl"):
         raise InputError(f"--count gives numbers, which --format {args.format} cannot show")
-    job = PuzzleRun(args, display)
     column = "count" if args.count else "puzzle" if args.candidates else "solution"
-    with open_output(args, display, args.inputs) as output:
-        writer, last = RecordWriter(output, display), None
-        is_drawn = output.has_pictures
+    latest: list[Batch] = []
 
-        def work(batch: Batch) -> list[tuple[Fault | None, Prepared]] | None:
-            """Answer a batch on this thread, or return None to have its puzzles taken singly."""
-            if args.candidates or (is_drawn and not args.count):
-                return None
-            with display.timing("solve"):
-                records = _counts(job, batch, args.limit) if args.count else _solutions(job, batch)
-                listed = list(records)
-            return [(fault, writer.prepare(table)) for fault, table in listed]
+    def work(batch: Batch) -> list[Record]:
+        latest[:] = [batch]
+        with display.timing("solve"):
+            if args.count:
+                return [answer(batch, {"count": job.counts(batch, args.limit or NO_LIMIT)})]
+            if args.candidates:
+                return [_candidates(job, puzzle, 1) for puzzle in each_puzzle(batch)]
+            if job.output.has_pictures:
+                return [
+                    next(_solutions(job, puzzle))._replace(remark=_remark(job, puzzle))
+                    for puzzle in each_puzzle(batch)
+                ]
+            return list(_solutions(job, batch))
 
-        def write(fault: Fault | None, prepared: Prepared) -> None:
-            if fault:
-                job.report(fault)
-            writer.write(*prepared)
+    def singly(puzzle: Batch, position: int) -> Record:
+        with display.timing("solve"):
+            if args.candidates:
+                return _candidates(job, puzzle, args.threads)
+            return _count(job, puzzle, position, args, display)
 
-        for read, results in job.results(work, output, skip=COUNTED_SINGLY * args.count):
-            if isinstance(read, Fault):
-                write(read, writer.prepare(word_table(column, read)))
-                continue
-            for result in results or ():
-                write(*result)
-            for k in range(0 if results else len(read.lines)):
-                puzzle = read.part(slice(k, k + 1))
-                with display.timing("solve"):
-                    fault, table = _answer(job, puzzle, job.records + k, args, display)
-                write(fault, writer.prepare(table))
-                if is_drawn and column == "solution":
-                    _mention_others(job, puzzle, display)
-            last = read
-        if last and job.records == 1 and column == "solution" and not is_drawn:
-            _mention_others(job, last, display)
-    display.finish(counted(job.records, "puzzle"))
+    with puzzle_run(args, display) as job:
+        job.write_records(work, [column], None if column == "solution" else singly)
+        is_alone = job.records == 1 and not job.output.has_pictures
+        if is_alone and latest and (remark := _remark(job, latest[0])):
+            display.say(remark)
 
 
-def _answer(job: PuzzleRun, puzzle: Batch, done: int, args: Namespace, display: Display) -> Record:
-    """Answer one puzzle on the main thread, where a long search can show its progress."""
-    if not (args.count or args.candidates):
-        return next(_solutions(job, puzzle))
-    [sudoku] = sudokus_of(puzzle)
+def _count(
+    job: PuzzleRun, puzzle: Batch, position: int, args: Namespace, display: Display
+) -> Record:
+    """Count the solutions of one puzzle with all threads, and show how many there are so far."""
 
     def report(progress: "Progress") -> None:
-        so_far = f"puzzle {done + 1:,}: {counted(progress.solutions, 'solution')} so far"
-        display.advance(done, progress.fraction, so_far)
+        so_far = f"puzzle {position + 1:,}: {counted(progress.solutions, 'solution')} so far"
+        display.advance(position, progress.fraction, so_far)
 
+    [sudoku] = sudokus_of(puzzle)
+    # A Progress takes longer to import than most counts take.
+    left, progress = job.deadline.left, report if display.has_bar else None
     try:
-        if args.count:
-            # A Progress takes longer to import than most counts take.
-            left, progress = job.deadline.left, report if display.has_bar else None
-            count = sudoku.count(args.limit, timeout=left, workers=args.threads, progress=progress)
-            return None, puzzle_table(puzzle, {"count": [count]}, ("count",))
-        marked = sudoku.possible(timeout=job.deadline.left)
+        count = sudoku.count(args.limit, timeout=left, workers=args.threads, progress=progress)
     except SearchTimeout as error:
         where = f"{puzzle.source}:{puzzle.lines[0]}"
-        so_far = f", with {counted(error.partial or 0, 'solution')} so far" if args.count else ""
-        raise SearchTimeout(f"out of time after {args.timeout:g} s at {where}{so_far}") from None
-    if marked is None:
+        so_far = f"with {counted(error.partial or 0, 'solution')} so far"
+        raise SearchTimeout(f"out of time after {args.timeout:g} s at {where}, {so_far}") from None
+    return answer(puzzle, {"count": [count]})
+
+
+def _candidates(job: PuzzleRun, puzzle: Batch, threads: int | None) -> Record:
+    [sudoku] = sudokus_of(puzzle)
+    settings: dict[str, Any] = {"timeout": job.deadline, "workers": threads}
+    if (marked := sudoku.possible(**settings)) is None:
         return _unsolvable(puzzle, "puzzle")
-    return None, puzzle_table(puzzle._replace(marks=marks_of(marked)), {}, ("puzzle",))
+    return answer(puzzle._replace(marks=marks_of(marked)), {}, ("puzzle",))
 
 
-def _mention_others(job: PuzzleRun, puzzle: Batch, display: Display) -> None:
+def _remark(job: PuzzleRun, puzzle: Batch) -> str:
     """Say so if a short search finds that a puzzle has several solutions."""
-    matrix = matrix_of(puzzle.layout)
     deadline = Deadline(min(SECOND_SOLUTION_SECONDS, job.deadline.left))
     with suppress(SearchTimeout):
-        if count_cells(matrix, puzzle.cells, 2, job.target, deadline, puzzle.marks) == [2]:
+        if job.counts(puzzle, 2, deadline) == [2]:
             message = "this is one of several solutions; --count and --candidates tell more"
-            display.say(f"{puzzle.source}:{puzzle.lines[0]}: {message}")
-
-
-def _counts(job: PuzzleRun, batch: Batch, limit: int | None) -> Iterator[Record]:
-    matrix, most = matrix_of(batch.layout), limit or NO_LIMIT
-    counts = count_cells(matrix, batch.cells, most, job.target, job.deadline, batch.marks)
-    yield None, puzzle_table(batch, {"count": counts}, ("count",))
+            return f"{puzzle.source}:{puzzle.lines[0]}: {message}"
+    return ""
 
 
 def _unsolvable(puzzle: Batch, column: str) -> Record:
     why = f"{NO_SOLUTION}: {why_unsolvable(puzzle.layout, puzzle.cells, puzzle.marks)}"
     fault = Fault(puzzle.source, puzzle.lines[0], NO_SOLUTION, why)
-    return fault, word_table(column, fault, None if column == "puzzle" else puzzle)
+    return refusal([column], fault, None if column == "puzzle" else puzzle)
 
 
 def _solutions(job: PuzzleRun, batch: Batch) -> Iterator[Record]:
-    """A table for each run of solved puzzles, and a fault and a table for each one between."""
+    """A record for each run of solved puzzles, and one for each unsolvable puzzle between."""
     matrix, area, start = matrix_of(batch.layout), batch.layout.area, 0
     found, solutions = solve_cells(matrix, batch.cells, job.target, job.deadline, batch.marks)
     found.append(0)  # This ends the last run.
@@ -144,7 +132,7 @@ def _solutions(job: PuzzleRun, batch: Batch) -> Iterator[Record]:
         end = found.index(0, start)
         if end > start:
             solved, grids = batch.part(slice(start, end)), solutions[start * area : end * area]
-            yield None, puzzle_table(solved, {"solution": grids}, ("solution",))
+            yield answer(solved, {"solution": grids})
         if end < len(batch.lines):
             yield _unsolvable(batch.part(slice(end, end + 1)), "solution")
         start = end + 1
