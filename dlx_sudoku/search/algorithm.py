@@ -92,7 +92,7 @@ class Algorithm:
     @property
     def applies(self) -> bool:
         """Whether it can be of any use now. If not, it gets no turn."""
-        return bool(getattr(self, "promise", True))
+        return True
 
     @property
     def is_general(self) -> bool:

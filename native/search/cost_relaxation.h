@@ -10,7 +10,7 @@
 // Lagrangian. Each option has an *amount* from 0 to 1. An item's price is its *multiplier*, plus a
 // *penalty* times how far the amounts leave it short, or less that for how far they overfill it.
 // The options move their amounts one at a time, against their reduced costs, and then the prices
-// become the new multipliers. Prices and amounts carry over from one node to the next, so a few
+// become the new multipliers. Prices and amounts carry over from a node to its children, so a few
 // rounds at each node are enough.
 #pragma once
 
@@ -36,6 +36,12 @@ class CostRelaxation {
       item.divisor = std::gcd(item.divisor, weight);
       item.scale = std::min(item.scale, 1.0 / weight / weight);
     }
+    // An item that needs many options can lack many, and its price would then overshoot.
+    for (int item = 0; item < matrix.primary_count(); ++item) {
+      double& scale = items_[item].scale;
+      const double options_needed = matrix.low[item] * std::sqrt(scale);
+      scale /= std::sqrt(std::max(options_needed, 1.0));
+    }
     for (int entry = 0; entry < matrix.entry_count(); ++entry) {
       if (matrix.colors[entry] != 0) continue;
       const double weight = matrix.weights[entry];
@@ -58,16 +64,39 @@ class CostRelaxation {
     return prices;
   }
 
+  // The prices of some items, and the amounts of the options for which that is not 0.
+  struct Solution {
+    std::vector<std::pair<int, double>> prices, amounts;
+  };
+
+  void save(Solution& solution) const {
+    solution.prices.clear();
+    solution.amounts.clear();
+    for (const Row& row : rows_) solution.prices.emplace_back(row.item, row.price);
+    for (int option : live_) {
+      if (amount(option) > 0) solution.amounts.emplace_back(option, amount(option));
+    }
+  }
+
+  // Makes the next `load` start from this solution.
+  void restore(const Solution& solution) {
+    unload();
+    ++restores_;
+    for (auto [item, price] : solution.prices) items_[item].price = price;
+    for (auto [option, amount] : solution.amounts) {
+      options_[option].amount = amount;
+      options_[option].restores = restores_;
+    }
+  }
+
   // Copies the residual problem into compact arrays, which are swept many times.
   void load(const Residual& sets) {
-    for (const Row& row : rows_) items_[row.item].price = row.price;
-    for (const Row& row : rows_) items_[row.item].row = kNoRow;
-    live_.clear();
-    rows_.clear();
-    entries_.clear();
-    columns_.clear();
+    unload();
     sets.list_live(live_);
     for (int option : live_) {
+      if (std::exchange(options_[option].restores, restores_) != restores_) {
+        options_[option].amount = 0;
+      }
       const int first = length(entries_);
       for (int entry = matrix_.starts[option]; entry < matrix_.starts[option + 1]; ++entry) {
         if (matrix_.colors[entry] != 0) continue;
@@ -145,6 +174,7 @@ class CostRelaxation {
   struct Option {
     double cost = 0, reduced = 0, amount = 0;
     double curvature = 0;  // how fast its reduced cost rises with its amount, at a penalty of 1
+    int64_t restores = 0;  // If this is behind `restores_`, the amount counts as 0.
   };
   struct Item {
     double price = 0;
@@ -172,6 +202,15 @@ class CostRelaxation {
     Option* option;
     int first, end;  // in entries_
   };
+
+  void unload() {
+    for (const Row& row : rows_) items_[row.item].price = row.price;
+    for (const Row& row : rows_) items_[row.item].row = kNoRow;
+    live_.clear();
+    rows_.clear();
+    entries_.clear();
+    columns_.clear();
+  }
 
   void add_row(int number, const Residual& sets) {
     Item& item = items_[number];
@@ -218,7 +257,7 @@ class CostRelaxation {
   std::vector<Entry> entries_;
   std::vector<Column> columns_;
   std::vector<const Column*> active_;
-  int64_t ticks_ = 0;
+  int64_t ticks_ = 0, restores_ = 0;
 };
 
 }  // namespace dlx

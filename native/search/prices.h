@@ -9,6 +9,7 @@
 // benchmarks/cheapest.py take, and by that on other seeds of them.
 #pragma once
 
+#include <array>
 #include <limits>
 
 #include "search/cost_relaxation.h"
@@ -59,8 +60,29 @@ class Prices {
     return relaxation_.reduced_cost(option) - penalty_ * relaxation_.amount(option);
   }
 
+  // After `prune`: keeps the node's prices for its branches. Those that an earlier branch leaves
+  // behind are a poor start, since the prices of a dead end grow without limit.
+  void save(int depth) {
+    Saved& saved = saved_[depth % kSavedLevels];
+    saved.depth = bound_ > -kInfinity ? depth : -1;
+    if (saved.depth == depth) relaxation_.save(saved.solution);
+  }
+
+  void restore(int depth) {
+    const Saved& saved = saved_[depth % kSavedLevels];
+    if (saved.depth == depth) relaxation_.restore(saved.solution);
+  }
+
  private:
-  static constexpr int kThoroughRounds = 16, kQuickRounds = 3;
+  struct Saved {
+    int depth = -1;
+    CostRelaxation::Solution solution;
+  };
+
+  static constexpr int kSavedLevels = 64;  // Only the deepest are kept, which bounds the memory.
+  static constexpr int kThoroughRounds = 16, kFewestRounds = 3, kMostRounds = 40;
+  // A node gets another round if, at its pace so far, this many would take it past the ceiling.
+  static constexpr int kHopefulRounds = 8;
   static constexpr int kMostEntryVisits = 10'000'000;  // in one node, to keep timeouts prompt
   // The penalty is a share of the mean size of the reduced costs. Deep in the tree only the small
   // ones are left, so the share is larger there. But too large a penalty makes prices oscillate.
@@ -76,11 +98,15 @@ class Prices {
           relaxation_.cost(option) - CostRelaxation::kRounding * std::abs(relaxation_.cost(option));
     }
     relaxation_.load(sets);
-    const int rounds = std::min(thorough ? kThoroughRounds : kQuickRounds,
+    const int rounds = std::min(thorough ? kThoroughRounds : kMostRounds,
                                 1 + kMostEntryVisits / (relaxation_.entry_count() + 1));
+    double first_bound = 0;
     for (int round = 0;; ++round) {
       const double bound = spent + relaxation_.evaluate();
       if (round == rounds || bound > ceiling) return bound;
+      if (round == 0) first_bound = bound;
+      const bool is_hopeful = (bound - first_bound) * kHopefulRounds > (ceiling - bound) * round;
+      if (!thorough && round >= kFewestRounds && !is_hopeful) return bound;
       // The unit of the costs that `cheapest` passes is 1.
       const double size = std::clamp(relaxation_.drop_costly_options(ceiling - bound), 1.0, 1e100);
       if (thorough) thorough_penalty_ = kThoroughShare * size;
@@ -91,6 +117,7 @@ class Prices {
   }
 
   CostRelaxation relaxation_;
+  std::array<Saved, kSavedLevels> saved_;
   double bound_ = -kInfinity, penalty_ = 0, thorough_penalty_ = 0;
 };
 

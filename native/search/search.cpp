@@ -159,6 +159,7 @@ void Search::try_next_branch() {
   assert(level.next < level.end);
   level.removed = ++level.next;
   if (prices_ && candidate_bounds_[level.current()] > ceiling_) return;  // The ceiling has fallen.
+  if (prices_) prices_->restore(length(levels_));
   sets_.take(candidates_[level.current()]);
   visit(level.entered, level.branch_share);
 }
@@ -268,6 +269,7 @@ void Search::open_level(const Policy::Quote& quote, double share) {
   level.uncounted = solved && !listing_;
   level.first = level.removed = level.next = length(candidates_);
   list_more(level);
+  if (prices_) prices_->save(length(levels_));
   level.quote = quote;
   level.branch_share = share / level.width;
   level.entered = sets_.mark();

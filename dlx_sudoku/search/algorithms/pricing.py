@@ -12,7 +12,8 @@ from dlx_sudoku.search.best_solutions import BestSolutions
 
 SLACK = 0.001  # This fraction of a cost unit allows for the rounding of floats.
 LARGEST_BATCH = 512  # solutions between two updates of a search's ceiling
-MOST_PRICINGS = 12  # tries at a better lower bound
+MOST_PRICINGS = 64  # tries at a better lower bound
+SETTLED = 1e-4  # The prices have settled once a try moves the bound by a smaller share than this.
 DIVE_BRANCHES = 250  # A dive that keeps no option gets one more for every four primary items.
 
 
@@ -51,15 +52,15 @@ class PricedSearch(Algorithm):
 
     def find_prices(self, search: Search) -> Work:
         """Raise the bound to that of the linear relaxation. The search keeps its prices."""
-        findings, best = self.findings, -math.inf
+        findings, bound = self.findings, -math.inf
         for _ in range(MOST_PRICINGS):
             search.start(*self.job.root)
-            before, best = best, max(best, search.lower_bound())
-            if best == math.inf:
+            before, bound = bound, search.lower_bound()
+            if bound == math.inf:
                 findings.finish()
-            elif best > -math.inf:
-                findings.raise_bound(math.ceil(Fraction(best - SLACK) * findings.float_unit))
-            if findings.complete or best - before < 0.1:
+            elif bound > -math.inf:
+                findings.raise_bound(math.ceil(Fraction(bound - SLACK) * findings.float_unit))
+            if findings.complete or math.isclose(bound, before, rel_tol=SETTLED, abs_tol=0.1):
                 return
             yield
 
