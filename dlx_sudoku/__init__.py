@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from dlx_sudoku.cover_files.knuth import read_dlx, write_dlx
     from dlx_sudoku.dlx import Problem
     from dlx_sudoku.errors import DlxError, InputError, SearchTimeout
+    from dlx_sudoku.model import Condition, Model
     from dlx_sudoku.runtime.progress import Progress
+    from dlx_sudoku.search.helpers import Helper
     from dlx_sudoku.search.questions.conflicts import Conflict
     from dlx_sudoku.search.questions.estimating import Estimate
     from dlx_sudoku.search.questions.symmetries import Symmetries
@@ -33,7 +35,8 @@ __version__ = "0.2.0"
 moved.install()
 
 __all__ = [
-    "Arrangement", "Conflict", "Difficulty", "DlxError", "Estimate", "InputError", "Layout",
+    "Arrangement", "Condition", "Conflict", "Difficulty", "DlxError", "Estimate", "Helper",
+    "InputError", "Layout", "Model",
     "Placement", "Problem", "Progress", "SearchTimeout", "Step", "Sudoku", "Symmetries", "Tiling",
     "count_many", "generate_grids", "generate_puzzles", "grade", "hint", "rate", "read_cover",
     "read_dlx", "read_sudokus", "solve_array", "solve_many", "steps", "write_book", "write_dlx",
@@ -44,6 +47,8 @@ _MODULES = {
     "tiling.arrangements": ["Arrangement", "Placement"],
     "sudoku_tools.bulk": ["count_many", "solve_array", "solve_many"],
     "dlx": ["Problem"],
+    "model": ["Condition", "Model"],
+    "search.helpers": ["Helper"],
     "errors": ["DlxError", "InputError", "SearchTimeout"],
     "cover_files": ["read_cover"],
     "cover_files.knuth": ["read_dlx", "write_dlx"],

@@ -20,9 +20,11 @@ import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Generic, Literal, overload
+from typing import TYPE_CHECKING, Any, Generic, Literal, cast, overload
 
-from dlx_sudoku.errors import InputError, whole_number
+import attrs
+
+from dlx_sudoku.errors import InputError, partial_on_timeout, whole_number
 from dlx_sudoku.runtime.engine import Engine, target_for
 from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.runtime.flattening import flattened
@@ -33,6 +35,7 @@ from dlx_sudoku.search.arrays import read_columns, read_matrix
 from dlx_sudoku.search.costs import Cost, total_cost
 from dlx_sudoku.search.forks import split_evenly
 from dlx_sudoku.search.givens import Statement, restate
+from dlx_sudoku.search.helpers import Rules, without_helpers
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.naming import Naming
 from dlx_sudoku.search.questions.cheapest import cheapest_solutions
@@ -48,6 +51,7 @@ from dlx_sudoku.search.questions.verifying import verify_solution
 if TYPE_CHECKING:  # Only checkers see the default, which lets a bare `Problem` mean any label.
     from typing_extensions import TypeVar
 
+    from dlx_sudoku.runtime.progress import Progress
     from dlx_sudoku.search.questions.symmetries import Symmetries
 
     Label = TypeVar("Label", default=Any)
@@ -92,6 +96,7 @@ class Problem(Generic[Label]):
 
     __module__ = "dlx_sudoku"
     _given: Subproblem = WHOLE
+    _model: Any = None  # The `Model` that it came from, if any.
 
     @overload
     def __init__(
@@ -211,9 +216,10 @@ class Problem(Generic[Label]):
                 naming.matrix, self._given, target_for(engine), naming.labels, 1
             )
             if tiny is not None:
-                return tiny[0] if tiny else None
+                return self._shown(tiny[0]) if tiny else None
         job = self._job(timeout, 1 if workers is None else workers, progress, engine)
-        return first_solution(job, naming.labels, seed)
+        found = first_solution(job, naming.labels, seed)
+        return None if found is None else self._shown(found)
 
     def solutions(
         self,
@@ -234,8 +240,10 @@ class Problem(Generic[Label]):
         if up_to is not None:
             from dlx_sudoku.search.questions.classes import list_classes
 
-            return flattened(list_classes(job, self._naming, up_to, _limit(limit)))
-        return flattened(solution_batches(job, self._naming.labels, _limit(limit)))
+            batches = list_classes(job, self._naming, up_to, self._rules, _limit(limit))
+        else:
+            batches = solution_batches(job, self._naming.labels, _limit(limit))
+        return flattened(map(self._each_shown, batches) if self._naming.helpers else batches)
 
     def count(
         self,
@@ -276,7 +284,9 @@ class Problem(Generic[Label]):
         if up_to is not None:
             from dlx_sudoku.search.questions.classes import count_classes
 
-            return count_classes(job, self._naming, up_to, limit, checkpoint, **settings)
+            return count_classes(
+                job, self._naming, up_to, self._rules, limit, checkpoint, **settings
+            )
         return count_solutions(job, limit, checkpoint=checkpoint, **settings)
 
     def count_by(
@@ -314,7 +324,8 @@ class Problem(Generic[Label]):
         """
         counts = count_by_option(self._job(timeout, workers, progress, engine))
         by_label = dict(zip(self._naming.labels, counts, strict=True))
-        return {label: by_label[label] for label in self.options} if any(self._given) else by_label
+        labels = self.options if any(self._given) else by_label
+        return {label: by_label[label] for label in self._shown(tuple(labels))}
 
     def cheapest(
         self,
@@ -337,15 +348,20 @@ class Problem(Generic[Label]):
             start: A solution to improve on.
             gap: Stop once the cost is within this share of the bound, such as 0.01 for 1%.
         """
+        if self._naming.helpers and callable(report := progress):
+
+            def progress(now: "Progress") -> object:
+                return report(attrs.evolve(now, best=now.best and self._shown(now.best)))
+
         job, labels = self._job(timeout, workers, progress, engine), self._naming.labels
         costs = self._naming.costs or [0] * len(labels)
-        known = None if start is None else self._positions(start)
-        if known is not None:
-            try:
-                verify_solution(self._naming, self._given, known)
-            except InputError as error:
-                raise InputError(f"start is no solution: {error}") from None
-        return cheapest_solutions(job, labels, costs, whole_number(k, "k"), known, gap)
+        try:
+            known = None if start is None else self._verified(start)
+        except InputError as error:
+            raise InputError(f"start is no solution: {error}") from None
+        with partial_on_timeout(self._each_shown):
+            found = cheapest_solutions(job, labels, costs, whole_number(k, "k"), known, gap)
+        return self._each_shown(found)
 
     def sample(
         self,
@@ -362,7 +378,8 @@ class Problem(Generic[Label]):
         It counts the solutions first, so it is quick wherever `count` is.
         """
         job = self._job(timeout, workers, progress, engine)
-        return sample_solutions(job, self._naming.labels, whole_number(n, "n"), seeded(seed))
+        found = sample_solutions(job, self._naming.labels, whole_number(n, "n"), seeded(seed))
+        return self._each_shown(found)
 
     def estimate(
         self,
@@ -392,7 +409,9 @@ class Problem(Generic[Label]):
 
         On timeout, `partial` is those found so far.
         """
-        return find_possible(self._job(timeout, workers, progress, engine), self._naming.labels)
+        job = self._job(timeout, workers, progress, engine)
+        with partial_on_timeout(lambda found: set(without_helpers(found or ()))):
+            return set(without_helpers(find_possible(job, self._naming.labels)))
 
     def explain(
         self,
@@ -404,12 +423,15 @@ class Problem(Generic[Label]):
     ) -> Conflict | None:
         """Return None if there is a solution, and otherwise a `Conflict` that says why not.
 
-        Where a proof by counting is found, the conflict holds that too.
+        The conflict names items, or rules if the problem came from a `Model`. Where a proof by
+        counting is found for items, the conflict holds that too.
 
         If time runs out while the conflict is being narrowed down, it is returned as it is, with
         `minimal` false. Only if it runs out before solvability is known is `SearchTimeout` raised.
         """
         job = self._job(timeout, workers, progress, engine)
+        if self._rules:
+            return cast(Conflict | None, self._rules.explain(job))
         return find_conflict(job, self._naming, self._restated_naming)
 
     def symmetries(
@@ -439,7 +461,7 @@ class Problem(Generic[Label]):
         """Return the problem whose solutions hold all of `include` and none of `exclude`."""
         both = zip(self._given, (include, exclude), strict=True)
         included, excluded = (sorted({*old, *self._positions(new)}) for old, new in both)
-        return _restricted(self._naming, Subproblem(included, excluded))
+        return self._restricted(Subproblem(included, excluded))
 
     def split(self, n: int) -> list["Problem[Label]"]:
         """Return n problems, of similar effort, whose solutions partition this one's.
@@ -447,18 +469,23 @@ class Problem(Generic[Label]):
         There are fewer if the search is too small to cut so often.
         """
         parts = split_evenly(self._job(None, 1, None, "auto"), whole_number(n, "n", 1))
-        return [_restricted(self._naming, Subproblem(part.include, part.exclude)) for part in parts]
+        return [self._restricted(Subproblem(part.include, part.exclude)) for part in parts]
 
     # About one solution
 
     def verify(self, solution: Iterable[Label]) -> None:
-        """Raise an `InputError` that names the item, unless these labels are a solution."""
-        verify_solution(self._naming, self._given, self._positions(solution))
+        """Raise an `InputError` that names the item or rule, unless these labels are a solution."""
+        self._verified(solution)
 
     def cost(self, solution: Iterable[Label]) -> Cost:
-        """Return the total cost of these options."""
-        costs = self._naming.costs
-        return total_cost(costs[position] for position in self._positions(solution) if costs)
+        """Return the total cost of these options.
+
+        If a `Model` has put a price on a rule or a cost on a condition, they must be a solution.
+        """
+        costs, positions = self._naming.costs, self._positions(solution)
+        if costs and any(map(costs.__getitem__, self._naming.helpers)):
+            positions = self._with_helpers(positions)
+        return total_cost(costs[position] for position in positions if costs)
 
     def colors(self, solution: Iterable[Label]) -> dict[Any, Any]:
         """Return the color of each secondary item to which these options give one."""
@@ -477,13 +504,14 @@ class Problem(Generic[Label]):
 
     def __getstate__(self) -> dict[str, Any]:
         include, exclude = ([self._naming.labels[k] for k in options] for options in self._given)
-        return {"arguments": self._naming.arguments(), "include": include, "exclude": exclude}
+        state = {"arguments": self._naming.arguments(), "include": include, "exclude": exclude}
+        return state if self._model is None else state | {"model": self._model}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_model" in state:  # Version 0.1 pickled the private attributes.
             self._naming, self._given = state["_model"], state.get("_given", WHOLE)
             return
-        self._naming = Naming(**state["arguments"])
+        self._naming, self._model = Naming(**state["arguments"]), state.get("model")
         self._given = Subproblem(*map(self._positions, (state["include"], state["exclude"])))
 
     def _value(self) -> tuple[Any, ...]:
@@ -503,6 +531,44 @@ class Problem(Generic[Label]):
         if isinstance(labels, str) or not isinstance(labels, Iterable):
             raise InputError(f"expected a collection of labels, not {labels!r}")
         return list(map(self._naming.position_of, labels))
+
+    def _restricted(self, given: Subproblem) -> "Problem[Label]":
+        problem: Problem[Label] = Problem.__new__(Problem)
+        problem._naming, problem._given = self._naming, given
+        # A model's rules say nothing of helpers, which a part from `split` may include or exclude.
+        if self._model is not None and all(map(self._naming.helpers.isdisjoint, given)):
+            problem._model = self._model
+        return problem
+
+    def _shown(self, solution: Solution) -> Solution:
+        return without_helpers(solution) if self._naming.helpers else solution
+
+    def _each_shown(self, solutions: list[Solution]) -> list[Solution]:
+        return list(map(without_helpers, solutions)) if self._naming.helpers else solutions
+
+    def _verified(self, solution: Iterable[Hashable]) -> list[int]:
+        positions = self._with_helpers(self._positions(solution))
+        verify_solution(self._naming, self._given, positions)
+        return positions
+
+    def _with_helpers(self, positions: list[int]) -> list[int]:
+        """The user's options of a solution, and the helpers that those determine."""
+        naming, helpers = self._naming, self._naming.helpers
+        own = [position for position in positions if position not in helpers]
+        if self._rules:
+            self._rules.check([naming.labels[position] for position in own])
+        if not helpers:
+            return own
+        every = tuple(range(len(naming.labels)))
+        root = Subproblem(sorted(set(own)), sorted(set(every).difference(own, helpers)))
+        found = first_solution(Job(None, 1, None, "auto", naming.matrix, root), every)
+        if found is None:
+            raise InputError("these options break a rule")
+        return own + [position for position in found if position in helpers]
+
+    @cached_property
+    def _rules(self) -> Rules | None:
+        return None if self._model is None else cast(Rules, self._model._rulebook())
 
     def _restated_naming(self) -> Naming:
         """The model of the problem that the public attributes describe."""
@@ -524,12 +590,6 @@ class Problem(Generic[Label]):
                 for k, option in self._statement.options.items()
             }
         )
-
-
-def _restricted(naming: Naming, given: Subproblem) -> Problem:
-    problem = Problem.__new__(Problem)
-    problem._naming, problem._given = naming, given
-    return problem
 
 
 def _limit(limit: int | None) -> float:

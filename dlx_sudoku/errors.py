@@ -1,7 +1,8 @@
 """The errors that the library raises, and the wording and argument checks that they share."""
 
 import operator
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -30,6 +31,16 @@ class SearchTimeout(DlxError):
     def __init__(self, message: str, partial: Any = None, bound: Any = None) -> None:
         super().__init__(message)
         self.partial, self.bound = partial, bound
+
+
+@contextmanager
+def partial_on_timeout(known: Callable[[Any], Any]) -> Iterator[None]:
+    """Convert a timeout's `partial`, where that of an inner stage would mislead."""
+    try:
+        yield
+    except SearchTimeout as error:
+        error.partial = known(error.partial)
+        raise
 
 
 def whole_number(value: Any, name: str, least: int = 0) -> int:
@@ -66,6 +77,18 @@ def in_words(names: Iterable[object], most: int = 12) -> str:
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def nearest(name: object, known: Iterable[object]) -> str:
+    """The ending of an error about a name that does not exist, with the most similar that does."""
+    from difflib import get_close_matches
+    from heapq import nlargest
+
+    # difflib is slow, so it sees only the names that share the most pairs of letters.
+    text = repr(name)
+    pairs = {text[k : k + 2] for k in range(len(text))}
+    some = nlargest(50, map(repr, known), lambda s: 4 * sum(map(s.__contains__, pairs)) - len(s))
+    return "".join(f"; the nearest is {match}" for match in get_close_matches(text, some, 1, 0))
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

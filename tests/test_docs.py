@@ -75,7 +75,7 @@ def test_the_reference_lists_every_public_name():
     page = (ROOT / "docs" / "api.md").read_text()
     listed = re.findall(r"::: dlx_sudoku\.(\w+)", page)
     assert sorted(listed) == sorted([*dlx_sudoku.__all__, "rules"])
-    for kind in (dlx_sudoku.Problem, dlx_sudoku.Sudoku):
+    for kind in (dlx_sudoku.Problem, dlx_sudoku.Model, dlx_sudoku.Sudoku):
         listed += [name for name in vars(kind) if name[0] != "_" and callable(getattr(kind, name))]
     assert [name for name in listed if f"`{name}`" not in page] == []
 

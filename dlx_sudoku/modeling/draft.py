@@ -19,15 +19,17 @@ class Draft:
         self.primary: list[Any] = []
         self.secondary: list[Any] = []
         self.tag = tag
+        self._complements: dict[tuple[Any, ...], Hashable] = {}
 
     def complement(self, labels: tuple[Any, ...]) -> Sequence[Any]:
         """Options of which one is chosen just when none of these is. These must exclude each other.
 
         Here that is one new option, which shares an item with the given ones.
         """
-        if (absent := ("not", self.tag, labels)) not in self.options:
-            self.primary.append(item := ("either", self.tag, labels))
-            self.options[absent] = [item]
+        if labels not in self._complements:
+            absent = self._complements[labels] = ("not", self.tag, len(self._complements))
+            self.primary.append(absent)
+            self.options[absent] = [absent]
             for label in labels:
-                self.options[label].append(item)
-        return (absent,)
+                self.options[label].append(absent)
+        return (self._complements[labels],)

@@ -1,9 +1,9 @@
 """Checks of the arguments that describe a problem: its collections, bounds, costs and weights."""
 
-import warnings
 from collections.abc import Hashable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
+from itertools import repeat
 from numbers import Integral, Rational, Real
 from typing import Any
 
@@ -65,6 +65,8 @@ def read_bounds(given: Any, owner: str) -> Bounds:
 
 def read_weight(given: Any, label: Hashable, item: Hashable) -> int:
     """Check how often an option covers an item."""
+    if type(given) is int and 1 <= given <= MAX_BOUND:
+        return given
     name = f"the weight of item {item!r} in option {label!r}"
     if is_boolean(given):
         raise InputError(f"{name} must be a whole number, not {given!r}")
@@ -77,6 +79,8 @@ def read_costs(costs: Any, labels: tuple[Hashable, ...], options: Any) -> tuple[
     """The cost of each option, or nothing if `costs` is an empty mapping."""
     if is_unordered(costs):
         raise InputError("costs must be a mapping or a sequence; a set has no order")
+    if not isinstance(options, Mapping) and _is_series(options) and _is_series(costs):
+        costs = _aligned(costs, list(options.keys()))
     if isinstance(costs, Mapping) or _is_labeled(costs, labels, options):
         costs, known = as_mapping(costs, "costs", "label to cost"), set(labels)
         if unknown := [label for label in costs if label not in known]:
@@ -86,32 +90,53 @@ def read_costs(costs: Any, labels: tuple[Hashable, ...], options: Any) -> tuple[
         values = listed(costs, "costs")
         if len(values) != len(labels):
             raise InputError(f"there are {len(values)} costs for {len(labels)} options")
-    return tuple(map(_read_cost, values, labels))
+    return tuple(map(read_cost, values, repeat("the cost of option"), labels))
+
+
+def refuse_shuffled_index(given: Any, what: str, option_count: int) -> None:
+    """Refuse a pandas Series that could mean two things, as the options have no labels."""
+    keys = list(given.keys()) if _is_series(given) else []
+    if keys and keys != list(range(option_count)) and set(keys) == set(range(option_count)):
+        raise InputError(
+            f"the index of {what} holds the options' positions in another order, as after sorting; "
+            f"pass {what}.to_dict() to go by the index, or {what}.reset_index(drop=True) to go by "
+            "the order of the rows"
+        )
+
+
+def _is_series(given: Any) -> bool:
+    return hasattr(given, "keys") and not isinstance(given, Mapping)
+
+
+def _aligned(costs: Any, index: list[Any]) -> list[Any]:
+    """The costs for options that are a Series too, in the order of that one's index."""
+    if list(costs.keys()) == index:
+        return list(costs)
+    by_key = as_mapping(costs, "costs", "label to cost")
+    if len(by_key) != len(index) or by_key.keys() != set(index):
+        raise InputError(
+            "options and costs have different indexes; pass list(costs) to go by the order of the "
+            "rows, or costs.to_dict() if its index holds the options' positions"
+        )
+    return [by_key[key] for key in index]
 
 
 def _is_labeled(costs: Any, labels: tuple[Hashable, ...], options: Any) -> bool:
     """Whether `costs` is a pandas Series whose index names the options, and not a table's rows."""
-    if not hasattr(costs, "keys"):
+    if not _is_series(costs):
         return False
     keys, known = list(costs.keys()), set(labels)
     if isinstance(options, Mapping):
         return keys != list(range(len(labels))) or not known.isdisjoint(keys)
-    same_table = hasattr(options, "keys") and list(options.keys()) == keys
-    if same_table or not known.issuperset(keys):
-        return False
-    if len(keys) == len(labels) and keys != list(labels):
-        warnings.warn(
-            "the index of costs is taken as the options' positions; to take the costs in the "
-            "order in which they stand, pass list(costs)",
-            stacklevel=5,
-        )
-    return True
+    refuse_shuffled_index(costs, "costs", len(labels))
+    return known.issuperset(keys)
 
 
-def _read_cost(cost: Any, label: Hashable) -> Any:
+def read_cost(cost: Any, what: str, *owner: Hashable) -> Any:
+    """Check a cost, and make it an int, a float or a Fraction. An error names any `owner`."""
     if type(cost) in (int, float) and abs(cost) < MAX_COST:
         return cost
-    fault = f"the cost of option {label!r} must be a number within 1e99"
+    fault = " ".join([what, *map(repr, owner), "must be a number within 1e99"])
     if isinstance(cost, Decimal) and cost.is_finite():
         # A Fraction spells out the exponent, which would take minutes for an extreme one.
         if cost and not -MAX_DECIMAL_PLACES <= cost.adjusted() < 100:

@@ -12,7 +12,10 @@ MOST_TIERS = 8  # `_narrowed` separates at most this many scales of cost, one in
 def total_cost(costs: Iterable[Cost]) -> Cost:
     """The sum: exact for exact numbers, and correctly rounded with floats."""
     terms = list(costs)
-    return math.fsum(terms) if any(isinstance(term, float) for term in terms) else sum(terms)
+    floats = sum(isinstance(term, float) for term in terms)
+    if floats == 0:
+        return sum(terms)
+    return math.fsum(terms) if floats == len(terms) else float(sum(Fraction(t) for t in terms))
 
 
 def in_small_units(

@@ -1,7 +1,7 @@
 """A problem in the user's own names: checked, and numbered into a Matrix."""
 
 import warnings
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from itertools import accumulate, chain, count
 from typing import Any
 
@@ -17,7 +17,9 @@ from dlx_sudoku.search.arguments import (
     read_bounds,
     read_costs,
     read_weight,
+    refuse_shuffled_index,
 )
+from dlx_sudoku.search.helpers import Helper
 from dlx_sudoku.search.matrix import Matrix
 
 Row = tuple[Any, ...]
@@ -36,9 +38,13 @@ class Naming:
         items: The primary items, then the secondary ones.
         bounds: The bounds of each item that is not to be covered exactly once.
         costs: The cost of each option, or nothing if no costs were given.
+        helpers: The positions of the options whose labels are a `Helper`.
+        is_positional: Whether the options came without labels, and so are labeled by position.
     """
 
     costs: tuple[Any, ...] = ()
+    helpers: frozenset[int] = frozenset()
+    is_positional = True
     _positions: dict[Hashable, int] | None = None
 
     def __init__(
@@ -52,6 +58,9 @@ class Naming:
             self.labels, rows = tuple(range(len(options))), options
         elif isinstance(options, Mapping):
             self.labels, rows = tuple(options), list(options.values())
+            self.is_positional = False
+            if Helper in map(type, options):
+                self.helpers = frozenset(k for k, x in enumerate(options) if type(x) is Helper)
         else:
             rows = listed(options, "options")
             self.labels = tuple(range(len(rows)))
@@ -104,6 +113,13 @@ class Naming:
         if is_boolean(label) and not is_boolean(self.labels[position]):  # In Python, True == 1.
             raise InputError(f"no option has the label {label!r}; give labels, and not a mask")
         return position
+
+    def by_position(self, given: Any, what: str, meaning: str) -> Iterator[tuple[int, Any]]:
+        """The values of a mapping from labels, each with its option's position."""
+        if self.is_positional:
+            refuse_shuffled_index(given, what, len(self.labels))
+        mapping = as_mapping(given, what, f"label to {meaning}")
+        return zip(map(self.position_of, mapping), mapping.values(), strict=True)
 
     def warn_of_slips(self, primary_is_implied: bool) -> None:
         """Warn of options and secondary items that can have no effect."""
@@ -241,8 +257,8 @@ class Naming:
     def _read_weights(self, weights: Any) -> None:
         matrix, primary = self.matrix, set(self.items[: len(self.matrix.low)])
         entries = [1] * len(matrix.items)
-        for label, given in as_mapping(weights, "weights", "label to weights").items():
-            position = self.position_of(label)
+        for position, given in self.by_position(weights, "weights", "weights"):
+            label = self.labels[position]
             entry_of = dict(zip(self.rows[position], count(matrix.starts[position])))
             what = f"the weights of option {label!r}"
             for item, weight in as_mapping(given, what, "item to weight").items():

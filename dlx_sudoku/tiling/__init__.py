@@ -11,7 +11,14 @@ from types import MappingProxyType
 from typing import Any, Literal, get_args
 
 from dlx_sudoku.dlx import Problem
-from dlx_sudoku.errors import InputError, check_choice, counted, flag, whole_number
+from dlx_sudoku.errors import (
+    InputError,
+    check_choice,
+    counted,
+    flag,
+    partial_on_timeout,
+    whole_number,
+)
 from dlx_sudoku.runtime.engine import Engine
 from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.runtime.job import MEMO_BYTES, Job, ProgressCallback
@@ -197,7 +204,7 @@ class Tiling:
         }
         # A stored checkpoint is tied to its matrix, which is always the one with gaps filled.
         fill = checkpoint is not None or not statement.is_loose
-        with burnside.partial_on_timeout(lambda so_far: None if up_to else so_far or 0):
+        with partial_on_timeout(lambda so_far: None if up_to else so_far or 0):
             if up_to is None or statement.wrong_area:
                 job.matrix = statement.matrix(job.deadline, fill=fill)
                 return count_solutions(job, limit, checkpoint=checkpoint, **settings)
@@ -258,7 +265,7 @@ class Tiling:
         if up_to and not statement.wrong_area:
             yield from burnside.reported(job, classes, limit)
             return
-        with burnside.partial_on_timeout(lambda listed: listed or 0):
+        with partial_on_timeout(lambda listed: listed or 0):
             stage = job.child(statement.matrix(job.deadline), share=1)
             decode = statement.decoder(statement.task(job.deadline))
             for batch in solution_batches(stage, tuple(range(stage.matrix.option_count)), limit):

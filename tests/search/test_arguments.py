@@ -2,6 +2,7 @@
 
 import pickle
 from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -28,10 +29,33 @@ def test_costs_go_to_the_right_options(options, costs, expected):
     assert Problem(options, costs=costs).costs == expected
 
 
-def test_a_shuffled_index_on_unlabeled_options_is_pointed_out():
-    with pytest.warns(UserWarning, match=r"list\(costs\)") as caught:
-        assert Problem([["a"], ["a"]], costs=pd.Series({1: 1, 0: 9})).costs == {0: 9, 1: 1}
-    assert caught[0].filename == __file__
+def test_a_shuffled_index_on_unlabeled_options_is_refused():
+    table = pd.DataFrame({"items": [["a"], ["a"], ["b"]], "cost": [9, 1, 5]}).sort_values("cost")
+    options, costs = list(table["items"]), table["cost"]
+    for call in [
+        lambda: Problem(options, costs=costs),
+        lambda: Problem.from_matrix([[1], [1], [1]], costs=costs),
+        lambda: Problem(options, weights=costs.map(lambda _: {})),
+        lambda: Problem(options).count_by(costs),
+    ]:
+        with pytest.raises(InputError, match=r"to_dict\(\).*reset_index"):
+            call()
+    assert Problem(options, costs=costs.to_dict()).costs == {0: 9, 1: 1, 2: 5}
+    assert Problem(options, costs=costs.reset_index(drop=True)).costs == {0: 1, 1: 5, 2: 9}
+
+
+def test_two_columns_are_aligned_by_their_index():
+    table = pd.DataFrame({"items": [["a"], ["a"], ["b"]], "cost": [9, 1, 5]})
+    options = table.sort_values("cost")["items"]
+    assert Problem(options, costs=table["cost"]).costs == {0: 1, 1: 5, 2: 9}
+    with pytest.raises(InputError, match="different indexes"):
+        Problem(options[:2], costs=table["cost"][:2])
+
+
+@pytest.mark.parametrize("large", [10**17, Fraction(10**20, 3)])
+def test_a_total_is_rounded_only_once(large):
+    problem = Problem([[1], [2], [3]], costs=[large + 2, -large, 0.5])
+    assert problem.cost([0, 1, 2]) == 2.5
 
 
 @pytest.mark.parametrize(

@@ -10,13 +10,13 @@ import math
 import os
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from dlx_sudoku.errors import SearchTimeout
+from dlx_sudoku.errors import partial_on_timeout
 from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.runtime.state_files import StateFile, digest
@@ -148,8 +148,8 @@ def _kept_by(symmetry: Permutation, case: Case, job: Job) -> tuple[Matrix, Subpr
     return matrix, Subproblem(needed)
 
 
-def sift(job: Job, case: Case) -> Iterator[tuple[int, ...]]:
-    """Yield one solution of each class of a case, as its options.
+def sift(job: Job, case: Case, helpers: frozenset[int] = frozenset()) -> Iterator[tuple[int, ...]]:
+    """Yield one solution of each class of a case, as its options that are not helpers.
 
     Yielding only the least solution of each class takes no memory, but the search may take long to
     reach one. So the first classes are yielded as soon as they are met, and are remembered.
@@ -161,7 +161,8 @@ def sift(job: Job, case: Case) -> Iterator[tuple[int, ...]]:
     def images(option: int) -> list[int]:
         return [case.image(symmetry, option) for symmetry in case.group]
 
-    for solution in each_solution(stage):
+    for options in each_solution(stage):
+        solution = tuple(k for k in options if k not in helpers) if helpers else options
         if len(case.group) == 1:
             yield solution
             continue
@@ -198,13 +199,3 @@ def reported(
             with job.deadline.paused():
                 yield solution
     job.report(1, listed)
-
-
-@contextmanager
-def partial_on_timeout(known: Callable[[Any], Any]) -> Iterator[None]:
-    """Convert a timeout's `partial`, where that of a stage would mislead."""
-    try:
-        yield
-    except SearchTimeout as error:
-        error.partial = known(error.partial)
-        raise

@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from dlx_sudoku.errors import InputError, flag, whole_number
+from dlx_sudoku.errors import InputError, flag, partial_on_timeout, whole_number
 from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithms.symmetry.graph import INSTALL, has_igraph
 from dlx_sudoku.search.algorithms.symmetry.groups import elements
 from dlx_sudoku.search.checkpoint import statement
+from dlx_sudoku.search.helpers import Rules
 from dlx_sudoku.search.naming import Naming
 from dlx_sudoku.search.questions import burnside
 from dlx_sudoku.search.questions.burnside import Case, Terms, count_by_burnside, reported, sift
@@ -33,6 +34,7 @@ def count_classes(
     job: Job,
     naming: Naming,
     up_to: Any,
+    rules: Rules | None,
     limit: int | None,
     checkpoint: Path | None,
     **settings: Any,
@@ -41,8 +43,8 @@ def count_classes(
     most = math.inf if limit is None else whole_number(limit, "limit")
     memo_bytes = whole_number(settings["memo_bytes"], "memo_bytes")
     job.memory = memo_bytes if flag(settings["memo"], "memo") else 0
-    with burnside.partial_on_timeout(lambda _: None):
-        group = read_group(job, naming, up_to)
+    with partial_on_timeout(lambda _: None):
+        group = read_group(job, naming, up_to, rules)
         images, many = group.order * job.matrix.option_count, FEW_CLASSES * group.order
         if images > burnside.MAX_IMAGES:
             is_listed = False
@@ -61,10 +63,11 @@ def count_classes(
 
 
 def list_classes(
-    job: Job, naming: Naming, up_to: Any, limit: float
+    job: Job, naming: Naming, up_to: Any, rules: Rules | None, limit: float
 ) -> Iterator[list[tuple[Any, ...]]]:
     """Return an iterator over lists, which together hold one solution of each class."""
-    group = read_group(job, naming, up_to)  # A fault in it shows now, and not at the first `next`.
+    # A fault in the group shows now, and not at the first `next`.
+    group = read_group(job, naming, up_to, rules)
 
     def batches() -> Iterator[list[tuple[Any, ...]]]:
         job.begin()
@@ -80,7 +83,7 @@ def _classes(group: Group, job: Job) -> Iterator[tuple[int, ...]]:
     if group.order * job.matrix.option_count > burnside.MAX_IMAGES:
         why = "it has fewer symmetries than those that keep each of its orbits"
         raise InputError(f"{_TOO_LARGE}, and {why if has_igraph() else f'needs {INSTALL}'}")
-    return sift(job, _case(job, group))
+    return sift(job, _case(job, group), group.helpers)
 
 
 def _case(job: Job, group: Group) -> Case:

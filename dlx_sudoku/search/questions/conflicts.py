@@ -17,7 +17,7 @@ import attrs
 
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.findings import Listing
-from dlx_sudoku.search.matrix import Subproblem
+from dlx_sudoku.search.matrix import Matrix, Subproblem
 from dlx_sudoku.search.naming import Naming
 from dlx_sudoku.search.questions import reasons
 from dlx_sudoku.search.questions.listing import finder
@@ -26,14 +26,16 @@ from dlx_sudoku.search.questions.proving import plainest_proof
 FIRST_SECONDS = 0.02  # for each trial, in the first pass
 SECONDS_BESIDE_PROOF = 0.5  # for all trials together
 MOST_NAMED = 12  # A minimal conflict of at most this many items is clearer than a proof.
+TIME_RAN_OUT = " (time ran out, so fewer may be enough to show it)"
 
 
 @attrs.frozen(getstate_setstate=False)
 class Conflict:
-    """Primary items whose demands cannot be met together. Its `str` is a sentence.
+    """Items' demands, or a `Model`'s rules, that cannot all be met. Its `str` is a sentence.
 
     Attributes:
-        items: The items. There are none if the options included by `given` clash with each other.
+        items: The items. There are none if rules are named, or if the options included by `given`
+            clash with each other.
         minimal: Whether the others can be met when any one of these is dropped. It is false if the
             time ran out first, or if there is a proof and narrowing it down would take long.
         values: A proof by counting, or None if none was found. It maps items to integers, and
@@ -41,6 +43,8 @@ class Conflict:
         modulus: If it is set, every option is worth a multiple of it, but the items' demands are
             not. Otherwise, the least worth that the items' bounds allow is more than all the
             options of positive worth have together.
+        rules: The names of the rules, if the problem came from a `Model`. There are none if it has
+            no solution even without its rules.
     """
 
     __module__ = "dlx_sudoku"
@@ -49,12 +53,13 @@ class Conflict:
     _sentence: str = attrs.field(repr=False)
     values: Mapping[Any, int] | None = attrs.field(default=None, repr=False, hash=False)
     modulus: int | None = attrs.field(default=None, repr=False)
+    rules: tuple[Hashable, ...] = attrs.field(default=(), repr=False)
 
     def __str__(self) -> str:
         return self._sentence
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Conflict, (self.items, self.minimal, self._sentence, self.values, self.modulus)
+        return Conflict, attrs.astuple(self, recurse=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Take the state in a pickle of version 0.1, which had no proofs."""
@@ -63,7 +68,7 @@ class Conflict:
 
 def find_conflict(job: Job, naming: Naming, restated: Callable[[], Naming]) -> Conflict | None:
     """Return a conflict, or None if there is a solution. A proof is about the `restated` one."""
-    trials = _Trials(job)
+    trials = _DemandTrials(job)
     if job.root.include and not trials.can_meet([]):
         return Conflict((), True, reasons.clash_among(naming, job.root))
     for item in trials.demands:
@@ -76,14 +81,16 @@ def find_conflict(job: Job, naming: Naming, restated: Callable[[], Naming]) -> C
 
     stated, seconds = restated(), SECONDS_BESIDE_PROOF if trials.proof_quanta else math.inf
     proof = plainest_proof(job, stated.matrix, trials.proof_quanta)
-    demands, minimal = trials.narrowed(SECONDS_BESIDE_PROOF if proof else seconds)
+    demands, minimal = trials.narrowed(
+        trials.demands, trials.can_meet, SECONDS_BESIDE_PROOF if proof else seconds
+    )
     job.report(1, 0, trials.nodes)
     if proof and (len(demands) > MOST_NAMED or not minimal):
         sentence = reasons.counting_argument(stated, proof)
     else:
         sentence = reasons.competition(naming, demands, trials.holders, bool(job.root.include))
     if not minimal and not (proof and job.deadline.left):
-        sentence += " (time ran out, so fewer items may be enough to show it)"
+        sentence += TIME_RAN_OUT
     items = tuple(naming.items[item] for item in demands)
     if proof is None:
         return Conflict(items, minimal, sentence)
@@ -91,40 +98,21 @@ def find_conflict(job: Job, naming: Naming, restated: Callable[[], Naming]) -> C
     return Conflict(items, minimal, sentence, values, proof.modulus)
 
 
-class _Trials:
-    """Searches of a job's problem with only some of its demands.
+class Trials:
+    """Searches of a problem with only some of its demands or rules.
 
     Attributes:
-        demands: The items that have a demand.
-        holders: For each item, its options that are not excluded.
-        supply: For each item, their total weight.
+        nodes: The nodes of all trials so far.
         proof_quanta: The work of the latest trial's proof by counting, or 0 if it had none.
     """
 
     def __init__(self, job: Job) -> None:
         self._job = job
-        matrix, excluded = job.matrix, set(job.root.exclude)
-        self.demands = [item for item, low in enumerate(matrix.low) if low]
-        self.holders: list[list[int]] = [[] for _ in range(matrix.item_count)]
-        self.supply = [0] * matrix.item_count
-        for option in range(matrix.option_count):
-            if option % 1024 == 1023:
-                job.deadline.check()
-            entries = range(matrix.starts[option], matrix.starts[option + 1])
-            for entry in () if option in excluded else entries:
-                self.holders[matrix.items[entry]].append(option)
-                self.supply[matrix.items[entry]] += matrix.weights[entry] if matrix.weights else 1
         self.nodes = self.proof_quanta = 0
 
-    def can_meet(self, items: list[int], seconds: float = math.inf) -> bool | None:
-        """Whether these demands can be met, or None if that is unknown after this many seconds."""
-        job, matrix, (include, exclude) = self._job, self._job.matrix, self._job.root
-        low = [0] * len(matrix.low)
-        useless = set(range(matrix.option_count)).difference(include)
-        for item in items:
-            low[item] = matrix.low[item]
-            useless.difference_update(self.holders[item])
-        trial = job.child(matrix.with_low(low), Subproblem(include, [*exclude, *useless]))
+    def can_solve(self, matrix: Matrix, root: Subproblem, seconds: float = math.inf) -> bool | None:
+        """Whether a subproblem has a solution, or None if these seconds do not tell."""
+        job, trial = self._job, self._job.child(matrix, root)
         listing, end = Listing(tuple(range(matrix.option_count))), job.deadline.seconds + seconds
         with finder(trial, listing) as portfolio:
             while not portfolio.is_over and job.deadline.seconds < end:
@@ -137,11 +125,16 @@ class _Trials:
         self.proof_quanta = listing.proof_quanta
         return bool(listing.found) or (False if listing.complete else None)
 
-    def narrowed(self, seconds: float) -> tuple[list[int], bool]:
+    def narrowed(
+        self,
+        demands: list[int],
+        can_meet: Callable[[list[int], float], bool | None],
+        seconds: float,
+    ) -> tuple[list[int], bool]:
         """Drop demands for at most this long. Return those left, and whether they are minimal."""
         job = self._job
         needed: list[int] = []  # Without any one of these, the others can be met.
-        doubtful, each = self.demands, FIRST_SECONDS
+        doubtful, each = demands, FIRST_SECONDS
         end = job.deadline.seconds + min(seconds, job.deadline.left)
         while doubtful and job.deadline.seconds < end:
             size = len(doubtful) + 1
@@ -149,13 +142,49 @@ class _Trials:
                 size, start = size // 2, 0
                 while start < len(doubtful) and (left := end - job.deadline.seconds) > 0:
                     fewer = doubtful[:start] + doubtful[start + size :]
-                    answer = self.can_meet(needed + fewer, min(each, left))
+                    answer = can_meet(needed + fewer, min(each, left))
                     if answer and size == 1:
                         needed.append(doubtful[start])
                     if answer is False or (answer and size == 1):
                         doubtful = fewer
                     else:
                         start += size
-                    job.report(1 - len(doubtful) / len(self.demands), 0, self.nodes)
+                    job.report(1 - len(doubtful) / len(demands), 0, self.nodes)
             each *= 4
         return sorted(needed + doubtful), not doubtful
+
+
+class _DemandTrials(Trials):
+    """Searches of a job's problem with only some of its demands.
+
+    Attributes:
+        demands: The items that have a demand.
+        holders: For each item, its options that are not excluded.
+        supply: For each item, their total weight.
+    """
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        matrix, excluded = job.matrix, set(job.root.exclude)
+        self.demands = [item for item, low in enumerate(matrix.low) if low]
+        self.holders: list[list[int]] = [[] for _ in range(matrix.item_count)]
+        self.supply = [0] * matrix.item_count
+        for option in range(matrix.option_count):
+            if option % 1024 == 1023:
+                job.deadline.check()
+            entries = range(matrix.starts[option], matrix.starts[option + 1])
+            for entry in () if option in excluded else entries:
+                self.holders[matrix.items[entry]].append(option)
+                self.supply[matrix.items[entry]] += matrix.weights[entry] if matrix.weights else 1
+
+    def can_meet(self, items: list[int], seconds: float = math.inf) -> bool | None:
+        """Whether these demands can be met, or None if that is unknown after this many seconds."""
+        matrix, (include, exclude) = self._job.matrix, self._job.root
+        low = [0] * len(matrix.low)
+        useless = set(range(matrix.option_count)).difference(include)
+        for item in items:
+            low[item] = matrix.low[item]
+            useless.difference_update(self.holders[item])
+        return self.can_solve(
+            matrix.with_low(low), Subproblem(include, [*exclude, *useless]), seconds
+        )

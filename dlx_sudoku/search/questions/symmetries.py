@@ -17,6 +17,7 @@ from dlx_sudoku.search.algorithms.symmetry.graph import (
     has_igraph,
 )
 from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, least_order, orbits
+from dlx_sudoku.search.helpers import Rules
 from dlx_sudoku.search.naming import Naming
 
 MOST_STEPS = 10**11  # Finding the symmetries of a larger problem might take hours.
@@ -42,7 +43,7 @@ class Group:
     """All symmetries of a job's subproblem that keep the costs. They are found when needed."""
 
     def __init__(self, job: Job, naming: Naming) -> None:
-        self._job, self._naming = job, naming
+        self._job, self._naming, self.helpers = job, naming, naming.helpers
         include, exclude = map(set, job.root)
         self._is_included = {k: k in include for k in range(len(naming.rows)) if k not in exclude}
 
@@ -55,7 +56,8 @@ class Group:
     def graph(self) -> Subgraph | None:
         """A part of that graph whose automorphisms are just this group, if one is known."""
         costs = self._naming.costs or [0] * len(self._naming.rows)
-        return self._marked({k: (mark, costs[k]) for k, mark in self._is_included.items()})
+        marks = {k: (mark, costs[k], k in self.helpers) for k, mark in self._is_included.items()}
+        return self._marked(marks)
 
     @cached_property
     def generators(self) -> list[Permutation]:
@@ -72,12 +74,17 @@ class Group:
 
     def described(self) -> Symmetries:
         """Return the group in the user's own labels."""
-        labels, mappings = self._naming.labels, []
+        labels, mappings, order = self._naming.labels, [], self.order
+        shown = {k: k for k in self._is_included if k not in self.helpers}
+        if len(shown) < len(self._is_included):  # Symmetries that move only helpers do not count.
+            costs = self._naming.costs or [0] * len(labels)
+            marks = {k: (shown.get(k), mark, costs[k]) for k, mark in self._is_included.items()}
+            order //= self._order_of(self._marked(marks))
         for images in self.generators:
             self._job.deadline.check()
-            mappings.append({labels[k]: labels[images[k]] for k in self._is_included})
+            mappings.append({labels[k]: labels[images[k]] for k in shown})
         self._job.report(1, 0)
-        return Symmetries(self.order, tuple(mappings))
+        return Symmetries(order, tuple(mappings))
 
     def _marked(self, marks: Mapping[int, Hashable]) -> Subgraph:
         if (graph := self.whole.marked(marks)).most_steps() > MOST_STEPS:
@@ -113,21 +120,42 @@ class Group:
         raise InputError(f"a problem of {sizes} is too large to find its symmetries")
 
 
-class GivenGroup(Group):
-    """The group that some mappings from item to item generate."""
+class GeneratedGroup(Group):
+    """The group that some permutations of the options generate."""
 
-    def __init__(self, job: Job, naming: Naming, mappings: Iterable[Any]) -> None:
+    def __init__(self, job: Job, naming: Naming, generators: list[Permutation]) -> None:
         super().__init__(job, naming)
-        self._numbers = dict(zip(naming.items, count()))
-        self._on_items = [self._read(mapping, f"up_to[{k}]") for k, mapping in enumerate(mappings)]
-        named = ((images, f"up_to[{k}]") for k, images in enumerate(self._on_items))
-        options = dict(zip(self._keys(range(len(naming.items))), self._is_included, strict=True))
-        self.generators = [self._on_options(*pair, options) for pair in named]
+        self.generators = generators
 
     @cached_property
     def order(self) -> int:
         """Almost surely the order. If it is too low, `graph` is None, which is safe."""
         return least_order(self.generators, self._job.deadline.check)
+
+    @cached_property
+    def graph(self) -> Subgraph | None:
+        """No graph is known."""
+        return None
+
+
+class GivenGroup(GeneratedGroup):
+    """The group that some mappings from item to item generate."""
+
+    def __init__(self, job: Job, naming: Naming, mappings: Iterable[Any]) -> None:
+        super().__init__(job, naming, [])
+        self._numbers = dict(zip(naming.items, count()))
+        self._options = dict(
+            zip(self._keys(range(len(naming.items))), self._is_included, strict=True)
+        )
+        self._on_items: list[Permutation] = []
+        for k, mapping in enumerate(mappings):
+            self.add(mapping, f"up_to[{k}]")
+
+    def add(self, mapping: Any, name: str) -> Permutation:
+        """Add the generator that a mapping from item to item stands for, and return it."""
+        self._on_items.append(images := self._read(mapping, name))
+        self.generators.append(self._on_options(images, name))
+        return self.generators[-1]
 
     @cached_property
     def graph(self) -> Subgraph | None:
@@ -162,16 +190,16 @@ class GivenGroup(Group):
                 raise InputError(f"{name} maps two items to {self._naming.items[number]!r}")
         return tuple(images)
 
-    def _on_options(self, images: Permutation, name: str, options: dict[Any, int]) -> Permutation:
+    def _on_options(self, images: Permutation, name: str) -> Permutation:
         moved = list(range(self._job.matrix.option_count))
         for option, key in zip(self._is_included, self._keys(images), strict=True):
-            if key not in options:
+            if key not in self._options:
                 label, kind = self._naming.labels[option], "included " * self._is_included[option]
                 raise InputError(
                     f"{name} is no symmetry: it maps option {label!r} to no {kind}option "
                     "with the same colors and weights"
                 )
-            moved[option] = options[key]
+            moved[option] = self._options[key]
         return tuple(moved)
 
     def _keys(self, images: Sequence[int]) -> Iterator[Hashable]:
@@ -185,7 +213,7 @@ class GivenGroup(Group):
             yield key, copies[key]
 
 
-def read_group(job: Job, naming: Naming, up_to: Any) -> Group:
+def read_group(job: Job, naming: Naming, up_to: Any, rules: Rules | None) -> Group:
     """Return the group that the argument `up_to` stands for."""
     if isinstance(up_to, str) and up_to == "symmetry":
         return Group(job, naming)
@@ -193,6 +221,8 @@ def read_group(job: Job, naming: Naming, up_to: Any) -> Group:
         raise InputError(
             f'up_to must be "symmetry" or a list of mappings from item to item, not {up_to!r}'
         )
+    if rules:
+        return GeneratedGroup(job, naming, rules.permutations(job, up_to))
     return GivenGroup(job, naming, up_to)
 
 

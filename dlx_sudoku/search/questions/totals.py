@@ -10,7 +10,6 @@ from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.interface import Search
 from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep
-from dlx_sudoku.search.arguments import as_mapping
 from dlx_sudoku.search.naming import Naming
 from dlx_sudoku.search.tally import Options, Question, answer_to
 
@@ -22,12 +21,13 @@ Totals = Counter[int]
 def read_amounts(naming: Naming, amounts: Mapping[Any, int] | None) -> list[int]:
     """Check a mapping from label to amount, and return the amount of each option."""
     if amounts is None:
-        return [1] * len(naming.labels)
+        return [int(k not in naming.helpers) for k in range(len(naming.labels))]
     by_option = [0] * len(naming.labels)
-    for label, amount in as_mapping(amounts, "amounts", "label to integer").items():
+    for position, amount in naming.by_position(amounts, "amounts", "integer"):
         try:
-            by_option[naming.position_of(label)] = operator.index(amount)
+            by_option[position] = operator.index(amount)
         except TypeError:
+            label = naming.labels[position]
             message = f"the amount of option {label!r} must be an integer, not {amount!r}"
             raise InputError(message) from None
     return by_option

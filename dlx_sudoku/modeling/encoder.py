@@ -1,0 +1,251 @@
+"""Turns bounds on sums of literals into items. All rules but automata come down to that.
+
+An item bounds a sum of positive weights, and a rule may have amounts of any sign. So the options
+of a sum are put in *groups*, in each of which at most one is chosen, such as those of one variable.
+A group's *rest* is the options that are chosen when none of its own is. Adding one number to a
+group's amounts and to its rest's adds just that number to the sum, and so removes any minus sign.
+
+A gate costs nothing if its options exclude each other, since it is then a group. Any other gate
+gets two helpers, but only if a rule needs them.
+"""
+
+import math
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import filterfalse
+from typing import Any, NamedTuple
+
+from dlx_sudoku.errors import InputError
+from dlx_sudoku.modeling.draft import Draft
+from dlx_sudoku.modeling.statement import Statement
+from dlx_sudoku.search.arguments import MAX_BOUND, Bounds
+from dlx_sudoku.search.costs import Cost
+
+# To avoid a helper, an encoding may repeat options until it has this many times the entries.
+# Helpers slow local search and the sweep, and the limit keeps a problem linear in its rules' size.
+MOST_REPEATS = 8
+
+Group = dict[Any, int]
+"""The amount of each of some options that exclude each other."""
+
+
+class Linear(NamedTuple):
+    """A constant, plus the amounts of the chosen options."""
+
+    constant: int
+    groups: list[Group]
+
+
+class Encoder(Draft):
+    """A model's problem while it is being written. The label of a user's option is its node.
+
+    Attributes:
+        live: For each node, whether it is not known to be false in every solution.
+        bounds, weights, costs: As in `Problem`.
+    """
+
+    def __init__(self, statement: Statement, live: bytearray, tag: Hashable) -> None:
+        super().__init__(tag)
+        self.statement, self.live, self._names = statement, live, 0
+        base = statement.base._naming
+        self.options.update(enumerate(map(list, base.rows)))
+        self.primary += statement.base.primary
+        self.secondary += statement.base.secondary
+        self.bounds: dict[Hashable, Bounds] = dict(base.bounds)
+        self.weights: dict[Any, dict[Hashable, int]] = {k: {**w} for k, w in base.weights.items()}
+        self.costs: dict[Any, Cost] = dict(enumerate(base.costs))
+        for node in range(len(base.rows), len(statement.labels)):
+            if node not in statement.gates:
+                self.options[node] = []
+        self._variable_of: dict[Any, tuple[Any, ...]] = {}  # the live options of an option's one
+        for name, variable in statement.variables.items():
+            self.primary.append(name)
+            values = tuple([node for node in variable.values() if live[node]])
+            for node in variable.values():
+                self.options[node].append(name)
+                self._variable_of[node] = values
+        self._members: dict[int, tuple[Any, ...]] = {}
+        self._undefined: list[int] = []  # the gates that have helpers, but no items for those yet
+        self._expansions: dict[int, tuple[int, ...]] = {}
+        self._inlined: set[int] = set()
+        for gate, literals in statement.gates.items():
+            expansion = self._expansions[gate] = self.expanded(literals)
+            uses = statement.uses[gate]
+            if uses * len(expansion) <= MOST_REPEATS * (uses + len(literals)):
+                self._inlined.add(gate)
+
+    def new_name(self) -> tuple[Hashable, ...]:
+        """A name for an item, a helper or an automaton."""
+        self._names += 1
+        return self.tag, self._names
+
+    def new_variable(self, size: int) -> tuple[Any, ...]:
+        """Add this many helpers, of which exactly one is chosen."""
+        self.primary.append(item := self.new_name())
+        helpers = tuple((item, k) for k in range(size))
+        for helper in helpers:
+            self.options[helper], self._variable_of[helper] = [item], helpers
+        return helpers
+
+    def add_item(self, options: Iterable[Any], low: int, high: int | None) -> Hashable:
+        """Add an item that these options cover from `low` to `high` times."""
+        item = self.new_name()
+        for option in options:
+            self.options[option].append(item)
+        (self.secondary if (low, high) == (0, 1) else self.primary).append(item)
+        if high != 1 or low > 1:
+            self.bounds[item] = low, high
+        return item
+
+    def fail(self) -> None:
+        """See to it that there is no solution."""
+        self.add_item([], 1, 1)
+
+    def add_cost(self, options: Iterable[Any], cost: Cost) -> None:
+        """Make each of these options cost this much more."""
+        for option in options if cost else ():
+            self.costs[option] = self.costs.get(option, 0) + cost
+
+    # Gates
+
+    def are_labels(self, literals: Collection[int]) -> bool:
+        """Whether none of these is negated or a gate."""
+        return min(literals, default=0) >= 0 and self._expansions.keys().isdisjoint(literals)
+
+    def expanded(self, literals: Iterable[int]) -> tuple[int, ...]:
+        """Literals of which any holds just when any of these does, with gates written out."""
+        parts = (self._expansions[k] if k in self._inlined else (k,) for k in literals)
+        return tuple(dict.fromkeys(part for some in parts for part in some))
+
+    def conjuncts(self, literal: int) -> Sequence[int]:
+        """Literals that all hold just when this one does, if using those would save a helper."""
+        if ~literal in self._inlined and not self._is_group(self._expansions[~literal]):
+            return [~part for part in self._expansions[~literal]]
+        return ()
+
+    def members(self, node: int) -> tuple[Any, ...]:
+        """Options that exclude each other, and of which one is chosen just when a node holds."""
+        if (parts := self._expansions.get(node)) is None:
+            return (node,) if self.live[node] else ()
+        if node not in self._members:
+            if node in self._inlined and self._is_group(parts):
+                self._members[node] = tuple(part for part in parts if self.live[part])
+            else:
+                self._members[node] = self.new_variable(2)[:1]
+                self._undefined.append(node)
+        return self._members[node]
+
+    def define_gates(self) -> None:
+        """Tie the helpers of each gate to its literals, which may give further gates helpers."""
+        while self._undefined:
+            parts = self._expansions[gate := self._undefined.pop()]
+            self.bound(self.linear({gate: -1} | dict.fromkeys(parts, 1)), 0, None)
+            together: dict[Hashable, dict[int, int]] = {}
+            for part in parts:
+                together.setdefault(self._group_key(part, part), {gate: -1})[part] = 1
+            for amounts in together.values():
+                self.bound(self.linear(amounts), None, 0)
+
+    def _is_group(self, literals: tuple[int, ...]) -> bool:
+        """Whether these literals are labels that share an item which has room for only one."""
+        if not self.are_labels(literals):
+            return False
+        if len({self._group_key(node, node) for node in literals}) <= 1:
+            return True
+        base = self.statement.base._naming
+        if max(literals) >= len(base.rows):
+            return False
+        shared = set(base.rows[literals[0]]).intersection(*(base.rows[k] for k in literals))
+        return not shared.isdisjoint(self._single_items)
+
+    @cached_property
+    def _single_items(self) -> set[Hashable]:
+        base = self.statement.base._naming
+        single = (item for item in base.items if base.bounds.get(item, (1, 1))[1] == 1)
+        return set(single).difference(*base.colors.values())
+
+    # Sums
+
+    def linear(self, amounts: Mapping[int, int]) -> Linear:
+        """The sum of the amounts of those literals that hold."""
+        constant, groups = 0, dict[Any, Group]()
+        for literal, amount in amounts.items():
+            if literal < 0:
+                constant, literal, amount = constant + amount, ~literal, -amount
+            if members := self.members(literal):
+                group = groups.setdefault(self._group_key(members[0], literal), {})
+                for option in members:
+                    group[option] = group.get(option, 0) + amount
+        return Linear(constant, list(groups.values()))
+
+    def _group_key(self, option: Any, otherwise: int) -> Hashable:
+        """A value that the options of one variable share."""
+        values = self._variable_of.get(option)
+        return id(values) if values else (otherwise,)
+
+    def complement(self, labels: tuple[Any, ...]) -> Sequence[Any]:
+        """The other values of the labels' variable, if they are few, and else a helper."""
+        values = self._variable_of.get(labels[0]) if labels else None
+        if values and len(values) - len(labels) <= MOST_REPEATS * len(labels):
+            return list(filterfalse(set(labels).__contains__, values))
+        return super().complement(labels)
+
+    def outcomes(self, group: Group) -> list[int]:
+        """The amounts that a group can add to a sum."""
+        is_whole = len(group) == len(self._variable_of.get(next(iter(group)), ()))
+        return [*group.values()] if is_whole else [*group.values(), 0]
+
+    def bound(self, linear: Linear, low: int | None, high: int | None) -> None:
+        """Add the item, if one is needed, that keeps a sum within these bounds."""
+        outcomes = list(map(self.outcomes, linear.groups))
+        least, most = (linear.constant + sum(map(end, outcomes)) for end in (min, max))
+        low = least if low is None else max(low, least)
+        high = most if high is None else min(high, most)
+        if low > high:
+            return self.fail()
+        if (low, high) == (least, most):
+            return None
+
+        # The sum is measured up from its least value, or down from its greatest.
+        def entries(end: Any) -> int:
+            sizes = (
+                len(amounts) - amounts.count(zero) + (zero != 0) * self._rest_size(group)
+                for group, amounts in zip(linear.groups, outcomes, strict=True)
+                if (zero := end(amounts)) is not None
+            )
+            return sum(sizes)
+
+        is_upward = (entries(min), low > least) <= (entries(max), high < most)
+        weights: Group = {}
+        for group, zero in zip(
+            linear.groups, map(min if is_upward else max, outcomes), strict=True
+        ):
+            rest = self.complement(tuple(group)) if zero else ()
+            for option, amount in (group | dict.fromkeys(rest, 0)).items():
+                if amount != zero:
+                    weights[option] = weights.get(option, 0) + abs(amount - zero)
+        low, high = (low - least, high - least) if is_upward else (most - high, most - low)
+        return self._add_weighted(weights, low, None if high == most - least else high)
+
+    def _rest_size(self, group: Group) -> int:
+        values = self._variable_of.get(next(iter(group)))
+        return min(len(values) - len(group), MOST_REPEATS) if values else MOST_REPEATS
+
+    def _add_weighted(self, weights: Group, low: int, high: int | None) -> None:
+        """Add an item with the smallest weights that mean the same."""
+        enough = low if high is None else high + 1
+        weights = {option: min(weight, enough) for option, weight in weights.items()}
+        unit = math.gcd(*weights.values()) or 1
+        low, high = -(-low // unit), None if high is None else high // unit
+        if high is not None and high < low:
+            return self.fail()
+        if (sum(weights.values()) // unit if high is None else high + 1) > MAX_BOUND:
+            raise InputError(f"its amounts are too large: its sums may span at most {MAX_BOUND:,}")
+        item = self.add_item(weights, low, high)
+        if heavy := [option for option, weight in weights.items() if weight > unit]:
+            if (low, high) == (0, 1):  # Only a primary item can have weights.
+                self.primary.append(self.secondary.pop())
+                self.bounds[item] = low, high
+            for option in heavy:
+                self.weights.setdefault(option, {})[item] = weights[option] // unit
+        return None

@@ -1,0 +1,73 @@
+"""Every question about random models, against brute force. As a program, it tries more seeds."""
+
+import pickle
+import random
+import sys
+from collections import Counter
+
+import pytest
+from random_models import RandomModel
+
+from dlx_sudoku import InputError, Model
+
+
+def check(seed):
+    rng = random.Random(seed)
+    made = RandomModel(rng)
+    problem, wanted = made.model.problem(), made.solutions()
+    if seed % 4 == 1:
+        problem = pickle.loads(pickle.dumps(problem))
+    if seed % 3 == 1:
+        problem = Model(problem).problem()
+
+    assert problem.count(workers=1) == len(wanted)
+    assert Counter(map(frozenset, problem.solutions())) == Counter(wanted)
+    marginals = problem.marginals(workers=1)
+    assert marginals.keys() <= set(made.labels)
+    assert +Counter(marginals) == Counter(label for solution in wanted for label in solution)
+
+    best = problem.cheapest(4, workers=1)
+    assert len(set(best)) == len(best)
+    assert {*map(frozenset, best)} <= {*wanted}
+    assert list(map(made.cost, best)) == sorted(map(made.cost, wanted))[:4]
+
+    for labels in rng.sample(every := made.solutions(names=()), min(len(every), 2)):
+        if labels in wanted:
+            problem.verify(labels)
+            assert problem.cost(labels) == made.cost(labels)
+        else:
+            with pytest.raises(InputError, match="does not hold"):
+                problem.verify(labels)
+
+    conflict = problem.explain(workers=1)
+    assert (conflict is None) == bool(wanted)
+    if conflict:
+        assert conflict.minimal
+        assert made.is_minimal_conflict(conflict.rules)
+
+
+@pytest.mark.parametrize("first", range(0, 400, 100))
+def test_with_coverage(first):
+    for seed in range(first, first + 100):
+        check(seed)
+
+
+@pytest.mark.no_cover
+@pytest.mark.parametrize("first", range(400, 2000, 400))
+def test_many_more(first):
+    for seed in range(first, first + 400):
+        check(seed)
+
+
+def test_every_engine(engine):
+    for seed in range(30):
+        check(seed)
+
+
+if __name__ == "__main__":
+    for number in range(*map(int, sys.argv[1:])):
+        try:
+            check(number)
+        except BaseException:
+            print("seed", number)
+            raise
