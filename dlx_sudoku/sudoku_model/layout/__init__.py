@@ -116,7 +116,7 @@ class Layout(Value):
             cages = [*listed(() if cages is None else cages, "cages", "a list"), *more]
         self._set(cages=() if cages is None else read_cages(cages, self.size), rules=rules or ())
         units = basic_units(self.size, "box" if self.box else "region", self._groups)
-        vars(self).update(_constraints=tuple(units), _origins={})
+        vars(self).update(_constraints=units, _origins={})
         if any(getattr(self, variant.argument) for variant in VARIANTS):
             self._apply_rules()
 

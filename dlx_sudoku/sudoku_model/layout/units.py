@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from dlx_sudoku.errors import InputError, whole_number
@@ -26,14 +26,15 @@ class Constraint(NamedTuple):
     total: int | None = None
 
 
-def basic_units(size: int, kind: str, regions: tuple[int, ...]) -> list[Constraint]:
+@lru_cache(maxsize=8)
+def basic_units(size: int, kind: str, regions: tuple[int, ...]) -> tuple[Constraint, ...]:
     """The rows, the columns, and the regions, whose `kind` is "box" or "region"."""
     area, numbers = size * size, range(size)
-    return [
+    return (
         *(Constraint("row", k, tuple(range(k * size, k * size + size))) for k in numbers),
         *(Constraint("column", k, tuple(range(k, area, size))) for k in numbers),
         *(Constraint(kind, k, tuple(c for c in range(area) if regions[c] == k)) for k in numbers),
-    ]
+    )
 
 
 def place_name(row: int, column: int) -> str:

@@ -27,19 +27,19 @@ def leftovers_of(layout: Layout) -> list[Leftover]:
     for name, area in _areas(layout) if cages else ():
         total = len(area) * (layout.size + 1) // 2
         inside = [(amount, cells) for amount, cells in cages if cells <= area]
-        across = [(amount, cells) for amount, cells in cages if cells & area and cells - area]
+        across = [cage for cage in cages if not (cage[1] <= area or cage[1].isdisjoint(area))]
         taken = sum(amount for amount, _ in inside)
         innies = area.difference(*(cells for _, cells in inside))
         covering = set().union(*(cells for _, cells in across))
         start = f"the digits of {name} add up to {total}, and the cages"
-        if inside:
+        if inside and 0 < len(innies) < layout.size:
             why = f"{start} inside add up to {taken}"
             found.setdefault(frozenset(innies), Leftover(total - taken, sorted(innies), why))
-        if innies <= covering:
+        if innies <= covering and 0 < len(outies := covering - area) < layout.size:
             taken += sum(amount for amount, _ in across)
-            outies, why = covering - area, f"{start} that cover them add up to {taken}"
+            why = f"{start} that cover them add up to {taken}"
             found.setdefault(frozenset(outies), Leftover(taken - total, sorted(outies), why))
-    return [leftover for leftover in found.values() if 0 < len(leftover.cells) < layout.size]
+    return list(found.values())
 
 
 def _areas(layout: Layout) -> Iterator[tuple[str, set[int]]]:
@@ -49,5 +49,5 @@ def _areas(layout: Layout) -> Iterator[tuple[str, set[int]]]:
         combinations(range(layout.size), 2), key=lambda ends: ends[1] - ends[0]
     ):
         for kind in "row", "column":
-            band = {cell for k in range(first, last + 1) for cell in layout.units[kind, k]}
+            band = set[int]().union(*(layout.units[kind, k] for k in range(first, last + 1)))
             yield f"{kind}s {first + 1} to {last + 1}", band

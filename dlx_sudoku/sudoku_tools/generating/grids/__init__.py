@@ -231,13 +231,14 @@ class GridMaker:
         elif self._renames and not self.transforms.seed_boxes:
             raise self._too_few(0)  # All other partial grids are this one with its digits renamed.
 
-    def _is_solvable(self, cells: list[int], digits: bytes) -> bool:
-        """Whether a limited search finds a grid with these digits in these cells."""
+    def _is_solvable(self, cells: list[int], digits: bytes) -> bool | None:
+        """Whether some grid has these digits in these cells, or None if a search gives up."""
         n = self._layout.size
         clues = [cell * n + d - 1 for cell, d in zip(cells, digits, strict=True)]
         # Some rules make every search long, and still need a few cells for their grids to differ.
         patience = MOST_PATIENCE if len(cells) <= FEW_CELLS else FIRST_PATIENCE
-        return any(self._solver.grids(clues, patience=patience))
+        found = any(self._solver.grids(clues, patience=patience))
+        return None if self._solver.gave_up else found
 
     def _capacity(self, limit: int) -> int:
         """How many grids the layout has, or `limit` if it has at least that many."""

@@ -1,6 +1,6 @@
 """Partial grids, numbered so that no transform turns one into another.
 
-A partial grid has digits in its seed units only (see `equivalence/transforms.py`). Every transform
+A partial grid has digits in its seed units only (see `transforms/transforms.py`). Every transform
 but the identity changes it, so the partial grids fall into *orbits* of equal size. Each orbit has
 exactly one member in this normal form:
 
@@ -61,8 +61,9 @@ class ScatteredPartialGrids:
     """The partial grids of a layout whose digits cannot be renamed: any digits in a few cells.
 
     The cells are random. The more there are, the more the grids differ, but the more partial grids
-    the rules refute. So cells are added for as long as a few tries still find a solvable one.
-    The attributes are those of `PartialGrids`.
+    the rules refute. So cells are added for as long as a few tries find a solvable one, and no
+    search gives up, for which `is_solvable` returns None. The attributes are those of
+    `PartialGrids`.
     """
 
     def __init__(
@@ -70,14 +71,15 @@ class ScatteredPartialGrids:
         layout: Layout,
         first_digit: int | None,
         rng: random.Random,
-        is_solvable: Callable[[list[int], bytes], bool],
+        is_solvable: Callable[[list[int], bytes], bool | None],
     ) -> None:
         self._size, self._first = layout.size, bytes([first_digit] if first_digit else [])
         self.cells, self.count = [0] * len(self._first), 1
         for cell in rng.sample(range(len(self.cells), layout.area), layout.size):
             cells, count = [*self.cells, cell], self.count * layout.size
             tries = (self._digits(rng.randrange(count), len(cells)) for _ in range(PROBES))
-            if not any(is_solvable(cells, digits) for digits in tries):
+            verdicts = (is_solvable(cells, digits) for digits in tries)
+            if not next((verdict for verdict in verdicts if verdict is not False), False):
                 break
             self.cells, self.count = cells, count
 

@@ -66,7 +66,7 @@ class _Cages:
         rng: random.Random,
     ) -> None:
         self._size, self._grid, self._partners, self._rng = size, grid, partners, rng
-        self._neighbors, self._cage_sizes = neighbors(size), sizes
+        self._neighbors, self._cage_sizes = list(map(set, neighbors(size))), sizes
         self._cages: list[set[int]] = []
         self._cover(set(range(len(grid))))
         self.mend([])
@@ -101,14 +101,15 @@ class _Cages:
         return all(sum(rival[cell] - grid[cell] for cell in cage) == 0 for cage in self._cages)
 
     def _cover(self, free: set[int]) -> None:
+        near, rng = self._neighbors, self._rng
         while free:
             # The cell that is most enclosed goes first, so that few cells are left over.
-            cells = self._rng.sample(sorted(free), len(free))
-            cage = {min(cells, key=lambda cell: len(free.intersection(self._neighbors[cell])))}
-            for _ in range(self._rng.choice(self._cage_sizes) - 1):
-                beside = sorted({n for cell in cage for n in self._neighbors[cell]} & free - cage)
+            ranks = [(len(free & near[cell]), rng.random(), cell) for cell in sorted(free)]
+            cage = {min(ranks)[2]}
+            for _ in range(rng.choice(self._cage_sizes) - 1):
+                beside = sorted(free & set().union(*(near[cell] for cell in cage)) - cage)
                 if fitting := [cell for cell in beside if self._can_be_cage(cage | {cell})]:
-                    cage.add(self._rng.choice(fitting))
+                    cage.add(rng.choice(fitting))
             self._cages += self._with_image(cage)
             free -= cage | self._image(cage)
 
