@@ -22,8 +22,6 @@ from dlx_sudoku.sudoku_tools.files.entry import INVALID
 from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault, read_batches
 from dlx_sudoku.sudoku_tools.files.writing import Column, Table
 
-TAKEN_SINGLY = 16  # With more puzzles than this, it is better to give each thread its own.
-
 Result = TypeVar("Result")
 Read = Batch | Fault | InputError  # An error stands for a whole file that cannot be read.
 
@@ -112,12 +110,13 @@ class PuzzleRun:
         work: Callable[[Batch], Iterable[Record]],
         columns: Sequence[str],
         singly: Callable[[Batch, int], Record] | None = None,
+        skip: int = 0,
     ) -> None:
         """Write the records that `work` gives for each batch, and one for each unreadable puzzle.
 
         Args:
             columns: Those of the answers.
-            singly: If given, it answers the first puzzles instead, one at a time on this thread,
+            singly: It answers the first `skip` puzzles instead, one at a time on this thread,
                 where it may use all threads and show progress. It also gets the puzzle's position.
         """
         writer = RecordWriter(self.output, self._display)
@@ -125,7 +124,6 @@ class PuzzleRun:
         def prepared(records: Iterable[Record]) -> Iterator[tuple[Record, Prepared]]:
             return ((record, writer.prepare(record.table)) for record in records)
 
-        skip = TAKEN_SINGLY if singly else 0
         for read, done in self.results(lambda batch: [*prepared(work(batch))], skip):
             rest: Iterable[Record] = ()
             if isinstance(read, Fault):

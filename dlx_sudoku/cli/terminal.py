@@ -12,12 +12,12 @@ from rich.table import Table
 Phase = tuple[str, float, int | None]
 """A row of the timings: a name, the seconds, and how many things it made, if it counts them."""
 
-QUIET_SECONDS = 0.2  # after other output, before the bar comes back
+QUIET_SECONDS = 0.2  # After other output, the bar stays hidden for this long.
 INSTANT_SECONDS = 3.0  # One answer that comes sooner than this needs no table of timings.
 
 
 class Bar:
-    """A line with the share done, the count, the rate and the time left."""
+    """A line with the fraction done, the count, the rate and the time left."""
 
     def __init__(self, noun: str) -> None:
         self._noun = noun

@@ -11,7 +11,8 @@ from dlx_sudoku.errors import InputError
 
 Path = str | os.PathLike[str]
 
-STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")  # may lead to a plain file
+# These paths name an open stream, even if that leads to a regular file.
+STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 

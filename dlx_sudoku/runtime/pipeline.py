@@ -6,7 +6,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from dlx_sudoku.runtime.job import Deadline
@@ -80,7 +80,10 @@ def in_order(
     def results(leave: int) -> Iterator[Result]:
         """Yield the results that are ready, and wait for more while over `leave` are pending."""
         while pending and (len(pending) > leave or not pending[0].empty()):
-            result, error = pending[0].get()
+            try:  # On Windows, Ctrl-C cannot interrupt a wait that has no timeout.
+                result, error = pending[0].get(timeout=0.1)
+            except Empty:
+                continue
             pending.popleft()  # If Ctrl-C comes during the wait, `stop` must see this task.
             if error is not None:
                 raise error

@@ -1,6 +1,6 @@
 """A solved tiling, and how it is shown."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from string import ascii_letters, ascii_uppercase
@@ -116,7 +116,7 @@ class Arrangement:
 
     def _told_apart(self, choices: Iterable[Iterable[str]]) -> list[str]:
         """Give each placement the first of its choices that no neighbor has, or else its first."""
-        neighbors, chosen, taken = self._board().neighbors, [], dict[Cell, str]()
+        neighbors, chosen, taken = _neighbors(self._board()), [], dict[Cell, str]()
         for (_, cells), (first, *others) in zip(self.placements, choices, strict=True):
             near = {taken.get(other) for cell in cells for other in neighbors(cell)}
             chosen.append(next((c for c in (first, *others) if c not in near), first))
@@ -148,6 +148,11 @@ def _starting_at(choices: Sequence[str], k: int) -> Iterator[str]:
 @lru_cache(maxsize=1)  # A listing draws many arrangements of one board.
 def _board(cells: Shape, grid: GridName, wrap: tuple[int, ...]) -> Board:
     return Board(cells, grid_named(grid, len(cells[0])), wrap)
+
+
+@lru_cache(maxsize=1)
+def _neighbors(board: Board) -> Callable[[Cell], list[Cell]]:
+    return lru_cache(maxsize=10_000)(board.neighbors)
 
 
 @lru_cache(maxsize=1)

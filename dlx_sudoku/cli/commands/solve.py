@@ -29,6 +29,9 @@ from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
 if TYPE_CHECKING:
     from dlx_sudoku.runtime.progress import Progress
 
+# How many puzzles get all threads in turn, for each kind of answer. The threads share out the rest.
+# Finding candidates holds the GIL, so sharing those out would only slow them down.
+TAKEN_SINGLY = {"solution": 0, "count": 16, "puzzle": NO_LIMIT}
 SECOND_SOLUTION_SECONDS = 0.1  # The search for a second solution may take this long.
 
 
@@ -56,8 +59,6 @@ def run(args: Namespace, display: Display) -> None:
         with display.timing("solve"):
             if args.count:
                 return [answer(batch, {"count": job.counts(batch, args.limit or NO_LIMIT)})]
-            if args.candidates:
-                return [_candidates(job, puzzle, 1) for puzzle in each_puzzle(batch)]
             if job.output.has_pictures:
                 return [
                     next(_solutions(job, puzzle))._replace(remark=_remark(job, puzzle))
@@ -72,7 +73,7 @@ def run(args: Namespace, display: Display) -> None:
             return _count(job, puzzle, position, args, display)
 
     with puzzle_run(args, display) as job:
-        job.write_records(work, [column], None if column == "solution" else singly)
+        job.write_records(work, [column], singly, TAKEN_SINGLY[column])
         is_alone = job.records == 1 and not job.output.has_pictures
         if is_alone and latest and (remark := _remark(job, latest[0])):
             display.say(remark)
