@@ -75,8 +75,9 @@ def _core_fault() -> str:
 def _warn_of_missing_core() -> None:
     if not os.environ.get(_VARIABLE):
         warnings.warn(
-            f"{_core_fault()}, so the much slower Python engine is running; install dlx-sudoku "
-            "again where a C++20 compiler is available",
+            f"{_core_fault()}, so searches run in Python, hundreds of times slower. To get the "
+            "core, run `pip install -v .` in the clone, which shows why it was not built. Linux "
+            "needs GCC 12 or Clang 14, and macOS needs `xcode-select --install`",
             RuntimeWarning,
             stacklevel=2,
         )

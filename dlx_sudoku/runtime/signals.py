@@ -6,7 +6,8 @@ import sys
 import threading
 from typing import Any
 
-STOPPING = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_NAMES = "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"  # The last is Ctrl-Break, on Windows.
+STOPPING = [number for number in signal.Signals if number.name in _NAMES]
 
 
 class HeldSignals:

@@ -13,6 +13,7 @@
 
 namespace dlx::avx2 {
 
+constexpr char kName[] = "avx2";
 constexpr int kVectorBytes = 32;
 using Bytes = uint8_t __attribute__((vector_size(kVectorBytes), may_alias));
 using Shorts = uint16_t __attribute__((vector_size(kVectorBytes)));
@@ -39,12 +40,5 @@ inline uint16_t least(Shorts shorts) {
 #pragma GCC pop_options
 #endif
 
-const dlx::Target dlx::kAvx2 = {"avx2",
-                                avx2::kVectorBytes,
-                                avx2::search_subtree,
-                                avx2::count_subtree,
-                                avx2::count_common,
-                                avx2::solve_sudokus,
-                                avx2::dig_sudokus,
-                                avx2::search_marks};
+const dlx::Target dlx::kAvx2 = avx2::kTarget;
 #endif

@@ -14,6 +14,7 @@
 
 namespace dlx::avx512 {
 
+constexpr char kName[] = "avx512";
 constexpr int kVectorBytes = 64;
 using Bytes = uint8_t __attribute__((vector_size(kVectorBytes), may_alias));
 using Shorts = uint16_t __attribute__((vector_size(kVectorBytes)));
@@ -42,12 +43,5 @@ inline uint16_t least(Shorts shorts) {
 #pragma GCC pop_options
 #endif
 
-const dlx::Target dlx::kAvx512 = {"avx512",
-                                  avx512::kVectorBytes,
-                                  avx512::search_subtree,
-                                  avx512::count_subtree,
-                                  avx512::count_common,
-                                  avx512::solve_sudokus,
-                                  avx512::dig_sudokus,
-                                  avx512::search_marks};
+const dlx::Target dlx::kAvx512 = avx512::kTarget;
 #endif

@@ -2,6 +2,7 @@
 #include "targets/target.h"
 
 #if defined(__x86_64__)
+#include <cpuid.h>
 #include <emmintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
@@ -10,6 +11,7 @@
 namespace dlx {
 namespace baseline {
 
+constexpr char kName[] = "baseline";
 constexpr int kVectorBytes = 16;
 using Bytes = uint8_t __attribute__((vector_size(kVectorBytes), may_alias));
 using Shorts = uint16_t __attribute__((vector_size(kVectorBytes)));
@@ -50,13 +52,26 @@ inline uint16_t least(Shorts shorts) {
 
 }  // namespace baseline
 
-const Target kBaseline = {"baseline",
-                          baseline::kVectorBytes,
-                          baseline::search_subtree,
-                          baseline::count_subtree,
-                          baseline::count_common,
-                          baseline::solve_sudokus,
-                          baseline::dig_sudokus,
-                          baseline::search_marks};
+const Target kBaseline = baseline::kTarget;
+
+// This asks the processor itself, since `__builtin_cpu_supports` is always false with Zig's Clang.
+std::vector<const Target*> runnable_targets() {
+#ifdef __x86_64__
+  const auto has = [](unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; };
+  unsigned unused, basic = 0, extended = 0, saved = 0;
+  __get_cpuid(1, &unused, &unused, &basic, &unused);
+  __get_cpuid_count(7, 0, &unused, &extended, &unused, &unused);
+  // The system must also save the wide registers when it switches threads.
+  constexpr unsigned kSavesAvx = 0x06, kSavesAvx512 = 0xE6;
+  if (has(basic, bit_OSXSAVE)) __asm__ volatile("xgetbv" : "=a"(saved), "=d"(unused) : "c"(0));
+  if (has(saved, kSavesAvx) && has(extended, bit_AVX2 | bit_BMI | bit_BMI2)) {
+    if (has(saved, kSavesAvx512) && has(extended, bit_AVX512F | bit_AVX512BW | bit_AVX512VL)) {
+      return {&kBaseline, &kAvx2, &kAvx512};
+    }
+    return {&kBaseline, &kAvx2};
+  }
+#endif
+  return {&kBaseline};
+}
 
 }  // namespace dlx

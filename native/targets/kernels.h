@@ -11,3 +11,6 @@
 
 #include "sudoku/digging.h"
 #include "sudoku/solving.h"
+
+constexpr Target kTarget = {kName,        kVectorBytes,  search_subtree, count_subtree,
+                            count_common, solve_sudokus, dig_sudokus,    search_marks};

@@ -3,7 +3,7 @@
 // Each .cpp file in this folder includes this header, turns its instructions on, defines its
 // primitives in a namespace of its own, and includes kernels.h there:
 //
-//   kVectorBytes            the width of a vector
+//   kName, kVectorBytes     the target's name, and the width of a vector
 //   Bytes, Shorts           vectors of 8-bit and 16-bit numbers
 //   equal_mask(bytes, x)    one bit for each byte that equals x
 //   lowest_bit(word)        the place of the lowest 1, or 64 if there is none
@@ -79,5 +79,8 @@ extern const Target kBaseline;
 #ifdef __x86_64__
 extern const Target kAvx2, kAvx512;
 #endif
+
+// The targets that this processor can run, the best last.
+std::vector<const Target*> runnable_targets();
 
 }  // namespace dlx

@@ -67,9 +67,12 @@ input()
         assert all(map(ends, family))
 
 
-@pytest.mark.parametrize("executable", ["", "/no/such/python", "/bin/false"])
+@pytest.mark.parametrize(
+    "executable", ["", "/no/such/python", sys.executable], ids=["none", "missing", "broken"]
+)
 def test_the_others_go_on_without_it(monkeypatch, executable):
     monkeypatch.setattr(sys, "executable", executable)
+    monkeypatch.setenv("PYTHONHOME", "/no/such/folder")  # A real Python then fails at once.
     problem = queens(6, costs=range(36))
     assert len(forced(problem, "mip", "finding", "learning").cheapest(4)) == 4
 

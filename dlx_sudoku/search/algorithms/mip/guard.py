@@ -20,7 +20,7 @@ def kill_when_told(child: "subprocess.Popen[bytes]") -> None:
 
 if __name__ == "__main__":
     for number in signal.Signals:  # These may be sent to the search and the guard together.
-        if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"):
+        if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
             signal.signal(number, lambda *_: None)
     child = subprocess.Popen(sys.argv[1:], stdin=sys.stderr, stderr=subprocess.DEVNULL)
     threading.Thread(target=kill_when_told, args=[child], daemon=True).start()
