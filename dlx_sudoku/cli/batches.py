@@ -2,15 +2,14 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import count
 from typing import NamedTuple, TypeVar
 
 from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.inputs import file_states, layout_arguments, puzzle_sources
 from dlx_sudoku.cli.output import Output, open_output
-from dlx_sudoku.cli.records import Prepared, RecordWriter
+from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
 from dlx_sudoku.runtime.engine import target_for
 from dlx_sudoku.runtime.job import Deadline, thread_count
@@ -65,32 +64,23 @@ class PuzzleRun:
         display.record("read")
 
     def results(
-        self, work: Callable[[Batch], Result], skip: int = 0
+        self, work: Callable[[Batch], Result], threads: int | None
     ) -> Iterator[tuple[Batch | Fault, Result | None]]:
         """Yield each batch with its result, and each fault with None, in the order of the input.
 
-        `work` runs on several threads, but not for the batches that hold the first `skip` puzzles,
-        whose result is None. The output file is left as it was if an input cannot be read, or if
-        no puzzle has an answer.
+        `work` runs on several threads. The output file is left as it was if an input cannot be
+        read, or if no puzzle has an answer.
         """
 
-        def tasks() -> Iterator[tuple[Read, bool]]:
-            puzzles = 0
-            for read in self._read():
-                yield read, puzzles < skip
-                puzzles += len(read.lines) if isinstance(read, Batch) else 0
-
-        def do(task: tuple[Read, bool]) -> tuple[Read, Result | None]:
+        def do(read: Read) -> tuple[Read, Result | None]:
             self.deadline.check()
-            read, is_skipped = task
-            if is_skipped or not isinstance(read, Batch):
+            if not isinstance(read, Batch):
                 return read, None
             with self._pace.timing(len(read.lines)):
                 return read, work(read)
 
         self._display.begin("puzzles")
-        workers = thread_count(self._args.threads)
-        with closing(in_order(do, tasks(), workers, self.deadline)) as results:
+        with closing(in_order(do, self._read(), thread_count(threads), self.deadline)) as results:
             for read, result in results:
                 if isinstance(read, InputError):
                     self._display.complain(str(read), Status.BAD_INPUT)
@@ -106,34 +96,15 @@ class PuzzleRun:
             self.output.keep = False
 
     def write_records(
-        self,
-        work: Callable[[Batch], Iterable[Record]],
-        columns: Sequence[str],
-        singly: Callable[[Batch, int], Record] | None = None,
-        skip: int = 0,
+        self, work: Callable[[Batch], list[Record]], columns: Sequence[str], threads: int | None
     ) -> None:
-        """Write the records that `work` gives for each batch, and one for each unreadable puzzle.
-
-        Args:
-            columns: Those of the answers.
-            singly: It answers the first `skip` puzzles instead, one at a time on this thread,
-                where it may use all threads and show progress. It also gets the puzzle's position.
-        """
+        """Write the records that `work` gives for each batch, whose answers have these columns."""
         writer = RecordWriter(self.output, self._display)
-
-        def prepared(records: Iterable[Record]) -> Iterator[tuple[Record, Prepared]]:
-            return ((record, writer.prepare(record.table)) for record in records)
-
-        for read, done in self.results(lambda batch: [*prepared(work(batch))], skip):
-            rest: Iterable[Record] = ()
-            if isinstance(read, Fault):
-                rest = [refusal(columns, read)]
-            elif singly and done is None:
-                rest = map(singly, each_puzzle(read), count(self.records))
-            for record, text in done or prepared(rest):
+        for read, records in self.results(work, threads):
+            for record in [refusal(columns, read)] if isinstance(read, Fault) else records or ():
                 if record.fault:
                     self.report(record.fault)
-                writer.write(*text)
+                writer.write(record.table)
                 if record.details and self.output.format != "jsonl":
                     self.output.write(record.details)
                 if record.remark:

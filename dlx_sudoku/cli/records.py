@@ -12,33 +12,24 @@ from dlx_sudoku.sudoku_model.layout import split_cells
 from dlx_sudoku.sudoku_tools.files.writing import (
     WRITERS,
     Table,
+    as_grids,
     as_lines,
     csv_header,
     flags_to_read,
     holds,
 )
 
-Prepared = tuple[Table, str, bytes]
-
-CAPTIONS = {"difficulty": "{}", "rating": "rated {}", "clues": "{} clues"}  # by column
+# A picture's caption has a phrase for each of these columns.
+CAPTIONS = {"difficulty": "{}", "rating": "rated {}", "clues": "{} clues"}
 
 
 class RecordWriter:
-    """Writes tables of records in two steps.
-
-    `prepare` does the costly part, and any thread may call it. `write` must be called in order.
-    """
+    """Writes tables of records to an output."""
 
     def __init__(self, output: Output, display: Display) -> None:
         self._output, self._display = output, display
         self._header = b""
         self._told = set[str]()  # The user has been told that reading needs these flags.
-
-    def prepare(self, table: Table) -> Prepared:
-        """Turn records into text, unless they are to be drawn. Return the arguments of `write`."""
-        with self._display.timing("format"):
-            as_text = WRITERS.get(format := self._output.format)
-            return table, format, as_text(table) if as_text else b""
 
     def fit_format(self, table: Table) -> None:
         """Switch to jsonl if the format would lose a rule of these records.
@@ -58,17 +49,15 @@ class RecordWriter:
             self._told.add(flags)
             self._display.say(f"dlx-sudoku: {why}; read it back with {flags}")
 
-    def write(self, table: Table, format: str, text: bytes) -> None:
-        """Write records that were prepared for a format, which may have changed since."""
+    def write(self, table: Table) -> None:
+        """Write some records, or draw them."""
         self.fit_format(table)
         output = self._output
-        if format != output.format:
-            _, _, text = self.prepare(table)
         with self._display.timing("write"):
             if output.format == "csv":
                 self._write_header(table)
             if output.format == "grid":
-                output.paragraph(memoryview(text)[:-1])
+                output.paragraph(memoryview(as_grids(table))[:-1])
             elif output.format == "pdf" and _has_cells(table, "puzzle", "solution"):
                 pages = _pictures(table, "puzzle"), _captions(table), _pictures(table, "solution")
                 for puzzle, caption, solution in zip(*pages, strict=False):
@@ -80,7 +69,7 @@ class RecordWriter:
                 for picture, caption in _captioned(table):
                     output.draw(picture.boxed(), *[caption] * bool(caption))
             else:
-                output.write(text or as_lines(table))
+                output.write(WRITERS.get(output.format, as_lines)(table))
             output.flush()
 
     def _write_header(self, table: Table) -> None:

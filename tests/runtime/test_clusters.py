@@ -11,7 +11,6 @@ from models import dominoes, endless, queens
 from dlx_sudoku import DlxError, SearchTimeout
 from dlx_sudoku.runtime import executors
 from dlx_sudoku.search import forks
-from dlx_sudoku.search.algorithms.backtracking import remote
 
 
 @pytest.fixture
@@ -67,10 +66,3 @@ def test_a_split_without_time_for_probes_still_partitions():
     parts = forks.split_evenly(queens(8)._job(None, 1, None, "auto"), 6, probing_seconds=0)
     assert len(parts) == 6
     assert sum(queens(8).given(include=p.include, exclude=p.exclude).count() for p in parts) == 92
-
-
-def test_a_task_does_not_send_back_the_parts_that_it_did_not_begin():
-    parts = [remote.WorkUnit([0], []), remote.WorkUnit([1], [])]
-    outcome = remote.count_awhile(endless()._naming.matrix, parts, 0, "python", 0)
-    assert outcome.untouched == [1]
-    assert {next(iter(part.include)) for part in outcome.rest} == {0}

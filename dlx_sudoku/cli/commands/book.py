@@ -1,13 +1,15 @@
 """`dlx-sudoku book`."""
 
 from argparse import ArgumentParser, Namespace
+from typing import BinaryIO, cast
 
 from dlx_sudoku.cli.batches import puzzle_run, sudokus_of
 from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.flags import add_effort, add_inputs, add_layout, add_pages
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.sudoku_tools.books.publishing import Design, Graded
-from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
+from dlx_sudoku.sudoku import Sudoku
+from dlx_sudoku.sudoku_tools.books.publishing import write_book
+from dlx_sudoku.sudoku_tools.files.reading import Fault
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,29 +31,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, display: Display) -> None:
     """Write a book of all the puzzles, or name those that are refused and write nothing."""
-    contents = args.title, args.author, args.first_number, not args.no_sort, args.trial_and_error
-    design = Design(*contents, args.paper or "a4", args.per_page, args.gutter)
-    graded = []
-
-    def work(batch: Batch) -> list[Graded | str]:
-        with display.timing("grade"):
-            return [design.assess(sudoku, job.deadline) for sudoku in sudokus_of(batch)]
-
+    names = "title", "author", "first_number", "trial_and_error", "per_page", "gutter"
+    design = {name: getattr(args, name) for name in names}
+    puzzles: list[Sudoku | str] = []
     with puzzle_run(args, display) as job:
-        for read, results in job.results(work):
+        for read, sudokus in job.results(sudokus_of, threads=1):
             if isinstance(read, Fault):
-                lines, results = [read.line], [f"cannot be read: {read.why}"]
-            else:
-                lines = list(read.lines)
-            job.output.expect(job.records + len(lines))
-            for number, (line, result) in enumerate(zip(lines, results or (), strict=True), 1):
-                if isinstance(result, Graded):
-                    graded.append(result)
-                else:
-                    message = f"puzzle {job.records + number} {result}"
-                    display.complain(message, Status.BAD_INPUT, f"{read.source}:{line}")
+                why = f"puzzle {job.records + 1} cannot be read: {read.why}"
+                display.complain(why, Status.BAD_INPUT, f"{read.source}:{read.line}")
+            puzzles += sudokus or ()
+            job.output.expect(len(puzzles))
         if display.status != Status.DONE:
             raise InputError("no book was written")
-        display.advance(len(graded), None, "drawing the pages")
-        with display.timing("draw"):
-            job.output.write(design.document(graded))
+        design |= {"sort": not args.no_sort, "paper": args.paper or "a4", "timeout": job.deadline}
+        design["progress"] = lambda progress: display.advance(progress.solutions, progress.fraction)
+        with display.timing("grade and draw"):
+            write_book(puzzles, cast(BinaryIO, job.output), workers=args.threads, **design)

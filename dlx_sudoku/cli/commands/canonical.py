@@ -25,4 +25,4 @@ def run(args: Namespace, display: Display) -> None:
         return [answer(batch, {"canonical": texts})]
 
     with puzzle_run(args, display, "sudoku") as job:
-        job.write_records(work, ["canonical"])
+        job.write_records(work, ["canonical"], args.threads)

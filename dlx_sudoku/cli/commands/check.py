@@ -33,7 +33,7 @@ def run(args: Namespace, display: Display) -> None:
             return _faults(job, batch, args.minimal)
 
     with puzzle_run(args, display, "sudoku") as job:
-        for read, found in job.results(work):
+        for read, found in job.results(work, args.threads):
             if isinstance(read, Fault):
                 job.report(read)
                 faults += 1

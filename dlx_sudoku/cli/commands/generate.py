@@ -55,7 +55,7 @@ def run(args: Namespace, display: Display) -> None:
             output.reserve(min(args.n * ((1 + spaced) * layout.area + 1) - spaced, 2**62))
         display.begin("grids")
         for cells in _chunks(batches):
-            writer.write(*writer.prepare(Table(layout, {"grid": cells}, ("grid",))))
+            writer.write(Table(layout, {"grid": cells}, ("grid",)))
             done += len(cells) // layout.area
             display.advance(done, done / args.n)
     for phase, count in maker.counts.items():

@@ -60,7 +60,7 @@ def run(args: Namespace, display: Display) -> None:
             ]
 
     with puzzle_run(args, display) as job:
-        job.write_records(work, columns)
+        job.write_records(work, columns, args.threads)
 
 
 def _graded(run: PuzzleRun, batch: Batch, columns: list[str]) -> Record:

@@ -86,7 +86,7 @@ def run(args: Namespace, display: Display) -> None:
             with display.timing("dig"):
                 batch = next(batches)
             for layout, puzzles in groupby(batch, attrgetter("layout")):
-                writer.write(*writer.prepare(table_of(layout, list(puzzles), output)))
+                writer.write(table_of(layout, list(puzzles), output))
             done += len(batch)
             so_far = f"{counted(done, 'puzzle')} in {counted(maker.tries, 'try', 'tries')}"
             display.advance(done, done / args.n, so_far)

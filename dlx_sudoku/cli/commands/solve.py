@@ -20,6 +20,7 @@ from dlx_sudoku.cli.inputs import require
 from dlx_sudoku.errors import InputError, SearchTimeout, counted
 from dlx_sudoku.runtime.interface import NO_LIMIT
 from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.pipeline import FIRST_SIZE
 from dlx_sudoku.sudoku import marks_of, matrix_of
 from dlx_sudoku.sudoku_model.solvers.cells import solve_cells
 from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
@@ -29,9 +30,6 @@ from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
 if TYPE_CHECKING:
     from dlx_sudoku.runtime.progress import Progress
 
-# How many puzzles get all threads in turn, for each kind of answer. The threads share out the rest.
-# Finding candidates holds the GIL, so sharing those out would only slow them down.
-TAKEN_SINGLY = {"solution": 0, "count": 16, "puzzle": NO_LIMIT}
 SECOND_SOLUTION_SECONDS = 0.1  # The search for a second solution may take this long.
 
 
@@ -57,47 +55,44 @@ def run(args: Namespace, display: Display) -> None:
     def work(batch: Batch) -> list[Record]:
         latest[:] = [batch]
         with display.timing("solve"):
+            if args.candidates:
+                return [_candidates(job, one, args.threads) for one in each_puzzle(batch)]
+            if args.count and not job.records and len(batch.lines) <= FIRST_SIZE:
+                # These may be all the puzzles, so each of them gets all the threads.
+                return [_count(job, one, args, display) for one in each_puzzle(batch)]
             if args.count:
                 return [answer(batch, {"count": job.counts(batch, args.limit or NO_LIMIT)})]
             if job.output.has_pictures:
                 return [
-                    next(_solutions(job, puzzle))._replace(remark=_remark(job, puzzle))
-                    for puzzle in each_puzzle(batch)
+                    next(_solutions(job, one))._replace(remark=_remark(job, one))
+                    for one in each_puzzle(batch)
                 ]
             return list(_solutions(job, batch))
 
-    def singly(puzzle: Batch, position: int) -> Record:
-        with display.timing("solve"):
-            if args.candidates:
-                return _candidates(job, puzzle, args.threads)
-            return _count(job, puzzle, position, args, display)
-
     with puzzle_run(args, display) as job:
-        job.write_records(work, [column], singly, TAKEN_SINGLY[column])
-        is_alone = job.records == 1 and not job.output.has_pictures
+        # Finding candidates mostly holds the GIL, so several puzzles at once would be slower.
+        job.write_records(work, [column], 1 if args.candidates else args.threads)
+        is_alone = job.records == 1 and column == "solution" and not job.output.has_pictures
         if is_alone and latest and (remark := _remark(job, latest[0])):
             display.say(remark)
 
 
-def _count(
-    job: PuzzleRun, puzzle: Batch, position: int, args: Namespace, display: Display
-) -> Record:
+def _count(job: PuzzleRun, puzzle: Batch, args: Namespace, display: Display) -> Record:
     """Count the solutions of one puzzle with all threads, and show how many there are so far."""
+    [sudoku], where = sudokus_of(puzzle), f"{puzzle.source}:{puzzle.lines[0]}"
 
     def report(progress: "Progress") -> None:
-        so_far = f"puzzle {position + 1:,}: {counted(progress.solutions, 'solution')} so far"
-        display.advance(position, progress.fraction, so_far)
+        so_far = f"{where}: {counted(progress.solutions, 'solution')} so far"
+        display.advance(job.records, progress.fraction, so_far)
 
-    [sudoku] = sudokus_of(puzzle)
     # A Progress takes longer to import than most counts take.
-    left, progress = job.deadline.left, report if display.has_bar else None
+    progress = report if display.has_bar else None
+    settings: dict[str, Any] = {"timeout": job.deadline, "workers": args.threads}
     try:
-        count = sudoku.count(args.limit, timeout=left, workers=args.threads, progress=progress)
+        return answer(puzzle, {"count": [sudoku.count(args.limit, progress=progress, **settings)]})
     except SearchTimeout as error:
-        where = f"{puzzle.source}:{puzzle.lines[0]}"
-        so_far = f"with {counted(error.partial or 0, 'solution')} so far"
-        raise SearchTimeout(f"out of time after {args.timeout:g} s at {where}, {so_far}") from None
-    return answer(puzzle, {"count": [count]})
+        so_far = counted(error.partial or 0, "solution")
+        raise SearchTimeout(f"{error} at {where}, with {so_far} so far") from None
 
 
 def _candidates(job: PuzzleRun, puzzle: Batch, threads: int | None) -> Record:

@@ -2,16 +2,16 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from itertools import chain, groupby, islice
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from dlx_sudoku.drawing.figures import LEADING, Figure, Label, Lines, Mark
-from dlx_sudoku.drawing.pages import MOST_PICTURES, Album, Page, margins, millimeters
+from dlx_sudoku.drawing.pages import MOST_PICTURES, Album, Page, Size, margins, millimeters
 from dlx_sudoku.errors import InputError, counted, flag, in_words, whole_number
 from dlx_sudoku.runtime.engine import Engine
 from dlx_sudoku.runtime.files import Path, replacing
-from dlx_sudoku.runtime.job import Deadline, Job, ProgressCallback
+from dlx_sudoku.runtime.job import Job, ProgressCallback
 from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.runtime.pipeline import in_order
 from dlx_sudoku.sudoku import Sudoku, marks_of, matrix_of
@@ -30,7 +30,7 @@ TEXT_SIZE = 3.7  # The size of the rules' text, in millimeters like all lengths 
 
 def write_book(
     puzzles: Iterable[Sudoku | str],
-    path: Path,
+    path: Path | BinaryIO,
     *,
     title: str = "Sudoku",
     author: str = "",
@@ -51,7 +51,7 @@ def write_book(
 
     Args:
         puzzles: Up to 5,000, of any sizes and variants.
-        path: The file, which appears whole or not at all.
+        path: The file, which appears whole or not at all; or an open binary file.
         title: Plain text, for the title page.
         author: Likewise.
         first_number: The number of the first puzzle.
@@ -68,141 +68,117 @@ def write_book(
     """
     if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
         raise InputError("expected an iterable of puzzles; to read a file, use read_sudokus")
-    design = Design(title, author, first_number, sort, trial_and_error, paper, per_page, gutter)
+    title, author = _printable(title, "title"), _printable(author, "author")
+    first, margin = whole_number(first_number, "first_number"), millimeters(gutter, "the gutter")
+    sort, trial_and_error = flag(sort, "sort"), flag(trial_and_error, "trial_and_error")
+    album = Album("pdf", paper, per_page, margin, first)
     listed = list(islice(puzzles, MOST_PICTURES["pdf"] + 1))
-    job = Job(timeout, workers, progress, engine)
-    design.album.check_room(len(listed))
-
-    def assess(puzzle: Sudoku | str) -> Graded | str:
-        try:
-            sudoku = puzzle if isinstance(puzzle, Sudoku) else Sudoku(puzzle)
-            return design.assess(sudoku, job.deadline, engine)
-        except InputError as error:
-            return f"cannot be read: {error}"
-
-    with closing(in_order(assess, listed, job.workers, job.deadline)) as results:
-        assessed = list(lazily(job, ([result] for result in results), len(listed)))
-    if faults := [f"puzzle {k} {why}" for k, why in enumerate(assessed, 1) if isinstance(why, str)]:
-        more = [f"and {len(faults) - 20:,} more"] * (len(faults) > 20)
-        raise InputError("no book was written: " + "; ".join(faults[:20] + more))
-    document = design.document([one for one in assessed if isinstance(one, Graded)])
-    with replacing(path) as file:
+    album.check_room(len(listed))
+    graded = _graded(listed, trial_and_error, Job(timeout, workers, progress, engine))
+    if sort:
+        graded.sort(key=lambda one: (one.level, one.rating))
+    levels = [one.level for one in graded]
+    has_headings = levels == sorted(levels)
+    for level, rating, puzzle, solution in graded:
+        picture = picture_of(puzzle.layout, puzzle.cells, puzzle.cells, marks_of(puzzle))
+        if len(picture.legend) > LONGEST_LEGEND:
+            picture.legend = "Further rules apply: see the rules, from page 2."
+        uncaged = replaced(puzzle.layout, cages=None)  # Cages would crowd a small picture.
+        answer = picture_of(uncaged, solution, puzzle.cells)
+        album.add(picture, label(level, rating), answer, str(level).capitalize() * has_headings)
+    rules = _rule_pages(_rules([one.puzzle.layout for one in graded], first), album.size)
+    cover = _title_page(title, author, levels, album.size)
+    document = pdf(chain(rules, album.pages()), cover, margin, title, author)
+    with nullcontext(path) if hasattr(path, "write") else replacing(path) as file:
         file.write(document)
 
 
-class Graded(NamedTuple):
-    """A puzzle that may go in a book."""
-
+class _Graded(NamedTuple):
     level: Difficulty
     rating: float
     puzzle: Sudoku
     solution: bytes
 
 
-class Design:
-    """The arguments of `write_book` that describe the book, checked before any work is done."""
+def _graded(puzzles: list[Sudoku | str], trial_and_error: bool, job: Job) -> list[_Graded]:
+    """Solve and grade the puzzles, or raise an error that names those that no book can have."""
 
-    def __init__(
-        self,
-        title: str,
-        author: str,
-        first_number: int,
-        sort: bool,
-        trial_and_error: bool,
-        paper: str,
-        per_page: int | None,
-        gutter: str,
-    ) -> None:
-        self._title, self._author = _printable(title, "title"), _printable(author, "author")
-        self._first = whole_number(first_number, "the first number")
-        self._sorts = flag(sort, "sort")
-        self._takes_trial = flag(trial_and_error, "trial_and_error")
-        self._gutter = millimeters(gutter, "the gutter")
-        self.album = Album("pdf", paper, per_page, self._gutter, self._first)
-        self._size = self.album.size
-        self._side, self._top = margins(self._size)
-
-    def assess(self, puzzle: Sudoku, deadline: Deadline, engine: Engine = "auto") -> Graded | str:
-        """Solve and grade a puzzle, or say why it is refused, in words that follow "puzzle 3"."""
+    def assess(given: Sudoku | str) -> _Graded | str:
+        try:
+            puzzle = given if isinstance(given, Sudoku) else Sudoku(given)
+        except InputError as error:
+            return f"cannot be read: {error}"
         layout, cells, marks = puzzle.layout, puzzle.cells, marks_of(puzzle)
         check_font(layout.symbols)
-        matrix, job = matrix_of(layout), Job(deadline, engine=engine)
-        [count] = count_cells(matrix, cells, 2, job.target, deadline, marks)
+        matrix, stage = matrix_of(layout), Job(job.deadline, engine=job.engine)
+        [count] = count_cells(matrix, cells, 2, job.target, job.deadline, marks)
         if not count:
             return f"has no solution: {why_unsolvable(layout, cells, marks)}"
         if count > 1:
             return "has more than one solution"
         if 0 not in cells:
             return "is a finished grid"
-        rating = rating_of(puzzle, job)
-        if needs_trial(rating) and not self._takes_trial:
-            return "needs trial and error, which --trial-and-error (trial_and_error=True) allows"
-        _, solution = solve_cells(matrix, cells, job.target, deadline, marks)
-        return Graded(difficulty_of(puzzle, job), rating, puzzle, solution)
+        rating = rating_of(puzzle, stage)
+        if needs_trial(rating) and not trial_and_error:
+            return "needs trial and error, which trial_and_error=True allows"
+        _, solution = solve_cells(matrix, cells, job.target, job.deadline, marks)
+        return _Graded(difficulty_of(puzzle, stage), rating, puzzle, solution)
 
-    def document(self, graded: list[Graded]) -> bytes:
-        """Return the PDF file."""
-        if not graded:
-            raise InputError("a book holds at least one puzzle")
-        graded = sorted(graded, key=lambda one: one[:2]) if self._sorts else graded
-        levels = [one.level for one in graded]
-        has_parts = levels == sorted(levels)
-        for level, rating, puzzle, solution in graded:
-            picture = picture_of(puzzle.layout, puzzle.cells, puzzle.cells, marks_of(puzzle))
-            if len(picture.legend) > LONGEST_LEGEND:
-                picture.legend = "Further rules apply: see the rules, from page 2."
-            uncaged = replaced(puzzle.layout, cages=None)  # Cages would crowd a small picture.
-            answer = picture_of(uncaged, solution, puzzle.cells)
-            heading = str(level).capitalize() if has_parts else ""
-            self.album.add(picture, label(level, rating), answer, heading)
-        rules = _rules([one.puzzle.layout for one in graded], self._first)
-        body = chain(self._text_pages("Rules", rules), self.album.pages())
-        return pdf(body, self._title_page(levels), self._gutter, self._title, self._author)
+    if not puzzles:
+        raise InputError("a book holds at least one puzzle")
+    with closing(in_order(assess, puzzles, job.workers, job.deadline)) as results:
+        assessed = list(lazily(job, ([result] for result in results), len(puzzles)))
+    if faults := [f"puzzle {k} {why}" for k, why in enumerate(assessed, 1) if isinstance(why, str)]:
+        more = [f"and {len(faults) - 20:,} more"] * (len(faults) > 20)
+        raise InputError("no book was written: " + "; ".join(faults[:20] + more))
+    return [one for one in assessed if isinstance(one, _Graded)]
 
-    def _title_page(self, levels: Sequence[Difficulty]) -> Figure:
-        (width, height), marks = self._size, list[Mark]()
-        measure, y, largest = width - 4 * self._side, height / 4, min(self._size) / 11
-        easiest, hardest = min(levels), max(levels)
-        contents = counted(len(levels), f"{easiest} puzzle")
-        if easiest != hardest:
-            contents = f"{len(levels):,} puzzles, from {easiest} to {hardest}"
-        blocks = (self._title, 1, BOLD), (contents, 1 / 3, REGULAR), (self._author, 1 / 2, REGULAR)
-        for text, share, font in blocks:
-            size = share * largest
+
+def _title_page(title: str, author: str, levels: Sequence[Difficulty], page: Size) -> Figure:
+    (width, height), (side, _), marks = page, margins(page), list[Mark]()
+    measure, y, largest = width - 4 * side, height / 4, min(page) / 11
+    easiest, hardest = min(levels), max(levels)
+    contents = counted(len(levels), f"{easiest} puzzle")
+    if easiest != hardest:
+        contents = f"{len(levels):,} puzzles, from {easiest} to {hardest}"
+    blocks = (title, 1, BOLD), (contents, 1 / 3, REGULAR), (author, 1 / 2, REGULAR)
+    for text, scale, font in blocks:
+        size = scale * largest
+        lines = _wrapped(text, font, measure / size)
+        while len(lines) * size > height / 6 or any(
+            text_width(line, font) * size > measure for line in lines
+        ):
+            size *= 0.9
             lines = _wrapped(text, font, measure / size)
-            while len(lines) * size > height / 6 or any(
-                text_width(line, font) * size > measure for line in lines
-            ):
-                size *= 0.9
-                lines = _wrapped(text, font, measure / size)
-            for line in lines:
-                marks.append(Label(width / 2, y + size / 2, line, size, bold=font == BOLD))
-                y += 1.25 * size
-            if font == BOLD:
-                marks.append(Lines([((0.4 * width, y + 5), (0.6 * width, y + 5))], 0.5))
-            y += 12
-        return Figure(width, height, marks)
+        for line in lines:
+            marks.append(Label(width / 2, y + size / 2, line, size, bold=font == BOLD))
+            y += 1.25 * size
+        if font == BOLD:
+            marks.append(Lines([((0.4 * width, y + 5), (0.6 * width, y + 5))], 0.5))
+        y += 12
+    return Figure(width, height, marks)
 
-    def _text_pages(self, head: str, paragraphs: Iterable[tuple[str, str]]) -> Iterator[Page]:
-        """Yield pages of paragraphs, each under a bold heading."""
-        (width, height), step = self._size, TEXT_SIZE * LEADING
-        measure, marks, y = min(width - 2 * self._side, 40 * TEXT_SIZE), list[Mark](), self._top
-        for heading, text in paragraphs:
-            lines = [
-                (line, font == BOLD)
-                for words, font in ((heading, BOLD), (text, REGULAR))
-                for line in _wrapped(words, font, measure / TEXT_SIZE)
-            ]
-            for k, (line, bold) in enumerate([("", False), *lines]):
-                # A paragraph begins a new page, unless its first four lines fit on this one.
-                if y + step * (1 if k else min(len(lines), 4) + 1) > height - self._top:
-                    yield head, Figure(width, height, marks)
-                    marks, y = [], self._top
-                y += step
-                marks.append(
-                    Label((width - measure) / 2, y, line, TEXT_SIZE, anchor="start", bold=bold)
-                )
-        yield head, Figure(width, height, marks)
+
+def _rule_pages(paragraphs: Iterable[tuple[str, str]], page: Size) -> Iterator[Page]:
+    """Yield pages of paragraphs, each under a bold heading."""
+    (width, height), (side, top), step = page, margins(page), TEXT_SIZE * LEADING
+    measure, marks, y = min(width - 2 * side, 40 * TEXT_SIZE), list[Mark](), top
+    for heading, text in paragraphs:
+        lines = [
+            (line, font == BOLD)
+            for words, font in ((heading, BOLD), (text, REGULAR))
+            for line in _wrapped(words, font, measure / TEXT_SIZE)
+        ]
+        for k, (line, bold) in enumerate([("", False), *lines]):
+            # A paragraph begins a new page, unless its first four lines fit on this one.
+            if y + step * (1 if k else min(len(lines), 4) + 1) > height - top:
+                yield "Rules", Figure(width, height, marks)
+                marks, y = [], top
+            y += step
+            marks.append(
+                Label((width - measure) / 2, y, line, TEXT_SIZE, anchor="start", bold=bold)
+            )
+    yield "Rules", Figure(width, height, marks)
 
 
 def _rules(layouts: Sequence[Layout], first: int) -> Iterator[tuple[str, str]]:

@@ -83,10 +83,13 @@ def test_improper_puzzles_are_refused_by_number(cli):
     puzzles = [PUZZLE, MANY, CLASH, SOLUTION, PUZZLE[1:]]
     faults = "2 has more than one", "3 has no solution: r1c1", "4 is a finished", "5 cannot be read"
     error = pytest.raises(InputError, write_book, puzzles, "book.pdf").value
-    done = cli("book", "-o", "book.pdf", stdin="\n".join(puzzles), status=2)
+    messages = "".join(
+        cli("book", "-o", "book.pdf", stdin="\n".join(some), status=2).stderr
+        for some in (puzzles, puzzles[:-1])
+    )
     for fault in faults:
         assert f"puzzle {fault}" in str(error)
-        assert f"<stdin>:{fault[0]}: puzzle {fault}" in done.stderr
+        assert f"puzzle {fault}" in messages
     assert os.listdir() == []
 
 

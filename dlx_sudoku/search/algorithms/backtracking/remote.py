@@ -28,15 +28,12 @@ class Outcome(NamedTuple):
     Attributes:
         solutions: How many solutions it counted.
         nodes: How many times it chose an option.
-        rest: What is left of the work units that it began.
-        untouched: The positions of the units that it did not begin. They are not sent back, since
-            copies would no longer share their lists with other units.
+        rest: What is left of its work units.
     """
 
     solutions: int
     nodes: int
     rest: list[WorkUnit]
-    untouched: list[int]
 
 
 def count_awhile(
@@ -58,9 +55,7 @@ def count_awhile(
         # easier subproblems, so that later tasks get further than this one.
         if (leader := portfolio.favorite) and leader.split_for_next_task():
             tally.post(cast(Standing, leader), must_lead=True)
-        rest = {id(unit): unit for unit in tally.standing.rest()}
-        untouched = [k for k, unit in enumerate(units) if rest.pop(id(unit), None)]
-        return Outcome(tally.standing.answer, portfolio.nodes, list(rest.values()), untouched)
+        return Outcome(tally.standing.answer, portfolio.nodes, list(tally.standing.rest()))
 
 
 class RemoteCounting(Visiting):
@@ -91,10 +86,10 @@ class RemoteCounting(Visiting):
         # If one task has failed, nothing may change, or the checkpoint would miss the others.
         outcomes: list[Outcome] = list(map(self._pool.result, arrived))
         for future, outcome in zip(arrived, outcomes, strict=True):
-            bundle = self._running.pop(future)
+            del self._running[future]
             self.answer += outcome.solutions
             self._nodes += outcome.nodes
-            self._waiting += outcome.rest + [bundle[k] for k in outcome.untouched]
+            self._waiting += outcome.rest
         return not (self._waiting or self._running)
 
     def close(self) -> None:
