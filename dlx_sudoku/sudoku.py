@@ -126,6 +126,7 @@ class Sudoku(Frozen):
         layout: The rules and symbols. By default, the usual ones for that many cells.
         candidates: Pencil marks, which every search honors: rows with a set of digits for each
             cell, or None where a cell may take any; or a string of size³ characters.
+        ignore: The keys of a link that hold no rule, as for `read_sudokus`.
 
     Attributes:
         cells: The digit of each cell, row by row, with 0 for a blank.
@@ -146,17 +147,22 @@ class Sudoku(Frozen):
         *,
         layout: Layout | None = None,
         candidates: str | Iterable[Iterable[Iterable[int] | None]] | None = None,
+        ignore: Iterable[str] = (),
     ) -> None:
         layout = None if layout is None else check_layout(layout)
         read = read_text if isinstance(cells, str) else read_numbers
         try:
             digits, layout, marks = read(cells, layout)
         except InputError:
-            from dlx_sudoku.sudoku_model.notations import decode
+            from dlx_sudoku.sudoku_model.layout.keywords import own_layout
+            from dlx_sudoku.sudoku_model.notations import find_record
+            from dlx_sudoku.sudoku_model.solvers.unread import refuse_unread
 
-            if not (decoded := isinstance(cells, str) and decode(cells, layout)):
+            if not (record := isinstance(cells, str) and find_record(cells)):
                 raise
-            digits, layout, marks = decoded
+            layout = own_layout(check_layout(layout), record.rules)
+            digits, marks = record.cells, record.marks
+            refuse_unread(matrix_of(layout), record, ignore, Deadline(None))
         if candidates is not None:
             if marks:
                 raise InputError("the cells are pencil marks already, so candidates must be None")

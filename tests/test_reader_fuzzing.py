@@ -1,7 +1,7 @@
 """Feeds the readers damaged files.
 
-The test runs 150 seeds. `python tests/formats/test_reader_fuzzing.py SECONDS` goes on
-from a random seed, and needs tests/ and tests/formats/sudoku/ on PYTHONPATH.
+The test runs 150 seeds. `python tests/test_reader_fuzzing.py SECONDS` goes on
+from a random seed, and needs tests/ and tests/sudoku_tools/files/ on PYTHONPATH.
 """
 
 import io
@@ -13,7 +13,7 @@ import warnings
 
 import pytest
 from models import JIGSAW
-from test_reading import FORMS, PUZZLES, records, text_in
+from test_reading import FORMS, PUZZLES, SOLUTIONS, records, text_in
 from test_structured_files import ARROWS, DOCUMENTS, MARKS
 
 from dlx_sudoku import InputError, Tiling, read_cover, read_dlx, write_dlx
@@ -24,6 +24,9 @@ PIECES = [
     *["\n\n", "E+78", "[Puzzle]\n", "invalid", "9" * 30, "//", "null", "#N/A"],
 ]
 REGIONS = "111122333111222333112222333" + "444555666" * 3 + "777888999" * 3
+NOTES = [
+    (p, note) for note in ("7", "2024-01-31", "a b") for p in (*PUZZLES[:2], "1".ljust(81, "."))
+]
 OTHER_SUDOKUS = [
     *(json.dumps(value) for value, _ in DOCUMENTS.values()),
     json.dumps({"puzzle": PUZZLES[0], "layout": {"size": 9, "cages": [[3, [[0, 0], [0, 1]]]]}}),
@@ -34,6 +37,12 @@ OTHER_SUDOKUS = [
     f"{PUZZLES[0]} {REGIONS}\n{PUZZLES[1]} by me, on a train\n" * 2,
     f"id,puzzle,shape\n1,{PUZZLES[0]},\n2,{PUZZLES[1]},{REGIONS}\n3,{PUZZLES[2]},none\n",
     f"{PUZZLES[0]}\n{REGIONS}\n" * 2,
+    "puzzle,note,variant,solution,id\n"
+    + "".join(f"{p},{note},,{SOLUTIONS[PUZZLES[0]]},a\n" for p, note in NOTES),
+    "".join(
+        json.dumps({"x": note, "grid": p, "rating": 2.5, "on": False}) + "\n" for p, note in NOTES
+    ),
+    "".join(f"{p} {note}\n" for p, note in NOTES),
     f"{PUZZLES[0]} {''.join(JIGSAW.split())}\n" * 2,
     f"{ARROWS}\n{MARKS}\n3x3::k:{'769:' * 2}{'1:' * 79}",
 ]
@@ -68,7 +77,7 @@ def outcome(read, *args):
 def fuzz_sudokus(rng):
     """The compiled scan for plain records changes nothing."""
     whole = text_in(rng.choice(list(FORMS)), PUZZLES[:4])
-    text = mutated(rng, rng.choice(OTHER_SUDOKUS) if rng.random() < 0.25 else whole)
+    text = mutated(rng, rng.choice(OTHER_SUDOKUS) if rng.random() < 0.5 else whole)
     assert outcome(records, text, True) == outcome(records, text, False), text
 
 
@@ -90,7 +99,7 @@ def fuzz_shapes(rng):
     board = outcome(read_board, io.StringIO(mutated(rng, "###\n#.#\n")))
     if not isinstance(pieces, str) and not isinstance(board, str):
         try:
-            tiling = Tiling(board[:8], pieces[0], copies=pieces[1])
+            tiling = Tiling(list(board[:8]), pieces[0], copies=pieces[1])
         except InputError as error:
             assert "is not flat" in str(error)
             return

@@ -123,7 +123,8 @@ class PuzzleRun:
 
     def _read(self) -> Iterator[Read]:
         for source in self._sources:
-            reads = read_batches(source, self._layout, self._args.input_format)
+            format, ignore = self._args.input_format, self._args.ignore
+            reads = read_batches(source, self._layout, format, ignore, self.deadline)
             while True:
                 try:
                     with self._display.timing("read"):

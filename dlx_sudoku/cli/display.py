@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from dlx_sudoku.cli.flags import in_flags
+
 if TYPE_CHECKING:
     from dlx_sudoku.cli.terminal import Bar, Phase
 
@@ -79,7 +81,7 @@ class Display:
 
     def complain(self, message: str, status: int, where: str = "dlx-sudoku") -> None:
         """Report a fault, and remember it for the exit status."""
-        self.say(f"{where}: {message}")
+        self.say(f"{where}: {in_flags(message)}")
         self.raise_status(status)
 
     def raise_status(self, status: int) -> None:

@@ -38,6 +38,18 @@ def pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
     return read
 
 
+def in_flags(message: str) -> str:
+    """Return a message of the library, with flags in place of the arguments that it suggests."""
+
+    def ignore_flags(match: re.Match[str]) -> str:
+        names = (name[1:-1] for name in re.findall(r"'[^']*'|\"[^\"]*\"", match[1]))
+        return " ".join(f"--ignore {n}" if n.isidentifier() else f'--ignore="{n}"' for n in names)
+
+    message = re.sub(r"Layout\((\w+)=\.\.\.\)", r"--\1", message)
+    message = message.replace("format=...", "--input-format")
+    return re.sub(r"give ignore=\[(.*)\]", lambda match: "give " + ignore_flags(match), message)
+
+
 def add_output(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> None:
     """Declare the flags for output and effort that every command has."""
     parser.set_defaults(formats=formats, per_page=None, paper=None)
@@ -85,6 +97,8 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("inputs", nargs="*", default=["-"], metavar="FILE", help=text)
     add_input_format(parser, ("text", "csv", "json", "xml"))
+    text = "a key or column that holds no rule, or `text` for words with no name; may be repeated"
+    parser.add_argument("--ignore", action="append", default=[], metavar="NAME", help=text)
 
 
 def add_input_format(parser: argparse.ArgumentParser, formats: tuple[str, ...]) -> None:

@@ -3,11 +3,13 @@
 import errno
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, TextIO
 
 from dlx_sudoku.errors import InputError
+from dlx_sudoku.runtime.foreign import FILES, foreign_format
 
 Path = str | os.PathLike[str]
 
@@ -20,7 +22,7 @@ def name_of(source: Path | TextIO) -> str:
     """What to call a file in a message."""
     if isinstance(source, str | os.PathLike):
         return os.fspath(source)
-    return str(getattr(source, "name", "<text>"))
+    return "<stdin>" if source is sys.stdin else str(getattr(source, "name", "<text>"))
 
 
 def read_pieces(source: Path | TextIO, longest_line: int) -> Iterator[str]:
@@ -42,9 +44,13 @@ def read_pieces(source: Path | TextIO, longest_line: int) -> Iterator[str]:
 
 
 def _pieces(file: TextIO, name: str, longest_line: int) -> Iterator[str]:
+    is_first = True
     while piece := file.read(1 << 20):
         if not isinstance(piece, str):
             raise InputError(f"{name}: open the file in text mode")
+        if is_first and (format := foreign_format(FILES, piece[:10_000])):
+            raise InputError(f"{name}: this is {format}")
+        is_first = False
         if "\0" in piece:
             raise InputError(f"{name}: this is UTF-16 or a binary file; save it as UTF-8 text")
         end = file.readline(longest_line)

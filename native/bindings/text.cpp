@@ -1,4 +1,6 @@
 // Binds the loops that move the cells of many grids.
+#include <nanobind/stl/string.h>
+
 #include <memory>
 
 #include "bindings/bindings.h"
@@ -20,51 +22,71 @@ nb::bytes grids_to_text(const nb::bytes& grids, size_t area, const nb::bytes& ga
   return text.object;
 }
 
-// Reads records from `start` on, for as long as `read` takes them and they are equally high.
+// Reads up to `most` records from `start` on, for as long as `read` takes them and they are equally
+// high. Returns their cells, their end and that height; and then the positions, the cells and the
+// stored solutions (or empty grids) of those that hold something unread.
 template <class Read>
-nb::tuple scan(uint8_t size, const nb::bytes& bytes, size_t start, Read read) {
+nb::tuple scan(uint8_t size, const nb::bytes& bytes, size_t start, size_t most, Read read) {
   require(start <= bytes.size(), "the start is past the end");
   require(2 <= size && size <= 9, "plain records have a size from 2 to 9");
   const plain::Text text(bytes.c_str(), bytes.size());
+  const size_t area = size_t(size) * size;
   const std::unique_ptr<uint8_t[]> cells(new uint8_t[text.size() - start]);
-  size_t filled = 0;
+  std::vector<size_t> positions;
+  std::vector<uint8_t> puzzles, solutions;
+  size_t count = 0;
   const auto read_next = [&] {
-    const plain::Record record = read(text.substr(start), size, cells.get() + filled);
-    const bool is_plain = record.length > 0 && !plain::may_be_regions(cells.get() + filled, size);
-    return is_plain ? record : plain::Record{};
+    uint8_t* grid = cells.get() + count * area;
+    const auto record = count < most ? read(text.substr(start), size, grid) : plain::Record{};
+    return record.length > 0 && !plain::may_be_regions(grid, size) ? record : plain::Record{};
   };
   // A file that has no plain records asks at every line, and should not wait for the GIL each time.
   const plain::Record first = read_next();
   if (first.length > 0) {
     const WithoutGil released;
     for (plain::Record record = first; record.length > 0 && record.height == first.height;) {
+      if (record.has_unread) {
+        positions.push_back(count);
+        puzzles.insert(puzzles.end(), &cells[count * area], &cells[count * area] + area);
+        solutions.resize(puzzles.size());
+        plain::decode_grid(record.solution, size, &solutions[puzzles.size() - area]);
+      }
       start += record.length;
-      filled += size_t(size) * size;
+      ++count;
       record = read_next();
     }
   }
-  return nb::make_tuple(nb::bytes(cells.get(), filled), start, first.height);
+  return nb::make_tuple(nb::bytes(cells.get(), count * area), start, first.height, positions,
+                        nb::bytes(puzzles.data(), puzzles.size()),
+                        nb::bytes(solutions.data(), solutions.size()));
 }
 
-nb::tuple scan_lines(uint8_t size, const nb::bytes& text, size_t start) {
-  return scan(size, text, start, plain::read_line);
+template <auto read>
+nb::tuple scan_text(uint8_t size, const nb::bytes& text, size_t start, size_t most) {
+  return scan(size, text, start, most, read);
 }
 
-nb::tuple scan_blocks(uint8_t size, const nb::bytes& text, size_t start) {
-  return scan(size, text, start, plain::read_block);
+using Names = std::vector<std::string>;
+
+void require_one_puzzle(const Names& names) {
+  const auto is_puzzle = [](const std::string& name) { return name.starts_with(plain::kPuzzle); };
+  require(std::ranges::count_if(names, is_puzzle) == 1, "one field must be the puzzle");
+  require(std::ranges::count(names, "") == 0, "each name begins with its role");
 }
 
-nb::tuple scan_json(const nb::bytes& keys, uint8_t size, const nb::bytes& text, size_t start) {
-  const plain::Text known(keys.c_str(), keys.size());
-  return scan(size, text, start, [=](plain::Text record, uint8_t, uint8_t* cells) {
-    return plain::read_json(record, size, cells, known);
+nb::tuple scan_json(const Names& names, uint8_t size, const nb::bytes& text, size_t start,
+                    size_t most) {
+  require_one_puzzle(names);
+  return scan(size, text, start, most, [&](plain::Text record, uint8_t, uint8_t* cells) {
+    return plain::read_json(record, size, cells, names);
   });
 }
 
-nb::tuple scan_column(char delimiter, size_t place, uint8_t size, const nb::bytes& text,
-                      size_t start) {
-  return scan(size, text, start, [=](plain::Text record, uint8_t, uint8_t* cells) {
-    return plain::read_column(record, size, cells, delimiter, place);
+nb::tuple scan_rows(char delimiter, const Names& names, uint8_t size, const nb::bytes& text,
+                    size_t start, size_t most) {
+  require_one_puzzle(names);
+  return scan(size, text, start, most, [&](plain::Text record, uint8_t, uint8_t* cells) {
+    return plain::read_columns(record, size, cells, delimiter, names);
   });
 }
 
@@ -79,10 +101,10 @@ nb::bytes copy_grid(const nb::bytes& grid, uint8_t size, const nb::bytes& source
 
 void bind_text(nb::module_& module) {
   module.def("grids_to_text", grids_to_text);
-  module.def("scan_lines", scan_lines);
-  module.def("scan_blocks", scan_blocks);
+  module.def("scan_lines", scan_text<plain::read_line>);
+  module.def("scan_blocks", scan_text<plain::read_block>);
   module.def("scan_json", scan_json);
-  module.def("scan_column", scan_column);
+  module.def("scan_rows", scan_rows);
   module.def("copy_grid", copy_grid);
 }
 

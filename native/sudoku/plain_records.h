@@ -1,7 +1,7 @@
 // Reads the forms in which puzzles come by the million: lines, blocks, CSV and JSON Lines.
 //
-// The specification is the reader in dlx_sudoku/formats/sudoku/. These forms are fixed, learn
-// nothing from the file, and are so narrow that its rules can read them in no other way.
+// The specification is the reader in dlx_sudoku/sudoku_tools/files/. These forms are so narrow that
+// it can read them in no other way, and whatever may be a rule is left to it.
 //
 // Each reader takes the text from the start of a record on, and a size of at most 9. If the record
 // has its form, it writes the grid's cells and returns its extent; otherwise the length is 0.
@@ -10,7 +10,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <span>
+#include <string>
 #include <string_view>
 #include <tuple>
 #include <utility>
@@ -21,7 +24,15 @@ using Text = std::string_view;
 
 struct Record {
   size_t length = 0, height = 1;  // in characters, and in lines
+  bool has_unread = false;        // Something beside the puzzle is more than a number or a date.
+  Text solution = {};
 };
+
+// What the name of a column or a key says of its values. `roles_of` in trees.py gives the letters.
+enum Role : char { kPuzzle = 'p', kRemark = 'r', kMayNameRule = 'n', kOther = 'o' };
+
+// The names of a record's fields in order, each after the letter of its role.
+using Names = std::span<const std::string>;
 
 // Returns how many clues a word has, or 0 unless it is exactly one grid. The loop has no jumps, so
 // that the compiler vectorizes it.
@@ -50,15 +61,6 @@ inline bool may_be_regions(const uint8_t* cells, size_t size) {
          joins(bottom, bottom + 1, bottom - size);
 }
 
-// Whether many neighbors are equal if a text is laid out in rows, as in a map of regions or cages.
-inline bool has_patches(Text text, size_t size) {
-  const char* __restrict symbols = text.data();
-  uint8_t across = 0, down = 0;  // A text has at most 255 characters.
-  for (size_t k = 1; k < text.size(); ++k) across += symbols[k] == symbols[k - 1];
-  for (size_t k = size; k < text.size(); ++k) down += symbols[k] == symbols[k - size];
-  return 4u * (across + down) >= size * size;
-}
-
 // Returns the first line without its end, or nothing if it may be a comment or a JSON record.
 inline Text first_line(Text text) {
   const size_t end = text.find('\n'), first = text.find_first_not_of(" \t");
@@ -72,42 +74,58 @@ inline bool is_separator(char c) {
          c == '\'';
 }
 
-constexpr size_t kSmallestArea = 16;  // A word this long may begin the regions of any size.
+inline bool is_digit(char c) { return uint8_t(c - '0') <= 9; }
 
-// Whether what stands before or after a puzzle cannot be a rule or another puzzle. It may have
-// finished grids and short words, but no patches, and nothing that could list cells or set a key.
-inline bool is_plain_beside(Text text, uint8_t size) {
-  const size_t area = size_t(size) * size;
-  uint8_t grid[81];
-  char others[255];
-  size_t count = 0, blanks = 0;
-  for (size_t k = 0, word = 0; k < text.size(); ++k) {
-    const char c = text[k], before = k > 0 ? text[k - 1] : ' ';
-    if (is_separator(c)) {
-      if (c == ':' && (before == '"' || before == '\'' || before == 'k')) return false;
-      word = 0;
-    } else if (word == 0 && decode_grid(text.substr(k, area), size, grid) == area) {
-      if (has_patches(text.substr(k, area), size)) return false;
-      k += area - 1;
-      word = area;
-    } else {
-      const bool names_cell = (before == 'r' || before == 'R') && uint8_t(c - '0') <= 9;
-      if (names_cell || Text("[({<>^").find(c) != Text::npos) return false;
-      if (++word + size > area || count == std::size(others)) return false;
-      others[count++] = c;
-      if (word == kSmallestArea && has_patches({others + count - word, word}, 4)) return false;
-      blanks += Text(".0*_-xX?").find(c) != Text::npos;  // Any character but ASCII comes as "?".
-    }
+// Whether a text is a short number that is valid in JSON too, or a date such as 2026-03-14.
+inline bool is_number_or_date(Text text) {
+  const auto digits_from = [&](size_t k) {
+    return k > text.size()
+               ? 0
+               : std::find_if_not(text.begin() + k, text.end(), is_digit) - text.begin() - k;
+  };
+  if (text.size() == 10 && text.starts_with("20") && text[4] == '-' && text[7] == '-') {
+    const Text month = text.substr(5, 2);
+    return digits_from(0) + digits_from(5) + digits_from(8) == 8 && "01" <= month && month <= "12";
   }
-  if (4 * blanks > area && 2 * count > area) return false;  // This may be a damaged puzzle.
-  return count + size <= area || !has_patches({others, count}, size);
+  text.remove_prefix(text.starts_with('-'));
+  const size_t whole = digits_from(0), places = digits_from(whole + 1);
+  if (whole == 0 || whole > 15 || (whole > 1 && text[0] == '0')) return false;
+  return whole == text.size() ||
+         (text[whole] == '.' && places > 0 && whole + 1 + places == text.size());
 }
 
-// Whether a line holds nothing but plain text around its puzzle, which is a part of it.
-inline bool is_plain_around(Text line, Text puzzle, uint8_t size) {
-  const size_t start = puzzle.data() - line.data();
-  return is_plain_beside(line.substr(0, start), size) &&
-         is_plain_beside(line.substr(start + puzzle.size()), size);
+// Whether a text is surely no grid, damaged or not, no regions or cages, and no notation.
+inline bool is_prose(Text text, size_t size) {
+  const size_t area = size * size, long_run = area * 6 / 10;
+  size_t run = 0, cells = 0, symbols = 0;
+  for (const char c : text) {
+    run = c == ' ' ? 0 : run + 1;
+    cells += is_digit(c) || c == '.' || c == '-' || c == '_' || c == '*';
+    symbols += is_digit(c) || uint8_t((c | 0x20) - 'a') < 26;
+    if (run >= long_run || Text("[{<^").find(c) != Text::npos || uint8_t(c) < ' ') return false;
+  }
+  return cells < long_run && symbols != area && !text.starts_with('(');
+}
+
+// Takes a value that stands beside the puzzle into its record, or returns false if it is not plain.
+inline bool take_beside(Text value, uint8_t size, Record& record) {
+  uint8_t grid[81];
+  if (decode_grid(value, size, grid) == value.size() && !value.empty()) {
+    unsigned first_row = 0;  // In a map of regions or cages, this row would repeat a symbol.
+    for (size_t k = 0; k < size; ++k) first_row |= 1u << grid[k];
+    return std::popcount(first_row) == size && std::exchange(record.solution, value).empty();
+  }
+  if (value.empty() || is_number_or_date(value)) return true;
+  record.has_unread = true;
+  return is_prose(value, size);
+}
+
+// Takes the value of a named field into its record, or returns false if it is not plain.
+inline bool take_field(char role, Text value, uint8_t size, uint8_t* cells, Record& record) {
+  constexpr size_t kLongestVariant = 32;  // A longer text is a sentence, and no variant's name.
+  if (role == kPuzzle) return decode_grid(value, size, cells) > 0;
+  if (role == kMayNameRule && !value.empty() && value.size() <= kLongestVariant) return false;
+  return role == kRemark || take_beside(value, size, record);
 }
 
 // Reads `count` cells that stand in groups of equal length, with nothing else but separators.
@@ -197,86 +215,91 @@ inline Record read_block(Text text, uint8_t size, uint8_t* cells) {
   }
 }
 
-// Reads a line that is one grid, or one puzzle in groups or among short words and finished grids.
+// Reads a line that is one grid, or one puzzle in groups or among other words.
 inline Record read_line(Text text, uint8_t size, uint8_t* cells) {
   const Text line = first_line(text);
   const size_t area = size_t(size) * size;
-  if (line.size() == area) return {decode_grid(line, size, cells) ? area + 1 : 0};
-  int puzzles = 0;
+  Record record{line.size() + 1};
+  if (line.size() <= area) return decode_grid(line, size, cells) ? record : Record{};
+  size_t puzzles = 0, others = 0;  // The second counts the characters of words that are no grids.
+  bool is_plain = true;
   uint8_t grid[81];
-  for (size_t start = 0, end = 0; start + area <= line.size(); start = end + 1) {
+  for (size_t start = 0, end = 0; is_plain && start < line.size(); start = end + 1) {
     end = start + area;
-    const bool ends_there = end == line.size() || is_separator(line[end]);
+    const bool ends_there = end == line.size() || (end < line.size() && is_separator(line[end]));
     const size_t clues = ends_there ? decode_grid(line.substr(start, area), size, grid) : 0;
     if (clues == 0) {
       end = std::find_if(line.begin() + start, line.end(), is_separator) - line.begin();
-      if (end - start >= area) return {};
-    } else if (clues < area) {
-      if (!is_plain_around(line, line.substr(start, area), size)) return {};
+      others += end - start;
+    }
+    if (0 < clues && clues < area) {
       std::copy_n(grid, area, cells);
       ++puzzles;
+    } else {
+      is_plain = take_beside(line.substr(start, end - start), size, record) && others + size < area;
     }
   }
-  if (puzzles == 0 && line.size() > area && decode_groups(line, size, area, cells)) {
-    puzzles = std::count(cells, cells + area, 0) > 0;  // Groups without a blank may be marks.
-  }
-  return {puzzles == 1 ? line.size() + 1 : 0};
+  if (is_plain && puzzles == 1) return record;
+  // Groups without a blank may be pencil marks.
+  const bool is_grouped =
+      decode_groups(line, size, area, cells) && std::count(cells, cells + area, 0) > 0;
+  return {is_grouped ? line.size() + 1 : 0};
 }
 
-// Reads a row of CSV that has a grid at `place`, and closes every quote that it opens.
-inline Record read_column(Text text, uint8_t size, uint8_t* cells, char delimiter, size_t place) {
-  const Text line = first_line(text);
-  Text rest = line, field;
-  for (size_t k = 0; k <= place; ++k) {
-    if (k > 0 && rest.empty()) return {};
-    rest.remove_prefix(k > 0);  // This is the delimiter.
-    rest.remove_prefix(std::min(rest.find_first_not_of(' '), rest.size()));
-    const bool is_quoted = rest.starts_with('"');
-    const size_t end = is_quoted ? rest.find('"', 1) : std::min(rest.find(delimiter), rest.size());
-    if (end == Text::npos) return {};
-    field = rest.substr(is_quoted, end - is_quoted);
-    rest.remove_prefix(end + is_quoted);
-    if (!rest.empty() && rest[0] != delimiter) return {};
-    if (k < place && field.find('"') != Text::npos) return {};
-  }
-  const bool is_open = rest.find('"') != Text::npos && std::ranges::count(rest, '"') % 2 == 1;
-  if (is_open || !decode_grid(field, size, cells)) return {};
-  return {is_plain_around(line, field, size) ? line.size() + 1 : 0};
+inline void skip_spaces(Text& text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
 }
 
-// Reads a line of JSON as we write it: "puzzle" first, then short words, whole numbers or the
-// solution. `keys` has each key that is known to be no rule, in quotes. A record that has another
-// key, an escape or anything nested is not plain.
-inline Record read_json(Text text, uint8_t size, uint8_t* cells, Text keys) {
-  constexpr Text kStart = "{\"puzzle\": \"";
-  const size_t area = size_t(size) * size, end = text.find('\n');
-  if (end == Text::npos || end <= kStart.size() + area || !text.starts_with(kStart)) return {};
-  Text rest = text.substr(kStart.size() + area, end - kStart.size() - area);
-  const auto skip = [&](Text wanted) {
-    const bool is_there = rest.starts_with(wanted);
-    rest.remove_prefix(is_there ? wanted.size() : 0);
-    return is_there;
-  };
-  const auto skip_between = [&](char low, char high) {
-    const auto stop = std::ranges::find_if(rest, [=](char c) { return c < low || c > high; });
-    const size_t length = stop - rest.begin();
-    rest.remove_prefix(length);
-    return length;
-  };
-  if (!skip("\"")) return {};
-  while (skip(", ")) {
-    const Text key = rest.substr(0, rest.find('"', 1) + 1);
-    const bool is_solution = key == "\"solution\"", is_quoted = key.starts_with('"');
-    if (!is_quoted || keys.find(key) == Text::npos || !skip(key) || !skip(": ")) return {};
-    if (skip("\"")) {
-      const size_t digits = skip_between('0', '9'), length = digits + skip_between('a', 'z');
-      if ((!is_solution && length + size > area) || !skip("\"")) return {};
-    } else if (!skip("0")) {
-      if (const size_t digits = skip_between('0', '9'); digits == 0 || digits > 99) return {};
-    }
+// Moves past `wanted` and the spaces after it, if the text starts with that.
+inline bool skip(Text& text, Text wanted) {
+  if (!text.starts_with(wanted)) return false;
+  text.remove_prefix(wanted.size());
+  skip_spaces(text);
+  return true;
+}
+
+// Cuts a value off a text: one in quotes, which are dropped, or else all up to the delimiter.
+// A quote that is never closed stays, so that the delimiter is missed.
+inline Text cut_value(Text& text, char delimiter) {
+  const bool is_quoted = text.starts_with('"');
+  const size_t end = is_quoted ? text.find('"', 1) : std::min(text.find(delimiter), text.size());
+  if (end == Text::npos) return {};
+  const Text value = text.substr(is_quoted, end - is_quoted);
+  text.remove_prefix(end + is_quoted);
+  return value;
+}
+
+// Reads a row of CSV that has a field for each name.
+inline Record read_columns(Text text, uint8_t size, uint8_t* cells, char delimiter, Names names) {
+  Text rest = first_line(text);
+  Record record{rest.size() + 1};
+  for (size_t k = 0; k < names.size(); ++k) {
+    if (k > 0 && !skip(rest, {&delimiter, 1})) return {};
+    if (!take_field(names[k][0], cut_value(rest, delimiter), size, cells, record)) return {};
   }
-  const size_t clues = rest == "}" ? decode_grid(text.substr(kStart.size(), area), size, cells) : 0;
-  return {0 < clues && clues < area ? end + 1 : 0};
+  return rest.empty() ? record : Record{};
+}
+
+// Reads a line of JSON that has these keys, and only strings and numbers, with no escape.
+inline Record read_json(Text text, uint8_t size, uint8_t* cells, Names names) {
+  Text rest = text.substr(0, text.find('\n'));
+  Record record{rest.size() + 1};
+  if (rest.size() == text.size() || !rest.ends_with('}') || rest.find('\\') != Text::npos)
+    return {};
+  rest.remove_suffix(1);
+  for (size_t k = 0; k < names.size(); ++k) {
+    if (!skip(rest, k > 0 ? "," : "{") || !rest.starts_with('"')) return {};
+    if (cut_value(rest, ',') != Text(names[k]).substr(1) || !skip(rest, ":")) return {};
+    const bool is_string = rest.starts_with('"');
+    const Text value = cut_value(rest, ',');
+    const bool is_literal = !is_string && (value == "null" || value == "false" || value == "true");
+    const auto is_control = [](uint8_t c) { return c < ' '; };
+    const bool is_valid =
+        is_string ? names[k][0] != kRemark || std::ranges::none_of(value, is_control)
+                  : is_literal || (is_number_or_date(value) && value.find('-', 1) == Text::npos);
+    if (!is_valid || !take_field(names[k][0], value, size, cells, record)) return {};
+  }
+  return rest.empty() ? record : Record{};
 }
 
 }  // namespace dlx::plain

@@ -63,8 +63,8 @@ def check_zeros(size: int, texts: list[str]) -> None:
     mixed = any("0" in text and "." in text for text in texts)
     if mixed and not any(SYMBOLS[size - 1] in text for text in texts):
         raise InputError(
-            f"there are both '.' and 0, and no {size}; say whether the symbols (--symbols) are "
-            f"{HEXADECIMAL[:size]} or {SYMBOLS[:size]}"
+            f"there are both '.' and 0, and no {size}; say whether the symbols are "
+            f"{HEXADECIMAL[:size]} or {SYMBOLS[:size]}, with Layout(symbols=...)"
         )
 
 

@@ -6,12 +6,10 @@ readers of files both ask `find_record`, which tries them in turn.
 """
 
 import re
-import warnings
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.sudoku_model.layout import CLASSIC, Layout
-from dlx_sudoku.sudoku_model.layout.keywords import own_layout
-from dlx_sudoku.sudoku_model.notations.games import refuse_solo, saved_game
+from dlx_sudoku.runtime.foreign import PUZZLES, foreign_format
+from dlx_sudoku.sudoku_model.notations.games import saved_game
 from dlx_sudoku.sudoku_model.notations.killers import arrow_killer, jsudoku_killer
 from dlx_sudoku.sudoku_model.notations.record import Record
 
@@ -19,7 +17,12 @@ from dlx_sudoku.sudoku_model.notations.record import Record
 LINK = re.compile(
     r"(?:[?&]load=|fpuz(?:zles)?(?=N4)|(?<![\w+/%])(?=N4Ig[\w+/]{20}))([\w+/=% -]*)", re.ASCII
 )
-_OTHER_LINK = re.compile(r"\s*(https?://)?[\w.]*(f-puzzles\.com|sudokupad\.app)/\S+\s*")
+_SHORT_LINK = re.compile(r"\s*(\S+\s+){0,2}\S*(f-puzzles.com|sudokupad.app|thecryptic.com)/\S+\s*")
+
+
+def _refuse_foreign(text: str) -> None:
+    if re.search("[~:/]|N4", text) and (format := foreign_format(PUZZLES, text)):
+        raise InputError(f"this is {format}, which dlx-sudoku cannot read")
 
 
 def _link(text: str) -> Record | None:
@@ -28,8 +31,10 @@ def _link(text: str) -> Record | None:
 
         if LINK.search(text, link.start(1) + 1):
             raise InputError("two links on one line")
-        return read_payload(link[1])._replace(text=link[0])
-    if "/" in text and _OTHER_LINK.fullmatch(text):
+        address = re.split(r"""[\s"'<(,;|]""", text[: link.start()])[-1]
+        settings = re.match(r"([?&][\w=&.-]*)?", text[link.end() :])
+        return read_payload(link[1])._replace(text=address + link[0] + (settings or [""])[0])
+    if "/" in text and _SHORT_LINK.fullmatch(text):
         raise InputError(
             "this link holds no puzzle in the format of f-puzzles; "
             "give the long one, which has '?load=' or 'fpuzzles' in it"
@@ -37,7 +42,7 @@ def _link(text: str) -> Record | None:
     return None
 
 
-NOTATIONS = _link, jsudoku_killer, saved_game, refuse_solo, arrow_killer
+NOTATIONS = _refuse_foreign, _link, jsudoku_killer, saved_game, arrow_killer
 
 
 def find_record(text: str) -> Record | None:
@@ -46,12 +51,3 @@ def find_record(text: str) -> Record | None:
         if record := notation(text):
             return record
     return None
-
-
-def decode(text: str, base: Layout | None) -> tuple[bytes, Layout, bytes] | None:
-    """Return the cells, layout and marks of that puzzle. Its rules go on top of `base`."""
-    if not (record := find_record(text)):
-        return None
-    if record.warning:
-        warnings.warn(record.warning, stacklevel=3)
-    return record.cells, own_layout(base or CLASSIC, record.keywords), record.marks

@@ -11,12 +11,14 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
-from dlx_sudoku.errors import InputError, in_words
-from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST, Layout
+from dlx_sudoku.errors import InputError
+from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST, Layout, rules_in_words
+from dlx_sudoku.sudoku_model.layout.cages import count_digit_sets
 from dlx_sudoku.sudoku_model.layout.keywords import Keywords, region_keywords
 from dlx_sudoku.sudoku_model.layout.marks import read_candidates
 from dlx_sudoku.sudoku_model.layout.units import box_numbers, default_box
 from dlx_sudoku.sudoku_model.notations.record import Record
+from dlx_sudoku.sudoku_model.notations.remarks import is_remark
 
 LONGEST_PAYLOAD = 32_000  # A payload can expand to a tenth of the square of its length.
 
@@ -38,16 +40,33 @@ DIAGONALS = {"diagonal-": False, "diagonal+": True}  # The value says whether it
 DIRECTIONS = {"DR": (1, 1), "DL": (1, -1), "UR": (-1, 1), "UL": (-1, -1)}
 NUMERALS = {"V": 5, "X": 10}
 DRAWINGS = "line", "cage", "circle", "rectangle", "text"
-# These keys of a puzzle, and then of a cell, only affect how it is shown and played.
+# These keys of a puzzle only affect how it is shown and played.
 SETTINGS = {
-    *("solution", "highlightConflicts", "disabledlogic", "truecandidatesoptions"),
-    *("fogofwar", "foglight", "metadata", "settings", *DRAWINGS),
+    *("highlightConflicts", "disabledlogic", "truecandidatesoptions", "settings"),
+    *("fogofwar", "foglight", "msgcorrect", "msgincorrect"),
 }
-CELL_SETTINGS = {"c", "cArray", "highlight", "centerPencilMarks", "cornerPencilMarks", "candidates"}
 CELL_KEYS = {"value", "given", "region", "givenPencilMarks", "parity"}
+PLAYERS_KEYS = {"highlight", "centerPencilMarks", "cornerPencilMarks", "candidates"}
+# Other programs change an entry's meaning with switches, as in `"slow": true`. These change none.
+USUAL_SWITCHES = {"unique": True, "isNewConstraint": True}
+
+NORMAL_RULES = "Normal sudoku rules apply"
+# A link's ruleset describes the rules as they were given, though it may hold them as others. Each
+# of these clauses is true of a puzzle that has one of the keys beside it.
+TRANSLATED_CLAUSES = {
+    "the shaded windows hold every digit too": {"extraregion"},
+    "no digit repeats in a group": {"extraregion", "killercage"},
+    "a cage's digits differ": {"killercage"},
+    "a sign between two cells points at the lower digit": {"thermometer", "maximum", "minimum"},
+    "a number on a border is the sum of the digits that it joins": {"killercage"},
+    "the digits on a line marked = add up to its number, and may repeat": {
+        *("killercage", "littlekillersum")
+    },
+    "a number with an arrow is the sum of that diagonal, where digits may repeat": {"killercage"},
+}
 
 _LINE_NAME = re.compile("renban|whisper|region ?sum", re.IGNORECASE)
-_DESCRIPTION = re.compile("size|title|author|ruleset|version|date|time|rating|difficulty|id$", re.I)
+_NOTE = re.compile(r"([a-z]+): (.*)|FOW|FOGLIGHT", re.DOTALL)  # SudokuPad keeps these in cages.
 
 Place = tuple[int, int]
 Data = dict[str, Any]
@@ -109,7 +128,8 @@ class _Reader:
         self._puzzle, self._size = puzzle, 0
         self._keywords: Keywords = {}
         self._caged: set[Place] = set()
-        self._unexplained: list[str] = []  # These keys have marks that may stand for rules.
+        self._unread: list[tuple[str, Any]] = []
+        self._solution = b""
 
     def record(self) -> Record:
         clues, marks = self._grid()
@@ -139,28 +159,33 @@ class _Reader:
                 self._add("diagonal", rising=DIAGONALS[self.key])
             elif self.key in readers:
                 for entry in value:
-                    if odd := _switches_in(entry):
-                        raise InputError(f"{odd[0]!r} is a rule that dlx-sudoku does not have")
+                    self._unread += _switches_in(entry)
                     readers[self.key](entry)
-            elif self.key in DRAWINGS and not all(map(self._is_explained, value)):
-                self._unexplained.append(self.key)
-            elif self.key not in (*SETTINGS, "grid") and _may_be_rule(key, value):
-                raise InputError("there is a rule that dlx-sudoku does not have")
-        return Record("", self._keywords, clues, marks, self._warning(any(clues)))
+            elif self.key in DRAWINGS:
+                for drawing in value:
+                    self._drawing(drawing)
+            elif self.key != "grid":
+                for name, part in value.items() if key == "metadata" else [(key, value)]:
+                    self._words(name, part)
+        unread = (pair for pair in self._unread if not self._repeats_rules(pair[1]))
+        return Record("", self._keywords, clues, marks, tuple(unread), self._solution)
 
-    def _warning(self, has_clues: bool) -> str:
-        if keys := in_words(map(repr, dict.fromkeys(self._unexplained))):
-            return (
-                f"the puzzle has marks under the f-puzzles key {keys} that may stand for a rule "
-                "given only in words; it is read without them"
-            )
-        is_entered = [bool(cell.get("value")) for row in self._puzzle["grid"] for cell in row]
-        if not has_clues and any(is_entered) and not all(is_entered):
-            if self._keywords.keys() <= {"size", "box"}:  # The grid is likely another program's.
-                self.key = "grid"
-                raise InputError("no digit is marked as 'given', and there is no other clue")
-            return "no digit in the f-puzzles grid is marked as 'given', so it is read as empty"
-        return ""
+    def _words(self, name: str, value: Any) -> None:
+        """Take a value that is no rule of f-puzzles: the solution, a remark, or else unread."""
+        if name == "solution":  # One with blanks or in an unknown form cannot be compared.
+            digits = re.findall(r"\d" if self._size <= 9 else r"\d+", str(value))
+            if len(digits) == self._size**2 and {*map(int, digits)} == {*range(1, self._size + 1)}:
+                self._solution = bytes(map(int, digits))
+        elif name not in SETTINGS and not is_remark(name, value):
+            self._unread.append((self.key, value))
+
+    def _repeats_rules(self, text: Any) -> bool:
+        """Whether a text only describes the rules that were read, in the words of `link_of`."""
+        if not isinstance(text, str) or not text.startswith(NORMAL_RULES):
+            return False
+        known = "; ".join([NORMAL_RULES, *rules_in_words(Layout(**self._keywords))]).split("; ")
+        known += (words for words, keys in TRANSLATED_CLAUSES.items() if keys & {*self._puzzle})
+        return {*text.strip().removesuffix(".").split("; ")} <= {*known}
 
     def _grid(self) -> tuple[bytes, bytes]:
         """Read the regions, and return the clues and the marks. A player's entries are skipped."""
@@ -170,8 +195,8 @@ class _Reader:
             raise InputError(f"there must be 'size' rows of that length, {SMALLEST} to {LARGEST}")
         cells = [cell for row in rows for cell in row]
         for k, cell in enumerate(cells):
-            if odd := [key for key in cell if cell[key] and key not in CELL_KEYS | CELL_SETTINGS]:
-                raise InputError(f"a cell has {odd[0]!r}, a rule that dlx-sudoku does not have")
+            others = cell.keys() - CELL_KEYS - PLAYERS_KEYS
+            self._unread += ((key, cell[key]) for key in sorted(others) if cell[key])
             if parity := cell.get("parity"):
                 self._add({"Odd": "odd", "Even": "even"}[parity], cells=[divmod(k, n)])
         regions = [cell.get("region", k) for cell, k in zip(cells, usual_regions(n), strict=True)]
@@ -183,20 +208,28 @@ class _Reader:
         clues = [int(cell.get("value") or 0) if cell.get("given") else 0 for cell in cells]
         if not all(0 <= clue <= n for clue in clues):
             raise InputError(f"a clue is not from 1 to {n}")
+        if not any(clues) and 0 < sum(bool(cell.get("value")) for cell in cells) < len(cells):
+            self._unread.append(("value", "digits that are not marked as given"))
         allowed = [[cell.get("givenPencilMarks") or None for cell in row] for row in rows]
         if all(clues) or not any(map(any, allowed)):
             return bytes(clues), b""
         frame = Layout(regions=usual_regions(n))
         return bytes(clues), read_candidates(frame, bytes(clues), allowed)
 
-    def _is_explained(self, drawing: Data) -> bool:
-        """Whether a drawing only shows a rule that has its own key, or holds a note, or is fog."""
-        if _LINE_NAME.search(str(drawing.get("fromConstraint"))):
-            return any(key in self._puzzle for key in LINES)
-        lines = [entry["lines"] for key in LINES for entry in self._puzzle.get(key) or ()]
-        return drawing.get("lines") in lines or _is_note(drawing)
-
     # Each of these reads one entry in the list of its key.
+
+    def _drawing(self, entry: Data) -> None:
+        """A drawing is unread, unless it is a note or only shows a line that has its own key."""
+        lines = [line["lines"] for key in LINES for line in self._puzzle.get(key) or ()]
+        is_named = lines and _LINE_NAME.search(str(entry.get("fromConstraint")))
+        if not (self._note(entry) or is_named or entry.get("lines") in lines):
+            self._unread.append((self.key, entry))
+
+    def _note(self, entry: Data) -> bool:
+        """Take an entry that holds a named value or fog, if it is one."""
+        if (note := _NOTE.fullmatch(str(entry.get("value")))) and note[1]:
+            self._words(note[1], note[2])
+        return bool(note)
 
     def _line(self, entry: Data) -> None:
         for line in self._lines(entry):
@@ -212,10 +245,14 @@ class _Reader:
                 self._add("arrow", circle=self._cells(entry["cells"]), cells=shaft)
 
     def _cage(self, entry: Data) -> None:
-        if _is_note(entry):
+        if self._note(entry):
             return
         cells, total = self._cells(entry["cells"]), self._number(entry)
-        if total and self._caged.isdisjoint(cells):
+        if (
+            total
+            and self._caged.isdisjoint(cells)
+            and count_digit_sets(self._size, len(cells), total)
+        ):
             self._caged.update(cells)
             self._append("cages", (total, cells))
             return
@@ -227,7 +264,7 @@ class _Reader:
             # As a `Sum`, it would pass for an X or a V, and so lift the negative rule there.
             raise InputError(f"a cage of two cells with the total {total} overlaps another")
         self._add("cage", cells=cells)
-        if total:  # The cages of a layout may not overlap.
+        if total:  # The cages of a layout may not overlap, nor have a total that is out of reach.
             self._add("sum", cells=cells, total=total)
 
     def _little_killer(self, entry: Data) -> None:
@@ -258,7 +295,7 @@ class _Reader:
         elif kind == "xv":
             self._add("negative", sums=sorted(NUMERALS.values()))
         elif kind not in SETTINGS:
-            raise InputError(f"{kind!r} is a rule that dlx-sudoku does not have")
+            self._unread.append((self.key, kind))
 
     def _parity(self, entry: Data) -> None:
         self._add(self.key, cells=self._cells([entry["cell"]]))
@@ -289,11 +326,12 @@ class _Reader:
         return list(map(_place, names))
 
     def _number(self, entry: Data) -> int | None:
-        """Return an entry's value, if it is a number. Another, such as "?", is left to words."""
+        """Return an entry's value, if it is a number. Any other, such as "<5", is unread."""
         value = entry.get("value")
         if (text := "" if value is None else str(value).strip()).isdecimal():
             return int(text)
-        self._unexplained += [self.key] * bool(text)
+        if text:
+            self._unread.append((self.key, text))
         return None
 
     def _add(self, rule: str, **arguments: Any) -> None:
@@ -303,20 +341,9 @@ class _Reader:
         self._keywords.setdefault(keyword, []).append(value)
 
 
-def _is_note(entry: Data) -> bool:
-    return bool(re.match(r"[a-z]+: |FOW$|FOGLIGHT$", str(entry.get("value"))))
-
-
-def _may_be_rule(key: str, value: Any) -> bool:
-    is_number = str(value).isdecimal() and not _DESCRIPTION.search(key)
-    return is_number or isinstance(value, bool | list | dict)
-
-
-def _switches_in(entry: Any) -> list[str]:
-    """Return the keys by which other programs change an entry's meaning, as in `"slow": true`."""
-    usual = {"unique": True, "isNewConstraint": True}
+def _switches_in(entry: Any) -> list[tuple[str, Any]]:
     pairs = entry.items() if isinstance(entry, dict) else ()
-    return [k for k, value in pairs if isinstance(value, bool) and value != usual.get(k, False)]
+    return [(k, v) for k, v in pairs if isinstance(v, bool) and v != USUAL_SWITCHES.get(k, False)]
 
 
 def _place(name: str) -> Place:

@@ -1,4 +1,4 @@
-"""The saved games and game ids of sudoku programs."""
+"""The saved games of sudoku programs."""
 
 import re
 
@@ -7,7 +7,6 @@ from dlx_sudoku.sudoku_model.layout import CLASSIC
 from dlx_sudoku.sudoku_model.notations.record import Record
 
 _SAVED_CELLS = re.compile(r"(?<![\w|,-])\d\|[\d,-]+\|{1,2}[\d|,-]{400,}")
-_SOLO = re.compile(r"\b(?:([2-9])x([1-9])|\d\d?(?=j))([a-z][a-z0-9]{0,9})?[:#]([a-z0-9_]+)(,?)")
 
 
 def saved_game(text: str) -> Record | None:
@@ -24,15 +23,3 @@ def saved_game(text: str) -> Record | None:
     if "version:" in text or {*fields[2:90:3]} <= {"0", "1"}:
         raise InputError("a saved game of OpenSudoku must have 'value|notes|editable|' 81 times")
     return None
-
-
-def refuse_solo(text: str) -> None:
-    """Refuse a game id of Simon Tatham's Solo, whose letters could pass for cells."""
-    if ":" in text and (match := _SOLO.search(text)):
-        height, width, options, clues, has_more = match.groups("")
-        # A number is a clue, and a letter is a run of blanks: "a" for one, "b" for two, and so on.
-        runs = re.findall(r"\d+|[a-z]", clues)
-        cells = sum(1 if run.isdigit() else ord(run) - ord("a") + 1 for run in runs)
-        has_edges = has_more and re.search("[jk]", options)
-        if has_edges or (height and cells == (int(height) * int(width)) ** 2 > len(runs)):
-            raise InputError("this is a game id of Simon Tatham's Solo, which cannot be read")

@@ -16,6 +16,7 @@ from dlx_sudoku.sudoku_model.notations.fpuzzles import (
     DIRECTIONS,
     FLAGS,
     LINES,
+    NORMAL_RULES,
     NUMERALS,
     Data,
     Place,
@@ -58,7 +59,7 @@ def link_of(
             cell["givenPencilMarks"] = sorted(digits)
     puzzle: Data = {"size": n, "grid": [cells[k : k + n] for k in range(0, n * n, n)]}
     if words := "; ".join(rules_in_words(layout)):
-        puzzle["ruleset"] = f"Normal sudoku rules apply; {words}."
+        puzzle["ruleset"] = f"{NORMAL_RULES}; {words}."
     for key, entry in _entries(layout):
         puzzle[key] = entry is True or [*puzzle.get(key, ()), entry]
     if solution:

@@ -12,7 +12,7 @@ from itertools import takewhile
 from dlx_sudoku.errors import counted
 from dlx_sudoku.sudoku_model.layout import Layout
 from dlx_sudoku.sudoku_model.layout.marks import marks_from
-from dlx_sudoku.sudoku_tools.files.entry import Entry, Found, Kind, damaged
+from dlx_sudoku.sudoku_tools.files.entry import TITLE, Entry, Found, Kind, damaged
 
 LONGEST_PARAGRAPH = 180_000  # More rows are passed on in parts, to bound the memory.
 MOST_TITLES = 2  # This many lines above a block may look like rows, as a number and a header do.
@@ -55,6 +55,8 @@ class Blocks:
                 yield from self._end_paragraph()
             return
         self._caption = []
+        if entry.kind is Kind.LINK:  # Above the first puzzle, a link only credits the source.
+            entry = damaged(entry.why) if self._started or not self.is_idle else TITLE
         if entry.kind is Kind.ROW or (entry.kind is Kind.CAPTION and self.is_inside_a_puzzle()):
             yield from self._add_row((lines[0], entry))
             return
@@ -64,7 +66,7 @@ class Blocks:
         if entry.kind is Kind.CAPTION:
             self._caption = [(lines[0], entry)]
         elif entry.kind in (Kind.PUZZLE, Kind.RULES):
-            self._started = True
+            self._started |= entry.kind is Kind.PUZZLE or bool(entry.rules)
             yield lines, entry
 
     def finish(self) -> Iterator[Found]:
@@ -122,13 +124,13 @@ class Blocks:
         why = f"{counted(len(rows), 'row')} together, but a puzzle has {n}"
         if puzzles > 1:
             why = f"lines {rows[0][0]} to {rows[-1][0]} are {why}; separate them with empty lines"
-        yield from (([number], damaged(why)) for number, _ in rows[::n][:puzzles])
+        yield from (([number], damaged(why, text="rows")) for number, _ in rows[::n][:puzzles])
 
     def _puzzle(self, rows: list[Row]) -> Found:
         marked = [number for number, row in rows if row.marks]
         for number, row in rows:
             if row.why:
-                return [number], damaged(f"in this row, {row.why}")
+                return [number], damaged(f"in this row, {row.why}", text=row.text)
             if marked and 0 in row.cells and not row.marks:
                 return marked[:1], damaged("this row has groups of digits, but others have blanks")
         cells, marks = b"".join(row.cells for _, row in rows), b""

@@ -1,18 +1,15 @@
 """A place in a file's text, which is held one piece at a time."""
 
 from collections.abc import Callable, Iterator
-from typing import TextIO
+from typing import Any, TextIO
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.files import Path, name_of, read_pieces
 
 LONGEST_LINE, LARGEST_DOCUMENT = 1 << 20, 1 << 28  # Both count characters.
 
-Scan = Callable[[int, bytes, int], tuple[bytes, int, int]]
-"""A function of the core that reads plain records; see native/sudoku/plain_records.h.
-
-It takes the size, a text and a position, and returns the cells, their end and a record's height.
-"""
+Scan = Callable[[int, bytes, int, int], tuple[bytes, int, int, list[int], bytes, bytes]]
+"""A function of the core that reads plain records; see `scan` in native/bindings/text.cpp."""
 
 
 class Cursor:
@@ -48,15 +45,24 @@ class Cursor:
         self._advance(1, len(line))
         return line
 
-    def take(self, scan: Scan, size: int) -> Iterator[tuple[range, bytes]]:
-        """Yield the first lines and the cells of the records from here on that a scan reads."""
-        while self.peek():
+    def take(
+        self, scan: Scan, size: int, check: Callable[..., Any]
+    ) -> Iterator[tuple[range, bytes]]:
+        """Yield the first lines and the cells of the records from here on that a scan reads.
+
+        `check` takes the cells and stored solutions of those that may hold something unread, and
+        answers as `first_failure` does. A record that fails is left to the reader in Python.
+        """
+        most, failed = 1, None  # The scans grow, so that little is checked in vain.
+        while not failed and self.peek():
             # Each character that is not ASCII becomes one "?", so that positions stay the same.
             self._ascii = self._ascii or self.piece.encode("ascii", "replace")
-            cells, end, height = scan(size, self._ascii, self._at)
+            cells, end, height, positions, *doubtful = scan(size, self._ascii, self._at, most)
+            if positions and (failed := check(*doubtful)):
+                cells, end, *_ = scan(size, self._ascii, self._at, positions[failed[0]])
             if not cells:
                 return
-            first = self.lines + 1
+            first, most = self.lines + 1, min(4 * most, len(self.piece))
             self._advance(len(cells) // size**2 * height, end - self._at)
             yield range(first, self.lines + 1, height), cells
 

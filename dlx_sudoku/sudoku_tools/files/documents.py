@@ -9,12 +9,12 @@ from typing import Any
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.engine import core
 from dlx_sudoku.sudoku_model.layout import LARGEST
+from dlx_sudoku.sudoku_model.notations.remarks import is_remark
 from dlx_sudoku.sudoku_tools.files.cursor import Cursor, Scan
 from dlx_sudoku.sudoku_tools.files.entry import TITLE, Entry, Found, damaged
 from dlx_sudoku.sudoku_tools.files.json_trees import parse_json
-from dlx_sudoku.sudoku_tools.files.rule_shapes import names_rule, rule_by_name
 from dlx_sudoku.sudoku_tools.files.text import Lines
-from dlx_sudoku.sudoku_tools.files.trees import are_cells, records_in
+from dlx_sudoku.sudoku_tools.files.trees import are_cells, records_in, roles_of
 
 # A document may stand below a title with few digits. A list that starts with a bare row is text.
 _OPENING = re.compile(
@@ -22,6 +22,7 @@ _OPENING = re.compile(
         (?: (?P<xml> <[?!a-z_]) | (?P<json> \{\s*" | \[\s* (?:[{"] | \[\s*\S+,) | \[\n) )""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
+_RECORD = re.compile(r'\{\s*".*\},?\s*')
 
 
 def parse_document(cursor: Cursor, format: str | None, has_records: bool) -> tuple[list[Any], str]:
@@ -29,7 +30,7 @@ def parse_document(cursor: Cursor, format: str | None, has_records: bool) -> tup
     opening = _OPENING.match(cursor.piece, 0, 2000)
     kind, start = (opening.lastgroup, opening.start(opening.lastgroup or 0)) if opening else ("", 0)
     kind, first_line = format or kind, cursor.piece[start : cursor.piece.index("\n", start)]
-    if kind not in ("json", "xml") or (kind == "json" and record_on(first_line)):
+    if kind not in ("json", "xml") or (kind == "json" and is_record(first_line)):
         return [], ""
     text = cursor.whole()
     try:
@@ -52,6 +53,11 @@ def read_document(trees: list[Any], text: str, lines: Lines) -> Iterator[Found]:
         yield [line], entry._replace(why=entry.why and f"{entry.why}, in record {count}")
 
 
+def is_record(line: str) -> bool:
+    """Whether a line is meant as one of JSON Lines, even if it is damaged."""
+    return bool(_RECORD.fullmatch(line) or record_on(line))
+
+
 def record_on(line: str) -> list[Any]:
     """Return the trees on a line of JSON Lines. A bare row of a grid, or other text, has none."""
     try:
@@ -66,26 +72,23 @@ class JsonLines:
 
     def __init__(self, lines: Lines) -> None:
         self._lines = lines
-        self._keys = b""  # These keys of the last record name no rule.
+        self._keys: list[str] = []  # These are the keys of the last record.
 
     def scans(self) -> list[Scan]:
-        """Return the core's scans for the records that are plain."""
-        return [partial(core.scan_json, self._keys)]
+        """Return the core's scan for plain records with the same keys as the last one."""
+        roles = roles_of(self._keys, self._lines)
+        return [partial(core.scan_json, roles)] if roles else []
 
     def entries(self, line: str) -> list[Entry]:
         """Return the puzzles on a line, or nothing if the line is other text."""
         if trees := record_on(line.lstrip()):
-            names = [name for name, _ in trees[0]] if isinstance(trees[0], tuple) else []
-            plain = (
-                n for n in names if n.isidentifier() and n.lower() != "puzzle" and not names_rule(n)
-            )
-            self._keys = "".join(f'"{name}"' for name in plain).encode()
+            self._keys = [name for name, _ in trees[0]] if isinstance(trees[0], tuple) else []
             return records_in(trees, self._lines) or [TITLE]
-        if line[:2] not in ('{"', "[[", '["'):
-            return []
-        entry = self._lines.read(line)  # A slip such as a trailing comma need not cost the puzzle.
-        is_whole = 0 in entry.cells and line.rstrip().endswith("}")
-        return [entry if is_whole else damaged("the line is not valid JSON")]
+        try:
+            parse_json(line if re.match(r'\{\s*"|\[[\["]', line) else "")
+        except ValueError as error:
+            return [damaged(f"the line is not valid JSON: {str(error).replace('line 1 ', '')}")]
+        return []
 
 
 def _parse_xml(text: str) -> list[Any]:
@@ -95,12 +98,12 @@ def _parse_xml(text: str) -> list[Any]:
     def tree_of(element: ElementTree.Element) -> Any:
         text = "\n".join([element.text or "", *(child.tail or "" for child in element)]).strip()
         pairs: list[tuple[str, Any]] = list(element.items())
-        are_labels = (text and len(v) < 16 and not rule_by_name(k, v, LARGEST) for k, v in pairs)
-        if not len(element) and all(are_labels):
+        is_bare = all(text and (len(text) < 16 or is_remark(*pair)) for pair in pairs)
+        if not len(element) and is_bare:
             return text
         for tag, group in groupby(element, lambda child: child.tag.rpartition("}")[2]):
             trees = list(map(tree_of, group))
-            pairs.append((tag, trees if trees[1:] else trees[0]))
+            pairs.append((tag, trees if trees[1:] else trees[0] or True))  # as in <diagonal/>
         is_list = len(pairs) == 1 and isinstance(pairs[0][1], list) and not text
         return pairs[0][1] if is_list else (*pairs, ("", text))
 

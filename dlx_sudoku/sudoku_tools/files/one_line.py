@@ -6,21 +6,8 @@ from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of
 from dlx_sudoku.sudoku_model.layout.marks import cells_of, parse_marks
 from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT
-from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind, damaged
-
-SEVERAL = damaged("two puzzles on one line; a header can say which to read")
-# Dates, times and ids have many digits, but are no damaged puzzles.
-STAMP = re.compile(
-    r"""(?<![^\W_]|\.) (?:
-          (?: (?:19|20)\d\d ([-./]?) (?:0?[1-9]|1[0-2]) \1 \d\d?
-            | \d\d?[-./]\d\d?[-./](?:19|20)\d\d )
-            (?: [T_ -]? \d\d (?:[-:.]?\d\d){1,2} (?:[.,]?\d{1,9})? (?: Z | [-+]\d\d:?\d\d )? )?
-        | \d\d? : \d\d : \d\d (?:[.,]\d{1,9})? Z?
-        | [12]\d{9} \. \d{3,9}                              # seconds since 1970
-        | [\da-f]{8} (?:-[\da-f]{4}){3} - [\da-f]{12}       # a UUID
-        ) (?![^\W_]|\.\S)""",
-    re.IGNORECASE | re.VERBOSE,
-)
+from dlx_sudoku.sudoku_model.notations.remarks import STAMP
+from dlx_sudoku.sudoku_tools.files.entry import SEVERAL, Entry, Kind, damaged
 
 _RUN = re.compile(r"[\w.*\u00b7-]+")
 _LETTERS = re.compile(r"[a-zA-Z]{4,}")
@@ -46,7 +33,7 @@ class Runs:
         for number in _SPREADSHEET_NUMBER.finditer(text):
             if self._long <= int(number[1]) < self._area:
                 why = f"a spreadsheet has turned the puzzle into the number {number[0]}"
-                return Entry(Kind.PUZZLE, text=text, why=why + "; import that column as text")
+                return damaged(why + "; import that column as text", text=text)
         # Beside pencil marks or a damaged puzzle, a finished grid is only the solution.
         found = [entry for entry in found if entry.marks or entry.why] or found
         if len({(entry.cells, entry.marks) for entry in found if entry.cells}) > 1:
@@ -59,14 +46,14 @@ class Runs:
             try:
                 marks = parse_marks(self._layout, run)
             except InputError as error:
-                return Entry(Kind.PUZZLE, text=run, why=str(error))
+                return damaged(str(error), text=run)
             return Entry(Kind.PUZZLE, cells_of(self._layout, marks), run, marks=marks)
         if len(run) == self._area and NO_DIGIT not in (cells := self._alphabet.parse(run)):
             return Entry(Kind.PUZZLE, cells, run)
         why = self._alphabet.fault_in(run, self._area)
         if self._long <= len(run) < self._area and re.fullmatch(r"[1-9]+0\d*", run):
             why += "; a spreadsheet may have dropped its leading zeros"
-        return Entry(Kind.PUZZLE, text=run, why=why)
+        return damaged(why, text=run)
 
     def has_blanks(self, entry: Entry) -> bool:
         """Whether an entry is a puzzle and no solution, even if it is a little damaged."""

@@ -1,39 +1,38 @@
 """Gives the rules that were found beside puzzles to those puzzles."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import Layout, split_cells
 from dlx_sudoku.sudoku_model.layout.keywords import keywords_of, own_layout
-from dlx_sudoku.sudoku_model.notations.record import Record
-from dlx_sudoku.sudoku_tools.files.entry import Entry, Found, Kind, damaged
-from dlx_sudoku.sudoku_tools.files.one_line import SEVERAL
-from dlx_sudoku.sudoku_tools.files.rule_shapes import rule
+from dlx_sudoku.sudoku_model.notations.record import Record, Unread
+from dlx_sudoku.sudoku_tools.files.entry import SEVERAL, Entry, Found, Kind, damaged
 
-UNCLEAR = damaged(
-    "the puzzles and the rules (regions or cages) in this file do not come in pairs; "
-    "give each puzzle its own, or give --regions for all"
-)
+UNCLEAR = damaged("the puzzles and the rules (regions or cages) in this file do not come in pairs")
 
 
 def from_record(record: Record, base: Layout) -> Entry:
     """Return the entry for a puzzle in one of the notations."""
-    entry = Entry(Kind.PUZZLE, record.cells, record.text, marks=record.marks, rules=record.keywords)
     try:
-        return entry._replace(layout=own_layout(base, record.keywords), warning=record.warning)
+        return Entry(Kind.PUZZLE, layout=own_layout(base, record.rules), **record._asdict())
     except InputError as error:
         return damaged(f"in the puzzle's rules, {error}")
 
 
-def merged(rules: list[Entry]) -> Entry | None:
-    """Return one entry for several rules, or None if they disagree on a keyword."""
+def merged(rules: list[Entry]) -> Entry:
+    """Return one entry for all that stands beside a puzzle."""
     pairs = [pair for entry in rules for pair in (entry.rules or {}).items()]
-    if any(dict(pairs)[name] != value and name != "size" for name, value in pairs):
-        return None
-    warning, claims = "".join(e.warning for e in rules), sum((e.claims for e in rules), ())
-    entry = rule(**dict(pairs))._replace(warning=warning, claims=claims)
-    return next((fault for fault in rules if fault.why), entry)
+    keywords = dict(pairs)
+    if any(keywords[name] != value and name != "size" for name, value in pairs):
+        return damaged("the record gives one kind of rule twice")
+    return Entry(
+        Kind.RULES,
+        rules=keywords,
+        marks=next((entry.marks for entry in rules if entry.marks), b""),
+        unread=tuple(pair for entry in rules for pair in entry.unread),
+        solution=next((entry.solution for entry in rules if entry.solution), b""),
+    )
 
 
 def with_rules(puzzle: Entry, rules: list[Entry], base: Layout) -> Entry:
@@ -42,99 +41,85 @@ def with_rules(puzzle: Entry, rules: list[Entry], base: Layout) -> Entry:
         return puzzle
     if any(any(entry.cells) and entry.cells != puzzle.cells for entry in rules):
         return SEVERAL
-    layout, found = puzzle.layout or base, merged(rules)
-    if not found or found.why:
-        return damaged(found.why if found else "the record gives one kind of rule twice")
-    given = {**(found.rules or {}), "size": layout.size}
+    if (found := merged([puzzle._replace(rules=None), *rules])).why:
+        return found
+    puzzle = puzzle._replace(marks=found.marks, unread=found.unread, solution=found.solution)
+    if not found.rules:
+        return puzzle
+    layout = puzzle.layout or base
     try:
-        keywords = {k: v(layout.size) if callable(v) else v for k, v in given.items()}
-        for name in keywords.keys() & keywords_of(layout).keys() & {"cages", "groups", "rules"}:
-            if getattr(own_layout(layout, keywords), name) != getattr(layout, name):
+        ruled = own_layout(layout, {**found.rules, "size": layout.size})
+        for name in found.rules.keys() & keywords_of(layout).keys() & {"cages", "groups", "rules"}:
+            if getattr(ruled, name) != getattr(layout, name):
                 raise InputError(f"the {name} differ from those in the record's layout")
-        layout = own_layout(layout, keywords)
     except InputError as error:
         return damaged(f"in the rules beside the puzzle, {error}")
-    for keyword, claim in found.claims:  # Any variant can also be spelled out as `rules`.
-        if not (getattr(layout, keyword) or layout.rules):
-            return damaged(f"{claim}, but the record has no such rule; give a flag or a 'layout'")
-    marks = puzzle.marks or next((entry.marks for entry in rules if entry.marks), b"")
-    return puzzle._replace(layout=layout, marks=marks, warning=puzzle.warning or found.warning)
+    return puzzle._replace(layout=ruled)
 
 
 def unsolved(entry: Entry, base: Layout) -> Entry:
     """Return the empty grid for an unnamed solution with cages or the like, which are the clues."""
     layout = entry.layout or base
     has_clues = layout.cages != base.cages or layout.rules != base.rules
-    return entry._replace(cells=bytes(layout.area)) if entry.is_finished and has_clues else entry
+    if entry.is_finished and has_clues and not entry.rules:
+        return entry._replace(cells=bytes(layout.area), solution=entry.cells)
+    return entry
 
 
 def alone(entry: Entry, base: Layout) -> Entry:
-    """Return the record for an entry that has no neighbor. Cages alone are a puzzle."""
-    if entry.kind is not Kind.RULES or entry.why:
-        return entry._replace(kind=Kind.PUZZLE)
-    keywords = entry.rules or {}
-    if not keywords.keys() & {"cages", "rules"}:
-        names = ", ".join({*keywords, *dict(entry.claims)} - {"size"})
-        return damaged(f"there are rules ({names}), but no puzzle")
-    if "size" not in keywords:
-        return damaged("the cages have no grid beside them, and do not cover one; give a 'size'")
-    try:
-        frame = own_layout(base, {k: keywords[k] for k in keywords.keys() & {"size", "regions"}})
-    except InputError as error:
-        return damaged(str(error))
-    return with_rules(Entry(Kind.PUZZLE, bytes(frame.area)), [entry], frame)
+    """Return the record for an entry that has no neighbor. Cages that cover a grid are a puzzle."""
+    if entry.kind is not Kind.RULES or not entry.rules:
+        return entry
+    if not entry.rules.keys() >= {"cages", "size"}:
+        return damaged("there are rules, but no puzzle; cages need a grid or a 'size' beside them")
+    return from_record(
+        Record("", entry.rules, bytes(entry.rules["size"] ** 2), unread=entry.unread), base
+    )
 
 
 def paired(records: Iterable[Found], base: Layout) -> Iterator[Found]:
     """Join the rules that have lines of their own to the puzzles.
 
-    In a file that has such rules, each puzzle must have them, and on the same side as the first.
+    What is unread in such a line goes with the puzzle above it, and with all those below.
     """
-    records, puzzles = iter(records), 0
-    held: list[Found] = []  # The last record waits, since its rules may follow it.
-    for record in records:
-        if record[1].kind is Kind.RULES:
-            if puzzles != 1 or held[0][1].layout:
-                yield from held
+    held: list[Found] = []  # The last record waits, since what follows may belong to it.
+    unread: Unread = ()
+    puzzles, leader = 0, None  # Once rules have come, each pair begins with an entry of this kind.
+    for lines, entry in records:
+        if entry.kind is Kind.RULES and not entry.rules:
+            if new := tuple(pair for pair in entry.unread if pair[0] not in dict(unread)):
+                unread, singles = unread + new, list(one_by_one(held, base))
+                held = [(k, last._replace(unread=last.unread + new)) for k, last in singles[-1:]]
+                yield from singles[:-1]
+            continue
+        entry = entry._replace(unread=entry.unread + unread) if unread else entry
+        if not leader and entry.kind is Kind.RULES:
+            leader = Kind.PUZZLE if puzzles else Kind.RULES
+            if puzzles > 1:  # The earlier puzzles have been passed on without rules.
+                yield from chain(held, [(lines, UNCLEAR)])
                 held = []
-            if puzzles > 1:
-                record = (
-                    record[0],
-                    UNCLEAR._replace(kind=Kind.RULES, why=record[1].why or UNCLEAR.why),
-                )
-            yield from _in_pairs(chain(held, [record], records), base, rules_lead=not puzzles)
-            return
-        yield from held
-        held, puzzles = [record], puzzles + len(record[0]) * (not record[1].layout)
-    yield from held
+                continue
+        if not leader:
+            yield from held
+            held, puzzles = [(lines, entry)], puzzles + len(lines) * (not entry.layout)
+        for record in one_by_one([(lines, entry)], base) if leader else ():
+            held.append(record)
+            first, second = held[0][1], held[-1][1]
+            if first.kind is leader is not second.kind and not (first.layout or second.layout):
+                (_, rules), (lines, puzzle) = held if leader is Kind.RULES else reversed(held)
+                held = []
+                yield lines, with_rules(puzzle, [rules], base)
+            elif held[1:]:
+                yield _unpaired(*held.pop(0), base)
+    yield from (_unpaired(*record, base) if leader else record for record in held)
 
 
-def _in_pairs(records: Iterable[Found], base: Layout, *, rules_lead: bool) -> Iterator[Found]:
-    held: list[Found] = []
-    after_fault = False
-    for lines, entry in _one_by_one(records, base):
-        is_rule = entry.kind is Kind.RULES
-        was_fault, after_fault = after_fault, is_rule and bool(entry.why)
-        if was_fault and after_fault:  # A list of unreadable rules is one fault.
-            continue
-        if held and is_rule != rules_lead and not entry.layout:
-            pair = [held.pop(), (lines, entry)]
-            (_, rules), (lines, puzzle) = pair if rules_lead else reversed(pair)
-            yield lines, with_rules(puzzle, [rules], base)
-            continue
-        yield from (_unpaired(record, base) for record in held)
-        held = [(lines, entry)]
-        if is_rule != rules_lead or entry.layout:
-            yield _unpaired(held.pop(), base)
-    yield from (_unpaired(record, base) for record in held)
-
-
-def _unpaired(record: Found, base: Layout) -> Found:
-    lines, entry = record
+def _unpaired(lines: Sequence[int], entry: Entry, base: Layout) -> Found:
     return lines, UNCLEAR if entry.cells and not entry.layout else alone(entry, base)
 
 
-def _one_by_one(records: Iterable[Found], base: Layout) -> Iterator[Found]:
+def one_by_one(records: Iterable[Found], base: Layout) -> Iterator[Found]:
+    """Yield a record for each puzzle, where the core has read many as one."""
     for lines, entry in records:
         grids = split_cells(entry.cells, base) if lines[1:] else [entry.cells]
         yield from (([k], entry._replace(cells=grid)) for k, grid in zip(lines, grids, strict=True))

@@ -11,9 +11,9 @@ from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST, Layout, replaced
 from dlx_sudoku.sudoku_model.layout.symbols import HEXADECIMAL, LETTERS, check_zeros, likely_symbols
 from dlx_sudoku.sudoku_model.layout.units import box_numbers, default_box
-from dlx_sudoku.sudoku_tools.files.beside import block_of_rules, cut_rules
+from dlx_sudoku.sudoku_model.notations import find_record
+from dlx_sudoku.sudoku_model.notations.samurai import refuse_samurai
 from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind
-from dlx_sudoku.sudoku_tools.files.rows import tokens_of
 from dlx_sudoku.sudoku_tools.files.text import COMMENT, Lines
 
 SAMPLE_LINES = 80
@@ -24,15 +24,17 @@ _cached_layout = lru_cache(maxsize=64)(Layout)  # Each file would build the same
 
 def guess_layout(lines: Iterable[str], known: dict[str, Any]) -> Layout:
     """Return the likeliest layout that has the `known` arguments of Layout."""
-    kept = (line[:SAMPLE_WIDTH] for line in lines if line.strip() and not line.startswith("#"))
-    layout = Layout(**known)
-    sample, region_sizes = _without_rules(list(islice(kept, SAMPLE_LINES)), layout)
+    kept = (line[:SAMPLE_WIDTH] for line in lines if line.strip())
+    head, layout = list(islice(kept, 5 * SAMPLE_LINES)), Layout(**known)
+    if layout.size != 21:
+        refuse_samurai(head)
+    sample = list(islice(filter(_needs_size, head), SAMPLE_LINES))
 
     @cache
     def read(layout: Layout) -> list[Entry]:
         lines, entries = Lines(layout), []
         for line in sample:  # If a line is damaged, its last field may still show the size.
-            entry = lines.without_rules(line)
+            entry = lines.read(line)
             entry = (entry.why and lines.runs.find(re.split("[,;\t]", line)[-1])) or entry
             entries += [entry] if entry.cells else []
         puzzles = [entry for entry in entries if entry.kind is Kind.PUZZLE]
@@ -45,7 +47,7 @@ def guess_layout(lines: Iterable[str], known: dict[str, Any]) -> Layout:
         )
 
     if layout.size > 9 or 8 * weight(layout) <= sum(map(len, sample)):
-        usual, layout = layout, max([layout, *_candidates(layout, known, region_sizes)], key=weight)
+        usual, layout = layout, max([layout, *_candidates(layout, known)], key=weight)
         if layout.size in (4, 16) and layout.size != usual.size:
             is_small = _are_small_puzzles(read(layout), layout.size, len(sample))
             layout = Layout(**known, size=4) if is_small else layout
@@ -64,24 +66,11 @@ def lacks_regions(layout: Layout, known: dict[str, Any]) -> bool:
     return not known.get("regions") and layout.regions == box_numbers(1, layout.size)
 
 
-def _without_rules(lines: list[str], layout: Layout) -> tuple[list[str], set[int]]:
-    """Return the lines without any rules, which could pass for grids, and the sizes of regions."""
-    rest: list[str] = []
-    rules: list[Entry] = []
-    skipped = 0
-    for k, line in enumerate(lines):
-        if k < skipped or COMMENT.match(line):
-            continue
-        tokens = tokens_of(line[:200])
-        sizes = {len(tokens), len("".join(tokens))} & {*range(SMALLEST, LARGEST + 1)}
-        blocks = (block_of_rules(lines[k:], size, layout) for size in sizes)
-        if block := next((block for block in blocks if block and block[0].rules), None):
-            rules, skipped = [*rules, block[0]], k + block[1]
-            continue
-        found, line = cut_rules(line, layout)
-        rules += found
-        rest += [line] if line.strip() else []
-    return rest, {e.rules["size"] for e in rules if e.rules and "regions" in e.rules}
+def _needs_size(line: str) -> bool:
+    """Whether a line is no comment, and brings no size of its own in a notation or a CSV layout."""
+    with suppress(InputError):
+        return not (COMMENT.match(line) or '{""size"": ' in line or find_record(line))
+    return False
 
 
 def _are_small_puzzles(entries: list[Entry], size: int, lines: int) -> bool:
@@ -89,16 +78,16 @@ def _are_small_puzzles(entries: list[Entry], size: int, lines: int) -> bool:
     filled = [entry.cells.replace(b"\0", b"") for entry in entries if len(entry.cells) == 16]
     if filled and len(filled) % 16 == 0 and all(len(set(cells)) == len(cells) for cells in filled):
         if size == 4:
-            raise InputError("these are 4x4 puzzles or the rows of a 16x16; say which with --size")
+            raise InputError("these are 4x4 puzzles or rows of a 16x16; give Layout(size=...)")
         return False
     return 4 * sum(max(cells, default=0) <= 4 for cells in filled) >= 3 * lines
 
 
-def _candidates(default: Layout, known: dict[str, Any], region_sizes: set[int]) -> Iterator[Layout]:
+def _candidates(default: Layout, known: dict[str, Any]) -> Iterator[Layout]:
     is_fixed = not known.keys().isdisjoint({"size", "box", "symbols", "regions"})
     for size in [default.size] if is_fixed else range(SMALLEST, LARGEST + 1):
         # A prime size has no boxes. Its rows stand in for the regions that each record must bring.
-        regions = box_numbers(1, size) if size in region_sizes and not default_box(size) else None
+        regions = box_numbers(1, size) if not default_box(size) else None
         for symbols in [None, HEXADECIMAL, LETTERS[:size]] if size > 9 else [None]:
             with suppress(InputError):  # There is no such layout.
                 yield _cached_layout(

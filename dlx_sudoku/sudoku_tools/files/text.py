@@ -1,20 +1,23 @@
 """What a line of plain text is.
 
 A line may hold a whole puzzle (`one_line.py`), a row of one (`rows.py`), or rules (`beside.py`).
-A line that is mostly cells but is none of those is damaged. Anything else is a title.
+A line that is mostly cells but is none of those is damaged. A few words are a title, and
+anything more is unread.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from dlx_sudoku.runtime.engine import core
 from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of, uses_digits
 from dlx_sudoku.sudoku_model.layout.symbols import LETTERS, NO_DIGIT
+from dlx_sudoku.sudoku_model.notations.remarks import STAMP, is_remark
+from dlx_sudoku.sudoku_model.solvers.unread import TEXT
 from dlx_sudoku.sudoku_tools.files import entry as kinds
 from dlx_sudoku.sudoku_tools.files.beside import read_with_rules
 from dlx_sudoku.sudoku_tools.files.cursor import Scan
 from dlx_sudoku.sudoku_tools.files.entry import INVALID, NO_SOLUTION, TITLE, Entry, Kind, damaged
-from dlx_sudoku.sudoku_tools.files.one_line import STAMP, Runs
+from dlx_sudoku.sudoku_tools.files.one_line import Runs
 from dlx_sudoku.sudoku_tools.files.rows import DELIMITERS, read_cells, read_marks, tokens_of
 
 # The puzzle of an .sdk file is followed by these sections.
@@ -33,13 +36,25 @@ _CAPTION = re.compile(
       | \W* (?P<name>[a-z]+|\u00a9) \W{0,3} \d+(\W\d+){0,2} \W?  # No. 12""",
     re.IGNORECASE | re.VERBOSE,
 )
+_LINK = re.compile(r"(\S+\s+){0,2}\W?(https?://|www\.|[\w.-]+\.[a-z]{2,4}/)\S+", re.IGNORECASE)
+_SETTING = re.compile(r"""["']?([^\W\d][\w -]{0,30}?)["']?\s*[:=]\s*["']?(\S.*?)["']?,?""")
+_MORE_THAN_A_TITLE = re.compile(
+    r"""(\b[^\W\d]+\b.*?){6} | [a-z]\ [a-z]+\.$    # six words, or a sentence
+      | \dc\d | [\[(]\s*\d+\s*, | (\b\d+[\ ,;]+){3}\d | \b[a-z]{16}\b | \w{36}  # cells, a map""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Lines:
-    """Says what each line of one file is. The file's first lines, `head`, show it the blanks."""
+    """Says what each line of one file is. The file's first lines, `head`, show it the blanks.
 
-    def __init__(self, layout: Layout, head: Sequence[str] = ()) -> None:
-        self.layout, self.runs = layout, Runs(layout)
+    The names in `ignored` are those that the caller has declared harmless.
+    """
+
+    def __init__(
+        self, layout: Layout, head: Sequence[str] = (), ignored: Collection[str] = ()
+    ) -> None:
+        self.layout, self.runs, self.ignored = layout, Runs(layout), ignored
         self._size, self._alphabet = layout.size, alphabet_of(layout)
         self._sections: list[str] = []  # An .sdk file has had these since its last [Puzzle].
         self._may_be_numbered = self._numbered = False  # Under a header, rows may have numbers.
@@ -97,10 +112,23 @@ class Lines:
             return (len(word) == self.layout.area and self.runs.find(word)) or TITLE
         if MISSING.fullmatch(text):
             return damaged(f"the puzzle is missing: the line is {line.strip()}")
-        return read_with_rules(line, self.without_rules, self.layout) or TITLE
+        entry = read_with_rules(line, self._without_rules, self.layout)
+        return entry or self._words(line.strip(" \t,;"))
 
-    def without_rules(self, line: str) -> Entry:
-        """Say what a line is that holds no rule and is no comment."""
+    def _words(self, text: str) -> Entry:
+        """Say what a line is that has no cells: a link, a named value, a title, or unread."""
+        setting = _SETTING.fullmatch(text[:200])
+        if setting and is_remark(*setting.groups()):
+            return TITLE
+        if _LINK.fullmatch(text):
+            return Entry(Kind.LINK, why="this link is of no kind that dlx-sudoku can read")
+        if setting:
+            return kinds.unread(*setting.groups())
+        is_title = not _MORE_THAN_A_TITLE.search(STAMP.sub("", text[:200]))
+        return TITLE if is_title else kinds.unread(TEXT, text)
+
+    def _without_rules(self, line: str) -> Entry | None:
+        """Say what a line is that holds no rule and is no comment, or return None for words."""
         if (
             (run := self.runs.find(line))
             and run.text
@@ -115,7 +143,7 @@ class Lines:
         if line.lstrip().startswith("#"):  # "#12" is a puzzle's number, or a group of marks.
             return (uses_digits(self.layout) and read_marks(line, self.layout)) or run or TITLE
         entry = self._row(line, tokens := tokens_of(line)) or run or self._remainder(line, tokens)
-        self._blanks.update(entry.text if entry.cells else "")
+        self._blanks.update(entry.text if entry and entry.cells else "")
         return entry
 
     def _row(self, line: str, tokens: list[str]) -> Entry | None:
@@ -164,22 +192,22 @@ class Lines:
         is_wide = len(tokens) in (self._size, self.layout.area) and tokens[0] in ("0", "1")
         return is_wide and tokens == [str(int(tokens[0]) + k) for k in range(len(tokens))]
 
-    def _remainder(self, line: str, tokens: list[str]) -> Entry:
-        """Tell damage from titles, in a line that is neither a puzzle nor a row."""
+    def _remainder(self, line: str, tokens: list[str]) -> Entry | None:
+        """Tell damage from words, in a line that is neither a puzzle nor a row."""
         n, joined, text = self._size, "".join(tokens), line.strip(' \t,;"')
         if _WORD.fullmatch(last := re.split(r'[,;\t"]', text.rstrip('"}')[-40:])[-1]):
             return self.whole_puzzle(last) or TITLE
         if len(tokens) >= n and all(re.fullmatch(r"[^\W\d]+\d\w*", token) for token in tokens):
             return TITLE  # These are the names of columns.
         if (rest := STAMP.sub(" ", line)) != line and len(re.findall(r"[\d.]", rest)) <= 2 * n:
-            return self._damaged(Kind.CAPTION, line)
+            return self._damaged(Kind.CAPTION, line) if self._words(text) is TITLE else None
         cells = [self._alphabet.digits[token] for token in tokens if token in self._alphabet.digits]
         if not self.runs.is_mostly_cells(joined):
             # In a row, one or two cells may be words, such as NULL.
             if max(n - 2, 3) <= len(cells) < n and len(tokens) <= n + 2:
                 return self._damaged(Kind.ROW, line)
             is_row_of_fields = _field_count(line) == n and any(cells)
-            return self._damaged(Kind.CAPTION, line) if is_row_of_fields else TITLE
+            return self._damaged(Kind.CAPTION, line) if is_row_of_fields else None
         caption = _CAPTION.fullmatch(text[:99])
         if caption and NO_DIGIT in self._alphabet.parse(caption["name"] or " "):
             return self._damaged(Kind.CAPTION, line)

@@ -1,15 +1,18 @@
-"""The walk that finds the grids and their rules in the trees of parsed JSON or XML."""
+"""The walk that finds the grids and their rules in the trees of parsed JSON, XML or CSV."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.sudoku_model.layout import LARGEST, Layout
+from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST
 from dlx_sudoku.sudoku_model.layout.keywords import own_layout, tells_size
+from dlx_sudoku.sudoku_model.notations.remarks import REMARK_NAMES, is_remark
+from dlx_sudoku.sudoku_model.solvers.unread import TEXT
+from dlx_sudoku.sudoku_tools.files.beside import is_solution, words_beside
 from dlx_sudoku.sudoku_tools.files.blocks import puzzles_among
-from dlx_sudoku.sudoku_tools.files.entry import HEADINGS, Entry, Kind, damaged
+from dlx_sudoku.sudoku_tools.files.entry import HEADINGS, Entry, Kind, damaged, unread
+from dlx_sudoku.sudoku_tools.files.fields import names_rule, rule_by_name, rule_by_shape
 from dlx_sudoku.sudoku_tools.files.json_trees import plain
 from dlx_sudoku.sudoku_tools.files.pairing import (
     alone,
@@ -19,39 +22,12 @@ from dlx_sudoku.sudoku_tools.files.pairing import (
     unsolved,
     with_rules,
 )
-from dlx_sudoku.sudoku_tools.files.rule_shapes import (
-    is_clues_or_blanks,
-    listed_regions,
-    names_rule,
-    rule,
-    rule_by_name,
-    rule_by_shape,
-    variants_in,
-    words_in,
-)
 from dlx_sudoku.sudoku_tools.files.text import Lines
 
 BLANK = "\u00b7"  # This stands for null. A period beside a 0 would suggest that 0 is a symbol.
+SOLUTIONS = "solution", "solutions"
 
 Pairs = tuple[tuple[str, Any], ...]
-
-_LABEL = re.compile(
-    r"(.* )?(id|uuid|hash|seed|name|title|author|date|times?|url|link|source"
-    r"|comments?|remarks?|description|ratings?|techniques?|bbox)"
-)
-_SIZE = re.compile(r"(\w+ )?size|n|dimensions?")
-_PLAY = re.compile(
-    r"(.* )?(steps?|hints?|moves?|history|notes|(pencil)?marks|candidates|blanks|empty|order)( .*)?"
-)
-
-
-@lru_cache(maxsize=1024)
-def role_of(name: str) -> str:
-    """Say what a key or a column holds: "puzzle", "solution", "label", "play" or "other"."""
-    if name.lower() in HEADINGS or name.lower().startswith("solution"):
-        return "puzzle" if name.lower() in HEADINGS else "solution"
-    words = words_in(name)
-    return "label" if _LABEL.fullmatch(words) else "play" if _PLAY.fullmatch(words) else "other"
 
 
 def lines_in(tree: Any) -> Iterator[str]:
@@ -60,12 +36,10 @@ def lines_in(tree: Any) -> Iterator[str]:
         yield from tree.splitlines()
     elif are_cells(tree):
         yield " ".join(str(BLANK if cell is None else cell).strip() or BLANK for cell in tree)
-    elif isinstance(tree, list):
-        if not (found := rule_by_shape(tree, LARGEST)) or "regions" in (found.rules or ()):
-            yield from (line for child in tree for line in lines_in(child))
+    elif isinstance(tree, list) and not rule_by_shape(tree, LARGEST):
+        yield from (line for child in tree for line in lines_in(child))
     elif isinstance(tree, tuple) and not tells_size(_layout_in(tree)) and not _is_fpuzzle(tree):
-        kept = (value for name, value in tree if role_of(name) != "play" or isinstance(value, str))
-        yield from (line for value in kept for line in lines_in(value))
+        yield from (line for name, value in tree if name != "steps" for line in lines_in(value))
 
 
 def records_in(trees: list[Any], lines: Lines) -> list[Entry]:
@@ -78,7 +52,7 @@ def records_in(trees: list[Any], lines: Lines) -> list[Entry]:
 def walk(tree: Any, lines: Lines, is_due: bool = False) -> list[Entry]:
     """Return the puzzles in a tree, even damaged ones, or else the rules that have no puzzle there.
 
-    Where a puzzle `is_due`, a null is a fault.
+    Where a puzzle `is_due`, a null or an empty element is a fault.
     """
     n = lines.layout.size
     if isinstance(tree, tuple):
@@ -87,7 +61,7 @@ def walk(tree: Any, lines: Lines, is_due: bool = False) -> list[Entry]:
         return [found]
     if isinstance(tree, str) and "\n" not in tree and (entry := lines.whole_puzzle(tree)):
         return [entry]
-    if tree is None or tree == "":
+    if tree is None or tree is True or tree == "":
         return [damaged("the puzzle is missing")] if is_due else []
     if isinstance(tree, list) and not _is_one_grid(tree, n):
         return _in_list(tree, lines)
@@ -106,120 +80,117 @@ def _in_list(tree: list[Any], lines: Lines) -> list[Entry]:
     for held, child in zip(found, tree, strict=True):
         if isinstance(child, tuple):
             held = [alone(entry, base) for entry in held]
-        entries += held or (walk(child, lines, True) if is_due else [])
+        entries += held or (is_due and walk(child, lines, True)) or _beside("", child, [], lines)
     grids = [entry for entry in entries if entry.kind is Kind.PUZZLE]
-    if len(grids) == 2 and (solution := _solution_among(*grids)):
-        entries.remove(solution)
+    if len(grids) == 2:  # They are one record if one solves the other.
+        puzzle, grid = sorted(grids, key=lambda entry: entry.is_finished)
+        agree = all(a in (0, b) for a, b in zip(puzzle.cells, grid.cells, strict=False))
+        if 0 in puzzle.cells and grid.is_finished and agree:
+            solved = puzzle._replace(solution=grid.cells)
+            entries = [solved if e is puzzle else e for e in entries if e is not grid]
     return [entry for _, entry in paired((([0], entry) for entry in entries), base)]
 
 
 def _in_object(tree: Pairs, lines: Lines) -> list[Entry]:
-    """Return the object's puzzles, each with the rules that the other values give."""
-    base = lines.layout
+    """Return the object's puzzles, each with what the other values hold."""
     if _is_fpuzzle(tree):
         from dlx_sudoku.sudoku_model.notations.fpuzzles import read_puzzle
 
         try:
-            return [from_record(read_puzzle(plain(tree)), base)]
+            return [from_record(read_puzzle(plain(tree)), lines.layout)]
         except InputError as error:
             return [damaged(str(error))]
+    tree, base = tuple(pair for pair in tree if pair[0].lower() not in lines.ignored), lines.layout
     if keywords := _layout_in(tree):
-        return _in_own_layout(tuple(p for p in tree if p[0].lower() != "layout"), keywords, base)
-    for name, value in tree:  # Rules may have been put with the solution.
-        if role_of(name) == "solution" and isinstance(value, tuple):
-            tree += tuple(pair for pair in value if names_rule(pair[0]))
-    values = [(name, value, role) for name, value in tree if (role := role_of(name)) != "solution"]
-    found = [walk(value, lines, role == "puzzle") for _, value, role in values]
-    named = [(name, entries) for (name, *_), entries in zip(values, found, strict=True)]
-    puzzles = _chosen([pair for pair in named if role_of(pair[0]) != "label"])
-    if not puzzles:  # A label holds the puzzle only if not even a solution is there.
-        solutions = (value for name, value in tree if role_of(name) == "solution")
-        labels = (e for name, entries in named if role_of(name) == "label" for e in entries)
-        puzzles = [entry for value in solutions for entry in walk(value, lines)]
-        puzzles = puzzles or [e for e in labels if e.kind is Kind.PUZZLE and e.cells]
+        rest = tuple(pair for pair in tree if pair[0].lower() not in ("layout", "size"))
+        return _in_own_layout(rest, keywords, lines)
+    fields = [(name, value) for name, value in tree if not REMARK_NAMES.fullmatch(name)]
+    found = [walk(value, lines, name.lower() in HEADINGS) for name, value in fields]
+    ranks = [_rank(*field, entries, lines) for field, entries in zip(fields, found, strict=True)]
+    best = min(filter(None, ranks), default=0)
+    puzzles: list[Entry] = []
     rules: list[Entry] = []
-    for (name, value, role), entries in zip(values, found, strict=True):
-        if not {*map(id, entries)} & {*map(id, puzzles)}:
-            under = _rules_under(name, value, entries, base.size)
-            rules += (entry for entry in under if not _is_remark(entry, value, role, puzzles))
-    if not (puzzles or rules) and (regions := listed_regions([value for _, value in tree])):
-        return [regions]
+    for (name, value), entries, rank in zip(fields, found, ranks, strict=True):
+        if rank and rank == best:
+            puzzles += entries
+        else:
+            rules += _beside(name, value, entries, lines)
+    if not puzzles:  # A remark, such as a link under "source", may then hold the puzzle.
+        remarks = (value for name, value in tree if REMARK_NAMES.fullmatch(name))
+        puzzles = [entry for value in remarks for entry in walk(value, lines) if entry.cells]
     if puzzles:
-        ruled = [with_rules(entry, rules, base) if entry.cells else entry for entry in puzzles]
+        ruled = [with_rules(entry, rules, base) for entry in puzzles]
         return ruled if _names_puzzle(tree) else [unsolved(entry, base) for entry in ruled]
-    sizes = (str(value) for name, value in tree if rules and _SIZE.fullmatch(words_in(name)))
-    matches = (re.fullmatch(r"(\d{1,8})(x\1)?", size) for size in sizes)
-    sized = [rule(size=int(match[1])) for match in matches if match][:1]
-    if one := rules and merged(rules + sized):
-        return [one]
-    return [merged([entry, *sized]) or entry for entry in rules]
+    return [merged(rules)] if rules else []
 
 
-def _chosen(found: list[tuple[str, list[Entry]]]) -> list[Entry]:
-    """A name such as "puzzle" says where to look. A finished grid counts if nothing else does."""
-    found = [(name, [e for e in entries if e.kind is Kind.PUZZLE]) for name, entries in found]
-    names = {name.lower() for name, _ in found}
-    under = [
-        [entry for name, entries in found if name.lower() == heading for entry in entries]
-        for heading in HEADINGS
-        if heading in names
-    ]
-    with_blanks = [entries for entries in under if any(0 in entry.cells for entry in entries)]
-    named: list[Entry] = next(filter(None, with_blanks or under), [])
-    if not all(entry.is_finished for entry in named):
-        return named
-    every = [(name, entry) for name, entries in found for entry in entries]
-    if any(0 in entry.cells and not entry.rules for _, entry in every):
-        # A killer string under a name such as "cages" gives the rules of the other grid.
-        every = [(name, entry) for name, entry in every if not (entry.rules and names_rule(name))]
-    others = [entry for name, entry in every if role_of(name) != "puzzle"]
-    puzzles = [entry for entry in others if 0 in entry.cells or (entry.why and not named)]
-    return puzzles or named or others
+def _rank(name: str, value: Any, entries: list[Entry], lines: Lines) -> tuple[int, ...]:
+    """Rank a value as the object's puzzle, from the likeliest up. One with no grid has no rank."""
+    if not (grids := [entry for entry in entries if entry.kind is Kind.PUZZLE]):
+        return ()
+    has_blanks = any(0 in grid.cells or lines.runs.has_blanks(grid) for grid in grids)
+    is_finished = all(grid.is_finished for grid in grids)
+    if name.lower() in HEADINGS:
+        return 4 if is_finished else 0 if has_blanks else 1, HEADINGS.index(name.lower())
+    if name.lower() in SOLUTIONS or is_finished or not any(g.cells or g.text for g in grids):
+        return 5, name.lower() not in SOLUTIONS, not is_finished
+    is_notation = isinstance(value, str) and bool(grids[0].rules)  # It may be only the cages.
+    return (2 if has_blanks and not is_notation else 3,)
 
 
-def _is_remark(entry: Entry, value: Any, role: str, puzzles: list[Entry]) -> bool:
-    """Whether a value that looks like a rule is only about the puzzle, or about playing it."""
-    if role == "play":  # A move may have cells and a value too, but then as an object.
-        is_cages = "cages" in (entry.rules or ()) and all(isinstance(v, list) for v in value)
-        return bool(entry.why) or not is_cages
-    is_listing = any(is_clues_or_blanks(value, puzzle.cells) for puzzle in puzzles if entry.why)
-    return bool(entry.why) and (role == "label" or is_listing)
-
-
-def _rules_under(name: str, value: Any, entries: list[Entry], size: int) -> list[Entry]:
-    """Return the rules in a value that is not the object's puzzle. `entries` are what it holds."""
-    rules = [entry for entry in entries if entry.rules or entry.kind is Kind.RULES]
-    named = rule_by_name(name, value, size)
-    if named and not named.why:
-        return [named, *rules] if named.claims else [named]
-    # A little killer has the shape of a cage, for one, so a name may still contradict a shape.
-    has_cages = any("cages" in (entry.rules or ()) for entry in rules)
-    if named and (not rules or (has_cages and "rules" in variants_in(words_in(name)))):
+def _beside(name: str, value: Any, entries: list[Entry], lines: Lines) -> list[Entry]:
+    """Return what a value adds to the puzzle beside it. `entries` are what the walk found in it."""
+    if named := rule_by_name(name, value, lines.layout.size):
         return [named]
-    return [e._replace(why=e.why and f"under {name!r}, {e.why}") if name else e for e in rules]
+    if len(entries) == 1 and is_solution(entries[0].cells, lines.layout) and not entries[0].layout:
+        return [entries[0]._replace(kind=Kind.RULES, cells=b"", solution=entries[0].cells)]
+    if rules := [entry for entry in entries if {"size", "cages"} & {*(entry.rules or ())}]:
+        # Little killers and arrows can have the shape of cages, so only the name makes that sure.
+        is_guess = isinstance(value, list) and name.lower() not in ("", "cages")
+        return rules + [unread(name, value)] * (is_guess and "cages" in (rules[0].rules or ()))
+    if isinstance(value, str) and not name:
+        return words_beside(value, lines.layout)
+    is_word = isinstance(value, str) and name.lower() in SOLUTIONS  # such as "no solution"
+    return [] if is_word or is_remark(name, value) else [unread(name or TEXT, value)]
 
 
-def _in_own_layout(tree: Pairs, keywords: dict[str, Any], base: Layout) -> list[Entry]:
+def roles_of(names: Sequence[str], lines: Lines) -> list[str]:
+    """Return each name after the letter for its `Role` in plain_records.h, if one is a puzzle's."""
+    lower = [name.lower() for name in names]
+    puzzle = next((lower.index(name) for name in (*HEADINGS, *SOLUTIONS) if name in lower), -1)
+    roles = [
+        "r" if name.lower() in lines.ignored or REMARK_NAMES.fullmatch(name) else
+        "p" if k == puzzle else "n" if names_rule(name) else "o"
+        for k, name in enumerate(names)
+    ]  # fmt: skip
+    return list(map(str.__add__, roles, names)) if "p" in roles else []
+
+
+def _in_own_layout(tree: Pairs, keywords: dict[str, Any], lines: Lines) -> list[Entry]:
     try:
-        layout = own_layout(base, keywords)
+        layout = own_layout(lines.layout, keywords)
     except InputError as error:
         return [damaged(f"in the record's layout, {error}")]
-    entries = [alone(entry, layout) for entry in _in_object(tree, Lines(layout))]
-    if not entries and (layout.cages or layout.rules):
-        entries = [Entry(Kind.PUZZLE, bytes(layout.area))]
-    entries = [entry._replace(layout=entry.layout or layout) for entry in entries]
-    entries = entries if _names_puzzle(tree) else [unsolved(entry, base) for entry in entries]
-    return entries or [damaged("the puzzle is missing")]
+    entries = _in_object(tree, Lines(layout, ignored=lines.ignored))
+    if all(entry.kind is Kind.RULES for entry in entries):  # Cages need no clues.
+        empty = with_rules(Entry(Kind.PUZZLE, bytes(layout.area), layout=layout), entries, layout)
+        has_clues = not empty.layout or empty.layout.cages or empty.layout.rules
+        return [empty if has_clues else damaged("the puzzle is missing")]
+    entries = [e._replace(layout=e.layout or layout) for e in entries]
+    return entries if _names_puzzle(tree) else [unsolved(e, lines.layout) for e in entries]
 
 
 def _names_puzzle(tree: Pairs) -> bool:
-    return any(role_of(name) == "puzzle" for name, _ in tree)
+    return any(name.lower() in HEADINGS for name, _ in tree)
 
 
 def _layout_in(tree: Pairs) -> dict[str, Any]:
-    """Return the keywords under "layout". Other programs put a grid's extent there."""
-    layout = next((v for name, v in tree if name.lower() == "layout" and isinstance(v, tuple)), ())
-    extents = "rows", "columns", "cols", "width", "height"
+    """Return the keywords under "layout", or else the "size" that stands beside "cages"."""
+    named = {name.lower(): value for name, value in tree}
+    if not isinstance(layout := named.get("layout"), tuple):
+        size = str(named.get("size")) if "cages" in named else ""
+        return {"size": int(size)} if size in map(str, range(SMALLEST, LARGEST + 1)) else {}
+    extents = "rows", "columns", "cols", "width", "height"  # Other programs put these there.
     return {k: plain(v) for k, v in layout if not (k in extents and isinstance(v, int))}
 
 
@@ -227,7 +198,7 @@ def _is_fpuzzle(tree: Pairs) -> bool:
     """Whether an object has a size and a grid whose cells are objects, as in f-puzzles."""
     match dict(tree):
         case {"size": _, "grid": list([list([tuple(), *_]), *_])}:
-            return not any(role_of(name) == "puzzle" for name, _ in tree if name != "grid")
+            return not _names_puzzle(tuple(pair for pair in tree if pair[0] != "grid"))
     return False
 
 
@@ -244,10 +215,3 @@ def _is_one_grid(tree: list[Any], size: int) -> bool:
     rows = (r for r in tree if are_cells(r) or isinstance(r, str))
     lengths = (len(re.findall(r"[^\s,;|]", r) if isinstance(r, str) else r) for r in rows)
     return are_cells(tree) or 2 * sum(size <= length < 2 * size for length in lengths) > len(tree)
-
-
-def _solution_among(*pair: Entry) -> Entry | None:
-    """A list of two grids is one record if one grid solves the other."""
-    puzzle, grid = sorted(pair, key=lambda entry: entry.is_finished)
-    agree = all(a in (0, b) for a, b in zip(puzzle.cells, grid.cells, strict=False))
-    return grid if 0 in puzzle.cells and grid.is_finished and agree else None

@@ -12,7 +12,6 @@ from test_structured_files import ARROWS, CAGES, sudokus
 from dlx_sudoku import InputError, Layout, Sudoku
 from dlx_sudoku.rules import Cage, Custom, Greater, Negative, Ratio, Sum
 from dlx_sudoku.sudoku import marks_of
-from dlx_sudoku.sudoku_model.notations import decode
 from dlx_sudoku.sudoku_model.notations.links import link_of
 from dlx_sudoku.sudoku_tools.files import writing
 
@@ -146,7 +145,9 @@ MEANINGS = [
     ),
     (puzzle({0: {"value": 2, "given": True}, 1: {"value": 3}}), lambda g: g[0] == 2),
     (
-        puzzle({0: {"givenPencilMarks": [1, 3]}, 1: {"centerPencilMarks": [2], "c": "#FF0000"}}),
+        puzzle(
+            {0: {"givenPencilMarks": [1, 3]}, 1: {"centerPencilMarks": [2], "highlight": "#FF0000"}}
+        ),
         lambda g: g[0] in (1, 3),
     ),
 ]
@@ -205,12 +206,12 @@ def test_a_rule_that_a_link_cannot_hold_is_an_error(rules):
 
 
 def test_the_forms_of_a_link():
-    value = puzzle(thermometer=line(0, 1, 2), ruleset="Rise? ~~~ é ÿÿ >>> 数独")
+    value = puzzle(thermometer=line(0, 1, 2), author="Rise? ~~~ é ÿÿ >>> 数独")
     expected, payload = sudokus(json.dumps(value, indent=2)), link(value).partition("=")[2]
     assert {"+", "/"} <= {*payload}
     for text in [
         link(value),
-        f"Try this one: <{link(value)}>, it is easy.",
+        f"Puzzle 7: <{link(value)}>, easy",
         f"f-puzzles.com/?load={payload.replace('+', ' ')}",
         f"https://sudokupad.app/fpuzzles{quote(payload, safe='')}?setting-nogrid=1",
         f"https://app.crackingthecryptic.com/sudoku/?puzzleid=fpuzzles{payload}",
@@ -223,18 +224,13 @@ def test_the_forms_of_a_link():
         assert sudokus(text) == expected, text
     mixed = f"{PUZZLES[0]}\n{link(value)}\n{link(value)[:-30]}\n{PUZZLES[1]}"
     assert read(mixed, errors="none") == [PUZZLES[0], "." * 16, None, PUZZLES[1]]
-    assert decode(link(value), None) == (bytes(16), expected[0].layout, b"")
-    assert decode(ARROWS, Layout(diagonal=True))[1] == Layout(cages=CAGES, diagonal=True)
-    assert decode(PUZZLES[0], None) is None
+    assert Sudoku(link(value)) == expected[0]
+    assert Sudoku(ARROWS, layout=Layout(diagonal=True)).layout == Layout(cages=CAGES, diagonal=True)
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (link(puzzle(entropicline=line(0, 1, 2))), "'entropicline', there is a rule"),
-        (json.dumps(puzzle(antiqueen=True)), "'antiqueen'"),
-        (link(puzzle(negative=["quadruple"])), "'quadruple' is a rule"),
-        (link(puzzle({0: {"doubler": True}})), "'doubler'"),
         (link(puzzle({0: {"region": None}})), "in no region"),
         (link(puzzle({0: {"region": 1}})), "cells, not 4"),
         (link(puzzle({0: {"value": 5, "given": True}})), "from 1 to 4"),
@@ -242,38 +238,70 @@ def test_the_forms_of_a_link():
         (link(puzzle(odd=[{"cell": "A1"}])), "'odd', 'A1' is not a cell"),
         (link(puzzle(arrow=[{"cells": 3}])), "'arrow', an entry"),
         (link(puzzle(killercage=marked(0, 1, value="5") * 2, negative=["xv"])), "overlaps"),
-        (link(puzzle(thermometer=line(0, 1, slow=True))), "'slow' is a rule"),
-        (link(puzzle(killercage=marked(0, 6, value="4", unique=False))), "'unique' is a rule"),
-        (link(puzzle(taxicab=3)), "'taxicab'"),
-        (json.dumps(puzzle({0: {"value": 1}})), "no digit is marked as 'given'"),
         (link(puzzle(size=9)), "'size' rows"),
         (link([]), "holds no puzzle"),
         (link(puzzle())[:-9], "cut off"),
         (link(puzzle()) + "A" * 40_000, "at most 32,000"),
-        (f"{link(puzzle())} {link(puzzle())}", "two links"),
+        (f"{link(puzzle())} {link(puzzle())}", "two"),
         ("https://f-puzzles.com/?id=abc123", "give the long one"),
         ("https://sudokupad.app/abc123", "give the long one"),
     ],
-    ids=range(22),
+    ids=range(14),
 )
 def test_what_cannot_be_read(text, message):
     pytest.raises(InputError, read, text).match(message)
 
 
-def test_drawings_that_may_be_rules_give_a_warning():
-    for value, message in [
-        (puzzle(line=line(0, 1), circle=marked(3)), "'line' and 'circle' .* only in words"),
-        (puzzle(killercage=marked(0, 1, value="<5")), "'killercage'"),
-        (puzzle({0: {"value": 1}}, antiking=True), "'given'"),
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        ("ruleset", {"ruleset": "Row 1 rises from left to right."}),
+        ("ruleset", {"ruleset": "Normal sudoku rules apply; row 1 rises."}),
+        ("ruleset", {"ruleset": "Normal sudoku rules apply; cells that touch at a corner differ."}),
+        ("metadata", {"metadata": {"title": "Up", "rules": "Row 1 rises."}}),
+        ("cage", {"cage": marked(0, value="rules: Row 1 rises.")}),
+        ("killercage", {"killercage": marked(0, 1, value="DR3")}),
+        ("line", {"line": line(0, 1)}),
+        ("circle", {"circle": marked(3)}),
+        ("entropicline", {"entropicline": line(0, 1, 2)}),
+        ("antiqueen", {"antiqueen": True}),
+        ("negative", {"negative": ["quadruple"]}),
+        ("slow", {"thermometer": line(0, 1, slow=True)}),
+        ("unique", {"killercage": marked(0, 1, value="3", unique=False)}),
+    ],
+)
+def test_what_is_unread_needs_one_solution(name, keys):
+    for text in (link(puzzle(**keys)), json.dumps(puzzle(**keys))):
+        pytest.raises(InputError, read, text).match(rf"^<text>:1: '{name}'.*ignore=\['{name}'\]")
+        assert read(text, ignore=[name]) == ["." * 16]
+    pytest.raises(InputError, Sudoku, link(puzzle(**keys))).match(f"^'{name}'")
+    assert Sudoku(link(puzzle(**keys)), ignore=[name]).clues == 0
+    clues = {k: {"value": digit, "given": True} for k, digit in enumerate(GRIDS[0][:15])}
+    assert Sudoku(link(puzzle(clues, **keys, solution=GRIDS[0]))).clues == 15
+    for stored in ({"solution": GRIDS[1]}, {"text": marked(0, value=f"solution: {GRIDS[1]}")}):
+        pytest.raises(InputError, read, link(puzzle(clues, **keys, **stored))).match("stored")
+
+
+def test_what_a_cell_holds_may_be_unread():
+    for cell, name in [
+        ({"doubler": True}, "doubler"),
+        ({"c": "#A8A8A8"}, "c"),
+        ({"value": 1}, "value"),
     ]:
-        with pytest.warns(UserWarning, match=f"<text>:1: .*{message}"):
-            assert read(link(value)) == ["." * 16]
-        with pytest.warns(UserWarning, match=message):
-            decode(link(value), None)
-    quiet = puzzle(renban=line(0, 1), line=line(0, 1), cage=marked(0, value="msgcorrect: Yes!"))
-    assert read(link(quiet | {"foglight": names(0), "xsum": [], "solution": [1] * 16})) == [
-        "." * 16
-    ]
+        pytest.raises(InputError, read, link(puzzle({0: cell}))).match(f"'{name}'.* was not read")
+
+
+def test_what_holds_no_rule():
+    drawn = {"renban": line(0, 1), "line": line(0, 1), "cage": marked(0, value="msgcorrect: Yes!")}
+    words = {"ruleset": "Normal sudoku rules apply.", "metadata": {"author": "Me", "rules": ""}}
+    value = puzzle(**drawn, **words, foglight=names(0), xsum=[], solution=[1] * 16, version=2)
+    assert read(link(value)) == ["." * 16]
+
+
+@pytest.mark.parametrize("total", [1, 2, 8, 99])
+def test_a_sum_that_cannot_be_met_reads_back(total):
+    sudoku = Sudoku("." * 16, layout=Layout(size=4, rules=[Sum([(0, 0), (0, 1)], total)]))
+    assert Sudoku(sudoku.link()).count() == sudoku.count() == 0
 
 
 def test_links_as_a_format():

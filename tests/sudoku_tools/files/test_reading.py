@@ -276,7 +276,7 @@ def test_other_damage():
         (f'puzzle\n{good}\n""\n{good}', [good, None, good]),
         (f"mission,solution\n,{solution}\n{good},{solution}", [None, good]),
         (f"#1 {good}\n#2 4.3E+78\n#3 is next", [good, None]),
-        (f"grid,start\n{solution}7,{good}\n{solution},{good}", [None, good]),
+        (f"grid,start\n{solution}7,{good}\n{solution},{good}", [good, good]),
         (f"id,board\n1,\n2,{good}", [None, good]),
         (f'{{"puzzle":null,"solution":"{solution}"}}\n{{"puzzle":"{good[:12]}"}}', [None, None]),
         ("0,1,2,3,4,5,6,7,8\n" + block(good, ",", "0")[:-18], [None]),
@@ -291,7 +291,7 @@ def test_other_damage():
         (f"{good}\n#{good}\n# 2 {good}\n#REF!", [good, None]),
         (",0,1,2,3,4,5,6,7,8\n" + labeled(block(good, ","), "012345678", ",")[:-3], [None]),
     ]:
-        assert read(text, errors="none") == expected
+        assert read(text, errors="none") == expected, text
 
 
 @pytest.mark.parametrize("header", ["", "id,givens,level\n"])
@@ -312,10 +312,10 @@ def test_a_spreadsheet_error_in_the_first_row_of_a_table(missing):
 def test_what_is_unclear_names_the_remedy():
     from_zero = PUZZLES[0].translate(str.maketrans("123456789", "012345678"))
     for text, remedy in [
-        (from_zero, "--symbols"),
-        (block(from_zero), "--symbols"),
+        (from_zero, r"Layout\(symbols="),
+        (block(from_zero), r"Layout\(symbols="),
         (block(PUZZLES[0]) * 2 + PUZZLES[0][:9], "lines 1 to 19 .* empty lines"),
-        ("1..4..1..3..4..3\n1..4..1..3..4..\n", "read as 4x4.*--size"),
+        ("1..4..1..3..4..3\n1..4..1..3..4..\n", "read as 4x4.*Layout.size="),
     ]:
         with pytest.raises(InputError, match=remedy):
             read(text)
@@ -399,7 +399,7 @@ def test_sizes_and_layouts():
     assert read("\n".join(small)) == small
     assert read("\n".join([*small[:9], "7" + "." * 15]), errors="none") == [*small[:9], None]
     unclear = ("12" + "." * 14 + "\n") * 16
-    with pytest.raises(InputError, match="--size"):
+    with pytest.raises(InputError, match="Layout.size="):
         read(unclear)
     assert len(read(unclear, layout=Layout(size=4))) == 16
     (jigsaw,) = generate_puzzles(1, seed=1, layout=Layout(regions=JIGSAW))

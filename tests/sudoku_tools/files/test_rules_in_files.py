@@ -1,4 +1,4 @@
-"""What stands beside a grid and looks like a rule is honored, or is an error that names it."""
+"""The forms of rules that are read beside a grid. test_unread.py has all that is not."""
 
 import io
 import json
@@ -46,25 +46,24 @@ def lines(text, between=""):
                 lambda r, c: f"{r + 1}-{c + 1}",
                 lambda r, c: f"{r},{c}",
                 lambda r, c: {"row": r, "col": c},
-                lambda r, c: {"x": c, "y": r},
             ]
         ),
         {"puzzle": E, "cages": [{"sum": total, "cells": cells} for total, cells in K]},
-        {"givens": E, "zones": [{"id": 3, "at": cells, "goal": str(total)} for total, cells in K]},
+        {
+            "givens": E,
+            "zones": [{"id": 3, "at": cells, "target": str(total)} for total, cells in K],
+        },
         {"board": rows([0] * 16, 4), "sums": [[cells, float(total)] for total, cells in K]},
         {"puzzle": E, "cages": [[total, *cells] for total, cells in K], "type": "killer"},
         {"puzzle": E, "extra": {"cages": K}, "killer": True, "cage_count": 4},
         {"puzzles": [E], "cages": K},
         {"size": 4, "cages": K},
-        {"gridSize": "4x4", "cages": K},
         {"puzzle": E, "hints": K},
-        {"puzzle": E, "solution": {"grid": SOLVED, "cages": K}},
         {"puzzle": E, "areas": [{"cage_id": 0, "sum": t, "length": 2, "cells": c} for t, c in K]},
         {"size": 4.0, "cages": K, "solution": SOLVED},
         {"answer": SOLVED, "cages": K},
         {"layout": {"size": 4, "cages": K}},
         {"layout": {"cages": K}, "solution": SOLVED},
-        {"killers": [{"cages": K}], "size": 4},
         [E, K],
         [[K, E, SOLVED]],
     ],
@@ -140,7 +139,6 @@ def test_regions(regions):
         json.dumps([regions, P]) + "\n",
         json.dumps({"puzzle": P, "boxes": as_numbers}),
         json.dumps({"puzzle": P, "constraints": [{"id": "a", "cells": c} for c in as_lists]}),
-        json.dumps({"puzzle": P, "zones": dict(enumerate(as_numbers))}),
         f"<a><puzzle>{P}</puzzle><map>{regions}</map></a>",
         f"puzzle,regions\n{P},{regions}\n",
         f"map;solution;start\n{regions};{solution};{P}\n",
@@ -166,7 +164,7 @@ def test_regions_of_other_sizes_and_far_down_a_file():
     for plain, ruled in [
         (P, f"{P} {R}"),
         (f"{P},", f"{P},{R}"),
-        (f'{{"puzzle": "{P}"}}', f'{{"puzzle": "{P}", "id": "{R}"}}'),
+        (f'{{"puzzle": "{P}", "x": 1}}', f'{{"puzzle": "{P}", "x": "{R}"}}'),
     ]:
         assert sudokus(f"{plain}\n" * 500 + ruled, layout=Layout(size=4))[-1] == JIGSAW_4
     assert sudokus(f"{P} 1122112233443344") == [Sudoku(P)]
@@ -178,12 +176,11 @@ def test_flags_beside_a_puzzle():
         json.dumps({"puzzle": E, "isDiagonal": 1, "windoku": False}),
         json.dumps({"puzzle": E, "variant": "Diagonal Sudoku"}),
         json.dumps({"puzzle": E, "constraints": ["diagonal"]}),
-        json.dumps({"options": {"diagonal": True}, "puzzles": [E]}),
+        json.dumps({"diagonal": True, "puzzles": [E]}),
         f'<a><puzzle diagonal="true">{E}</puzzle></a>',
         f"givens,diagonal\n{E},TRUE",
         f'puzzle,layout\n{E},"{{""diagonal"": true}}"',
-        f"Variant: diagonal\n{lines(E)}",
-        f"{{'puzzle': '{E}', 'diagonal': True}}",
+        f"<a><puzzle>{E}</puzzle><diagonal/></a>",
     ]:
         assert [sudoku.count() for sudoku in sudokus(text)] == [48], text
     sides = {"puzzle": "." * 36, "boxWidth": 2, "box_rows": 3}
@@ -199,38 +196,9 @@ def test_flags_beside_a_puzzle():
         ({"layout": {"antiknight": True}}, "'antiknight'; the nearest is 'anti_knight'"),
         ({"layout": {"size": 4, "thermos": []}}, "no keyword 'thermos'"),
         ({"cages": [[3, [[1, 1], [1, 2]]]]}, "from 0 or from 1"),
-        ({"cages": [[3, [0, 1]], [7, [2, 3]]]}, "'cages'"),
-        ({"cages": [[3, ["A1", "A2"]]]}, "'cages'"),
         ({"cages": [*K, [9, [[0, 3], [0, 2]]]]}, "out of reach"),
         ({"cages": K, "sums": K[:1]}, "twice"),
         ({"cages": K, "layout": {"cages": K[:1]}}, "differ"),
-        ({"arrows": K}, "'arrows'"),
-        ({"little_killers": K}, "'little_killers'"),
-        ({"clues": [{"sum": 7, "op": "*", "cells": [[0, 0], [0, 1]]}]}, "'clues'"),
-        ({"clues": [{"type": "arrow", "value": 7, "cells": ["R1C1", "R1C2"]}]}, "'clues'"),
-        ({"clues": [{"product": 4, "cells": [[0, 0], [0, 1]]}]}, "'clues'"),
-        ({"clues": [{"sum": 3, "cells": [{"i": 0, "j": 0}, {"i": 0, "j": 1}]}]}, "'clues'"),
-        ({"areas": [{"sum": 3, "unique": True, "cells": [0, 1]}]}, "'areas'"),
-        ({"differences": [{"value": 3, "cells": [[0, 0], [0, 1]]}]}, "'differences'"),
-        ({"constraints": [{"a": [0, 0], "b": [0, 1], "op": "<"}]}, "'constraints'"),
-        ({"constraints": ["r1c1<r1c2"]}, "'constraints'"),
-        ({"constraints": {"row_sums": [5, 0, 2, 3]}}, "'constraints'"),
-        ({"constraints": ["diagonal", "argyle"]}, "'constraints'"),
-        ({"variant": "center dot"}, "'variant'"),
-        ({"map": [[1, 2, 3, 4]] * 2 + [[5, 6, 7, 8]] * 2}, "'map'"),
-        ({"paths": [[[0, 0], [0, 1]]]}, "'paths'"),
-        ({"shaded": ["R1C1", "R2C2"]}, "'shaded'"),
-        ({"sandwich": {"rows": [0, 2, 5, 0]}}, "'sandwich'"),
-        ({"regions": R[:-1] + "1"}, "'regions'"),
-        ({"regions": "#REF!"}, "'regions'"),
-        ({"regions": 1.1123e15}, "'regions'"),
-        ({"zones": [{"sum": 7, "cells": ["A1", "A2"]}]}, "'zones'"),
-        ({"zones": [[7, ["11", "12"]]]}, "'zones'"),
-        ({"map": "aabbccddeeffgghh"}, "'map'"),
-        ({"variant": "X"}, "'variant' is 'x'"),
-        ({"rules": "Digits rise along each thermometer, from its bulb."}, "'rules'"),
-        ({"cages": K, "constraints": [{"type": "thermo", "path": [0, 1]}]}, "'type' is 'thermo'"),
-        ({"killer": True}, "'killer' is true"),
     ],
 )
 def test_a_rule_that_cannot_be_read_is_an_error(record, message):
@@ -242,17 +210,10 @@ def test_a_rule_that_cannot_be_read_is_an_error(record, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (json.dumps({"cages": K}), "give a 'size'"),
-        (json.dumps({"cages": K, "size": 3}), "size must be"),
-        (R, "no puzzle"),
+        (json.dumps({"cages": K}), "a grid or a 'size'"),
         (f"{P}\n{P}\n{R}", "in pairs"),
         (f"{R}\n{P}\n{P}", "in pairs"),
         (f"{P}\n{R}\n{P}", "in pairs"),
-        (f"{P} {LETTERS[:-1]}", "looks like a rule"),
-        (f"{lines(P)}\n{lines('aabbccddeeffgghh')}", "looks like a rule"),
-        (f"{lines(P)}7: r1c1 r1c2\ncage 5 = r2c4+r3c4", "r1c1 r1c2"),
-        (f"{P} thermo R1C1-R1C2", "R1C1-R1C2"),
-        (f'{{\n"puzzle": "{P}",\n"cages": [\n[7,\n}}', "'cages'"),
         (f'{{"puzzle": "{P}", "thermos": [[0, 1]],}}', "not valid JSON"),
     ],
 )
@@ -261,46 +222,9 @@ def test_a_rule_in_text_that_cannot_be_placed_is_an_error(text, message):
     assert records(text, scanning=True) == records(text, scanning=False)
 
 
-def test_what_is_no_rule_stays_ignored():
-    record = {
-        "puzzle": A,
-        "title": "Killer instinct",
-        "type": "classic",
-        "symmetry": "diagonal",
-        "rules": "Fill in the digits so that all rows, columns and 3 x 3 regions have each once.",
-        "region": "us-east-1",
-        "url": "https://sudokupad.app/abc123",
-        "size": 81,
-        "fixed": [cell != "." for cell in A],
-        "mask": "".join("01"[cell != "."] for cell in A),
-        "steps": [{"cells": [[0, 0], [0, 1]], "digit": 3}],
-        "empty_cells": [[0, 1], [0, 2]],
-        "selected": [0, 1],
-        "cages": [],
-        "col_ids": [list(range(9))] * 9,
-        "row_ids": [[k] * 9 for k in range(9)],
-        "holes": [divmod(k, 9) for k in range(81) if A[k] == "."],
-        "clue_positions": [[k // 9 + 1, k % 9 + 1] for k in range(81) if A[k] != "."],
-        "comment": "hard: r1c2 r3c4",
-        "ratings": [[1, 5], [2, 4], [3, 3]],
-        "best_times": ["3:15", "4:20"],
-        "hints": [{"cells": [[0, 0], [0, 1]], "value": 3}],
-        "constraints": {"rows": True, "columns": True, "boxes": True, "argyle": False},
-        "variant": "Classic 9x9",
-    }
-    assert sudokus(json.dumps(record)) == [Sudoku(A)]
-    assert read(f'puzzle,empty_cells,notes\n{A},"[[0, 2], [0, 3]]","see r1c2,r1c3"') == [A]
-    for title in [
-        "Killer sudoku",
-        "Diagonal",
-        "In box 1, only r1c1, r1c2 can be 5, which rules it out",
-    ]:
-        assert sudokus(f"{title}\n{A} {title}") == [Sudoku(A)]
-    assert read(f"{'1' * 81}\n{''.join(k * 9 for k in '123456789')}\n{A}")[2] == A
-
-
 def test_ids_and_times_are_no_puzzles():
     grid = "1234341221434321"
+    assert read(f"{'1' * 81}\n{''.join(k * 9 for k in '123456789')}\n{A}")[2] == A
     for name in ("puzzle_id", "ref"):
         assert read(json.dumps({name: "4x4_hard_1234567", "solution": grid})) == [grid]
     assert read(f"puzzle_id,solution\n4x4_2024_1234567,{grid}") == [grid]

@@ -105,7 +105,13 @@ def test_a_fault_in_a_document_has_its_line():
 
 def test_a_damaged_json_line_costs_one_puzzle():
     lines = [json.dumps({"puzzle": puzzle}) for puzzle in (A, B, C)]
-    assert read(f"{lines[0]}\n{lines[1][:-1]},}}\n{lines[2][:-1]},", errors="none") == [A, B, None]
+    assert read(f"{lines[0]}\n{lines[1][:-1]},}}\n{lines[2][:-1]},", errors="none") == [
+        A,
+        None,
+        None,
+    ]
+    for text in (f'{{"puzzle": "{"." * 16}",}}', f'{{"puzzle": "{"." * 16}"}}\n{{"puzzle": 1,}}'):
+        pytest.raises(InputError, read, text).match(r"not valid JSON: [^()]*\(char \d+\)$")
     assert read("\n".join([lines[0][:-9], '{"count": 2}', *lines[1:]]), errors="none") == [
         None,
         B,
@@ -140,14 +146,14 @@ def test_tables():
     for text, expected in [
         (f"id,solution\n1,{GRIDS[0]}\n2,{GRIDS[1]}", GRIDS[:2]),
         (f"Solution,\nPuzzle is not possible.,\n{GRIDS[1]},", [None, GRIDS[1]]),
-        (f"n,start\n1,{A}\n2,oops\nSaved,2024-01-01", [A, None]),
-        (f'puzzle,layout\n{A},"{{""size"": 9"\n{B},classic', [None, B]),
+        (f"n,start\n1,{A}\n2,oops\nSaved today,", [A, None]),
+        (f'puzzle,layout\n{A},"{{""size"": 9"\n{B},classic', [A, B]),
         (f"Puzzle,Solution,\n{A},Puzzle has no solution.,\n2 puzzles solved in 0.1 seconds.", [A]),
         (f'note,puzzle\n"a, b",{A}\n"two\nlines, ""quoted""",{B}', [A, B]),
         (f'puzzle,note\n{A},"never closed\n{B},"again\n{C},', [A, B, C]),
         (f'id,puzzle\n1,"{block(A)}"\n2,"{nested(B)}"\n3,{C}', [A, B, C]),
         (f"state,puzzle\n{B},{A}\n{B},\n{A},{C}", [A, None, C]),
-        (f"id,start,solution\n1,,{GRIDS[0]}\n2,{B},{GRIDS[1]}", [GRIDS[0], B]),
+        (f"id,start,solution\n1,,{GRIDS[0]}\n2,{B},{GRIDS[1]}", [None, B]),
         (f"puzzle,x\n{A},1\n#{B},2\nx,y,puzzle\n3,{B},{C}\n{B}", [A, C, B]),
         (f"{A},{B}\n{A} {GRIDS[0]}", [None, A]),
         (f"{A} {GRIDS[0]}\nNULL {GRIDS[1]}", [A, None]),
@@ -290,8 +296,8 @@ def test_a_layout_that_text_implies_is_not_written():
 def test_a_bad_layout_is_a_fault():
     for layout, message in [({"size": 9, "knight": 1}, "no keyword"), ({"cages": 5}, "cages")]:
         pytest.raises(InputError, read, json.dumps({"puzzle": A, "layout": layout})).match(message)
-    record = json.dumps({"puzzle": A, "layout": {"diagonal": True}})
-    pytest.raises(InputError, read, record, format="text").match("has a layout")
+    record = json.dumps({"puzzle": "." * 16, "layout": {"diagonal": True}})
+    pytest.raises(InputError, read, record, format="text").match("layout.* was not read")
 
 
 @pytest.mark.parametrize("form", writing.TEXT_FORMATS)

@@ -1,0 +1,151 @@
+"""The rules that may stand beside a grid: cages and regions by their shape, and others by name.
+
+The functions return an entry of the kind RULES, or None if a value has none of these forms.
+"""
+
+import math
+import re
+from collections import Counter
+from itertools import islice, takewhile
+from typing import Any
+
+from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST
+from dlx_sudoku.sudoku_model.layout.keywords import region_keywords
+from dlx_sudoku.sudoku_model.layout.units import neighbors
+from dlx_sudoku.sudoku_model.layout.variants import VARIANTS
+from dlx_sudoku.sudoku_model.notations.remarks import REMARK_NAMES
+from dlx_sudoku.sudoku_tools.files.entry import Entry, rule
+from dlx_sudoku.sudoku_tools.files.json_trees import plain
+
+# Names are compared without case and separators, so "antiKnight" is "anti_knight".
+_FLAGS = {v.argument.replace("_", ""): v.argument for v in VARIANTS if v.is_flag}
+_BOX_SIDES = "boxheight", "boxrows", "boxwidth", "boxcols"
+_LISTS_OF_VARIANTS = "variant", "variants", "constraints", "rules"
+_TOTALS = "sum", "total", "target", "value"
+_CAGE_KEYS = re.compile("|".join([*_TOTALS, "cells", REMARK_NAMES.pattern]), re.IGNORECASE)
+_CELL = re.compile(r"r(\d\d?)c(\d\d?)|(\d\d?)[-,x](\d\d?)", re.IGNORECASE)
+
+
+def names_rule(name: str) -> bool:
+    """Whether a value under this name may be read as a rule, whatever its shape."""
+    return _key(name) in (*_FLAGS, *_BOX_SIDES, *_LISTS_OF_VARIANTS, "box", "groups")
+
+
+def rule_by_name(name: str, tree: Any, size: int) -> Entry | None:
+    """Read a flag, a box, the names of variants, or `groups` or `rules` as a layout has them."""
+    key, items = _key(name), tree if isinstance(tree, list) else [tree]
+    if key in _FLAGS and str(tree).lower() in ("true", "yes", "1", "1.0"):
+        return rule(**{_FLAGS[key]: True})
+    if key == "box" and (box := _place(tree)):
+        return rule(box=box)
+    if key in _BOX_SIDES and _is_number(tree):
+        sides = int(tree), size // max(int(tree), 1)
+        return rule(box=sides if key in _BOX_SIDES[:2] else sides[::-1])
+    if key == "rules" and items and all(isinstance(v, tuple) and "rule" in dict(v) for v in items):
+        return rule(rules=plain(items))
+    if key == "groups" and all(isinstance(item, list) for item in items):
+        places = [_place(cell) for item in items for cell in item]
+        if all(places) and any(0 in place for place in places if place):  # They count from 0.
+            return rule(groups=plain(items))
+    words = {_key(str(item)).replace("sudoku", "") for item in items}
+    if key in _LISTS_OF_VARIANTS and words <= {*_FLAGS, "classic", "standard"}:
+        return rule(**{_FLAGS[word]: True for word in words if word in _FLAGS})
+    return None
+
+
+def rule_by_shape(tree: Any, size: int) -> Entry | None:
+    """Read regions or cages. `size` is that of the file's grids."""
+    if not isinstance(tree, list):
+        return regions_in(tree, size) if isinstance(tree, str) else None
+    rows = [row if isinstance(row, list) else [row] for row in tree[: size * size + 1]]
+    cells = [str(cell) for row in rows for cell in row if isinstance(cell, str | int)]
+    return regions_in(" ".join(cells), size) or _listed_regions(tree, size) or _cages(tree, size)
+
+
+def regions_in(text: str, size: int) -> Entry | None:
+    """Read a grid in which each of `size` names makes one connected piece of `size` cells."""
+    words = re.findall(r"[^\W_]+", text[: 8 * size * size])
+    names = words if len(words) == size * size else list("".join(words))
+    if len(names) != size * size or names[0] not in (names[1], names[size]):
+        return None
+    # Pieces that are just the rows or the columns are more likely the cells' coordinates.
+    if set(Counter(names).values()) != {size} or size in (
+        len({*names[:size]}),
+        len({*names[::size]}),
+    ):
+        return None
+    pieces = [[names.index(name)] for name in set(names)]
+    for piece in pieces:
+        for cell in piece:
+            piece += {k for k in neighbors(size)[cell] if names[k] == names[cell]} - {*piece}
+    if min(map(len, pieces)) < size:
+        return None
+    return rule(size=size, **region_keywords(size, names))
+
+
+def _listed_regions(tree: list[Any], size: int) -> Entry | None:
+    """Read regions as lists of cells or of their numbers, or as objects with such a list."""
+    lists = [dict(item).get("cells") if isinstance(item, tuple) else item for item in tree]
+    if len(lists) != size or not all(isinstance(cells, list) for cells in lists):
+        return None
+    named = ((cell, str(k)) for k, cells in enumerate(lists) for cell in cells or ())
+    names = {_place(cell) or (cell,): k for cell, k in named if type(cell) is int or _place(cell)}
+    return regions_in(" ".join(names[place] for place in sorted(names)), size)
+
+
+def _cages(tree: list[Any], size: int) -> Entry | None:
+    """Read cages. Any further key of a cage may change its meaning, so it is left unread."""
+    cages: list[Any] = list(takewhile(bool, map(_cage, tree)))
+    written = [cell for _, cells in cages for cell in cells]
+    n = math.isqrt(len(written))
+    # Single numbers are cells only if they cover a grid, which shows how they count.
+    numbers = sorted(cell for cell in written if type(cell) is int)
+    if n >= SMALLEST and numbers in ([*range(n * n)], [*range(1, n * n + 1)]):
+        places = [divmod(numbers.index(cell), n) for cell in written if cell in numbers]
+    else:
+        places = list(filter(None, map(_place, written)))
+    if not 0 < len(cages) == len(tree) or len(places) < len(written):
+        return None
+    lines = {line for place in places for line in place}
+    covers = len(set(places)) == n * n and len(lines) == n >= SMALLEST
+    if not (covers or lines & {0, size} or all(str(cell)[0] in "rR" for cell in written)):
+        return rule(cages=())._replace(unread=(("cages", "cells may count from 0 or from 1"),))
+    first = min(*lines, 1)
+    counted = ((row - first, column - first) for row, column in places)
+    keywords = {"cages": [(total, list(islice(counted, len(cells)))) for total, cells in cages]}
+    pairs = (pair for item in tree if isinstance(item, tuple) for pair in item)
+    others = tuple(pair for pair in pairs if not _CAGE_KEYS.fullmatch(pair[0]))
+    return rule(**keywords, **{"size": n} if covers else {})._replace(unread=others)
+
+
+def _cage(item: Any) -> tuple[int, list[Any]] | None:
+    """Return the total and the cells of a list or an object that has one of each."""
+    if isinstance(item, tuple):
+        item = [v for name, v in item if name.lower() in _TOTALS or isinstance(v, list)]
+    totals = list(filter(_is_number, item)) if isinstance(item, list) else []
+    if len(totals) != 1:
+        return None
+    cells = [value for value in item if not _is_number(value)]
+    cells = cells[0] if len(cells) == 1 and isinstance(cells[0], list) else cells
+    return (int(totals[0]), cells) if cells else None
+
+
+def _place(cell: Any) -> tuple[int, int] | None:
+    """Return the row and column in [0, 1], "R1C2", "1-2" or {"row": 0, "col": 1}, as written."""
+    if isinstance(cell, str) and (match := _CELL.fullmatch(cell.strip())):
+        cell = [number for number in match.groups() if number]
+    elif isinstance(cell, tuple):
+        named = {name.lower()[:1]: value for name, value in cell if value != ""}
+        cell = [named.get(key) for key in "rc"] if len(named) == 2 else None
+    if not (isinstance(cell, list) and len(cell) == 2 and all(map(_is_number, cell))):
+        return None
+    row, column = map(int, cell)
+    return (row, column) if max(row, column) <= LARGEST else None
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | str) and str(value).isdecimal() and len(str(value)) <= 3
+
+
+def _key(name: str) -> str:
+    return re.sub(r"^is|[\W_]", "", name.lower())
