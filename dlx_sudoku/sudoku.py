@@ -162,7 +162,7 @@ class Sudoku(Frozen):
                 raise
             layout = own_layout(check_layout(layout), record.rules)
             digits, marks = record.cells, record.marks
-            refuse_unread(matrix_of(layout), record, ignore, Deadline(None))
+            refuse_unread(matrix_of(layout), record, ignore)
         if candidates is not None:
             if marks:
                 raise InputError("the cells are pencil marks already, so candidates must be None")

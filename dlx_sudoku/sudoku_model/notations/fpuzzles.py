@@ -13,7 +13,6 @@ from urllib.parse import unquote
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST, Layout, rules_in_words
-from dlx_sudoku.sudoku_model.layout.cages import count_digit_sets
 from dlx_sudoku.sudoku_model.layout.keywords import Keywords, region_keywords
 from dlx_sudoku.sudoku_model.layout.marks import read_candidates
 from dlx_sudoku.sudoku_model.layout.units import box_numbers, default_box
@@ -75,14 +74,14 @@ Data = dict[str, Any]
 @lru_cache(maxsize=128)  # The first lines of a file are read once for each possible size.
 def read_payload(payload: str) -> Record:
     """Read the compressed part of a link. Text may follow it."""
-    import lzstring  # type: ignore[import-untyped]
+    from lzstring import LZString  # type: ignore[import-untyped]
 
     if len(payload) > LONGEST_PAYLOAD:
         raise InputError(f"a link may have at most {LONGEST_PAYLOAD:,} characters")
     try:
         base64 = unquote(unquote(payload)).replace(" ", "+").replace("-", "/")
-        puzzle = json.loads(lzstring.decompress_from_base64(base64) or "")
-    except (LookupError, ValueError, RecursionError):
+        puzzle = json.loads(LZString.decompressFromBase64(base64) or "")
+    except (LookupError, NameError, ValueError, RecursionError):  # lzstring raises the first two.
         raise InputError("the f-puzzles link is damaged or cut off") from None
     if not isinstance(puzzle, dict):
         raise InputError("the f-puzzles link holds no puzzle")
@@ -248,11 +247,9 @@ class _Reader:
         if self._note(entry):
             return
         cells, total = self._cells(entry["cells"]), self._number(entry)
-        if (
-            total
-            and self._caged.isdisjoint(cells)
-            and count_digit_sets(self._size, len(cells), total)
-        ):
+        digits = range(1, self._size + 1)
+        is_in_reach = total in range(sum(digits[: len(cells)]), sum(digits[-len(cells) :]) + 1)
+        if total and is_in_reach and self._caged.isdisjoint(cells):
             self._caged.update(cells)
             self._append("cages", (total, cells))
             return

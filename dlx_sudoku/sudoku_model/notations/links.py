@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 from typing import Any
 
-import lzstring  # type: ignore[import-untyped]
+from lzstring import LZString  # type: ignore[import-untyped]
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import Layout, groups_of, peers_of, rules_in_words
@@ -64,7 +64,7 @@ def link_of(
         puzzle[key] = entry is True or [*puzzle.get(key, ()), entry]
     if solution:
         puzzle["solution"] = list(solution)
-    return ADDRESS + str(lzstring.compress_to_base64(json.dumps(puzzle, separators=(",", ":"))))
+    return ADDRESS + str(LZString.compressToBase64(json.dumps(puzzle, separators=(",", ":"))))
 
 
 def _entries(layout: Layout) -> Entries:

@@ -21,12 +21,18 @@ UNSOLVABLE = "has no solution"
 
 
 def first_failure(
-    matrix: SudokuMatrix, cells: bytes, stored: bytes, marks: bytes = b"", *, deadline: Deadline
+    matrix: SudokuMatrix,
+    cells: bytes,
+    stored: bytes,
+    marks: bytes = b"",
+    *,
+    deadline: Deadline | None,
 ) -> tuple[int, str] | None:
     """Return the position of the first of these puzzles that does not pass, and the reason.
 
     `stored` has the stored solution of each puzzle, or an empty grid. It may be left empty.
     """
+    deadline = deadline or Deadline(None)
     target, limit = target_for(), Deadline(min(MOST_SECONDS, deadline.left))
     try:
         counts = count_cells(matrix, cells, 2, target, limit, marks)
@@ -45,7 +51,7 @@ def first_failure(
 
 
 def refuse_unread(
-    matrix: SudokuMatrix, record: Any, ignore: Iterable[str], deadline: Deadline
+    matrix: SudokuMatrix, record: Any, ignore: Iterable[str], deadline: Deadline | None = None
 ) -> None:
     """Raise InputError unless a `Record` or `Entry` passes, or all that is unread is ignored."""
     ignored = ignored_names(ignore)

@@ -4,8 +4,8 @@ import json
 from itertools import permutations, product
 from urllib.parse import quote
 
-import lzstring
 import pytest
+from lzstring import LZString
 from test_reading import PUZZLES, read
 from test_structured_files import ARROWS, CAGES, sudokus
 
@@ -47,7 +47,7 @@ def puzzle(cells=None, **keys):
 
 
 def link(value):
-    return "https://www.f-puzzles.com/?load=" + lzstring.compress_to_base64(json.dumps(value))
+    return "https://www.f-puzzles.com/?load=" + LZString.compressToBase64(json.dumps(value))
 
 
 def written(sudoku):
@@ -241,12 +241,13 @@ def test_the_forms_of_a_link():
         (link(puzzle(size=9)), "'size' rows"),
         (link([]), "holds no puzzle"),
         (link(puzzle())[:-9], "cut off"),
+        ("f-puzzles.com/?load=////", "damaged"),
         (link(puzzle()) + "A" * 40_000, "at most 32,000"),
         (f"{link(puzzle())} {link(puzzle())}", "two"),
         ("https://f-puzzles.com/?id=abc123", "give the long one"),
         ("https://sudokupad.app/abc123", "give the long one"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_what_cannot_be_read(text, message):
     pytest.raises(InputError, read, text).match(message)
@@ -310,7 +311,7 @@ def test_links_as_a_format():
     for shown, entered in [("puzzle", sudoku.clues), ("solution", 81)]:
         text = writing.as_links(writing.Table(Layout(), columns, (shown,))).decode()
         assert sudokus(text) == [sudoku] * 2
-        value = json.loads(lzstring.decompress_from_base64(text.split()[1].partition("=")[2]))
+        value = json.loads(LZString.decompressFromBase64(text.split()[1].partition("=")[2]))
         assert bytes(value["solution"]) == sudoku.solve().cells
         assert sum("value" in cell for row in value["grid"] for cell in row) == entered
     words = writing.Table(Layout(), {"puzzle": [None], "solution": ["invalid"]}, ("solution",))

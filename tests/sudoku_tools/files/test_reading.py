@@ -399,7 +399,7 @@ def test_sizes_and_layouts():
     assert read("\n".join(small)) == small
     assert read("\n".join([*small[:9], "7" + "." * 15]), errors="none") == [*small[:9], None]
     unclear = ("12" + "." * 14 + "\n") * 16
-    with pytest.raises(InputError, match="Layout.size="):
+    with pytest.raises(InputError, match=r"Layout\(size="):
         read(unclear)
     assert len(read(unclear, layout=Layout(size=4))) == 16
     (jigsaw,) = generate_puzzles(1, seed=1, layout=Layout(regions=JIGSAW))
