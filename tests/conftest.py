@@ -38,6 +38,12 @@ def pytest_configure(config):
         first.stop()
 
 
+def pytest_runtest_setup(item):
+    for marker, applies in [("posix", os.name == "posix"), ("linux", sys.platform == "linux")]:
+        if item.get_closest_marker(marker) and not applies:
+            pytest.skip(f"It needs {marker}.")
+
+
 def pytest_report_header():
     return f"compiled targets: {', '.join(TARGETS) or None}"
 
@@ -107,7 +113,7 @@ def cli(tmp_path, monkeypatch):
                 [*COMMAND, *args],
                 input=stdin,
                 capture_output=True,
-                text=True,
+                encoding="utf-8",
                 env=os.environ | (env or {}),
                 timeout=120,
                 **more,
@@ -117,6 +123,35 @@ def cli(tmp_path, monkeypatch):
         return done
 
     return run
+
+
+def capped(resource_name, limit):
+    """A `preexec_fn` that sets one of a child process's limits."""
+    import resource
+
+    return partial(resource.setrlimit, getattr(resource, resource_name), (limit, limit))
+
+
+class Running(subprocess.Popen):
+    """The command in another process, which can be sent a signal on every system."""
+
+    # Windows cannot send one process a signal. It delivers Ctrl-C on a new thread, as this does.
+    RELAY = """
+import os, signal, threading
+from dlx_sudoku.cli import command
+threading.Thread(target=lambda: signal.raise_signal(os.read(0, 1)[0]), daemon=True).start()
+command()
+"""
+
+    def __init__(self, *args):
+        program = COMMAND if os.name == "posix" else [sys.executable, "-c", self.RELAY]
+        super().__init__([*program, *args], 0, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+
+    def send_signal(self, number):
+        if os.name == "posix":
+            super().send_signal(number)
+        else:
+            self.stdin.write(bytes([number]))
 
 
 def run_in_this_process(args, stdin):

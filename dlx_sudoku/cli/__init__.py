@@ -1,5 +1,6 @@
 """The `dlx-sudoku` command. `commands/` has a module for each subcommand."""
 
+import errno
 import gc
 import os
 import signal
@@ -16,7 +17,16 @@ from dlx_sudoku.cli.output import chosen_format
 from dlx_sudoku.errors import DlxError, SearchTimeout
 
 # By default each of these ends a process at once, which would leave a half-written file behind.
-STOP_SIGNALS = "SIGTERM", "SIGHUP", "SIGQUIT", "SIGALRM", "SIGXCPU", "SIGUSR1", "SIGUSR2"
+STOP_SIGNALS = (
+    "SIGTERM",
+    "SIGHUP",
+    "SIGQUIT",
+    "SIGALRM",
+    "SIGXCPU",
+    "SIGUSR1",
+    "SIGUSR2",
+    "SIGBREAK",
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -36,8 +46,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         pass  # The reader has seen enough.
     except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        display.complain(f"{where}{error.strerror or error}", Status.BAD_INPUT)
+        # Windows reports a closed pipe as an invalid argument.
+        if (error.errno, error.filename) != (errno.EINVAL, "standard output"):
+            where = f"{error.filename}: " if error.filename else ""
+            display.complain(f"{where}{error.strerror or error}", Status.BAD_INPUT)
     except MemoryError:
         display.complain("out of memory; fewer threads (-j) may need less", Status.BAD_INPUT)
     except KeyboardInterrupt:

@@ -79,9 +79,11 @@ class Output:
 
     def draw(self, *renderables: Any) -> None:
         """Write with rich, in color."""
-        from rich.console import Console
+        from rich.console import Console, detect_legacy_windows
 
-        self._console = self._console or Console(highlight=False, markup=False, emoji=False)
+        if not self._console:
+            colors: Any = None if detect_legacy_windows() else "auto"  # It would show their codes.
+            self._console = Console(color_system=colors, highlight=False, markup=False, emoji=False)
         with self._console.capture() as captured:
             for renderable in renderables:
                 self._console.print(renderable, crop=False)

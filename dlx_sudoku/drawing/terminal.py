@@ -17,6 +17,7 @@ OPEN, SOLID, DASHED, DOTTED = range(4)
 ACROSS, DOWN = " ─╌·", " │╎:"
 # A corner is indexed by the edges that meet there: up 8, down 4, left 2, right 1.
 JUNCTIONS = " ╶╴─╷┌┐┬╵└┘┴│├┤┼"
+IN_ASCII = str.maketrans(ACROSS + DOWN + JUNCTIONS, " -~. |!:" + " ---|+++|+++|+++")
 
 
 class Fitted:
@@ -44,6 +45,9 @@ class Fitted:
         lines, room = self._draw(1), options.max_width
         if _width(lines) > room:
             lines = self._draw(0)
+        if options.ascii_only:  # The output is in a legacy code page.
+            for line in lines:
+                line.plain = line.plain.translate(IN_ASCII)
         cuts = range(room, _width(lines) + room, room)
         rows = [list(Segment.divide(line.render(console), cuts)) for line in lines]
         for strip in range(len(cuts)):

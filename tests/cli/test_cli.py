@@ -1,25 +1,20 @@
 """The real command."""
 
 import csv
-import fcntl
 import io
 import json
 import os
-import pty
 import re
-import resource
 import shlex
 import signal
-import struct
 import subprocess
-import termios
 import time
 from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from conftest import COMMAND, TARGETS
+from conftest import COMMAND, TARGETS, Running, capped
 from models import CLASH, JIGSAW, MANY, PUZZLE, SOLUTION, dominoes, endless, is_finished, queens
 
 from dlx_sudoku import Sudoku, generate_grids, read_sudokus, write_dlx
@@ -54,7 +49,7 @@ def test_the_course_forms(cli):
         ("-c abc", "whole number"), ("-c 0", "whole number"), ("-c -5", "whole number"),
         ("-c", "needs a number"), ("-s", "needs a file"), ("-c 1 -s f", "only one"),
         ("-s missing.txt", "missing.txt: No such file"), ("-s .", "directory"),
-        ("-s /dev/null", "empty"), ("-c 1 --first-digit 0", "one of 123456789"),
+        (f"-s {os.devnull}", "empty"), ("-c 1 --first-digit 0", "one of 123456789"),
         ("-c 1 --copies 10369", "10,368"), ("-c 289 --size 4", "only 288"),
         ("-c 9999 --format svg", "at most 1,200"), ("-c 1 --box three", "like 2x3"),
         ("-c 1 --timeout soon", "seconds"), ("-c 1 -o no/folder", "no/folder: No such file"),
@@ -89,6 +84,7 @@ def test_a_puzzle_is_no_flag_and_no_file_name(cli, blank):
     assert cli("solve", "1234341223.1.xxx").stdout == "1234341223414123\n"
 
 
+@pytest.mark.posix
 def test_standard_streams_as_the_shell_leaves_them(cli):
     def shell(line):
         done = subprocess.run(f"{shlex.join(COMMAND)} {line}", shell=True, capture_output=True)
@@ -249,7 +245,7 @@ def test_a_stopped_run_leaves_the_old_file(cli, args, stop):
     if stop == "timeout":
         assert "out of time" in cli(*args, "--timeout", 0.1, status=3).stderr
     else:
-        with subprocess.Popen([*COMMAND, *args], stderr=subprocess.PIPE) as process:
+        with Running(*args) as process:
             while len(os.listdir()) < 3:
                 assert process.poll() is None
                 time.sleep(0.01)
@@ -264,21 +260,18 @@ def test_a_stopped_run_leaves_the_old_file(cli, args, stop):
 
 
 @pytest.mark.parametrize("form", ["grid", "csv"])
+@pytest.mark.posix
 def test_a_full_disk_leaves_the_old_file(cli, form):
-    def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
-
     Path("sudoku.txt").write_text("precious")
-    done = cli("-c", 20_000, "--format", form, status=2, preexec_fn=small_disk)
+    done = cli("-c", 20_000, "--format", form, status=2, preexec_fn=capped("RLIMIT_FSIZE", 500_000))
     assert "sudoku.txt: File too large" in done.stderr
     assert (os.listdir(), Path("sudoku.txt").read_text()) == (["sudoku.txt"], "precious")
 
 
 @pytest.mark.parametrize("command", ["solve", "cover", "tile 6x10"])
+@pytest.mark.linux
 def test_endless_input_is_refused_within_a_memory_cap(cli, command):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-
+    cap = capped("RLIMIT_AS", 2**30)
     assert "binary" in cli(*command.split(), "/dev/zero", status=2, preexec_fn=cap).stderr
     with subprocess.Popen(["sh", "-c", "tr '\\0' 1 < /dev/zero"], stdout=subprocess.PIPE) as ones:
         done = subprocess.run(
@@ -291,6 +284,7 @@ def test_endless_input_is_refused_within_a_memory_cap(cli, command):
     assert (done.returncode, b"longer than" in done.stderr) == (2, True)
 
 
+@pytest.mark.posix
 def test_devices_pipes_and_links(cli):
     cli("generate", 3, "-o", "/dev/null")
     os.mkfifo("pipe")
@@ -319,8 +313,10 @@ def test_a_closed_pipe_ends_quietly(cli, args):
 
 
 def on_terminal(*args, colored=True):
-    ours, theirs = pty.openpty()
-    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 40, 100, 0, 0))
+    import termios
+
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (40, 100))
     env, screen = os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1"}, b""
     with subprocess.Popen([*COMMAND, *args], stdout=theirs, stderr=theirs, env=env):
         os.close(theirs)
@@ -332,6 +328,7 @@ def on_terminal(*args, colored=True):
     return re.sub(r"\x1b\[[0-9;?]*\w", "", screen.decode())
 
 
+@pytest.mark.posix
 def test_a_terminal_gets_boxes_a_bar_and_timings(cli):
     screen = on_terminal("solve", PUZZLE, CLASH)
     for part in ["│ 5 3 4 │ 6 7 8 │ 9 1 2 │", "├───────┼", "no solution", "100%", "phase", "total"]:
@@ -365,11 +362,13 @@ def test_the_python_engine_does_not_import_the_core(cli):
     assert " _dlx_sudoku\n" in cli("-c", 1, env=forced | {"DLX_SUDOKU_ENGINE": ""}).stderr
 
 
+@pytest.mark.posix
 def test_one_quick_answer_gets_no_table():
     screen = on_terminal("solve", PUZZLE)
     (seconds,) = re.findall(r"(?:1 puzzle in|total) +([\d.]+)", screen)
     assert ("phase" in screen) == (float(seconds) >= 3)
 
 
+@pytest.mark.posix
 def test_a_terminal_gets_no_pdf():
     assert "name a file with -o" in on_terminal("puzzles", "1", "--format", "pdf", colored=False)

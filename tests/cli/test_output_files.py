@@ -2,16 +2,15 @@
 
 import errno
 import os
-import resource
-import shlex
 import signal
 import subprocess
+import sys
 import time
 from functools import partial
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND
+from conftest import COMMAND, capped
 from models import CLASH, PUZZLE, SOLUTION
 
 from dlx_sudoku import Problem, write_dlx
@@ -34,7 +33,10 @@ INPUTS = {
 def test_no_command_replaces_its_input(cli, command, output):
     Path("in").write_text(INPUTS[command])
     os.mkdir("folder")
-    os.symlink("in", "symbolic")
+    if output == "symbolic":
+        if os.name != "posix":
+            pytest.skip("Windows lets only some users make symbolic links.")
+        os.symlink("in", "symbolic")
     os.link("in", "hard")
     assert "this command reads" in cli(*command.split(), "in", "-o", output, status=2).stderr
     assert Path("in").read_text() == INPUTS[command]
@@ -52,7 +54,9 @@ def test_no_command_replaces_its_input(cli, command, output):
 )
 def test_an_input_is_spared_from_the_shell_and_the_default_name(line, text):
     Path("sudoku.txt").write_text(text)
-    done = subprocess.run(f"{shlex.join(COMMAND)} {line}", shell=True, capture_output=True)
+    done = subprocess.run(
+        f'"{sys.executable}" -m dlx_sudoku {line}', shell=True, capture_output=True
+    )
     assert (done.returncode, Path("sudoku.txt").read_text()) == (2, text)
     assert b"this command reads" in done.stderr
 
@@ -99,10 +103,12 @@ def test_a_read_only_file_is_not_replaced(capsys):
 
 @pytest.mark.parametrize(
     ("stop", "before"),
-    [(signal.SIGHUP, "SIG_DFL"), (signal.SIGUSR1, "SIG_DFL"), (signal.SIGHUP, "SIG_IGN")],
+    [("SIGHUP", "SIG_DFL"), ("SIGUSR1", "SIG_DFL"), ("SIGHUP", "SIG_IGN")],
 )
+@pytest.mark.posix
 def test_a_signal_leaves_no_draft_and_nohup_is_respected(stop, before):
     command = [*COMMAND, "solve", "--count", "." * 81, "-o", "out"]
+    stop = getattr(signal, stop)
     inherit = partial(signal.signal, stop, getattr(signal, before))
     with subprocess.Popen(command, preexec_fn=inherit) as process:
         while not os.listdir() and process.poll() is None:
@@ -118,7 +124,7 @@ def test_only_a_full_disk_makes_reserving_fatal(monkeypatch, code, status):
     def refuse(*_):
         raise OSError(code, os.strerror(code))
 
-    monkeypatch.setattr(os, "posix_fallocate", refuse)
+    monkeypatch.setattr(os, "posix_fallocate", refuse, raising=False)
     assert main(["generate", "2", "-o", "out"]) == status
     assert [os.path.getsize(name) for name in os.listdir()] == ([] if status else [164])
 
@@ -162,7 +168,8 @@ def test_a_crash_is_not_taken_for_no_solution(monkeypatch, capsys):
     assert "ZeroDivisionError" in capsys.readouterr().err
 
 
+@pytest.mark.linux
 def test_many_threads_under_a_memory_cap(cli):
-    cap = partial(resource.setrlimit, resource.RLIMIT_AS, (2**30, 2**30))
+    cap = capped("RLIMIT_AS", 2**30)
     done = cli("solve", "-j", 64, stdin=f"{PUZZLE}\n" * 100_000, preexec_fn=cap)
     assert done.stdout == f"{SOLUTION}\n" * 100_000

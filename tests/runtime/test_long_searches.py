@@ -4,15 +4,15 @@ import json
 import os
 import random
 import signal
-import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+import psutil
 import pytest
-from conftest import COMMAND, TARGETS
+from conftest import TARGETS, Running
 from distributed import Client, LocalCluster
 from models import brute_force, dominoes, endless, queens, random_problem
 
@@ -83,7 +83,7 @@ def test_a_file_is_tied_to_its_problem(tmp_path):
     for other in (queens(7), queens(8).given(exclude=[3]), queens(8, bounds={("r", 0): (0, 1)})):
         with pytest.raises(InputError, match="another problem"):
             other.count(checkpoint=path)
-    with pytest.raises(InputError, match="directory"):
+    with pytest.raises(InputError, match=r"directory|Permission denied"):
         queens(8).count(checkpoint=tmp_path)
 
 
@@ -96,7 +96,7 @@ def test_a_signal_saves_first_and_then_reaches_its_handler(tmp_path, monkeypatch
 
     def signal_once(progress):
         if not saved:
-            os.kill(os.getpid(), signal.SIGTERM)
+            signal.raise_signal(signal.SIGTERM)
 
     before = signal.signal(signal.SIGTERM, handler)
     try:
@@ -116,17 +116,20 @@ def test_the_command_survives_any_signal(cli):
     )
     for number, status, wait in [
         (signal.SIGINT, 130, 0.2),
-        (signal.SIGKILL, -9, 2.6),
+        ("kill", None, 2.6),
         (signal.SIGTERM, 143, 0.2),
     ]:
         stamp = path.exists() and path.stat().st_ino
-        with subprocess.Popen([*COMMAND, *args, "--no-memo"], stderr=subprocess.PIPE) as process:
+        with Running(*args, "--no-memo") as process:
             while not path.exists() or path.stat().st_ino == stamp:
                 assert process.poll() is None
                 time.sleep(0.01)
             time.sleep(wait)
-            process.send_signal(number)
-            assert process.wait() == status
+            if number == "kill":
+                process.kill()
+            else:
+                process.send_signal(number)
+                assert process.wait() == status
         totals.append(int(json.loads(path.read_text())["solutions"]))
     assert totals == sorted(set(totals))
     assert "run again" in cli(*args, "--no-memo", "--timeout", "0.1", status=3).stderr
@@ -177,7 +180,7 @@ def test_dask_loses_nothing_with_a_killed_worker(cli):
 
         def kill_one(progress):
             if victims and 0 < progress.fraction < 1:
-                os.kill(victims.pop(), signal.SIGKILL)
+                psutil.Process(victims.pop()).kill()
 
         assert dominoes(8, 9).count(executor=client, memo=False, progress=kill_one) == 108_435_745
         assert not victims

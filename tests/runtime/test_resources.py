@@ -3,7 +3,6 @@
 import asyncio
 import math
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -11,6 +10,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from conftest import capped
 from models import dominoes, queens
 
 from dlx_sudoku import InputError, Problem, SearchTimeout
@@ -21,10 +21,10 @@ from dlx_sudoku.search import checkpoint
 
 
 def run_capped(mebibytes, code):
-    """What a program prints under a cap on its address space."""
-    cap = f"import resource; resource.setrlimit(resource.RLIMIT_AS, ({mebibytes} << 20,) * 2)"
-    program = f"{cap}\nfrom dlx_sudoku import *\n{code}"
-    return subprocess.check_output([sys.executable, "-c", program], text=True)
+    """What a program prints, under a cap on its address space if the system has such caps."""
+    cap = capped("RLIMIT_AS", mebibytes << 20) if sys.platform == "linux" else None
+    program = f"from dlx_sudoku import *\n{code}"
+    return subprocess.check_output([sys.executable, "-c", program], text=True, preexec_fn=cap)
 
 
 def test_a_large_bound_takes_little_memory():
@@ -51,6 +51,7 @@ import json; json.slow = Slow()
     assert run_capped(4096, code) == ""
 
 
+@pytest.mark.posix
 def test_an_event_loop_hears_of_a_held_signal_once(tmp_path):
     heard = []
 
@@ -81,10 +82,11 @@ def test_many_threads_under_a_cap_on_memory():
     assert run_capped(1024, code) == "8\n"
 
 
+@pytest.mark.posix
 def test_the_thread_count_heeds_caps_and_quotas(monkeypatch):
     monkeypatch.setattr(machine, "cpu_quota", lambda: 0.5)
     assert (thread_count(None), thread_count(64)) == (1, 64)
-    monkeypatch.setattr(resource, "getrlimit", lambda _: (2**30, 2**30))
+    monkeypatch.setattr("resource.getrlimit", lambda _: (2**30, 2**30))
     assert thread_count(64) == 4
 
 
@@ -173,6 +175,7 @@ def test_weights_belong_to_a_checkpoints_problem(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.posix
 def test_a_forked_child_has_the_programs_own_handlers(tmp_path):
     own, statuses = list(map(signal.getsignal, STOPPING)), []
 
@@ -187,9 +190,9 @@ def test_a_forked_child_has_the_programs_own_handlers(tmp_path):
 
 
 def test_an_ignored_signal_stays_ignored():
-    before = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    before = signal.signal(signal.SIGTERM, signal.SIG_IGN)
     try:
         with HeldSignals():
-            assert signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+            assert signal.getsignal(signal.SIGTERM) is signal.SIG_IGN
     finally:
-        signal.signal(signal.SIGHUP, before)
+        signal.signal(signal.SIGTERM, before)
