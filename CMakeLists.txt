@@ -1,5 +1,21 @@
 cmake_minimum_required(VERSION 3.18...3.30)
+
+# MSVC lacks the vector extensions that the kernels need. So on Windows, pip installs Zig for the
+# build, which holds Clang and the system's headers. Setting CXX chooses another compiler.
+if(CMAKE_HOST_WIN32 AND NOT DEFINED ENV{CXX})
+  find_program(ZIG zig HINTS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES ziglang REQUIRED NO_DEFAULT_PATH)
+  # Without a target, Zig would use instructions that only this processor has.
+  if(SKBUILD_SOABI MATCHES "arm64")
+    set(CMAKE_CXX_COMPILER ${ZIG} c++ --target=aarch64-windows-gnu)
+  else()
+    set(CMAKE_CXX_COMPILER ${ZIG} c++ --target=x86_64-windows-gnu)
+  endif()
+endif()
 project(dlx_sudoku LANGUAGES CXX)
+if(ZIG)
+  set(CMAKE_CXX_ARCHIVE_CREATE "\"${ZIG}\" ar qcs <TARGET> <OBJECTS>")
+  set(CMAKE_CXX_ARCHIVE_FINISH "")
+endif()
 
 option(DLX_WERROR "Treat warnings as errors" OFF)
 option(DLX_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
