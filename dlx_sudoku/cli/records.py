@@ -1,7 +1,7 @@
 """Writes sudoku results in the format that was asked for."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import repeat
 from typing import Any, cast
 
 from dlx_sudoku.cli.display import Display
@@ -9,15 +9,8 @@ from dlx_sudoku.cli.flags import PICTURE_FORMATS
 from dlx_sudoku.cli.output import Output
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import split_cells
-from dlx_sudoku.sudoku_tools.files.writing import (
-    WRITERS,
-    Table,
-    as_grids,
-    as_lines,
-    csv_header,
-    flags_to_read,
-    holds,
-)
+from dlx_sudoku.sudoku_tools.files import writing
+from dlx_sudoku.sudoku_tools.files.writing import Table
 
 # A picture's caption has a phrase for each of these columns.
 CAPTIONS = {"difficulty": "{}", "rating": "rated {}", "clues": "{} clues"}
@@ -37,13 +30,13 @@ class RecordWriter:
         A format that the user chose stays, provided that flags can bring the rules back.
         """
         output = self._output
-        if holds(output.format, table):
+        if writing.holds(output.format, table):
             return
         why = f"the {output.format} format cannot hold this sudoku's own rules"
         if not output.is_chosen and output.is_empty:
             self._display.note(f"written as jsonl, since the {output.format} format holds no rules")
             output.format = "jsonl"
-        elif not output.is_chosen or (flags := flags_to_read(table)) is None:
+        elif not output.is_chosen or (flags := writing.flags_to_read(table)) is None:
             raise InputError(f"{why}; use --format jsonl, csv, svg or pdf")
         elif flags not in self._told:
             self._told.add(flags)
@@ -57,24 +50,23 @@ class RecordWriter:
             if output.format == "csv":
                 self._write_header(table)
             if output.format == "grid":
-                output.paragraph(memoryview(as_grids(table))[:-1])
-            elif output.format == "pdf" and _has_cells(table, "puzzle", "solution"):
-                pages = _pictures(table, "puzzle"), _captions(table), _pictures(table, "solution")
-                for puzzle, caption, solution in zip(*pages, strict=False):
-                    output.album.add(puzzle, caption, solution)
+                output.paragraph(memoryview(writing.as_grids(table))[:-1])
             elif output.format in PICTURE_FORMATS:
-                for picture, caption in _captioned(table):
-                    output.album.add(picture, caption)
+                has_answers = output.format == "pdf" and _has_cells(table, "puzzle", "solution")
+                pictures = _pictures(table, "puzzle" if has_answers else table.shown[0])
+                answers = _pictures(table, "solution") if has_answers else repeat((None, ""))
+                for (picture, caption), (solution, _) in zip(pictures, answers, strict=False):
+                    output.album.add(picture, caption, solution)
             elif output.format == "drawn" and _has_cells(table, table.shown[0]):
-                for picture, caption in _captioned(table):
+                for picture, caption in _pictures(table, table.shown[0]):
                     output.draw(picture.boxed(), *[caption] * bool(caption))
             else:
-                output.write(WRITERS.get(output.format, as_lines)(table))
+                output.write(writing.WRITERS.get(output.format, writing.as_lines)(table))
             output.flush()
 
     def _write_header(self, table: Table) -> None:
         """Write the header of CSV, and again whenever the column for a layout comes or goes."""
-        header = csv_header(table)
+        header = writing.csv_header(table)
         if not self._header or (header != self._header and _has_cells(table, "puzzle")):
             self._output.write(header)
             self._header = header
@@ -85,31 +77,22 @@ def _has_cells(table: Table, *names: str) -> bool:
     return all(isinstance(table.columns.get(name), bytes) for name in names)
 
 
-def _captioned(table: Table) -> Iterator[tuple[Any, str]]:
-    """Each record's picture and caption. A record that is only a word has no picture."""
-    name = table.shown[0]
-    if _has_cells(table, name):
-        return zip(_pictures(table, name), _captions(table), strict=False)
-    return ((None, str(word)) for word in table.columns[name])
+def _pictures(table: Table, name: str) -> Iterator[tuple[Any, str]]:
+    """The picture of each grid in a column, and a caption such as "hard, 24 clues".
 
-
-def _pictures(table: Table, name: str) -> Iterator[Any]:
-    """The picture of each grid in a column, in which the clues of its puzzle stand out."""
+    A record that is only a word has that as its caption, and no picture.
+    """
     from dlx_sudoku.sudoku_model.layout.pictures import picture_of
 
-    layout, cells = table.layout, cast(bytes, table.columns[name])
+    layout, cells = table.layout, table.columns[name]
+    if not isinstance(cells, bytes):
+        yield from ((None, str(word)) for word in cells)
+        return
     clues = cast(bytes, table.columns.get("puzzle", cells))
     marks, volume = table.marks if name == "puzzle" else b"", layout.size**3
+    known = [(CAPTIONS[key], table.columns[key]) for key in CAPTIONS if key in table.columns]
     grids = zip(split_cells(cells, layout), split_cells(clues, layout), strict=True)
     for k, (grid, given) in enumerate(grids):
-        yield picture_of(layout, grid, given, marks[k * volume : (k + 1) * volume])
-
-
-def _captions(table: Table) -> Iterator[str]:
-    """What is known of each record, such as "hard, 24 clues". It goes on without end.
-
-    A count of 0 clues, which is usual for a killer, is left out.
-    """
-    columns = [(CAPTIONS[name], table.columns[name]) for name in CAPTIONS if name in table.columns]
-    for k in count():
-        yield ", ".join(pattern.format(values[k]) for pattern, values in columns if values[k])
+        # A count of 0 clues, which is usual for a killer, is left out.
+        caption = ", ".join(phrase.format(values[k]) for phrase, values in known if values[k])
+        yield picture_of(layout, grid, given, marks[k * volume : (k + 1) * volume]), caption

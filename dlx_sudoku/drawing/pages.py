@@ -164,7 +164,7 @@ def _captioned(
     """Fit a picture into a rectangle, with its caption above it and its legend below."""
     size = min(2.2 + min(width, height) / 60, 4.6)
     drawn = picture.figure() if picture else Figure(width / LARGEST_SCALE, 1, [])
-    # The text takes its room from the picture, so it is wrapped to a somewhat narrower picture.
+    # The picture will shrink to make room for the text, so the text is wrapped a little narrower.
     measure = max(min(width, 0.88 * height, drawn.width * LARGEST_SCALE), min(width, 50))
     above = paragraph(caption, size, measure)
     below = paragraph(legend, 0.72 * size, measure)

@@ -26,8 +26,6 @@ if TYPE_CHECKING:
     from dlx_sudoku.drawing.sketches import Sketch
     from dlx_sudoku.drawing.terminal import Fitted
 
-__all__ = ["Outline", "Picture", "Place", "Tile", "square"]
-
 Outline = Callable[[int, int], Sequence[Point]]  # The corners of the tile at a row and a column.
 
 # Lengths are in the units of a figure, which are pixels when a picture is an SVG document.

@@ -46,7 +46,7 @@ class Sketch:
 
     @property
     def under(self) -> list[Mark]:
-        """Wide lines hide no thin ones. A ring covers lines, but not a filled shape in its tile."""
+        """The marks from the bottom up: wide lines, thin lines, rings, and shapes within rings."""
         outer, inner = ([m for p, m in self._fills if (p in self._ringed) == k] for k in (0, 1))
         return [*outer, *sorted(self._strokes, key=lambda s: -s.width), *self._rings, *inner]
 

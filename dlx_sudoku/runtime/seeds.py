@@ -11,6 +11,6 @@ def seeded(seed: int | None, purpose: str = "") -> random.Random:
     if seed is None:
         return random.Random()
     try:
-        return random.Random(f"{purpose} {operator.index(seed):x}")  # as an int, -1 would equal 1
+        return random.Random(f"{purpose} {operator.index(seed):x}")  # Random(-1) equals Random(1).
     except TypeError:
         raise InputError(f"seed must be a whole number, not {seed!r}") from None

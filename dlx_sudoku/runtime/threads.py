@@ -15,7 +15,7 @@ from dlx_sudoku.runtime.interface import Search
 from dlx_sudoku.runtime.open_paths import units_of
 from dlx_sudoku.search.matrix import WorkUnit
 
-SLICE_SECONDS = 0.001  # how long a thread searches before it checks for idle threads
+SLICE_SECONDS = 0.001  # A thread searches for this long before it checks for idle threads.
 
 Step = Callable[[Search, float], bool]
 """Advances a search for at most this many seconds. Returns True to end the round early."""
@@ -77,8 +77,8 @@ class SearchThreads:
         self._new_search = new_search
         self._size = self._threads = size
         self.searches: list[Search] = []  # They are made when there is work for them.
-        self._shares: dict[Search, float] = {}  # for each busy search, the share of its unit
-        self._unattended: list[Search] = []  # the busy searches that no thread has taken up
+        self._shares: dict[Search, float] = {}  # Each busy search has this fraction of the work.
+        self._unattended: list[Search] = []  # No thread has taken up these busy searches.
         self._waiting: list[WorkUnit] = []
         self._changed = threading.Condition()
         self._has_begun = self._over = False

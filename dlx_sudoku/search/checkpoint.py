@@ -22,7 +22,7 @@ from dlx_sudoku.search.tally import Tally
 
 FORMAT, VERSIONS = "dlx-sudoku checkpoint", (1, 2)
 SAVE_SECONDS = 2.0
-SAVING_SHARE = 0.1  # Saving takes at most this share of the time, however slow the disk is.
+SAVING_FRACTION = 0.1  # Saving takes at most this fraction of the time, however slow the disk is.
 
 
 def count_with_checkpoint(path: Path, portfolio: Portfolio, tally: Tally[int]) -> None:
@@ -41,7 +41,7 @@ def count_with_checkpoint(path: Path, portfolio: Portfolio, tally: Tally[int]) -
         algorithms = {} if tally.complete else portfolio.saved_state()
         file.write({"solutions": total, **_write_units(standing.rest()), **algorithms})
         now = time.monotonic()
-        return now + max(SAVE_SECONDS, (now - began) / SAVING_SHARE)
+        return now + max(SAVE_SECONDS, (now - began) / SAVING_FRACTION)
 
     with portfolio, HeldSignals() as signals:
         # Saving a new file at once shows whether it can be written.
@@ -52,7 +52,7 @@ def count_with_checkpoint(path: Path, portfolio: Portfolio, tally: Tally[int]) -
                 if signals.waiting or time.monotonic() >= next_save:
                     next_save = save()
                     signals.deliver()
-        except DlxError:  # a timeout, or a lost cluster
+        except DlxError:  # The time is up, or the cluster is lost.
             save()
             raise
         save()
@@ -61,7 +61,7 @@ def count_with_checkpoint(path: Path, portfolio: Portfolio, tally: Tally[int]) -
 
 def _write_units(units: list[WorkUnit]) -> dict[str, Any]:
     """The keys `lists` and `pending`. A list that several units share is written once."""
-    lists: dict[int, tuple[int, Sequence[int]]] = {}  # by identity: its number, and the list
+    lists: dict[int, tuple[int, Sequence[int]]] = {}  # Each list has a number, by its id.
 
     def refer(options: Sequence[int]) -> list[Any]:
         view = options if isinstance(options, Prefix) else Prefix(options, len(options))

@@ -11,14 +11,7 @@ from types import MappingProxyType
 from typing import Any, Literal, get_args
 
 from dlx_sudoku.dlx import Problem
-from dlx_sudoku.errors import (
-    InputError,
-    check_choice,
-    counted,
-    flag,
-    partial_on_timeout,
-    whole_number,
-)
+from dlx_sudoku.errors import InputError, check_choice, counted, partial_on_timeout, whole_number
 from dlx_sudoku.runtime.engine import Engine
 from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.runtime.job import MEMO_BYTES, Job, ProgressCallback
@@ -116,7 +109,8 @@ class Tiling:
     @property
     def orientations(self) -> Mapping[Any, tuple[Shape, ...]]:
         """The different ways in which each piece can lie."""
-        return MappingProxyType(self._statement.orientations)
+        turned, flips = self._statement.board.grid.orientations, self._statement.flips
+        return MappingProxyType({n: turned(s, flips=flips[n]) for n, s in self.pieces.items()})
 
     def problem(self) -> Problem[Placement]:
         """Return the exact-cover problem, with every symmetric solution in it.
@@ -131,7 +125,8 @@ class Tiling:
         """Return a solution of the problem as an Arrangement, ignoring labels of other kinds."""
         if solution is None:
             raise InputError("there is no solution to decode")
-        return self._statement.arrangement(p for p in solution if isinstance(p, Placement))
+        placements = tuple(label for label in solution if isinstance(label, Placement))
+        return Arrangement(self.board, placements, grid=self.grid, wrap=self.wrap)
 
     # Searches
 
@@ -145,11 +140,11 @@ class Tiling:
         engine: Engine = "auto",
     ) -> Arrangement | None:
         """Return a tiling, or None if there is none. Another `seed` leads to another tiling."""
-        statement, job = self._statement, Job(timeout, _one_unless(workers), progress, engine)
-        job.matrix = statement.matrix(job.deadline)
-        labels = tuple(range(job.matrix.option_count))
-        found = first_solution(job, labels, seed)
-        return None if found is None else statement.decoder(statement.task(job.deadline))(found)
+        job = Job(timeout, 1 if workers is None else workers, progress, engine)
+        task = self._statement.task(job.deadline)
+        job.matrix = task.matrix(job.deadline)
+        found = first_solution(job, tuple(range(len(task.spots))), seed)
+        return None if found is None else self._statement.decoder(task)(found)
 
     def solutions(
         self,
@@ -167,10 +162,28 @@ class Tiling:
         """
         check_choice(up_to, "up_to", (None, *get_args(UpTo)))
         most = math.inf if limit is None else whole_number(limit, "limit")
-        job = Job(timeout, _one_unless(workers), progress, engine)
-        if not self._statement.wrong_area:
-            self._statement.check_size()
-        return self._listing(job, most, up_to)
+        statement = self._statement
+        job = Job(timeout, 1 if workers is None else workers, progress, engine)
+
+        def classes(stage: Job) -> Iterator[Arrangement]:
+            job.begin()
+            cases = statement.cases(statement.task(job.deadline), up_to, job.deadline)
+            for case, part in zip(cases, on_options(cases, job.deadline), strict=True):
+                yield from map(statement.decoder(case.task), burnside.sift(stage, part))
+
+        def tilings() -> Iterator[Arrangement]:
+            job.begin()
+            with partial_on_timeout(lambda listed: listed or 0):
+                task = statement.task(job.deadline)
+                stage = job.child(task.matrix(job.deadline), share=1)
+                decode = statement.decoder(task)
+                for batch in solution_batches(stage, tuple(range(len(task.spots))), most):
+                    yield from map(decode, batch)
+
+        if statement.wrong_area:
+            return tilings()
+        statement.check_size()
+        return burnside.reported(job, classes, most) if up_to else tilings()
 
     def count(
         self,
@@ -197,20 +210,15 @@ class Tiling:
         check_choice(up_to, "up_to", (None, *get_args(UpTo)))
         most = math.inf if limit is None else whole_number(limit, "limit")
         statement, job = self._statement, Job(timeout, workers, progress, engine)
-        settings: dict[str, Any] = {
-            "memo": flag(memo, "memo"),
-            "memo_bytes": memo_bytes,
-            "executor": executor,
-        }
-        # A stored checkpoint is tied to its matrix, which is always the one with gaps filled.
-        fill = checkpoint is not None or not statement.is_loose
+        settings: dict[str, Any] = {"memo": memo, "memo_bytes": memo_bytes, "executor": executor}
         with partial_on_timeout(lambda so_far: None if up_to else so_far or 0):
+            # A stored checkpoint is tied to its matrix, which is always the one with gaps filled.
+            task = statement.task(job.deadline, fill=bool(checkpoint) or not statement.is_loose)
             if up_to is None or statement.wrong_area:
-                job.matrix = statement.matrix(job.deadline, fill=fill)
+                job.matrix = task.matrix(job.deadline)
                 return count_solutions(job, limit, checkpoint=checkpoint, **settings)
-            task = statement.task(job.deadline, fill=fill)
-            cases = statement.cases(task, job.deadline, mirrors=up_to != "rotation")
-            terms = burnside.Terms(job, checkpoint, [(case.task, case.group) for case in cases])
+            cases = statement.cases(task, up_to, job.deadline)
+            terms = burnside.Terms(job, checkpoint, checkpoint and [c.stated() for c in cases])
             parts = on_options(cases, job.deadline)
             return burnside.count_by_burnside(job, parts, most, terms, settings)
 
@@ -232,13 +240,8 @@ class Tiling:
     def __getstate__(self) -> dict[str, Any]:
         """Return the arguments that make an equal tiling."""
         own = self._statement
-        shapes = {"board": own.drawn, "pieces": own.pieces, "copies": own.copies}
-        return shapes | {
-            "flips": own.flips,
-            "gaps": self.gaps,
-            "grid": self.grid,
-            "wrap": self.wrap,
-        }
+        state = {"board": own.drawn, "pieces": own.pieces, "copies": own.copies, "flips": own.flips}
+        return state | {"gaps": self.gaps, "grid": self.grid, "wrap": self.wrap}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_board" in state:  # Release 0.1 pickled attributes, and orientations but not `flips`.
@@ -251,30 +254,6 @@ class Tiling:
             state["board"] = list(state["board"])
         state["pieces"] = {name: list(cells) for name, cells in state["pieces"].items()}
         Tiling.__init__(self, **state)
-
-    def _listing(self, job: Job, limit: float, up_to: UpTo | None) -> Iterator[Arrangement]:
-        statement = self._statement
-
-        def classes(stage: Job) -> Iterator[Arrangement]:
-            task = statement.task(job.deadline)
-            cases = statement.cases(task, job.deadline, mirrors=up_to != "rotation")
-            for case, part in zip(cases, on_options(cases, job.deadline), strict=True):
-                yield from map(statement.decoder(case.task), burnside.sift(stage, part))
-
-        job.begin()
-        if up_to and not statement.wrong_area:
-            yield from burnside.reported(job, classes, limit)
-            return
-        with partial_on_timeout(lambda listed: listed or 0):
-            stage = job.child(statement.matrix(job.deadline), share=1)
-            decode = statement.decoder(statement.task(job.deadline))
-            for batch in solution_batches(stage, tuple(range(stage.matrix.option_count)), limit):
-                yield from map(decode, batch)
-
-
-def _one_unless(workers: int | None) -> int:
-    """A listing has one thread by default, so that its order is the same on every run."""
-    return 1 if workers is None else workers
 
 
 def statement_of(tiling: Tiling) -> Statement:

@@ -85,7 +85,7 @@ class Board:
         return list(map(self.folded, near)) if self.wrap else near
 
     def in_search_order(self, cells: Iterable[Cell]) -> list[Cell]:
-        """Sort cells along the longest axis first, which keeps a search's open edge short."""
+        """Sort cells along the longest axis first, which keeps the search's frontier short."""
         return sorted(cells, key=operator.itemgetter(*self._axes))
 
     def spots(
@@ -106,7 +106,7 @@ class Board:
         def code(cell: Iterable[int]) -> int:
             return sum(map(operator.mul, cell, scales))
 
-        # Steps along an axis that wraps go forward by less than one lap, so two laps are coded.
+        # Along an axis that wraps, each cell gets a second code, one board's length further on.
         laps = [(0, span) if a in self.wrap else (0,) for a, span in enumerate(self._spans)]
         codes = list(map(code, in_time(cells, deadline)))
         ends = map(code, product(*laps))
@@ -125,7 +125,9 @@ class Board:
                 covered = tuple([numbers.get(start + step) for step in steps])
                 if None not in covered:
                     spots.append((piece, covered))
-        if self.wrap:  # There a piece may reach the same cells in several ways.
+        if (
+            self.wrap
+        ):  # Around a board that wraps, a piece may reach the same cells in several ways.
             by_first: list[set[Spot]] = [set() for _ in cells]
             for piece, covered in in_time(spots, deadline):
                 by_first[min(covered)].add((piece, tuple(sorted(covered))))

@@ -26,7 +26,7 @@ BY_LETTER = 'some pieces of a standard set are written as "pentominoes:FIL"'
 class StandardSet(NamedTuple):
     """A set of pieces: either every shape of `size` cells, or those in `pictures`.
 
-    A set is drawn only if its pieces have customary letters.
+    A set has pictures only if its pieces have customary letters. The others are generated.
     """
 
     grid: Grid

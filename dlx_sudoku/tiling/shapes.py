@@ -135,7 +135,8 @@ def _named(name: str, side: str, what: str, grid: Grid) -> list[Cell]:
     if not side:
         raise InputError(f"{what} needs the length of its side, as in '{name}:4'")
     n, is_inside = int(side), grid.boards[name]
-    _check_size(n**grid.dimensions // math.factorial(grid.dimensions), what)  # a lower bound
+    least = n**grid.dimensions // math.factorial(grid.dimensions)
+    _check_size(least, what)
     reach = 2 * n if grid.dimensions == 2 else n
     box = product(*(range(reach * period) for period in grid.period))
     return list(islice((cell for cell in box if is_inside(n, *cell)), MAX_CELLS + 1))

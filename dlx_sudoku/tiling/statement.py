@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from typing import Any
 
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError, counted, flag, in_words
 from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.search.arguments import read_bounds
-from dlx_sudoku.search.matrix import Matrix
 from dlx_sudoku.search.questions.conflicts import Conflict, find_conflict
 from dlx_sudoku.tiling.arrangements import Arrangement, Placement
 from dlx_sudoku.tiling.boards import Board, Spot, in_time
@@ -52,7 +51,8 @@ class Statement:
             for name, value in given.items()
         }
 
-        # A picture in one piece's letter is a plain board, unless the pieces need its dots too.
+        # In a picture of dots and one piece's letter, the letters are the board's cells. But if
+        # those are too few for the pieces, the letters are a placed piece and the dots are free.
         least = sum(piece.size * piece.low for piece in self._left_over(()))
         if not booklet and names_a_piece(marks, self.pieces) and len(cells) < least:
             with_dots = booklet_marks(board, grid)
@@ -64,14 +64,7 @@ class Statement:
         self.gaps, self.gap_count = _read_gaps(gaps, len(cells))
         most = {name: high for name, (_, high) in self.copies.items()}
         self.placed = read_placed(booklet, self.board, self._fitting, most) if booklet else ()
-        self._tasks: dict[bool, Task] = {}  # These two are keyed by whether the gaps are filled.
-        self._matrices: dict[bool, Matrix] = {}
-
-    @cached_property
-    def orientations(self) -> dict[Hashable, tuple[Shape, ...]]:
-        """The different ways in which each piece can lie."""
-        turned = self.board.grid.orientations
-        return {name: turned(shape, flips=self.flips[name]) for name, shape in self.pieces.items()}
+        self._task: Task | None = None
 
     @cached_property
     def wrong_area(self) -> str | None:
@@ -91,16 +84,9 @@ class Statement:
 
     def task(self, deadline: Deadline, *, fill: bool = True) -> Task:
         """Return the task to search. With `fill`, gaps become pieces where that helps."""
-        if fill not in self._tasks:
-            task = NO_TILING if self.wrong_area else self._numbered(self.placed, deadline)
-            self._tasks[fill] = task.filled(self.gap_count) if fill else task
-        return self._tasks[fill]
-
-    def matrix(self, deadline: Deadline, *, fill: bool = True) -> Matrix:
-        """Return the matrix of that task."""
-        if fill not in self._matrices:
-            self._matrices[fill] = self.task(deadline, fill=fill).matrix(deadline)
-        return self._matrices[fill]
+        if self._task is None:
+            self._task = NO_TILING if self.wrong_area else self._numbered(self.placed, deadline)
+        return self._task.filled(self.gap_count) if fill else self._task
 
     @property
     def is_loose(self) -> bool:
@@ -124,11 +110,11 @@ class Statement:
         """Return the item that counts each of the task's pieces, as people see it named."""
         return [*(("piece", name) for name in self.names), "gaps"][: len(task.pieces)]
 
-    def cases(self, task: Task, deadline: Deadline, *, mirrors: bool) -> list[Case]:
+    def cases(self, task: Task, up_to: str | None, deadline: Deadline) -> list[Case]:
         """Return the cases of a task that together hold each class of its tilings once."""
         twins = mirror_twins(self.board.grid, list(self._fitting.values()), task.pieces)
         placed = [(self.names.index(name), cells) for name, cells in self.placed]
-        return cases(self.board, task, placed, twins if mirrors else None, deadline)
+        return cases(self.board, task, placed, None if up_to == "rotation" else twins, deadline)
 
     def why_not(self, job: Job) -> str | Conflict | None:
         """Return None if there is a tiling, and otherwise what is wrong with the area or items."""
@@ -139,18 +125,17 @@ class Statement:
         naming = problem._naming
         return find_conflict(job.child(naming.matrix, share=1), naming, lambda: naming)
 
-    def arrangement(self, placements: Iterable[Placement]) -> Arrangement:
-        """Return these placements on the board."""
-        board = self.board
-        return Arrangement(board.cells, tuple(placements), grid=board.grid.name, wrap=board.wrap)
-
     def decoder(self, task: Task) -> Callable[[Iterable[int]], Arrangement]:
-        """Return a function that turns a solution of the task's problem into an Arrangement."""
-        placement = cache(partial(self._unless_gap, task))
+        """Return a function that turns a solution of the task's matrix into an Arrangement."""
         cells, grid, wrap = self.board.cells, self.board.grid.name, self.board.wrap
 
-        def decode(labels: Iterable[int]) -> Arrangement:
-            chosen = filter(None, map(placement, labels))
+        @cache
+        def placement(option: int) -> Placement | None:
+            is_gap = task.spots[option][0] == len(self.names)
+            return None if is_gap else self._placement(task.spots[option], task)
+
+        def decode(options: Iterable[int]) -> Arrangement:
+            chosen = filter(None, map(placement, options))
             return Arrangement(cells, (*self.placed, *chosen), grid=grid, wrap=wrap)
 
         return decode
@@ -163,10 +148,6 @@ class Statement:
             names = in_words(map(repr, self.names), 20)
             raise InputError(f"{phrase} {unknown[0]!r}, which is no piece; the pieces are {names}")
         return {name: given.get(name, default) for name in self.names}
-
-    def _unless_gap(self, task: Task, label: int) -> Placement | None:
-        is_gap = task.spots[label][0] == len(self.names)
-        return None if is_gap else self._placement(task.spots[label], task)
 
     def _placement(self, spot: Spot, task: Task) -> Placement:
         return Placement(self.names[spot[0]], [task.cells[cell] for cell in spot[1]])

@@ -16,31 +16,20 @@ from typing import NamedTuple
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.job import Deadline
-from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, compose
+from dlx_sudoku.search.algorithms.symmetry.groups import Permutation
 from dlx_sudoku.search.questions import burnside
 from dlx_sudoku.search.questions.burnside import MAX_IMAGES
 from dlx_sudoku.tiling.boards import Board, Spot
 from dlx_sudoku.tiling.grids import Grid, Shape
 from dlx_sudoku.tiling.tasks import Piece, Task, wrong_area
 
-CONJUGATORS = 48  # A large group offers only about this many. Checkpoints depend on the number.
-SMALL_SHARE = 0.15  # Cutting up a case with less of the work costs more set-up than it saves.
+CONJUGATORS = 48  # About this many elements serve to find the conjugacy classes of a group.
+# Checkpoints depend on this number and on the next.
+SMALL_SHARE = 0.15  # A case with a smaller fraction of the work is not worth cutting up.
 
 Twins = Sequence[int | None]  # The piece that each becomes in a mirror, if there is one.
-
-
-class Symmetry(NamedTuple):
-    """The image of each cell and of each piece. A reflection may swap pieces that cannot flip."""
-
-    cells: tuple[int, ...]
-    pieces: tuple[int, ...]
-
-    def __call__(self, spot: Spot) -> Spot:
-        """Return the image of a spot."""
-        return self.pieces[spot[0]], tuple(sorted([self.cells[cell] for cell in spot[1]]))
-
-
-Group = tuple[Symmetry, ...]  # It is sorted, so the identity comes first.
+# A symmetry permutes the cells and then the pieces, since a mirror may swap two pieces.
+Group = tuple[Permutation, ...]  # It is sorted, so the identity comes first.
 
 
 class Case(NamedTuple):
@@ -49,6 +38,11 @@ class Case(NamedTuple):
     task: Task
     group: Group
     share: float = 1.0
+
+    def stated(self) -> object:
+        """Return the case in the form whose digest ties a checkpoint to it."""
+        area = len(self.task.cells)
+        return self.task, [(g[:area], [piece - area for piece in g[area:]]) for g in self.group]
 
 
 def mirror_twins(grid: Grid, shapes: Sequence[tuple[Shape, ...]], pieces: Sequence[Piece]) -> Twins:
@@ -87,15 +81,13 @@ def cases(
 
 
 def on_options(found: Sequence[Case], deadline: Deadline) -> Iterator[burnside.Case]:
-    """Yield each case as a matrix with a group. That permutes the cells, and then the pieces."""
+    """Yield each case as a matrix with a group."""
     whole = sum(case.share for case in found)
     for task, group, share in found:
-        area = len(task.cells)
-        elements = [(*cells, *(area + piece for piece in pieces)) for cells, pieces in group]
-        conjugators = elements[:: max(1, len(group) // CONJUGATORS)]
+        conjugators = group[:: max(1, len(group) // CONJUGATORS)]
         matrix, narrowed = partial(task.matrix, deadline), partial(_narrowed, task, deadline)
         yield burnside.Case(
-            matrix, elements, conjugators, _action(task), share / whole, narrowed=narrowed
+            matrix, group, conjugators, _action(task), share / whole, narrowed=narrowed
         )
 
 
@@ -106,28 +98,22 @@ def _narrowed(task: Task, deadline: Deadline, element: Permutation) -> burnside.
     """
     area = len(task.cells)
     single = [p.high == 1 and element[area + k] == area + k for k, p in enumerate(task.pieces)]
-    spots = [
-        (piece, cells)
-        for piece, cells in task.spots
-        if not single[piece]
-        or (element[cells[0]] in cells and {*cells} == {*compose(cells, element)})
-    ]
-    task = task._replace(spots=spots)
+
+    def is_kept(spot: Spot) -> bool:
+        return element[spot[1][0]] in spot[1] and _image(element, area, spot) == spot
+
+    task = task._replace(spots=[s for s in task.spots if not single[s[0]] or is_kept(s)])
     return burnside.Case(partial(task.matrix, deadline), [], [], _action(task))
 
 
+def _image(symmetry: Permutation, area: int, spot: Spot) -> Spot:
+    return symmetry[area + spot[0]] - area, tuple(sorted([symmetry[cell] for cell in spot[1]]))
+
+
 def _action(task: Task) -> Callable[[Permutation, int], int]:
-    area = len(task.cells)
-
-    @cache
-    def options() -> dict[Spot, int]:
-        return {spot: option for option, spot in enumerate(task.spots)}
-
-    def image(element: Permutation, option: int) -> int:
-        piece, cells = task.spots[option]
-        return options()[element[area + piece] - area, tuple(sorted([element[c] for c in cells]))]
-
-    return image
+    """Return a function that gives the option to which a symmetry maps an option."""
+    area, options = len(task.cells), cache(lambda: {spot: k for k, spot in enumerate(task.spots)})
+    return lambda symmetry, option: options()[_image(symmetry, area, task.spots[option])]
 
 
 def _symmetries(
@@ -151,7 +137,7 @@ def _symmetries(
     for turn, offset in moves:
         deadline.check()
         moved = board.moved(map(turn.__getitem__, task.cells), offset)
-        found.add(Symmetry(tuple(map(numbers.__getitem__, moved)), tuple(pieces)))
+        found.add((*map(numbers.__getitem__, moved), *(len(numbers) + k for k in pieces)))
     return tuple(sorted(found))
 
 
@@ -195,11 +181,11 @@ def _with_fixed_pieces(case: Case, deadline: Deadline) -> Iterator[Case]:
     Spots that the same symmetries leave in place share a case. The piece with the fewest spots
     goes first, since the search is likeliest to branch on it early.
     """
-    task, group, share = case
+    (task, group, share), area = case, len(case.task.cells)
     own: dict[int, list[Spot]] = {
         k: []
         for k, piece in enumerate(task.pieces)
-        if piece.low == piece.high == 1 and all(symmetry.pieces[k] == k for symmetry in group)
+        if piece.low == piece.high == 1 and all(g[area + k] == area + k for g in group)
     }
     for spot in task.spots if len(group) > 1 and share >= SMALL_SHARE else ():
         own.get(spot[0], []).append(spot)
@@ -209,7 +195,7 @@ def _with_fixed_pieces(case: Case, deadline: Deadline) -> Iterator[Case]:
         for spot in spots:
             if spot not in seen:
                 deadline.check()
-                seen.update(images := [symmetry(spot) for symmetry in group])
+                seen.update(images := [_image(symmetry, area, spot) for symmetry in group])
                 keeping = (s for s, image in zip(group, images, strict=True) if image == spot)
                 chosen.setdefault(tuple(keeping), set()).add(spot)
         if chosen.keys() - {group}:  # Otherwise no symmetry moves this piece.

@@ -115,7 +115,7 @@ class Task(NamedTuple):
         return self.gaps or not (free or len(self.pieces) == 1)
 
 
-NO_TILING = Task([], [], [Piece(1, 1, 1)], gaps=True)  # It stands for a task of the wrong area.
+NO_TILING = Task([], [], [Piece(1, 1, 1)], gaps=True)  # It stands in if the areas do not add up.
 
 
 def wrong_area(area: int, pieces: Sequence[Piece], *, gaps: bool) -> str | None:

@@ -39,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, display: Display) -> None:
-    """Make grids. It uses one thread, since each step is shorter than a handover to another."""
+    """Make grids, on one thread: each step takes less time than passing it to another would."""
     layout = Layout(**layout_arguments(args))
     seed = chosen_seed(args)
     maker = GridMaker(layout, seed, _first_digit(args, layout), Job(args.timeout))

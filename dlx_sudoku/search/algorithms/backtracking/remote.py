@@ -8,7 +8,7 @@ from collections.abc import Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import NamedTuple, cast
 
-from dlx_sudoku.runtime.executors import pool_of
+from dlx_sudoku.runtime.executors import Pool
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import Budget
 from dlx_sudoku.search.algorithms.backtracking.counting import Visiting
@@ -62,7 +62,7 @@ class RemoteCounting(Visiting):
     """Keeps the job's executor supplied with tasks, and cancels them when it is closed."""
 
     def __init__(self, job: Job, findings: Tally[int]) -> None:
-        self._pool = pool_of(job.executor, job.matrix, job.workers)
+        self._pool = Pool(job.executor, job.matrix, job.workers)
         self._waiting = list(findings.start.rest())
         self._running: dict[Future[Outcome], list[WorkUnit]] = {}
         self._nodes = 0
