@@ -1,8 +1,9 @@
 """`Model`: variables and rules, each stated in one call. `modeling/` encodes them."""
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from typing import Any, cast
 
 import attrs
 
@@ -94,7 +95,7 @@ class Model:
 
     def allow(self, labels: Iterable[Hashable]) -> None:
         """Add options that may each be chosen or not."""
-        self._statement.add_labels(_ordered(labels, "labels"))
+        self._statement.add_labels(list(_ordered(labels, "labels")))
 
     # Conditions
 
@@ -131,15 +132,13 @@ class Model:
         """
         if hasattr(conditions, "items"):
             given = as_mapping(conditions, "conditions", "condition to amount")
-            literals, each = self._literals(list(given)), _integers(given.values(), "an amount")
+            literals, amounts = self._literals(list(given)), dict[int, int]()
+            for literal, amount in zip(literals, given.values(), strict=True):
+                amounts[literal] = amounts.get(literal, 0) + _integer(amount, "an amount")
         else:
-            literals = self._literals(conditions)
-            each = [1] * len(literals)
-        amounts = dict(zip(literals, each, strict=True))
-        if len(amounts) < len(literals):  # A condition that is listed twice counts twice.
-            amounts = dict.fromkeys(amounts, 0)
-            for literal, amount in zip(literals, each, strict=True):
-                amounts[literal] += amount
+            amounts = dict.fromkeys(literals := self._literals(conditions), 1)
+            if len(amounts) < len(literals):  # A condition that is listed twice counts twice.
+                amounts = dict(Counter(literals))
         if price is None:
             self._add(Sum(name, amounts, *_read_bounds(bounds)))
         else:
@@ -166,8 +165,9 @@ class Model:
         """Demand that these variables have different values, which add up to any `total`."""
         variables = self._variables(_ordered(names, "names"))
         if total is not None:
-            (total,) = _integers([total], "total")
-            _integers(set().union(*variables), "with a total, a value")
+            total = _integer(total, "total")
+            for value in set().union(*variables):
+                _integer(value, "with a total, a value")
         self._add(Different(name, variables, total))
 
     def table(
@@ -240,16 +240,11 @@ class Model:
             self._add(Costs(name, ((~self._statement.add_gate(literals), cost),)))
 
     def _literals(self, conditions: Iterable[Hashable]) -> list[int]:
-        own, given = self._statement, listed(conditions, "conditions")
+        given = _ordered(conditions, "conditions")
         try:
-            literals = list(map(own.nodes.__getitem__, given))
+            return list(map(self._statement.nodes.__getitem__, given))
         except (KeyError, TypeError):
-            literals = list(map(self._literal, given))
-        return (
-            sorted(literals)
-            if type(conditions) is not list and is_unordered(conditions)
-            else literals
-        )
+            return list(map(self._literal, given))
 
     def _literal(self, condition: Hashable) -> int:
         if not isinstance(condition, Condition):
@@ -260,7 +255,7 @@ class Model:
         return condition._literal
 
     def _variables(self, names: Iterable[Hashable]) -> tuple[Variable, ...]:
-        if is_unordered(names):
+        if isinstance(names, (set, frozenset)):
             raise InputError("the order of the variables matters, so give a list and not a set")
         variables, names = self._statement.variables, listed(names, "names")
         try:
@@ -272,8 +267,10 @@ class Model:
             ) from None
 
 
-def _ordered(values: Iterable[Any], what: str) -> list[Any]:
+def _ordered(values: Any, what: str) -> Collection[Any]:
     """The members of a collection, in an order that is the same on every run."""
+    if type(values) in (list, tuple, range):
+        return cast(Collection[Any], values)
     return sorted(values, key=repr) if is_unordered(values) else listed(values, what)
 
 
@@ -285,20 +282,18 @@ def _hashable(value: Any, what: str) -> Any:
     return value
 
 
-def _integers(values: Iterable[Any], what: str) -> list[int]:
-    numbers = []
-    for value in values:
-        try:
-            numbers.append(int(operator.index(value)))
-        except TypeError:
-            raise InputError(f"{what} must be a whole number, not {value!r}") from None
-    return numbers
+def _integer(value: Any, what: str) -> int:
+    try:
+        return int(operator.index(value))
+    except TypeError:
+        raise InputError(f"{what} must be a whole number, not {value!r}") from None
 
 
 def _read_bounds(bounds: Any) -> tuple[int | None, int | None]:
-    if not (isinstance(bounds, tuple | list) and len(bounds) == 2):
-        return (*_integers([bounds], "a bound"),) * 2  # type: ignore[return-value]
-    low, high = (None if end is None else _integers([end], "a bound")[0] for end in bounds)
+    if not (isinstance(bounds, (tuple, list)) and len(bounds) == 2):
+        return (exactly := _integer(bounds, "a bound")), exactly
+    low = None if bounds[0] is None else _integer(bounds[0], "a bound")
+    high = None if bounds[1] is None else _integer(bounds[1], "a bound")
     if low is not None and high is not None and low > high:
         raise InputError(f"the lower bound {low} is above the upper bound {high}")
     return low, high

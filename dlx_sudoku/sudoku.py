@@ -9,7 +9,7 @@ that model. `layout/__init__.py` defines the terms.
 import math
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import product
+from itertools import count, product, repeat
 from typing import TYPE_CHECKING, Any, Protocol
 
 from dlx_sudoku.errors import InputError, whole_number
@@ -55,7 +55,7 @@ def constraint_model_of(layout: Layout) -> Draft:
     places, digits = list(product(range(n), repeat=2)), range(1, n + 1)
 
     # Every cell needs one digit. The option (row, column, digit) gives it one.
-    draft = Draft("rule")
+    draft = Draft(zip(repeat("rule"), count()))
     options = draft.options
     draft.primary += [("cell", row, column) for row, column in places]
     for (row, column), digit in product(places, digits):

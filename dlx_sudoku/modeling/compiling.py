@@ -5,6 +5,7 @@ from typing import Any
 
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError
+from dlx_sudoku.modeling.different import with_totals
 from dlx_sudoku.modeling.encoder import Encoder
 from dlx_sudoku.modeling.narrowing import live_nodes
 from dlx_sudoku.modeling.rule import Rule
@@ -14,10 +15,9 @@ from dlx_sudoku.search.helpers import Helper
 
 def compile_rules(statement: Statement, rules: Sequence[Rule]) -> Problem:
     """The problem whose first options are the labels, in order, and whose others are helpers."""
-    base, labels = statement.base._naming, statement.labels
-    # The base may have come from a model itself. It then has more items than its own base had.
-    tag = Helper(f"helper {len(base.items)}")
-    encoder = Encoder(statement, live := live_nodes(statement, rules), tag)
+    base = statement.base._naming
+    rules = with_totals(statement, rules)
+    encoder = Encoder(statement, live := live_nodes(statement, rules))
     options = encoder.options
     is_idle = set(encoder.secondary).issuperset  # An option of the base that could never be chosen.
     ruled_out = [k for k in options if not live[k] or (k < len(base.rows) and is_idle(options[k]))]
@@ -33,18 +33,18 @@ def compile_rules(statement: Statement, rules: Sequence[Rule]) -> Problem:
     is_idle = set(encoder.secondary).issuperset
     for items in options.values():
         if is_idle(items):  # An option needs a primary item if it is ever to be chosen.
-            encoder.primary.append(own := encoder.new_name())
+            encoder.primary.append(own := next(encoder.names))
             encoder.bounds[own] = 0, 1
             items.append(own)
     rows: dict[Any, Any] = options
     for position, colors in base.colors.items():
         rows[position] = dict.fromkeys(options[position]) | colors
-    names = {
-        key: labels[key] if type(key) is int else Helper(f"{tag}.{position}")
-        for position, key in enumerate(options)
-    }
+    # The base may have helpers too. Its own base had fewer items, so no two labels are the same.
+    numbers = range(len(statement.nodes), len(options))
+    labels = [*statement.nodes, *(Helper(f"helper {len(base.items)}.{k}") for k in numbers)]
+    names = dict(zip(options, labels, strict=True)) if encoder.weights else {}
     return Problem(
-        dict(zip(names.values(), rows.values(), strict=True)),
+        dict(zip(labels, rows.values(), strict=True)),
         primary=encoder.primary,
         secondary=encoder.secondary,
         bounds=encoder.bounds,

@@ -1,6 +1,6 @@
 """An exact-cover problem while it is being written. The encodings of rules add to it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 
@@ -11,14 +11,14 @@ class Draft:
         options: The items of each option, by its label.
         primary: The items that must be covered.
         secondary: The items that may be covered once.
-        tag: A part of every name that an encoding makes up, which keeps it apart from other names.
+        names: Unused names, for the items and options that encodings add.
     """
 
-    def __init__(self, tag: Hashable) -> None:
+    def __init__(self, names: Iterator[Hashable]) -> None:
         self.options: dict[Any, list[Any]] = {}
         self.primary: list[Any] = []
         self.secondary: list[Any] = []
-        self.tag = tag
+        self.names = names
         self._complements: dict[tuple[Any, ...], Hashable] = {}
 
     def complement(self, labels: tuple[Any, ...]) -> Sequence[Any]:
@@ -27,9 +27,9 @@ class Draft:
         Here that is one new option, which shares an item with the given ones.
         """
         if labels not in self._complements:
-            absent = self._complements[labels] = ("not", self.tag, len(self._complements))
-            self.primary.append(absent)
-            self.options[absent] = [absent]
+            name = self._complements[labels] = next(self.names)
+            self.primary.append(name)
+            self.options[name] = [name]
             for label in labels:
-                self.options[label].append(absent)
+                self.options[label].append(name)
         return (self._complements[labels],)

@@ -12,7 +12,7 @@ gets two helpers, but only if a rule needs them.
 import math
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import filterfalse
+from itertools import count, filterfalse, islice
 from typing import Any, NamedTuple
 
 from dlx_sudoku.errors import InputError
@@ -44,10 +44,11 @@ class Encoder(Draft):
         bounds, weights, costs: As in `Problem`.
     """
 
-    def __init__(self, statement: Statement, live: bytearray, tag: Hashable) -> None:
-        super().__init__(tag)
-        self.statement, self.live, self._names = statement, live, 0
+    def __init__(self, statement: Statement, live: bytearray) -> None:
         base = statement.base._naming
+        taken = {*base.items, *statement.variables}  # Integers are the quickest names to look up.
+        super().__init__(filterfalse(taken.__contains__, count(len(statement.labels))))
+        self.statement, self.live = statement, live
         self.options.update(enumerate(map(list, base.rows)))
         self.primary += statement.base.primary
         self.secondary += statement.base.secondary
@@ -74,22 +75,17 @@ class Encoder(Draft):
             if uses * len(expansion) <= MOST_REPEATS * (uses + len(literals)):
                 self._inlined.add(gate)
 
-    def new_name(self) -> tuple[Hashable, ...]:
-        """A name for an item, a helper or an automaton."""
-        self._names += 1
-        return self.tag, self._names
-
     def new_variable(self, size: int) -> tuple[Any, ...]:
         """Add this many helpers, of which exactly one is chosen."""
-        self.primary.append(item := self.new_name())
-        helpers = tuple((item, k) for k in range(size))
+        self.primary.append(item := next(self.names))
+        helpers = tuple(islice(self.names, size))
         for helper in helpers:
             self.options[helper], self._variable_of[helper] = [item], helpers
         return helpers
 
     def add_item(self, options: Iterable[Any], low: int, high: int | None) -> Hashable:
         """Add an item that these options cover from `low` to `high` times."""
-        item = self.new_name()
+        item = next(self.names)
         for option in options:
             self.options[option].append(item)
         (self.secondary if (low, high) == (0, 1) else self.primary).append(item)

@@ -3,11 +3,11 @@
 A solution *reads* one symbol at each position, and *visits* one state between any two positions.
 All these items are primary:
 
-| Item | Is covered by |
+| There is an item for | It is covered by |
 |---|---|
-| ("reads", automaton, position, symbol) | a transition that reads it, or else the complement |
-| ("enters", automaton, position, state) | a transition into the state, or else ("avoid", ...) |
-| ("leaves", automaton, position, state) | a transition out of it, or else that same option |
+| reading each symbol at each position | a transition that reads it there, or else the complement |
+| entering each state | a transition into the state, or else the option that avoids the state |
+| leaving each state | a transition out of it, or else that same option |
 
 The *complement* is that of the option which puts the symbol at the position. So when a symbol or a
 state has lost its last transition, an item has one option left, which rules the symbol or the state
@@ -29,34 +29,28 @@ Positions = Sequence[Mapping[int, Any]]
 """For each position, the label of the option that puts each symbol there."""
 
 
-def add_paths(draft: Draft, name: Hashable, layers: Layers, positions: Positions) -> None:
+def add_paths(draft: Draft, layers: Layers, positions: Positions) -> None:
     """Add an option for each transition and each state. The symbols determine which are chosen."""
-    options, primary = draft.options, draft.primary
-    transitions: list[tuple[list[Hashable], int]] = []  # of the previous layer, and where they lead
-    for k, (labels, layer) in enumerate(zip(positions, layers, strict=True)):
-        reads, enters, leaves = {}, {}, {}
+    options, primary, names = draft.options, draft.primary, draft.names
+    arrivals: list[tuple[list[Hashable], int]] = []  # the last transitions, and where they lead
+    for labels, layer in zip(positions, layers, strict=True):
+        reads, enters, leaves = dict(zip(labels, names, strict=False)), {}, {}
         for symbol, label in labels.items():
-            reads[symbol] = item = ("reads", name, k, symbol)
             for other in draft.complement((label,)):
-                options[other].append(item)
-            primary.append(item)
-        for state in dict.fromkeys(before for before, _, _ in layer if k > 0):
-            enters[state], leaves[state] = ends = [
-                ("enters", name, k, state),
-                ("leaves", name, k, state),
-            ]
-            options["avoid", name, k, state] = ends
+                options[other].append(reads[symbol])
+            primary.append(reads[symbol])
+        for state in range(layer[-1][0] + 1 if layer and arrivals else 0):
+            enters[state], leaves[state] = options[next(names)] = ends = [next(names), next(names)]
             primary += ends
-        for items, after in transitions:
+        for items, after in arrivals:
             items.append(enters[after])
-        transitions = []
-        for before, symbol, after in layer:
-            items = [reads[symbol], leaves[before]] if k else [reads[symbol]]
-            options["transition", name, k, before, symbol] = items
-            transitions.append((items, after))
+        arrivals = []
+        for (before, symbol, after), name in zip(layer, names, strict=False):
+            options[name] = items = [reads[symbol], leaves[before]] if leaves else [reads[symbol]]
+            arrivals.append((items, after))
 
 
-def add_weak_pair(draft: Draft, name: Hashable, layers: Layers, positions: Positions) -> bool:
+def add_weak_pair(draft: Draft, layers: Layers, positions: Positions) -> bool:
     """Encode a weak rule on two variables, or return False if the rule is of another kind.
 
     Each first symbol gets a secondary item, which it shares with the second symbols that it
@@ -69,7 +63,7 @@ def add_weak_pair(draft: Draft, name: Hashable, layers: Layers, positions: Posit
     if (clashes := _few_clashes(layers, tuple(firsts), tuple(seconds))) is None:
         return False
     for first, others in clashes.items():
-        draft.secondary.append(item := ("clash", name, first))
+        draft.secondary.append(item := next(draft.names))
         for label in [firsts[first], *(seconds[other] for other in others)]:
             draft.options[label].append(item)
     return True

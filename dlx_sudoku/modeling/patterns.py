@@ -10,6 +10,7 @@ from collections.abc import Collection, Sequence
 from dlx_sudoku.modeling.automata import Layers
 
 LONGEST_PATTERN = 12
+SHORTEST_WORD = 10  # The paths of a shorter automaton are few, and force more than patterns do.
 
 Pattern = dict[int, list[int]]
 """For some neighboring positions, some symbols. No word may have one of those at each of them."""
@@ -26,11 +27,13 @@ def forbidden_patterns(
     This reads all words at once, from left to right. Where the automaton refuses a symbol that no
     pattern forbids yet, that word's ending becomes a pattern, and the reading goes back to there.
     """
+    if len(layers) < SHORTEST_WORD:
+        return None
     table: _Table = [{symbol: {} for symbol in alphabet} for alphabet in alphabets]
     for moves, layer in zip(table, layers, strict=True):
         for state, symbol, after in layer:
             moves[symbol][state] = after
-    longest, room = min((len(layers) + 1) // 2, LONGEST_PATTERN), sum(map(len, layers))
+    longest, room = min(len(layers) // 2 + 1, LONGEST_PATTERN), sum(map(len, layers))
     patterns: list[Pattern] = []
     # By position, the masks of the patterns that begin there, end there, and hold each symbol.
     begin, end = [0] * len(layers), [0] * len(layers)

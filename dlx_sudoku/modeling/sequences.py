@@ -6,6 +6,7 @@ searches of this file handle all positions at once: bit k of a *mask* stands for
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
 from heapq import heappop, heappush
 from typing import Any
 
@@ -26,7 +27,7 @@ Masks = dict[Any, int]
 """For each value, the positions at which it may stand."""
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, slots=False)
 class Sequence(Rule):
     """An automaton whose states are numbered from 0, which is the first.
 
@@ -50,11 +51,6 @@ class Sequence(Rule):
     def supported(self, allowed: Masks) -> Masks:
         """The part of `allowed` that some accepted word uses."""
         reached = positions_of_states(self.moves, allowed)
-        arrivals: list[list[tuple[int, Any, int]]] = [[] for _ in reached]
-        for state, (mask, moves) in enumerate(zip(reached, self.moves, strict=True)):
-            for value, after in moves.items():
-                if usable := mask & allowed[value]:
-                    arrivals[after].append((state, value, usable))
         used, live, done = dict.fromkeys(allowed, 0), [0] * len(reached), [0] * len(reached)
         for state in self.accepted:
             live[state] = 1 << len(self.variables)
@@ -63,7 +59,8 @@ class Sequence(Rule):
             after = -heappop(waiting)
             if (mask := live[after]) != done[after]:
                 done[after] = mask
-                for state, value, usable in arrivals[after]:
+                for state, value in self._arrivals[after]:
+                    usable = reached[state] & allowed[value]
                     if (new := mask >> 1 & usable) and state == after:
                         run, length = usable, 1  # A loop can be taken many times in a row.
                         while run:
@@ -92,11 +89,10 @@ class Sequence(Rule):
                 encoder.bound(Linear(0, groups), None, len(groups) - 1)
         else:
             for part in independent_parts(layers):
-                some = layers[part]
-                if len(some) > 1 or len(some[0]) < len(positions[part.start]):
-                    piece = encoder.new_name(), some, positions[part]
-                    if not add_weak_pair(encoder, *piece):
-                        add_paths(encoder, *piece)
+                some, labels = layers[part], positions[part]
+                is_free = len(some) == 1 and len(some[0]) == len(labels[0])
+                if not is_free and not add_weak_pair(encoder, some, labels):
+                    add_paths(encoder, some, labels)
 
     def key(self, image: Image) -> Hashable:
         """The minimal layers in both directions, since a symmetry may turn a sequence around."""
@@ -114,6 +110,15 @@ class Sequence(Rule):
 
     def in_words(self, statement: Statement) -> str:
         return f"the sequence of {statement.names_of(self.variables)}"
+
+    @cached_property
+    def _arrivals(self) -> list[list[tuple[int, Any]]]:
+        """For each state, the state and value of each move into it."""
+        arrivals: list[list[tuple[int, Any]]] = [[] for _ in self.moves]
+        for state, moves in enumerate(self.moves):
+            for value, after in moves.items():
+                arrivals[after].append((state, value))
+        return arrivals
 
     def _layers(self, alphabets: list[dict[Any, int]]) -> Layers:
         """The minimal layers, whose symbols are those that the alphabets have for the values."""
@@ -143,13 +148,15 @@ def positions_of_states(
 
     `extend(state, mask)` is called before a state's moves are used, and may add moves and states.
     """
-    reached, done, waiting = defaultdict(int, {0: 1}), dict[int, int](), [0]
+    reached, done, waiting = [1] + [0] * (len(moves) - 1), [0] * len(moves), [0]
     while waiting:
         state = heappop(waiting)
-        if (mask := reached[state]) != done.get(state):
+        if (mask := reached[state]) != done[state]:
             done[state] = mask
             if extend:
                 extend(state, mask)
+                reached += (added := [0] * (len(moves) - len(done)))
+                done += added
             for value, after in moves[state].items():
                 run = allowed[value]
                 # A loop can be taken many times in a row. The carry of an addition does that.
@@ -157,7 +164,7 @@ def positions_of_states(
                 if new & ~reached[after]:
                     reached[after] |= new
                     heappush(waiting, after)
-    return [reached[state] for state in range(len(moves))]
+    return reached
 
 
 def explore(

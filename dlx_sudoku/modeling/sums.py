@@ -29,20 +29,23 @@ class Sum(Rule):
         return self.amounts if self.low == len(self.amounts) and self._is_count() else ()
 
     def encode(self, encoder: Encoder) -> None:
-        literals, low, high = self.amounts, self.low or 0, self.high
-        if not self._is_count() or (high is not None and high < max(low, 0)):
-            encoder.bound(encoder.linear(literals), self.low, high)
-        elif facts := self.facts():
+        literals, low, high, size = self.amounts, self.low or 0, self.high, len(self.amounts)
+        high, is_count = None if high is None or high >= size else high, self._is_count()
+        if (
+            is_count
+            and 0 <= low <= (size if high is None else high)
+            and encoder.are_labels(literals)
+        ):
+            # Most rules of most models are of this kind, and are an item just as they stand.
+            if low or high is not None:
+                encoder.add_item(literals, low, size if low == size else high)
+        elif is_count and low == 1 and high is None:
+            add_clause(encoder, literals)
+        elif (facts := self.facts()) and self.holds(set(facts)):
             for fact in facts:
                 add_clause(encoder, [fact])
-        elif low == 1 and (high is None or high >= len(literals)):
-            add_clause(encoder, literals)
-        elif 0 <= low <= len(literals) and high and encoder.are_labels(literals):
-            # Most rules of most models are of this kind, and are an item just as they stand.
-            if low or high < len(literals):
-                encoder.add_item(literals, low, min(high, len(literals)))
         else:
-            encoder.bound(encoder.linear(literals), low, high)
+            encoder.bound(encoder.linear(literals), self.low, self.high)
 
     def key(self, image: Image) -> Hashable:
         amounts = Counter((image(literal), amount) for literal, amount in self.amounts.items())

@@ -1,6 +1,6 @@
 """Different numbers with a given total, as in a killer's cage or a run of a Kakuro."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from functools import lru_cache
 
 from dlx_sudoku.modeling.draft import Draft
@@ -32,11 +32,14 @@ def count_value_sets(values: tuple[int, ...], length: int, total: int) -> int:
     return with_highest + count_value_sets(values[:-1], length, total)
 
 
-def value_sets(values: tuple[int, ...], length: int, total: int) -> Iterator[tuple[int, ...]]:
+@lru_cache(maxsize=2**12)
+def value_sets(values: tuple[int, ...], length: int, total: int) -> tuple[tuple[int, ...], ...]:
     """The sets that `count_value_sets` counts, each in rising order."""
     if length == 0:
-        yield from [()] * (total == 0)
-        return
-    for k, last in enumerate(values):
-        if count_value_sets(values[:k], length - 1, total - last):
-            yield from ((*rest, last) for rest in value_sets(values[:k], length - 1, total - last))
+        return ((),) if total == 0 else ()
+    return tuple(
+        (*rest, last)
+        for k, last in enumerate(values)
+        if count_value_sets(values[:k], length - 1, total - last)
+        for rest in value_sets(values[:k], length - 1, total - last)
+    )

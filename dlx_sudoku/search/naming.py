@@ -228,7 +228,7 @@ class Naming:
                 )
             if numbers[item] >= len(matrix.low):
                 raise InputError(f"bounds are for primary items, but {item!r} is secondary")
-            low, high = read_bounds(given, f"item {item!r}")
+            low, high = given if _is_plain_pair(given) else read_bounds(given, f"item {item!r}")
             matrix.low[numbers[item]] = low
             matrix.high[numbers[item]] = MAX_BOUND if high is None else high
             if (low, high) != (1, 1):
@@ -283,6 +283,14 @@ class Naming:
                     f"item {item!r} has no upper bound, so its weights must add up to at most "
                     f"{MAX_BOUND:,}"
                 )
+
+
+def _is_plain_pair(bounds: Any) -> bool:
+    """Whether bounds need no further checks, which would take most of the time to read them."""
+    match bounds:
+        case (int(low), int() | None as high) if type(bounds) is tuple:
+            return 0 <= low <= (low if high is None else high) <= MAX_BOUND
+    return False
 
 
 def _number_rows(

@@ -145,7 +145,12 @@ class RandomModel:
 
     def different(self, name):
         names, total = self.names()[:3], self.rng.choice([None, self.rng.randint(-1, 6)])
-        self.model.different(names, total=total, name=name)
+        if total is not None and len({*names}) == len(names) and self.rng.random() < 0.5:
+            self.model.different(names, name=name)
+            amounts = {(n, value): value for n in names for value in self.variables[n]}
+            self.model.require(amounts, total, name=name)
+        else:
+            self.model.different(names, total=total, name=name)
         self.on_values(name, names, lambda v: len({*v}) == len(v) and total in (None, sum(v)))
 
     def table(self, name):

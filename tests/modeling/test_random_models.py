@@ -9,6 +9,13 @@ import pytest
 from random_models import RandomModel
 
 from dlx_sudoku import InputError, Model
+from dlx_sudoku.modeling import patterns
+
+
+@pytest.fixture(autouse=True)
+def small_limits(monkeypatch):
+    """Brute force can only follow sequences that are too short to become patterns."""
+    monkeypatch.setattr(patterns, "SHORTEST_WORD", 4)
 
 
 def check(seed):
@@ -65,6 +72,7 @@ def test_every_engine(engine):
 
 
 if __name__ == "__main__":
+    patterns.SHORTEST_WORD = 4
     for number in range(*map(int, sys.argv[1:])):
         try:
             check(number)

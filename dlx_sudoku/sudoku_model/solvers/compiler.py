@@ -12,9 +12,9 @@ def add_automata(layout: Layout, draft: Draft) -> None:
     """Add the items and options of all automata. The solutions stay one for each grid."""
     n, peers = layout.size, peers_of(layout)
     labels = [{d: (*divmod(cell, n), d) for d in range(1, n + 1)} for cell in range(layout.area)]
-    for number, automaton in enumerate(automata_of(layout)):
+    for automaton in automata_of(layout):
         positions = [labels[cell] for cell in automaton.cells]
-        if not add_weak_pair(draft, number, automaton.layers, positions):
+        if not add_weak_pair(draft, automaton.layers, positions):
             if not automaton.fits and len(positions) <= MOST_REFINED_CELLS:
                 automaton = automaton.without_repeats(n, peers, MOST_REFINED_TRANSITIONS)
-            add_paths(draft, number, automaton.layers, positions)
+            add_paths(draft, automaton.layers, positions)
