@@ -108,6 +108,10 @@ def problem_of(board: str, pieces: str | list[str]) -> Problem:
     return Tiling(board, pieces, copies=ANY).problem()
 
 
+def count_problem(board: str, pieces: str) -> int:
+    return problem_of(board, pieces).count(workers=1)
+
+
 def tile(board: str, pieces: str) -> int:
     return Tiling(board, pieces, copies=ANY).count(workers=1)
 
@@ -120,10 +124,9 @@ def structure(args: Namespace, folder: Path) -> Iterator[Row]:
         yield Row("structure", f"{name}, shuffled", "as built", tidy, {"": mixed})
     for board, pieces, wanted in TILINGS:
         ours = seconds_of(partial(tile, board, pieces), wanted, 0.3)
-        building = seconds_of(partial(problem_of, board, pieces), at_least=0.3)
-        yield Row(
-            "structure", f"`Tiling.count`, {pieces} on {board}", "`problem()`", building, {"": ours}
-        )
+        theirs = seconds_of(partial(count_problem, board, pieces), wanted, 0.3)
+        name = f"`Tiling.count`, {pieces} on {board}"
+        yield Row("structure", name, "`problem().count()`", theirs, {"": ours})
 
     build, total = COUNTS["domino16"]
     board = build()

@@ -3,39 +3,40 @@
 import argparse
 import re
 from collections.abc import Callable
+from typing import Any
 
 from dlx_sudoku.sudoku_model.layout.variants import VARIANTS
 
 SUDOKU_FORMATS = ("line", "grid", "csv", "jsonl", "fpuzzles", "svg", "pdf")
+DECIMAL = r"((?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)"
 PICTURE_FORMATS = ("svg", "pdf")
 VARIANT_FLAGS = {variant.argument: variant.help for variant in VARIANTS if variant.is_flag}
 LAYOUT_FLAGS = ("size", "box", "symbols", "regions", *VARIANT_FLAGS)
 
 
-def positive(text: str) -> int:
-    """Read a whole number from 1 up."""
-    if not re.fullmatch(
-        r"\+?0*[1-9][0-9]{0,99}", digits := re.sub(r"[,_](?=\d{3}(?!\d))", "", text)
-    ):
-        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
-    return int(digits)
+def matching(pattern: str, expected: str, convert: Callable[..., Any]) -> Callable[[str], Any]:
+    """Return a reader of a flag's value, which passes the groups of the pattern to `convert`."""
 
-
-def _seconds(text: str) -> float:
-    if not re.fullmatch(r"(\d+\.?\d*|\.\d+)(e-?\d+)?", text):
-        raise argparse.ArgumentTypeError(f"expected a number of seconds, not {text!r}")
-    return float(text)
-
-
-def pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
-    """Return a reader of two numbers, such as "2x3". A single number stands for both."""
-
-    def read(text: str) -> tuple[int, int]:
-        if not (match := re.fullmatch(rf"(\d{{1,9}})(?:[{separator}](\d{{1,9}}))?", text)):
-            raise argparse.ArgumentTypeError(f"expected something like {example}, not {text!r}")
-        return int(match[1]), int(match[2] or match[1])
+    def read(text: str) -> Any:
+        if not (match := re.fullmatch(pattern, text)):
+            raise argparse.ArgumentTypeError(f"expected {expected}, not {text!r}")
+        return convert(*match.groups())
 
     return read
+
+
+def pair(separator: str, example: str, kind: type = int) -> Callable[[str], Any]:
+    """Return a reader of two numbers, such as "2x3". A single number stands for both."""
+    number = r"(\d{1,9})" if kind is int else DECIMAL
+    pattern = f"{number}(?:[{separator}]{number})?"
+    return matching(pattern, f"something like {example}", lambda a, b: (kind(a), kind(b or a)))
+
+
+positive = matching(
+    r"\+?0*([1-9]\d{0,99}(?:[,_]\d{3}){0,32})",
+    "a whole number from 1 up",
+    lambda digits: int(digits.replace(",", "")),
+)
 
 
 def in_flags(message: str) -> str:
@@ -47,6 +48,7 @@ def in_flags(message: str) -> str:
 
     message = re.sub(r"Layout\((\w+)=\.\.\.\)", r"--\1", message)
     message = message.replace("format=...", "--input-format")
+    message = message.replace("trial_and_error=True", "--trial-and-error")
     return re.sub(r"give ignore=\[(.*)\]", lambda match: "give " + ignore_flags(match), message)
 
 
@@ -75,7 +77,8 @@ def add_effort(group: argparse._ActionsContainer) -> None:
     add = group.add_argument
     text = "how many threads; by default one for each core, unless that would change the order"
     add("-j", "--threads", type=positive, metavar="N", help=text)
-    add("--timeout", type=_seconds, metavar="S", help="give up after S seconds")
+    seconds = matching(DECIMAL, "a number of seconds", float)
+    add("--timeout", type=seconds, metavar="S", help="give up after S seconds")
     add("-q", "--quiet", action="store_true", help="show no progress and no timings")
 
 

@@ -59,7 +59,7 @@ class RecordWriter:
                     output.album.add(picture, caption, solution)
             elif output.format == "drawn" and _has_cells(table, table.shown[0]):
                 for picture, caption in _pictures(table, table.shown[0]):
-                    output.draw(picture.boxed(), *[caption] * bool(caption))
+                    output.draw(picture.boxed(), *filter(None, [picture.legend, caption]))
             else:
                 output.write(writing.WRITERS.get(output.format, writing.as_lines)(table))
             output.flush()

@@ -1,15 +1,14 @@
 """`dlx-sudoku cover`: answers one question about an exact-cover problem in a file."""
 
 import math
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
-from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 from dlx_sudoku.cli.answers import Answers, add_questions
 from dlx_sudoku.cli.display import Display, Status
-from dlx_sudoku.cli.flags import add_input_format, add_output, positive
+from dlx_sudoku.cli.flags import DECIMAL, add_input_format, add_output, matching, positive
 from dlx_sudoku.cli.inputs import chosen_seed, require, source_of
 from dlx_sudoku.cover_files import FORMATS, read_cover_with_lines
 from dlx_sudoku.dlx import Problem, Solution
@@ -35,7 +34,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     ask("--estimate", action="store_true", help="estimate the count, and the time to get it")
     ask("--possible", action="store_true", help="list the options that are in some solution")
     text = "with --cheapest, stop once the cost is this near the bound, such as 0.01 or 1%%"
-    add("--gap", type=_fraction, metavar="FRACTION", help=text)
+    fraction = matching(
+        f"{DECIMAL}(%?)",
+        "a fraction such as 0.01 or 1%",
+        lambda number, percent: float(number) / (100 if percent else 1),
+    )
+    add("--gap", type=fraction, metavar="FRACTION", help=text)
     add_output(parser, ("line", "jsonl"))
 
 
@@ -165,14 +169,6 @@ class _CoverAnswers(Answers):
         if not written:
             self.display.complain("no solution; --explain says why", Status.NO_SOLUTION)
         return counted(written, "solution")
-
-
-def _fraction(text: str) -> float:
-    """Read 0.01 or 1%."""
-    with suppress(ValueError):
-        if (value := float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)) >= 0:
-            return value
-    raise ArgumentTypeError(f"expected a fraction such as 0.01 or 1%, not {text!r}")
 
 
 def _cost_and_bound(cost: Cost | None, bound: Cost | None) -> str:

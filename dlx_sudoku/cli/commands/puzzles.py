@@ -1,7 +1,6 @@
 """`dlx-sudoku puzzles`."""
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from itertools import groupby
 from operator import attrgetter
 
@@ -16,7 +15,7 @@ from dlx_sudoku.cli.flags import (
     positive,
 )
 from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
-from dlx_sudoku.cli.output import Output, open_output
+from dlx_sudoku.cli.output import open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import counted
 from dlx_sudoku.runtime.job import Job
@@ -37,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     text = "the level to make; `any` makes every level, and adds it as a column"
     add("--difficulty", type=str.lower, choices=levels, help=text)
     text = "the ratings to make, from 1.0 to 10.0 on Sudoku Explainer's scale"
-    add("--rating", type=_ratings, metavar="LOW:HIGH", help=text)
+    add("--rating", type=pair(":-", "7.0:7.9", float), metavar="LOW:HIGH", help=text)
     text = "the technique of the hardest step, such as x-wing; `?` lists them"
     add("--technique", metavar="NAME", help=text)
     add("--symmetry", type=str.lower, choices=SYMMETRIES, help="the symmetry of clues and cages")
@@ -56,22 +55,21 @@ def run(args: Namespace, display: Display) -> None:
     maker = PuzzleMaker(request, job)
     batches, done = maker.make(args.n, seed), 0
 
-    def level_of(puzzle: Puzzle, is_caption: bool) -> str:
+    def level_of(puzzle: Puzzle) -> str:
         level = request.level or difficulty_of(puzzle.sudoku, job)
-        return label_of(level, puzzle.sudoku, job) if is_caption else str(level)
+        return label_of(level, puzzle.sudoku, job) if output.has_pictures else str(level)
 
-    def table_of(layout: Layout, puzzles: list[Puzzle], output: Output) -> Table:
+    def table_of(layout: Layout, puzzles: list[Puzzle]) -> Table:
         columns: dict[str, Column] = {
             "puzzle": b"".join(puzzle.cells for puzzle in puzzles),
             "solution": b"".join(puzzle.solution for puzzle in puzzles),
             "clues": [puzzle.clues for puzzle in puzzles],
         }
+        # Cages or regions of its own will turn a puzzle's format to jsonl.
         details = request.killer or request.jigsaw or output.format not in ("line", "grid")
         if details and (args.difficulty or args.format in ("pdf", "svg")):
             with display.timing("grade"):
-                columns["difficulty"] = [
-                    level_of(puzzle, output.has_pictures) for puzzle in puzzles
-                ]
+                columns["difficulty"] = list(map(level_of, puzzles))
         if details and args.rating:
             with display.timing("grade"):
                 columns["rating"] = [rating_of(p.sudoku, job) for p in puzzles]
@@ -86,7 +84,7 @@ def run(args: Namespace, display: Display) -> None:
             with display.timing("dig"):
                 batch = next(batches)
             for layout, puzzles in groupby(batch, attrgetter("layout")):
-                writer.write(table_of(layout, list(puzzles), output))
+                writer.write(table_of(layout, list(puzzles)))
             done += len(batch)
             so_far = f"{counted(done, 'puzzle')} in {counted(maker.tries, 'try', 'tries')}"
             display.advance(done, done / args.n, so_far)
@@ -104,9 +102,3 @@ def _request(args: Namespace) -> Request:
     names = "difficulty", "rating", "technique", "symmetry", "clues", "killer", "uniform"
     wanted = {name: getattr(args, name) for name in names}
     return Request(Layout(**given), **wanted, jigsaw=jigsaw, for_book=args.format == "pdf")
-
-
-def _ratings(text: str) -> tuple[float, float]:
-    if not (match := re.fullmatch(r"(\d+(?:\.\d+)?)(?:[:-](\d+(?:\.\d+)?))?", text)):
-        raise ArgumentTypeError(f"expected something like 7.0:7.9, not {text!r}")
-    return float(match[1]), float(match[2] or match[1])

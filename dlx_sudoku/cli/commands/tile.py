@@ -2,13 +2,13 @@
 
 import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Iterable
 from typing import Any, get_args
 
 from dlx_sudoku.cli.answers import Answers, add_questions
 from dlx_sudoku.cli.display import Display, Status
-from dlx_sudoku.cli.flags import add_output
+from dlx_sudoku.cli.flags import add_output, matching
 from dlx_sudoku.cli.inputs import source_of
 from dlx_sudoku.errors import InputError, counted, in_words
 from dlx_sudoku.runtime.job import Job
@@ -39,7 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--gaps", action="store_true", help="let any number of cells stay empty")
     add("--grid", choices=GRID_NAMES, help="by default, that of the standard set, or square")
     text = "join opposite sides, as on a torus; or only along some axes, such as 1 or 0,2"
-    add("--wrap", nargs="?", const=True, default=False, type=_axes, metavar="AXES", help=text)
+    expected = "axes such as 1 or 0,2 (put a bare --wrap after PIECES)"
+    axes = matching(r"(\d(?:,\d)*)", expected, lambda listed: list(map(int, listed.split(","))))
+    add("--wrap", nargs="?", const=True, default=False, type=axes, metavar="AXES", help=text)
     add_output(parser, ("line", "jsonl", "svg"))
 
 
@@ -126,14 +128,6 @@ class _TilingAnswers(Answers):
     def _wrong_area(self) -> str | None:
         reason = statement_of(self.subject).wrong_area
         return reason and reason + ("" if self.args.copies else "; see --copies and --gaps")
-
-
-def _axes(text: str) -> list[int]:
-    if not re.fullmatch(r"\d(,\d)*", text):
-        raise ArgumentTypeError(
-            f"expected axes such as 1 or 0,2, not {text!r}; put a bare --wrap after PIECES"
-        )
-    return [int(axis) for axis in text.split(",")]
 
 
 def _is_shape(text: str) -> bool:
