@@ -9,9 +9,11 @@ from benchmarks import (
     cheapest,
     cover,
     finding,
+    logic_puzzles,
     pencil_marks,
     rating,
     report,
+    rosters,
     scaling,
     structure,
     sudoku,
@@ -36,6 +38,8 @@ SUITES = {
     "highs": cheapest.against_highs,
     "proving": cheapest.proving,
     "improving": cheapest.improving,
+    "puzzles": logic_puzzles.logic_puzzles,
+    "rosters": rosters.rosters,
     "single": sudoku.one_by_one,
     "solving": sudoku.solving,
     "marks": pencil_marks.pencil_marks,
@@ -61,6 +65,8 @@ def main() -> None:
     add("--lists", type=path, help="a folder with " + ", ".join(f"{n}.txt" for n in LISTS))
     add("--priced", type=path, help="a folder with .dlx files of " + ", ".join(cheapest.PUBLIC))
     add("--links", type=path, help="a file of published variant puzzles, such as f-puzzles links")
+    add("--puzzles", type=path, help="a folder with KIND.json from puzzlekit-dataset")
+    add("--rosters", type=path, help="a folder with InstanceN.txt of Curtois and Qu")
     add("--chart", type=path, help="where to write the chart, as SVG")
     args, rows = parser.parse_args(), []
     for suite in args.only:

@@ -19,6 +19,8 @@ HEADINGS = {
     "cheapest": "The cheapest solution, against HiGHS and CP-SAT",
     "proving": "Proving the least cost of harder problems",
     "improving": "Our cost after 10 s, and how soon it was as low as the best peer's",
+    "puzzles": "Logic puzzles as a `Model`: ten of each kind, built, solved and proved unique",
+    "rosters": "Nurse rosters as a `Model`",
     "python": "From Python",
     "sudoku": "Sudoku in bulk: `solve --count --limit 2 -j 1`, for each puzzle",
     "marks": "Hard pencil-mark puzzles: `count(2)`",
@@ -30,7 +32,7 @@ HEADINGS = {
 }
 # The rows of a second peer add one column to a section.
 SECOND_PEERS = {"finding": "frb", "default": "memo=False"}
-WITH_MEANS = "counting", "finding", "proving"
+WITH_MEANS = "puzzles", "counting", "finding", "proving"
 COLORS = {"avx512": "#1f5fbf", "avx2": "#7fb0ea", "baseline": "#c4ccd6"}
 
 

@@ -35,7 +35,7 @@ from dlx_sudoku.search.arrays import read_columns, read_matrix
 from dlx_sudoku.search.costs import Cost, total_cost
 from dlx_sudoku.search.forks import split_evenly
 from dlx_sudoku.search.givens import Statement, restate
-from dlx_sudoku.search.helpers import Rules, without_helpers
+from dlx_sudoku.search.helpers import Labels, Rules, without_helpers
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.naming import Naming
 from dlx_sudoku.search.questions.cheapest import cheapest_solutions
@@ -410,8 +410,8 @@ class Problem(Generic[Label]):
         On timeout, `partial` is those found so far.
         """
         job = self._job(timeout, workers, progress, engine)
-        with partial_on_timeout(lambda found: set(without_helpers(found or ()))):
-            return set(without_helpers(find_possible(job, self._naming.labels)))
+        with partial_on_timeout(self._shown):
+            return self._shown(find_possible(job, self._naming.labels))
 
     def explain(
         self,
@@ -540,8 +540,8 @@ class Problem(Generic[Label]):
             problem._model = self._model
         return problem
 
-    def _shown(self, solution: Solution) -> Solution:
-        return without_helpers(solution) if self._naming.helpers else solution
+    def _shown(self, labels: Labels) -> Labels:
+        return without_helpers(labels) if self._naming.helpers else labels
 
     def _each_shown(self, solutions: list[Solution]) -> list[Solution]:
         return list(map(without_helpers, solutions)) if self._naming.helpers else solutions

@@ -33,7 +33,8 @@ def forbidden_patterns(
     for moves, layer in zip(table, layers, strict=True):
         for state, symbol, after in layer:
             moves[symbol][state] = after
-    longest, room = min(len(layers) // 2 + 1, LONGEST_PATTERN), sum(map(len, layers))
+    longest = min(len(layers) // 2 + 1, LONGEST_PATTERN)
+    room = 3 * sum(map(len, layers))  # The paths would have about this many entries.
     patterns: list[Pattern] = []
     # By position, the masks of the patterns that begin there, end there, and hold each symbol.
     begin, end = [0] * len(layers), [0] * len(layers)

@@ -2,9 +2,11 @@
 
 from collections.abc import Hashable, Iterable
 from itertools import filterfalse
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from dlx_sudoku.runtime.job import Job
+
+Labels = TypeVar("Labels", tuple[Any, ...], set[Any])
 
 
 class Helper(str):
@@ -31,6 +33,6 @@ class Rules(Protocol):
         """Return the permutation of the options for each mapping of `up_to`."""
 
 
-def without_helpers(labels: Iterable[Any]) -> tuple[Any, ...]:
+def without_helpers(labels: Labels) -> Labels:
     """The user's own labels among these."""
-    return tuple(filterfalse(Helper.__instancecheck__, labels))
+    return type(labels)(filterfalse(Helper.__instancecheck__, labels))
