@@ -15,9 +15,9 @@ namespace {
 
 using namespace sweep;
 using Move = std::tuple<nb::int_, nb::int_, nb::int_>;
-using GaugeFields = std::tuple<int, Word, int64_t, int64_t, int64_t, int64_t>;
+using RangeFields = std::tuple<int, Word, int64_t, int64_t, int64_t, int64_t>;
 using RuleFields = std::tuple<int, int, std::vector<int>, bool>;
-using StepFields = std::tuple<std::vector<Move>, std::vector<GaugeFields>, nb::int_, nb::int_,
+using StepFields = std::tuple<std::vector<Move>, std::vector<RangeFields>, nb::int_, nb::int_,
                               std::vector<int64_t>>;
 
 static_assert(std::endian::native == std::endian::little,
@@ -40,7 +40,7 @@ nb::object to_number(std::span<const Word> words) {
 }
 
 Step to_step(const StepFields& fields, int words) {
-  const auto& [moves, gauges, need, keep, costs] = fields;
+  const auto& [moves, counters, need, keep, costs] = fields;
   Step step{};
   step.words = words;
   for (const auto& [forbid, put, add] : moves) {
@@ -48,10 +48,10 @@ Step to_step(const StepFields& fields, int words) {
     append(step.put, put, words);
     append(step.add, add, words);
   }
-  for (const auto& [place, mask, least, most, first_safe, last_safe] : gauges) {
+  for (const auto& [place, mask, least, most, first_safe, last_safe] : counters) {
     require(0 <= place && place / 64 < words && mask < Word{1} << 62 && first_safe >= 0,
-            "a gauge is out of range");
-    step.gauges.push_back({place, mask, least, most, first_safe, last_safe});
+            "a counter does not fit the state");
+    step.counters.push_back({place, mask, least, most, first_safe, last_safe});
   }
   append(step.need, need, words);
   append(step.keep, keep, words);

@@ -21,9 +21,9 @@ class Layer {
   void reset(int words, int digits, int threads, size_t expected) {
     require(words > 0 && digits > 0 && threads > 0 && threads <= 1024,
             "words, digits or threads are out of range");
-    if (threads * threads != length(parcels_) || threads != length(tables_)) {
+    if (threads * threads != length(outboxes_) || threads != length(tables_)) {
       tables_ = std::vector<Table>(threads);
-      parcels_ = std::vector<Parcel>(threads * threads);
+      outboxes_ = std::vector<Outbox>(threads * threads);
     }
     on_threads([&](size_t k) { tables_[k].reset(words, digits, expected / threads); });
     words_ = words, digits_ = digits, frozen_ = false;
@@ -108,29 +108,30 @@ class Layer {
   // Afterward the layer can be read, but not searched or filled.
   std::pair<double, double> prune(const std::vector<double>& prices, double limit, size_t width) {
     require(length(prices) == 64 * words_, "one price a bit");
-    const std::vector<double> estimates = estimate_states(prices);
-    std::vector<double> affordable;
-    std::ranges::copy_if(estimates, std::back_inserter(affordable),
-                         [&](double estimate) { return estimate <= limit; });
-    const double least = affordable.empty() ? INFINITY : std::ranges::min(affordable);
-    double cutoff = INFINITY;  // the least estimate that is dropped for lack of room
-    Word tied_hash = 0;        // Of the states at the cutoff, those with a lower hash stay.
-    if (affordable.size() > width) {
-      std::ranges::nth_element(affordable, affordable.begin() + width);
-      cutoff = affordable[width];
-      const auto ties = std::count(affordable.begin(), affordable.end(), cutoff);
-      const auto room = std::count(affordable.begin(), affordable.begin() + width, cutoff);
-      tied_hash = ~Word{0} / ties * room;
+    // The prices of a state's bits are looked up a byte at a time.
+    std::vector<std::array<double, 256>> sums(8 * words_);
+    for (size_t bit = 0; bit < prices.size(); ++bit) {
+      const int top = 1 << bit % 8;
+      for (int low = 0; low < top; ++low)
+        sums[bit / 8][top + low] = sums[bit / 8][low] + prices[bit];
     }
-    const double* estimate = estimates.data();
-    for (Table& table : tables_) {
-      table.filter([&](const Word* state) {
-        const double own = *estimate++;
-        // The top bits of a hash choose a slot, so choosing by them would crowd the next table.
-        if (own == cutoff) return std::rotl(hash_of<0>(state, words_), 32) < tied_hash;
-        return bool((own < cutoff) & (own <= limit));
-      });
+    std::vector<double> estimates(size());
+    double *next = estimates.data(), least = INFINITY, cutoff = INFINITY;
+    each_record(0, size(), [&](const Word* record) {
+      // A lower estimate is still valid, so a tiny part of the state's hash may break ties.
+      double sum = double(record[words_]) - uint32_t(hash_of<0>(record, words_)) * 0x1p-48;
+      for (int w = 0; w < words_; ++w) {
+        for (int k = 0; k < 8; ++k) sum += sums[8 * w + k][record[w] >> 8 * k & 255];
+      }
+      least = std::min(least, *next++ = sum <= limit ? sum : INFINITY);
+    });
+    if (size() > width) {
+      std::vector<double> ranked = estimates;
+      std::ranges::nth_element(ranked, ranked.begin() + width);
+      cutoff = ranked[width];
     }
+    next = estimates.data();
+    for (Table& table : tables_) table.filter([&] { return *next++ < cutoff; });
     frozen_ = true;
     return {least, cutoff};
   }
@@ -162,7 +163,7 @@ class Layer {
  private:
   // The successors that one thread has listed for one table. Each is its hash, its cost or else the
   // address of its count in the earlier layer, and its state.
-  struct alignas(64) Parcel : Buffer {};
+  struct alignas(64) Outbox : Buffer {};
   static constexpr int kHeader = 2;
 
   void check_source(const Layer& source, size_t begin, size_t end) const {
@@ -175,26 +176,6 @@ class Layer {
     between(begin, end, [&](std::span<const Word> records) {
       for (size_t at = 0; at < records.size(); at += stride()) visit(&records[at]);
     });
-  }
-
-  // Each state's cost plus the prices of its set bits, which are looked up a byte at a time.
-  std::vector<double> estimate_states(const std::vector<double>& prices) const {
-    std::vector<std::array<double, 256>> by_byte(8 * words_);
-    for (size_t bit = 0; bit < prices.size(); ++bit) {
-      auto& sums = by_byte[bit / 8];
-      for (int low = 0, top = 1 << bit % 8; low < top; ++low)
-        sums[top + low] = sums[low] + prices[bit];
-    }
-    std::vector<double> estimates;
-    estimates.reserve(size());
-    each_record(0, size(), [&](const Word* record) {
-      double sum = double(record[words_]);
-      for (int w = 0; w < words_; ++w) {
-        for (int k = 0; k < 8; ++k) sum += by_byte[8 * w + k][record[w] >> 8 * k & 255];
-      }
-      estimates.push_back(sum);
-    });
-    return estimates;
   }
 
   // The slots and tags of a table use the top and the middle of a hash, so this uses a new mix.
@@ -213,17 +194,17 @@ class Layer {
   template <int kWords>
   void follow_with(const Layer& earlier, const Step& step, size_t begin, size_t end) {
     const size_t threads = tables_.size();
-    // A lone thread works in small batches, so that its parcel stays in the cache.
+    // A lone thread works in small batches, so that its outbox stays in the cache.
     const size_t batch = threads > 1 ? end - begin : 2048;
     for (; begin < end; begin += batch) {
       const size_t states = std::min(batch, end - begin);
       on_threads([&](size_t k) {
-        list<kWords>(&parcels_[k * threads], earlier, step, begin + states * k / threads,
+        list<kWords>(&outboxes_[k * threads], earlier, step, begin + states * k / threads,
                      begin + states * (k + 1) / threads);
       });
       on_threads([&](size_t k) {
         for (size_t sender = 0; sender < threads; ++sender) {
-          deliver<kWords>(parcels_[sender * threads + k].all(), tables_[k], earlier.digits_,
+          deliver<kWords>(outboxes_[sender * threads + k].all(), tables_[k], earlier.digits_,
                           !step.costs.empty());
         }
       });
@@ -231,13 +212,13 @@ class Layer {
   }
 
   template <int kWords>
-  void list(Parcel* parcels, const Layer& earlier, const Step& step, size_t begin, size_t end) {
+  void list(Outbox* outboxes, const Layer& earlier, const Step& step, size_t begin, size_t end) {
     const int words = kWords ? kWords : words_;
     const Word* costs = step.costs.empty() ? nullptr : step.costs.data();
-    for (size_t k = 0; k < tables_.size(); ++k) parcels[k].clear();
+    for (size_t k = 0; k < tables_.size(); ++k) outboxes[k].clear();
     earlier.successors<kWords>(step, begin, end, [&](auto record, int move, const Word* after) {
       const Word hash = hash_of<kWords>(after, words);
-      Word* entry = parcels[table_of(hash)].append(kHeader + words);
+      Word* entry = outboxes[table_of(hash)].append(kHeader + words);
       entry[0] = hash;
       entry[1] = costs ? record[words] + costs[move] : reinterpret_cast<uintptr_t>(record + words);
       for (int w = 0; w < words; ++w) entry[kHeader + w] = after[w];
@@ -245,17 +226,17 @@ class Layer {
   }
 
   template <int kWords>
-  void deliver(std::span<const Word> parcel, Table& table, int earlier_digits,
+  void deliver(std::span<const Word> outbox, Table& table, int earlier_digits,
                bool has_costs) const {
     const size_t stride = kHeader + (kWords ? kWords : words_), ahead = 12 * stride;
     const int digits = std::min(earlier_digits, digits_);  // Any others are 0.
     const bool is_large = table.is_large();
-    for (size_t at = 0; at < parcel.size(); at += stride) {
-      if (is_large && at + 2 * ahead < parcel.size()) {
-        table.fetch_slot(parcel[at + 2 * ahead]);
-        table.fetch_record(parcel[at + ahead]);
+    for (size_t at = 0; at < outbox.size(); at += stride) {
+      if (is_large && at + 2 * ahead < outbox.size()) {
+        table.fetch_slot(outbox[at + 2 * ahead]);
+        table.fetch_record(outbox[at + ahead]);
       }
-      const Word *state = &parcel[at + kHeader], hash = parcel[at], value = parcel[at + 1];
+      const Word *state = &outbox[at + kHeader], hash = outbox[at], value = outbox[at + 1];
       if (has_costs) {
         table.lower<kWords>(state, hash, value);
       } else {
@@ -275,7 +256,7 @@ class Layer {
   int words_ = 1, digits_ = 1;
   bool frozen_ = false;
   std::vector<Table> tables_;
-  std::vector<Parcel> parcels_;  // by the thread that lists, and then by table
+  std::vector<Outbox> outboxes_;  // by the thread that lists, and then by table
 };
 
 }  // namespace dlx::sweep

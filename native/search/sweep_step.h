@@ -55,7 +55,7 @@ inline void add_product(std::span<Word> sum, std::span<const Word> a, std::span<
   }
 }
 
-struct Gauge {
+struct CounterRange {
   int place;  // A counter lies within one word.
   Word mask;
   int64_t least, most, first_safe, last_safe;
@@ -64,7 +64,7 @@ struct Gauge {
 struct Step {
   int words;
   Words forbid, put, add;  // each has one mask a move
-  std::vector<Gauge> gauges;
+  std::vector<CounterRange> counters;
   Words need, keep;
   Words costs;  // one for each move, or none in a sweep that counts
 
@@ -74,7 +74,8 @@ struct Step {
   Words unchanged_bits() const {
     Words bits = keep;
     for (size_t k = 0; k < put.size(); ++k) bits[k % words] &= ~put[k];
-    for (const Gauge& gauge : gauges) bits[gauge.place / 64] &= ~(gauge.mask << gauge.place % 64);
+    for (const CounterRange& counter : counters)
+      bits[counter.place / 64] &= ~(counter.mask << counter.place % 64);
     return bits;
   }
 
@@ -91,7 +92,7 @@ struct Step {
     const size_t n = tested.size();
     for (size_t w = 0; w < n; ++w) kept[w] = keep[w], common[w] = ~Word{0};
     for (size_t k = n; k < forbid.size(); ++k) common[k % n] &= forbid[k];
-    const bool has_gauges = !gauges.empty();
+    const bool has_counters = !counters.empty();
     std::array<const Word*, 256> block, unblocked, allowing;
     for (size_t at = 0; at < records.size();) {
       size_t size = 0;
@@ -109,7 +110,7 @@ struct Step {
         for (const Word* record : select(move > 0 ? free : all, tested, wanted, allowing.data())) {
           bool carry = false;
           for (size_t w = 0; w < n; ++w) after[w] = add_word(record[w] | sets[w], adds[w], carry);
-          if (has_gauges && !settle_counters(after)) continue;
+          if (has_counters && !settle_counters(after)) continue;
           for (size_t w = 0; w < n; ++w) after[w] &= kept[w];
           found(record, move, after.data());
         }
@@ -143,15 +144,15 @@ struct Step {
     return {list, size};
   }
 
-  // Applies the gauges. Returns false if a counter is out of its bounds.
+  // Merges the values that are sure to end well. Returns false if a counter is out of its range.
   bool settle_counters(auto& state) const {
     bool within = true;
-    for (const Gauge& gauge : gauges) {
-      Word& word = state[state.size() == 1 ? 0 : gauge.place / 64];
-      const int64_t times = word >> gauge.place % 64 & gauge.mask;
-      within &= (gauge.least <= times) & (times <= gauge.most);
-      const bool safe = (gauge.first_safe <= times) & (times <= gauge.last_safe);
-      word -= Word(safe * (times - gauge.first_safe)) << gauge.place % 64;
+    for (const CounterRange& counter : counters) {
+      Word& word = state[state.size() == 1 ? 0 : counter.place / 64];
+      const int64_t times = word >> counter.place % 64 & counter.mask;
+      within &= (counter.least <= times) & (times <= counter.most);
+      const bool safe = (counter.first_safe <= times) & (times <= counter.last_safe);
+      word -= Word(safe * (times - counter.first_safe)) << counter.place % 64;
     }
     return within;
   }

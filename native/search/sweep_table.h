@@ -131,14 +131,14 @@ class alignas(64) Table {
     least = number == known ? cost : std::min(least, cost);
   }
 
-  // Drops each record for which keep(record) is false, in order. The slots are stale afterward.
+  // Calls keep() for each record in turn, and drops it if that is false. The slots are stale
+  // afterward.
   void filter(auto keep) {
     const size_t stride = words_ + digits_;
     size_ = 0;
     for (size_t at = 0; at < records().size(); at += stride) {
-      const Word* record = records_.data() + at;
-      for (size_t w = 0; w < stride; ++w) records_.data()[size_ * stride + w] = record[w];
-      size_ += keep(record);
+      for (size_t w = 0; w < stride; ++w) records_.data()[size_ * stride + w] = records()[at + w];
+      size_ += keep();
     }
     records_.clear();
     if (size_) records_.append(size_ * stride);

@@ -4,8 +4,6 @@
 // ways to reach that state.
 #pragma once
 
-#include <numeric>
-
 #include "search/sweep_layer.h"
 
 namespace dlx::sweep {
@@ -14,11 +12,10 @@ class Walkers {
  public:
   // Each rank has `digits` words.
   Walkers(int words, int digits, Words ranks)
-      : words_(words),
-        digits_(digits),
-        ranks_(std::move(ranks)),
-        place_of_(ranks_.size() / digits),
-        paths_(place_of_.size()) {
+      : words_(words), digits_(digits), ranks_(std::move(ranks)) {
+    paths_.resize(ranks_.size() / digits);
+    place_of_.resize(paths_.size());
+    arrivals_.resize(paths_.size() + 1);
     places_.reset(words, 1, 0);
     enter(Words(words).data());
   }
@@ -34,92 +31,64 @@ class Walkers {
         const int64_t place = places_.find<kWords>(after, hash_of<kWords>(after, words_));
         if (place < 0) return;
         // A state that leads to a solution is reached in no more ways than there are solutions.
-        arrivals_.push_back({int(place), move, sources_.size()});
-        sources_.insert(sources_.end(), record,
-                        record + words_ + std::min(digits_, reached.digits()));
-        sources_.resize(arrivals_.back().source + words_ + digits_);
+        const size_t source = sources_.size(), size = words_ + std::min(digits_, reached.digits());
+        arrivals_[place].push_back({move, source});
+        sources_.insert(sources_.end(), record, record + size);
+        sources_.resize(source + words_ + digits_);
       });
     });
   }
 
   void step_back(const std::vector<std::vector<int>>& choices) {
-    const std::vector<size_t> starts = sort_arrivals();
-    std::vector<const Arrival*> taken;
-    for (size_t walker = 0; walker < paths_.size(); ++walker) {
-      const size_t place = place_of_[walker];
-      taken.push_back(choose(&ranks_[walker * digits_], starts[place], starts[place + 1]));
-      require(taken.back() && taken.back()->move < length(choices), "a walker has no way back");
+    for (size_t place = 0; place < places_.size(); ++place) {
+      std::ranges::sort(arrivals_[place], [&](const Arrival& a, const Arrival& b) {
+        if (a.move != b.move) return a.move < b.move;
+        return is_less(&sources_[a.source], &sources_[b.source], words_);
+      });
     }
-    // Most looks at the places miss, which is quickest in a sparse table.
+    // Most searches of `places_` find nothing, which is quickest in a sparse table.
     places_.reset(words_, 1, 4 * places_.size());
     for (size_t walker = 0; walker < paths_.size(); ++walker) {
-      for (int option : choices[taken[walker]->move]) paths_[walker].push_back(option);
-      place_of_[walker] = enter(&sources_[taken[walker]->source]);
+      const Arrival taken = choose(&ranks_[walker * digits_], arrivals_[place_of_[walker]]);
+      for (int option : choices.at(taken.move)) paths_[walker].push_back(option);
+      place_of_[walker] = enter(&sources_[taken.source]);
     }
-    arrivals_.clear();
+    for (std::vector<Arrival>& arrivals : arrivals_) arrivals.clear();
     sources_.clear();
   }
 
  private:
   struct Arrival {
-    int place, move;
-    size_t source;  // where the record that makes the move is in sources_
+    int move;
+    size_t source;  // where the record that makes the move is in `sources_`
   };
 
   static bool is_less(const Word* a, const Word* b, int size) {
-    while (--size > 0 && a[size] == b[size]) {
-    }
-    return a[size] < b[size];
-  }
-
-  void subtract(Word* rank, const Word* count) const {
-    Word borrow = 0;
-    for (int k = 0; k < digits_; ++k) {
-      const DoubleWord difference = DoubleWord{rank[k]} - count[k] - borrow;
-      rank[k] = Word(difference);
-      borrow = Word(difference >> 64) & 1;
-    }
+    while (size > 1 && a[size - 1] == b[size - 1]) --size;
+    return a[size - 1] < b[size - 1];
   }
 
   // Finds the arrival in whose ways the rank falls, and makes it a rank among those ways.
-  const Arrival* choose(Word* rank, size_t begin, size_t end) const {
-    for (size_t k = begin; k < end; ++k) {
-      const Word* count = &sources_[arrivals_[k].source + words_];
-      if (is_less(rank, count, digits_)) return &arrivals_[k];
-      subtract(rank, count);
+  Arrival choose(Word* rank, const std::vector<Arrival>& arrivals) const {
+    for (const Arrival& arrival : arrivals) {
+      const Word* count = &sources_[arrival.source + words_];
+      if (is_less(rank, count, digits_)) return arrival;
+      bool carry = true;  // Adding the complement and 1 subtracts.
+      for (int k = 0; k < digits_; ++k) rank[k] = add_word(rank[k], ~count[k], carry);
     }
-    return nullptr;
+    throw std::invalid_argument("a walker has no way back");
   }
 
   size_t enter(const Word* state) {
     return places_.add<0>(state, hash_of<0>(state, words_), nullptr, 0);
   }
 
-  // Sorts by place, move and source state. Returns where the arrivals at each place start.
-  std::vector<size_t> sort_arrivals() {
-    std::vector<size_t> starts(places_.size() + 1);
-    for (const Arrival& arrival : arrivals_) ++starts[arrival.place];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<Arrival> sorted(arrivals_.size());
-    for (const Arrival& arrival : arrivals_) sorted[--starts[arrival.place]] = arrival;
-    for (size_t place = 0; place < places_.size(); ++place) {
-      std::sort(sorted.begin() + starts[place], sorted.begin() + starts[place + 1],
-                [&](const Arrival& a, const Arrival& b) {
-                  if (a.move != b.move) return a.move < b.move;
-                  return is_less(&sources_[a.source], &sources_[b.source], words_);
-                });
-    }
-    arrivals_ = std::move(sorted);
-    return starts;
-  }
-
   int words_, digits_;
-  Words ranks_;
+  Words ranks_, sources_;
   Table places_;
-  std::vector<size_t> place_of_;  // by walker: the number of its state in places_
+  std::vector<size_t> place_of_;  // by walker: the number of its state in `places_`
   std::vector<std::vector<int>> paths_;
-  std::vector<Arrival> arrivals_;
-  Words sources_;
+  std::vector<std::vector<Arrival>> arrivals_;  // by place
 };
 
 }  // namespace dlx::sweep

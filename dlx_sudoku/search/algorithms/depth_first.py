@@ -6,61 +6,62 @@ first open item, as one fills a box row by row. It visits more nodes, but each t
 and it needs no memory beside the problem. Only the core has it, in `depth_first.h`.
 """
 
-import heapq
-import math
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Sequence
 from itertools import chain, filterfalse
 from typing import Any, cast
 
 from dlx_sudoku.runtime.engine import compiled, core
 from dlx_sudoku.runtime.interface import OpenPath, Search, WorkUnitTuple
 from dlx_sudoku.runtime.job import Job
-from dlx_sudoku.runtime.threads import SearchThreads
+from dlx_sudoku.runtime.threads import SearchThreads, Step
 from dlx_sudoku.search.algorithm import QUANTUM, Algorithm, Forecaster, Work
 from dlx_sudoku.search.findings import Findings
 from dlx_sudoku.search.matrix import Matrix, WorkUnit
 from dlx_sudoku.search.tally import Count, Tally
 
-LARGE_PIECE = 7  # Below this many entries an option, on average, backtracking is the quicker.
+LARGE_PIECE = 10  # Below this many entries an option, on average, backtracking is the quicker.
 MOST_OPEN = 1 / 2  # An item is *local* if it is open for at most this share of the order.
 NODE_STEPS = 5
 
 
-def row_by_row(matrix: Matrix, sign: int) -> dict[int, int]:
+def row_by_row(matrix: Matrix, check: Callable[[], None]) -> dict[int, int]:
     """Return the items in an order that fills a board row by row, each with how long it is open.
 
     Placing an item *passes* its options, which *opens* their other items. The next item is an open
     one with the fewest options left: at first a corner, and then always a cell next to a wall. Of
     those, the one that shares most options with the latest item continues the row, and the one
-    that opened first begins the next row. `sign` is 1 or -1, to break ties one way or the other.
+    that opened first begins the next row. The first row can go two ways, so both are tried.
     """
-    rows, holders, primary_count = matrix.rows(), matrix.holders(), len(matrix.low)
-    left, passed = list(map(len, holders)), set[int]()
-    opened: dict[int, tuple[int, int]] = {}  # when, and how closely tied to the item placed then
-    spans: dict[int, int] = {}
-    near: list[tuple[Any, ...]] = []
-    queue: list[tuple[Any, ...]] = sorted(
-        (math.inf, item >= primary_count, left[item], item) for item in range(len(left))
-    )
-    while queue:
-        if queue[0][-1] in spans:
-            heapq.heappop(queue)
-            continue
-        item, now = min([queue[0], *near])[-1], len(spans)
-        spans[item] = now - opened.get(item, (now,))[0]
-        options = set(holders[item]) - passed
-        passed |= options
-        near = []
-        for other, shared in Counter(chain(*map(rows.__getitem__, options))).items():
-            left[other] -= shared
-            # A secondary item is never branched on, so it is placed only after all its options.
-            if other not in spans and (other < primary_count or not left[other]):
-                rank = opened.setdefault(other, (now, -shared)), sign * other, other
-                heapq.heappush(queue, (left[other], 0, *rank))
-                near.append((left[other], -shared, *rank))
-    return spans
+    rows, holders, count = matrix.rows(), matrix.holders(), matrix.item_count
+    starts = sorted(range(count), key=lambda item: (item >= len(matrix.low), len(holders[item])))
+
+    def grow(reverse: bool) -> dict[int, int]:
+        left, passed, spans = list(map(len, holders)), set[int](), dict[int, int]()
+        opened: dict[int, int] = {}  # when each item opened
+        ready: dict[int, int] = {}  # the options left of each candidate, in the order of opening
+        for item in filterfalse(spans.__contains__, starts):
+            while True:
+                check()
+                spans[item] = len(spans) - opened.get(item, len(spans))
+                ready.pop(item, None)
+                passed |= (options := set(holders[item]) - passed)
+                shared = Counter(chain(*map(rows.__getitem__, options)))
+                near = sorted(shared.keys() - spans.keys(), reverse=reverse)
+                for other in sorted(near, key=shared.__getitem__, reverse=True):
+                    opened.setdefault(other, len(spans))
+                    left[other] -= shared[other]
+                    # A secondary item is never branched on, so it comes after all its options.
+                    if other < len(matrix.low) or not left[other]:
+                        ready[other] = left[other]
+                if not ready:
+                    break
+                fewest = min(ready.values())
+                item = max((i for i in ready if ready[i] == fewest), key=shared.__getitem__)
+        return spans
+
+    return min(grow(False), grow(True), key=lambda spans: sum(spans.values()))
 
 
 class _Search:
@@ -111,13 +112,16 @@ class _Search:
 
 
 class _DepthFirst(Algorithm):
-    """The base of listing and counting."""
+    """The base of listing and counting. A subclass says what one thread does in a `step`."""
 
-    _threads: SearchThreads | None = None
+    suits = True
+    step: Step
+    _moves: "core.Moves"
 
     def __init__(self, job: Job, findings: Findings) -> None:
         super().__init__(job, findings)
-        self._forecaster = Forecaster()
+        self._threads = SearchThreads(lambda: cast(Search, _Search(self._moves)), job.workers)
+        self._forecaster, self.rest = Forecaster(), self._threads.rest
 
     @property
     def applies(self) -> bool:
@@ -125,67 +129,54 @@ class _DepthFirst(Algorithm):
         return bool(self.job.target) and len(matrix.items) >= LARGE_PIECE * matrix.option_count
 
     @property
-    def suits(self) -> bool:
-        return True
-
-    @property
     def least_turn(self) -> float:
         return 0 if self._work else self.python_pass
 
     @property
     def fraction(self) -> float:
-        return self._threads.fraction if self._threads else 0
+        return self._threads.fraction if self.nodes else 0
 
     @property
     def nodes(self) -> int:
-        return self._threads.nodes if self._threads else 0
+        return self._threads.nodes
 
     def steps_left(self) -> float:
         return self._forecaster.forecast()
 
-    def search(self, units: list[WorkUnit]) -> Work:
-        """Yield after each round of a search of these units, or end at once if it is too wide."""
-        matrix = self.job.matrix
-        self.steps = set_up = self.python_pass
-        spans = min((row_by_row(matrix, sign) for sign in (1, -1)), key=lambda s: sum(s.values()))
+    def search(self, units: list[WorkUnit]) -> Generator[None, None, bool]:
+        """Search these units, unless the problem is too wide. Return whether they are finished."""
+        self.steps, threads = self.python_pass, self._threads
+        spans = row_by_row(self.job.matrix, self.job.deadline.check)
         if sum(spans.values()) > MOST_OPEN * len(spans) ** 2:
-            return
+            return False
         # Items that are not local, such as the supply of a piece, go into the state's last word.
         order = sorted(spans, key=lambda item: spans[item] > MOST_OPEN * len(spans))
-        moves = core.Moves(compiled(matrix), order)
-        threads = SearchThreads(lambda: cast(Search, _Search(moves)), self.job.workers)
+        self._moves = core.Moves(compiled(self.job.matrix), order)
         threads.assign(units)
-        self._threads = threads
         while not threads.done:
             threads.work(self.step, self.budget.seconds, self.budget.threads)
-            steps, self.steps = self.steps, set_up + NODE_STEPS * threads.nodes
+            steps, self.steps = self.steps, self.python_pass + NODE_STEPS * threads.nodes
             self._forecaster.note(self.steps - steps, threads.fraction)
             yield
-
-    def step(self, search: Any, seconds: float) -> bool:
-        """Do a quantum of one thread's search. Return whether that ends the round."""
-        raise NotImplementedError
+        return True
 
 
 class Listing(_DepthFirst):
     """Offers every solution, for as long as the findings can remember them."""
-
-    findings: Findings
-    _is_refused = False
 
     @property
     def applies(self) -> bool:
         return self.findings.has_room and super().applies
 
     def work(self) -> Work:
-        yield from self.search([WorkUnit(*self.job.root)])
-        if self._threads and not self._is_refused:
+        # Findings that have refused a solution have no room, so this gets no further turn.
+        if (yield from self.search([WorkUnit(*self.job.root)])):
             self.findings.finish()
 
     def step(self, search: Any, seconds: float) -> bool:
+        """With one thread, each quantum ends the round, so that the turns repeat."""
         if search.advance(QUANTUM // NODE_STEPS, 1):
-            self._is_refused |= not self.findings.offer(search.solution())
-            self.is_productive = True
+            self.is_productive = self.findings.offer(search.solution())
         return self.budget.threads == 1 or self.budget.is_over
 
 
@@ -193,26 +184,22 @@ class Counting(_DepthFirst):
     """Counts the solutions. It is a `Standing`, so a checkpoint can keep its progress."""
 
     findings: Tally[int]
-    answer = 0
 
     @property
     def applies(self) -> bool:
         return isinstance(self.findings.question, Count) and super().applies
-
-    def rest(self) -> list[WorkUnit]:
-        """The subproblems that are left."""
-        return self._threads.rest() if self._threads else []
 
     def work(self) -> Work:
         tally, self._adding = self.findings, threading.Lock()
         self.answer = tally.start.answer
         for _ in self.search(tally.start.rest()):
             tally.post(self)
+            if self._threads.done:
+                tally.settle(self.answer)
             yield
-        if self._threads:
-            tally.settle(self.answer)
 
     def step(self, search: Any, seconds: float) -> bool:
+        """Count for a quantum, and return whether the round is over."""
         found = search.advance(QUANTUM // NODE_STEPS, QUANTUM)
         with self._adding:
             self.answer += found

@@ -148,9 +148,9 @@ def fuzz_sweep(seed):
 
     def step():
         moves = [(0, 0, 0)] + [(mask(), mask(), mask()) for _ in range(rng.randrange(4))]
-        gauges = [(number(64 * words), 7, number(2), 6, number(4), 5)] * rng.randrange(2)
+        ranges = [(number(64 * words), 7, number(2), 6, number(4), 5)] * rng.randrange(2)
         keep = 2 ** (64 * words) - 1 ^ mask()
-        return moves[rng.random() < wildness :], gauges, mask() * (rng.random() < 0.1), keep
+        return moves[rng.random() < wildness :], ranges, mask() * (rng.random() < 0.1), keep
 
     def heights():
         return [number(rng.choice([1, 9, 2**31])) for _ in range(6 + number(1))]

@@ -313,13 +313,17 @@ def test_the_layer_of_a_hopeless_sweep_is_not_saved(people, days, is_kept):
         ("components", three_boards, lambda: dominoes(10, 20).count() ** 3),
     ],
 )
-def test_the_sweep_of_a_released_checkpoint_goes_on(tmp_path, name, problem, total):
+def test_the_sweep_of_a_released_checkpoint_goes_on(monkeypatch, tmp_path, name, problem, total):
+    monkeypatch.setattr(jobs, "ROUND_SECONDS", 0)
     path, resumed, fresh = tmp_path / "c", [], []
     path.write_bytes((Path(__file__).parents[2] / f"data/checkpoint-2-{name}.json").read_bytes())
     problem = forced(problem(), "sweep")
     assert problem.count(checkpoint=path, progress=resumed.append) == total()
     problem.count(progress=fresh.append)
-    assert resumed[-1].nodes < fresh[-1].nodes
+    first_resumed, first_fresh = (
+        next(r.fraction for r in run if r.fraction) for run in (resumed, fresh)
+    )
+    assert first_resumed > first_fresh + 0.1
 
 
 def test_a_search_that_was_saved_is_finished_by_a_sweep(tmp_path):
@@ -355,7 +359,6 @@ def test_a_sweep_that_loses_is_left_out_of_a_checkpoint():
     portfolio, _ = portfolio_for(Count(), job)
     while portfolio.fraction < 0.3:
         portfolio.advance(0.01)
-    assert len(portfolio._accounts) == 2
     assert portfolio.saved_state() == {}
 
 

@@ -1,4 +1,4 @@
-"""The sweep, which counts solutions without visiting them. It is a transfer matrix.
+"""The sweep, which counts or prices solutions without visiting them. It is a transfer matrix.
 
 Take the options in one fixed order. At any point, an item is *open* if some of its options have
 been passed and some lie ahead, and the open items are the *frontier*. A *state* says how the
@@ -12,5 +12,6 @@ Read the files in this order:
 - `fields.py` gives each item some bits of a state, and `plan.py` turns the options into masks.
 - `layers.py` makes each layer from its neighbor. It is the specification of the compiled sweep.
 - `passes.py` and `backward.py` go through the layers, within a bound on memory.
-- `dividing.py` is the portfolio's algorithm, which cuts a subproblem into parts that can be swept.
+- `beam.py` keeps each state's least cost in place of its count.
+- `dividing.py`, `cheapest.py` and `deciding.py` are the portfolio's algorithms, on `sweeping.py`.
 """

@@ -56,17 +56,17 @@ class Estimates:
         ]
         terms = sum(map(abs, [*costs, *paid, *owed]))
         self._constants = list(accumulate(reversed(by_step), initial=-ROUNDING * terms))[::-1]
-        self._tenants: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        self._items_at: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for k, items in enumerate(plan.opening):
             for item in items:
-                self._tenants[plan.places[item]].append((k, item))
+                self._items_at[plan.places[item]].append((k, item))
 
     def after(self, steps: int) -> tuple[float, list[float]]:
         """The constant, and the amount for each bit, of the bound after this many steps."""
         amounts = [0.0] * (64 * self._plan.words)
-        for place, tenants in self._tenants.items():
+        for place, items in self._items_at.items():
             # The bits of a closed item are clear, so it does no harm to give them amounts.
-            _, item = tenants[bisect_right(tenants, (steps, -1)) - 1]
+            _, item = items[bisect_right(items, (steps, -1)) - 1]
             for bit in range(self._plan.fields.bits[item] if self._prices[item] else 0):
                 amounts[place + bit] = -self._prices[item] * 2**bit
         return self._constants[steps], amounts

@@ -20,9 +20,9 @@ from dlx_sudoku.search.algorithms.sweep.sweeping import MEMORY_SHARE, Sweeping
 from dlx_sudoku.search.components import Component, factor
 from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.tally import Standing, Tally, portfolio_for
+from dlx_sudoku.search.tally import Count, Standing, Tally, portfolio_for
 
-HOPELESS_SECONDS = 1e20  # A sweep with a longer forecast cannot end, even if the guess is poor.
+HOPELESS_SECONDS = 1e20  # A sweep with a longer forecast cannot end, so it is not worth saving.
 
 
 class DivideAndSweep(Sweeping):
@@ -49,7 +49,7 @@ class DivideAndSweep(Sweeping):
         if saved := findings.saved.get("sweep"):
             self.answer, units = _read_standing(saved)
             self._units, self._saved_work = units[::-1], saved.get("work", {})
-            findings.saved["sweep"] = {}  # The layer in it is large.
+            findings.saved["sweep"] = {}  # The saved layer is large, so only this class keeps it.
 
     def rest(self) -> list[WorkUnit]:
         """The subproblems that are left."""
@@ -132,13 +132,16 @@ class DivideAndSweep(Sweeping):
         self._components, self._answers = factors.components, []
         is_alone = len(self._components) == 1
         position, saved = (0, {}) if is_alone else self._resume_product()
+        counts: dict[str, int] = {}  # Many components are often copies of one another.
         for k in range(position, len(self._components)):
             matrix, options = self._components[k]
             job, options = self.job.child(matrix), [numbers[option] for option in options]
             if is_alone:
                 answer = yield from self._by_sweeping(job, options)
-            else:
+            elif not isinstance(question, Count):
                 answer = yield from self._by_portfolio(job, options, k, saved)
+            elif (answer := counts.get(key := repr(matrix.arguments()))) is None:
+                answer = counts[key] = yield from self._by_portfolio(job, options, k, saved)
             if not question.total(answer):
                 return answer
             self._answers.append(answer)

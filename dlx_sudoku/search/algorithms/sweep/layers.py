@@ -11,7 +11,7 @@ from typing import NamedTuple
 Move = tuple[int, int, int]
 """The bits that must be clear before a move, the bits that it sets, and the number that it adds."""
 
-Gauge = tuple[int, int, int, int, int, int]
+CounterRange = tuple[int, int, int, int, int, int]
 """The place and mask of an item's count; the least and most that it may be; and the range in which
 the item will end within its bounds whatever follows. All counts in that range become its first."""
 
@@ -21,14 +21,14 @@ class Step(NamedTuple):
 
     Attributes:
         moves: The move that takes no option, and then one for each other way.
-        gauges: One for each counted item of these options.
+        counters: One for each counted item of these options.
         need: The bits that must be set afterward, since no later option could set them.
         keep: The bits of the items that are still open afterward.
         costs: The cost of each move. A sweep that counts has none.
     """
 
     moves: list[Move]
-    gauges: Sequence[Gauge]
+    counters: Sequence[CounterRange]
     need: int
     keep: int
     costs: Sequence[int] = ()
@@ -40,7 +40,7 @@ def successors(state: int, step: Step) -> Iterator[tuple[int, int]]:
         if state & forbid or (state | put) & step.need != step.need:
             continue
         after = (state | put) + add
-        for place, mask, least, most, first_safe, last_safe in step.gauges:
+        for place, mask, least, most, first_safe, last_safe in step.counters:
             times = after >> place & mask
             if not least <= times <= most:
                 break
@@ -109,7 +109,8 @@ class Layer:
         """Keep about `width` states with the least estimates, and none with one above the limit.
 
         A state's estimate is its cost plus the prices of its set bits. Of the estimates within the
-        limit, return the least, and the least that was dropped. Infinity stands for none.
+        limit, return the least, and the least that was dropped. Infinity stands for none. The core
+        lowers each estimate by a tiny amount, to break ties.
         """
         estimates = (
             (

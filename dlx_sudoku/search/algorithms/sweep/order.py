@@ -5,7 +5,7 @@ No one rule suits all problems, so each round grows orders of two kinds. The bes
 - One follows *heights*, which say how far along the problem each item lies. They begin as the
   distances from one end, and are smoothed, which straightens the frontier. Later rounds tilt the
   heights of the best order a little, at random. This suits pieces on a board, and irregular graphs.
-- One, the *hugging* order, prefers the items that opened last, so it runs along an edge and then
+- One prefers the items that opened last, so it runs along an edge of the problem and then
   goes row by row. This suits problems whose items lie between their cells, where a slanted frontier
   is twice as wide.
 
@@ -29,10 +29,10 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 
-HUB_RATIO = 4
+HUB_RATIO = 4  # A hub has this many times the options of a typical item.
 SMOOTHING_ROUNDS = 32
 HEIGHT_WINDOWS = 4, 8, 2  # A small window keeps to the heights, and a large one cuts corners.
-HUGGING_WINDOW, WIDE_WINDOW = 16, 48
+EDGE_WINDOW, WIDE_WINDOW = 16, 48
 TILTS = -1, -0.5, 0.5, 1
 
 
@@ -80,10 +80,10 @@ class OrderSearch:
         heights = self._graph.smooth(heights, SMOOTHING_ROUNDS)
         ends = min(self._starts, key=heights.__getitem__), self._highest(heights)
         self._try(Rule(ends[0], HEIGHT_WINDOWS[self.rounds % len(HEIGHT_WINDOWS)], heights))
-        hugging = self._try(Rule(ends[self.rounds % 2], HUGGING_WINDOW))
+        by_edge = self._try(Rule(ends[self.rounds % 2], EDGE_WINDOW))
         if self.rounds > 0:  # Such an order ends in a corner, which has two edges to run along.
             for mirrored in (False, True):
-                self._try(Rule(self._highest(hugging.last), WIDE_WINDOW, mirrored=mirrored))
+                self._try(Rule(self._highest(by_edge.last), WIDE_WINDOW, mirrored=mirrored))
         self.rounds += 1
 
     def _pick(self, values: Sequence[Value]) -> Value:

@@ -13,7 +13,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.search.algorithms.sweep.fields import Fields
-from dlx_sudoku.search.algorithms.sweep.layers import Gauge, Step
+from dlx_sudoku.search.algorithms.sweep.layers import CounterRange, Step
 from dlx_sudoku.search.algorithms.sweep.order import OrderSearch, log_states
 from dlx_sudoku.search.matrix import Matrix, Subproblem
 
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
 MOST_GROUPS, MOST_MOVES = 3, 27  # for a step of several groups
-STATES_PER_ROUND = 80  # for each entry. A round takes about a sixth as long as this many states.
+# A round of the search for an order takes about a sixth as long as sweeping this many states for
+# each entry of the matrix.
+STATES_PER_ROUND = 80
 LEAST_GAIN = 0.3  # in bits. A new order must beat what is left of the old one by this much.
 CACHED_ENTRIES = 4096
 # A plan whose `log_states` is at most NARROW can usually be swept within seconds, as the guess is
@@ -88,7 +90,7 @@ class Plan:
         # A needed item that is open in this step alone must be covered by the move itself.
         ways[1:] = [way for way in ways[1:] if way[1] & unmet == unmet]
         moves = [(forbid, put, add & ones) for forbid, put, add, _ in ways]
-        return Step(moves, self._gauges.get(k, ()), need, ones ^ closed), [way[3] for way in ways]
+        return Step(moves, self._counters.get(k, ()), need, ones ^ closed), [way[3] for way in ways]
 
     def total_of(self, state: int) -> int:
         """The total in a state of the last layer. A negative one has wrapped around."""
@@ -111,7 +113,7 @@ class Plan:
         return True
 
     def repeat(self, rounds: int) -> None:
-        """Become the plan that had these `rounds` in an earlier run."""
+        """Become the plan that an earlier run had after this many rounds of searching."""
         while self._search.rounds < rounds:
             self._search.search_more()
         self._adopt_best_order()
@@ -154,7 +156,7 @@ class Plan:
         self.places, self._total_place = self.fields.places(self.opening, self.closing)
         total_bits = sum(map(abs, self._amounts)).bit_length() + 1 if self._amounts else 0
         self.words = -(-(self._total_place + total_bits) // 64)
-        self._gauges = self._make_gauges() if self.fields.supply else {}
+        self._counters = self._make_counters() if self.fields.supply else {}
         self._cached_masks = lru_cache(CACHED_ENTRIES)(self._entry_masks)
 
     def _items_by_step(self, group_of_item: list[int]) -> list[list[int]]:
@@ -164,9 +166,9 @@ class Plan:
             by_group[group].append(item)
         return by_step
 
-    def _make_gauges(self) -> dict[int, list[Gauge]]:
+    def _make_counters(self) -> dict[int, list[CounterRange]]:
         rows, left = self.matrix.weighted_rows(), self.fields.supply.copy()
-        gauges = defaultdict(list)
+        counters = defaultdict(list)
         for k, groups in enumerate(self.steps):
             options = self.options(groups.start, groups.stop)
             entries = [entry for option in options for entry in rows[option] if entry[0] in left]
@@ -175,8 +177,10 @@ class Plan:
             for item in dict(entries):
                 low, high, rest = self.matrix.low[item], self.matrix.high[item], left[item]
                 place, mask = self.places[item], (1 << self.fields.bits[item]) - 1
-                gauges[k].append((place, mask, max(low - rest, 0), high, low, max(high - rest, -1)))
-        return gauges
+                counters[k].append(
+                    (place, mask, max(low - rest, 0), high, low, max(high - rest, -1))
+                )
+        return counters
 
     def _option_masks(self, option: int) -> int:
         """An option's move as one number, which has its three masks side by side."""
