@@ -68,6 +68,9 @@ class Search(Protocol):
     def prices(self) -> list[float]:
         """After `lower_bound`, each item's price in the linear relaxation. They may all be 0."""
 
+    def too_costly(self, ceiling: float) -> list[int]:
+        """Some options that no solution up to this cost holds, in the subproblem just started."""
+
     def share(self) -> list[WorkUnitTuple]:
         """Give away some of what is left to do."""
 

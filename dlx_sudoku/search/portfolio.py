@@ -8,9 +8,10 @@ post what they find in one `Findings` until that has the answer.
 2. Then each algorithm that applies has a *weight*: 1, or 4 if it is general, or 16 if the problem
    suits it. The next turn goes to the one that has been charged least for its weight, counting the
    set-up that lies before it. A turn is a quarter as long as all of that algorithm's work so far.
-3. The *leader* is the algorithm with the shortest forecast, or the one that has lately closed the
-   gap between cost and bound most quickly. The clearer its lead, the more it takes of the time of
-   all others. It leaves them at least a third, or a twelfth if all solutions must be counted.
+3. The *leader* is the algorithm with the shortest forecast of when it will end. Where there are
+   costs, the portfolio makes one for each, from the pace at which that has lately closed the gap.
+   The nearer the leader's end, the more it takes of the time of all others. It leaves them at least
+   a third of their time, or a twelfth where all solutions must be counted.
 
 Work is measured in *steps* of a few nanoseconds. A *repeatable* portfolio charges the steps that
 the algorithms count, so its turns are the same on every run. Any other portfolio charges the time
@@ -278,26 +279,20 @@ class Portfolio:
         """The algorithms that can work. The one that has had least for its weight comes first."""
         weights = {account: account.weight for account in self._accounts if _can_work(account)}
         if len(weights) > 1:
-            left, leader = self._lead(list(weights))
-            weights[leader] += sum(weights.values()) * (1 / left - 1)
+            steps_left = {account: self._steps_left(account) for account in weights}
+            leader = min(weights, key=steps_left.__getitem__)
+            # Early forecasts are often far too long, so the cube root damps them.
+            left = math.cbrt(1 + steps_left[leader] / (self.steps + 1))
+            left *= LEFT_IN_A_SEARCH if self.findings.wants_few else LEFT_IN_A_COUNT
+            weights[leader] += sum(weights.values()) * max(1 / left - 1, 0)
         return sorted(weights, key=lambda a: (a.charged + a.algorithm.least_turn) / weights[a])
 
-    def _lead(self, accounts: list[_Account]) -> tuple[float, _Account]:
-        """The part of their time that the others keep, which is 1 with no lead, and the leader."""
-        least = LEFT_IN_A_SEARCH if self.findings.wants_few else LEFT_IN_A_COUNT
-        steps_left = {account: self._steps_left(account.algorithm) for account in accounts}
-        leader = min(accounts, key=steps_left.__getitem__)
-        # Early forecasts are often far too long, so the cube root damps them.
-        left = min(least * math.cbrt(1 + steps_left[leader] / (self.steps + 1)), 1)
-        paces = {account: account.pace(self.steps) for account in accounts}
-        *_, second, first = sorted(accounts, key=paces.__getitem__)
-        left_by_pace = max(paces[second] / paces[first], least) if paces[first] else 1
-        return (left_by_pace, first) if left_by_pace < left else (left, leader)
-
-    def _steps_left(self, algorithm: Algorithm) -> float:
+    def _steps_left(self, account: _Account) -> float:
         if self._repeatable:
-            return algorithm.steps_left()
-        return min(algorithm.forecast(), self.horizon) / self.job.step_seconds
+            return account.algorithm.steps_left()
+        steps = min(account.algorithm.forecast(), self.horizon) / self.job.step_seconds
+        pace = account.pace(self.steps)
+        return min(steps, self.findings.log_gap / pace) if pace > 0 else steps
 
 
 def _can_work(account: _Account) -> bool:

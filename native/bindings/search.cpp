@@ -125,6 +125,7 @@ void bind_search(nb::module_& module) {
            })
       .def("lower_bound", &Search::lower_bound, nb::call_guard<WithoutGil>())
       .def("prices", &Search::prices)
+      .def("too_costly", &Search::too_costly, nb::call_guard<WithoutGil>())
       .def("share", [](Search& search) { return to_list(search.share()); })
       .def("rest", [](const Search& search) { return to_tuple(search.rest()); })
       .def_rw("pause_at", &Search::pause_at)

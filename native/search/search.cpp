@@ -332,6 +332,16 @@ double Search::lower_bound() {
   return prices_->lower_bound(sets_);
 }
 
+std::vector<int> Search::too_costly(double ceiling) {
+  ceiling_ = ceiling;
+  std::vector<int> options(matrix_.option_count());
+  std::iota(options.begin(), options.end(), 0);
+  if (!std::exchange(at_root_, false) || !settle({})) return options;
+  for (int option : sets_.chosen()) options[option] = -1;
+  std::erase_if(options, [&](int option) { return option < 0 || sets_.is_live(option); });
+  return options;
+}
+
 Search::Branch Search::branch() {
   Branch branch;
   if (std::exchange(at_root_, false) && !sets_.propagate({}).has_value()) {

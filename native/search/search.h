@@ -69,6 +69,9 @@ class Search {
   double lower_bound();
   // The price of each item in that bound.
   std::vector<double> prices() const { return prices_.value().by_item(); }
+  // The options that no solution under the ceiling holds, by the prices of the subproblem just
+  // started, which it thereby ends.
+  std::vector<int> too_costly(double ceiling);
   // Gives away about half of the untried branches of the shallowest level that has any.
   std::vector<WorkUnit> share();
   // Describes all that is left to count.

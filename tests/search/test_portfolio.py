@@ -23,7 +23,7 @@ LONG = 2000 * SHORTEST_TURN
 class Race(Findings):
     """The findings of stand-ins, with a model clock, so that no load can change a result."""
 
-    log_gap = clock = 0.0
+    log_gap, clock = 1.0, 0.0
 
 
 def stand_in(needs=math.inf, **traits):
@@ -34,7 +34,7 @@ def stand_in(needs=math.inf, **traits):
             race, pace = self.findings, self.job.step_seconds
             steps = min(budget.steps - self.steps, (budget.end - race.clock) / pace, needs)
             self.steps, race.clock = self.steps + steps, race.clock + steps * pace
-            race.log_gap -= steps * getattr(self, "closes", 0)
+            race.log_gap = max(race.log_gap - steps * getattr(self, "closes", 0), 0)
             self.is_productive = getattr(self, "lists", False)
             race.work[StandIn] = self.steps
             if self.steps >= needs:
@@ -127,18 +127,17 @@ def test_a_repeatable_portfolio_ignores_forecasts_from_the_clock(race):
     assert race(stand_in(LONG), stand_in(forecast=lambda self: 0), repeatable=True) == plain
 
 
-def test_the_one_that_closes_the_gap_leads_as_far_as_it_is_ahead(race):
-    def part_of_second(first, second):
-        work = race(stand_in(LONG, closes=first), stand_in(closes=second))
+def test_the_one_that_closes_the_gap_leads_as_far_as_its_pace_warrants(race):
+    def others_part(pace):
+        work = race(stand_in(LONG, closes=pace), stand_in(closes=pace / 10))
         return work[1] / sum(work)
 
-    assert part_of_second(1, 0) == pytest.approx(1 / 6, rel=0.25)
-    assert part_of_second(1, 0.6) == pytest.approx(0.3, rel=0.25)
-    assert part_of_second(1, 1) == pytest.approx(1 / 2, rel=0.25)
+    assert others_part(0.8 / LONG) == pytest.approx(1 / 5, rel=0.25)
+    assert others_part(0.001 / LONG) == pytest.approx(1 / 2, rel=0.25)
 
 
 def test_a_lead_ends_when_its_gains_are_long_past(race):
-    early = stand_in(closes=lambda self: self.steps < LONG / 10)
+    early = stand_in(closes=lambda self: (self.steps < LONG / 10) * 5 / LONG)
     assert race(early, stand_in(LONG))[0] < 1.3 * LONG
 
 

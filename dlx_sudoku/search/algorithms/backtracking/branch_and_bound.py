@@ -23,9 +23,15 @@ FEWEST_NODES = 100  # The work of a shorter pass says nothing about that of the 
 class BranchAndBound(PricedSearch):
     """Searches everything, in passes under ever higher ceilings."""
 
-    suits = True
+    is_general = True
+    _prices_help = True
     _threads: SearchThreads | None = None
     _ceiling, _step = 0, 1.0  # of the present pass, and from one ceiling to the next
+
+    @property
+    def suits(self) -> bool:
+        """Where the linear relaxation says nothing, it is only plain backtracking."""
+        return self._prices_help
 
     @property
     def fraction(self) -> float:
@@ -37,12 +43,13 @@ class BranchAndBound(PricedSearch):
         return gap / self.findings.float_unit / self._step
 
     def work(self) -> Work:
-        findings, first = self.findings, self.new_search()
+        findings, first, bound_before = self.findings, self.new_search(), self.findings.bound
         for _ in self.dive(first, []):
             if not findings.vacancies:
                 break
             yield
         yield from self.find_prices(first)
+        self._prices_help = findings.bound > bound_before
         costs = findings.float_costs
         self._step = max(FIRST_STEP * (max(costs, default=0) - min(costs, default=0)), 1)
         searches: Iterator[Search] = chain([first], iter(self.new_search, None))

@@ -212,6 +212,9 @@ class DancingLinks:
     def prices(self) -> list[float]:
         return [0] * len(self._links.need)
 
+    def too_costly(self, ceiling: float) -> list[int]:
+        return []
+
     def _bound(self) -> float:
         """A lower bound on the cost of the solutions at and below the present node.
 

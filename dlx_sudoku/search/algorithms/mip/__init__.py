@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import IMPORT_STEPS, Algorithm, Work
 from dlx_sudoku.search.algorithms.checking import is_solution
+from dlx_sudoku.search.algorithms.pricing import SLACK, PricedSearch
 
 if TYPE_CHECKING:
     from dlx_sudoku.search.algorithms.mip.process import HighsProcess
-    from dlx_sudoku.search.best_solutions import BestSolutions
 
 TRUSTED_WEIGHT = 10_000  # Tests found no false claim up to 30,000, and a few at 100,000.
 # A bound is lowered by a fixed amount, by a share of itself, and by a share of the largest cost.
@@ -51,10 +51,12 @@ def safe_bound(bound: float, largest_cost: int, unit: int = 1) -> float:
     return math.ceil(bound - error) * unit
 
 
-class BranchAndCut(Algorithm):
-    """Gives HiGHS the best solution, and takes its solutions and its bound."""
+class BranchAndCut(PricedSearch):
+    """Gives HiGHS the best solution, and takes its solutions and its bound.
 
-    findings: "BestSolutions"
+    The options that our prices rule out, given the best solutions so far, are excluded for it.
+    """
+
     single_threaded = suits = True
 
     @property
@@ -63,6 +65,11 @@ class BranchAndCut(Algorithm):
 
     def work(self) -> Work:
         job, findings, given = self.job, self.findings, None
+        if not findings.vacancies:
+            yield from self.find_prices(search := self.new_search())
+            search.start(*job.root)
+            costly = search.too_costly(findings.best[-1][0] / findings.float_unit + SLACK)
+            job = job.child(root=job.root._replace(exclude=[*job.root.exclude, *costly]))
         if (highs := start_highs(job, findings.coarse_costs)) is None:
             return
         trusted, largest_cost = is_trusted(job), max(map(abs, findings.coarse_costs), default=0)

@@ -5,7 +5,7 @@ holds the first of them. Repeating that gives the vertices of a clique their col
 things into their bins, so the search need not refute every renaming of the colors or the bins.
 """
 
-from dlx_sudoku.search.algorithm import Work
+from dlx_sudoku.search.algorithm import IMPORT_STEPS, Work
 from dlx_sudoku.search.algorithms.symmetry.detection import Group, UsingSymmetry
 from dlx_sudoku.search.algorithms.symmetry.groups import orbits
 from dlx_sudoku.search.findings import Listing
@@ -17,7 +17,10 @@ from dlx_sudoku.search.shares import LEARNING
 class OrbitalFixing(UsingSymmetry):
     """Finds one solution, or shows that there is none."""
 
-    suits = False  # It only shortens a general search.
+    @property
+    def suits(self) -> bool:
+        """It only shortens a general search, so after a quick try it counts as one."""
+        return super().suits and self.steps < IMPORT_STEPS
 
     @property
     def applies(self) -> bool:
