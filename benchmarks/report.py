@@ -16,6 +16,7 @@ HEADINGS = {
     "default": "The default `count()`, against DLX6's search time",
     "symmetry": "Designs: `first()` and `count()` by symmetry, one thread",
     "tilings": "Tilings",
+    "boards": "Narrow boards and large pieces: `cheapest()` and `first()`, one thread",
     "cheapest": "The cheapest solution, against HiGHS and CP-SAT",
     "proving": "Proving the least cost of harder problems",
     "improving": "Our cost after 10 s, and how soon it was as low as the best peer's",

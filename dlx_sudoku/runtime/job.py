@@ -178,11 +178,6 @@ class Job:
             self.deadline.restart()
 
     @property
-    def may_skip_portfolio(self) -> bool:
-        """Whether it has no progress to report, and no algorithms that it must use."""
-        return self._report is None and self.algorithms is None
-
-    @property
     def round_seconds(self) -> float:
         """How long to search before the next report."""
         return min(self.deadline.left, ROUND_SECONDS)

@@ -2,6 +2,7 @@
 
 import ast
 import math
+import os
 import signal
 import threading
 import time
@@ -186,6 +187,7 @@ def test_a_childs_progress_is_a_share_of_its_parents():
     assert [(r.fraction, r.solutions, r.nodes) for r in reports] == [(0.25, 3, 10), (0.5, 7, 15)]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="It sends a signal to a thread.")
 def test_ctrl_c_waits_for_an_algorithm_that_is_slow_to_pause():
     events = []
 

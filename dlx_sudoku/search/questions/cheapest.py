@@ -8,6 +8,7 @@ from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.best_solutions import BestSolutions
 from dlx_sudoku.search.costs import Cost
 from dlx_sudoku.search.portfolio import Portfolio
+from dlx_sudoku.search.questions.listing import tiny_listing
 from dlx_sudoku.search.shares import CHEAPEST
 
 
@@ -27,6 +28,10 @@ def cheapest_solutions(
     best = BestSolutions(job.matrix, labels, costs, k, float(min(gap, 1e300)))
     if start is not None:
         best.offer(sorted(start))
+    if (tiny := tiny_listing(job.child(root=job.root), range(len(labels)))) is not None:
+        for solution in tiny:
+            best.offer(solution)
+        best.finish()
     try:
         Portfolio(job, CHEAPEST, best).run()
     except SearchTimeout as error:

@@ -9,8 +9,8 @@ from dlx_sudoku.runtime.job import MEMO_BYTES, Job
 from dlx_sudoku.search import shares
 from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
-from dlx_sudoku.search.questions.listing import solutions_at_once
-from dlx_sudoku.search.tally import Count, Tally
+from dlx_sudoku.search.questions.listing import tiny_listing
+from dlx_sudoku.search.tally import Answer, Count, Question, Tally, portfolio_for
 
 
 def count_solutions(
@@ -26,11 +26,9 @@ def count_solutions(
     most = math.inf if limit is None else whole_number(limit, "limit")
     job.memory = whole_number(memo_bytes, "memo_bytes") if flag(memo, "memo") else 0
     numbers = range(job.matrix.option_count)
-    if checkpoint is None and executor is None and job.may_skip_portfolio:
-        enough = int(min(most, 2**30))  # The core takes a 32-bit limit, far above any tiny count.
-        found = solutions_at_once(job.matrix, job.root, job.target, numbers, enough)
-        if found is not None:
-            return len(found)
+    is_plain = checkpoint is None and executor is None
+    if is_plain and (tiny := tiny_listing(job, numbers, most)) is not None:
+        return len(tiny)
     table = shares.COUNTING
     if executor is not None and not (job.target and _runs_subinterpreters(executor)):
         job.executor, table = executor, shares.COUNTING_REMOTELY
@@ -43,6 +41,17 @@ def count_solutions(
 
         count_with_checkpoint(checkpoint, portfolio, tally)
     return int(min(tally.found, most))
+
+
+def answer_to(question: Question[Answer], job: Job) -> Answer:
+    """Answer any other question about all solutions of a job."""
+    if (tiny := tiny_listing(job, range(job.matrix.option_count))) is not None:
+        return question.of_solutions(tiny)
+    job.memory *= question.passes
+    portfolio, tally = portfolio_for(question, job)
+    portfolio.run()
+    answer: Answer = tally.standing.answer
+    return answer
 
 
 def _runs_subinterpreters(executor: Any) -> bool:

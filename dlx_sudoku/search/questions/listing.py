@@ -1,7 +1,7 @@
 """Listing solutions: the first, or all of them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -27,19 +27,39 @@ def finder(job: Job, listing: Listing) -> Portfolio:
 
 
 def solutions_at_once(
-    matrix: Matrix, root: Subproblem, target: "Target | None", labels: Sequence[Label], limit: int
+    matrix: Matrix,
+    root: Subproblem,
+    target: "Target | None",
+    labels: Sequence[Label],
+    limit: int,
+    report: Callable[[float, int, int], None] | None = None,
 ) -> list[tuple[Label, ...]] | None:
     """The first `limit` solutions of a tiny search, or None if it is not tiny.
 
-    Making a job and a portfolio would take longer than such a search, and give the same solutions.
+    This is the one way around the portfolio. Making that would take longer than such a search, and
+    give the same solutions.
     """
     if len(matrix.items) > TINY_ENTRIES:
         return None
     search = new_search(matrix, target)
     search.start(root.include, root.exclude)
     search.pause_at = TINY_BRANCHES
-    found = search.enumerate(tuple(labels), 0, limit, math.inf)
-    return found if len(found) >= limit or search.done else None
+    found = search.enumerate(tuple(labels), 1e6, limit, math.inf)  # The clock must not stop it.
+    if len(found) < limit and not search.done:
+        return None
+    if report:
+        report(1, len(found), search.nodes)
+    return found
+
+
+def tiny_listing(
+    job: Job, labels: Sequence[Label], limit: float = math.inf
+) -> list[tuple[Label, ...]] | None:
+    """The same for a job, unless that must use certain algorithms."""
+    if job.algorithms is not None:
+        return None
+    most = int(min(limit, 2**30))  # The core takes a 32-bit limit, far above any tiny count.
+    return solutions_at_once(job.matrix, job.root, job.target, labels, most, job.report)
 
 
 def first_solution(
@@ -64,6 +84,9 @@ def solution_batches(
 ) -> Iterator[list[tuple[Label, ...]]]:
     """Yield the solutions in lists, which start small so that the first comes at once."""
     job.begin()
+    if (tiny := tiny_listing(job, labels, limit)) is not None:
+        yield tiny
+        return
     listing, total, batch = Listing(labels), 0, FIRST_BATCH
     largest = LARGEST_BATCH if job.workers == 1 else 16 * LARGEST_BATCH * job.workers
     with finder(job, listing) as portfolio:

@@ -10,8 +10,9 @@ from dlx_sudoku.runtime.interface import Label, Search
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithms.sweep.backward import option_counts
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep
+from dlx_sudoku.search.questions.counting import answer_to
 from dlx_sudoku.search.shares import POSSIBLE
-from dlx_sudoku.search.tally import Options, Question, answer_to
+from dlx_sudoku.search.tally import Options, Question
 
 Counts = Counter[int]
 """The number of solutions that hold each option, and under the key ALL their total."""

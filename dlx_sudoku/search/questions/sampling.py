@@ -13,8 +13,9 @@ from dlx_sudoku.runtime.interface import Label
 from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.search.algorithms.sweep.backward import ranked_solutions
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep
+from dlx_sudoku.search.questions.counting import answer_to
 from dlx_sudoku.search.shares import SAMPLING
-from dlx_sudoku.search.tally import Options, Question, answer_to
+from dlx_sudoku.search.tally import Options, Question
 
 DRAWS_PER_CHECK = 50_000  # between looks at the clock
 

@@ -11,7 +11,8 @@ from dlx_sudoku.runtime.interface import Search
 from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep
 from dlx_sudoku.search.naming import Naming
-from dlx_sudoku.search.tally import Options, Question, answer_to
+from dlx_sudoku.search.questions.counting import answer_to
+from dlx_sudoku.search.tally import Options, Question
 
 LISTED_AT_ONCE = 4096
 

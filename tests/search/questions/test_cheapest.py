@@ -147,6 +147,27 @@ def test_no_solution_is_below_the_lower_bound(engine):
         )
 
 
+def test_no_option_of_a_cheap_enough_solution_is_called_too_costly(target):
+    ruled_out = 0
+    for seed in range(60):
+        problem = random_problem(random.Random(seed), most_options=8, weighted=seed % 2)
+        search = new_search(
+            problem._naming.matrix, target_for(), [float(k) for k in range(len(problem.options))]
+        )
+        solutions = brute_force(problem)
+        for ceiling in set(map(sum, solutions)):
+            search.start((), ())
+            costly = set(search.too_costly(ceiling + 0.001))
+            assert all(costly.isdisjoint(s) for s in solutions if sum(s) <= ceiling), seed
+            ruled_out += any(costly.intersection(s) for s in solutions)
+    assert ruled_out > 20
+
+
+def test_highs_is_exact_without_the_options_that_prices_rule_out():
+    problem = queens(7, costs=[random.Random(k).randrange(100) for k in range(49)])
+    check_exact(problem, ["mip"], 1, start=sorted(problem.solutions(), key=problem.cost)[1])
+
+
 def test_the_cores_bound_is_that_of_the_linear_relaxation(target):
     # The item takes 7 at least, and so 8. The cheapest units are in the options of weight 4 and 6.
     weights = {k: {"a": weight} for k, weight in enumerate([4, 6, 2])}

@@ -16,7 +16,7 @@ from dlx_sudoku.search.forks import Fork, probe
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.tally import Count, portfolio_for
 
-FEW_OPTIONS, FEW_NODES = 64, 1000  # Such a search ends before a sweep could be planned.
+FEW_NODES = 1000  # Such a search ends before a sweep could be planned.
 FIRST_PROBES, PROBES = 4, 24
 PROBING_STEPS = 2000  # for each entry of the matrix
 NODES_PER_STEP = 32  # A kernel does this many nodes in about the time of one move of a wide sweep.
@@ -50,8 +50,7 @@ class Sampler(Algorithm):
 
     def work(self) -> Work:
         matrix, self._search = self.job.matrix, self.job.take_search()
-        is_small = matrix.option_count <= FEW_OPTIONS
-        is_small = is_small or self._estimate_nodes(FIRST_PROBES, FEW_NODES) <= FEW_NODES
+        is_small = self._estimate_nodes(FIRST_PROBES, FEW_NODES) <= FEW_NODES
         if not is_small:
             yield from self._wait_for(PROBING_STEPS * len(matrix.items))
             self._steps_left = self._estimate_nodes(PROBES, ENDLESS) // NODES_PER_STEP

@@ -158,6 +158,6 @@ def _print(message: Any) -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the search to handle.
     _print({"pid": os.getpid()})
-    shared = mmap.mmap(sys.stdin.fileno(), 0, access=mmap.ACCESS_READ)
+    shared = mmap.mmap(os.dup(0), 0, access=mmap.ACCESS_READ)  # Windows cannot map number 0.
     sys.path[:], matrix, include, exclude, costs = pickle.loads(shared[int(sys.argv[1]) :])
     Solver(Model(matrix, include, exclude), costs, shared, _print).run()
