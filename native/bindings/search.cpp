@@ -131,6 +131,7 @@ void bind_search(nb::module_& module) {
       .def_rw("pause_at", &Search::pause_at)
       .def_prop_ro("paused", &Search::paused)
       .def_prop_ro("branches", &Search::branches)
+      .def_prop_ro("ticks", &Search::ticks)
       .def_prop_ro("done", &Search::done)
       .def_prop_ro("remaining", &Search::remaining)
       .def_prop_ro("nodes", &Search::nodes);

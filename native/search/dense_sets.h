@@ -5,6 +5,8 @@
 // by counting bits, so the matrix must have no weights.
 #pragma once
 
+#include <numeric>
+
 #include "search/sparse_sets.h"
 #include "targets/target.h"
 
@@ -18,7 +20,9 @@ class DenseSets final : public Residual {
     const double option_size = entries / (matrix.option_count() + 1);
     const double clashes =
         std::min<double>(option_size * entries / (matrix.item_count + 1), matrix.option_count());
-    return matrix.option_count() > 32 &&
+    // Each move costs a pass over all words, and a run of forced moves cannot pause.
+    const double most_moves = std::accumulate(matrix.low.begin(), matrix.low.end(), 0.0);
+    return matrix.option_count() > 32 && most_moves * words < kMostWordsInARun &&
            words * (matrix.item_count + matrix.color_count) < 8 * entries &&
            (words + 4) * matrix.primary_count() < kTicksPerSparseEntry * clashes * option_size;
   }
@@ -104,6 +108,8 @@ class DenseSets final : public Residual {
   }
 
  private:
+  static constexpr double kMostWordsInARun = 1e7;
+
   struct OldWord {
     int word;
     uint64_t bits;

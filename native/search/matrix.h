@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cstdint>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -30,6 +31,7 @@ struct Matrix {
   std::vector<int> low, high;  // by primary item: how often a solution must and may cover it
   std::vector<int> weights;    // by entry: how often it covers its item; 1 for a secondary item
   std::vector<int> owners;     // by entry: its option
+  std::vector<std::vector<int>> sorted_weights;  // by item, but empty unless it is `weighted`
   int color_count = 1;
   bool weighted = false;  // whether any weight is above 1
 
@@ -56,6 +58,14 @@ struct Matrix {
   int weight_of(int option, int item) const {
     if (!weighted) return 1;
     return weights[std::find(items.begin() + starts[option], items.end(), item) - items.begin()];
+  }
+
+  // Whether an option of an item may have a weight above `least`, and no more than `step` above.
+  // Only then does a bound that falls by `step` to `least` affect any further options.
+  bool has_weight_within(int item, int64_t least, int64_t step) const {
+    if (!weighted) return least == 0;
+    const auto next = std::ranges::upper_bound(sorted_weights[item], least);
+    return next != sorted_weights[item].end() && *next - least <= step;
   }
 
  private:
@@ -88,6 +98,10 @@ struct Matrix {
         color_count = std::max(color_count, color + 1);
       }
     }
+    if (!weighted) return;
+    sorted_weights.resize(item_count);
+    for (int k = 0; k < entry_count(); ++k) sorted_weights[items[k]].push_back(weights[k]);
+    for (std::vector<int>& list : sorted_weights) std::ranges::sort(list);
   }
 };
 

@@ -20,7 +20,7 @@ class Residual {
   struct Item {
     int length = 0;  // live options that hold it; kept for the primary items that have room
     int need = 0;    // how many more times it must be covered; negative past its lower bound
-    int room = 1;    // how many more times it may be covered; always 1 for a secondary item
+    int room = 1;    // how many more times it may be covered; see `closes` for a secondary item
     int begin = 0;   // where its options are stored
   };
   // A moment to which `undo` can return.
@@ -77,10 +77,10 @@ class Residual {
   int64_t takes() const { return takes_; }  // options chosen so far
 
  protected:
-  // An item's weights. The least and the greatest are those of all its options, live or not.
+  // An item's weights. The least is that of all its options, live or not.
   struct Load {
     int64_t supply = 0;
-    int lightest = 1, heaviest = 0;
+    int lightest = 1;
   };
 
   explicit Residual(const Matrix& matrix)
@@ -121,11 +121,9 @@ class Residual {
     return least;
   }
 
-  // Whether choosing this entry rules out the other holders of its item, or those in other colors.
-  bool closes(int entry) const {
-    const int item = matrix_.items[entry];
-    return item >= matrix_.primary_count() || items_[item].room == 0;
-  }
+  // Whether choosing this entry has ruled out the other holders of its item, or those in other
+  // colors. Only the first use of a color does. Each later use takes the item's room below 0.
+  bool closes(int entry) const { return items_[matrix_.items[entry]].room == 0; }
 
   void push_choice(int option) {
     assert(!is_live(option));
@@ -167,21 +165,19 @@ class Residual {
       Load& load = loads_[matrix_.items[entry]];
       const int weight = matrix_.weights[entry];
       load.lightest = load.supply == 0 ? weight : std::min(load.lightest, weight);
-      load.heaviest = std::max(load.heaviest, weight);
       load.supply += weight;
     }
   }
 
-  // Covers an option's primary items if `sign` is 1, and uncovers them if it is -1.
+  // Covers an option's items if `sign` is 1, and uncovers them if it is -1.
   void add_uses(int option, int sign) {
     for (int entry = matrix_.starts[option]; entry < matrix_.starts[option + 1]; ++entry) {
-      if (matrix_.items[entry] >= matrix_.primary_count()) continue;
       Item& it = items_[matrix_.items[entry]];
       const int uses = matrix_.weighted ? sign * matrix_.weights[entry] : sign;
       needy_count_ += (it.need > uses) - (it.need > 0);
       it.need -= uses;
       it.room -= uses;
-      assert(it.room >= 0);
+      assert(it.room >= 0 || matrix_.colors[entry] != 0);
     }
   }
 };

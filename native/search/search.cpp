@@ -7,6 +7,7 @@ namespace dlx {
 
 namespace {
 constexpr double kTicksPerClockCheck = 50'000;
+constexpr double kTicksToSortOption = 100;
 constexpr size_t kMostEmitted = 1 << 20;  // options, in the solutions of one call
 // A level whose options do not exclude each other lists only this many at a time. Full lists would
 // take quadratic memory, where one item takes many options.
@@ -233,6 +234,7 @@ bool Search::list_candidates(int item, int most, std::vector<int>& options) {
     sets_.list_holders(item, enough, options);
   }
   if (prices_) {
+    other_ticks_ += kTicksToSortOption * (length(options) - first);
     std::stable_sort(options.begin() + first, options.end(),
                      [&](int a, int b) { return prices_->rank(a) < prices_->rank(b); });
   }

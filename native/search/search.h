@@ -85,6 +85,7 @@ class Search {
   bool done() const { return !at_root_ && levels_.empty() && found_.empty(); }
   double remaining() const;
   int64_t nodes() const { return sets_.takes() + kernel_nodes_; }
+  double ticks() const;  // the work so far (see policy.h)
   const Matrix& matrix() const { return matrix_; }
 
  private:
@@ -128,7 +129,6 @@ class Search {
   void emit(int step);
   void hold_chosen(uint64_t solutions);
   void descend(int depth, std::vector<int>& include, std::vector<int>& exclude) const;
-  double ticks() const;
 
   const Matrix& matrix_;
   const Target& target_;

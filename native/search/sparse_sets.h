@@ -12,6 +12,8 @@
 //     among n items cost about sqrt(n).
 #pragma once
 
+#include <functional>
+
 #include "search/residual.h"
 
 namespace dlx {
@@ -73,7 +75,8 @@ class SparseSets final : public Residual {
       if (closes(entry)) {
         remove_holders(
             it, [&](int clashing) { return color == 0 || matrix_.colors[clashing] != color; });
-      } else if (kWeighted && it.room < loads_[item].heaviest) {
+        ticks_ += it.length;
+      } else if (kWeighted && matrix_.has_weight_within(item, it.room, matrix_.weights[entry])) {
         remove_holders(it, [&](int clashing) { return matrix_.weights[clashing] > it.room; });
         ticks_ += it.length;
       }
@@ -133,7 +136,11 @@ class SparseSets final : public Residual {
     }
     // Where an item has thousands of options, sorting them all to get a few would be slow.
     assert(matrix_.high[item] > 1);
-    for (const int* option = &ordered_[it.begin]; enough > 0; ++option, --enough) {
+    // Deep in the tree the early options are all gone, so a search of their slice skips them.
+    const int first_live = 64 * int(std::ranges::find_if(live_, std::identity()) - live_.begin());
+    const int end = item + 1 < matrix_.item_count ? items_[item + 1].begin : length(ordered_);
+    auto option = std::lower_bound(ordered_.begin() + it.begin, ordered_.begin() + end, first_live);
+    for (; enough > 0; ++option, --enough) {
       while (!is_live(*option)) ++option;
       options.push_back(*option);
     }

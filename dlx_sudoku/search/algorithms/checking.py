@@ -1,8 +1,14 @@
-"""The exact check of a solution that comes from a heuristic or from another solver."""
+"""Checks that several algorithms need."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from dlx_sudoku.search.matrix import Matrix, Subproblem
+
+
+def has_weight_within(weights: list[int], least: int, step: float) -> bool:
+    """Whether a bound that has fallen by `step`, to `least`, passed one of these sorted weights."""
+    return bisect_right(weights, least) < bisect_right(weights, least + step)
 
 
 def is_solution(matrix: Matrix, root: Subproblem, options: Sequence[int]) -> bool:

@@ -7,6 +7,8 @@
 //   - Every cause of a literal stands before that literal on the trail.
 #pragma once
 
+#include <climits>
+
 #include "search/learning/clauses.h"
 
 namespace dlx::learning {
@@ -81,7 +83,8 @@ class Trail {
   // Draws the consequences of the bounds alone. Returns false if they cannot be met.
   bool check_items() {
     for (int item = 0; item < matrix_.item_count; ++item) {
-      if (!check_room(item, {Reason::kItem, item}) || !check_supply(item)) return false;
+      if (!check_room(item, INT_MAX, {Reason::kItem, item}) || !check_supply(item, INT_MAX))
+        return false;
     }
     return true;
   }
@@ -171,7 +174,7 @@ class Trail {
     for (auto [item, weight] : row(variable)) {
       const bool fills_alone = weight == high(item);
       const Reason excluder{Reason::kExcluder, in(variable)}, shared{Reason::kItem, item};
-      if (!check_room(item, fills_alone ? excluder : shared)) return false;
+      if (!check_room(item, weight, fills_alone ? excluder : shared)) return false;
     }
     return true;
   }
@@ -185,14 +188,15 @@ class Trail {
       tight |= (it.spare < it.heaviest) & (it.need > 0);
     }
     steps += length(entries) + 1;
-    return !tight || std::ranges::all_of(entries, [&](Entry e) { return check_supply(e.index); });
+    return !tight ||
+           std::ranges::all_of(entries, [&](Entry e) { return check_supply(e.index, e.weight); });
   }
 
-  // Rules out the variables that no longer fit in an item.
-  bool check_room(int item, Reason reason) {
+  // Rules out the variables that no longer fit in an item, whose room has fallen by `step`.
+  bool check_room(int item, int step, Reason reason) {
     const int room = items_[item].room;
     if (room < 0) return fail(item, false);
-    if (room >= items_[item].heaviest) return true;
+    if (room >= items_[item].heaviest || !matrix_.has_weight_within(item, room, step)) return true;
     for (auto [variable, weight] : column(item)) {
       if (is_open(variable) && weight > room) assign(out(variable), reason);
     }
@@ -200,11 +204,12 @@ class Trail {
     return true;
   }
 
-  // Takes the variables that an item cannot do without.
-  bool check_supply(int item) {
+  // Takes the variables that an item cannot do without, whose spare has fallen by `step`.
+  bool check_supply(int item, int step) {
     const Item& it = items_[item];
     if (it.need <= 0 || it.spare >= it.heaviest) return true;
     if (it.spare < 0) return fail(item, true);
+    if (!matrix_.has_weight_within(item, it.spare, step)) return true;
     for (auto [variable, weight] : column(item)) {
       if (is_open(variable) && weight > it.spare) assign(in(variable), {Reason::kItem, item});
     }

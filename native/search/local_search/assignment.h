@@ -30,9 +30,10 @@ class IndexedSet {
 
   std::vector<int> members;
 
-  void set(int number, bool is_member) {
+  // Adds or removes a number, and returns whether that changed the set.
+  bool set(int number, bool is_member) {
     int& place = places_[number];
-    if (is_member == (place != kNone)) return;
+    if (is_member == (place != kNone)) return false;
     if (is_member) {
       place = length(members);
       members.push_back(number);
@@ -41,6 +42,7 @@ class IndexedSet {
       members.pop_back();
       place = kNone;
     }
+    return true;
   }
 
  private:
@@ -151,10 +153,10 @@ class Assignment {
     for (const Change& change : changes_) {
       const int option = change.option;
       if (option == kNone || !is_free[option]) continue;
-      chosen.set(option, is_chosen[option]);
+      const bool has_changed = chosen.set(option, is_chosen[option]);
       for (const Entry& entry : row(option)) {
-        std::erase(holders[entry.item], option);
-        if (is_chosen[option]) holders[entry.item].push_back(option);
+        if (has_changed && is_chosen[option]) holders[entry.item].push_back(option);
+        if (has_changed && !is_chosen[option]) std::erase(holders[entry.item], option);
         faulty.set(entry.item, fault(entry.item) > 0);
         steps += 4 + length(holders[entry.item]) / 4;
       }

@@ -8,9 +8,11 @@ import pytest
 from models import partitions, queens, random_problem
 
 from dlx_sudoku import Problem
-from dlx_sudoku.runtime.engine import new_search, target_for
+from dlx_sudoku.runtime.engine import compiled, core, new_search, target_for
 from dlx_sudoku.runtime.interface import NO_LIMIT
 from dlx_sudoku.runtime.open_paths import units_of
+from dlx_sudoku.search.algorithms.backtracking import links
+from dlx_sudoku.search.algorithms.learning import Learner
 
 
 def started(problem):
@@ -81,3 +83,32 @@ def test_wide_levels_lose_nothing_when_shared_or_stopped(use, engine, low, high)
         total += search.count(100, rng.randrange(1, 200))
         parts += search.share() + units_of(search.rest())
     assert total == len(expected)
+
+
+def crowded_items(n):
+    """Problems in which n forced moves all cover one item, which no move after the first fills."""
+    yield Problem([{k: None, "s": "a"} for k in range(n)], secondary=["s"])
+    options = [[k, "a"] for k in range(n)] + [["a"]]
+    yield Problem(options, bounds={"a": (0, n)}, weights={n: {"a": n}})
+    yield Problem(options[:n], bounds={"a": n})
+
+
+@pytest.mark.parametrize("problem", list(crowded_items(3000)))
+def test_a_crowded_item_is_not_read_again_for_each_move(problem, monkeypatch):
+    matrix, read, members = problem._naming.matrix, [], links.Rings.members
+    monkeypatch.setattr(
+        links.Rings, "members", lambda *a: (read.append(0) or k for k in members(*a))
+    )
+    state = links.Links(matrix)
+    for option in range(3000):
+        state.hide(option)
+        state.choose(option)
+    assert len(read) < 2 * 3000
+    if target_for():
+        search = core.Search(compiled(matrix), target_for(), None, dense=False, kernel=False)
+        search.start((), ())
+        assert search.count(100, 2) == 1
+        assert search.ticks < 100 * 3000
+    learner = Learner(matrix, [], [], 500, 10**6)
+    assert len(learner.advance(100 * 3000)) == 3000
+    assert learner.steps < 100 * 3000

@@ -17,6 +17,7 @@ and `unchoose`.
 from collections.abc import Iterator
 from itertools import compress, pairwise
 
+from dlx_sudoku.search.algorithms.checking import has_weight_within
 from dlx_sudoku.search.matrix import Matrix
 
 
@@ -59,7 +60,7 @@ class Links:
     Attributes:
         need: How many more times each item must be covered. An item is *needy* while that is
             positive.
-        room: How many more times each item may be covered.
+        room: How many more times each item may be covered. Uses of one color take it below 0.
         length: How many live options hold each item.
         supply: The sum of their weights.
         lightest: The least weight that any option, live or not, has on each item.
@@ -89,7 +90,7 @@ class Links:
             self.supply[item] += self.weight[node]
             weights[item].add(self.weight[node])
         self.lightest = [min(held, default=1) for held in weights]
-        self._heaviest = [max(held, default=1) for held in weights]
+        self._weights = list(map(sorted, weights))
 
         self.needy = Rings(self.primary_count + 1)  # headed by the number after the last item
         for item in range(self.primary_count):
@@ -147,22 +148,22 @@ class Links:
     def _cover(self, node: int) -> list[int]:
         """Cover a node's item, and return the item's other nodes that can no longer be chosen."""
         item, color, weight = self.item[node], self.color[node], self.weight[node]
-        others = self.columns.members(item)
-        if item >= self.primary_count:
-            return [other for other in others if color == 0 or self.color[other] != color]
         if 0 < self.need[item] <= weight:
             self.needy.unlink(item)
         self.need[item] -= weight
         self.room[item] -= weight
-        if self.room[item] >= self._heaviest[item]:
-            return []
+        if not has_weight_within(self._weights[item], self.room[item], weight):
+            return []  # As with a color's second use, all that clash are hidden already.
+        others = self.columns.members(item)
+        if color:
+            return [other for other in others if self.color[other] != color]
         return [other for other in others if not self._fits(other)]
 
     def unchoose(self, option: int, ruled_out: list[int]) -> None:
         """Undo `choose`."""
         for clashing in reversed(ruled_out):
             self.unhide(clashing)
-        for node in reversed(self.primary_nodes(option)):
+        for node in reversed(self.nodes[option]):
             item, weight = self.item[node], self.weight[node]
             self.need[item] += weight
             self.room[item] += weight

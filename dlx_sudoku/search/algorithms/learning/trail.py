@@ -8,8 +8,10 @@ and says which literals forced a move only if a conflict makes the search ask.
 The *trail* lists the literals that are true, in order. Each decision begins a new *level*.
 """
 
+import math
 from typing import NamedTuple
 
+from dlx_sudoku.search.algorithms.checking import has_weight_within
 from dlx_sudoku.search.algorithms.learning.clauses import FOREVER, Clause, Clauses
 from dlx_sudoku.search.matrix import Matrix
 
@@ -59,7 +61,8 @@ class Trail:
         for variable, row in enumerate(rows):
             for item, weight in row:
                 self.columns[item].append((variable, weight))
-        self.heaviest = [max((w for _, w in column), default=1) for column in self.columns]
+        self._weights = [sorted({w for _, w in column}) for column in self.columns]
+        self.heaviest = [max(weights, default=1) for weights in self._weights]
         self.need, self.room = low.copy(), high.copy()
         self.spare = [sum(w for _, w in column) - low[k] for k, column in enumerate(self.columns)]
         self.needy = {item for item, need in enumerate(low) if need > 0}
@@ -93,7 +96,10 @@ class Trail:
     def check_items(self) -> bool:
         """Draw the consequences of the bounds alone. Return False if they cannot be met."""
         items = range(len(self.columns))
-        return all(self._check_room(item, item) and self._check_supply(item) for item in items)
+        return all(
+            self._check_room(item, math.inf, item) and self._check_supply(item, math.inf)
+            for item in items
+        )
 
     def decide(self, literal: int) -> None:
         """Begin a new level with this literal."""
@@ -153,7 +159,9 @@ class Trail:
         self._add_uses(variable, 1)
         self.steps += len(self.rows[variable])
         return all(
-            self._check_room(item, Excluder(variable) if weight == self._high[item] else item)
+            self._check_room(
+                item, weight, Excluder(variable) if weight == self._high[item] else item
+            )
             for item, weight in self.rows[variable]
         )
 
@@ -161,24 +169,24 @@ class Trail:
         for item, weight in self.demanded[variable]:
             self.spare[item] -= weight
         self.steps += len(self.demanded[variable]) + 1
-        return all(self._check_supply(item) for item, _ in self.demanded[variable])
+        return all(self._check_supply(*entry) for entry in self.demanded[variable])
 
-    def _check_room(self, item: int, reason: Reason) -> bool:
-        """Rule out the variables that no longer fit in an item."""
+    def _check_room(self, item: int, step: float, reason: Reason) -> bool:
+        """Rule out the variables that no longer fit in an item, whose room has fallen by `step`."""
         if self.room[item] < 0:
             return self._fail(item, starved=False)
-        if self.room[item] < self.heaviest[item]:
+        if has_weight_within(self._weights[item], self.room[item], step):
             for variable, weight in self.columns[item]:
                 if weight > self.room[item] and self.is_open(variable):
                     self.assign(~variable, reason)
             self.steps += len(self.columns[item]) // 2
         return True
 
-    def _check_supply(self, item: int) -> bool:
-        """Take the variables that an item cannot do without."""
-        if self.need[item] > 0 and self.spare[item] < self.heaviest[item]:
-            if self.spare[item] < 0:
-                return self._fail(item, starved=True)
+    def _check_supply(self, item: int, step: float) -> bool:
+        """Take the variables that an item cannot do without, whose spare has fallen by `step`."""
+        if self.need[item] > 0 and self.spare[item] < 0:
+            return self._fail(item, starved=True)
+        if self.need[item] > 0 and has_weight_within(self._weights[item], self.spare[item], step):
             for variable, weight in self.columns[item]:
                 if weight > self.spare[item] and self.is_open(variable):
                     self.assign(variable, item)
