@@ -12,6 +12,7 @@ from typing import Any, TextIO
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import LAYOUT_FLAGS
 from dlx_sudoku.errors import InputError
+from dlx_sudoku.runtime.foreign import PUZZLES, foreign_format
 
 
 def layout_arguments(args: Namespace) -> dict[str, Any]:
@@ -40,7 +41,7 @@ def source_of(name: str, display: Display) -> str | TextIO:
     if sys.stdin is None:
         raise InputError("standard input is closed")
     if sys.stdin.isatty():
-        display.say("Reading from the keyboard; end with Ctrl-D.")
+        display.say(f"Reading from the keyboard; end with Ctrl-{'Z' if os.name == 'nt' else 'D'}.")
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="backslashreplace")
     return sys.stdin
@@ -53,24 +54,24 @@ class _Argument(io.StringIO):
 
 
 def puzzle_sources(args: Namespace, display: Display) -> list[str | TextIO]:
-    """The files to read. An argument that is no file and looks like cells is a puzzle."""
+    """The files to read. A puzzle in an argument is read as a file of one line."""
     return [
         _Argument(name) if _is_puzzle(name) else source_of(name, display) for name in args.inputs
     ]
 
 
 def _is_puzzle(text: str) -> bool:
-    """Whether an argument that names no file is a puzzle, rather than a mistyped name."""
-    if os.path.lexists(text) or len(text) < 16:
+    """Whether an argument is a puzzle, rather than the name of a file, even a mistyped one."""
+    # Windows drops the periods at the end of a name, so there a row of blanks "exists".
+    if os.path.lexists(text) and not text.endswith("."):
         return False
-    if re.search(r"^https?://|^\{\s*\"|f-puzzles\.com/|sudokupad\.app/|^(fpuzzles)?N4Ig", text):
+    is_link = re.search(r"^https?://|f-puzzles\.com/|sudokupad\.app/|^(fpuzzles)?N4Ig", text)
+    if is_link or re.match(r'\{\s*"', text) or foreign_format(PUZZLES, text):
         return True
-    if "/" in text:
-        return False
+    is_path = len(text) < 16 or re.search(r"[/\\]", text)
     has_suffix = re.search(r"\.(?!x+$)[a-z]{3,5}$", text)
-    return len(text) > 60 or (
-        not has_suffix and 2 * len(re.findall(r"[\d.*_xX-]", text)) > len(text)
-    )
+    is_mostly_cells = 2 * len(re.findall(r"[\d.*_xX-]", text)) > len(text)
+    return not is_path and (len(text) > 60 or (is_mostly_cells and not has_suffix))
 
 
 def file_states(sources: list[str | TextIO]) -> Iterator[os.stat_result]:

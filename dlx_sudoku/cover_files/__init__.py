@@ -1,40 +1,27 @@
 """Files that hold an exact-cover problem: one format a module, and the choice among them."""
 
-from collections.abc import Callable
+import math
+import re
 from functools import partial
-from typing import Literal, NamedTuple, TextIO
+from typing import Literal, TextIO
 
 from dlx_sudoku.cover_files import ec, knuth, matrix, orlib
-from dlx_sudoku.cover_files.source import AmbiguousFile, Reading, Source, starts_with_counts
+from dlx_sudoku.cover_files.source import AmbiguousFile, Reading, Source
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError, check_choice, in_words
 from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.runtime.job import Deadline
 
-
-class Format(NamedTuple):
-    """How to read a format, and how to tell that a damaged file was meant to be in it.
-
-    Where the user has named no format, a stricter reader, `guess`, may stand in for `read`.
-    """
-
-    read: Callable[[Source], Reading]
-    resembles: Callable[[list[list[str]]], bool]
-    guess: Callable[[Source], Reading] | None = None
-
-
-# A file that no format reads gets the error of the first one that it resembles.
 FORMATS = {
-    "dlx": Format(knuth.read, knuth.resembles),
-    "orlib-cover": Format(
-        orlib.read_covering,
-        orlib.resembles_covering,
-        partial(orlib.read_covering, rows_begin_lines=True),  # Small partitioning files fit too.
-    ),
-    "ec": Format(ec.read, ec.resembles),
-    "orlib": Format(orlib.read_partitioning, starts_with_counts),
-    "matrix": Format(matrix.read, matrix.resembles),
+    "dlx": knuth.read,
+    "ec": ec.read,
+    "orlib": orlib.read_partitioning,
+    "orlib-cover": orlib.read_covering,
+    "matrix": matrix.read,
 }
+# Small files of set partitioning fit set covering too, so a guess also goes by the line ends.
+_GUESSES = FORMATS | {"orlib-cover": partial(orlib.read_covering, rows_begin_lines=True)}
+_BITS = re.compile(r"(?:[01](?:\.0*)?|true|false|[][{}\"',;\s])+", re.IGNORECASE)
 
 
 def read_cover(
@@ -46,8 +33,8 @@ def read_cover(
 
     Args:
         source: A path or an open text file.
-        format: By default, a file that is valid in Knuth's format, "dlx", is read as that, and any
-            other file in the one format that it fits.
+        format: By default, a file that is valid in Knuth's format, "dlx", is read as that unless it
+            may be a matrix, and any other file in the one format that it fits.
     """
     return read_cover_with_lines(source, format)[0]
 
@@ -59,22 +46,28 @@ def read_cover_with_lines(
     check_choice(format, "format", (*FORMATS, None))
     file = Source(source, deadline)
     if format:
-        return FORMATS[format].read(file)
-    readings, errors = {}, {}
-    for name, candidate in FORMATS.items():
+        return FORMATS[format](file)
+    readings, errors, reach = {}, {}, {}
+    first = next(file.lines(), "")
+    for name, read in _GUESSES.items():
         try:
-            readings[name] = (candidate.guess or candidate.read)(file)
+            readings[name] = read(file)
         except AmbiguousFile:
             raise
         except InputError as error:
-            errors[name] = str(error)
-        if "dlx" in readings:
+            errors[name], reach[name] = str(error), file.number or math.inf
+        if "dlx" in readings and not _BITS.fullmatch(first):
             break
+    if "matrix" in readings and not {*first.split()} <= {"0", "1"}:
+        readings.pop("dlx", None)  # A line such as "1,1" is a row, and not one item.
     if len(readings) > 1:
-        fits = f"the file fits the formats {in_words(readings)}"
-        raise file.error(f"{fits}; say which it is with --input-format")
+        raise file.error(f"the file fits the formats {in_words(readings)}; give format=...")
     if readings:
         return readings.popitem()[1]
-    head = file.head()
-    meant = next((name for name in FORMATS if head and FORMATS[name].resembles(head)), "dlx")
+    # The likeliest format is the one that reads furthest, but any reads a first line of one word.
+    meant = (
+        "matrix"
+        if re.fullmatch(r"\d+|[^\s:]*[,;]\S*", first)
+        else max(reach, key=reach.__getitem__)
+    )
     raise InputError(errors[meant] + ("" if meant == "dlx" else f" (read as {meant})"))

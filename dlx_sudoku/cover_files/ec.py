@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from dlx_sudoku.cover_files.source import NUMBER, Reading, Source, starts_with_counts
+from dlx_sudoku.cover_files.source import Reading, Source
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import counted
 
@@ -31,14 +31,6 @@ def read(file: Source) -> Reading:
         found = counted(len(options), "option")
         raise file.error(f"the file has {found}, but its first line says {option_count:,}")
     return Problem(options, primary=items), texts
-
-
-def resembles(head: list[list[str]]) -> bool:
-    """Whether two counts are followed by as many items as they announce, or by names."""
-    if len(head) < 2 or not starts_with_counts(head):
-        return False
-    lists_them = len(head[1]) == len(set(head[1])) == int(head[0][0])
-    return lists_them or not any(map(NUMBER.fullmatch, head[1]))
 
 
 def _distinct(file: Source, line: str) -> list[str]:

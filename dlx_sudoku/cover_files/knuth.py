@@ -45,15 +45,6 @@ def read(file: Source) -> Reading:
     return _Reader(file, items_have_comments=True).reading()
 
 
-def resembles(head: list[list[str]]) -> bool:
-    """Whether the first line could list the items, and most of the words below are among them."""
-    items = set(re.split(r"[ :|]", " ".join(head[0])))
-    words = chain.from_iterable(map(set, head[1:]))
-    names = [re.split("[:=]", word)[0] for word in words if word[0] not in "|$"]
-    declared = sum(name in items for name in names)
-    return len(set(head[0])) == len(head[0]) and 3 * declared >= 2 * len(names) > 0
-
-
 class _Reader:
     """Reads the line of items, which is the first that is no comment, and then the options."""
 

@@ -128,17 +128,6 @@ def _header_and_rows(
     return header, rows
 
 
-def resembles(head: list[list[str]]) -> bool:
-    """Whether most lines below the first have a field of 0s and 1s."""
-    lines = [re.split("[][,; ]", " ".join(words)) for words in head[1:] or head]
-    has_bits = [any(_bit(field) is not None or _is_bit_string(field) for field in f) for f in lines]
-    return 2 * sum(has_bits) > len(lines)
-
-
-def _is_bit_string(field: str) -> bool:
-    return 2 * (field.count("0") + field.count("1")) > len(field)
-
-
 def _fields(file: Source, line: str) -> list[str]:
     if line.startswith(tuple("[]{}")):  # A program prints nested lists so.
         line = line.translate(_BRACKETS).strip(", ")

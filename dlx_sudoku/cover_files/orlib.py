@@ -7,9 +7,9 @@ those columns.
 """
 
 from collections import Counter
-from itertools import accumulate, chain, islice
+from itertools import chain, islice
 
-from dlx_sudoku.cover_files.source import Reading, Source, is_count, starts_with_counts
+from dlx_sudoku.cover_files.source import Reading, Source
 from dlx_sudoku.dlx import Problem
 
 MOST_ROWS = 2_000_000  # Each row takes memory, though the file need not mention it.
@@ -42,17 +42,6 @@ def read_covering(file: Source, *, rows_begin_lines: bool = False) -> Reading:
     numbers.expect_end("row")
     texts = [" ".join(map(str, (c, len(o), *o))) for c, o in zip(spelled, options, strict=True)]
     return Problem(options, primary=rows, bounds=dict.fromkeys(rows, (1, None)), costs=costs), texts
-
-
-def resembles_covering(head: list[list[str]]) -> bool:
-    """Whether the costs end with a line, and the lines are not those of set partitioning."""
-    if not starts_with_counts(head) or all(line[1:2] == [str(len(line) - 2)] for line in head[1:]):
-        return False
-    columns, ends = int(head[0][1]), list(accumulate(map(len, head[1:])))
-    if columns not in ends[:-1]:
-        return ends[-1] < columns and len(set(map(len, head[1:-1]))) == 1
-    length, *listed = head[ends.index(columns) + 2]
-    return is_count(length) and len(listed) in (0, int(length)) and int(length) <= columns
 
 
 class _Numbers:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from itertools import islice
 from typing import TextIO
 
 from dlx_sudoku.dlx import Problem
@@ -51,10 +50,6 @@ class Source:
                 yield line
         self.number = 0
 
-    def head(self) -> list[list[str]]:
-        """Return the words of the first lines."""
-        return [line.split() for line in islice(self.lines(), 50)]
-
     def error(self, why: object) -> InputError:
         """Return an error that names the file, and the line that is being read."""
         return InputError(f"{self._name}{f':{self.number}' if self.number else ''}: {why}")
@@ -86,8 +81,3 @@ class Source:
 def is_count(word: str) -> bool:
     """Whether a word is a whole number from 0 up, and short enough to count anything."""
     return word.isdigit() and word.isascii() and len(word) < 40
-
-
-def starts_with_counts(head: list[list[str]]) -> bool:
-    """Whether the first line is two counts, and could not be a row of 0s and 1s."""
-    return len(head[0]) == 2 and all(map(is_count, head[0])) and not {"0", "1"} >= {*head[0]}

@@ -118,9 +118,14 @@ def test_a_row_that_no_column_covers_leaves_no_solution():
     assert read("3 1 / 2.5 2 1 2").count() == read("1,0 / 1,0", format="matrix").count() == 0
 
 
-def test_what_is_valid_in_knuths_format_stays_so():
-    assert read("1 0 / 0 1").primary == ("1", "0")
+def test_a_matrix_that_is_valid_in_knuths_format_too():
+    for row in ("1,1", "1;1", "11", "1, 1", "[1,1]", "TRUE,TRUE", "1.0,1.0"):
+        assert read(f"{row} / {row}").count() == 2
+    for text in ("1 0 / 0 1", "1 / 1"):
+        pytest.raises(InputError, read, text).match("fits the formats dlx and matrix; give format=")
+    assert read("1 0 / 0 1", format="dlx").primary == read("1 0 / 0 / 1").primary == ("1", "0")
     assert read("1 0 / 0 1", format="matrix").primary == (0, 1)
+    assert read("00 01 10 / 00 01 / 10").count() == 1
 
 
 @pytest.mark.parametrize(
@@ -141,7 +146,6 @@ def test_what_is_valid_in_knuths_format_stays_so():
         ("a,a,c / 1,0,1", ":1: the header has the name 'a' twice"),
         ("1,0 / 1," + "1" * 200_000, ":2: field larger"),
         ("2 3 / a b / a / b", "has 2 options, but its first line says 3 .read as ec"),
-        ("3 2 / a b / a / b", ":2: the line of items has 2 items, but the first line says 3"),
         ("2 2 / a b / a / c", ":4: 'c' is not in the line of items .read as ec"),
         ("2 2 / a b / a a / b", ":3: the line holds item 'a' twice"),
         ("2 3 / 4 1 1 / 5 1 2", "ends before column 3 of 3 .read as orlib"),
@@ -154,10 +158,9 @@ def test_what_is_valid_in_knuths_format_stays_so():
         ("2 2 / 4 1 1 / x 1 2", ":3: a cost must be a number, not 'x'"),
         ("2 2 / 4 1 1 / 5 1 x", ":3: a row must be a whole number, not 'x'"),
         ("2 2 / 4 1 1 / 1e99999999 1 2", ":3: a cost must be within 1e99"),
-        ("9999999999 1 / 4 1 1", ":1: the number of rows must be at most"),
         ("3 3 / 2 3 4 / 2 1 3 / 2 1 2 / 2 2 4", ":5: row 3 has column 4, .*read as orlib-cover"),
         ("3 3 / 2 3 4 / 2 1 3 / 2 1 2", "ends before row 3 of 3 .read as orlib-cover"),
-        ("3 3 / 1 1 1 / 3 2 1 3 / 1 2 / 1 3", "fits the formats orlib-cover and orlib"),
+        ("3 3 / 1 1 1 / 3 2 1 3 / 1 2 / 1 3", "fits the formats orlib and orlib-cover"),
         ("3 1 / 1 1 1", "3 columns of which 1 secondary"),
         ("2 1 / 1 1 / 1 0", "2 columns of which 1 secondary"),
         ("4 2 / 1 1 1 0 / 0 0 1 1", "4 columns of which 2 secondary"),
@@ -165,11 +168,11 @@ def test_what_is_valid_in_knuths_format_stays_so():
         ("a;b;name / 1;0;red team / x;0;blue team", ":3: entry 1 is 'x'"),
         ("a,b / 1,0,1 / 0,1,0", ":2: the row has 3 entries"),
         ("[[1 0 1] / [0 1", "the row has 2 entries"),
-        ("2 3 / 0 1 / 0 1 / 1 0 / 0 1", "fits the formats ec and matrix; say which"),
+        ("2 3 / 0 1 / 0 1 / 1 0 / 0 1", "fits the formats ec and matrix; give format="),
     ],
     ids=lambda value: value[:30],
 )
-def test_a_bad_file_gets_the_error_of_the_format_that_it_resembles(text, message):
+def test_a_bad_file_gets_the_error_of_the_format_that_reads_furthest(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
 
@@ -181,6 +184,8 @@ def test_a_format_that_is_asked_for():
         ("mps", "format must be"),
     ]:
         pytest.raises(InputError, read, "a b c", format=format).match(message)
+    pytest.raises(InputError, read, "3 1 / a b", format="ec").match(":2: .* 2 items, but .* says 3")
+    pytest.raises(InputError, read, "9999999999 1", format="orlib").match("rows must be at most")
 
 
 def test_reading_stops_at_the_deadline():
