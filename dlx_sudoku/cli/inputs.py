@@ -56,11 +56,11 @@ class _Argument(io.StringIO):
 def puzzle_sources(args: Namespace, display: Display) -> list[str | TextIO]:
     """The files to read. A puzzle in an argument is read as a file of one line."""
     return [
-        _Argument(name) if _is_puzzle(name) else source_of(name, display) for name in args.inputs
+        _Argument(name) if is_puzzle(name) else source_of(name, display) for name in args.inputs
     ]
 
 
-def _is_puzzle(text: str) -> bool:
+def is_puzzle(text: str) -> bool:
     """Whether an argument is a puzzle, rather than the name of a file, even a mistyped one."""
     # Windows drops the periods at the end of a name, so there a row of blanks "exists".
     if os.path.lexists(text) and not text.endswith("."):

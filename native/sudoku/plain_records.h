@@ -15,7 +15,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <utility>
 
 namespace dlx::plain {
@@ -24,7 +23,7 @@ using Text = std::string_view;
 
 struct Record {
   size_t length = 0, height = 1;  // in characters, and in lines
-  bool has_unread = false;        // Something beside the puzzle is more than a number or a date.
+  bool has_unread = false;        // Something beside the puzzle is more than a number.
   Text solution = {};
 };
 
@@ -74,24 +73,17 @@ inline bool is_separator(char c) {
          c == '\'';
 }
 
+inline bool is_control(char c) { return c < ' '; }  // JSON allows none in a string.
 inline bool is_digit(char c) { return uint8_t(c - '0') <= 9; }
 
-// Whether a text is a short number that is valid in JSON too, or a date such as 2026-03-14.
-inline bool is_number_or_date(Text text) {
-  const auto digits_from = [&](size_t k) {
-    return k > text.size()
-               ? 0
-               : std::find_if_not(text.begin() + k, text.end(), is_digit) - text.begin() - k;
-  };
-  if (text.size() == 10 && text.starts_with("20") && text[4] == '-' && text[7] == '-') {
-    const Text month = text.substr(5, 2);
-    return digits_from(0) + digits_from(5) + digits_from(8) == 8 && "01" <= month && month <= "12";
-  }
+// Whether a text is a number, as JSON writes it, of at most 15 digits before its point.
+inline bool is_number(Text text) {
   text.remove_prefix(text.starts_with('-'));
-  const size_t whole = digits_from(0), places = digits_from(whole + 1);
+  const size_t whole = std::ranges::find_if_not(text, is_digit) - text.begin();
   if (whole == 0 || whole > 15 || (whole > 1 && text[0] == '0')) return false;
-  return whole == text.size() ||
-         (text[whole] == '.' && places > 0 && whole + 1 + places == text.size());
+  const Text rest = text.substr(whole);
+  return rest.empty() ||
+         (rest.size() > 1 && rest[0] == '.' && std::ranges::all_of(rest.substr(1), is_digit));
 }
 
 // Whether a text is surely no grid, damaged or not, no regions or cages, and no notation.
@@ -102,7 +94,7 @@ inline bool is_prose(Text text, size_t size) {
     run = c == ' ' ? 0 : run + 1;
     cells += is_digit(c) || c == '.' || c == '-' || c == '_' || c == '*';
     symbols += is_digit(c) || uint8_t((c | 0x20) - 'a') < 26;
-    if (run >= long_run || Text("[{<^").find(c) != Text::npos || uint8_t(c) < ' ') return false;
+    if (run >= long_run || Text("[{<^").find(c) != Text::npos || is_control(c)) return false;
   }
   return cells < long_run && symbols != area && !text.starts_with('(');
 }
@@ -115,7 +107,7 @@ inline bool take_beside(Text value, uint8_t size, Record& record) {
     for (size_t k = 0; k < size; ++k) first_row |= 1u << grid[k];
     return std::popcount(first_row) == size && std::exchange(record.solution, value).empty();
   }
-  if (value.empty() || is_number_or_date(value)) return true;
+  if (value.empty() || is_number(value)) return true;
   record.has_unread = true;
   return is_prose(value, size);
 }
@@ -125,31 +117,8 @@ inline bool take_field(char role, Text value, uint8_t size, uint8_t* cells, Reco
   constexpr size_t kLongestVariant = 32;  // A longer text is a sentence, and no variant's name.
   if (role == kPuzzle) return decode_grid(value, size, cells) > 0;
   if (role == kMayNameRule && !value.empty() && value.size() <= kLongestVariant) return false;
-  return role == kRemark || take_beside(value, size, record);
-}
-
-// Reads `count` cells that stand in groups of equal length, with nothing else but separators.
-inline bool decode_groups(Text line, uint8_t size, size_t count, uint8_t* cells) {
-  size_t filled = 0, group = 0, width = 0;
-  bool rises = true, may_be_numbers = true;  // A header rises, and "01" or "5.0" is one number.
-  for (size_t k = 0; k <= line.size(); ++k) {
-    const char c = k < line.size() ? line[k] : ' ';
-    if (c == '.' || uint8_t(c - '0') <= size) {
-      if (filled == count) return false;
-      cells[filled] = c == '.' ? 0 : c - '0';
-      rises &= filled == 0 || cells[filled] == cells[filled - 1] + 1;
-      ++filled;
-      ++group;
-    } else if (c != ' ' && c != ',' && c != ';' && c != '\t' && c != '|') {
-      return false;
-    } else if (group > 0) {
-      const size_t dot = line.substr(k - group, group).find('.');
-      may_be_numbers &= dot == Text::npos ? group == 2 : dot > 0;
-      if (width != 0 && group != width) return false;
-      width = std::exchange(group, 0);
-    }
-  }
-  return filled == count && !rises && !(may_be_numbers && count >= 4 * width);
+  if (role == kRemark) return std::ranges::none_of(value, is_control);
+  return take_beside(value, size, record);
 }
 
 // A digit's value, 0 for a dot, and above 9 for any other byte. A test for the dot would be a jump
@@ -160,62 +129,37 @@ inline constexpr auto kCellOf = [] {
   return cells;
 }();
 
-// Reads a row of the course format, whose cells have single spaces between them, and its line end.
-// It knows where each character must be, so it is several times as fast as decode_groups.
-inline bool decode_spaced(Text text, uint8_t size, uint8_t* __restrict cells) {
-  if (text.size() < 2u * size || text[2 * size - 1] != '\n') return false;
-  for (size_t k = 0; k < size; ++k) {
-    cells[k] = kCellOf[uint8_t(text[2 * k])];
-    if (cells[k] > size || (k > 0 && text[2 * k - 1] != ' ')) return false;
+// Reads a line of `count` cells, which have one separator between each two or none at all, as in
+// the course format or a spreadsheet. Returns its length with its line end, or 0.
+inline size_t read_cells(Text text, uint8_t size, size_t count, uint8_t* __restrict cells) {
+  if (text.size() <= 2 * count) return 0;
+  const char gap = text[1];
+  const size_t step = gap == ' ' || gap == ',' || gap == ';' || gap == '\t' ? 2 : 1;
+  for (size_t k = 0; k < count; ++k) {
+    cells[k] = kCellOf[uint8_t(text[step * k])];
+    if (cells[k] > size || (step == 2 && k > 0 && text[2 * k - 1] != gap)) return 0;
   }
-  return true;
+  size_t end = step * (count - 1) + 1;
+  end += text[end] == ' ';
+  return text[end] == '\n' ? end + 1 : 0;
 }
 
-// Reads a row of a block, and returns its length with its line end, or 0.
-inline size_t read_row(Text text, uint8_t size, uint8_t* cells) {
-  if (decode_spaced(text, size, cells)) return 2u * size;
-  const size_t end = text.find('\n');
-  return end != Text::npos && decode_groups(text.substr(0, end), size, size, cells) ? end + 1 : 0;
-}
-
-// Whether a line is surely a border. As many dashes as a row or a grid has cells may be blanks.
-inline bool is_border(Text line, size_t size) {
-  if (line.find_first_not_of("-+|* ") != Text::npos) return false;
-  const size_t dashes = std::ranges::count(line, '-');
-  return dashes > 0 && (line.find('+') != Text::npos || (dashes != size && dashes != size * size));
-}
-
-using Gap = std::pair<int, int>;  // how many empty lines and borders it has
-
-// Extends a record over the empty lines and borders that follow it.
-inline Gap pass_gap(Text text, uint8_t size, Record& record) {
-  Gap gap;
-  while (record.length < text.size() && uint8_t(text[record.length] - '0') > 9) {
-    const size_t end = text.find('\n', record.length);
-    const Text line = text.substr(record.length, end - record.length);
-    if (end == Text::npos || !(line.empty() || is_border(line, size))) break;
-    ++(line.empty() ? gap.first : gap.second);
-    record = {end + 1, record.height + 1};
-  }
-  return gap;
-}
-
-// Reads a block and the gap after it. Gaps within it must be alike, and evenly spaced.
+// Reads a block of rows, and the empty lines after it.
 inline Record read_block(Text text, uint8_t size, uint8_t* cells) {
-  Record record{0, 0};
-  Gap inner;
-  for (int row = 1, band = size;; ++row, cells += size) {
-    const size_t length = read_row(text.substr(record.length), size, cells);
-    if (length == 0) return {};
-    record = {record.length + length, record.height + 1};
-    const Gap gap = pass_gap(text, size, record);
-    if (row == size) return gap != Gap{} && size % band == 0 ? record : Record{};
-    if (inner == Gap{} && gap != inner) std::tie(inner, band) = std::pair(gap, row);
-    if (gap != (row % band == 0 ? inner : Gap{})) return {};
+  if (text.starts_with("0,1,2") || text.starts_with("0;1;2") || text.starts_with("0\t1\t2")) {
+    return {};  // This may be the header that pandas writes.
   }
+  size_t end = 0;
+  for (size_t row = 0; row < size; ++row) {
+    const size_t length = read_cells(text.substr(end), size, size, cells + row * size);
+    if (length == 0) return {};
+    end += length;
+  }
+  const size_t next = std::min(text.find_first_not_of('\n', end), text.size());
+  return next > end ? Record{next, size + next - end} : Record{};
 }
 
-// Reads a line that is one grid, or one puzzle in groups or among other words.
+// Reads a line that is one grid, or one puzzle in separate cells or among other words.
 inline Record read_line(Text text, uint8_t size, uint8_t* cells) {
   const Text line = first_line(text);
   const size_t area = size_t(size) * size;
@@ -240,21 +184,14 @@ inline Record read_line(Text text, uint8_t size, uint8_t* cells) {
     }
   }
   if (is_plain && puzzles == 1) return record;
-  // Groups without a blank may be pencil marks.
-  const bool is_grouped =
-      decode_groups(line, size, area, cells) && std::count(cells, cells + area, 0) > 0;
-  return {is_grouped ? line.size() + 1 : 0};
-}
-
-inline void skip_spaces(Text& text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
+  return {read_cells(text, size, area, cells)};
 }
 
 // Moves past `wanted` and the spaces after it, if the text starts with that.
 inline bool skip(Text& text, Text wanted) {
   if (!text.starts_with(wanted)) return false;
   text.remove_prefix(wanted.size());
-  skip_spaces(text);
+  while (text.starts_with(' ')) text.remove_prefix(1);
   return true;
 }
 
@@ -288,15 +225,14 @@ inline Record read_json(Text text, uint8_t size, uint8_t* cells, Names names) {
     return {};
   rest.remove_suffix(1);
   for (size_t k = 0; k < names.size(); ++k) {
+    const Text key = Text(names[k]).substr(1);
     if (!skip(rest, k > 0 ? "," : "{") || !rest.starts_with('"')) return {};
-    if (cut_value(rest, ',') != Text(names[k]).substr(1) || !skip(rest, ":")) return {};
+    rest.remove_prefix(1);
+    if (!rest.starts_with(key) || !skip(rest = rest.substr(key.size()), "\":")) return {};
     const bool is_string = rest.starts_with('"');
     const Text value = cut_value(rest, ',');
-    const bool is_literal = !is_string && (value == "null" || value == "false" || value == "true");
-    const auto is_control = [](uint8_t c) { return c < ' '; };
     const bool is_valid =
-        is_string ? names[k][0] != kRemark || std::ranges::none_of(value, is_control)
-                  : is_literal || (is_number_or_date(value) && value.find('-', 1) == Text::npos);
+        is_string || is_number(value) || value == "null" || value == "false" || value == "true";
     if (!is_valid || !take_field(names[k][0], value, size, cells, record)) return {};
   }
   return rest.empty() ? record : Record{};

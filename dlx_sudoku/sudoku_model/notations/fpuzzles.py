@@ -7,7 +7,7 @@ The format has no specification. Each key means here what it does in David Clama
 import json
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -71,7 +71,7 @@ Place = tuple[int, int]
 Data = dict[str, Any]
 
 
-@lru_cache(maxsize=128)  # The first lines of a file are read once for each possible size.
+@lru_cache(maxsize=128)  # The first lines of a file are read several times.
 def read_payload(payload: str) -> Record:
     """Read the compressed part of a link. Text may follow it."""
     from lzstring import LZString  # type: ignore[import-untyped]
@@ -182,9 +182,12 @@ class _Reader:
         """Whether a text only describes the rules that were read, in the words of `link_of`."""
         if not isinstance(text, str) or not text.startswith(NORMAL_RULES):
             return False
-        known = "; ".join([NORMAL_RULES, *rules_in_words(Layout(**self._keywords))]).split("; ")
-        known += (words for words, keys in TRANSLATED_CLAUSES.items() if keys & {*self._puzzle})
-        return {*text.strip().removesuffix(".").split("; ")} <= {*known}
+        return {*text.strip().removesuffix(".").split("; ")} <= self._clauses
+
+    @cached_property
+    def _clauses(self) -> set[str]:
+        own = "; ".join([NORMAL_RULES, *rules_in_words(Layout(**self._keywords))]).split("; ")
+        return {*own, *(c for c, keys in TRANSLATED_CLAUSES.items() if keys & {*self._puzzle})}
 
     def _grid(self) -> tuple[bytes, bytes]:
         """Read the regions, and return the clues and the marks. A player's entries are skipped."""

@@ -1,8 +1,7 @@
 """What stands beside a grid in plain text: rules, a stored solution, remarks, or unread words."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Callable
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of
@@ -14,7 +13,6 @@ from dlx_sudoku.sudoku_tools.files.entry import HEADINGS, Entry, Kind, damaged, 
 from dlx_sudoku.sudoku_tools.files.fields import regions_in, rule_by_shape
 from dlx_sudoku.sudoku_tools.files.json_trees import tree_in
 from dlx_sudoku.sudoku_tools.files.pairing import from_record, merged, unsolved, with_rules
-from dlx_sudoku.sudoku_tools.files.rows import tokens_of
 
 # Without a name, only these words are remarks: levels, and labels of the grids themselves.
 _PLAIN_WORDS = {*"easy medium hard expert extreme invalid no no. solution".split(), *HEADINGS}  # noqa: SIM905
@@ -75,28 +73,3 @@ def is_solution(cells: bytes, layout: Layout) -> bool:
     """Whether cells are a finished grid. In a map of cages, the first row would repeat a symbol."""
     is_finished = len(cells) == layout.area and 0 not in cells and NO_DIGIT not in cells
     return is_finished and len(set(cells[: layout.size])) == layout.size
-
-
-def block_of_rules(lines: Iterable[str], layout: Layout) -> tuple[Entry, int] | None:
-    """Recognize regions, or another map, in the first of these lines. Return also their number."""
-    symbols: list[str] = []
-    for count, line in enumerate(lines, start=1):
-        if len(row := _row_symbols(line, layout.size)) != layout.size and (row or not symbols):
-            return None
-        symbols += row
-        if len(symbols) == layout.area:
-            if regions := regions_in(" ".join(symbols), layout.size):
-                return regions, count
-            # A grid with a few strays, or with other signs for its blanks, is a damaged puzzle.
-            strays = [s for s in "".join(symbols) if s not in alphabet_of(layout).digits]
-            is_map = len(strays) > layout.size and len(set(strays)) > 2
-            return (unread(TEXT, "".join(symbols)), count) if is_map else None
-    return None
-
-
-@lru_cache(maxsize=128)
-def _row_symbols(line: str, size: int) -> tuple[str, ...]:
-    """Return the cells of a line that may be a row of this size, or nothing for a border."""
-    tokens = [token for token in tokens_of(line[: 40 * size]) if token.strip("-*")]
-    are_cells = len(tokens) == size and max(map(len, tokens)) <= 2
-    return tuple(tokens if are_cells else "".join(tokens))

@@ -12,7 +12,9 @@ from itertools import takewhile
 from dlx_sudoku.errors import counted
 from dlx_sudoku.sudoku_model.layout import Layout
 from dlx_sudoku.sudoku_model.layout.marks import marks_from
-from dlx_sudoku.sudoku_tools.files.entry import TITLE, Entry, Found, Kind, damaged
+from dlx_sudoku.sudoku_model.solvers.unread import TEXT
+from dlx_sudoku.sudoku_tools.files.entry import TITLE, Entry, Found, Kind, damaged, unread
+from dlx_sudoku.sudoku_tools.files.fields import regions_in
 
 LONGEST_PARAGRAPH = 180_000  # More rows are passed on in parts, to bound the memory.
 MOST_TITLES = 2  # This many lines above a block may look like rows, as a number and a header do.
@@ -57,7 +59,7 @@ class Blocks:
         self._caption = []
         if entry.kind is Kind.LINK:  # Above the first puzzle, a link only credits the source.
             entry = damaged(entry.why) if self._started or not self.is_idle else TITLE
-        if entry.kind is Kind.ROW or (entry.kind is Kind.CAPTION and self.is_inside_a_puzzle()):
+        if entry.kind is Kind.ROW or (entry.kind is Kind.CAPTION and self._is_inside_a_puzzle()):
             yield from self._add_row((lines[0], entry))
             return
         if not self.is_idle:
@@ -76,7 +78,7 @@ class Blocks:
         yield from self._end_block()
         yield from _fragments([row for row in self._caption if row[1].text.rstrip(".").isdigit()])
 
-    def is_inside_a_puzzle(self) -> bool:
+    def _is_inside_a_puzzle(self) -> bool:
         """Whether the rows so far end in the middle of a puzzle."""
         rows = self._paragraph
         rows = self._trimmed(rows) if len(rows) < 2 * self._size else rows
@@ -110,6 +112,9 @@ class Blocks:
     def _end_block(self) -> Iterator[Found]:
         rows, n = self._without_titles([row for rows in self._block for row in rows]), self._size
         self._block, self._inner_gap = [], None
+        if len(rows) % n and _are_letters(rows):
+            yield from [self._puzzle(rows)] * (len(rows) > MOST_TITLES)
+            return
         if len(rows) < n - 1 and not any(entry.cells for _, entry in rows):
             # Above the first puzzle, a short number is a heading, such as how many puzzles follow.
             is_heading = not self._started and _may_be_titles(rows)
@@ -127,6 +132,9 @@ class Blocks:
         yield from (([number], damaged(why, text="rows")) for number, _ in rows[::n][:puzzles])
 
     def _puzzle(self, rows: list[Row]) -> Found:
+        text = "".join(row.text for _, row in rows)
+        if rules := regions_in(text, self._size) or (_are_letters(rows) and unread(TEXT, text)):
+            return [rows[0][0]], rules
         marked = [number for number, row in rows if row.marks]
         for number, row in rows:
             if row.why:
@@ -167,6 +175,11 @@ def _may_be_titles(rows: list[Row]) -> bool:
         row.cells in (bytes(range(len(row.cells))), bytes(range(1, len(row.cells) + 1)))
         for _, row in rows
     )
+
+
+def _are_letters(rows: list[Row]) -> bool:
+    """Whether rows are only letters that are no symbols, as in a map of regions or cages."""
+    return all(row.why and row.text.isalpha() for _, row in rows)
 
 
 def _fragments(rows: list[Row]) -> Iterator[Found]:

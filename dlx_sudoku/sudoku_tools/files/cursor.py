@@ -19,24 +19,13 @@ class Cursor:
         self.name, self._pieces = name_of(source), read_pieces(source, LARGEST_DOCUMENT)
         self.piece, self._ascii, self._at = next(self._pieces, ""), b"", 0
         self.lines = self.characters = 0  # This many have been given out.
+        self._most = LONGEST_LINE  # The next scan may take this many records.
 
     def peek(self) -> str:
         """Return the next line with its line end, or "" at the end of the file."""
         if self._at == len(self.piece):
             self.piece, self._ascii, self._at = next(self._pieces, ""), b"", 0
         return self.piece[self._at : self.piece.find("\n", self._at) + 1]
-
-    def ahead(self, count: int) -> Iterator[str]:
-        """Yield up to this many of the next lines, and stay before them."""
-        offset = 0
-        for _ in range(count):
-            if self._at + offset == len(self.piece):
-                self.piece = self.piece[self._at :] + next(self._pieces, "")
-                self._ascii, self._at = b"", 0
-            if not (end := self.piece.find("\n", start := self._at + offset) + 1):
-                return
-            offset += end - start
-            yield self.piece[start:end]
 
     def next_line(self, longest: int = LONGEST_LINE) -> str:
         """Return what `peek` does, and move past it."""
@@ -53,16 +42,18 @@ class Cursor:
         `check` takes the cells and stored solutions of those that may hold something unread, and
         answers as `first_failure` does. A record that fails is left to the reader in Python.
         """
-        most, failed = 1, None  # The scans grow, so that little is checked in vain.
+        failed = None
         while not failed and self.peek():
             # Each character that is not ASCII becomes one "?", so that positions stay the same.
             self._ascii = self._ascii or self.piece.encode("ascii", "replace")
-            cells, end, height, positions, *doubtful = scan(size, self._ascii, self._at, most)
+            cells, end, height, positions, *doubtful = scan(size, self._ascii, self._at, self._most)
             if positions and (failed := check(*doubtful)):
                 cells, end, *_ = scan(size, self._ascii, self._at, positions[failed[0]])
+            # After a failure the scans start short again, so that little is checked in vain.
+            self._most = 1 if failed else min(2 * self._most, LONGEST_LINE)
             if not cells:
                 return
-            first, most = self.lines + 1, min(4 * most, len(self.piece))
+            first = self.lines + 1
             self._advance(len(cells) // size**2 * height, end - self._at)
             yield range(first, self.lines + 1, height), cells
 

@@ -39,7 +39,7 @@ class Entry(NamedTuple):
 Found = tuple[Sequence[int], Entry]
 """The lines at which some puzzles begin, and one entry with the cells of them all."""
 
-TITLE, EMPTY, BORDER = Entry(Kind.TITLE), Entry(Kind.EMPTY), Entry(Kind.BORDER)
+TITLE = Entry(Kind.TITLE)
 
 
 def damaged(why: str, word: str = INVALID, *, text: str = "") -> Entry:

@@ -9,6 +9,7 @@ from dlx_sudoku.sudoku_model.layout.keywords import keywords_of, own_layout
 from dlx_sudoku.sudoku_model.notations.record import Record, Unread
 from dlx_sudoku.sudoku_tools.files.entry import SEVERAL, Entry, Found, Kind, damaged
 
+MOST_NAMES = 10  # A puzzle is checked alike for any number of unread lines, so few are kept.
 UNCLEAR = damaged("the puzzles and the rules (regions or cages) in this file do not come in pairs")
 
 
@@ -87,7 +88,8 @@ def paired(records: Iterable[Found], base: Layout) -> Iterator[Found]:
     puzzles, leader = 0, None  # Once rules have come, each pair begins with an entry of this kind.
     for lines, entry in records:
         if entry.kind is Kind.RULES and not entry.rules:
-            if new := tuple(pair for pair in entry.unread if pair[0] not in dict(unread)):
+            new = tuple(pair for pair in entry.unread if pair[0] not in dict(unread))
+            if new and len(unread) < MOST_NAMES:
                 unread, singles = unread + new, list(one_by_one(held, base))
                 held = [(k, last._replace(unread=last.unread + new)) for k, last in singles[-1:]]
                 yield from singles[:-1]

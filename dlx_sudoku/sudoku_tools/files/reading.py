@@ -6,32 +6,19 @@ from itertools import chain, groupby, islice
 from typing import Any, Literal, NamedTuple, TextIO
 
 from dlx_sudoku.errors import InputError, check_choice
-from dlx_sudoku.runtime.engine import default_target
+from dlx_sudoku.runtime.engine import core, default_target
 from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku import from_cells, matrix_of
-from dlx_sudoku.sudoku_model.layout import (
-    Layout,
-    arguments_of,
-    check_layout,
-    split_cells,
-    uses_digits,
-)
+from dlx_sudoku.sudoku_model.layout import Layout, arguments_of, check_layout, uses_digits
 from dlx_sudoku.sudoku_model.solvers.unread import first_failure, ignored_names, refuse_unread
-from dlx_sudoku.sudoku_tools.files.beside import block_of_rules
+from dlx_sudoku.sudoku_tools.files import documents
 from dlx_sudoku.sudoku_tools.files.blocks import Blocks
 from dlx_sudoku.sudoku_tools.files.csv_files import Sheet, sheet_of
 from dlx_sudoku.sudoku_tools.files.cursor import LARGEST_DOCUMENT, LONGEST_LINE, Cursor
-from dlx_sudoku.sudoku_tools.files.documents import (
-    JsonLines,
-    is_record,
-    parse_document,
-    read_document,
-    record_on,
-)
 from dlx_sudoku.sudoku_tools.files.entry import INVALID, Entry, Found, Kind, damaged
 from dlx_sudoku.sudoku_tools.files.pairing import one_by_one, paired
-from dlx_sudoku.sudoku_tools.files.sizes import guess_layout, lacks_regions
+from dlx_sudoku.sudoku_tools.files.sizes import guess_layout
 from dlx_sudoku.sudoku_tools.files.text import Lines
 from dlx_sudoku.sudoku_tools.files.trees import lines_in
 
@@ -95,9 +82,10 @@ def read_sudokus(
     known = {} if layout is None else arguments_of(check_layout(layout))
     for read in read_batches(source, known, format, ignore):
         if isinstance(read, Batch):
-            volume = read.layout.size**3
-            for k, cells in enumerate(split_cells(read.cells, read.layout)):
-                yield from_cells(cells, read.layout, read.marks[k * volume : (k + 1) * volume])
+            area, volume = read.layout.area, read.layout.size**3
+            for k in range(len(read.lines)):
+                marks = read.marks[k * volume : (k + 1) * volume]
+                yield from_cells(read.cells[k * area : (k + 1) * area], read.layout, marks)
         elif errors == "raise":
             raise InputError(f"{read.source}:{read.line}: {read.why}")
         else:
@@ -113,114 +101,90 @@ def read_batches(
 ) -> Iterator[Batch | Fault]:
     """Yield every record of a file, in order. `known` holds arguments of its Layout."""
     check_choice(format, "format", (*FORMATS, None))
-    ignored, cursor = ignored_names(ignore), Cursor(source)
+    ignored, cursor, deadline = ignored_names(ignore), Cursor(source), deadline or Deadline(None)
     try:
-        yield from _File(cursor, known, format, ignored, deadline or Deadline(None)).batches()
+        if not cursor.piece.strip():
+            raise InputError("the file is empty")
+        head = cursor.piece.split("\n", HEAD_LINES)[:HEAD_LINES]
+        has_records = format in (None, "json") and any(map(documents.is_record, head))
+        trees, hint = documents.parse_document(cursor, format, has_records)
+        sample = trees or ((has_records and documents.record_on(line)) or line for line in head)
+        layout = guess_layout(chain.from_iterable(map(lines_in, sample)), known)
+        lines = Lines(layout, () if trees else head, ignored)
+        if trees:
+            found = documents.read_document(trees, cursor.piece, lines)
+        elif has_records:
+            found = _by_line(cursor, lines, documents.JsonLines(lines), deadline)
+        else:
+            sheet = None if format == "text" else sheet_of(cursor, head, lines)
+            found = _by_line(cursor, lines, sheet, deadline)
+        found = _checked(paired(found, layout), lines, bool(known.get("regions")), deadline)
+        yield from _batched(found, cursor, layout, layout.size != Layout(**known).size, hint)
     except (InputError, RecursionError) as error:
         why = "the document is nested too deeply" if isinstance(error, RecursionError) else error
         raise InputError(f"{cursor.name}: {str(why).removeprefix(cursor.name + ': ')}") from None
 
 
-class _File:
-    """Decides from the first lines what kind of file this is, and what its layout is."""
-
-    def __init__(
-        self,
-        cursor: Cursor,
-        known: dict[str, Any],
-        format: str | None,
-        ignored: frozenset[str],
-        deadline: Deadline,
-    ) -> None:
-        if not cursor.piece.strip():
-            raise InputError("the file is empty")
-        self._cursor, self._known, self._ignored, self._deadline = cursor, known, ignored, deadline
-        head = cursor.piece.split("\n", HEAD_LINES)[:HEAD_LINES]
-        has_records = format in (None, "json") and any(map(is_record, head))
-        document, self._hint = parse_document(cursor, format, has_records)
-        sample = document or [(has_records and record_on(line)) or line for line in head]
-        self._layout = guess_layout(chain.from_iterable(map(lines_in, sample)), known)
-        self._lines = lines = Lines(self._layout, () if document else head, ignored)
-        if document:
-            self._found = read_document(document, cursor.piece, lines)
-        else:
-            sheet = not has_records and format != "text" and sheet_of(cursor, head, lines)
-            self._found = self._by_line(JsonLines(lines) if has_records else sheet or lines)
-
-    def batches(self) -> Iterator[Batch | Fault]:
-        """Gather neighbors that have the same layout, and that all have marks or all have none."""
-        cursor, passed, size = self._cursor, None, f"{self._layout.size}x{self._layout.size}"
-        is_guessed = self._layout.size != Layout(**self._known).size
-        advice = f" (read as {size}; if it is not, give Layout(size=...))" * is_guessed
-
-        def likeness(record: Found) -> tuple[Layout | None, bool, bool]:
-            lines, entry = record
-            return entry.layout, bool(entry.marks), bool(entry.why) or len(lines) > SHORT_STRETCH
-
-        records = self._checked(paired(self._found, self._layout))
-        for (own, _, stands_alone), group in groupby(records, likeness):
-            while some := list(islice(group, 1 if stands_alone else MOST_GATHERED)):
-                (lines, first), entries = some[0], [entry for _, entry in some]
-                characters, passed = cursor.characters - (passed or 0), cursor.characters
-                if first.why:  # Only a fault in the cells can come from a wrong size.
-                    why = (
-                        first.why + self._hint * (first.word == INVALID) + advice * bool(first.text)
-                    )
-                    yield Fault(cursor.name, lines[0], first.word, why)
-                    continue
-                lines = lines if stands_alone else [line for span, _ in some for line in span]
-                cells, marks = (
-                    b"".join(e.cells for e in entries),
-                    b"".join(e.marks for e in entries),
-                )
-                yield Batch(
-                    cursor.name, lines, own or self._layout, cells, characters, marks, bool(own)
-                )
-        if passed is None:
-            raise InputError(f"no {size} puzzle was found in the file{self._hint}")
-
-    def _by_line(self, reader: Lines | JsonLines | Sheet) -> Iterator[Found]:
-        """Read text, JSON Lines or CSV. Between records, the core takes any that are plain."""
-        cursor, lines, layout, blocks = (
-            self._cursor,
-            self._lines,
-            self._layout,
-            Blocks(self._layout),
-        )
-        longest = LARGEST_DOCUMENT if isinstance(reader, JsonLines) else LONGEST_LINE
-        can_scan = default_target() is not None and uses_digits(layout)
-        check = partial(first_failure, matrix_of(layout), deadline=self._deadline)
-        while True:
-            for scan in reader.scans() if can_scan and blocks.is_idle and lines.is_idle else ():
+def _by_line(
+    cursor: Cursor, lines: Lines, reader: documents.JsonLines | Sheet | None, deadline: Deadline
+) -> Iterator[Found]:
+    """Read text, or else JSON Lines or CSV. Between records, the core takes any that are plain."""
+    blocks, layout = Blocks(lines.layout), lines.layout
+    longest = LARGEST_DOCUMENT if isinstance(reader, documents.JsonLines) else LONGEST_LINE
+    can_scan = default_target() is not None and uses_digits(layout)
+    check = partial(first_failure, matrix_of(layout), deadline=deadline)
+    while True:
+        if can_scan and blocks.is_idle and lines.is_idle:
+            for scan in reader.scans() if reader else (core.scan_lines, core.scan_blocks):
                 for numbers, cells in cursor.take(scan, layout.size, check):
                     yield from blocks.add(numbers, Entry(Kind.PUZZLE, cells))
-            here = [cursor.lines + 1]
-            may_start = reader is lines and lines.is_idle and not blocks.is_inside_a_puzzle()
-            if may_start and (block := block_of_rules(cursor.ahead(3 * layout.size), layout)):
-                for _ in range(block[1]):
-                    cursor.next_line()
-                yield from blocks.add(here, block[0])
-            elif line := cursor.next_line(longest):
-                for entry in reader.entries(line) or [lines.read(line)]:
-                    yield from blocks.add(here, entry)
-            else:
-                break
-        yield from blocks.finish()
+        here = [cursor.lines + 1]
+        if not (line := cursor.next_line(longest)):
+            break
+        for entry in (reader and reader.entries(line)) or [lines.read(line)]:
+            yield from blocks.add(here, entry)
+    yield from blocks.finish()
 
-    def _checked(self, records: Iterable[Found]) -> Iterator[Found]:
-        """Put a fault in the place of each puzzle that may be missing a rule."""
-        for lines, entry in records:
-            layout = entry.layout or self._layout
-            try:
-                if entry.cells and not self._layout.box and lacks_regions(layout, self._known):
-                    raise InputError(
-                        "a grid of this size has no boxes, and this one has no regions"
-                    )
-                if entry.cells and entry.unread:
-                    refuse_unread(matrix_of(layout), entry, self._ignored, self._deadline)
-                yield lines, entry
-            except InputError as error:
-                if lines[1:]:
-                    yield from self._checked(one_by_one([(lines, entry)], layout))
-                else:
-                    yield lines, damaged(str(error))
+
+def _checked(
+    found: Iterable[Found], lines: Lines, has_regions: bool, deadline: Deadline
+) -> Iterator[Found]:
+    """Put a fault in the place of each puzzle that may be missing a rule."""
+    base = lines.layout
+    for numbers, entry in found:
+        layout = entry.layout or base
+        try:
+            if entry.cells and not (base.box or has_regions) and layout.regions == base.regions:
+                raise InputError("a grid of this size has no boxes, and this one has no regions")
+            if entry.cells and entry.unread:
+                refuse_unread(matrix_of(layout), entry, lines.ignored, deadline)
+            yield numbers, entry
+        except InputError as error:
+            singles = _checked(one_by_one([(numbers, entry)], base), lines, has_regions, deadline)
+            yield from singles if numbers[1:] else [(numbers, damaged(str(error)))]
+
+
+def _batched(
+    found: Iterator[Found], cursor: Cursor, layout: Layout, is_guessed: bool, hint: str
+) -> Iterator[Batch | Fault]:
+    """Gather neighbors that have the same layout, and that all have marks or all have none."""
+    passed, size = None, f"{layout.size}x{layout.size}"
+    advice = f" (read as {size}; if it is not, give Layout(size=...))" * is_guessed
+
+    def likeness(record: Found) -> tuple[Layout | None, bool, bool]:
+        lines, entry = record
+        return entry.layout, bool(entry.marks), bool(entry.why) or len(lines) > SHORT_STRETCH
+
+    for (own, _, stands_alone), group in groupby(found, likeness):
+        while some := list(islice(group, 1 if stands_alone else MOST_GATHERED)):
+            (lines, first), entries = some[0], [entry for _, entry in some]
+            characters, passed = cursor.characters - (passed or 0), cursor.characters
+            if first.why:  # Only a fault in the cells can come from a wrong size.
+                why = first.why + hint * (first.word == INVALID) + advice * bool(first.text)
+                yield Fault(cursor.name, lines[0], first.word, why)
+                continue
+            lines = lines if stands_alone else [line for span, _ in some for line in span]
+            cells, marks = b"".join(e.cells for e in entries), b"".join(e.marks for e in entries)
+            yield Batch(cursor.name, lines, own or layout, cells, characters, marks, bool(own))
+    if passed is None:
+        raise InputError(f"no {size} puzzle was found in the file{hint}")

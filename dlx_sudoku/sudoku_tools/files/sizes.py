@@ -24,8 +24,8 @@ _cached_layout = lru_cache(maxsize=64)(Layout)  # Each file would build the same
 
 def guess_layout(lines: Iterable[str], known: dict[str, Any]) -> Layout:
     """Return the likeliest layout that has the `known` arguments of Layout."""
-    kept = (line[:SAMPLE_WIDTH] for line in lines if line.strip())
-    head, layout = list(islice(kept, 5 * SAMPLE_LINES)), Layout(**known)
+    kept = (line[:SAMPLE_WIDTH] for line in lines if line.strip() and line[:2] != "# ")
+    head, layout = list(islice(kept, 2 * SAMPLE_LINES)), Layout(**known)
     if layout.size != 21:
         refuse_samurai(head)
     sample = list(islice(filter(_needs_size, head), SAMPLE_LINES))
@@ -59,11 +59,6 @@ def guess_layout(lines: Iterable[str], known: dict[str, Any]) -> Layout:
         return layout
     symbols = likely_symbols(layout.size, "".join(texts).replace(",", ""))
     return max(replaced(layout, symbols=symbols), layout, key=weight)
-
-
-def lacks_regions(layout: Layout, known: dict[str, Any]) -> bool:
-    """Whether a layout is only the stand-in for a size that has no boxes."""
-    return not known.get("regions") and layout.regions == box_numbers(1, layout.size)
 
 
 def _needs_size(line: str) -> bool:

@@ -8,15 +8,20 @@ anything more is unread.
 import re
 from collections.abc import Collection, Sequence
 
-from dlx_sudoku.runtime.engine import core
 from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of, uses_digits
 from dlx_sudoku.sudoku_model.layout.symbols import LETTERS, NO_DIGIT
 from dlx_sudoku.sudoku_model.notations.remarks import STAMP, is_remark
 from dlx_sudoku.sudoku_model.solvers.unread import TEXT
-from dlx_sudoku.sudoku_tools.files import entry as kinds
 from dlx_sudoku.sudoku_tools.files.beside import read_with_rules
-from dlx_sudoku.sudoku_tools.files.cursor import Scan
-from dlx_sudoku.sudoku_tools.files.entry import INVALID, NO_SOLUTION, TITLE, Entry, Kind, damaged
+from dlx_sudoku.sudoku_tools.files.entry import (
+    INVALID,
+    NO_SOLUTION,
+    TITLE,
+    Entry,
+    Kind,
+    damaged,
+    unread,
+)
 from dlx_sudoku.sudoku_tools.files.one_line import Runs
 from dlx_sudoku.sudoku_tools.files.rows import DELIMITERS, read_cells, read_marks, tokens_of
 
@@ -37,7 +42,7 @@ _CAPTION = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _LINK = re.compile(r"(\S+\s+){0,2}\W?(https?://|www\.|[\w.-]+\.[a-z]{2,4}/)\S+", re.IGNORECASE)
-_SETTING = re.compile(r"""["']?([^\W\d][\w -]{0,30}?)["']?\s*[:=]\s*["']?(\S.*?)["']?,?""")
+_SETTING = re.compile(r"""["']?([a-zA-Z][a-zA-Z_ -]{0,30}?)["']?\s*[:=]\s*["']?(\S.*?)["']?,?""")
 _MORE_THAN_A_TITLE = re.compile(
     r"""(\b[^\W\d]+\b.*?){6} | [a-z]\ [a-z]+\.$    # six words, or a sentence
       | \dc\d | [\[(]\s*\d+\s*, | (\b\d+[\ ,;]+){3}\d | \b[a-z]{16}\b | \w{36}  # cells, a map""",
@@ -56,7 +61,7 @@ class Lines:
     ) -> None:
         self.layout, self.runs, self.ignored = layout, Runs(layout), ignored
         self._size, self._alphabet = layout.size, alphabet_of(layout)
-        self._sections: list[str] = []  # An .sdk file has had these since its last [Puzzle].
+        self._section = ""  # This is the heading of the present section of an .sdk file.
         self._may_be_numbered = self._numbered = False  # Under a header, rows may have numbers.
         self._lettered = False  # The last line was a row with a letter as its label.
         self._blanks: set[str] = set()  # These occur in cells, with "," for an empty field.
@@ -68,18 +73,7 @@ class Lines:
     @property
     def is_idle(self) -> bool:
         """Whether no earlier line has a bearing on the next."""
-        return self._is_in_puzzle_section() and not self._may_be_numbered
-
-    def _is_in_puzzle_section(self) -> bool:
-        return not self._sections or self._sections[-1] not in LATER_SECTIONS
-
-    def scans(self) -> list[Scan]:
-        """Return the core's scans for the records that are plain."""
-        return [core.scan_lines, core.scan_blocks]
-
-    def entries(self, line: str) -> list[Entry]:
-        """Return what the next line holds, as the readers of CSV and JSON Lines do."""
-        return [self.read(line)]
+        return self._section not in LATER_SECTIONS and not self._may_be_numbered
 
     def whole_puzzle(self, text: str) -> Entry | None:
         """Return what a field or a value holds: a puzzle, rules, or a word in its place."""
@@ -98,14 +92,9 @@ class Lines:
     def read(self, line: str) -> Entry:
         """Say what the next line is."""
         line, text = line.rstrip("\n"), line.strip().lower()
-        if text == "[puzzle]" or (self._sections and re.fullmatch(r"\[[a-z]+\]", text)):
-            is_repeated = text != "[puzzle]" and text in self._sections
-            self._sections = (
-                [text] if is_repeated or text == "[puzzle]" else [*self._sections, text]
-            )
-            if is_repeated:
-                return damaged(f"this {line.strip()} section follows no [Puzzle]")
-        if not self._is_in_puzzle_section():
+        if text == "[puzzle]" or (self._section and re.match(r"\[[a-z]", text)):
+            self._section = text
+        if self._section in LATER_SECTIONS:
             return TITLE
         if COMMENT.match(line):  # A sign that has taken the place of a cell starts no comment.
             word = re.split(r"[\s,;:]", line.lstrip())[0]
@@ -118,25 +107,20 @@ class Lines:
     def _words(self, text: str) -> Entry:
         """Say what a line is that has no cells: a link, a named value, a title, or unread."""
         setting = _SETTING.fullmatch(text[:200])
-        if setting and is_remark(*setting.groups()):
+        if setting and (is_remark(*setting.groups()) or setting[1].lower() in self.ignored):
             return TITLE
         if _LINK.fullmatch(text):
             return Entry(Kind.LINK, why="this link is of no kind that dlx-sudoku can read")
         if setting:
-            return kinds.unread(*setting.groups())
+            return unread(*setting.groups())
         is_title = not _MORE_THAN_A_TITLE.search(STAMP.sub("", text[:200]))
-        return TITLE if is_title else kinds.unread(TEXT, text)
+        return TITLE if is_title else unread(TEXT, text)
 
     def _without_rules(self, line: str) -> Entry | None:
         """Say what a line is that holds no rule and is no comment, or return None for words."""
-        if (
-            (run := self.runs.find(line))
-            and run.text
-            and not (run.marks or self.runs.has_blanks(run))
-        ):
-            label = SOLUTION_LABEL.search(line)
-            if label and line.startswith(run.text, label.end()):
-                return TITLE
+        run, label = self.runs.find(line), SOLUTION_LABEL.search(line)
+        if run and label and run.text and line.startswith(run.text, label.end()):
+            return run if run.marks or self.runs.has_blanks(run) else TITLE
         if run and run.cells:
             return run
         line = re.sub(_ERROR_VALUE, "?", _PROGRAM_TEXT.sub("", line))
@@ -166,24 +150,21 @@ class Lines:
         kind = {self._size: Kind.ROW, self.layout.area: Kind.PUZZLE}.get(count)
         if kind and blank in self._blanks and not joined.strip(blank) and "+" not in line:
             return Entry(kind, bytes(count), may_be_border=True)
-        return kinds.BORDER if line.strip(' \t,;"') else kinds.EMPTY
+        return Entry(Kind.BORDER if line.strip(' \t,;"') else Kind.EMPTY)
 
     def _labeled_row(self, line: str) -> Entry | None:
         """Read a row that follows a letter, or, under a header, a number."""
         if not (label := _ROW_LABEL.match(line)):
             return None
         letter, rest = label[1], line[label.end() :]
-        if letter and letter not in self._alphabet.digits:
-            row, is_wide = (
-                read_cells(rest, self.layout),
-                len("".join(tokens_of(rest))) == self._size,
-            )
-            is_row = self._lettered = bool(row or (is_wide and re.search("[1-9]", rest)))
-        elif not letter and self._may_be_numbered:
-            row = read_cells(rest, self.layout)
-            is_row = self._numbered = self._may_be_numbered = bool(row or self._numbered)
-        else:
+        if letter in self._alphabet.digits or not (letter or self._may_be_numbered):
             return None
+        row = read_cells(rest, self.layout)
+        if letter:
+            is_wide = len("".join(tokens_of(rest))) == self._size and re.search("[1-9]", rest)
+            is_row = self._lettered = bool(row or is_wide)
+        else:
+            is_row = self._numbered = self._may_be_numbered = bool(row or self._numbered)
         return (row or self._damaged(Kind.ROW, rest)) if is_row else None
 
     def _is_header(self, tokens: list[str]) -> bool:
@@ -201,6 +182,9 @@ class Lines:
             return TITLE  # These are the names of columns.
         if (rest := STAMP.sub(" ", line)) != line and len(re.findall(r"[\d.]", rest)) <= 2 * n:
             return self._damaged(Kind.CAPTION, line) if self._words(text) is TITLE else None
+        is_one_case = joined.isalpha() and (joined.islower() or joined.isupper())
+        if is_one_case and len(joined) == n and re.search(r"(.)\1", joined):
+            return self._damaged(Kind.ROW, line)  # This may be a row of a map of regions.
         cells = [self._alphabet.digits[token] for token in tokens if token in self._alphabet.digits]
         if not self.runs.is_mostly_cells(joined):
             # In a row, one or two cells may be words, such as NULL.

@@ -271,7 +271,7 @@ def test_other_damage():
         (f"{good}\n{good} {PUZZLES[1][3:]}\n{good}]{PUZZLES[1][3:]}", [good, None, None]),
         (f"{good},{solution}\n{good},{solution}{PUZZLES[1]},{solution}", [good, None]),
         (f"{good}\n#{good[1:]}\n#N/A{good[4:]}", [good, None, None]),
-        (f"[Puzzle]\n{block(good)}[State]\n[Puzz\n{block(good)}[State]\n", [good, None]),
+        (f"[Puzzle]\n{block(good)}[State]\n[Puzz\n{block(good)}[State]\n", [good, good]),
         (f"#1 {good}\n#2 {good[:40]}?{good[41:]}\n#3 {good[:30]}", [good, None, None]),
         (f'puzzle\n{good}\n""\n{good}', [good, None, good]),
         (f"mission,solution\n,{solution}\n{good},{solution}", [None, good]),
