@@ -125,15 +125,23 @@ class Algorithm:
         """How many times it has chosen or tried an option."""
         return 0
 
-    def steps_left(self) -> float:
-        """A guess at the steps that it needs to answer the question. Infinity means no guess.
+    @property
+    def distance(self) -> float:
+        """How far the end is, in any unit. The portfolio forecasts from the pace at which it falls.
 
-        In a repeatable portfolio, the guess must not depend on the clock or the engine.
+        An algorithm whose `fraction` rises steadily returns what is left of that.
+        """
+        return float(self.findings.log_gap)
+
+    def steps_left(self) -> float:
+        """Its own forecast of the steps that it needs to answer the question, or else infinity.
+
+        In a repeatable portfolio, this and `distance` must not depend on the clock or the engine.
         """
         return math.inf
 
     def forecast(self) -> float:
-        """The same guess in seconds. It may use the clock, as a repeatable portfolio ignores it."""
+        """The same in seconds. It may use the clock, as a repeatable portfolio ignores it."""
         return self.steps_left() * self.job.step_seconds
 
     def split_for_next_task(self) -> bool:

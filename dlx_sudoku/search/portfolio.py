@@ -3,13 +3,13 @@
 No algorithm is good at every problem, and only trying tells which is. So they share the time, and
 post what they find in one `Findings` until that has the answer.
 
-1. The first algorithm works alone for about as long as it took to build the problem. Most problems
-   end there, and pay nothing for the others.
+1. The first algorithm works alone for about as long as the core takes to set up another. Most
+   problems end there, and pay nothing for the others.
 2. Then each algorithm that applies has a *weight*: 1, or 4 if it is general, or 16 if the problem
    suits it. The next turn goes to the one that has been charged least for its weight, counting the
    set-up that lies before it. A turn is a quarter as long as all of that algorithm's work so far.
-3. The *leader* is the algorithm with the shortest forecast of when it will end. Where there are
-   costs, the portfolio makes one for each, from the pace at which that has lately closed the gap.
+3. The *leader* is the algorithm with the shortest forecast of when it will end. Most forecasts come
+   from the pace at which an algorithm has lately done its work, or closed the gap in cost.
    The nearer the leader's end, the more it takes of the time of all others. It leaves them at least
    a third of their time, or a twelfth where all solutions must be counted.
 
@@ -35,6 +35,7 @@ from dlx_sudoku.search.shares import Share, name_of
 SHORTEST_TURN = 2 * QUANTUM
 TURN_GROWTH = 1 / 4
 WEIGHT_RATIO = 4
+CORE_SPEEDUP = 16  # The core takes in a matrix this many times as fast as Python passes over it.
 # The least part of their time that a leader leaves to the others. It is larger where one lucky find
 # can end the search, whatever the forecasts say.
 LEFT_IN_A_SEARCH, LEFT_IN_A_COUNT = 1 / 3, 1 / 12
@@ -49,22 +50,34 @@ class _Account:
     def __init__(self, algorithm: Algorithm) -> None:
         self.algorithm = algorithm
         # After each recent turn: the portfolio's steps, and this algorithm's work and gain so far.
+        # The *gain* is how much its turns have lowered its `distance`.
         self._marks = deque([(0.0, 0.0, 0.0)])
 
     @property
     def weight(self) -> float:
         return WEIGHT_RATIO ** (2 if self.algorithm.suits else self.algorithm.is_general)
 
-    def note_gain(self, now: float, gain: float) -> None:
-        """Record by how much its latest turn has narrowed the findings' `log_gap`."""
+    def note_turn(self, now: float, gain: float) -> None:
+        """Record a turn, and forget those from before the latter half of the search."""
         self._marks.append((now, self.worked, self._marks[-1][2] + gain))
-
-    def pace(self, now: float) -> float:
-        """Its gain for each step that it has worked in the latter half of the search."""
-        while len(self._marks) > 1 and self._marks[1][0] < now / 2:
+        while self._marks[1][0] < now / 2:
             self._marks.popleft()
+
+    def steps_left(self, repeatable: bool) -> float:
+        """The algorithm's own forecast, or the one from its recent pace if that is shorter."""
+        if (algorithm := self.algorithm).done:
+            return math.inf
+        own = (
+            algorithm.steps_left()
+            if repeatable
+            else algorithm.forecast() / algorithm.job.step_seconds
+        )
         (_, worked_before, gain_before), (_, worked, gain) = self._marks[0], self._marks[-1]
-        return (gain - gain_before) / (worked - worked_before + 1)
+        if gain <= gain_before:
+            return own
+        return min(
+            own, max(algorithm.distance, 0) * (worked - worked_before) / (gain - gain_before)
+        )
 
 
 class Portfolio:
@@ -89,7 +102,8 @@ class Portfolio:
     _head_start = 0.0
     _idle_steps = 0.0
     _found_before = 0  # the solutions that were known when the latest turn ended
-    _turn: tuple[_Account, float, float] | None = None  # an account, its first and last step
+    # The repeatable turn under way: its account, its first and last step, and its distance.
+    _turn: tuple[_Account, float, float, float] | None = None
 
     def __init__(
         self, job: Job, shares: Sequence[Share], findings: Findings, *, repeatable: bool = False
@@ -125,8 +139,8 @@ class Portfolio:
     @property
     def favorite(self) -> Algorithm | None:
         """The algorithm with the shortest forecast, or else the first one."""
-        algorithms = [account.algorithm for account in self._accounts]
-        return min(algorithms, key=_forecast, default=None)
+        account = min(self._accounts, key=lambda a: a.steps_left(self._repeatable), default=None)
+        return account.algorithm if account else None
 
     @property
     def fraction(self) -> float:
@@ -140,7 +154,8 @@ class Portfolio:
 
     def forecast(self) -> float:
         """A guess at the seconds that it still needs."""
-        return _forecast(favorite) if (favorite := self.favorite) else math.inf
+        forecasts = (account.steps_left(self._repeatable) for account in self._accounts)
+        return min(forecasts, default=math.inf) * self.job.step_seconds
 
     def saved_state(self) -> SavedState:
         """What a checkpoint should keep of the algorithms, by their names."""
@@ -199,14 +214,14 @@ class Portfolio:
                 return
             steps = accounts[0].algorithm.steps
             length = min(self._turn_length(accounts[0]), self.patience - self._idle_steps)
-            self._turn = accounts[0], steps, steps + length
+            self._turn = accounts[0], steps, steps + length, accounts[0].algorithm.distance
         # The clock may interrupt a turn, but only steps end it.
-        account, first_step, last_step = self._turn
+        account, first_step, last_step, distance = self._turn
         algorithm = account.algorithm
         algorithm.advance(Budget(self.findings, last_step, end, threads))
         if algorithm.steps >= last_step or algorithm.done or not algorithm.applies:
             self._turn, steps = None, algorithm.steps - first_step
-            self._charge(account, steps)
+            self._charge(account, steps, distance)
             self._idle_steps = (
                 0 if self.findings.found > self._found_before else self._idle_steps + steps
             )
@@ -225,11 +240,10 @@ class Portfolio:
         ]
 
         def work(account: _Account, budget: Budget) -> None:
-            began, gap = time.perf_counter(), self.findings.log_gap
+            began, distance = time.perf_counter(), account.algorithm.distance
             account.algorithm.advance(budget)
             steps = (time.perf_counter() - began) / step_seconds
-            self._charge(account, steps, budget.threads / threads)
-            account.note_gain(self.steps, gap - self.findings.log_gap)
+            self._charge(account, steps, distance, budget.threads / threads)
 
         def stop() -> None:
             for budget in budgets:
@@ -243,18 +257,21 @@ class Portfolio:
         works = [partial(work, *pair) for pair in zip(accounts, budgets, strict=True)]
         run_together(works[::-1], stop)
 
-    def _charge(self, account: _Account, steps: float, share_of_threads: float = 1) -> None:
+    def _charge(self, account: _Account, steps: float, distance: float, threads: float = 1) -> None:
+        """Book a turn, which began at this distance and had this share of the threads."""
         account.worked += steps
-        self.steps += steps * share_of_threads
+        self.steps += steps * threads
+        account.note_turn(self.steps, distance - account.algorithm.distance)
         if not account.algorithm.is_productive:
-            account.charged += steps * share_of_threads
+            account.charged += steps * threads
         account.algorithm.is_productive = False
 
     def _choose(self, threads: int) -> list[_Account]:
         """The algorithms whose turn it is: one for each thread, until one can use all the rest."""
         if not self._accounts and self._shares:
             first = self._open_account().algorithm
-            self._head_start = SHORTEST_TURN + first.python_pass if not self.job.algorithms else 0
+            if self.job.algorithms is None:
+                self._head_start = SHORTEST_TURN + first.python_pass / CORE_SPEEDUP
         if self._head_start:
             if (account := self._accounts[0]).charged < self._head_start and _can_work(account):
                 return [account]
@@ -279,28 +296,18 @@ class Portfolio:
         """The algorithms that can work. The one that has had least for its weight comes first."""
         weights = {account: account.weight for account in self._accounts if _can_work(account)}
         if len(weights) > 1:
-            steps_left = {account: self._steps_left(account) for account in weights}
+            steps_left = {account: account.steps_left(self._repeatable) for account in weights}
             leader = min(weights, key=steps_left.__getitem__)
             # Early forecasts are often far too long, so the cube root damps them.
-            left = math.cbrt(1 + steps_left[leader] / (self.steps + 1))
+            soonest = min(steps_left[leader], self.horizon / self.job.step_seconds)
+            left = math.cbrt(1 + soonest / (self.steps + 1))
             left *= LEFT_IN_A_SEARCH if self.findings.wants_few else LEFT_IN_A_COUNT
             weights[leader] += sum(weights.values()) * max(1 / left - 1, 0)
         return sorted(weights, key=lambda a: (a.charged + a.algorithm.least_turn) / weights[a])
 
-    def _steps_left(self, account: _Account) -> float:
-        if self._repeatable:
-            return account.algorithm.steps_left()
-        steps = min(account.algorithm.forecast(), self.horizon) / self.job.step_seconds
-        pace = account.pace(self.steps)
-        return min(steps, self.findings.log_gap / pace) if pace > 0 else steps
-
 
 def _can_work(account: _Account) -> bool:
     return not account.algorithm.done and account.algorithm.applies
-
-
-def _forecast(algorithm: Algorithm) -> float:
-    return math.inf if algorithm.done else algorithm.forecast()
 
 
 @cache

@@ -111,6 +111,12 @@ def test_the_shortest_forecast_leads(race, repeatable, other, limit, most):
         assert sum(race(*table, repeatable=repeatable, limit=limit)) < most * 1.25 * LONG
 
 
+def test_steady_progress_makes_a_forecast(race, repeatable):
+    steady = stand_in(LONG, distance=lambda self: 1 - self.steps / LONG)
+    work = race(stand_in(suits=True), steady, repeatable=repeatable, limit=math.inf)
+    assert work[0] < LONG / 5
+
+
 def test_a_hopeless_forecast_gives_no_lead(race, repeatable):
     work = race(honest(1e9 * LONG), stand_in(LONG), repeatable=repeatable, limit=math.inf)
     assert work[0] < 1.3 * LONG

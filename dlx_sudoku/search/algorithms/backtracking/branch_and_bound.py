@@ -30,8 +30,8 @@ class BranchAndBound(PricedSearch):
 
     @property
     def suits(self) -> bool:
-        """Where the linear relaxation says nothing, it is only plain backtracking."""
-        return self._prices_help
+        """Not if the linear relaxation says nothing, or others have proved more than this pass."""
+        return self._prices_help and (not self._threads or self.findings.bound <= self._ceiling + 1)
 
     @property
     def fraction(self) -> float:

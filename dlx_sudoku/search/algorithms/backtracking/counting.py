@@ -2,13 +2,12 @@
 
 import math
 import threading
-import time
 from typing import Any
 
 from dlx_sudoku.runtime.interface import Search
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.runtime.threads import SearchThreads
-from dlx_sudoku.search.algorithm import Algorithm, Budget, Forecaster
+from dlx_sudoku.search.algorithm import Algorithm, Budget
 from dlx_sudoku.search.matrix import WorkUnit
 from dlx_sudoku.search.tally import Tally
 
@@ -23,8 +22,6 @@ class Visiting(Algorithm):
         super().__init__(job, findings)
         question = findings.question
         self.answer = question.either(question.of_solutions([]), findings.start.answer)
-        self._total_before = question.total(self.answer)
-        self._forecaster = Forecaster(1 - sum(unit.share for unit in findings.start.rest()))
         findings.post(self, must_lead=True)
 
     def visit(self, budget: Budget) -> bool:
@@ -36,21 +33,20 @@ class Visiting(Algorithm):
         raise NotImplementedError
 
     def advance(self, budget: Budget) -> None:
-        began = time.perf_counter()
         self.done = self.visit(budget)
-        self._forecaster.note(time.perf_counter() - began, self.fraction)
         if self.done:
             self.findings.settle(self.answer)
         else:
             self.findings.post(self)
 
-    def forecast(self) -> float:
-        """A large limit may be reached before the end, at the pace of the solutions so far."""
-        tally, seconds = self.findings, self._forecaster.forecast()
-        found = min(tally.question.total(self.answer) - self._total_before, 1e30)
-        if tally.wants_few or not found:
-            return seconds
-        return min(seconds, self._forecaster.seconds * min(tally.limit, 1e60) / found)
+    @property
+    def distance(self) -> float:
+        """A large limit may be reached before the end. A small one is a matter of luck."""
+        tally = self.findings
+        if tally.wants_few:
+            return super().distance
+        found = tally.question.total(self.answer) / tally.limit if tally.limit < math.inf else 0
+        return 1 - max(self.fraction, found)
 
 
 class Counting(Visiting):

@@ -8,7 +8,8 @@ from dlx_sudoku.search.algorithm import Algorithm, Budget
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Matrix, WorkUnit
 
-DEAREST_BRANCH = 2000  # in steps
+DEAREST_BRANCH = 2000  # in steps, unless the options are large
+HIDDEN_PER_STEP = 16  # entries or words, counted as at the root, where they are most
 KERNEL_ITEMS = 256  # With at most this many primary items, kernels do most of the backtracking.
 
 
@@ -20,9 +21,13 @@ def steps_per_branch(matrix: Matrix) -> int:
     backtracking half of the time. On a larger one learning usually wins, so a branch is charged
     more, and backtracking gets about a quarter.
     """
-    size = matrix.item_count + matrix.color_count
-    steps = size * 2 // 5 if len(matrix.low) <= KERNEL_ITEMS else size
-    return min(steps + 1, DEAREST_BRANCH)
+    size, entries = matrix.item_count + matrix.color_count, len(matrix.items)
+    if len(matrix.low) <= KERNEL_ITEMS:
+        return min(1 + size * 2 // 5, DEAREST_BRANCH)
+    # A large option clashes with many, which the core hides entry by entry, or else 64 at a time.
+    length = entries // max(matrix.option_count, 1)
+    hiding = min(length**2 * entries // size, matrix.option_count * size // 64)
+    return max(min(size, DEAREST_BRANCH), hiding // HIDDEN_PER_STEP)
 
 
 class Lister(Algorithm):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 TRUSTED_WEIGHT = 10_000  # Tests found no false claim up to 30,000, and a few at 100,000.
 # A bound is lowered by a fixed amount, by a share of itself, and by a share of the largest cost.
 ABSOLUTE_ERROR, RELATIVE_ERROR, COST_ERROR = 0.01, 1e-9, 1e-5
+START_STEPS = 2 * IMPORT_STEPS  # A new Python must start, and import HiGHS.
 SLICE_SECONDS = 0.01  # HiGHS runs for at most this long before the findings are read again.
 
 
@@ -61,7 +62,7 @@ class BranchAndCut(PricedSearch):
 
     @property
     def least_turn(self) -> float:
-        return 0 if self._work else 2 * IMPORT_STEPS
+        return 0 if self._work else START_STEPS
 
     def work(self) -> Work:
         job, findings, given = self.job, self.findings, None
@@ -106,7 +107,7 @@ class TightSums(Algorithm):
 
     @property
     def least_turn(self) -> float:
-        return 0 if self._work else 6 * IMPORT_STEPS
+        return 0 if self._work else START_STEPS
 
     def work(self) -> Work:
         job, trusted = self.job, is_trusted(self.job)

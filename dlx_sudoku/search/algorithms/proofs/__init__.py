@@ -23,7 +23,7 @@ from dlx_sudoku.search.matrix import Matrix
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
-QUICK_PROOF = 16 * QUANTUM  # Most proofs are found within this many steps.
+QUICK_PROOF = 8 * QUANTUM  # Most proofs are found within this many steps.
 
 
 class Proving(Algorithm):
