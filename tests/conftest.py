@@ -15,6 +15,8 @@ from hypothesis import HealthCheck, settings
 
 from dlx_sudoku.cli import main
 from dlx_sudoku.runtime.engine import core, default_target
+from dlx_sudoku.search.questions import listing
+from dlx_sudoku.search.questions.listing import TINY_ENTRIES
 
 TARGETS = [target.name for target in core.targets()] if default_target() else []
 COMMAND = [sys.executable, "-m", "dlx_sudoku"]
@@ -56,6 +58,9 @@ def use(monkeypatch):
     def switch(name, **forced):
         monkeypatch.setenv("DLX_SUDOKU_ENGINE", name)
         monkeypatch.setattr(core, "Search", partial(search, **forced))
+        # A tiny problem skips the portfolio. Only the paths that force nothing let it.
+        is_plain = forced == {"dense": None, "kernel": None}
+        monkeypatch.setattr(listing, "TINY_ENTRIES", TINY_ENTRIES if is_plain else -1)
         default_target.cache_clear()
 
     yield switch
