@@ -42,8 +42,8 @@ from dlx_sudoku.sudoku_model.solvers.cells import GAVE_UP, in_lanes
 from dlx_sudoku.sudoku_model.solvers.lemmas import with_lemmas
 from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
 
-# The bulk commands import this module. So that they start sooner, whatever they do not need is
-# imported by the method that does.
+# The bulk commands import this module. So that they start sooner, a module that they do not need is
+# imported inside the method that uses it.
 if TYPE_CHECKING:
     from dlx_sudoku.dlx import Problem
     from dlx_sudoku.drawing import Picture

@@ -31,8 +31,8 @@ inline void sort_and_dedupe(Ints& values) {
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
-// The tables that every position of one layout shares. A Board never changes.
-struct Board {
+// The tables that Python hands over, in the order of the constructor's arguments.
+struct Tables {
   using Family = std::pair<Ints, Ints>;   // its items, and the others
   using Leftover = std::pair<int, Ints>;  // its total, and its cells
   using Cage = std::pair<int, Ints>;      // its item, and its cells
@@ -40,41 +40,29 @@ struct Board {
   using Automaton = std::pair<Ints, std::vector<std::vector<Transition>>>;  // its cells and layers
 
   Matrix matrix;
-  int size, area, candidate_count;
+  int size;
   Ints kinds;
   std::vector<Ints> scopes;
   std::vector<Family> naked, hidden, fish;
   std::vector<Cage> cages;
   std::vector<Leftover> leftovers;
+  std::vector<Bits> sums;  // by option, less candidate_count
   std::vector<Automaton> automata;
+};
+
+// Those tables, and the indexes into them that all positions share. A Board never changes.
+struct Board : Tables {
+  int area = size * size, candidate_count = area * size;
   Cells read_cells;
-  std::vector<Bits> sums;       // by option, less candidate_count
   std::vector<Ints> holders;    // by item: all its options
   Ints firsts;                  // by item: where its list starts in a Position
   std::vector<Bits> slot_bits;  // by entry: bit n if it is its item's nth, or 0 if n is too large
   Ints cell_of, digit_of;       // by option; a table is quicker than a division
   std::vector<Cells> sees;      // by cell: the other cells that cannot have the same digit
   std::vector<Ints> units_of;   // by cell: the places in `hidden` of its units
-  // By primary item and slot: for each item of that option, the slots whose options hold it too.
-  std::vector<std::vector<std::vector<Bits>>> shared_slots;
 
-  Board(const Matrix& matrix, int size, Ints kinds, std::vector<Ints> scopes,
-        std::vector<Family> naked, std::vector<Family> hidden, std::vector<Family> fish,
-        std::vector<Cage> cages, std::vector<Leftover> leftovers, std::vector<Bits> sums,
-        std::vector<Automaton> automata)
-      : matrix(matrix),
-        size(size),
-        area(size * size),
-        candidate_count(area * size),
-        kinds(std::move(kinds)),
-        scopes(std::move(scopes)),
-        naked(std::move(naked)),
-        hidden(std::move(hidden)),
-        fish(std::move(fish)),
-        cages(std::move(cages)),
-        leftovers(std::move(leftovers)),
-        automata(std::move(automata)),
-        sums(std::move(sums)),
+  explicit Board(const Matrix& problem, auto... tables)
+      : Tables{problem, std::move(tables)...},
         holders(matrix.item_count),
         sees(area),
         units_of(area) {
@@ -94,13 +82,12 @@ struct Board {
         }
       }
     }
-    for (const auto& [cells, layers] : this->automata) {
+    for (const auto& [cells, layers] : automata) {
       for (int cell : cells) read_cells.set(cell);
     }
-    for (int unit = 0; unit < length(this->hidden); ++unit) {
-      for (int cell : this->hidden[unit].second) units_of.at(cell).push_back(unit);
+    for (int unit = 0; unit < length(hidden); ++unit) {
+      for (int cell : hidden[unit].second) units_of.at(cell).push_back(unit);
     }
-    find_shared_slots();
     int first = 0;
     for (const Ints& options : holders) {
       require(!options.empty(), "an item has no option");
@@ -117,24 +104,6 @@ struct Board {
   bool is_primary(int item) const { return item < matrix.primary_count(); }
 
  private:
-  void find_shared_slots() {
-    std::vector<Bits> slots_in(matrix.item_count);
-    shared_slots.resize(matrix.primary_count());
-    for (int item = 0; item < matrix.primary_count(); ++item) {
-      const Span options = Span(holders[item]).first(std::min(size, length(holders[item])));
-      for (int slot = 0; slot < length(options); ++slot) {
-        for (int other : row(options[slot])) slots_in[other] |= Bits{1} << slot;
-      }
-      for (int option : options) {
-        auto& shared = shared_slots[item].emplace_back();
-        for (int other : row(option)) shared.push_back(slots_in[other]);
-      }
-      for (int option : options) {
-        for (int other : row(option)) slots_in[other] = 0;
-      }
-    }
-  }
-
   void check_shape() const {
     require(0 < size && size <= kLargestSize, "no such size");
     require(matrix.option_count() == candidate_count + length(sums), "one set of digits a sum");

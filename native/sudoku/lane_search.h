@@ -38,7 +38,8 @@ class LaneSearch {
 
  private:
   // The lanes guess only at cells, which is very slow on a few puzzles that a guess at a unit would
-  // settle at once. So a lane gives up after this many guesses without a solution, or in all.
+  // settle at once. So a lane gives up after kPatience guesses without a solution, or after
+  // kMostGuesses in all.
   static constexpr int kPatience = 4000;
   static constexpr int kMostGuesses = 50'000;
 

@@ -4,8 +4,8 @@
 // This is the 324-item problem with its 729 options held as bits. A band is three rows. There is
 // a word for each digit and band, in which bit 9 * row + column is a live option.
 //
-// All lanes make the same pass of deductions, with no jumps. Only a lane that then has failed,
-// is solved or placed nothing gets scalar attention, and no lane waits for another. What happens
+// All lanes make the same pass of deductions, with no jumps. Scalar code then handles only the
+// lanes that have failed, are solved or placed nothing, and no lane waits for another. What happens
 // in a lane depends on its position alone.
 
 using Words = uint32_t __attribute__((vector_size(kVectorBytes)));

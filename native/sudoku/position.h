@@ -33,17 +33,17 @@ struct CageDigits {
     holders.fill(kNone);
     for (int cell = 0; cell < count; ++cell) {
       Bits untried = digits;
-      if (!seat(cell, untried, holders)) return false;
+      if (!assign(cell, untried, holders)) return false;
     }
     return true;
   }
 
  private:
-  bool seat(int cell, Bits& untried, std::array<int, kLargestSize>& holders) const {
+  bool assign(int cell, Bits& untried, std::array<int, kLargestSize>& holders) const {
     while (const Bits choices = cells[cell] & untried) {
       const int digit = std::countr_zero(choices);
       untried ^= Bits{1} << digit;
-      if (holders[digit] == kNone || seat(holders[digit], untried, holders)) {
+      if (holders[digit] == kNone || assign(holders[digit], untried, holders)) {
         holders[digit] = cell;
         return true;
       }
@@ -56,7 +56,7 @@ struct CageDigits {
 // bit n set if the nth of all its options is live.
 //
 // A Position also knows what has changed lately, which its Python twin does not need to. A
-// technique that found nothing some moves ago need look again only at the items and digits that are
+// technique that found nothing some moves ago need examine again only the items and digits that are
 // *fresh*: those that have lost an option since. This saves time, and never changes which move is
 // found.
 class Position {
@@ -109,7 +109,7 @@ class Position {
     return {lists_.data() + board.firsts[item], size_t(counts_[item])};
   }
   const std::vector<uint8_t>& cells() const { return cells_; }
-  const Ints& blanks() const { return blanks_; }  // how many each of board.hidden has
+  const Ints& blanks() const { return blanks_; }  // by unit of board.hidden
   bool is_full() const { return std::ranges::find(cells_, 0) == cells_.end(); }
 
   // The live candidates. Unlike the marks of a Sudoku, these leave out the filled cells.
@@ -148,10 +148,10 @@ class Position {
     drop_sums();
   }
 
-  // Makes only what is removed from now on count as fresh.
+  // Starts a supposition: only what is removed from now on counts as fresh.
   void begin_supposing() { fresh_from_ = ++moves_played_; }
 
-  // Unlike a move, this keeps any sums that can then not be filled.
+  // Removes one option. Unlike `play`, it keeps any sums that can then not be filled.
   void remove(int option) {
     assert(live_[option]);
     live_[option] = 0;

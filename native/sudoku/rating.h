@@ -55,7 +55,7 @@ struct Repertoire {
   };
   std::vector<Technique> techniques;
 
-  // For each technique, `unseen` keeps the first move that came after its last fruitless look.
+  // For each technique, `unseen` keeps the first move that came after its last fruitless search.
   std::optional<Choice> easiest(Position& position, Ints& unseen) const {
     unseen.resize(techniques.size());
     std::optional<Choice> best;

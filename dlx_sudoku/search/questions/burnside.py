@@ -28,7 +28,7 @@ from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.listing import LARGEST_BATCH, finder
 
 MAX_IMAGES = 30_000_000  # The limit on a listed group's order times the points that it moves.
-SYMMETRIC_SHARE = 0.1  # A guess at the part of a case's work that its symmetric solutions take.
+SYMMETRIC_SHARE = 0.1  # For progress: about this part of the work counts symmetric solutions.
 REMEMBERED_OPTIONS = 1_000_000  # A listing remembers its first classes, up to this size in all.
 # The version must rise whenever the terms of a given sum, or their order, change.
 FORMAT, VERSIONS = "dlx-sudoku checkpoint up to symmetry", (1,)

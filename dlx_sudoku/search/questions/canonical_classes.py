@@ -34,19 +34,17 @@ def canonical_classes(
 ) -> Iterator[Options]:
     """Yield one solution of each class. `order` is the number of the graph's automorphisms."""
     is_new, repeats, explained, total = _first_of_class(graph), 0, 0, None
-    unweighed: list[Options] = []  # Most listings end before the sizes of their classes matter.
+    unsized: list[Options] = []  # Their classes' sizes are found only if the total is counted.
     for solution in _candidates(job, whole, graph):
         if is_new(solution):
-            unweighed.append(solution)
+            unsized.append(solution)
             yield solution
         elif (
-            (repeats := repeats + 1) > MOST_REPEATS + len(unweighed)
-            and total is None
-            and job.memory
+            (repeats := repeats + 1) > MOST_REPEATS + len(unsized) and total is None and job.memory
         ):
             total = count_solutions(job.child(root=job.root), memo_bytes=job.memory)
-        while total and unweighed:
-            explained += order // graph.singling_out(unweighed.pop()).order()
+        while total and unsized:
+            explained += order // graph.singling_out(unsized.pop()).order()
         if explained == total:
             return
 

@@ -24,8 +24,8 @@ from dlx_sudoku.search.questions.canonical_classes import canonical_classes
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.symmetries import Group, read_group
 
-FEW_IMAGES = 200_000  # A group is listed in a moment if its order times the options is less.
-FEW_CLASSES = 1000  # Listing about this many classes is quicker than listing any larger group.
+FEW_IMAGES = 20_000  # A group is listed in a moment if its order times the options is less.
+ELEMENTS_PER_CLASS = 50  # Finding a class takes as long as listing this many elements of a group.
 LARGEST_SIFTED = 64  # With a larger group, canonical forms are quicker than seeing every solution.
 _TOO_LARGE = f"the group's order times the number of options is over {burnside.MAX_IMAGES:,}"
 
@@ -45,16 +45,18 @@ def count_classes(
     job.memory = memo_bytes if flag(settings["memo"], "memo") else 0
     with partial_on_timeout(lambda _: None):
         group = read_group(job, naming, up_to, rules)
-        images, many = group.order * job.matrix.option_count, FEW_CLASSES * group.order
-        if images > burnside.MAX_IMAGES:
-            is_listed = False
-            if checkpoint is not None or settings["executor"] is not None:
-                raise InputError(f"{_TOO_LARGE}, so it takes no checkpoint or executor")
-        elif images <= FEW_IMAGES or checkpoint is not None or settings["executor"] is not None:
-            is_listed = True
-        else:
-            whole = job.child(root=job.root)
-            is_listed = not group.graph or count_solutions(whole, many, **settings) == many
+        images = group.order * job.matrix.option_count
+        must_list = checkpoint is not None or settings["executor"] is not None
+        if must_list and images > burnside.MAX_IMAGES:
+            raise InputError(f"{_TOO_LARGE}, so it takes no checkpoint or executor")
+        is_small = group.order <= LARGEST_SIFTED or images <= FEW_IMAGES
+        many = group.order**2 // ELEMENTS_PER_CLASS  # solutions
+        is_listed = images <= burnside.MAX_IMAGES and (
+            must_list
+            or is_small
+            or not group.graph
+            or count_solutions(job.child(root=job.root), many, **settings) == many
+        )
         if not is_listed:
             return sum(1 for _ in reported(job, partial(_classes, group), most))
         case = _case(job, group)

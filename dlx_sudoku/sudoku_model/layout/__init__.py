@@ -14,7 +14,7 @@ constraints, *automata* (`automata.py`) or both, and the rest of the library see
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -35,7 +35,7 @@ from dlx_sudoku.sudoku_model.layout.units import (
 )
 from dlx_sudoku.sudoku_model.layout.variants import VARIANTS
 
-if TYPE_CHECKING:  # A layout without rules starts sooner without these.
+if TYPE_CHECKING:  # These modules are imported only for a layout with rules, to save start-up time.
     from dlx_sudoku.sudoku_model.layout.automata import Automaton
     from dlx_sudoku.sudoku_model.layout.rule import Frame, Rule
 
@@ -115,7 +115,7 @@ class Layout(Value):
             more, rules = split_cages(read_rules(rules))
             cages = [*listed(() if cages is None else cages, "cages", "a list"), *more]
         self._set(cages=() if cages is None else read_cages(cages, self.size), rules=rules or ())
-        units = basic_units(self.size, "box" if self.box else "region", self._groups)
+        units = basic_units(self.size, "box" if self.box else "region", groups_of(self))
         vars(self).update(_constraints=units, _origins={})
         if any(getattr(self, variant.argument) for variant in VARIANTS):
             self._apply_rules()
@@ -145,7 +145,7 @@ class Layout(Value):
         from dlx_sudoku.sudoku_model.layout.rule import Frame, numbered
         from dlx_sudoku.sudoku_model.layout.rules import automata_from, rules_from
 
-        frame = Frame(self.size, self.box, self._groups, rules_from(self._arguments))
+        frame = Frame(self.size, self.box, groups_of(self), rules_from(self._arguments))
         constraints, counts = list(self._constraints), Counter[str]()
         for rule in frame.rules:
             for cells, total in rule.distinct(frame):
@@ -161,22 +161,6 @@ class Layout(Value):
                 constraints.append(Constraint(rule.kind, number, tuple(members), total))
         automata = automata_from(frame)
         vars(self).update(_frame=frame, _constraints=tuple(constraints), _automata=automata)
-
-    @cached_property
-    def _groups(self) -> tuple[int, ...]:
-        return box_numbers(*self.box) if self.box else self.regions or ()
-
-    @cached_property
-    def _peers(self) -> tuple[frozenset[int], ...]:
-        peers: list[set[int]] = [set() for _ in range(self.area)]
-        for constraint in self._constraints:
-            for cell in constraint.cells:
-                peers[cell].update(constraint.cells)
-        return tuple(frozenset(cells - {cell}) for cell, cells in enumerate(peers))
-
-    @cached_property
-    def _alphabet(self) -> Alphabet:
-        return Alphabet(self.symbols)
 
 
 def _basics(size: Any, box: Any, symbols: Any, regions: Any) -> dict[str, Any]:
@@ -232,19 +216,27 @@ def rules_in_words(layout: Layout) -> list[str]:
     return list(dict.fromkeys(rule.in_words(frame) for rule in frame.rules)) if frame else []
 
 
+@lru_cache(maxsize=8)
 def peers_of(layout: Layout) -> tuple[frozenset[int], ...]:
     """For each cell, the cells that may not have its digit."""
-    return layout._peers
+    peers: list[set[int]] = [set() for _ in range(layout.area)]
+    for constraint in layout._constraints:
+        for cell in constraint.cells:
+            peers[cell].update(constraint.cells)
+    return tuple(frozenset(cells - {cell}) for cell, cells in enumerate(peers))
 
 
 def groups_of(layout: Layout) -> tuple[int, ...]:
     """The box or region of each cell."""
-    return layout._groups
+    return box_numbers(*layout.box) if layout.box else layout.regions or ()
 
 
 def alphabet_of(layout: Layout) -> Alphabet:
     """The layout's symbols, ready for use."""
-    return layout._alphabet
+    return _alphabet(layout.symbols)
+
+
+_alphabet = lru_cache(maxsize=32)(Alphabet)
 
 
 def split_cells(cells: bytes, layout: Layout) -> Iterator[bytes]:
@@ -262,7 +254,8 @@ def is_classic(layout: Layout) -> bool:
 
 def can_rename(layout: Layout) -> bool:
     """Whether renaming the digits of a grid gives another grid of the layout."""
-    return layout._frame is None or all(rule.survives_renaming for rule in layout._frame.rules)
+    rules = layout._frame.rules if layout._frame else ()
+    return all(rule.survives_renaming and rule.total is None for rule in rules)
 
 
 def uses_digits(layout: Layout) -> bool:

@@ -20,7 +20,8 @@ from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT, SYMBOLS, check_zero
 from dlx_sudoku.sudoku_model.layout.units import default_box
 
 BOXED_SIZES = [size for size in range(SMALLEST, LARGEST + 1) if default_box(size)]
-# The size of the usual layout that has this number of marks, or of cells. 64 could be either.
+# The size of the usual layout whose marks, or whose cells, are this long. A length of 64 fits both
+# the marks of a 4x4 and the cells of an 8x8.
 SIZE_BY_LENGTH = {size**power: size for power in (3, 2) for size in BOXED_SIZES}
 
 
@@ -81,7 +82,8 @@ def _layout_of_text(text: str) -> Layout:
 def _is_marked_four(text: str) -> bool:
     """Whether a text is the marks of a 4x4 grid, although it is as long as the cells of an 8x8.
 
-    Marks keep each digit to two columns of the 8x8, so there more than eight of them must clash.
+    Read as an 8x8, such marks would put each of the digits 1 to 4 in only two columns. So more than
+    eight marks would repeat a digit in a column, and cannot be the clues of an 8x8.
     """
     if len(text) != 4**3:
         return False

@@ -35,8 +35,9 @@ class Rule(Value):
     kind: ClassVar[str]  # The word for it in sentences and in the names of its items.
     help: ClassVar[str]  # What all rules of its kind demand, as a clause.
     title = "the {kind} at {first}"  # The pattern of a name for its cells from `first` to `last`.
-    reversible = False  # See `Automaton`.
-    clash = ""  # Likewise.
+    reversible = False  # Whether its automata accept the same digits when those are read backward.
+    clash = ""  # The pattern of a sentence that says why two cells break a `chain`.
+    survives_renaming = False  # Whether a grid still obeys it when the digits are renamed.
     cells: Places = ()
     total: int | None = None
 
@@ -52,11 +53,6 @@ class Rule(Value):
     def automata(self, frame: Frame) -> Iterable[Automaton]:
         """The automata that must all accept a grid."""
         return ()
-
-    @property
-    def survives_renaming(self) -> bool:
-        """Whether a grid that obeys it still does so when the digits are renamed."""
-        return False
 
     def automaton(self, frame: Frame, cells: Cells, layers: Layers) -> Automaton:
         """An automaton that reads these cells, and is named after this rule."""

@@ -5,7 +5,7 @@ from dlx_sudoku.errors import InputError
 SYMBOLS = "123456789ABCDEFGHIJKLMNOP"
 HEXADECIMAL = "0123456789ABCDEF"
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXY"
-BLANKS = ".0*_-Xx\u00b7"  # One that is among a layout's symbols is not a blank there.
+BLANKS = ".0*_-Xx\u00b7"  # A character is no blank in a layout that uses it as a symbol.
 NO_DIGIT = 0xFF
 
 
@@ -23,9 +23,7 @@ class Alphabet:
         exact = {symbol: digit for digit, symbol in enumerate(symbols, start=1)}
         other_case = {s.swapcase(): digit for s, digit in exact.items() if len(s.swapcase()) == 1}
         self.digits = dict.fromkeys(BLANKS, 0) | other_case | exact
-        self.table = bytes(self.digits.get(chr(k), NO_DIGIT) for k in range(128)).ljust(
-            256, b"\xff"
-        )
+        self.table = bytes(self.digits.get(chr(k), NO_DIGIT) for k in range(128)) + b"\xff" * 128
         self._shown = dict(enumerate("." + symbols))
 
     def parse(self, text: str) -> bytes:
@@ -51,7 +49,8 @@ def likely_symbols(size: int, text: str) -> str:
     seen = set(text.upper())
     if size > 9 and seen.isdisjoint("123456789") and not seen <= {*SYMBOLS[:size], *BLANKS}:
         return LETTERS[:size]
-    # 0 is a value if something else marks the blanks, or it is no commoner than a value can be.
+    # A 0 is a symbol if another character marks the blanks, or if there are so few 0s that they
+    # could all be one digit of the grid.
     zero_is_value = not seen.isdisjoint(".*_-X") or text.count("0") * size <= len(text)
     if size == len(HEXADECIMAL) and "0" in seen and "G" not in seen and zero_is_value:
         return HEXADECIMAL

@@ -48,6 +48,7 @@ def default_box(size: int) -> tuple[int, int] | None:
     return (height, size // height) if height > 1 else None
 
 
+@cache
 def box_numbers(height: int, width: int) -> tuple[int, ...]:
     """The box of each cell."""
     lines = range(height * width)

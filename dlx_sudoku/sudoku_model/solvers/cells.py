@@ -1,4 +1,7 @@
-"""Solves the cells of many sudokus: in vector lanes if they are classic, else by exact cover.
+"""Solves many sudokus: classic ones in the lanes, and all others by exact cover.
+
+The *lanes* are the core's solver for classic sudokus, which searches one puzzle in each lane of a
+SIMD vector (native/sudoku/lanes.h). It gives up on the few puzzles for which it is slow.
 
 Each function takes the cells of any number of puzzles, joined, and their marks likewise.
 """
@@ -16,7 +19,7 @@ from dlx_sudoku.sudoku_model.solvers.pencil_marks import MOST_SOLUTIONS, search_
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
-GAVE_UP = -1  # In place of a count, the lanes say with this that a puzzle needs the general search.
+GAVE_UP = -1  # The lanes give this in place of a count if a puzzle needs the general search.
 LANE_LIMIT = 2**31 - 1
 
 
@@ -78,7 +81,7 @@ def in_lanes(
     target: "Target | None",
     deadline: Deadline,
 ) -> tuple[list[int], bytes]:
-    """For each puzzle, its solutions up to the limit or else GAVE_UP; and one of them if wanted."""
+    """For each puzzle, its count up to the limit or else GAVE_UP, and a solution if wanted."""
     if target is None or not is_classic(matrix.layout):
         return [GAVE_UP] * (len(cells) // matrix.layout.area), bytes(len(cells))
     if marks:

@@ -1,4 +1,4 @@
-"""The exact-cover search, for every layout and task that the vector solver cannot handle.
+"""The exact-cover search, for every layout and task that the lanes cannot handle.
 
 Making a puzzle takes thousands of searches of a few microseconds each, which is less than it takes
 to make a portfolio. So each search is first tried by plain backtracking, and only a search that

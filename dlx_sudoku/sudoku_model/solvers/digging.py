@@ -1,8 +1,9 @@
 """Takes clues out of grids, or of proper puzzles, for as long as the solution stays unique.
 
-The clues are tried once each, in a random order, each with its partner under the symmetry. They
-can go if, for each of them, the puzzle without them and with that clue's digit forbidden has no
-solution. A clue that had to stay would also have to stay later, so the result is minimal.
+That is called *digging*. The clues are tried once each, in a random order, each together with its
+partner under the symmetry. The two can go if neither cell could then hold another digit: that is,
+if the puzzle without the two clues has no solution once either clue's digit is forbidden. A clue
+that had to stay would also have to stay later, so the result is minimal.
 native/sudoku/digging.h takes the same steps for classic sudokus, and gets the same puzzles.
 """
 
@@ -26,7 +27,7 @@ class Dig(NamedTuple):
         draws: Two random bytes for each cell, which choose the order of the trials.
         floors: For each sudoku, the fewest clues to leave.
         partners: For each cell, the cell whose clue goes with its own. By default there is none.
-        patience: Unless it is 0, a clue stays if it takes more branches to prove it needless.
+        patience: Unless it is 0, the most branches in which to prove a clue needless.
         marks: Their pencil marks, joined. A cell that loses its clue may take any digit.
     """
 
@@ -38,13 +39,13 @@ class Dig(NamedTuple):
     marks: bytes = b""
 
     def part(self, k: int) -> "Dig":
-        """The same job for just the sudoku at position k."""
+        """The same task for just the sudoku at position k."""
 
-        def share(joined: bytes) -> bytes:
+        def piece(joined: bytes) -> bytes:
             length = len(joined) // len(self.floors)
             return joined[k * length : k * length + length]
 
-        cells, draws, marks = map(share, (self.cells, self.draws, self.marks))
+        cells, draws, marks = map(piece, (self.cells, self.draws, self.marks))
         return self._replace(cells=cells, draws=draws, floors=[self.floors[k]], marks=marks)
 
 
@@ -57,6 +58,7 @@ def dig_puzzles(
     if target and is_classic(layout) and not dig.marks:
         partners = bytes(dig.partners or range(layout.area))
         dug = target.dig_sudokus(dig.cells, dig.draws, partners, bytes(dig.floors))
+    # The lanes leave an empty grid where they gave up.
     puzzles, undone = list(split_cells(dug, layout)), bytes(layout.area)
     for k, puzzle in enumerate(puzzles):
         if puzzle == undone:
@@ -93,8 +95,8 @@ def _dig_one(matrix: SudokuMatrix, solver: CoverSolver, dig: Dig) -> bytes:
     size, cells, partners = matrix.size, dig.cells, dig.partners or range(len(dig.cells))
     order = (cell for cell in cell_order(dig.draws) if cells[cell] and partners[cell] >= cell)
     groups = [{cell, partners[cell]} for cell in order]
-    # The last to be tried come first. Then one trial and the next begin with the same clues, which
-    # the search need not place again.
+    # The clues that are tried last are listed first. Then one trial and the next begin with the
+    # same clues, which the search need not place again.
     untried = [cell * size + cells[cell] - 1 for group in reversed(groups) for cell in group]
     kept: list[int] = []
     unmarked = [option for option in matrix.ruled_out(dig.marks) if not cells[option // size]]

@@ -1,9 +1,10 @@
 """Solves one classic sudoku that has pencil marks.
 
-Such a puzzle can be a million times as hard as any with clues alone. The vector lanes search it
-together (native/sudoku/marks_search.h). They branch only on cells, and so are slow to see that four
-digits have just three places in a row. The general search sees that at once, so the two take
-turns. Turns are counted in steps, which makes every run find the same solution.
+Such a puzzle can be a million times as hard as any with clues alone, so all the lanes search it
+together (native/sudoku/marks_search.h). The lanes branch only on cells, and so are slow to see that
+four digits have just three places in a row. The general search sees that at once, so it is tried
+after 1, 4, 16 and so on rounds of the lanes. Work is counted and not timed, which makes every run
+find the same solution.
 """
 
 from typing import TYPE_CHECKING
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
 PASSES_PER_ROUND = 20_000  # A round of the lanes takes about 20 ms.
-BRANCHES_PER_ROUND = 250  # The general search then takes under a tenth of the time.
+BRANCHES_PER_ROUND = 250  # With this many, the general search gets under a tenth of the time.
 MOST_SOLUTIONS = 1000  # Larger counts are left to the algorithms that need not list solutions.
 _MARKS_OF_DIGIT = [bytes(value in (0, digit) for digit in range(1, 10)) for value in range(10)]
 
@@ -29,7 +30,7 @@ def search_marks(
     target: "Target",
     deadline: Deadline,
 ) -> tuple[int, bytes]:
-    """The number of solutions, up to a small limit, and one of them or else an empty grid."""
+    """The number of solutions, up to a small limit, and a solution or else an empty grid."""
     if any(cells):
         from_clues = int.from_bytes(b"".join(map(_MARKS_OF_DIGIT.__getitem__, cells)))
         marks = (int.from_bytes(marks) & from_clues).to_bytes(len(marks))

@@ -47,13 +47,13 @@ class Transforms:
         self._row_orders = math.prod(math.factorial(len(lines)) for lines in self._bands)
         column_orders = math.prod(math.factorial(len(lines)) for lines in self._stacks)
         self.count = self._row_orders * column_orders * (1 + self.transposes)
-        # Copies step through the transforms by this, so that neighbors are not nearly alike.
+        # Copy k uses transform k times this stride, so that consecutive copies are not alike.
         self._stride = self.count * 618 // 1000
         while math.gcd(self._stride, self.count) != 1:
             self._stride += 1
         self._rows = lru_cache(maxsize=1024)(self._find_rows)
         self._sources = lru_cache(maxsize=1024)(self._find_sources)
-        self._recipe = lru_cache(maxsize=8)(self._find_recipe)
+        self._arguments = lru_cache(maxsize=8)(self._find_arguments)
 
     def apply(self, grid: bytes, number: int) -> bytes:
         """A grid under one transform."""
@@ -65,7 +65,7 @@ class Transforms:
 
         Copy 0 is the grid itself, and no two numbers below `count` use the same transform.
         """
-        return grid if stop == 1 else self._copy(grid, self._size, *self._recipe(start, stop))
+        return grid if stop == 1 else self._copy(grid, self._size, *self._arguments(start, stop))
 
     def _movable_lines(self, thickness: int) -> list[range]:
         return [range(max(k * thickness, 1), (k + 1) * thickness) for k in range(self.seed_boxes)]
@@ -87,7 +87,7 @@ class Transforms:
         down, across = (1, n) if transposed else (n, 1)
         return array("H", [r * down + c * across for r in range(n) for c in columns]).tobytes()
 
-    def _find_recipe(self, start: int, stop: int) -> tuple[bytes, bytes]:
+    def _find_arguments(self, start: int, stop: int) -> tuple[bytes, bytes]:
         """The arguments of `copy_grid` that make these copies."""
         n, numbers = self._size, [k * self._stride % self.count for k in range(start, stop)]
         columns = [number // self._row_orders for number in numbers]

@@ -88,7 +88,7 @@ class Board:
         self.naked: list[Family] = []
         self.hidden: list[Family] = []
         self.cages: list[Cage] = []
-        # People look in the boxes first.
+        # Players examine the boxes first.
         for rule in sorted(constraints_of(layout), key=lambda rule: not _is_box(rule.kind)):
             cells, places = sorted(rule.cells), [number[rule.kind, rule.number, d] for d in digits]
             if len(cells) > 2:

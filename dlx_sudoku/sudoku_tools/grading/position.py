@@ -126,13 +126,13 @@ def can_fill(cells: tuple[int, ...], digits: int) -> bool:
     """
     holders: dict[int, int] = {}
 
-    def seat(cell: int, tried: set[int]) -> bool:
+    def assign(cell: int, tried: set[int]) -> bool:
         for digit in range(digits.bit_length()):
             if (cells[cell] & digits) >> digit & 1 and digit not in tried:
                 tried.add(digit)
-                if digit not in holders or seat(holders[digit], tried):
+                if digit not in holders or assign(holders[digit], tried):
                     holders[digit] = cell
                     return True
         return False
 
-    return all(seat(cell, set()) for cell in range(len(cells)))
+    return all(assign(cell, set()) for cell in range(len(cells)))

@@ -121,7 +121,7 @@ class ChainSearch {
     for (StrongLink& link : strong_) link = {joint_of_[link.from], joint_of_[link.to], link.item};
   }
 
-  // Each pair is written and then kept or not, since a branch here would often be mispredicted.
+  // Each pair is written, and counted only if it is wanted. A branch would often be mispredicted.
   void find_peers() {
     size_t most = 0, weak = 0, victims = 0;
     for (int option : options_) {

@@ -40,8 +40,8 @@ inline Found lock(const Position& position, Span items, Span within, UseOfLock a
   return use(position, std::move(move));
 }
 
-// Whether a candidate must cover an item, and the item's digit is fresh.
-inline bool is_worth_a_look(const Position& position, int item) {
+// Whether only a candidate can cover the item, and the item's digit has lately lost a place.
+inline bool needs_examining(const Position& position, int item) {
   return position.has_fresh_digit(position.board.holders[item][0]) && position.count(item) &&
          position.board.is_candidate(position.options(item).back());
 }
@@ -49,15 +49,12 @@ inline bool is_worth_a_look(const Position& position, int item) {
 inline Found lock_of_one(const Position& position, int scope, UseOfLock auto use) {
   const Board& board = position.board;
   for (int item : board.scopes.at(scope)) {
-    if (!is_worth_a_look(position, item)) continue;
-    const Bits slots = position.slots(item);
-    const Span others = board.row(position.options(item)[0]);
-    const auto& shared = board.shared_slots[item].at(std::countr_zero(slots));
-    for (int place = 0; place < length(others); ++place) {
-      const int other = others[place];
-      // One branch is mispredicted less often than two.
-      const int has_no_more = position.count(other) <= position.count(item);
-      if ((slots & ~shared[place]) | has_no_more) continue;
+    if (!needs_examining(position, item)) continue;
+    const Span options = position.options(item);
+    for (int other : board.row(options[0])) {
+      const auto holds_other = [&](int option) { return contains(board.row(option), other); };
+      if (position.count(other) <= position.count(item)) continue;
+      if (!holds_other(options.back()) || !std::ranges::all_of(options, holds_other)) continue;
       if (Found move = lock(position, {&item, 1}, {&other, 1}, use)) return move;
     }
   }
@@ -139,13 +136,13 @@ inline Found direct_locked_candidates(const Position& position, int scope) {
 }
 
 inline Found direct_hidden_subset(const Position& position, int k) {
-  // An old lock may come to leave a single in a unit that overlaps it, so all units are examined.
+  // A lock in an unchanged unit may now leave a single in another unit, so all are examined.
   return lock_of_k(position, position.board.hidden, k, as_direct, false);
 }
 
 inline Found common_peer(const Position& position, int scope) {
   for (int item : position.board.scopes.at(scope)) {
-    if (!is_worth_a_look(position, item)) continue;
+    if (!needs_examining(position, item)) continue;
     Ints ruled_out = position.common_peers(position.options(item));
     if (!ruled_out.empty()) return Move{.ruled_out = ruled_out, .items = {item}};
   }

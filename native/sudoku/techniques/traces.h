@@ -18,7 +18,7 @@ class Traces {
  public:
   struct Node {
     int fact;
-    int depth;  // of its longest line of needs, so its proof has no fewer nodes
+    int depth;  // the longest chain of nodes that it needs, which bounds its proof from below
     int needs;  // where its list starts in needs_
   };
 
@@ -118,13 +118,13 @@ class Traces {
     return &peers_[peers_start_[option]];
   }
 
-  // Each node is written and then kept or not, since a branch would often be mispredicted.
+  // Each node is written, and counted only if it is new. A branch would often be mispredicted.
   void rule_out_peers(int node) {
     const int needs = begin_list(), depth = nodes_[node].depth + 1, begin = begin_;
     needs_.push_back(node);
     needs_.push_back(kNone);
     const int option = nodes_[node].fact / 2;
-    for (int item : board_.row(option)) left_[item].count = 0;  // It can force nothing new.
+    for (int item : board_.row(option)) left_[item].count = 0;  // Those are covered.
     int count = count_;
     for (const int* peer = peers_of(option); *peer != kNone; ++peer) {
       const int fact = fact_of(*peer, false), known = node_of_[fact];

@@ -7,27 +7,7 @@ from dlx_sudoku.errors import InputError, in_words
 from dlx_sudoku.sudoku_model.layout.automata import Automaton
 from dlx_sudoku.sudoku_model.layout.cages import listed
 from dlx_sudoku.sudoku_model.layout.rule import Frame, Rule
-from dlx_sudoku.sudoku_model.layout.rules.clues import Even, Odd, Quadruple, Same, Sandwich, Sum
-from dlx_sudoku.sudoku_model.layout.rules.custom import Custom
-from dlx_sudoku.sudoku_model.layout.rules.distinct import (
-    AntiKing,
-    AntiKnight,
-    Cage,
-    Diagonal,
-    Disjoint,
-    Group,
-    Windoku,
-)
-from dlx_sudoku.sudoku_model.layout.rules.lines import (
-    Arrow,
-    Between,
-    Palindrome,
-    RegionSum,
-    Renban,
-    Thermo,
-    Whisper,
-)
-from dlx_sudoku.sudoku_model.layout.rules.pairs import Difference, Greater, Negative, Ratio
+from dlx_sudoku.sudoku_model.layout.rules import clues, custom, distinct, lines, pairs
 
 MOST_RULES = 10_000
 MOST_TRANSITIONS_IN_ALL = 3_000_000  # One sandwich of a 25x25 grid has about 50,000.
@@ -35,9 +15,10 @@ MOST_TRANSITIONS_IN_ALL = 3_000_000  # One sandwich of a 25x25 grid has about 50
 KINDS: dict[str, Any] = {
     kind.__name__.lower(): kind
     for kind in (
-        *(Thermo, Arrow, Whisper, Renban, Palindrome, Between, RegionSum),
-        *(Difference, Ratio, Greater, Negative, Sum, Same, Odd, Even, Quadruple, Sandwich),
-        *(Cage, Diagonal, Custom),
+        *(lines.Thermo, lines.Arrow, lines.Whisper, lines.Renban, lines.Palindrome, lines.Between),
+        *(lines.RegionSum, pairs.Difference, pairs.Ratio, pairs.Greater, pairs.Negative),
+        *(clues.Sum, clues.Same, clues.Odd, clues.Even, clues.Quadruple, clues.Sandwich),
+        *(distinct.Cage, distinct.Diagonal, custom.Custom),
     )
 }
 
@@ -53,24 +34,25 @@ def read_rules(rules: Any) -> list[Rule]:
 def rules_from(arguments: Mapping[str, Any]) -> tuple[Rule, ...]:
     """All the rules that the checked arguments of a Layout ask for."""
     flags: dict[str, list[Rule]] = {
-        "diagonal": [Diagonal(), Diagonal(rising=True)],
-        "windoku": [Windoku()],
-        "anti_knight": [AntiKnight()],
-        "anti_king": [AntiKing()],
-        "disjoint": [Disjoint()],
-        "nonconsecutive": [Negative(differences=[1])],
+        "diagonal": [distinct.Diagonal(), distinct.Diagonal(rising=True)],
+        "windoku": [distinct.Windoku()],
+        "anti_knight": [distinct.AntiKnight()],
+        "anti_king": [distinct.AntiKing()],
+        "disjoint": [distinct.Disjoint()],
+        "nonconsecutive": [pairs.Negative(differences=[1])],
     }
+    groups, cages = arguments.get("groups", ()), arguments.get("cages", ())
     return (
         *(rule for flag, rules in flags.items() if flag in arguments for rule in rules),
-        *(Group(cells, len(arguments["groups"]) > 1) for cells in arguments.get("groups", ())),
-        *(Cage(cells, total=total) for total, cells in arguments.get("cages", ())),
+        *(distinct.Group(cells, len(groups) > 1) for cells in groups),
+        *(distinct.Cage(cells, total=total) for total, cells in cages),
         *arguments.get("rules", ()),
     )
 
 
 def split_cages(rules: list[Rule]) -> tuple[list[Any], tuple[Rule, ...]]:
     """The cages with totals among these rules, in the form of `Layout(cages=)`, and the rest."""
-    cages = {rule: None for rule in rules if isinstance(rule, Cage) and rule.total is not None}
+    cages = {r: None for r in rules if isinstance(r, distinct.Cage) and r.total is not None}
     return [(c.total, c.cells) for c in cages], tuple(rule for rule in rules if rule not in cages)
 
 

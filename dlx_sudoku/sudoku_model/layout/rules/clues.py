@@ -96,13 +96,12 @@ class Sandwich(Rule):
         n = frame.size
 
         def step(_: int, state: tuple[int, int], digit: int) -> tuple[int, int] | None:
-            crusts, inside = state
-            crusts, inside = (
-                (crusts + 1, inside)
-                if digit in (1, n)
-                else (crusts, inside + digit * (crusts == 1))
-            )
-            return (crusts, inside) if crusts <= 2 and inside <= self.total else None
+            ends_seen, inside = state
+            if digit in (1, n):
+                ends_seen += 1
+            elif ends_seen == 1:
+                inside += digit
+            return (ends_seen, inside) if ends_seen <= 2 and inside <= self.total else None
 
         layers = tabulate(n, n, (0, 0), step, (2, self.total).__eq__)
         yield self.automaton(frame, map(self._place, range(n)), layers)
@@ -155,12 +154,10 @@ class Quadruple(Rule):
 class Same(Rule):
     """A clone: each of the `cells` has the digit of the cell at the same position in `copy`."""
 
-    kind, help = (
-        "clone",
-        "shaded shapes with the same letter hold the same digits in the same places",
-    )
+    kind = "clone"
+    help = "shaded shapes with the same letter hold the same digits in the same places"
     title, clash = "the clone pair {first}-{last}", "{first} and {second} differ, but are clones"
-    reversible = True
+    reversible = survives_renaming = True
     copy: Places
 
     def __init__(self, cells: Place | Cells, copy: Place | Cells) -> None:
@@ -171,10 +168,6 @@ class Same(Rule):
     def automata(self, frame: Frame) -> Iterator[Automaton]:
         pairs = zip(self.cells, self.copy, strict=True)
         return (self.chain(frame, pair, operator.eq) for pair in pairs)
-
-    @property
-    def survives_renaming(self) -> bool:
-        return True
 
     def where(self) -> str:
         return f"{path(self.cells)} = {path(self.copy)}"

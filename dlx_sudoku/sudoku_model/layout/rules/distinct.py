@@ -17,15 +17,13 @@ if TYPE_CHECKING:
 class Distinct(Rule):
     """A rule under which no digit repeats in any of its `shapes`."""
 
+    survives_renaming = True
+
     def shapes(self, frame: Frame) -> Iterator[Cells]:
         yield self.cells
 
     def distinct(self, frame: Frame) -> Iterator[tuple[Cells, int | None]]:
         return ((cells, self.total) for cells in self.shapes(frame))
-
-    @property
-    def survives_renaming(self) -> bool:
-        return self.total is None
 
     def where(self) -> str:
         return ""

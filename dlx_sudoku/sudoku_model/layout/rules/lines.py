@@ -18,14 +18,20 @@ LIGHT_GRAY, DARK_GRAY = "#cfcfcf", "#8c8c8c"
 
 
 class Line(Rule):
-    """A colored line. Its letter tells it from other kinds where there is no color."""
+    """A colored line. Its letter tells it from other kinds where there is no color.
+
+    If `may_repeat` is false, its digits all differ, so it cannot pass through a cell twice.
+    """
 
     color: ClassVar[str]
     letter: ClassVar[str]
-    may_loop = True
+    may_repeat = True
 
     def __init__(self, cells: Cells) -> None:
-        self._set(cells=read_line(cells, f"a {self.kind}", repeats=self.may_loop))
+        self._set(cells=read_line(cells, f"a {self.kind}", repeats=self.may_repeat))
+
+    def distinct(self, frame: Frame) -> list[tuple[Cells, None]]:
+        return [] if self.may_repeat else [(self.cells, None)]
 
     def draw(self, sketch: "Sketch", frame: Frame) -> None:
         sketch.line(self.cells, self.color, 0.22)
@@ -36,10 +42,7 @@ class Thermo(Line):
     """The digits rise along the cells, from the bulb, which is the first."""
 
     kind, help = "thermometer", "digits rise along a thermometer from its bulb"
-    clash, may_loop = "{second} is not above {first} on {name}", False
-
-    def distinct(self, frame: Frame) -> list[tuple[Cells, None]]:
-        return [(self.cells, None)]
+    clash, may_repeat = "{second} is not above {first} on {name}", False
 
     def automata(self, frame: Frame) -> Iterator[Automaton]:
         yield self.chain(frame, self.cells, operator.lt)
@@ -114,11 +117,8 @@ class Whisper(Line):
 class Renban(Line):
     """The cells hold consecutive digits, in any order and without repeats."""
 
-    kind, color, letter, reversible, may_loop = "renban line", "#efb3f5", "R", True, False
+    kind, color, letter, reversible, may_repeat = "renban line", "#efb3f5", "R", True, False
     help = "a renban line (R) holds consecutive digits, in any order"
-
-    def distinct(self, frame: Frame) -> list[tuple[Cells, None]]:
-        return [(self.cells, None)]
 
     def automata(self, frame: Frame) -> Iterator[Automaton]:
         def step(_: int, span: tuple[int, int], digit: int) -> tuple[int, int] | None:
@@ -133,20 +133,15 @@ class Palindrome(Line):
     """The digits read the same from either end."""
 
     kind, color, letter, reversible = "palindrome", LIGHT_GRAY, "P", True
+    survives_renaming = True
     help = "a palindrome (P) reads the same from either end"
-    title, clash = (
-        "the palindrome through {first} and {last}",
-        "{first} and {second} differ, on a palindrome",
-    )
+    title = "the palindrome through {first} and {last}"
+    clash = "{first} and {second} differ, on a palindrome"
 
     def automata(self, frame: Frame) -> Iterator[Automaton]:
         numbered(frame, self.cells, self)  # No automaton checks that a middle cell is in the grid.
         for k in range(len(self.cells) // 2):
             yield self.chain(frame, (self.cells[k], self.cells[-1 - k]), operator.eq)
-
-    @property
-    def survives_renaming(self) -> bool:
-        return True
 
 
 class Between(Line):

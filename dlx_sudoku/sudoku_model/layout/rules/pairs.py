@@ -85,10 +85,8 @@ class Greater(Rule):
     """
 
     kind, help = "sign", "a sign between two cells points at the lower digit"
-    title, clash = (
-        "the sign between {first} and {last}",
-        "{first} is not above {second}, as the sign between them demands",
-    )
+    title = "the sign between {first} and {last}"
+    clash = "{first} is not above {second}, as the sign between them demands"
     high: Places
     low: Places
 

@@ -12,7 +12,6 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, islice
 
 from dlx_sudoku.errors import InputError, counted, flag, whole_number
 from dlx_sudoku.runtime.engine import Engine
@@ -40,13 +39,14 @@ from dlx_sudoku.sudoku_tools.generating.grids.partial import (
 
 MAX_GRIDS = 10**18
 UNRELATED = 1000  # By default, up to this many grids each come from a partial grid of their own.
-# A partial grid costs as much as some 700 copies. In bulk, where speed counts, each is used more.
-BULK, BULK_SHARE, FEWEST_PARTIAL_GRIDS = 250_000, 4000, 250
+# Solving a partial grid costs as much as 700 copies. So a run of more than BULK grids uses fewer
+# partial grids, and makes up to BULK_QUOTA grids from each.
+BULK, BULK_QUOTA, FEWEST_PARTIAL_GRIDS = 250_000, 4000, 250
 MOST_DEFAULT_COPIES = 16_384
 LARGEST_COUNTED = 9  # Larger layouts that allow renaming have millions of grids, if they have any.
 MOST_COUNTED = 100_000  # Past this many solutions, a layout is taken to have as many as are wanted.
-FIRST_PATIENCE, MOST_PATIENCE = 2000, 300_000
-FEW_CELLS = 3
+FIRST_PATIENCE, MOST_PATIENCE = 2000, 300_000  # the branches after which a search gives up
+FEW_CELLS = 3  # A search with at most this many scattered cells gets the most patience.
 NONE_FOUND = "no grid that meets the rules of this layout was found; there may be none"
 
 
@@ -123,7 +123,7 @@ class GridMaker:
                 layout, first_digit, seeded(seed, "cells"), self._is_solvable
             )
         )
-        # Where partial grids are few, none can be spared, and so the search never gives one up.
+        # A small layout has few partial grids and needs them all, so there no search gives up.
         self._patience = FIRST_PATIENCE if layout.size >= LARGEST_COUNTED and self._renames else 0
         self.counts = dict.fromkeys(["partial grids", "solutions", "copies"], 0)
         self.seconds: dict[str, float] = defaultdict(float)
@@ -146,15 +146,12 @@ class GridMaker:
         self.require_capacity(n)
         if n > (most := self._partials.count * most_solutions * most_copies):
             raise InputError(f"with these limits there are at most {counted(most, 'grid')}")
-        share = max(1, -(-n // UNRELATED))  # Each partial grid must give this many grids.
+        quota = max(1, -(-n // UNRELATED))  # Each partial grid must give this many grids.
         if n > BULK:
-            share = max(share, min(n // FEWEST_PARTIAL_GRIDS, BULK_SHARE))
-        copies = copies or min(-(-share // (per_seed or 1)), transforms, MOST_DEFAULT_COPIES)
-        per_seed = per_seed or -(-share // copies)
-        # Copies flush the search out of the cache, so in bulk it is quicker to solve first.
-        is_bulk = n > BULK and is_classic(self._layout)
-        ahead = min(n // copies, FEWEST_PARTIAL_GRIDS) if is_bulk else 0
-        stream = self.stream(per_seed, copies, most_solutions, most_copies, ahead)
+            quota = max(quota, min(n // FEWEST_PARTIAL_GRIDS, BULK_QUOTA))
+        copies = copies or min(-(-quota // (per_seed or 1)), transforms, MOST_DEFAULT_COPIES)
+        per_seed = per_seed or -(-quota // copies)
+        stream = self.stream(per_seed, copies, most_solutions, most_copies)
         return self._first(n, stream, "copies")
 
     def require_capacity(self, n: int) -> None:
@@ -165,16 +162,15 @@ class GridMaker:
             raise self._too_few(capacity, f", not {n:,}")
 
     def stream(
-        self, per_seed: int, copies: int, most_solutions: int, most_copies: int, ahead: int = 0
+        self, per_seed: int, copies: int, most_solutions: int, most_copies: int
     ) -> Iterator[bytes]:
         """Yield the cells of grids, a batch at a time.
 
         Each partial grid gives `per_seed` solutions, and each solution `copies` grids. If the
         partial grids run out, a second pass gives the grids that the first one left, up to the
-        two higher limits. The first `ahead` solutions are found before any is copied.
+        two higher limits.
         """
-        solutions = self._solutions(per_seed)
-        for _, grid in chain(list(islice(solutions, ahead)), solutions):
+        for _, grid in self._solutions(per_seed):
             yield from self._copies(grid, 0, copies)
         if (per_seed, copies) != (most_solutions, most_copies):
             for k, grid in self._solutions(most_solutions):
@@ -235,7 +231,7 @@ class GridMaker:
         """Whether some grid has these digits in these cells, or None if a search gives up."""
         n = self._layout.size
         clues = [cell * n + d - 1 for cell, d in zip(cells, digits, strict=True)]
-        # Some rules make every search long, and still need a few cells for their grids to differ.
+        # Some rules make every search long. Their grids still need a few random cells to differ.
         patience = MOST_PATIENCE if len(cells) <= FEW_CELLS else FIRST_PATIENCE
         found = any(self._solver.grids(clues, patience=patience))
         return None if self._solver.gave_up else found

@@ -1,7 +1,7 @@
 """Independent random classic grids, quickly enough to feed the puzzle generator.
 
 `GridMaker` takes three times as long to make such a grid as the lanes take to dig it. This plain
-backtracking takes a fraction of that. native/sudoku/filling.h is its compiled twin.
+backtracking is much quicker than both. native/sudoku/filling.h takes the same steps.
 """
 
 import math
@@ -37,8 +37,8 @@ def transformed(
 ) -> Iterator[bytes]:
     """Each classic grid with its bands, stacks, rows and columns reordered, and perhaps transposed.
 
-    A search fills some bands more freely than others, and this hides which. `shuffle` does the same
-    for any layout, but takes longer than digging a classic puzzle does.
+    A search fills some bands more freely than others, and the reordering removes that bias.
+    `shuffle` does the same for any layout, but takes longer than digging a classic puzzle does.
     """
     n, orders, copy_grid = CLASSIC.size, _row_orders(), grid_copier(target)
     turns = [array("H", move).tobytes() for move in (range(n * n), transposition(n))]

@@ -11,8 +11,7 @@ exactly one member in this normal form:
 
 import math
 import random
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
 
 from dlx_sudoku.sudoku_model.layout import Layout, groups_of
 from dlx_sudoku.sudoku_model.transforms.transforms import Transforms, permutation
@@ -29,32 +28,35 @@ class PartialGrids:
     """
 
     def __init__(self, layout: Layout, transforms: Transforms, first_digit: int | None) -> None:
-        n = layout.size
-        self._size = n
-        self._steps = []
+        self._size = n = layout.size
+        self._across, down = _rising(layout, transforms)
+        self._edge = edge = self._across + down
+        units = _seed_units(layout, transforms.seed_boxes or 1, self._across, down)
         self.cells: list[int] = []
+        self._choices: list[tuple[Sequence[int], int]] = []  # each unit's corners and splits
         self.count = 1
-        across, down = _rising(layout, transforms)
-        for k, unit in enumerate(_seed_units(layout, transforms.seed_boxes or 1, across, down)):
+        for k, unit in enumerate(units):
             corners = [1] if k else [first_digit] if first_digit else range(1, n + 1)
-            edge = across + down
             # The first half of the splits are those that give the top row the least digit.
-            splits = math.comb(edge, across) // (2 if k == 0 and transforms.transposes else 1)
-            radices = math.comb(n - 1, edge), splits * math.factorial(n - 1 - edge)
-            self._steps.append((corners, edge, across, splits, *radices))
+            splits = math.comb(edge, down) // (2 if k == 0 and transforms.transposes else 1)
+            self._choices.append((corners, splits))
             self.cells += unit
-            self.count *= len(corners) * math.prod(radices)
+            self.count *= len(corners) * splits * math.factorial(n - 1) // math.factorial(edge)
 
     def digits(self, number: int) -> bytes:
         """The digits of `cells` in one partial grid."""
-        n, digits = self._size, b""
-        for corners, edge, across, splits, edges, orders in self._steps:
-            number, corner = divmod(number, len(corners))
-            number, edge_rank = divmod(number, edges)
-            number, order_rank = divmod(number, orders)
-            places = _arrangement(n, edge, across, splits, order_rank)
-            digits += places.translate(_sorted_parts(n, corners[corner], edge, edge_rank))
-        return digits
+        digits: list[int] = []
+        for corners, splits in self._choices:
+            rest = list(range(1, self._size + 1))
+            number, rank = divmod(number, len(corners))
+            digits.append(rest.pop(corners[rank] - 1))
+            number, rank = divmod(number, math.comb(len(rest), self._edge))
+            edge = _take(rest, self._edge, rank)
+            number, rank = divmod(number, splits)
+            digits += _take(edge, self._across, rank) + edge
+            number, rank = divmod(number, math.factorial(len(rest)))
+            digits += permutation(rest, rank)
+        return bytes(digits)
 
 
 class ScatteredPartialGrids:
@@ -126,24 +128,6 @@ def _seed_units(layout: Layout, count: int, across: int, down: int) -> Iterator[
         edge = [*range(corner, corner + across + 1), *range(corner + n, corner + down * n + 1, n)]
         members = (cell for cell in range(n * n) if groups[cell] == groups[corner])
         yield edge + [cell for cell in members if cell not in edge]
-
-
-# A seed unit is chosen in two halves. On 9x9 each half has few values, so caches save most work.
-
-
-@lru_cache(maxsize=1024)
-def _sorted_parts(size: int, corner: int, edge: int, rank: int) -> bytes:
-    """A table for `translate`: the corner's digit, the sorted edge, then the sorted rest."""
-    rest = [digit for digit in range(1, size + 1) if digit != corner]
-    return bytes([corner, *_take(rest, edge, rank), *rest]).ljust(256)
-
-
-@lru_cache(maxsize=1024)
-def _arrangement(size: int, edge: int, across: int, splits: int, rank: int) -> bytes:
-    """For each cell of a seed unit, the place of its digit in the table of `_sorted_parts`."""
-    order_rank, split_rank = divmod(rank, splits)
-    down, rest = list(range(1, edge + 1)), list(range(edge + 1, size))
-    return bytes([0, *_take(down, across, split_rank), *down, *permutation(rest, order_rank)])
 
 
 def _take(things: list[int], k: int, rank: int) -> list[int]:

@@ -14,7 +14,7 @@ from dlx_sudoku.sudoku_model.layout.units import neighbors
 from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
 
 TRIES_PER_CELL = 12
-PATIENCE = 2000
+PATIENCE = 2000  # in branches
 
 
 def add_regions(

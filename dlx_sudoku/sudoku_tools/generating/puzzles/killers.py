@@ -12,15 +12,15 @@ from dlx_sudoku.sudoku_model.layout import Layout, replaced
 from dlx_sudoku.sudoku_model.layout.units import neighbors
 from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
 
-CAGE_SIZES = 2, 2, 2, 3, 3, 3, 3, 4, 4, 5  # Each new cage aims at one of these.
+CAGE_SIZES = 2, 2, 2, 3, 3, 3, 3, 4, 4, 5  # Each new cage grows toward one of these sizes.
 # Small cages seldom give a puzzle above the level hard. Larger ones do, but making their totals
 # suffice takes many long searches, so those puzzles get a few clues instead.
 LARGER_CAGE_SIZES = 2, 3, 4, 4, 5, 5, 6
 MOST_SEARCHES = 30  # If the solution is not unique after this many, the puzzle is given clues.
 SOLUTIONS_AT_ONCE = 8
-MOST_MENDS = 50  # The most times that cages are regrown between two searches.
+MOST_REPAIRS = 50  # The most times that cages are regrown between two searches.
 LARGEST_CLUELESS = 10  # On a larger grid, it takes too long to prove that no clue is needed.
-PATIENCE = 20_000
+PATIENCE = 20_000  # in branches
 
 
 def add_cages(
@@ -49,8 +49,8 @@ def add_cages(
         if not found:  # The search was too hard, and any change may make it easier.
             cages.regrow(rng.randrange(layout.area))
         rivals += found
-        cages.mend(rivals)
-        cages.mend([])  # If it ran out of tries, it may have left a cage of one cell.
+        cages.repair(rivals)
+        cages.repair([])  # The first call may have run out of tries, and left a cage of one cell.
     return replaced(layout, cages=cages.with_totals()), False
 
 
@@ -69,7 +69,7 @@ class _Cages:
         self._neighbors, self._cage_sizes = list(map(set, neighbors(size))), sizes
         self._cages: list[set[int]] = []
         self._cover(set(range(len(grid))))
-        self.mend([])
+        self.repair([])
 
     def with_totals(self) -> list[tuple[int, list[tuple[int, int]]]]:
         """The cages, as `Layout` takes them."""
@@ -78,9 +78,9 @@ class _Cages:
             for cage in self._cages
         ]
 
-    def mend(self, rivals: list[bytes]) -> None:
+    def repair(self, rivals: list[bytes]) -> None:
         """Regrow cages until none has just one cell, and none of these grids meets the totals."""
-        for _ in range(MOST_MENDS):
+        for _ in range(MOST_REPAIRS):
             faults = [min(cage) for cage in self._cages if len(cage) == 1]
             if rival := next(filter(self._allows, rivals), None):
                 faults += [cell for cell, digit in enumerate(rival) if digit != self._grid[cell]]

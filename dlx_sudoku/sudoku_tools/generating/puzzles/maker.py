@@ -32,11 +32,11 @@ from dlx_sudoku.sudoku_tools.generating.puzzles.request import (
 
 # On a large grid, proving a clue needless may take this many branches, over the cube of the size.
 WORK_BUDGET = 2_000_000
-EASY_PATIENCE = 500  # A clue whose removal is harder to prove would only have to be put back.
+EASY_PATIENCE = 500  # If a proof takes more branches, an easy puzzle would need the clue back.
 
 
 class _Task(NamedTuple):
-    """Some grids to dig. Classic ones are None, since the thread can make them from the seed."""
+    """Some grids to dig. For the classic layout the thread makes them itself, from the seed."""
 
     seed: int
     size: int
@@ -47,7 +47,7 @@ class PuzzleMaker:
     """Makes puzzles that fit a request.
 
     Attributes:
-        tries: How many puzzles have been dug and looked at.
+        tries: How many puzzles have been dug and checked against the request.
     """
 
     def __init__(self, request: Request, job: Job) -> None:
@@ -72,7 +72,8 @@ class PuzzleMaker:
     def _grids(self, maker: GridMaker, rng: random.Random) -> Iterator[bytes]:
         """Each grid of the layout under a random transform, and then each as it is, repeatedly.
 
-        Only a small layout gets past the first pass. The others reach the grids that it missed.
+        Only a small layout gets past the first pass. The transforms of that pass may miss some
+        grids, which the later passes reach.
         """
 
         def one_pass() -> Iterator[bytes]:
@@ -124,7 +125,7 @@ class PuzzleMaker:
             )
 
     def _most_misses(self) -> int:
-        """Misses in a row before giving up. That is some seconds' worth, but not by the clock."""
+        """How many misses in a row end the run. They take some seconds, but no clock decides."""
         request = self._request
         if self._in_lanes and self._job.target:
             if request.rating and request.rating[1] >= FIRST_CHAIN_RATING:

@@ -28,10 +28,11 @@ SYMMETRIES: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
 FEWEST_CLASSIC_CLUES = 17  # This was proved by McGuire, Tugemann and Civario (2012).
 LARGEST_MINIMAL = 10  # Past this size, a clue also stays if it takes too long to prove it needless.
 LOWEST_RATING, HIGHEST_RATING = 1.0, LAST_RESORT.tenths / 10
-# Where clues are put back, an extreme puzzle needs plain chains at most. Rating takes a hundred
-# times as long with the techniques above those.
+# In a layout whose puzzles get clues back, an extreme puzzle is rated at most this, and so needs
+# only plain chains. With harder techniques, rating takes a hundred times as long.
 HARDEST_EASED = 7.4
-FIRST_ABOVE_HARD, FIRST_CHAIN_RATING = 2.9, 6.5
+FIRST_ABOVE_HARD = 2.9  # the lowest rating that the techniques of the level hard never give
+FIRST_CHAIN_RATING = 6.5
 
 _ALL_TECHNIQUES = *TECHNIQUES, LAST_RESORT
 
@@ -190,8 +191,8 @@ class Request:
     def _allowed_ratings(self, for_book: bool) -> tuple[float, float] | None:
         """The range in which a puzzle's rating must lie, if it must be rated."""
         if self.technique:
-            # A long pattern adds to its technique's rating. Those below the next technique's are
-            # used, and a few more for chains, whose shortest patterns are rare.
+            # A long pattern adds to its technique's rating, so the range reaches to just below the
+            # next technique. The shortest chains are rare, so their range reaches 0.4 further.
             own = [row.tenths for row in _ALL_TECHNIQUES if row.name == self.technique]
             above = [row.tenths - 1 for row in _ALL_TECHNIQUES if row.tenths > max(own)]
             low, high = min(own) / 10, min(above, default=max(own)) / 10
