@@ -7,21 +7,6 @@
 namespace dlx {
 namespace {
 
-// Those that this processor can run, the best last.
-std::vector<const Target*> usable_targets() {
-  std::vector<const Target*> targets{&kBaseline};
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-      __builtin_cpu_supports("bmi2")) {
-    targets.push_back(&kAvx2);
-    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
-      targets.push_back(&kAvx512);
-    }
-  }
-#endif
-  return targets;
-}
-
 int sudoku_count(std::span<const uint8_t> cells) {
   require(cells.size() % kCells == 0 && cells.size() / kCells < INT32_MAX, "81 cells a sudoku");
   uint8_t highest = 0;
@@ -121,7 +106,7 @@ void bind_sudoku(nb::module_& module) {
       .def("solve_sudokus", solve_sudokus)
       .def("search_marks", search_marks)
       .def("dig_sudokus", dig_sudokus);
-  module.def("targets", usable_targets, nb::rv_policy::reference);
+  module.def("targets", runnable_targets, nb::rv_policy::reference);
   module.def("fill_grids", fill_grids);
   module.def("canonical_sudokus", canonical_sudokus);
 }

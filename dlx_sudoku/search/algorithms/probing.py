@@ -17,7 +17,7 @@ from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.shares import FINDING
 from dlx_sudoku.search.tally import Tally
 
-FEW_SOLUTIONS = 20  # With fewer than this, one search lists them all, and so refutes the rest.
+FEW_SOLUTIONS = 200  # With fewer than this, one search lists them all, and so refutes the rest.
 
 
 class Probing(Algorithm):
@@ -75,10 +75,10 @@ class Probing(Algorithm):
         portfolio = Portfolio(job.child(root=trial), FINDING, listing, repeatable=job.workers == 1)
         yield from portfolio.run_within(self)
         self._nodes = max(self._nodes, portfolio.nodes)  # The trials reuse their searches.
-        # Only which options occur matters, so a solution adds just those that are new.
-        news = [set(found) - self._possible for found in listing.fresh]
-        self._possible.update(*news)
-        solutions = [[tally.options[option] for option in new] for new in news]
+        # Only which options occur matters, so the new ones are posted as if they were a solution.
+        new = set[int]().union(*listing.fresh) - self._possible
+        self._possible |= new
+        solutions = [[tally.options[option] for option in new]] if listing.fresh else []
         self.answer = tally.question.either(self.answer, tally.question.of_solutions(solutions))
         tally.post(self)
         return not listing.complete

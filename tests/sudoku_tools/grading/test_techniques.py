@@ -246,6 +246,15 @@ def test_a_variant_rule_in_both_engines(rule):
     assert by_rule and all(hint(step._before, engine="python") == step for step in by_rule)
 
 
+@pytest.mark.parametrize(
+    "more", [{"killer": True}, {"layout": Layout(size=6, nonconsecutive=True)}]
+)
+def test_skipping_unchanged_cages_and_rules_changes_no_rating(more):
+    """`rate` keeps one position and skips what has not changed, where each step starts afresh."""
+    for puzzle in generate_puzzles(6, seed=1, **more):
+        assert rate(puzzle) == max(step.rating for step in steps(puzzle))
+
+
 def test_a_rule_is_read_together_with_its_units():
     # Four different digits from 2 to 5 make 14, so the 1 and the 6 are at the ends of the row.
     step = hint(Sudoku("." * 36, layout=Layout(size=6, rules=[rules.Sandwich(14, row=0)])))
