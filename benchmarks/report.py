@@ -22,6 +22,7 @@ HEADINGS = {
     "improving": "Our cost after 10 s, and how soon it was as low as the best peer's",
     "puzzles": "Logic puzzles as a `Model`: ten of each kind, built, solved and proved unique",
     "rosters": "Nurse rosters as a `Model`",
+    "alone": "The portfolio, against its best algorithm alone",
     "python": "From Python",
     "sudoku": "Sudoku in bulk: `solve --count --limit 2 -j 1`, for each puzzle",
     "marks": "Hard pencil-mark puzzles: `count(2)`",
