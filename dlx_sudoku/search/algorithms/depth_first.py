@@ -10,6 +10,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from itertools import chain, filterfalse
+from operator import countOf
 from typing import Any, cast
 
 from dlx_sudoku.runtime.engine import compiled, core
@@ -21,7 +22,9 @@ from dlx_sudoku.search.findings import Findings
 from dlx_sudoku.search.matrix import Matrix, WorkUnit
 from dlx_sudoku.search.tally import Count, Tally
 
-LARGE_PIECE = 10  # Below this many entries an option, on average, backtracking is the quicker.
+# A *cell* is an item that is covered at most once. Where options have fewer cells than this, on
+# average, backtracking or learning is the quicker.
+LARGE_PIECE = 10
 MOST_OPEN = 1 / 2  # An item is *local* if it is open for at most this share of the order.
 NODE_STEPS = 5
 
@@ -122,11 +125,13 @@ class _DepthFirst(Algorithm):
         super().__init__(job, findings)
         self._threads = SearchThreads(lambda: cast(Search, _Search(self._moves)), job.workers)
         self._forecaster, self.rest = Forecaster(), self._threads.rest
+        matrix, (_, room) = job.matrix, job.matrix.all_bounds()
+        cells = countOf(map(room.__getitem__, matrix.items), 1)
+        self._has_large_pieces = cells >= LARGE_PIECE * matrix.option_count
 
     @property
     def applies(self) -> bool:
-        matrix = self.job.matrix
-        return bool(self.job.target) and len(matrix.items) >= LARGE_PIECE * matrix.option_count
+        return bool(self.job.target) and self._has_large_pieces
 
     @property
     def least_turn(self) -> float:

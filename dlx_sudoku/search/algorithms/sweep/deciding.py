@@ -1,11 +1,12 @@
 """The sweep for `first`, `solutions` and `explain`: whether a narrow problem has a solution."""
 
+import math
 from contextlib import suppress
 
 from dlx_sudoku.search.algorithm import Work
 from dlx_sudoku.search.algorithms.sweep.backward import ranked_solutions
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
-from dlx_sudoku.search.algorithms.sweep.plan import NARROW, WIDE, Plan
+from dlx_sudoku.search.algorithms.sweep.plan import WIDE, Plan
 from dlx_sudoku.search.algorithms.sweep.sweeping import Sweeping
 from dlx_sudoku.search.components import factor
 from dlx_sudoku.search.findings import Findings
@@ -26,8 +27,11 @@ class Deciding(Sweeping):
         return not self.findings.found
 
     @property
-    def suits(self) -> bool:
-        return self.sweep is not None and self.sweep.plan.log_states <= NARROW
+    def is_general(self) -> bool:
+        return self.sweep is not None and self.sweep.plan.log_states <= WIDE
+
+    def steps_left(self) -> float:
+        return self.sweep.steps_left() if self.sweep else math.inf
 
     def work(self) -> Work:
         job = self.job
@@ -36,7 +40,8 @@ class Deciding(Sweeping):
             return self.findings.finish()
         solution, unsolved = factors.forced, len(factors.components)
         for matrix, options in factors.components:
-            if (plan := Plan(matrix, job.target, check=job.deadline.check)).log_states > WIDE:
+            # Awkward pieces leave far fewer states than the guess, so even wide plans get a try.
+            if (plan := Plan(matrix, job.target, check=job.deadline.check)).log_states > 2 * WIDE:
                 continue
             sweep = Sweep(plan, job.target, 1, int(job.memory * MEMORY_SHARE))
             with suppress(TooLarge, MemoryError):
