@@ -3,6 +3,7 @@ theme: readthedocs
 nav:
   - index.md
   - recipes.md
+  - modeling.md
   - counting.md
   - algorithms.md
   - long-searches.md

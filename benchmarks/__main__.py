@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import (
+    boards,
     cheapest,
     cover,
     finding,
@@ -38,6 +39,7 @@ SUITES = {
     "highs": cheapest.against_highs,
     "proving": cheapest.proving,
     "improving": cheapest.improving,
+    "boards": boards.boards,
     "puzzles": logic_puzzles.logic_puzzles,
     "rosters": rosters.rosters,
     "single": sudoku.one_by_one,

@@ -22,6 +22,7 @@ from dlx_sudoku.modeling.tables import Table, trie_of
 from dlx_sudoku.search.arguments import GivenBounds, as_mapping, is_unordered, listed, read_cost
 from dlx_sudoku.search.costs import Cost
 from dlx_sudoku.search.matrix import WHOLE
+from dlx_sudoku.search.naming import CollectorPaused
 
 Price = Cost | tuple[Cost, Cost]
 
@@ -79,7 +80,8 @@ class Model:
         """Return the exact-cover problem. Later calls on the model do not change it."""
         frozen = Model()
         frozen._statement, frozen._rules = self._statement.copy(), self._rules.copy()
-        problem = compile_rules(frozen._statement, frozen._rules)._restricted(self._given)
+        with CollectorPaused():
+            problem = compile_rules(frozen._statement, frozen._rules)._restricted(self._given)
         problem._model = frozen
         return problem
 

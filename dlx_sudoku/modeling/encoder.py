@@ -12,7 +12,7 @@ gets two helpers, but only if a rule needs them.
 import math
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import count, filterfalse, islice
+from itertools import count, filterfalse
 from typing import Any, NamedTuple
 
 from dlx_sudoku.errors import InputError
@@ -75,13 +75,11 @@ class Encoder(Draft):
             if uses * len(expansion) <= MOST_REPEATS * (uses + len(literals)):
                 self._inlined.add(gate)
 
-    def new_variable(self, size: int) -> tuple[Any, ...]:
-        """Add this many helpers, of which exactly one is chosen."""
+    def add_variable(self, helpers: tuple[Any, ...]) -> None:
+        """Add helpers with these names, of which exactly one is chosen."""
         self.primary.append(item := next(self.names))
-        helpers = tuple(islice(self.names, size))
         for helper in helpers:
             self.options[helper], self._variable_of[helper] = [item], helpers
-        return helpers
 
     def add_item(self, options: Iterable[Any], low: int, high: int | None) -> Hashable:
         """Add an item that these options cover from `low` to `high` times."""
@@ -127,7 +125,8 @@ class Encoder(Draft):
             if node in self._inlined and self._is_group(parts):
                 self._members[node] = tuple(part for part in parts if self.live[part])
             else:
-                self._members[node] = self.new_variable(2)[:1]
+                self.add_variable(helpers := (next(self.names), next(self.names)))
+                self._members[node] = helpers[:1]
                 self._undefined.append(node)
         return self._members[node]
 
@@ -221,7 +220,8 @@ class Encoder(Draft):
                 if amount != zero:
                     weights[option] = weights.get(option, 0) + abs(amount - zero)
         low, high = (low - least, high - least) if is_upward else (most - high, most - low)
-        return self._add_weighted(weights, low, None if high == most - least else high)
+        is_unlimited = high == most - least and sum(weights.values()) <= MAX_BOUND
+        return self._add_weighted(weights, low, None if is_unlimited else high)
 
     def _rest_size(self, group: Group) -> int:
         values = self._variable_of.get(next(iter(group)))
@@ -235,7 +235,7 @@ class Encoder(Draft):
         low, high = -(-low // unit), None if high is None else high // unit
         if high is not None and high < low:
             return self.fail()
-        if (sum(weights.values()) // unit if high is None else high + 1) > MAX_BOUND:
+        if high is not None and high >= MAX_BOUND:
             raise InputError(f"its amounts are too large: its sums may span at most {MAX_BOUND:,}")
         item = self.add_item(weights, low, high)
         if heavy := [option for option, weight in weights.items() if weight > unit]:

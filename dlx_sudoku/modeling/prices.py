@@ -2,11 +2,12 @@
 
 A priced sum gets a variable of helpers, which says where the sum lies: within its bounds, or at one
 of the totals outside them. So the labels determine the helpers, and no solution appears twice.
-Where the totals on one side are many, a helper stands for a run of them, and further helpers are
-the binary digits of the place within that run.
+Where the totals on one side are many, a helper stands for the highest of a run of them, and further
+helpers are the binary digits of how far the sum is below that.
 """
 
 import math
+from collections.abc import Hashable
 
 import attrs
 
@@ -69,39 +70,41 @@ class PricedSum(Rule):
         last = (most - least) // unit  # Totals are numbered from 0, for `least`, up to this.
         low = 0 if self.low is None or not self.under else -((least - self.low) // unit)
         high = last if self.high is None or not self.over else (self.high - least) // unit
-        # Each side is its totals going outward, and what one step outward costs.
-        sides = [
-            (range(min(low - 1, last), -1, -1), self.under * unit),
-            (range(max(high + 1, 0), last + 1), self.over * unit),
-        ]
-        digit_counts = [(max(len(totals) - 1, 0) // MOST_RUNS).bit_length() for totals, _ in sides]
-        starts = [
-            totals[:: 2**count] for (totals, _), count in zip(sides, digit_counts, strict=True)
-        ]
-        spans = [(total, total) for totals in starts for total in totals]
-        if not spans:
+        under, over = range(min(low, last + 1)), range(max(high + 1, 0), last + 1)
+        if not under and not over:
             return
+        spans: dict[
+            Hashable, tuple[int, int]
+        ] = {}  # the least and the greatest total of each helper
         if max(low, 0) <= min(high, last):
-            spans.append((max(low, 0), min(high, last)))
-        helpers = dict(zip(encoder.new_variable(len(spans)), spans, strict=True))
-        for helper, (total, _) in helpers.items():
-            encoder.add_cost([helper], self.price(least + unit * total))
+            spans[next(encoder.names)] = max(low, 0), min(high, last)
+        sides = []
+        for totals, step_down in [(under, self.under * unit), (over, -self.over * unit)]:
+            places = (max(len(totals) - 1, 0) // MOST_RUNS).bit_length()
+            # A run may reach past the possible totals, but never into the bounds.
+            beyond = range(totals.start - 1, last + 2**places, 2**places)[1:] if totals else totals
+            tops = totals[:: -(2**places)] if totals is under else beyond
+            own = dict(zip(encoder.names, ((top, top) for top in tops), strict=False))
+            for helper, (top, _) in own.items():
+                encoder.add_cost([helper], self.price(least + unit * top))
+            spans |= own
+            sides.append((own, places, step_down))
+        encoder.add_variable(tuple(spans))
 
         digits: list[Group] = []
-        for (totals, cost), count in zip(sides, digit_counts, strict=True):
-            elsewhere = [helper for helper, (total, _) in helpers.items() if total not in totals]
-            for place in range(count):
-                one, _ = encoder.new_variable(2)
-                encoder.add_item([one, *elsewhere], 0, 1)
-                encoder.add_cost([one], cost * 2**place)
-                digits.append({one: -totals.step * unit * 2**place})
+        for own, places, step_down in sides:
+            for place in reversed(range(places)):  # The search then settles each digit at once.
+                encoder.options[digit := next(encoder.names)] = []
+                encoder.add_item([digit, *(helper for helper in spans if helper not in own)], 0, 1)
+                encoder.add_cost([digit], step_down * 2**place)
+                digits.append({digit: unit * 2**place})
 
         def less(end: int) -> Linear:
             """The sum, less the total at one end of the chosen helper's span."""
-            totals = {helper: -unit * span[end] for helper, span in helpers.items()}
+            totals = {helper: -unit * span[end] for helper, span in spans.items()}
             return Linear(linear.constant - least, [*linear.groups, totals, *digits])
 
-        if all(first == final for first, final in spans):
+        if all(first == final for first, final in spans.values()):
             encoder.bound(less(0), 0, 0)
         else:
             encoder.bound(less(0), 0, None)

@@ -1,5 +1,6 @@
 """A problem in the user's own names: checked, and numbered into a Matrix."""
 
+import gc
 import warnings
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from itertools import accumulate, chain, count
@@ -25,6 +26,18 @@ from dlx_sudoku.search.matrix import Matrix
 Row = tuple[Any, ...]
 
 _PLAIN = frozenset({list, tuple})  # Options of these types need no further checks.
+
+
+class CollectorPaused:
+    """Pauses the garbage collector, whose passes over new rows would add a third to their time."""
+
+    def __enter__(self) -> None:
+        self._was_enabled = gc.isenabled()
+        gc.disable()
+
+    def __exit__(self, *_: object) -> None:
+        if self._was_enabled:
+            gc.enable()
 
 
 class Naming:
@@ -64,6 +77,12 @@ class Naming:
         else:
             rows = listed(options, "options")
             self.labels = tuple(range(len(rows)))
+        with CollectorPaused():
+            self._read(rows, primary, secondary, bounds, weights)
+        if costs is not None:
+            self.costs = read_costs(costs, self.labels, options)
+
+    def _read(self, rows: Any, primary: Any, secondary: Any, bounds: Any, weights: Any) -> None:
         if bounds is not None:
             bounds = as_mapping(bounds, "bounds", "item to bounds")
         self.rows: tuple[Row, ...]
@@ -78,8 +97,6 @@ class Naming:
             self._number_colors()
         if weights is not None:
             self._read_weights(weights)
-        if costs is not None:
-            self.costs = read_costs(costs, self.labels, options)
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         """Take the state of a Naming in a pickle of version 0.1, which had no weights."""
@@ -142,12 +159,14 @@ class Naming:
     def _read_rows(self, options: Iterable[Any], bounds: Mapping[Any, Any]) -> None:
         rows, unordered = [], []
         for position, option in enumerate(options):
-            if isinstance(option, Mapping):
+            if type(option) is dict or isinstance(option, Mapping):
                 if colors := {item: color for item, color in option.items() if color is not None}:
                     self.colors[position] = colors
-            elif is_unordered(option):
+            elif type(option) is set or is_unordered(option):
                 unordered.append(position)
-            rows.append(tuple(listed(option, f"option {self.labels[position]!r}")))
+            elif type(option) not in _PLAIN:
+                option = listed(option, f"option {self.labels[position]!r}")
+            rows.append(tuple(option))
         self.rows = tuple(rows)
         if unordered:
             rank = self._ranks(bounds)
@@ -238,38 +257,41 @@ class Naming:
         matrix = self.matrix
         matrix.colors = [0] * len(matrix.items)
         numbers: dict[tuple[int, Hashable], int] = {}
+        items, names, starts = matrix.items, self.items, matrix.starts
         for position, colors in self.colors.items():
-            label, start = self.labels[position], matrix.starts[position]
-            row = zip(matrix.items[start : start + len(self.rows[position])], count(start))
-            for number, entry in sorted(row):
-                item = self.items[number]
-                if item not in colors:
+            # Checkpoints rely on the colors being numbered in the order of their items.
+            for entry in sorted(
+                range(starts[position], starts[position + 1]), key=items.__getitem__
+            ):
+                if (color := colors.get(item := names[number := items[entry]])) is None:
                     continue
-                if number < len(matrix.low):
-                    raise InputError(f"option {label!r} gives a color to the primary item {item!r}")
                 try:
-                    color = numbers.setdefault((number, colors[item]), len(numbers) + 1)
+                    matrix.colors[entry] = numbers.setdefault((number, color), len(numbers) + 1)
                 except TypeError:
-                    message = f"option {label!r} gives item {item!r} a color that is not hashable"
-                    raise InputError(message) from None
-                matrix.colors[entry] = color
+                    fault = f"gives item {item!r} a color that is not hashable"
+                    raise InputError(f"option {self.labels[position]!r} {fault}") from None
+                if number < len(matrix.low):
+                    fault = f"gives a color to the primary item {item!r}"
+                    raise InputError(f"option {self.labels[position]!r} {fault}")
 
     def _read_weights(self, weights: Any) -> None:
-        matrix, primary = self.matrix, set(self.items[: len(self.matrix.low)])
+        matrix, numbers = self.matrix, dict(zip(self.items, count()))
         entries = [1] * len(matrix.items)
         for position, given in self.by_position(weights, "weights", "weights"):
-            label = self.labels[position]
-            entry_of = dict(zip(self.rows[position], count(matrix.starts[position])))
-            what = f"the weights of option {label!r}"
-            for item, weight in as_mapping(given, what, "item to weight").items():
-                if item not in entry_of or item not in primary:
-                    why = "is secondary" if item in entry_of else "it does not hold"
+            label, span = self.labels[position], range(*matrix.starts[position : position + 2])
+            entry_of = dict(zip(matrix.items[span.start : span.stop], span, strict=True))
+            if type(given) is not dict:
+                given = as_mapping(given, f"the weights of option {label!r}", "item to weight")
+            for item, weight in given.items():
+                if (number := numbers.get(item, -1)) not in entry_of or number >= len(matrix.low):
+                    why = "is secondary" if number in entry_of else "it does not hold"
                     raise InputError(f"option {label!r} has a weight on {item!r}, which {why}")
-                entries[entry_of[item]] = weight = read_weight(weight, label, item)
+                entries[entry_of[number]] = weight = read_weight(weight, label, item)
                 if weight > 1:
                     self.weights.setdefault(position, {})[item] = weight
         if self.weights:
             matrix.weights = entries
+        if sum(matrix.weights) > MAX_BOUND:
             self._check_unlimited_items()
 
     def _check_unlimited_items(self) -> None:
