@@ -5,12 +5,11 @@ or refutes all the rest. So there is one fruitless search for such an item, and 
 its options. Any option that is left is included in a search of its own.
 """
 
-import time
 from collections.abc import Generator, Iterable
 from typing import Any
 
 from dlx_sudoku.runtime.job import Job
-from dlx_sudoku.search.algorithm import Algorithm, Budget, Forecaster, Work
+from dlx_sudoku.search.algorithm import Algorithm, Work
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
@@ -31,7 +30,7 @@ class Probing(Algorithm):
         self.answer = findings.question.of_solutions([])
         self._numbers = tuple(range(job.matrix.option_count))
         self._possible, self._refuted = set[int](), set(job.root.exclude)
-        self._forecaster, self._nodes = Forecaster(), 0
+        self._nodes = 0
 
     @property
     def fraction(self) -> float:
@@ -41,17 +40,13 @@ class Probing(Algorithm):
     def nodes(self) -> int:
         return self._nodes
 
-    def forecast(self) -> float:
-        return self._forecaster.forecast()
+    @property
+    def distance(self) -> float:
+        return 1 - self.fraction
 
     def rest(self) -> list[WorkUnit]:
         """The whole subproblem, since any of its solutions may still be needed."""
         return self.findings.units
-
-    def advance(self, budget: Budget) -> None:
-        began = time.perf_counter()
-        super().advance(budget)
-        self._forecaster.note(time.perf_counter() - began, self.fraction)
 
     def work(self) -> Work:
         matrix, possible, refuted = self.job.matrix, self._possible, self._refuted

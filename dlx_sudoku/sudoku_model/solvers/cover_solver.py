@@ -18,7 +18,7 @@ from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
 if TYPE_CHECKING:
     from _dlx_sudoku import Target
 
-SHORT_SEARCH = 500  # in branches
+SHORT_SEARCH = 2000  # in branches
 LARGEST_LISTING = 1000  # Up to this limit, listing the solutions is as quick as counting them.
 
 
