@@ -11,7 +11,8 @@ post what they find in one `Findings` until that has the answer.
 3. The *leader* is the algorithm with the shortest forecast of when it will end. Most forecasts come
    from the pace at which an algorithm has lately done its work, or closed the gap in cost.
    The nearer the leader's end, the more it takes of the time of all others. It leaves them at least
-   a third of their time, or a twelfth where all solutions must be counted.
+   a third of their time, or a twelfth if they must count all solutions and the problem does not
+   suit them.
 
 Work is measured in *steps* of a few nanoseconds. A *repeatable* portfolio charges the steps that
 the algorithms count, so its turns are the same on every run. Any other portfolio charges the time
@@ -36,9 +37,9 @@ SHORTEST_TURN = 2 * QUANTUM
 TURN_GROWTH = 1 / 4
 WEIGHT_RATIO = 4
 CORE_SPEEDUP = 16  # The core takes in a matrix this many times as fast as Python passes over it.
-# The least part of their time that a leader leaves to the others. It is larger where one lucky find
-# can end the search, whatever the forecasts say.
-LEFT_IN_A_SEARCH, LEFT_IN_A_COUNT = 1 / 3, 1 / 12
+# The least part of its weight that a leader leaves to another algorithm. It is larger for one that
+# may end the search at any moment, whatever the forecasts say.
+LEFT_IF_LUCKY, LEFT_IN_A_COUNT = 1 / 3, 1 / 12
 SAVED_SHARE = 1 / 4  # An algorithm that has done less of the work is left out of a checkpoint.
 
 
@@ -298,11 +299,14 @@ class Portfolio:
         if len(weights) > 1:
             steps_left = {account: account.steps_left(self._repeatable) for account in weights}
             leader = min(weights, key=steps_left.__getitem__)
-            # Early forecasts are often far too long, so the cube root damps them.
             soonest = min(steps_left[leader], self.horizon / self.job.step_seconds)
-            left = math.cbrt(1 + soonest / (self.steps + 1))
-            left *= LEFT_IN_A_SEARCH if self.findings.wants_few else LEFT_IN_A_COUNT
-            weights[leader] += sum(weights.values()) * max(1 / left - 1, 0)
+            # Early forecasts are often far too long, so the cube root damps them.
+            doubt = math.cbrt(1 + soonest / (self.steps + 1))
+            for account in [account for account in weights if account is not leader]:
+                may_be_lucky = self.findings.wants_few or account.algorithm.suits
+                left = doubt * (LEFT_IF_LUCKY if may_be_lucky else LEFT_IN_A_COUNT)
+                weights[leader] += weights[account] * max(1 - left, 0)
+                weights[account] *= min(left, 1)
         return sorted(weights, key=lambda a: (a.charged + a.algorithm.least_turn) / weights[a])
 
 

@@ -107,13 +107,13 @@ def test_one_that_keeps_listing_solutions_runs_alone(race, repeatable):
 @pytest.mark.parametrize("other", [3 * LONG, 1e9 * LONG])
 @pytest.mark.parametrize(("limit", "most"), [(math.inf, 1.15), (2, 1.6)])
 def test_the_shortest_forecast_leads(race, repeatable, other, limit, most):
-    for table in [honest(LONG), honest(other)], [honest(other, suits=True), honest(LONG)]:
+    for table in [honest(LONG), honest(other)], [honest(other, is_general=True), honest(LONG)]:
         assert sum(race(*table, repeatable=repeatable, limit=limit)) < most * 1.25 * LONG
 
 
 def test_steady_progress_makes_a_forecast(race, repeatable):
     steady = stand_in(LONG, distance=lambda self: 1 - self.steps / LONG)
-    work = race(stand_in(suits=True), steady, repeatable=repeatable, limit=math.inf)
+    work = race(stand_in(is_general=True), steady, repeatable=repeatable, limit=math.inf)
     assert work[0] < LONG / 5
 
 
@@ -122,10 +122,13 @@ def test_a_hopeless_forecast_gives_no_lead(race, repeatable):
     assert work[0] < 1.3 * LONG
 
 
-@pytest.mark.parametrize(("limit", "left"), [(math.inf, 1 / 12), (1, 1 / 3)])
-def test_a_false_forecast_cannot_starve_the_others(race, repeatable, limit, left):
-    liar = stand_in(steps_left=lambda self: 0)
-    work = race(liar, stand_in(LONG), repeatable=repeatable, limit=limit)
+@pytest.mark.parametrize(
+    ("limit", "suits", "left"),
+    [(math.inf, False, 1 / 12), (math.inf, True, 1 / 3), (1, False, 1 / 3)],
+)
+def test_a_false_forecast_cannot_starve_the_others(race, repeatable, limit, suits, left):
+    liar = stand_in(steps_left=lambda self: 0, suits=suits)
+    work = race(liar, stand_in(LONG, suits=suits), repeatable=repeatable, limit=limit)
     assert LONG / sum(work) == pytest.approx(left / 2, rel=0.3)
 
 

@@ -5,7 +5,7 @@ holds the first of them. Repeating that gives the vertices of a clique their col
 things into their bins, so the search need not refute every renaming of the colors or the bins.
 """
 
-from dlx_sudoku.search.algorithm import IMPORT_STEPS, Work
+from dlx_sudoku.search.algorithm import Work
 from dlx_sudoku.search.algorithms.symmetry.detection import Group, UsingSymmetry
 from dlx_sudoku.search.algorithms.symmetry.groups import orbits
 from dlx_sudoku.search.findings import Listing
@@ -17,10 +17,12 @@ from dlx_sudoku.search.shares import LEARNING
 class OrbitalFixing(UsingSymmetry):
     """Finds one solution, or shows that there is none."""
 
+    _leaves_symmetry = False
+
     @property
     def suits(self) -> bool:
-        """It only shortens a general search, so after a quick try it counts as one."""
-        return super().suits and self.steps < IMPORT_STEPS
+        """Not if its choices leave many symmetries, which learning would refute one by one."""
+        return super().suits and not self._leaves_symmetry
 
     @property
     def applies(self) -> bool:
@@ -42,7 +44,7 @@ class OrbitalFixing(UsingSymmetry):
             yield
         if not fixed:
             return
-        self._least_turn = 0
+        self._least_turn, self._leaves_symmetry = 0, bool(group and group.is_large)
         job = self.job.child(root=Subproblem([*include, *fixed], exclude))
         job.algorithms, listing = None, Listing(tuple(range(job.matrix.option_count)))
         yield from Portfolio(job, LEARNING, listing, repeatable=True).run_within(self)
