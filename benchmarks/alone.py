@@ -25,7 +25,7 @@ HEURISTICS = "finding.Finding", "local_search.Improving", "neighborhoods.Neighbo
 
 def seconds_for(problem: Problem, question: str, table: Sequence[str], limit: float) -> float:
     """The time of the answer, or infinity if the time runs out or the algorithms give up."""
-    start, job = time.perf_counter(), problem._job(limit, 1, None, "auto")
+    start, job = time.perf_counter(), problem._job(timeout=limit, workers=1)
     options = tuple(range(job.matrix.option_count))
     findings: Findings = Listing(options)
     if question == "count":

@@ -20,15 +20,15 @@ import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Generic, Literal, cast, overload
+from typing import TYPE_CHECKING, Any, Generic, Literal, Unpack, cast, overload
 
 import attrs
 
 from dlx_sudoku.errors import InputError, partial_on_timeout, whole_number
-from dlx_sudoku.runtime.engine import Engine, target_for
+from dlx_sudoku.runtime.engine import target_for
 from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.runtime.flattening import flattened
-from dlx_sudoku.runtime.job import MEMO_BYTES, Job, ProgressCallback
+from dlx_sudoku.runtime.job import MEMO_BYTES, Job, Settings, on_one_thread
 from dlx_sudoku.runtime.seeds import seeded
 from dlx_sudoku.search.arguments import Bounds
 from dlx_sudoku.search.arrays import read_columns, read_matrix
@@ -51,7 +51,6 @@ from dlx_sudoku.search.questions.verifying import verify_solution
 if TYPE_CHECKING:  # Only checkers see the default, which lets a bare `Problem` mean any label.
     from typing_extensions import TypeVar
 
-    from dlx_sudoku.runtime.progress import Progress
     from dlx_sudoku.search.questions.symmetries import Symmetries
 
     Label = TypeVar("Label", default=Any)
@@ -197,13 +196,7 @@ class Problem(Generic[Label]):
     # Searches
 
     def first(
-        self,
-        *,
-        seed: int | None = None,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
+        self, *, seed: int | None = None, **settings: Unpack[Settings]
     ) -> tuple[Label, ...] | None:
         """Return a solution, or None if there is none.
 
@@ -211,32 +204,23 @@ class Problem(Generic[Label]):
         seed to seed, but not all solutions are equally likely: `sample` draws uniformly.
         """
         naming = self._naming
-        if seed is None and timeout is None and workers is None and progress is None:
-            tiny = solutions_at_once(
-                naming.matrix, self._given, target_for(engine), naming.labels, 1
-            )
+        if seed is None and not settings:
+            tiny = solutions_at_once(naming.matrix, self._given, target_for(), naming.labels, 1)
             if tiny is not None:
                 return self._shown(tiny[0]) if tiny else None
-        job = self._job(timeout, 1 if workers is None else workers, progress, engine)
+        job = self._job(**on_one_thread(settings))
         found = first_solution(job, naming.labels, seed)
         return None if found is None else self._shown(found)
 
     def solutions(
-        self,
-        limit: int | None = None,
-        *,
-        up_to: UpTo | None = None,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
+        self, limit: int | None = None, *, up_to: UpTo | None = None, **settings: Unpack[Settings]
     ) -> Iterator[tuple[Label, ...]]:
         """Yield the solutions, or the first `limit` of them, lazily and in bounded memory.
 
         With several workers their order varies. On timeout, `partial` is how many were yielded.
         With `up_to`, yield one solution of each class that `count` counts.
         """
-        job = self._job(timeout, 1 if workers is None else workers, progress, engine)
+        job = self._job(**on_one_thread(settings))
         if up_to is not None:
             from dlx_sudoku.search.questions.classes import list_classes
 
@@ -254,10 +238,7 @@ class Problem(Generic[Label]):
         memo_bytes: int = MEMO_BYTES,
         checkpoint: Path | None = None,
         executor: Any = None,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
+        **settings: Unpack[Settings],
     ) -> int:
         """Return the exact number of solutions, or `limit` if there are more.
 
@@ -274,29 +255,19 @@ class Problem(Generic[Label]):
             checkpoint: A file to save the count in every few seconds, and to go on from.
             executor: A `concurrent.futures.Executor` or a Dask `Client` to count on. Then
                 `workers` is how many tasks it can run at once, which Dask tells by itself.
-            timeout: See the class.
-            workers: See the class.
-            progress: See the class.
-            engine: See the class.
         """
-        job = self._job(timeout, workers, progress, engine)
-        settings: dict[str, Any] = {"memo": memo, "memo_bytes": memo_bytes, "executor": executor}
+        job = self._job(**settings)
+        counting: dict[str, Any] = {"memo": memo, "memo_bytes": memo_bytes, "executor": executor}
         if up_to is not None:
             from dlx_sudoku.search.questions.classes import count_classes
 
             return count_classes(
-                job, self._naming, up_to, self._rules, limit, checkpoint, **settings
+                job, self._naming, up_to, self._rules, limit, checkpoint, **counting
             )
-        return count_solutions(job, limit, checkpoint=checkpoint, **settings)
+        return count_solutions(job, limit, checkpoint=checkpoint, **counting)
 
     def count_by(
-        self,
-        amounts: Mapping[Label, int] | None = None,
-        *,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
+        self, amounts: Mapping[Label, int] | None = None, **settings: Unpack[Settings]
     ) -> dict[int, int]:
         """Return the number of solutions that have each total, in order of total.
 
@@ -306,23 +277,16 @@ class Problem(Generic[Label]):
         >>> Problem([[1], [2], [1, 2]]).count_by()
         {1: 1, 2: 1}
         """
-        job = self._job(timeout, workers, progress, engine)
+        job = self._job(**settings)
         return count_by_total(job, read_amounts(self._naming, amounts))
 
-    def marginals(
-        self,
-        *,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
-    ) -> dict[Label, int]:
+    def marginals(self, **settings: Unpack[Settings]) -> dict[Label, int]:
         """Return, for every label, the number of solutions that hold it.
 
         >>> Problem({"A": [1], "B": [1], "C": [2]}).marginals()
         {'A': 1, 'B': 1, 'C': 2}
         """
-        counts = count_by_option(self._job(timeout, workers, progress, engine))
+        counts = count_by_option(self._job(**settings))
         by_label = dict(zip(self._naming.labels, counts, strict=True))
         labels = self.options if any(self._given) else by_label
         return {label: by_label[label] for label in self._shown(tuple(labels))}
@@ -333,10 +297,7 @@ class Problem(Generic[Label]):
         *,
         start: Iterable[Label] | None = None,
         gap: float = 0,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
+        **settings: Unpack[Settings],
     ) -> list[tuple[Label, ...]]:
         """Return the k cheapest solutions, cheapest first, or all if there are fewer.
 
@@ -348,12 +309,11 @@ class Problem(Generic[Label]):
             start: A solution to improve on.
             gap: Stop once the cost is within this share of the bound, such as 0.01 for 1%.
         """
-        if self._naming.helpers and callable(report := progress):
-
-            def progress(now: "Progress") -> object:
-                return report(attrs.evolve(now, best=now.best and self._shown(now.best)))
-
-        job, labels = self._job(timeout, workers, progress, engine), self._naming.labels
+        if self._naming.helpers and callable(report := settings.get("progress")):
+            settings["progress"] = lambda now: report(
+                attrs.evolve(now, best=now.best and self._shown(now.best))
+            )
+        job, labels = self._job(**settings), self._naming.labels
         costs = self._naming.costs or [0] * len(labels)
         try:
             known = None if start is None else self._verified(start)
@@ -364,63 +324,34 @@ class Problem(Generic[Label]):
         return self._each_shown(found)
 
     def sample(
-        self,
-        n: int,
-        *,
-        seed: int | None = None,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
+        self, n: int, *, seed: int | None = None, **settings: Unpack[Settings]
     ) -> list[tuple[Label, ...]]:
         """Return n solutions, each drawn uniformly and independently, or [] if there are none.
 
         It counts the solutions first, so it is quick wherever `count` is.
         """
-        job = self._job(timeout, workers, progress, engine)
+        job = self._job(**settings)
         found = sample_solutions(job, self._naming.labels, whole_number(n, "n"), seeded(seed))
         return self._each_shown(found)
 
-    def estimate(
-        self,
-        *,
-        seed: int | None = None,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
-    ) -> Estimate:
+    def estimate(self, *, seed: int | None = None, **settings: Unpack[Settings]) -> Estimate:
         """Estimate the number of solutions and one thread's time to visit them, by random probes.
 
         The probes run on one thread, whatever `workers` says.
         Where solutions are rare, every probe may miss them: 0 does not prove that there are none.
         """
-        return estimate_size(self._job(timeout, workers, progress, engine), seeded(seed))
+        return estimate_size(self._job(**settings), seeded(seed))
 
-    def possible(
-        self,
-        *,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
-    ) -> set[Label]:
+    def possible(self, **settings: Unpack[Settings]) -> set[Label]:
         """Return the labels that are in at least one solution, without listing all solutions.
 
         On timeout, `partial` is those found so far.
         """
-        job = self._job(timeout, workers, progress, engine)
+        job = self._job(**settings)
         with partial_on_timeout(self._shown):
             return self._shown(find_possible(job, self._naming.labels))
 
-    def explain(
-        self,
-        *,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
-    ) -> Conflict | None:
+    def explain(self, **settings: Unpack[Settings]) -> Conflict | None:
         """Return None if there is a solution, and otherwise a `Conflict` that says why not.
 
         The conflict names items, or rules if the problem came from a `Model`. Where a proof by
@@ -429,19 +360,12 @@ class Problem(Generic[Label]):
         If time runs out while the conflict is being narrowed down, it is returned as it is, with
         `minimal` false. Only if it runs out before solvability is known is `SearchTimeout` raised.
         """
-        job = self._job(timeout, workers, progress, engine)
+        job = self._job(**settings)
         if self._rules:
             return cast(Conflict | None, self._rules.explain(job))
         return find_conflict(job, self._naming, self._restated_naming)
 
-    def symmetries(
-        self,
-        *,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
-    ) -> "Symmetries":
+    def symmetries(self, **settings: Unpack[Settings]) -> "Symmetries":
         """Return the permutations of the options that map the problem, with its costs, to itself.
 
         The items and each item's colors may be permuted to match. It needs the extra `[symmetry]`.
@@ -451,7 +375,7 @@ class Problem(Generic[Label]):
         """
         from dlx_sudoku.search.questions.symmetries import Group
 
-        return Group(self._job(timeout, workers, progress, engine), self._naming).described()
+        return Group(self._job(**settings), self._naming).described()
 
     # Related problems
 
@@ -468,7 +392,7 @@ class Problem(Generic[Label]):
 
         There are fewer if the search is too small to cut so often.
         """
-        parts = split_evenly(self._job(None, 1, None, "auto"), whole_number(n, "n", 1))
+        parts = split_evenly(self._job(workers=1), whole_number(n, "n", 1))
         return [self._restricted(Subproblem(part.include, part.exclude)) for part in parts]
 
     # About one solution
@@ -518,14 +442,8 @@ class Problem(Generic[Label]):
         items = self.primary, self.secondary, self.bounds
         return list(self.options.items()), items, self.costs, self.weights
 
-    def _job(
-        self,
-        timeout: float | None,
-        workers: int | None,
-        progress: ProgressCallback | None,
-        engine: Engine,
-    ) -> Job:
-        return Job(timeout, workers, progress, engine, self._naming.matrix, self._given)
+    def _job(self, **settings: Unpack[Settings]) -> Job:
+        return Job(matrix=self._naming.matrix, root=self._given, **settings)
 
     def _positions(self, labels: Iterable[Hashable]) -> list[int]:
         if isinstance(labels, str) or not isinstance(labels, Iterable):

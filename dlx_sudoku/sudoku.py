@@ -10,14 +10,14 @@ import math
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import count, product, repeat
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Unpack
 
 from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.modeling.draft import Draft
 from dlx_sudoku.modeling.value_sets import add_value_sets
 from dlx_sudoku.runtime.engine import Engine, target_for
 from dlx_sudoku.runtime.interface import NO_LIMIT
-from dlx_sudoku.runtime.job import Job, ProgressCallback
+from dlx_sudoku.runtime.job import Job, Settings, on_one_thread
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.sudoku_model.frozen import Frozen
 from dlx_sudoku.sudoku_model.layout import (
@@ -192,22 +192,14 @@ class Sudoku(Frozen):
 
     # Searches
 
-    def solve(
-        self,
-        *,
-        seed: int | None = None,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
-    ) -> "Sudoku | None":
+    def solve(self, *, seed: int | None = None, **settings: Unpack[Settings]) -> "Sudoku | None":
         """Return a solution, or None if there is none.
 
         If there are several, every run with one worker returns the same one, though the Python
         engine may return another than the compiled core. A `seed` asks for a random one, which
         differs from seed to seed; not all are equally likely.
         """
-        job = Job(timeout, 1 if workers is None else workers, progress, engine)
+        job = Job(**on_one_thread(settings))
         found, cells = _in_lanes(self, job, 1, True) if seed is None else (GAVE_UP, b"")
         if found != GAVE_UP:
             job.report(1, found)
@@ -218,48 +210,27 @@ class Sudoku(Frozen):
         digits = first_solution(job, _pose(self, job).digits, seed)
         return from_cells(bytes(digits[: self.layout.area]), self.layout) if digits else None
 
-    def count(
-        self,
-        limit: int | None = None,
-        *,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
-    ) -> int:
+    def count(self, limit: int | None = None, **settings: Unpack[Settings]) -> int:
         """Return the number of solutions, or `limit` if there are more.
 
         On timeout, `partial` is the count so far.
         """
         most = NO_LIMIT if limit is None else whole_number(limit, "limit")
-        return count_up_to(most, self, Job(timeout, workers, progress, engine))
+        return count_up_to(most, self, Job(**settings))
 
     def solutions(
-        self,
-        limit: int | None = None,
-        *,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
+        self, limit: int | None = None, **settings: Unpack[Settings]
     ) -> Iterator["Sudoku"]:
         """Yield the solutions, or the first `limit` of them."""
         from dlx_sudoku.runtime.flattening import flattened
         from dlx_sudoku.search.questions.listing import solution_batches
 
-        job, layout = Job(timeout, 1 if workers is None else workers, progress, engine), self.layout
+        job, layout = Job(**on_one_thread(settings)), self.layout
         most = math.inf if limit is None else whole_number(limit, "limit")
         found = flattened(solution_batches(job, _pose(self, job).digits, most))
         return (from_cells(bytes(digits[: layout.area]), layout) for digits in found)
 
-    def possible(
-        self,
-        *,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
-    ) -> "Sudoku | None":
+    def possible(self, **settings: Unpack[Settings]) -> "Sudoku | None":
         """Return it with its true candidates as pencil marks, or None if it has no solution.
 
         A true candidate is a digit that some solution has in that cell. No cell is filled.
@@ -270,25 +241,18 @@ class Sudoku(Frozen):
         """
         from dlx_sudoku.search.questions.marginals import find_possible
 
-        job = Job(timeout, 1 if workers is None else workers, progress, engine)
+        job = Job(**on_one_thread(settings))
         labels = tuple(_pose(self, job).labels)
         if not (possible := find_possible(job, labels)):
             return None
         marks = bytes(label in possible for label in labels[: self.layout.size**3])
         return from_cells(self.cells, self.layout, marks if 0 in self.cells else b"")
 
-    def explain(
-        self,
-        *,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
-    ) -> str | None:
+    def explain(self, **settings: Unpack[Settings]) -> str | None:
         """Return None if there is a solution, and otherwise a sentence that names any clash."""
         from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 
-        solvable = self.solve(timeout=timeout, workers=workers, progress=progress, engine=engine)
+        solvable = self.solve(**settings)
         return None if solvable else why_unsolvable(self.layout, self.cells, self._marks)
 
     # Related sudokus
@@ -330,15 +294,7 @@ class Sudoku(Frozen):
         cells, marks = shuffle(self.layout, self.cells, self._marks, seeded(seed, "shuffling"))
         return from_cells(cells, self.layout, marks)
 
-    def minimized(
-        self,
-        *,
-        seed: int | None = None,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
-    ) -> "Sudoku":
+    def minimized(self, *, seed: int | None = None, **settings: Unpack[Settings]) -> "Sudoku":
         """Drop clues in a random order, and return a puzzle that needs every clue it has left.
 
         Raises:
@@ -349,7 +305,7 @@ class Sudoku(Frozen):
         from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 
         layout, marks = self.layout, self._marks
-        job = Job(timeout, 1 if workers is None else workers, progress, engine)
+        job = Job(**on_one_thread(settings))
         if (count := count_up_to(2, self, job)) != 1:
             many = "it has more than one solution"
             why = many if count else why_unsolvable(layout, self.cells, marks)

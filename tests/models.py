@@ -28,8 +28,8 @@ class _Forced(Problem):
         """A call with no settings would answer a tiny problem without a job."""
         return super().first(workers=workers, **settings)
 
-    def _job(self, *arguments):
-        job = super()._job(*arguments)
+    def _job(self, **settings):
+        job = super()._job(**settings)
         vars(job).update(self.settings)
         return job
 

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from dlx_sudoku.errors import InputError, SearchTimeout, whole_number
-from dlx_sudoku.runtime.engine import new_search, target_for
+from dlx_sudoku.runtime.engine import Engine, new_search, target_for
 from dlx_sudoku.runtime.interface import Search
 from dlx_sudoku.runtime.machine import available_cores, threads_that_fit
 from dlx_sudoku.search.matrix import WHOLE, Matrix, Subproblem
@@ -23,6 +23,20 @@ STEP_SECONDS, PYTHON_STEP_SECONDS = 5e-9, 1.5e-7  # about what a step of work ta
 NO_PROBLEM = Matrix(0, [0], [], [], [], [])
 
 ProgressCallback = Callable[["Progress"], object]
+
+
+class Settings(TypedDict, total=False):
+    """The keywords that every search takes. `Problem` documents them."""
+
+    timeout: float | None
+    workers: int | None
+    progress: ProgressCallback | None
+    engine: Engine
+
+
+def on_one_thread(settings: Settings) -> Settings:
+    """The settings of a search that has one worker unless the caller asks for more."""
+    return settings if settings.get("workers") is not None else {**settings, "workers": 1}
 
 
 def thread_count(workers: int | None) -> int:

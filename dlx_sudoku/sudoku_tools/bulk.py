@@ -3,12 +3,11 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sized
 from itertools import groupby, islice
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, Unpack
 
 from dlx_sudoku.errors import InputError, check_choice, whole_number
-from dlx_sudoku.runtime.engine import Engine
 from dlx_sudoku.runtime.interface import NO_LIMIT
-from dlx_sudoku.runtime.job import Job, ProgressCallback
+from dlx_sudoku.runtime.job import Job, Settings
 from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.runtime.pipeline import Pace, in_order
 from dlx_sudoku.sudoku import Sudoku, from_cells, marks_of, matrix_of
@@ -38,10 +37,7 @@ def solve_many(
     *,
     layout: Layout | None = None,
     errors: Errors = "raise",
-    timeout: float | None = None,
-    workers: int | None = None,
-    progress: ProgressCallback | None = None,
-    engine: Engine = "auto",
+    **settings: Unpack[Settings],
 ) -> Iterator[Puzzle | None]:
     """Yield a solution of each puzzle, in order, or None where there is none.
 
@@ -61,7 +57,7 @@ def solve_many(
         progress: A function that is given a `Progress`, whose `solutions` are the puzzles done.
         engine: "python" or "native", to choose the engine as for `Problem`.
     """
-    job = Job(timeout, workers, progress, engine)
+    job = Job(**settings)
 
     def solve(layout: Layout, batch: _Batch) -> list[Any]:
         found, cells = solve_cells(
@@ -82,16 +78,13 @@ def count_many(
     limit: int | None = 2,
     layout: Layout | None = None,
     errors: Errors = "raise",
-    timeout: float | None = None,
-    workers: int | None = None,
-    progress: ProgressCallback | None = None,
-    engine: Engine = "auto",
+    **settings: Unpack[Settings],
 ) -> Iterator[int | None]:
     """Yield the number of solutions of each puzzle, up to `limit`; 1 means a proper puzzle.
 
     The other arguments are those of `solve_many`.
     """
-    job = Job(timeout, workers, progress, engine)
+    job = Job(**settings)
     most = NO_LIMIT if limit is None else whole_number(limit, "limit")
 
     def count(layout: Layout, batch: _Batch) -> list[Any]:
@@ -102,15 +95,7 @@ def count_many(
     return _answers(count, puzzles, layout, errors, job)
 
 
-def solve_array(
-    array: Any,
-    *,
-    layout: Layout | None = None,
-    timeout: float | None = None,
-    workers: int | None = None,
-    progress: ProgressCallback | None = None,
-    engine: Engine = "auto",
-) -> Any:
+def solve_array(array: Any, *, layout: Layout | None = None, **settings: Unpack[Settings]) -> Any:
     """Solve a NumPy array of shape (n, 81) or (n, 9, 9), with 0 for a blank.
 
     The puzzles are classic unless `layout` says otherwise. The other arguments are those of
@@ -123,7 +108,7 @@ def solve_array(
 
     layout, puzzles = check_layout(layout), np.asarray(array)
     matrix = matrix_of(layout)
-    n, job = layout.size, Job(timeout, workers, progress, engine)
+    n, job = layout.size, Job(**settings)
     if puzzles.shape[1:] not in ((n * n,), (n, n)):
         raise InputError(f"the shape must be (n, {n * n}) or (n, {n}, {n}), not {puzzles.shape}")
     if puzzles.dtype.kind not in "iuf":

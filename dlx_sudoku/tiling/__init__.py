@@ -8,13 +8,12 @@ problems. `symmetry.py` supplies the groups for `up_to`.
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from types import MappingProxyType
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Unpack, get_args
 
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError, check_choice, counted, partial_on_timeout, whole_number
-from dlx_sudoku.runtime.engine import Engine
 from dlx_sudoku.runtime.files import Path
-from dlx_sudoku.runtime.job import MEMO_BYTES, Job, ProgressCallback
+from dlx_sudoku.runtime.job import MEMO_BYTES, Job, Settings, on_one_thread
 from dlx_sudoku.search.arguments import Bounds
 from dlx_sudoku.search.questions import burnside
 from dlx_sudoku.search.questions.counting import count_solutions
@@ -130,31 +129,16 @@ class Tiling:
 
     # Searches
 
-    def first(
-        self,
-        *,
-        seed: int | None = None,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
-    ) -> Arrangement | None:
+    def first(self, *, seed: int | None = None, **settings: Unpack[Settings]) -> Arrangement | None:
         """Return a tiling, or None if there is none. Another `seed` leads to another tiling."""
-        job = Job(timeout, 1 if workers is None else workers, progress, engine)
+        job = Job(**on_one_thread(settings))
         task = self._statement.task(job.deadline)
         job.matrix = task.matrix(job.deadline)
         found = first_solution(job, tuple(range(len(task.spots))), seed)
         return None if found is None else self._statement.decoder(task)(found)
 
     def solutions(
-        self,
-        limit: int | None = None,
-        *,
-        up_to: UpTo | None = None,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
+        self, limit: int | None = None, *, up_to: UpTo | None = None, **settings: Unpack[Settings]
     ) -> Iterator[Arrangement]:
         """Yield the tilings, or the first `limit` of them.
 
@@ -163,7 +147,7 @@ class Tiling:
         check_choice(up_to, "up_to", (None, *get_args(UpTo)))
         most = math.inf if limit is None else whole_number(limit, "limit")
         statement = self._statement
-        job = Job(timeout, 1 if workers is None else workers, progress, engine)
+        job = Job(**on_one_thread(settings))
 
         def classes(stage: Job) -> Iterator[Arrangement]:
             job.begin()
@@ -194,10 +178,7 @@ class Tiling:
         memo_bytes: int = MEMO_BYTES,
         checkpoint: Path | None = None,
         executor: Any = None,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
+        **settings: Unpack[Settings],
     ) -> int:
         """Return the number of tilings, or `limit` if there are more.
 
@@ -209,29 +190,22 @@ class Tiling:
         """
         check_choice(up_to, "up_to", (None, *get_args(UpTo)))
         most = math.inf if limit is None else whole_number(limit, "limit")
-        statement, job = self._statement, Job(timeout, workers, progress, engine)
-        settings: dict[str, Any] = {"memo": memo, "memo_bytes": memo_bytes, "executor": executor}
+        statement, job = self._statement, Job(**settings)
+        counting: dict[str, Any] = {"memo": memo, "memo_bytes": memo_bytes, "executor": executor}
         with partial_on_timeout(lambda so_far: None if up_to else so_far or 0):
             # A stored checkpoint is tied to its matrix, which is always the one with gaps filled.
             task = statement.task(job.deadline, fill=bool(checkpoint) or not statement.is_loose)
             if up_to is None or statement.wrong_area:
                 job.matrix = task.matrix(job.deadline)
-                return count_solutions(job, limit, checkpoint=checkpoint, **settings)
+                return count_solutions(job, limit, checkpoint=checkpoint, **counting)
             cases = statement.cases(task, up_to, job.deadline)
             terms = burnside.Terms(job, checkpoint, checkpoint and [c.stated() for c in cases])
             parts = on_options(cases, job.deadline)
-            return burnside.count_by_burnside(job, parts, most, terms, settings)
+            return burnside.count_by_burnside(job, parts, most, terms, counting)
 
-    def explain(
-        self,
-        *,
-        timeout: float | None = None,
-        workers: int | None = None,
-        progress: ProgressCallback | None = None,
-        engine: Engine = "auto",
-    ) -> str | None:
+    def explain(self, **settings: Unpack[Settings]) -> str | None:
         """Return None if there is a tiling, and otherwise a sentence that says why not."""
-        reason = self._statement.why_not(Job(timeout, workers, progress, engine))
+        reason = self._statement.why_not(Job(**settings))
         return None if reason is None else str(reason)
 
     def __repr__(self) -> str:

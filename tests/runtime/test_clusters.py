@@ -63,6 +63,6 @@ def test_splitting_heeds_the_timeout():
 
 
 def test_a_split_without_time_for_probes_still_partitions():
-    parts = forks.split_evenly(queens(8)._job(None, 1, None, "auto"), 6, probing_seconds=0)
+    parts = forks.split_evenly(queens(8)._job(workers=1), 6, probing_seconds=0)
     assert len(parts) == 6
     assert sum(queens(8).given(include=p.include, exclude=p.exclude).count() for p in parts) == 92

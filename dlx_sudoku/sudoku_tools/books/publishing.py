@@ -4,14 +4,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from itertools import chain, groupby, islice
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, Unpack
 
 from dlx_sudoku.drawing.figures import LEADING, Figure, Label, Lines, Mark
 from dlx_sudoku.drawing.pages import MOST_PICTURES, Album, Page, Size, margins, millimeters
 from dlx_sudoku.errors import InputError, counted, flag, in_words, whole_number
-from dlx_sudoku.runtime.engine import Engine
 from dlx_sudoku.runtime.files import Path, replacing
-from dlx_sudoku.runtime.job import Job, ProgressCallback
+from dlx_sudoku.runtime.job import Job, Settings
 from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.runtime.pipeline import in_order
 from dlx_sudoku.sudoku import Sudoku, marks_of, matrix_of
@@ -40,10 +39,7 @@ def write_book(
     paper: str = "a4",
     per_page: int | None = None,
     gutter: str = "5mm",
-    timeout: float | None = None,
-    workers: int | None = None,
-    progress: ProgressCallback | None = None,
-    engine: Engine = "auto",
+    **settings: Unpack[Settings],
 ) -> None:
     """Write a PDF book in black ink: a title page, the rules, the puzzles and their solutions.
 
@@ -74,7 +70,7 @@ def write_book(
     album = Album("pdf", paper, per_page, margin, first)
     listed = list(islice(puzzles, MOST_PICTURES["pdf"] + 1))
     album.check_room(len(listed))
-    graded = _graded(listed, trial_and_error, Job(timeout, workers, progress, engine))
+    graded = _graded(listed, trial_and_error, Job(**settings))
     if sort:
         graded.sort(key=lambda one: (one.level, one.rating))
     levels = [one.level for one in graded]

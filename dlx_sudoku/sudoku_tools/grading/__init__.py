@@ -7,10 +7,10 @@ serve only the search that checks the number of solutions, and by default there 
 """
 
 from collections.abc import Iterator
+from typing import Unpack
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.runtime.engine import Engine
-from dlx_sudoku.runtime.job import Job, ProgressCallback
+from dlx_sudoku.runtime.job import Job, Settings, on_one_thread
 from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.sudoku import Sudoku, count_up_to
 from dlx_sudoku.sudoku_tools.grading import deducing
@@ -20,32 +20,18 @@ from dlx_sudoku.sudoku_tools.grading.step import Step
 __all__ = ["Difficulty", "Step", "grade", "hint", "rate", "steps"]
 
 
-def grade(
-    sudoku: Sudoku,
-    *,
-    timeout: float | None = None,
-    workers: int | None = None,
-    progress: ProgressCallback | None = None,
-    engine: Engine = "auto",
-) -> Difficulty:
+def grade(sudoku: Sudoku, **settings: Unpack[Settings]) -> Difficulty:
     """Return the lowest of the five levels whose techniques solve a puzzle.
 
     Raises:
         InputError: If the puzzle does not have exactly one solution.
     """
-    job = Job(timeout, 1 if workers is None else workers, progress, engine)
+    job = Job(**on_one_thread(settings))
     _require_proper(sudoku, job, "grade")
     return deducing.difficulty_of(sudoku, job)
 
 
-def rate(
-    sudoku: Sudoku,
-    *,
-    timeout: float | None = None,
-    workers: int | None = None,
-    progress: ProgressCallback | None = None,
-    engine: Engine = "auto",
-) -> float:
+def rate(sudoku: Sudoku, **settings: Unpack[Settings]) -> float:
     """Return the rating of a puzzle's hardest step, from 1.0 to 10.0 on Sudoku Explainer's scale.
 
     A full grid takes no step, and rates 0.0.
@@ -53,19 +39,12 @@ def rate(
     Raises:
         InputError: If the puzzle does not have exactly one solution.
     """
-    job = Job(timeout, 1 if workers is None else workers, progress, engine)
+    job = Job(**on_one_thread(settings))
     _require_proper(sudoku, job, "rating")
     return deducing.rating_of(sudoku, job)
 
 
-def steps(
-    sudoku: Sudoku,
-    *,
-    timeout: float | None = None,
-    workers: int | None = None,
-    progress: ProgressCallback | None = None,
-    engine: Engine = "auto",
-) -> Iterator[Step]:
+def steps(sudoku: Sudoku, **settings: Unpack[Settings]) -> Iterator[Step]:
     """Yield the steps of a whole solution, lazily. Each is the easiest that there is at its turn.
 
     The timeout leaves out the time that the caller spends between steps.
@@ -73,19 +52,12 @@ def steps(
     Raises:
         InputError: At once, if the puzzle does not have exactly one solution.
     """
-    job = Job(timeout, 1 if workers is None else workers, progress, engine)
+    job = Job(**on_one_thread(settings))
     _require_proper(sudoku, job, "steps")
     return lazily(job, ([step] for step in deducing.steps_of(sudoku, job)))
 
 
-def hint(
-    sudoku: Sudoku,
-    *,
-    timeout: float | None = None,
-    workers: int | None = None,
-    progress: ProgressCallback | None = None,
-    engine: Engine = "auto",
-) -> Step | None:
+def hint(sudoku: Sudoku, **settings: Unpack[Settings]) -> Step | None:
     """Return the easiest next step, or None if the grid is full. `Sudoku.apply` takes the step.
 
     A puzzle with several solutions gets only steps that hold in all of them, and then None.
@@ -93,7 +65,7 @@ def hint(
     Raises:
         InputError: If the puzzle has no solution. If its pencil marks are why, it names the cell.
     """
-    job = Job(timeout, 1 if workers is None else workers, progress, engine)
+    job = Job(**on_one_thread(settings))
     return next(deducing.steps_of(sudoku, job, _is_proper(sudoku, job)), None)
 
 

@@ -15,7 +15,7 @@ def test_colorings_agree_with_backtracking():
         options = [[v, *((e, c) for e in edges if v in e)] for v, c in product(range(9), range(3))]
         problem = Problem(options, secondary=list(product(edges, range(3))))
         problem = problem.given(include=[4] * (seed % 3 == 0))
-        job, listing = problem._job(60, 1, None, "auto"), Listing(problem._naming.labels)
+        job, listing = problem._job(timeout=60, workers=1), Listing(problem._naming.labels)
         Portfolio(job, ["symmetry.fixing.OrbitalFixing"], listing).run()
         if listing.fresh:
             problem.verify(listing.fresh[0])

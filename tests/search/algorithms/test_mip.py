@@ -22,7 +22,7 @@ from dlx_sudoku.search.best_solutions import BestSolutions
 
 
 def job_of(problem):
-    return problem._job(None, 1, None, "auto")
+    return problem._job(workers=1)
 
 
 def ends(process):
@@ -54,7 +54,7 @@ def test_a_paused_child_ends_when_the_search_is_killed():
 import os
 from dlx_sudoku import Problem
 from dlx_sudoku.search.algorithms.mip import start_highs
-highs = start_highs(Problem([["a"]])._job(None, 1, None, "auto"), [0])
+highs = start_highs(Problem([["a"]])._job(workers=1), [0])
 print(os.getpid(), highs.child.result().pid, flush=True)
 input()
 """

@@ -115,7 +115,7 @@ def packings():
 
 
 def tally_of(problem, algorithm, **settings):
-    job = problem._job(None, 1, None, "auto")
+    job = problem._job(workers=1)
     vars(job).update(settings)
     tally = Tally(Count(), [WorkUnit(*job.root)], range(job.matrix.option_count))
     return Portfolio(job, [algorithm], tally), tally
@@ -123,7 +123,7 @@ def tally_of(problem, algorithm, **settings):
 
 def listed_by(problem, algorithm, wanted=math.inf):
     listing = Listing(problem._naming.labels, wanted)
-    job = problem._job(None, 1, None, "auto")
+    job = problem._job(workers=1)
     Portfolio(job, [algorithm], listing, repeatable=True).run()
     return listing
 
@@ -452,7 +452,7 @@ def test_a_call_that_might_outlast_the_timeout_can_be_stopped():
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="It needs a timer's signal.")
 @pytest.mark.parametrize("call", ["order", "generators", "canonical_form"])
 def test_ctrl_c_during_a_call_into_igraph(call):
-    whole = graph.ProblemGraph(Problem([[0]] * 3000)._job(None, 1, None, "auto"))
+    whole = graph.ProblemGraph(Problem([[0]] * 3000)._job(workers=1))
     star = whole.marked(dict.fromkeys(range(3000)))
     usual = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:

@@ -301,7 +301,7 @@ def test_the_layer_of_a_hopeless_sweep_is_not_saved(people, days, is_kept):
         bounds={(day, shift): people // 5 for _, day, shift in shifts}
         | dict.fromkeys(range(people), (days // 2, days * 2 // 3)),
     )
-    portfolio, _ = portfolio_for(Count(), forced(rota, "sweep")._job(None, 1, None, "auto"))
+    portfolio, _ = portfolio_for(Count(), forced(rota, "sweep")._job(workers=1))
     portfolio.advance(0)
     assert ("work" in portfolio.saved_state()["sweep"]) == is_kept
 
@@ -355,7 +355,7 @@ def test_a_sweep_makes_do_with_the_memory_that_there_is(monkeypatch):
 
 
 def test_a_sweep_that_loses_is_left_out_of_a_checkpoint():
-    job = forced(queens(15), "backtracking", "sweep", memory=4000)._job(None, 1, None, "auto")
+    job = forced(queens(15), "backtracking", "sweep", memory=4000)._job(workers=1)
     portfolio, _ = portfolio_for(Count(), job)
     while portfolio.fraction < 0.3:
         portfolio.advance(0.01)
@@ -386,7 +386,7 @@ def test_timeouts_and_progress(question):
 
 def test_possible_keeps_what_it_found_by_a_timeout(short_rounds):
     problem = forced(dominoes(8, 8), "probing", "backtracking")  # The sweep would answer at once.
-    job = problem._job(None, 1, lambda report: report.solutions and job.deadline.end(), "auto")
+    job = problem._job(workers=1, progress=lambda report: report.solutions and job.deadline.end())
     with pytest.raises(SearchTimeout) as caught:
         marginals.find_possible(job, tuple(problem.options))
     assert set() < caught.value.partial < set(problem.options)

@@ -12,10 +12,10 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Unpack
 
 from dlx_sudoku.errors import InputError, counted, flag, whole_number
-from dlx_sudoku.runtime.engine import Engine
-from dlx_sudoku.runtime.job import Job, ProgressCallback
+from dlx_sudoku.runtime.job import Job, Settings
 from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.runtime.seeds import seeded
 from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
@@ -59,10 +59,7 @@ def generate_grids(
     per_seed: int | None = None,
     copies: int | None = None,
     uniform: bool = False,
-    timeout: float | None = None,
-    workers: int | None = None,
-    progress: ProgressCallback | None = None,
-    engine: Engine = "auto",
+    **settings: Unpack[Settings],
 ) -> Iterator[Sudoku]:
     """Yield n finished grids, all different, lazily and in constant memory.
 
@@ -82,7 +79,7 @@ def generate_grids(
         uniform: Draw each classic 9x9 grid with exactly the same chance, independently. Two are
             then equal only by chance, which is less than one in 10¹⁰ for a million grids.
     """
-    layout, job = check_layout(layout), Job(timeout, workers, progress, engine)
+    layout, job = check_layout(layout), Job(**settings)
     batches = GridMaker(layout, seed, first_digit, job).batches(n, per_seed, copies, uniform)
     grids = ([from_cells(grid, layout) for grid in split_cells(cells, layout)] for cells in batches)
     return lazily(job, grids, n)

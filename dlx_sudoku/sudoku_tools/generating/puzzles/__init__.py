@@ -1,9 +1,9 @@
 """Puzzles with exactly one solution: dig finished grids, and keep those that fit the request."""
 
 from collections.abc import Iterator
+from typing import Unpack
 
-from dlx_sudoku.runtime.engine import Engine
-from dlx_sudoku.runtime.job import Job, ProgressCallback
+from dlx_sudoku.runtime.job import Job, Settings
 from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.sudoku import Sudoku
 from dlx_sudoku.sudoku_model.layout import Layout, check_layout
@@ -25,10 +25,7 @@ def generate_puzzles(
     killer: bool = False,
     jigsaw: bool = False,
     uniform: bool = False,
-    timeout: float | None = None,
-    workers: int | None = None,
-    progress: ProgressCallback | None = None,
-    engine: Engine = "auto",
+    **settings: Unpack[Settings],
 ) -> Iterator[Sudoku]:
     """Yield n puzzles, lazily. Each has exactly one solution, and no two have the same.
 
@@ -66,6 +63,6 @@ def generate_puzzles(
         jigsaw=jigsaw,
         uniform=uniform,
     )
-    job = Job(timeout, workers, progress, engine)
+    job = Job(**settings)
     made = PuzzleMaker(request, job).make(n, seed)
     return lazily(job, ([puzzle.sudoku for puzzle in batch] for batch in made), n)
