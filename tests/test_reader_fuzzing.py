@@ -99,7 +99,9 @@ def fuzz_shapes(rng):
     board = outcome(read_board, io.StringIO(mutated(rng, "###\n#.#\n")))
     if not isinstance(pieces, str) and not isinstance(board, str):
         try:
-            tiling = Tiling(list(board[:8]), pieces[0], copies=pieces[1])
+            tiling = Tiling(
+                list(board[:8]), {k: list(v) for k, v in pieces[0].items()}, copies=pieces[1]
+            )
         except InputError as error:
             assert "is not flat" in str(error)
             return

@@ -13,14 +13,14 @@ FILES = {
 }
 # Each pattern is searched for in a line or a field.
 PUZZLES = {
-    "a link of SudokuMaker": r"sudokumaker\.app/\S*puzzle=|N4IgZg9gTgtghgFwGoFM",
-    "a link of Penpa+": r"[?#]m=(solve|edit)&p=|penpa\S*[?#&]p=",
+    "a link of SudokuMaker": r"sudokumaker\.app/\S{0,40}puzzle=|N4IgZg9gTgtghgFwGoFM",
+    "a link of Penpa+": r"[?#]m=(solve|edit)&p=|penpa\S{0,40}[?#&]p=",
     "a link in SudokuPad's own format, scl or ctc": (
         r"(sudokupad\.app|thecryptic\.com)/(sudoku/)?(\?puzzleid=)?(scl|ctc|scf)\S{16}"
         r"|\b(scl|ctc)N4Ig"
     ),
     "a link of puzz.link": r"(puzz\.link|pzv\.jp)/p(\.html)?\?",
-    "a puzzle of Interactive Sudoku Solver": r"\.([A-Z]\w+~\w|~R\w+_\d)|-Sudoku-Solver/\?q=",
+    "a puzzle of Interactive Sudoku Solver": r"\.([A-Z]\w{1,40}~\w|~R\w+_\d)|-Sudoku-Solver/\?q=",
     "a game id of Simon Tatham's Solo": (
         r"\b([2-9]x[1-9]|\d\d?j)[a-z0-9]{0,9}:(?=\w*[a-wyz])(?=\w*[\d,])[a-z0-9_,]{8}"
     ),

@@ -17,7 +17,7 @@ from dlx_sudoku.sudoku_model.notations.record import Record
 LINK = re.compile(
     r"(?:[?&]load=|fpuz(?:zles)?(?=N4)|(?<![\w+/%])(?=N4Ig[\w+/]{20}))([\w+/=% -]*)", re.ASCII
 )
-_SHORT_LINK = re.compile(r"\s*(\S+\s+){0,2}\S*(f-puzzles.com|sudokupad.app|thecryptic.com)/\S+\s*")
+_SHORT_LINK = re.compile(r"(f-puzzles\.com|sudokupad\.app|thecryptic\.com)/\S")
 
 
 def _refuse_foreign(text: str) -> None:
@@ -34,7 +34,7 @@ def _link(text: str) -> Record | None:
         address = re.split(r"""[\s"'<(,;|]""", text[: link.start()])[-1]
         settings = re.match(r"([?&][\w=&.-]*)?", text[link.end() :])
         return read_payload(link[1])._replace(text=address + link[0] + (settings or [""])[0])
-    if "/" in text and _SHORT_LINK.fullmatch(text):
+    if _SHORT_LINK.search(text) and len(text.split()) <= 3:
         raise InputError(
             "this link holds no puzzle in the format of f-puzzles; "
             "give the long one, which has '?load=' or 'fpuzzles' in it"

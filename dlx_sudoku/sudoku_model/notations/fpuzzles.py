@@ -50,18 +50,16 @@ PLAYERS_KEYS = {"highlight", "centerPencilMarks", "cornerPencilMarks", "candidat
 USUAL_SWITCHES = {"unique": True, "isNewConstraint": True}
 
 NORMAL_RULES = "Normal sudoku rules apply"
-# A link's ruleset describes the rules as they were given, though it may hold them as others. Each
-# of these clauses is true of a puzzle that has one of the keys beside it.
+# A link's ruleset describes the rules as they were given, though it may hold them as others. So
+# the keys in each row may also be described by its clauses.
 TRANSLATED_CLAUSES = {
-    "the shaded windows hold every digit too": {"extraregion"},
-    "no digit repeats in a group": {"extraregion", "killercage"},
-    "a cage's digits differ": {"killercage"},
-    "a sign between two cells points at the lower digit": {"thermometer", "maximum", "minimum"},
-    "a number on a border is the sum of the digits that it joins": {"killercage"},
-    "the digits on a line marked = add up to its number, and may repeat": {
-        *("killercage", "littlekillersum")
-    },
-    "a number with an arrow is the sum of that diagonal, where digits may repeat": {"killercage"},
+    "extraregion": "the shaded windows hold every digit too; no digit repeats in a group",
+    "killercage littlekillersum": "no digit repeats in a group; a cage's digits differ; "
+    "a number on a border is the sum of the digits that it joins; "
+    "the digits on a line marked = add up to its number, and may repeat; "
+    "a number with an arrow is the sum of that diagonal, where digits may repeat",
+    "thermometer maximum minimum": "a sign between two cells points at the lower digit",
+    "nonconsecutive": "neighbors with no dot between them do not differ by 1",
 }
 
 _LINE_NAME = re.compile("renban|whisper|region ?sum", re.IGNORECASE)
@@ -186,8 +184,9 @@ class _Reader:
 
     @cached_property
     def _clauses(self) -> set[str]:
-        own = "; ".join([NORMAL_RULES, *rules_in_words(Layout(**self._keywords))]).split("; ")
-        return {*own, *(c for c, keys in TRANSLATED_CLAUSES.items() if keys & {*self._puzzle})}
+        others = (c for keys, c in TRANSLATED_CLAUSES.items() if self._puzzle.keys() & keys.split())
+        clauses = NORMAL_RULES, *rules_in_words(Layout(**self._keywords)), *others
+        return set("; ".join(clauses).split("; "))
 
     def _grid(self) -> tuple[bytes, bytes]:
         """Read the regions, and return the clues and the marks. A player's entries are skipped."""
@@ -238,7 +237,7 @@ class _Reader:
             if self.key == "renban":  # Its order means nothing, and it may be drawn as a loop.
                 line = list(dict.fromkeys(line))
             more = {"difference": self._number(entry)} if self.key == "whispers" else {}
-            if len(line) > 1 + (self.key == "betweenline"):
+            if len(line) > 1:
                 self._add(LINES[self.key], cells=line, **more)
 
     def _arrow(self, entry: Data) -> None:
@@ -309,8 +308,7 @@ class _Reader:
 
     def _clone(self, entry: Data) -> None:
         cells, copy = self._cells(entry["cells"]), self._cells(entry["cloneCells"])
-        if cells != copy:
-            self._add("same", cells=cells, copy=copy)
+        self._add("same", cells=cells, copy=copy)
 
     def _quadruple(self, entry: Data) -> None:
         if digits := [int(digit) for digit in entry.get("values", ())]:

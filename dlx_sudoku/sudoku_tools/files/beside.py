@@ -15,8 +15,10 @@ from dlx_sudoku.sudoku_tools.files.json_trees import tree_in
 from dlx_sudoku.sudoku_tools.files.pairing import from_record, merged, unsolved, with_rules
 
 # Without a name, only these words are remarks: levels, and labels of the grids themselves.
-_PLAIN_WORDS = {*"easy medium hard expert extreme invalid no no. solution".split(), *HEADINGS}  # noqa: SIM905
-_WORD = re.compile(r"""[^\s,;|:"'#=]*[^\W_][^\s,;|:"'#=]*""")
+_PLAIN_WORD = re.compile(
+    rf"easy|medium|hard|expert|extreme|invalid|no\.?|solution|{'|'.join(HEADINGS)}|[\W_]+", re.I
+)
+_WORD = re.compile(r"""[^\s,;|:"'#=]+""")
 _COMMENT = re.compile(r"(?<!\S)(#(?!\d)|//).*")
 
 
@@ -64,7 +66,7 @@ def words_beside(text: str, base: Layout) -> list[Entry]:
     for word in _WORD.findall(STAMP.sub(" ", text)):
         if is_solution(cells := alphabet_of(base).parse(word), base):
             found.append(Entry(Kind.RULES, solution=cells))
-        elif word.lower() not in _PLAIN_WORDS and not is_remark("", word):
+        elif not (_PLAIN_WORD.fullmatch(word) or is_remark("", word)):
             return [*found, unread(TEXT, text.strip(" \t\n,;:|"))]
     return found
 

@@ -41,13 +41,15 @@ _CAPTION = re.compile(
       | \W* (?P<name>[a-z]+|\u00a9) \W{0,3} \d+(\W\d+){0,2} \W?  # No. 12""",
     re.IGNORECASE | re.VERBOSE,
 )
-_LINK = re.compile(r"(\S+\s+){0,2}\W?(https?://|www\.|[\w.-]+\.[a-z]{2,4}/)\S+", re.IGNORECASE)
+_LINK = re.compile(r"https?://|www\.|\w\.[a-z]{2,4}/", re.IGNORECASE)
 _SETTING = re.compile(r"""["']?([a-zA-Z][a-zA-Z_ -]{0,30}?)["']?\s*[:=]\s*["']?(\S.*?)["']?,?""")
 _MORE_THAN_A_TITLE = re.compile(
     r"""(\b[^\W\d]+\b.*?){6} | [a-z]\ [a-z]+\.$    # six words, or a sentence
-      | \dc\d | [\[(]\s*\d+\s*, | (\b\d+[\ ,;]+){3}\d | \b[a-z]{16}\b | \w{36}  # cells, a map""",
+      | \dc\d | [a-z]\d\W+[a-z]\d | [\[(]\s*\d+\s*,  # the names of cells
+      | (\b\d+[\ ,;]+){3}\d | \b[a-z]{16}\b | \w{36}  # a list of numbers, or a map""",
     re.IGNORECASE | re.VERBOSE,
 )
+UNKNOWN_LINK = damaged("this link is of no kind that dlx-sudoku can read")
 
 
 class Lines:
@@ -83,7 +85,7 @@ class Lines:
         if _WORD.fullmatch(text):
             word = INVALID if text.lower() == INVALID else NO_SOLUTION
             return damaged(f"the record here is '{text}'", word)
-        run = self.runs.find(text)
+        run = self.runs.find(text) or (UNKNOWN_LINK if _is_link(text) else None)
         if len(text) <= self.layout.area or (run and run.cells):
             return run
         spaced = read_cells(text, self.layout)
@@ -109,8 +111,8 @@ class Lines:
         setting = _SETTING.fullmatch(text[:200])
         if setting and (is_remark(*setting.groups()) or setting[1].lower() in self.ignored):
             return TITLE
-        if _LINK.fullmatch(text):
-            return Entry(Kind.LINK, why="this link is of no kind that dlx-sudoku can read")
+        if _is_link(text):
+            return UNKNOWN_LINK._replace(kind=Kind.LINK)
         if setting:
             return unread(*setting.groups())
         is_title = not _MORE_THAN_A_TITLE.search(STAMP.sub("", text[:200]))
@@ -125,7 +127,7 @@ class Lines:
             return run
         line = re.sub(_ERROR_VALUE, "?", _PROGRAM_TEXT.sub("", line))
         if line.lstrip().startswith("#"):  # "#12" is a puzzle's number, or a group of marks.
-            return (uses_digits(self.layout) and read_marks(line, self.layout)) or run or TITLE
+            return (uses_digits(self.layout) and read_marks(line, self.layout)) or run
         entry = self._row(line, tokens := tokens_of(line)) or run or self._remainder(line, tokens)
         self._blanks.update(entry.text if entry and entry.cells else "")
         return entry
@@ -209,6 +211,10 @@ class Lines:
         elif are_cells and len(text) == wanted:
             why = "the cells are broken into uneven groups"
         return Entry(kind, text=text, why=why)
+
+
+def _is_link(text: str) -> bool:
+    return bool(_LINK.search(text)) and len(text.split()) <= 3
 
 
 def _field_count(line: str) -> int:

@@ -26,6 +26,7 @@ from dlx_sudoku.sudoku_tools.files.text import Lines
 
 BLANK = "\u00b7"  # This stands for null. A period beside a 0 would suggest that 0 is a symbol.
 SOLUTIONS = "solution", "solutions"
+UNREADABLE = (6,)  # This is the rank of a value such as a link that cannot be read.
 
 Pairs = tuple[tuple[str, Any], ...]
 
@@ -107,12 +108,14 @@ def _in_object(tree: Pairs, lines: Lines) -> list[Entry]:
     fields = [(name, value) for name, value in tree if not REMARK_NAMES.fullmatch(name)]
     found = [walk(value, lines, name.lower() in HEADINGS) for name, value in fields]
     ranks = [_rank(*field, entries, lines) for field, entries in zip(fields, found, strict=True)]
-    best = min(filter(None, ranks), default=0)
+    has_cages = any(name.lower() == "cages" for name, _ in fields)  # They may be the whole puzzle.
+    best = min((r for r in ranks if r and not (has_cages and r == UNREADABLE)), default=None)
     puzzles: list[Entry] = []
     rules: list[Entry] = []
     for (name, value), entries, rank in zip(fields, found, ranks, strict=True):
-        if rank and rank == best:
-            puzzles += entries
+        if rank == best:
+            puzzles += entries  # Of two lone grids, one may be a map that belongs to the other.
+            rules += [unread(name, value)] * (ranks.count(best) > 1 and len(entries) == 1)
         else:
             rules += _beside(name, value, entries, lines)
     if not puzzles:  # A remark, such as a link under "source", may then hold the puzzle.
@@ -121,6 +124,8 @@ def _in_object(tree: Pairs, lines: Lines) -> list[Entry]:
     if puzzles:
         ruled = [with_rules(entry, rules, base) for entry in puzzles]
         return ruled if _names_puzzle(tree) else [unsolved(entry, base) for entry in ruled]
+    if any(isinstance(v, str) and name.lower() in (*HEADINGS, *SOLUTIONS) for name, v in tree):
+        return [damaged(f"the record holds no {base.size}x{base.size} puzzle")]
     return [merged(rules)] if rules else []
 
 
@@ -132,8 +137,10 @@ def _rank(name: str, value: Any, entries: list[Entry], lines: Lines) -> tuple[in
     is_finished = all(grid.is_finished for grid in grids)
     if name.lower() in HEADINGS:
         return 4 if is_finished else 0 if has_blanks else 1, HEADINGS.index(name.lower())
-    if name.lower() in SOLUTIONS or is_finished or not any(g.cells or g.text for g in grids):
-        return 5, name.lower() not in SOLUTIONS, not is_finished
+    if name.lower() in SOLUTIONS or is_finished:
+        return 5, name.lower() not in SOLUTIONS
+    if not any(grid.cells or grid.text for grid in grids):
+        return UNREADABLE
     is_notation = isinstance(value, str) and bool(grids[0].rules)  # It may be only the cages.
     return (2 if has_blanks and not is_notation else 3,)
 

@@ -58,6 +58,7 @@ def lines(text, between=""):
         {"puzzle": E, "extra": {"cages": K}, "killer": True, "cage_count": 4},
         {"puzzles": [E], "cages": K},
         {"size": 4, "cages": K},
+        {"size": 4, "cages": K, "url": "https://example.com/1"},
         {"puzzle": E, "hints": K},
         {"puzzle": E, "areas": [{"cage_id": 0, "sum": t, "length": 2, "cells": c} for t, c in K]},
         {"size": 4.0, "cages": K, "solution": SOLVED},

@@ -91,6 +91,16 @@ def test_cages_under_another_name_are_only_a_guess():
         pytest.raises(InputError, read, jsonl_of({"puzzle": OPEN, **record})).match(name)
 
 
+def test_a_record_with_no_puzzle_or_with_two_grids():
+    small = {"start": "." * 16, "solution": "1234341221434321"}
+    for record in ({"puzzle": "to do"}, {"url": "https://example.com/2"}, small):
+        for write in (jsonl_of, json_of):
+            assert read(write({"puzzle": A}, record, {"puzzle": B}), errors="none") == [A, None, B]
+    pytest.raises(InputError, read, jsonl_of({"start": OPEN, "odd": "01" * 40 + "0"})).match(
+        "'odd'"
+    )
+
+
 def test_what_stands_around_many_puzzles_goes_with_each():
     for text in (
         json.dumps({"rules": SENTENCE, "puzzles": [A, OPEN]}),
@@ -112,6 +122,7 @@ def test_what_stands_around_many_puzzles_goes_with_each():
         SENTENCE + "\n{}",
         "{}\n" + SENTENCE,
         "{}\nthermo r1c1-r1c2",
+        "{}\n10=A1+A2",
         "{}\n" + "".join(f"{letter * 4}{letter.upper() * 5}\n" for letter in "abcdefghi"),
     ],
 )
@@ -155,10 +166,15 @@ def test_the_check_has_a_time_limit(monkeypatch):
         ("Next https://sudokupad.app/abc123", "give the long one"),
         ("https://example.com/p/20260314", "this link"),
         ("Tuesday tinyurl.com/abc", "this link"),
+        ("#2 [Play](https://example.com/2) easy", "this link"),
     ],
 )
 def test_a_puzzle_in_another_format_keeps_its_place(line, name):
-    for text in (f"{A}\n{line}\n{B}", f"{block(A)}\n{line}\n\n{block(B)}"):
+    for text in (
+        f"{A}\n{line}\n{B}",
+        f"{block(A)}\n{line}\n\n{block(B)}",
+        json.dumps([A, line, B]),
+    ):
         assert read(text, errors="none") == [A, None, B]
         pytest.raises(InputError, read, text).match(name)
     assert read(f"https://example.com/list\n{A}\nSource: https://example.com/2\n{B}") == [A, B]
