@@ -218,12 +218,3 @@ def portfolio_for(
     options = range(job.matrix.option_count) if options is None else options
     tally = Tally(question, [WorkUnit(*job.root)], options)
     return Portfolio(job, question.shares, tally, repeatable=question.repeatable), tally
-
-
-def answer_to(question: Question[Answer], job: Job) -> Answer:
-    """Answer a question for a job."""
-    job.memory *= question.passes
-    portfolio, tally = portfolio_for(question, job)
-    portfolio.run()
-    answer: Answer = tally.standing.answer
-    return answer

@@ -17,7 +17,7 @@ from dlx_sudoku.runtime.engine import compiled, core
 from dlx_sudoku.runtime.interface import OpenPath, Search, WorkUnitTuple
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.runtime.threads import SearchThreads, Step
-from dlx_sudoku.search.algorithm import QUANTUM, Algorithm, Forecaster, Work
+from dlx_sudoku.search.algorithm import QUANTUM, Algorithm, Work
 from dlx_sudoku.search.findings import Findings
 from dlx_sudoku.search.matrix import Matrix, WorkUnit
 from dlx_sudoku.search.tally import Count, Tally
@@ -117,14 +117,15 @@ class _Search:
 class _DepthFirst(Algorithm):
     """The base of listing and counting. A subclass says what one thread does in a `step`."""
 
-    suits = True
+    is_general = True
+    suits = False  # until the problem has proved narrow enough
     step: Step
     _moves: "core.Moves"
 
     def __init__(self, job: Job, findings: Findings) -> None:
         super().__init__(job, findings)
         self._threads = SearchThreads(lambda: cast(Search, _Search(self._moves)), job.workers)
-        self._forecaster, self.rest = Forecaster(), self._threads.rest
+        self.rest = self._threads.rest
         matrix, (_, room) = job.matrix, job.matrix.all_bounds()
         cells = countOf(map(room.__getitem__, matrix.items), 1)
         self._has_large_pieces = cells >= LARGE_PIECE * matrix.option_count
@@ -145,8 +146,9 @@ class _DepthFirst(Algorithm):
     def nodes(self) -> int:
         return self._threads.nodes
 
-    def steps_left(self) -> float:
-        return self._forecaster.forecast()
+    @property
+    def distance(self) -> float:
+        return 1 - self.fraction
 
     def search(self, units: list[WorkUnit]) -> Generator[None, None, bool]:
         """Search these units, unless the problem is too wide. Return whether they are finished."""
@@ -158,10 +160,10 @@ class _DepthFirst(Algorithm):
         order = sorted(spans, key=lambda item: spans[item] > MOST_OPEN * len(spans))
         self._moves = core.Moves(compiled(self.job.matrix), order)
         threads.assign(units)
+        self.suits = True
         while not threads.done:
             threads.work(self.step, self.budget.seconds, self.budget.threads)
-            steps, self.steps = self.steps, self.python_pass + NODE_STEPS * threads.nodes
-            self._forecaster.note(self.steps - steps, threads.fraction)
+            self.steps = self.python_pass + NODE_STEPS * threads.nodes
             yield
         return True
 

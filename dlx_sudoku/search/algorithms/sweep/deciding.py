@@ -6,7 +6,7 @@ from contextlib import suppress
 from dlx_sudoku.search.algorithm import Work
 from dlx_sudoku.search.algorithms.sweep.backward import ranked_solutions
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
-from dlx_sudoku.search.algorithms.sweep.plan import WIDE, Plan
+from dlx_sudoku.search.algorithms.sweep.plan import NARROW, WIDE, Plan
 from dlx_sudoku.search.algorithms.sweep.sweeping import Sweeping
 from dlx_sudoku.search.components import factor
 from dlx_sudoku.search.findings import Findings
@@ -28,7 +28,7 @@ class Deciding(Sweeping):
 
     @property
     def is_general(self) -> bool:
-        return self.sweep is not None and self.sweep.plan.log_states <= WIDE
+        return self.sweep is not None and self.sweep.plan.log_states <= NARROW
 
     def steps_left(self) -> float:
         return self.sweep.steps_left() if self.sweep else math.inf

@@ -8,12 +8,11 @@ Only one sweep exists at a time, so all of this fits in the job's one budget of 
 import base64
 import hashlib
 import math
-import time
 from collections.abc import Generator
 from typing import Any
 
 from dlx_sudoku.runtime.job import Job
-from dlx_sudoku.search.algorithm import Budget, SavedState, Work
+from dlx_sudoku.search.algorithm import SavedState, Work
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
 from dlx_sudoku.search.algorithms.sweep.plan import Plan
 from dlx_sudoku.search.algorithms.sweep.sweeping import MEMORY_SHARE, Sweeping
@@ -33,14 +32,12 @@ class DivideAndSweep(Sweeping):
     """
 
     findings: Tally[Any]
-    is_general = True
 
     def __init__(self, job: Job, findings: Tally[Any]) -> None:
         super().__init__(job, findings)
         self.answer, self._units = findings.question.of_solutions([]), findings.units[::-1]
         self._max_bytes = int(job.memory * MEMORY_SHARE) // findings.question.passes
-        self._seconds = self._finished_share = 0.0
-        self._position, self._has_halved = 0, False
+        self._position, self._has_halved, self._has_finished_one = 0, False, False
         # The work is on the last unit, by a sweep or by a portfolio for one of its components.
         self._components: list[Component] = []
         self._answers: list[Any] = []  # for its finished components
@@ -60,6 +57,10 @@ class DivideAndSweep(Sweeping):
         return self.job.memory > 0
 
     @property
+    def is_general(self) -> bool:
+        return not self.findings.wants_few
+
+    @property
     def least_turn(self) -> float:
         return 0 if self.sweep or self._inner else self.python_pass
 
@@ -72,26 +73,16 @@ class DivideAndSweep(Sweeping):
     def nodes(self) -> int:
         return super().nodes + (self._inner[0].nodes if self._inner else 0)
 
-    def forecast(self) -> float:
-        if self._finished_share:
-            return self._seconds * sum(unit.share for unit in self._units) / self._finished_share
-        if self._inner:
-            # The other components are left out. Backtracking on the whole would redo this one many
-            # times, so the comparison with its forecast still holds.
-            # Until a component has had a good part of the time, it is taken to be a quick one.
-            portfolio = self._inner[0]
-            is_new = portfolio.steps * self.job.step_seconds < self._seconds / 2
-            seconds = min(portfolio.forecast(), self._seconds if is_new else math.inf)
-            return seconds * len(self._units)
-        if self.sweep and not self._has_halved:
-            steps = self.sweep.steps_left() * self.findings.question.passes
-            return steps * self.job.step_seconds * len(self._units)
-        return math.inf
+    @property
+    def distance(self) -> float:
+        return sum(unit.share for unit in self._units)
 
-    def advance(self, budget: Budget) -> None:
-        began = time.perf_counter()
-        super().advance(budget)
-        self._seconds += time.perf_counter() - began
+    def steps_left(self) -> float:
+        if self._inner:  # No work on the whole can beat that on its components, so this leads.
+            return self._inner[0].steps
+        if not self.sweep or self._has_halved:
+            return math.inf
+        return self.sweep.steps_left() * self.findings.question.passes * len(self._units)
 
     def close(self) -> None:
         super().close()
@@ -99,9 +90,9 @@ class DivideAndSweep(Sweeping):
 
     def split_for_next_task(self) -> bool:
         """Make `rest` easier than the units that it was given, if it can. This ends its work."""
-        if self.sweep and not self._finished_share:
+        if self.sweep and not self._has_finished_one:
             self._halve(self.sweep)
-        return self._has_halved or self._finished_share > 0
+        return self._has_halved or self._has_finished_one
 
     def work(self) -> Work:
         question, tally = self.findings.question, self.findings
@@ -117,7 +108,8 @@ class DivideAndSweep(Sweeping):
                 self._halve(self.sweep)
             else:
                 self.answer = question.either(self.answer, answer)
-                self._finished_share += self._units.pop().share
+                self._units.pop()
+                self._has_finished_one = True
                 tally.post(self)
             self._drop_work()
             if self._units:
