@@ -63,11 +63,12 @@ class Lister(Algorithm):
             self.done = self._threads.done
         else:
             search, branches = self._searches[0], budget.steps / self._branch_steps
-            search.pause_at = math.ceil(branches) if branches < NO_LIMIT else NO_LIMIT
+            free = len(self.job.matrix.low)  # Even with no wrong choice, it may need this many.
+            search.pause_at = free + math.ceil(branches) if branches < NO_LIMIT else NO_LIMIT
             self._list(search, budget.seconds)
             self.done = search.done
             if self.done or search.paused:  # Anywhere else, the clock may have stopped it.
-                self.steps = search.branches * self._branch_steps
+                self.steps = max(search.branches - free, 0) * self._branch_steps
         if self.done:
             self.findings.finish()
 
