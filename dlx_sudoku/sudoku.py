@@ -312,7 +312,7 @@ class Sudoku(Frozen):
             raise InputError(f"only a puzzle with one solution can be minimized: {why}")
         draws = seeded(seed, "digging").randbytes(2 * layout.area)
         dig = Dig(self.cells, draws, [0], marks=marks)
-        (cells,) = dig_puzzles(matrix_of(layout), dig, job.target, job.deadline)
+        (cells,) = dig_puzzles(matrix_of(layout), dig, job)
         return from_cells(cells, layout, reopened(layout, marks, self.cells, cells))
 
     # The exact-cover problem
@@ -423,7 +423,7 @@ def count_up_to(limit: int, sudoku: Sudoku, job: Job) -> int:
 
 def _in_lanes(sudoku: Sudoku, job: Job, limit: int, want_solution: bool) -> tuple[int, bytes]:
     matrix, cells, marks = matrix_of(sudoku.layout), sudoku.cells, sudoku._marks
-    found, grid = in_lanes(matrix, cells, marks, limit, want_solution, job.target, job.deadline)
+    found, grid = in_lanes(matrix, cells, marks, limit, want_solution, job)
     return found[0], grid
 
 

@@ -12,7 +12,7 @@ from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
 from dlx_sudoku.runtime.engine import target_for
-from dlx_sudoku.runtime.job import Deadline, thread_count
+from dlx_sudoku.runtime.job import Deadline, Job, thread_count
 from dlx_sudoku.runtime.pipeline import Pace, in_order
 from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import CLASSIC, Layout
@@ -113,7 +113,7 @@ class PuzzleRun:
     def counts(self, batch: Batch, limit: int, deadline: Deadline | None = None) -> list[int]:
         """Count the solutions of each puzzle, up to a limit."""
         matrix, deadline = matrix_of(batch.layout), deadline or self.deadline
-        return count_cells(matrix, batch.cells, limit, self.target, deadline, batch.marks)
+        return count_cells(matrix, batch.cells, limit, Job(deadline), batch.marks)
 
     def report(self, fault: Fault) -> None:
         """Say why a record has no answer."""

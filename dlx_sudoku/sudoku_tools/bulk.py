@@ -60,9 +60,7 @@ def solve_many(
     job = Job(**settings)
 
     def solve(layout: Layout, batch: _Batch) -> list[Any]:
-        found, cells = solve_cells(
-            matrix_of(layout), batch.cells, job.target, job.deadline, batch.marks
-        )
+        found, cells = solve_cells(matrix_of(layout), batch.cells, job, batch.marks)
         if batch.as_text:
             text, area = alphabet_of(layout).show(cells), layout.area
             return [text[k * area : k * area + area] if n else None for k, n in enumerate(found)]
@@ -88,9 +86,7 @@ def count_many(
     most = NO_LIMIT if limit is None else whole_number(limit, "limit")
 
     def count(layout: Layout, batch: _Batch) -> list[Any]:
-        return count_cells(
-            matrix_of(layout), batch.cells, most, job.target, job.deadline, batch.marks
-        )
+        return count_cells(matrix_of(layout), batch.cells, most, job, batch.marks)
 
     return _answers(count, puzzles, layout, errors, job)
 
@@ -123,7 +119,7 @@ def solve_array(array: Any, *, layout: Layout | None = None, **settings: Unpack[
             where = tuple(np.argwhere(wrong)[0])
             raise InputError(f"puzzle {span.start + where[0]} holds {part[where]}, not 0 to {n}")
         with pace.timing(len(part)):
-            _, solved = solve_cells(matrix, cells.tobytes(), job.target, job.deadline)
+            _, solved = solve_cells(matrix, cells.tobytes(), job)
         solutions[span] = np.frombuffer(solved, np.uint8).reshape(part.shape)
         return int(span.start) + len(part)
 

@@ -24,33 +24,21 @@ void make_repertoire(Repertoire* self,
   new (self) Repertoire(std::move(repertoire));
 }
 
-nb::object easiest(const Repertoire& repertoire, const Board& board, const nb::bytes& cells,
-                   const nb::bytes& marks, double timeout) {
+nb::object play(const Repertoire& repertoire, const Board& board, const nb::bytes& cells,
+                const nb::bytes& marks, int most, double seconds, double timeout) {
   Position position(board, view(cells), view(marks));
   if (std::isfinite(timeout)) position.deadline = after(timeout);
   std::optional<Choice> choice;
   {
     const WithoutGil released;
-    Ints unseen;
-    choice = repertoire.easiest(position, unseen);
+    choice = repertoire.play(position, most, after(seconds));
   }
   if (!choice) return nb::none();
   const auto& [placed, ruled_out, items, options, surcharge] = choice->move;
   const nb::object option = placed == kNone ? nb::none() : nb::cast(placed);
   return nb::make_tuple(choice->technique,
-                        nb::make_tuple(option, ruled_out, items, options, surcharge));
-}
-
-nb::tuple hardest(const Repertoire& repertoire, const Board& board, const nb::bytes& cells,
-                  const nb::bytes& marks, int most, double seconds, double timeout) {
-  Position position(board, view(cells), view(marks));
-  if (std::isfinite(timeout)) position.deadline = after(timeout);
-  std::optional<int> cost;
-  {
-    const WithoutGil released;
-    cost = repertoire.hardest(position, most, after(seconds));
-  }
-  return nb::make_tuple(cost, nb::bytes(position.cells().data(), position.cells().size()),
+                        nb::make_tuple(option, ruled_out, items, options, surcharge),
+                        nb::bytes(position.cells().data(), position.cells().size()),
                         nb::bytes(position.marks().data(), position.marks().size()));
 }
 
@@ -63,10 +51,7 @@ void bind_grading(nb::module_& module) {
       .def(nb::init<const Matrix&, int, Ints, std::vector<Ints>, Families, Families, Families,
                     std::vector<Board::Cage>, std::vector<Board::Leftover>, std::vector<Bits>,
                     std::vector<Board::Automaton>>());
-  nb::class_<Repertoire>(module, "Repertoire")
-      .def("__init__", make_repertoire)
-      .def("easiest", easiest)
-      .def("hardest", hardest);
+  nb::class_<Repertoire>(module, "Repertoire").def("__init__", make_repertoire).def("play", play);
 }
 
 }  // namespace dlx

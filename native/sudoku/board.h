@@ -4,7 +4,6 @@
 
 #include <array>
 #include <bitset>
-#include <climits>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -66,7 +65,6 @@ struct Board : Tables {
         holders(matrix.item_count),
         sees(area),
         units_of(area) {
-    check_shape();
     for (int option = 0; option < matrix.option_count(); ++option) {
       cell_of.push_back(option / size);
       digit_of.push_back(option % size);
@@ -102,44 +100,6 @@ struct Board : Tables {
   }
   bool is_candidate(int option) const { return option < candidate_count; }
   bool is_primary(int item) const { return item < matrix.primary_count(); }
-
- private:
-  void check_shape() const {
-    require(0 < size && size <= kLargestSize, "no such size");
-    require(matrix.option_count() == candidate_count + length(sums), "one set of digits a sum");
-    require(length(kinds) == matrix.item_count && area <= matrix.primary_count(),
-            "one kind an item");
-    const auto check = [&](const Ints& items, int most, int end) {
-      require(length(items) <= most, "too many items");
-      for (int item : items) require(0 <= item && item < end, "no such item");
-    };
-    for (const Ints& scope : scopes) check(scope, matrix.item_count, matrix.primary_count());
-    for (const auto* families : {&naked, &hidden, &fish}) {
-      for (const auto& [items, others] : *families) {
-        check(items, size, matrix.primary_count());
-        check(others, size, matrix.item_count);
-        require(length(others) == size, "one other item a slot");
-      }
-    }
-    for (const auto& [item, cells] : cages) {
-      check({item}, 1, matrix.primary_count());
-      check(cells, size, area);
-    }
-    for (const auto& [total, cells] : leftovers) check(cells, size, area);
-    for (const auto& [cells, layers] : automata) {
-      check(cells, INT_MAX, area);
-      require(cells.size() == layers.size(), "one layer a cell");
-      for (size_t place = 0; place < layers.size(); ++place) {
-        // Each state has a transition in the layer after it, which bounds its number.
-        const int afters = place + 1 < layers.size() ? length(layers[place + 1]) : 1;
-        for (const auto [before, digit, after] : layers[place]) {
-          require(0 <= before && before < length(layers[place]) && 0 <= after && after < afters &&
-                      0 < digit && digit <= size,
-                  "no such transition");
-        }
-      }
-    }
-  }
 };
 
 }  // namespace dlx::grading

@@ -72,19 +72,18 @@ struct Repertoire {
     return best;
   }
 
-  // Plays until the grid is full or it is time to pause, and returns the highest cost so far.
-  // Returns nothing as soon as there is no move that costs at most `most`.
-  std::optional<int> hardest(Position& position, int most, Clock::time_point pause) const {
-    int highest = 0;
+  // Plays the easiest moves, at least one, until the grid is full or it is time to pause. Returns
+  // the first of the hardest among them, or nothing as soon as no move costs at most `most`.
+  std::optional<Choice> play(Position& position, int most, Clock::time_point pause) const {
+    std::optional<Choice> hardest;
     Ints unseen;
-    while (!position.is_full()) {
-      const std::optional<Choice> choice = easiest(position, unseen);
+    do {
+      std::optional<Choice> choice = easiest(position, unseen);
       if (!choice || choice->cost > most) return std::nullopt;
-      highest = std::max(highest, choice->cost);
       position.play(choice->move);
-      if (Clock::now() > pause) break;
-    }
-    return highest;
+      if (!hardest || choice->cost > hardest->cost) hardest = std::move(choice);
+    } while (!position.is_full() && Clock::now() < pause);
+    return hardest;
   }
 };
 

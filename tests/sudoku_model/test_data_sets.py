@@ -8,10 +8,6 @@ import pytest
 from models import CLASH, MANY, PUZZLE, SOLUTION
 
 from dlx_sudoku import InputError, Layout, Sudoku, count_many, generate_grids, generate_puzzles
-from dlx_sudoku.runtime.engine import core
-from dlx_sudoku.sudoku_model.layout import CLASSIC
-from dlx_sudoku.sudoku_model.transforms import canonical
-from dlx_sudoku.sudoku_tools.generating.grids import filling
 
 
 def thinned(grid, share, rng):
@@ -53,7 +49,7 @@ def test_published_facts():
 def test_the_core_finds_the_same_form_as_python():
     rng, grid = random.Random(2), next(generate_grids(1, seed=2))
     for sudoku in grid, thinned(grid, 0.3, rng), Sudoku(CLASH):
-        assert core.canonical_sudokus(sudoku.cells) == canonical._least(CLASSIC, sudoku.cells)
+        assert sudoku.canonical(engine="native") == sudoku.canonical(engine="python")
 
 
 def test_equivalents_share_their_canonical_form():
@@ -123,9 +119,8 @@ def test_minimized_is_the_same_in_python_and_honors_marks():
 
 
 def test_the_core_fills_the_same_grids_as_python():
-    rng = random.Random(1)
-    numbers, draws = [0, *(rng.getrandbits(55) for _ in range(7))], rng.randbytes(8 * 81)
-    assert core.fill_grids(numbers, draws) == filling._fill_grids(numbers, draws)
+    made = (generate_puzzles(8, seed=1, clues=81, engine=name) for name in ("native", "python"))
+    assert list(next(made)) == list(next(made))
 
 
 def test_no_solution_is_a_transform_of_another():

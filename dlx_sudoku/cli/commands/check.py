@@ -6,6 +6,7 @@ from dlx_sudoku.cli.batches import PuzzleRun, each_puzzle, puzzle_run
 from dlx_sudoku.cli.display import Display, Status
 from dlx_sudoku.cli.flags import add_inputs, add_layout, add_output
 from dlx_sudoku.errors import counted
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku import matrix_of
 from dlx_sudoku.sudoku_model.layout import cell_name, split_cells
 from dlx_sudoku.sudoku_model.solvers.digging import spare_clues
@@ -66,7 +67,7 @@ def _faults(job: PuzzleRun, batch: Batch, minimal: bool) -> dict[int, str]:
         proper = {k: one for k, one in enumerate(each_puzzle(batch)) if counts[k] == 1}
         cells = b"".join(puzzle.cells for puzzle in proper.values())
         marks = b"".join(puzzle.marks for puzzle in proper.values())
-        spares = spare_clues(matrix_of(layout), cells, marks, job.target, job.deadline)
+        spares = spare_clues(matrix_of(layout), cells, marks, Job(job.deadline))
         for k, cell in zip(proper, spares, strict=True):
             if cell is not None:
                 faults[k] = f"not minimal: the clue at {cell_name(layout, cell)} is spare"

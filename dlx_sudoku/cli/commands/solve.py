@@ -19,7 +19,7 @@ from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_inputs, add_layout, add_out
 from dlx_sudoku.cli.inputs import require
 from dlx_sudoku.errors import InputError, SearchTimeout, counted
 from dlx_sudoku.runtime.interface import NO_LIMIT
-from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.runtime.pipeline import FIRST_SIZE
 from dlx_sudoku.sudoku import marks_of, matrix_of
 from dlx_sudoku.sudoku_model.solvers.cells import solve_cells
@@ -122,7 +122,7 @@ def _unsolvable(puzzle: Batch, column: str) -> Record:
 def _solutions(job: PuzzleRun, batch: Batch) -> Iterator[Record]:
     """A record for each run of solved puzzles, and one for each unsolvable puzzle between."""
     matrix, area, start = matrix_of(batch.layout), batch.layout.area, 0
-    found, solutions = solve_cells(matrix, batch.cells, job.target, job.deadline, batch.marks)
+    found, solutions = solve_cells(matrix, batch.cells, Job(job.deadline), batch.marks)
     found.append(0)  # This ends the last run.
     while start < len(batch.lines):
         end = found.index(0, start)

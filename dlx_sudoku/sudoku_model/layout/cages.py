@@ -54,28 +54,31 @@ def _read_cage(cage: Any, size: int, name: str) -> Cage:
 
 
 def _read_cells(cells: Any, size: int, name: str) -> Places:
-    places: set[tuple[int, int]] = set()
-    for cell in listed(cells, name, "a list of (row, column) cells"):
-        row, column = read_place(cell, name)
-        if max(row, column) >= size:
-            raise InputError(
-                f"{name} has the cell {row, column}, but rows and columns run from 0 to {size - 1}"
-            )
-        if (row, column) in places:
-            raise InputError(f"{name} has the cell {row, column} twice")
-        places.add((row, column))
+    places = read_places(listed(cells, name, "a list of (row, column) cells"), name)
     if not 1 <= len(places) <= size:
         raise InputError(
             f"{name} has {len(places)} cells, but must have from 1 to {size}: no digit may repeat"
         )
+    check_in_grid(places, size, name)
     return tuple(sorted(places))
 
 
-def read_place(cell: Any, name: str) -> Place:
-    """The row and column of a cell of the thing that is called `name`."""
-    row, column = _pair(cell, f"a cell of {name}", "(row, column)")
+def read_places(cells: list[Any], name: str, *, repeats: bool = False) -> Places:
+    """The row and column of each cell of the thing that is called `name`."""
+    pairs = (_pair(cell, f"a cell of {name}", "(row, column)") for cell in cells)
     what = f"a row or column of {name}"
-    return whole_number(row, what), whole_number(column, what)
+    places = tuple((whole_number(row, what), whole_number(column, what)) for row, column in pairs)
+    if not repeats and len(set(places)) < len(places):
+        raise InputError(f"{name} has the cell {max(places, key=places.count)} twice")
+    return places
+
+
+def check_in_grid(places: Places, size: int, name: str) -> None:
+    """Raise InputError unless all these cells of the thing called `name` are in the grid."""
+    if max(cell := max(places, key=max)) >= size:
+        raise InputError(
+            f"{name} has the cell {cell}, but rows and columns run from 0 to {size - 1}"
+        )
 
 
 def listed(value: Any, name: str, wanted: str) -> list[Any]:

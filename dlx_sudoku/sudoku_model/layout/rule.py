@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from dlx_sudoku.errors import InputError, counted
 from dlx_sudoku.sudoku_model.frozen import Value
 from dlx_sudoku.sudoku_model.layout.automata import Automaton, Fits, Layers, chained
-from dlx_sudoku.sudoku_model.layout.cages import Place, Places, listed, read_place
+from dlx_sudoku.sudoku_model.layout.cages import Place, Places, check_in_grid, listed, read_places
 from dlx_sudoku.sudoku_model.layout.units import place_name
 
 if TYPE_CHECKING:
@@ -96,11 +96,9 @@ def read_cells(value: Any, name: str, least: int = 1, *, repeats: bool = False) 
     entries = listed(value, name, "a list of (row, column) cells")
     if len(entries) == 2 and not any(isinstance(entry, Iterable) for entry in entries):
         entries = [value]
-    places = tuple(read_place(entry, name) for entry in entries)
+    places = read_places(entries, name, repeats=repeats)
     if len(places) < least:
         raise InputError(f"{name} must have at least {counted(least, 'cell')}, not {len(places)}")
-    if not repeats and len(set(places)) < len(places):
-        raise InputError(f"{name} has the cell {max(places, key=places.count)} twice")
     return places
 
 
@@ -113,14 +111,8 @@ def read_line(value: Any, name: str, least: int = 2, *, repeats: bool = False) -
 
 def numbered(frame: Frame, places: Places, rule: Rule) -> tuple[int, ...]:
     """The numbers of some cells of a rule, which must be in the grid."""
-    n = frame.size
-    numbers = [row * n + column for row, column in places if row < n and column < n]
-    if len(numbers) < len(places):
-        raise InputError(
-            f"{rule.name(places)} has the cell {max(places, key=max)}, "
-            f"but rows and columns run from 0 to {n - 1}"
-        )
-    return tuple(numbers)
+    check_in_grid(places, frame.size, rule.name(places))
+    return tuple(row * frame.size + column for row, column in places)
 
 
 def path(places: Places) -> str:

@@ -7,34 +7,26 @@ Each function takes the cells of any number of puzzles, joined, and their marks 
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from dlx_sudoku.runtime.job import ROUND_SECONDS, Deadline
+from dlx_sudoku.runtime.job import ROUND_SECONDS, Job
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.sudoku_model.layout import is_classic, split_cells
 from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
 from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
 from dlx_sudoku.sudoku_model.solvers.pencil_marks import MOST_SOLUTIONS, search_marks
 
-if TYPE_CHECKING:
-    from _dlx_sudoku import Target
-
 GAVE_UP = -1  # The lanes give this in place of a count if a puzzle needs the general search.
 LANE_LIMIT = 2**31 - 1
 
 
 def solve_cells(
-    matrix: SudokuMatrix,
-    cells: bytes,
-    target: "Target | None",
-    deadline: Deadline,
-    marks: bytes = b"",
+    matrix: SudokuMatrix, cells: bytes, job: Job, marks: bytes = b""
 ) -> tuple[list[int], bytes]:
     """For each puzzle, 1 and a solution, or 0 and an empty grid."""
-    found, solutions = in_lanes(matrix, cells, marks, 1, True, target, deadline)
+    found, solutions = in_lanes(matrix, cells, marks, 1, True, job)
     if GAVE_UP not in found:
         return found, solutions
-    solver, area = CoverSolver(matrix, target, deadline), matrix.layout.area
+    solver, area = CoverSolver(matrix, job), matrix.layout.area
     patched = bytearray(solutions)
     for k, subproblem in _unanswered(matrix, found, cells, marks):
         grid = next(solver.grids(*subproblem), b"")
@@ -43,19 +35,14 @@ def solve_cells(
 
 
 def count_cells(
-    matrix: SudokuMatrix,
-    cells: bytes,
-    limit: int,
-    target: "Target | None",
-    deadline: Deadline,
-    marks: bytes = b"",
+    matrix: SudokuMatrix, cells: bytes, limit: int, job: Job, marks: bytes = b""
 ) -> list[int]:
     """For each puzzle, the number of its solutions, up to a limit."""
     if limit == 0:
         return [0] * (len(cells) // matrix.layout.area)
-    found, _ = in_lanes(matrix, cells, marks, limit, False, target, deadline)
+    found, _ = in_lanes(matrix, cells, marks, limit, False, job)
     if GAVE_UP in found:
-        solver = CoverSolver(matrix, target, deadline)
+        solver = CoverSolver(matrix, job)
         for k, subproblem in _unanswered(matrix, found, cells, marks):
             found[k] = solver.count(*subproblem, limit)
     return found
@@ -73,21 +60,15 @@ def _unanswered(
 
 
 def in_lanes(
-    matrix: SudokuMatrix,
-    cells: bytes,
-    marks: bytes,
-    limit: int,
-    want_solutions: bool,
-    target: "Target | None",
-    deadline: Deadline,
+    matrix: SudokuMatrix, cells: bytes, marks: bytes, limit: int, want_solutions: bool, job: Job
 ) -> tuple[list[int], bytes]:
     """For each puzzle, its count up to the limit or else GAVE_UP, and a solution if wanted."""
-    if target is None or not is_classic(matrix.layout):
+    if (target := job.target) is None or not is_classic(matrix.layout):
         return [GAVE_UP] * (len(cells) // matrix.layout.area), bytes(len(cells))
     if marks:
         most = min(limit, MOST_SOLUTIONS)
         results = [
-            search_marks(matrix, puzzle, marks[729 * k : 729 * k + 729], most, target, deadline)
+            search_marks(matrix, puzzle, marks[729 * k : 729 * k + 729], most, job)
             for k, puzzle in enumerate(split_cells(cells, matrix.layout))
         ]
         found = [GAVE_UP if count == most < limit else count for count, _ in results]
@@ -95,7 +76,7 @@ def in_lanes(
     limit = min(limit, LANE_LIMIT)
     found, solutions = target.solve_sudokus(cells, limit, want_solutions, ROUND_SECONDS)
     while rest := cells[81 * len(found) :]:
-        deadline.check()
+        job.deadline.check()
         more, more_solutions = target.solve_sudokus(rest, limit, want_solutions, ROUND_SECONDS)
         found += more
         solutions += more_solutions

@@ -8,15 +8,11 @@ turns out to be long starts over in a portfolio.
 import math
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse
-from typing import TYPE_CHECKING
 
-from dlx_sudoku.runtime.job import Deadline, Job
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.sudoku_model.solvers.lemmas import with_lemmas
 from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
-
-if TYPE_CHECKING:
-    from _dlx_sudoku import Target
 
 SHORT_SEARCH = 2000  # in branches
 LARGEST_LISTING = 1000  # Up to this limit, listing the solutions is as quick as counting them.
@@ -31,10 +27,10 @@ class CoverSolver:
 
     gave_up = False
 
-    def __init__(self, matrix: SudokuMatrix, target: "Target | None", deadline: Deadline) -> None:
+    def __init__(self, matrix: SudokuMatrix, job: Job) -> None:
         matrix = with_lemmas(matrix)
         self._digits, self._area = matrix.digits, matrix.layout.area
-        self._job = Job(deadline, 1, None, "native" if target else "python", matrix.matrix)
+        self._job = Job(job.deadline, 1, None, job.engine, matrix.matrix)
         self._search = self._job.take_search()
 
     def grids(

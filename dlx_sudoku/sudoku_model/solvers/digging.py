@@ -8,15 +8,12 @@ native/sudoku/digging.h takes the same steps for classic sudokus, and gets the s
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku_model.layout import is_classic, split_cells
 from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
 from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
-
-if TYPE_CHECKING:
-    from _dlx_sudoku import Target
 
 
 class Dig(NamedTuple):
@@ -49,32 +46,28 @@ class Dig(NamedTuple):
         return self._replace(cells=cells, draws=draws, floors=[self.floors[k]], marks=marks)
 
 
-def dig_puzzles(
-    matrix: SudokuMatrix, dig: Dig, target: "Target | None", deadline: Deadline
-) -> list[bytes]:
+def dig_puzzles(matrix: SudokuMatrix, dig: Dig, job: Job) -> list[bytes]:
     """The cells that are left of each sudoku."""
     layout, solver = matrix.layout, None
     dug = bytes(len(dig.cells))
-    if target and is_classic(layout) and not dig.marks:
+    if job.target and is_classic(layout) and not dig.marks:
         partners = bytes(dig.partners or range(layout.area))
-        dug = target.dig_sudokus(dig.cells, dig.draws, partners, bytes(dig.floors))
+        dug = job.target.dig_sudokus(dig.cells, dig.draws, partners, bytes(dig.floors))
     # The lanes leave an empty grid where they gave up.
     puzzles, undone = list(split_cells(dug, layout)), bytes(layout.area)
     for k, puzzle in enumerate(puzzles):
         if puzzle == undone:
-            solver = solver or CoverSolver(matrix, target, deadline)
+            solver = solver or CoverSolver(matrix, job)
             puzzles[k] = _dig_one(matrix, solver, dig.part(k))
     return puzzles
 
 
-def spare_clues(
-    matrix: SudokuMatrix, cells: bytes, marks: bytes, target: "Target | None", deadline: Deadline
-) -> list[int | None]:
+def spare_clues(matrix: SudokuMatrix, cells: bytes, marks: bytes, job: Job) -> list[int | None]:
     """For each proper puzzle, the first cell whose clue is not needed; None if it is minimal."""
     puzzles = list(split_cells(cells, matrix.layout))
     floors = [max(len(puzzle) - puzzle.count(0) - 1, 0) for puzzle in puzzles]
     in_order = b"\xff" * (2 * len(cells))  # These draws leave every cell in its place.
-    dug = dig_puzzles(matrix, Dig(cells, in_order, floors, marks=marks), target, deadline)
+    dug = dig_puzzles(matrix, Dig(cells, in_order, floors, marks=marks), job)
     return [
         None if rest == puzzle else next(k for k, digit in enumerate(puzzle) if digit != rest[k])
         for puzzle, rest in zip(puzzles, dug, strict=True)

@@ -7,14 +7,9 @@ after 1, 4, 16 and so on rounds of the lanes. Work is counted and not timed, whi
 find the same solution.
 """
 
-from typing import TYPE_CHECKING
-
-from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
 from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
-
-if TYPE_CHECKING:
-    from _dlx_sudoku import Target
 
 PASSES_PER_ROUND = 20_000  # A round of the lanes takes about 20 ms.
 BRANCHES_PER_ROUND = 250  # With this many, the general search gets under a tenth of the time.
@@ -23,25 +18,22 @@ _MARKS_OF_DIGIT = [bytes(value in (0, digit) for digit in range(1, 10)) for valu
 
 
 def search_marks(
-    matrix: SudokuMatrix,
-    cells: bytes,
-    marks: bytes,
-    limit: int,
-    target: "Target",
-    deadline: Deadline,
+    matrix: SudokuMatrix, cells: bytes, marks: bytes, limit: int, job: Job
 ) -> tuple[int, bytes]:
     """The number of solutions, up to a small limit, and a solution or else an empty grid."""
+    target = job.target
+    assert target is not None
     if any(cells):
         from_clues = int.from_bytes(b"".join(map(_MARKS_OF_DIGIT.__getitem__, cells)))
         marks = (int.from_bytes(marks) & from_clues).to_bytes(len(marks))
     total, solution, subproblems = 0, bytes(81), marks
     rounds, next_turn = 0, 1
     while subproblems and total < limit:
-        deadline.check()
+        job.deadline.check()
         if rounds == next_turn:
             next_turn *= 4
-            solver = CoverSolver(matrix, target, deadline)
-            grids = [*solver.grids([], matrix.ruled_out(marks), limit, rounds * BRANCHES_PER_ROUND)]
+            solver, patience = CoverSolver(matrix, job), rounds * BRANCHES_PER_ROUND
+            grids = list(solver.grids([], matrix.ruled_out(marks), limit, patience))
             if not solver.gave_up:
                 return len(grids), grids[0] if grids else solution
         rounds += 1

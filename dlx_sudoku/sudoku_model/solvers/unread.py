@@ -9,8 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from dlx_sudoku.errors import InputError, SearchTimeout, in_words
-from dlx_sudoku.runtime.engine import target_for
-from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.runtime.job import Deadline, Job
 from dlx_sudoku.sudoku_model.layout.cages import listed
 from dlx_sudoku.sudoku_model.solvers.cells import count_cells, solve_cells
 from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
@@ -33,10 +32,10 @@ def first_failure(
     `stored` has the stored solution of each puzzle, or an empty grid. It may be left empty.
     """
     deadline = deadline or Deadline(None)
-    target, limit = target_for(), Deadline(min(MOST_SECONDS, deadline.left))
+    job = Job(min(MOST_SECONDS, deadline.left))
     try:
-        counts = count_cells(matrix, cells, 2, target, limit, marks)
-        solved = solve_cells(matrix, cells, target, limit, marks)[1] if any(stored) else stored
+        counts = count_cells(matrix, cells, 2, job, marks)
+        solved = solve_cells(matrix, cells, job, marks)[1] if any(stored) else stored
     except SearchTimeout:
         deadline.check()
         return 0, f"is not solved within {MOST_SECONDS} s"

@@ -107,7 +107,7 @@ def _graded(puzzles: list[Sudoku | str], trial_and_error: bool, job: Job) -> lis
         layout, cells, marks = puzzle.layout, puzzle.cells, marks_of(puzzle)
         check_font(layout.symbols)
         matrix, stage = matrix_of(layout), Job(job.deadline, engine=job.engine)
-        [count] = count_cells(matrix, cells, 2, job.target, job.deadline, marks)
+        [count] = count_cells(matrix, cells, 2, job, marks)
         if not count:
             return f"has no solution: {why_unsolvable(layout, cells, marks)}"
         if count > 1:
@@ -117,7 +117,7 @@ def _graded(puzzles: list[Sudoku | str], trial_and_error: bool, job: Job) -> lis
         rating = rating_of(puzzle, stage)
         if needs_trial(rating) and not trial_and_error:
             return "needs trial and error, which trial_and_error=True allows"
-        _, solution = solve_cells(matrix, cells, job.target, job.deadline, marks)
+        _, solution = solve_cells(matrix, cells, job, marks)
         return _Graded(difficulty_of(puzzle, stage), rating, puzzle, solution)
 
     if not puzzles:

@@ -74,7 +74,7 @@ def steps_of(puzzle: Sudoku, job: Job, is_proper: bool = True) -> Iterator[Step]
         if choice is None and not is_proper:
             return
         if choice is None:
-            now = bytes(position.cells), job.target, job.deadline, position.marks()
+            now = bytes(position.cells), job, position.marks()
             solution = solution or solve_cells(matrix_of(puzzle.layout), *now)[1]
             choice = Choice(LAST_RESORT.tenths, LAST_RESORT, trial(position, solution))
         yield _described(position, choice, words)
@@ -87,7 +87,7 @@ def why_no_solution(puzzle: Sudoku, job: Job) -> str:
 
     def fails_with_marks_up_to(cell: int) -> bool:
         some = marks[: cell * layout.size].ljust(len(marks), b"\1")
-        return not count_cells(matrix_of(layout), cells, 1, job.target, job.deadline, some)[0]
+        return not count_cells(matrix_of(layout), cells, 1, job, some)[0]
 
     if not marks or fails_with_marks_up_to(0):
         return why_unsolvable(layout, cells)

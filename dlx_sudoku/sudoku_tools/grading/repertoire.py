@@ -1,15 +1,18 @@
 """Chooses the easiest move among some techniques, in the core if there is one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from dlx_sudoku.runtime.engine import core
 from dlx_sudoku.runtime.job import ROUND_SECONDS, Deadline, Job
 from dlx_sudoku.sudoku import Sudoku, marks_of
-from dlx_sudoku.sudoku_tools.grading.board import board_of
+from dlx_sudoku.sudoku_tools.grading.board import Board, board_of
 from dlx_sudoku.sudoku_tools.grading.position import Move, Position
 from dlx_sudoku.sudoku_tools.grading.techniques import Technique
+
+ANY_COST = 1000
 
 
 class Choice(NamedTuple):
@@ -30,12 +33,8 @@ class Repertoire:
         """The move that costs least, or None if no technique has a move."""
         position.deadline.check()
         if is_compiled:
-            state = position.board.compiled, bytes(position.cells), position.marks()
-            found = _in_time(position.deadline, self._compiled.easiest, *state)
-            if found is None:
-                return None
-            cost, technique = self._costed[found[0]]
-            return _choice(cost, technique, Move(*found[1]))
+            state = position.board, bytes(position.cells), position.marks()
+            return self._play(*state, ANY_COST, 0, position.deadline)[0]
         best = None
         for cost, technique in self._costed:
             if best and (best.cost <= cost or technique.only_if_stuck):
@@ -53,11 +52,11 @@ class Repertoire:
         board, cells, marks, costs = board_of(puzzle.layout), puzzle.cells, marks_of(puzzle), [0]
         if job.target:
             while 0 in cells:
-                arguments = board.compiled, cells, marks, most, ROUND_SECONDS
-                cost, cells, marks = _in_time(job.deadline, self._compiled.hardest, *arguments)
-                if cost is None:
+                state = board, cells, marks
+                choice, cells, marks = self._play(*state, most, ROUND_SECONDS, job.deadline)
+                if choice is None:
                     return None
-                costs.append(cost)
+                costs.append(choice.cost)
             return max(costs)
         position = Position(board, cells, marks, job.deadline)
         while 0 in position.cells:
@@ -68,6 +67,20 @@ class Repertoire:
             position.play(choice.move)
         return max(costs)
 
+    def _play(
+        self, board: Board, cells: bytes, marks: bytes, most: int, span: float, deadline: Deadline
+    ) -> tuple[Choice | None, bytes, bytes]:
+        """Play in the core for `span` seconds. Return the hardest move, the cells and the marks."""
+        while True:  # On a large grid one move can take seconds, so the core watches the deadline.
+            deadline.check()
+            with suppress(core.OutOfTime):
+                state = board.compiled, cells, marks
+                if not (played := self._compiled.play(*state, most, span, deadline.left)):
+                    return None, cells, marks
+                place, move, cells, marks = played
+                cost, technique = self._costed[place]
+                return _choice(cost, technique, Move(*move)), cells, marks
+
     @cached_property
     def _compiled(self) -> Any:
         rows = [
@@ -75,16 +88,6 @@ class Repertoire:
             for cost, row in self._costed
         ]
         return core.Repertoire(rows)
-
-
-def _in_time(deadline: Deadline, call: Callable[..., Any], *arguments: Any) -> Any:
-    """Call the core with the time that is left. On a large grid, one step can take seconds."""
-    while True:
-        deadline.check()
-        try:
-            return call(*arguments, deadline.left)
-        except core.OutOfTime:
-            continue
 
 
 def _choice(cost: int, technique: Technique, move: Move) -> Choice:

@@ -118,8 +118,8 @@ def test_thousands_of_puzzles_end_at_their_solutions():
     """A wrong step would rule out a digit of the solution, and the grid could not be filled."""
     core = Repertoire((row.tenths, row) for row in TECHNIQUES)._compiled
     for puzzle in generate_puzzles(2000, seed=5, workers=1):
-        cost, cells, _ = core.hardest(board_of(Layout()).compiled, puzzle.cells, b"", 99, 60, 60)
-        assert cost and cells == puzzle.solve().cells
+        _, _, cells, _ = core.play(board_of(Layout()).compiled, puzzle.cells, b"", 99, 60, 60)
+        assert cells == puzzle.solve().cells
 
 
 def test_uniqueness_minds_the_variants_rules():

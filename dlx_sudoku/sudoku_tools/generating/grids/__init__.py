@@ -112,7 +112,7 @@ class GridMaker:
         self._seed = seeded(seed, f"grids{settings}").getrandbits(128)
         self.transforms = Transforms(layout, job.target)
         self._renames = can_rename(layout)
-        self._solver = CoverSolver(matrix_of(layout), job.target, job.deadline)
+        self._solver = CoverSolver(matrix_of(layout), job)
         self._partials = (
             PartialGrids(layout, self.transforms, first_digit)
             if self._renames

@@ -6,8 +6,8 @@ which need no search; so even a large or tightly constrained layout gets irregul
 """
 
 import random
-from collections.abc import Callable
 
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku import matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, groups_of, replaced
 from dlx_sudoku.sudoku_model.layout.units import neighbors
@@ -17,9 +17,7 @@ TRIES_PER_CELL = 12
 PATIENCE = 2000  # in branches
 
 
-def add_regions(
-    layout: Layout, grid: bytes, rng: random.Random, solver_for: Callable[[Layout], CoverSolver]
-) -> tuple[Layout, bytes]:
+def add_regions(layout: Layout, grid: bytes, rng: random.Random, job: Job) -> tuple[Layout, bytes]:
     """The layout with random connected regions in place of its own, and a grid of that layout.
 
     The given grid is one of the given layout. The new one keeps at least its first row.
@@ -27,14 +25,18 @@ def add_regions(
     tries = most_tries = TRIES_PER_CELL * layout.area
     while tries >= layout.size:
         jigsaw = _traded(layout, bytes(layout.area), tries, rng)
-        first_row = matrix_of(jigsaw).clues(grid[: layout.size])
-        if found := next(solver_for(jigsaw).grids(first_row, patience=PATIENCE), None):
+        if found := _completed(jigsaw, grid[: layout.size], job, PATIENCE):
             layout, grid = jigsaw, found
             break
         tries = tries * 2 // 3
     traded = _traded(layout, grid, most_tries, rng)
     # Even these trades can break a rule that refers to the regions.
-    return traded if any(solver_for(traded).grids(matrix_of(traded).clues(grid))) else layout, grid
+    return traded if _completed(traded, grid, job) else layout, grid
+
+
+def _completed(layout: Layout, cells: bytes, job: Job, patience: int = 0) -> bytes | None:
+    matrix = matrix_of(layout)
+    return next(CoverSolver(matrix, job).grids(matrix.clues(cells), patience=patience), None)
 
 
 def _traded(layout: Layout, cells: bytes, tries: int, rng: random.Random) -> Layout:

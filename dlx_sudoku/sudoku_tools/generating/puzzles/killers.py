@@ -6,8 +6,10 @@ cell, which would give its digit away.
 """
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
+from dlx_sudoku.runtime.job import Job
+from dlx_sudoku.sudoku import matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, replaced
 from dlx_sudoku.sudoku_model.layout.units import neighbors
 from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
@@ -29,7 +31,7 @@ def add_cages(
     partners: Sequence[int],
     is_above_hard: bool,
     rng: random.Random,
-    solver_for: Callable[[Layout], CoverSolver],
+    job: Job,
 ) -> tuple[Layout, bool]:
     """The layout with cages that the grid meets, and whether no other grid meets them.
 
@@ -40,10 +42,9 @@ def add_cages(
     rivals: list[bytes] = []
     for _ in range(MOST_SEARCHES if layout.size <= LARGEST_CLUELESS and not is_above_hard else 0):
         killer = replaced(layout, cages=cages.with_totals())
-        solver = solver_for(killer)
-        found = [
-            other for other in solver.grids((), (), SOLUTIONS_AT_ONCE, PATIENCE) if other != grid
-        ]
+        solver = CoverSolver(matrix_of(killer), job)
+        solutions = solver.grids((), (), SOLUTIONS_AT_ONCE, PATIENCE)
+        found = [other for other in solutions if other != grid]
         if not found and not solver.gave_up:
             return killer, True
         if not found:  # The search was too hard, and any change may make it easier.

@@ -12,8 +12,7 @@ from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.runtime.pipeline import in_order
 from dlx_sudoku.runtime.seeds import seeded
 from dlx_sudoku.sudoku import matrix_of
-from dlx_sudoku.sudoku_model.layout import Layout, is_classic, split_cells
-from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
+from dlx_sudoku.sudoku_model.layout import is_classic, split_cells
 from dlx_sudoku.sudoku_model.solvers.digging import Dig, dig_puzzles
 from dlx_sudoku.sudoku_model.transforms.symmetries import shuffle
 from dlx_sudoku.sudoku_tools.generating.grids import MAX_GRIDS, GridMaker
@@ -160,7 +159,7 @@ class PuzzleMaker:
         if self._own_layouts:
             puzzles = [self._dig_own_layout(dig.part(k)) for k in parts]
         else:
-            dug = dig_puzzles(matrix_of(layout), dig, self._job.target, self._job.deadline)
+            dug = dig_puzzles(matrix_of(layout), dig, self._job)
             pairs = zip(dug, split_cells(dig.cells, layout), strict=True)
             puzzles = [Puzzle(layout, cells, grid) for cells, grid in pairs]
         if request.stays_minimal:
@@ -175,19 +174,16 @@ class PuzzleMaker:
         layout, grid, job, needs_no_clue = self._layout, dig.cells, self._job, False
         rng = random.Random(dig.draws)
 
-        def solver_for(layout: Layout) -> CoverSolver:
-            return CoverSolver(matrix_of(layout), job.target, job.deadline)
-
         if self._request.jigsaw:
-            layout, grid = add_regions(layout, grid, rng, solver_for)
+            layout, grid = add_regions(layout, grid, rng, job)
         if self._request.killer:
             is_hard = self._request.is_above_hard
-            layout, needs_no_clue = add_cages(layout, grid, dig.partners, is_hard, rng, solver_for)
+            layout, needs_no_clue = add_cages(layout, grid, dig.partners, is_hard, rng, job)
         if needs_no_clue:
             puzzle = Puzzle(layout, bytes(layout.area), grid)
             for cell in rng.sample(range(layout.area), layout.area):
                 if puzzle.clues < dig.floors[0]:
                     puzzle = with_clues(puzzle, [cell], dig.partners)
             return puzzle
-        [cells] = dig_puzzles(matrix_of(layout), dig._replace(cells=grid), job.target, job.deadline)
+        [cells] = dig_puzzles(matrix_of(layout), dig._replace(cells=grid), job)
         return Puzzle(layout, cells, grid)

@@ -149,7 +149,7 @@ class Request:
             return Miss.TOO_HARD
         if puzzle.layout.cages and any(puzzle.cells):
             uncaged = matrix_of(replaced(puzzle.layout, cages=None))
-            if count_cells(uncaged, puzzle.cells, 2, job.target, job.deadline) == [1]:
+            if count_cells(uncaged, puzzle.cells, 2, job) == [1]:
                 return Miss.SPARE_CAGES
         return None
 
