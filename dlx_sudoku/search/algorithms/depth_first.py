@@ -22,8 +22,8 @@ from dlx_sudoku.search.findings import Findings
 from dlx_sudoku.search.matrix import Matrix, WorkUnit
 from dlx_sudoku.search.tally import Count, Tally
 
-# A *cell* is an item that is covered at most once. Where options have fewer cells than this, on
-# average, backtracking or learning is the quicker.
+# A *cell* is a primary item that is covered at most once. Where options have fewer cells than this
+# on average, backtracking or learning is the quicker.
 LARGE_PIECE = 10
 MOST_OPEN = 1 / 2  # An item is *local* if it is open for at most this share of the order.
 NODE_STEPS = 5
@@ -126,7 +126,8 @@ class _DepthFirst(Algorithm):
         super().__init__(job, findings)
         self._threads = SearchThreads(lambda: cast(Search, _Search(self._moves)), job.workers)
         self.rest = self._threads.rest
-        matrix, (_, room) = job.matrix, job.matrix.all_bounds()
+        matrix = job.matrix
+        room = matrix.high + [0] * (matrix.item_count - len(matrix.high))
         cells = countOf(map(room.__getitem__, matrix.items), 1)
         self._has_large_pieces = cells >= LARGE_PIECE * matrix.option_count
 

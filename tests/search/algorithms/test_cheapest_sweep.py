@@ -85,9 +85,9 @@ def test_many_solutions_of_a_board_whose_layers_may_have_to_be_made_again(monkey
     rng, board = random.Random(1), dominoes(8, 14)
     problem = with_costs(board, [rng.randint(-9, 9) for _ in board.options])
     totals = problem.count_by({label: int(cost) for label, cost in problem.costs.items()})
-    expected = [total for total, count in totals.items() for _ in range(min(count, 50))][:50]
-    found = forced(problem, "sweep", memory=memory).cheapest(50)
-    assert (len(set(found)), list(map(problem.cost, found))) == (50, expected)
+    expected = [total for total, count in totals.items() for _ in range(min(count, 20))][:20]
+    found = forced(problem, "sweep", memory=memory).cheapest(20)
+    assert (len(set(found)), list(map(problem.cost, found))) == (20, expected)
 
 
 def test_components_are_solved_by_whichever_algorithm_suits_each():
@@ -119,6 +119,13 @@ def test_a_timeout_has_the_beams_solution_and_a_valid_bound(monkeypatch):
 def test_a_problem_that_outgrows_the_memory_is_left_to_the_others():
     problem = forced(guards((7, 7)), "sweep", "backtracking", memory=1000)
     assert problem.cost(*problem.cheapest()) == 12
+
+
+def test_more_solutions_than_the_memory_holds_are_left_to_the_others():
+    problem = with_costs(dominoes(4, 4), [2**k for k in range(24)])
+    assert forced(problem, "sweep", memory=10_000).cheapest() == problem.cheapest()
+    assert len(forced(problem, "sweep", memory=10_000).cheapest(36)) < 36
+    assert len(forced(problem, "sweep", "backtracking", memory=10_000).cheapest(36)) == 36
 
 
 def test_first_and_explain_where_a_narrow_problem_has_no_solution():

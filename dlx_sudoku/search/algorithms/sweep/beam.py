@@ -22,7 +22,7 @@ from typing import TYPE_CHECKING
 
 from dlx_sudoku.search.algorithms.sweep.backward import layers_backward
 from dlx_sudoku.search.algorithms.sweep.layers import Layer, Step
-from dlx_sudoku.search.algorithms.sweep.passes import Sweep
+from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
 from dlx_sudoku.search.algorithms.sweep.plan import Choice, Plan
 
 if TYPE_CHECKING:
@@ -30,11 +30,13 @@ if TYPE_CHECKING:
 
 COST_BITS = 62  # The sizes of all costs together must fit in this many bits.
 ROUNDING = 1e-12  # Estimates are floats, and are lowered by this share of the size of their terms.
+LINK_BYTES = 32  # what an ending takes for each step, on average, as endings share their links
 
 Chain = tuple[Sequence[int], "Chain"] | None
 """Some options, as a linked list of parts, so that partial solutions can share their options."""
 
-_Ending = tuple[int, int, int, Chain]  # the least total; a state; the cost and options from there
+# The cost of the cheapest solution that ends so; a state; and the cost and options from there on.
+_Ending = tuple[int, int, int, Chain]
 
 
 class Estimates:
@@ -134,6 +136,8 @@ class Beam(Sweep):
                         )
                     yield 1
                 endings = heapq.nsmallest(k, longer, key=itemgetter(0))
+                if len(endings) * len(self.plan) * LINK_BYTES > self.max_bytes:
+                    raise TooLarge
             elif not len(reached):
                 endings = []
                 break

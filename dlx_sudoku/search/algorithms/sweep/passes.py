@@ -1,4 +1,4 @@
-"""The forward pass through the layers of a sweep, which counts.
+"""The forward pass through the layers of a sweep.
 
 A pass can be paused after every batch of states, which takes milliseconds. Work and memory are
 reckoned from the sizes of the layers, and never measured. So a pass gives up at the same point on
