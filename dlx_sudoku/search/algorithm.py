@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections import deque
 from collections.abc import Generator
 from typing import Any
 
@@ -140,10 +139,6 @@ class Algorithm:
         """
         return math.inf
 
-    def forecast(self) -> float:
-        """The same in seconds. It may use the clock, as a repeatable portfolio ignores it."""
-        return self.steps_left() * self.job.step_seconds
-
     def split_for_next_task(self) -> bool:
         """If it can, end its work by making what is left of a count easier."""
         return False
@@ -151,27 +146,3 @@ class Algorithm:
     def saved_state(self) -> SavedState:
         """Its state for a checkpoint. The next run finds it in `findings.saved`, by name."""
         return {}
-
-
-class Forecaster:
-    """Forecasts the end of some work from its progress in the latter half of its time so far."""
-
-    def __init__(self, fraction: float = 0) -> None:
-        self._marks = deque([(0.0, fraction)])  # seconds and fractions
-
-    @property
-    def seconds(self) -> float:
-        """The time of the work so far."""
-        return self._marks[-1][0]
-
-    def note(self, seconds: float, fraction: float) -> None:
-        """Record that the work has reached this fraction, after this many more seconds."""
-        self._marks.append((self.seconds + max(seconds, 1e-9), fraction))
-        while self._marks[1][0] <= self.seconds / 2:
-            self._marks.popleft()
-
-    def forecast(self) -> float:
-        """The seconds that are still needed."""
-        (then, before), (now, fraction) = self._marks[0], self._marks[-1]
-        gained = max(fraction - before, 1e-18)  # Less would be lost in rounding.
-        return (now - then) * max(1 - fraction, 0) / gained if now else math.inf

@@ -64,21 +64,14 @@ class _Account:
         while self._marks[1][0] < now / 2:
             self._marks.popleft()
 
-    def steps_left(self, repeatable: bool) -> float:
+    def steps_left(self) -> float:
         """The algorithm's own forecast, or the one from its recent pace if that is shorter."""
         if (algorithm := self.algorithm).done:
             return math.inf
-        own = (
-            algorithm.steps_left()
-            if repeatable
-            else algorithm.forecast() / algorithm.job.step_seconds
-        )
         (_, worked_before, gain_before), (_, worked, gain) = self._marks[0], self._marks[-1]
-        if gain <= gain_before:
-            return own
-        return min(
-            own, max(algorithm.distance, 0) * (worked - worked_before) / (gain - gain_before)
-        )
+        pace = (gain - gain_before) / (worked - worked_before + 1)
+        by_pace = max(algorithm.distance, 0) / pace if pace > 0 else math.inf
+        return min(algorithm.steps_left(), by_pace)
 
 
 class Portfolio:
@@ -140,7 +133,7 @@ class Portfolio:
     @property
     def favorite(self) -> Algorithm | None:
         """The algorithm with the shortest forecast, or else the first one."""
-        account = min(self._accounts, key=lambda a: a.steps_left(self._repeatable), default=None)
+        account = min(self._accounts, key=_Account.steps_left, default=None)
         return account.algorithm if account else None
 
     @property
@@ -152,11 +145,6 @@ class Portfolio:
     def nodes(self) -> int:
         """How many times any algorithm has chosen or tried an option."""
         return sum(account.algorithm.nodes for account in self._accounts)
-
-    def forecast(self) -> float:
-        """A guess at the seconds that it still needs."""
-        forecasts = (account.steps_left(self._repeatable) for account in self._accounts)
-        return min(forecasts, default=math.inf) * self.job.step_seconds
 
     def saved_state(self) -> SavedState:
         """What a checkpoint should keep of the algorithms, by their names."""
@@ -297,7 +285,7 @@ class Portfolio:
         """The algorithms that can work. The one that has had least for its weight comes first."""
         weights = {account: account.weight for account in self._accounts if _can_work(account)}
         if len(weights) > 1:
-            steps_left = {account: account.steps_left(self._repeatable) for account in weights}
+            steps_left = {account: account.steps_left() for account in weights}
             leader = min(weights, key=steps_left.__getitem__)
             soonest = min(steps_left[leader], self.horizon / self.job.step_seconds)
             # Early forecasts are often far too long, so the cube root damps them.

@@ -42,7 +42,7 @@ def stand_in(needs=math.inf, **traits):
                 race.finish()
 
     for name, trait in traits.items():
-        is_method = name in ("steps_left", "forecast") or not callable(trait)
+        is_method = name == "steps_left" or not callable(trait)
         setattr(StandIn, name, trait if is_method else property(trait))
     return StandIn
 
@@ -130,11 +130,6 @@ def test_a_false_forecast_cannot_starve_the_others(race, repeatable, limit, suit
     liar = stand_in(steps_left=lambda self: 0, suits=suits)
     work = race(liar, stand_in(LONG, suits=suits), repeatable=repeatable, limit=limit)
     assert LONG / sum(work) == pytest.approx(left / 2, rel=0.3)
-
-
-def test_a_repeatable_portfolio_ignores_forecasts_from_the_clock(race):
-    plain = race(stand_in(LONG), stand_in(), repeatable=True)
-    assert race(stand_in(LONG), stand_in(forecast=lambda self: 0), repeatable=True) == plain
 
 
 def test_the_one_that_closes_the_gap_leads_as_far_as_its_pace_warrants(race):

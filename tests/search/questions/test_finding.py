@@ -29,7 +29,7 @@ def short_turns(monkeypatch):
     """The algorithms take turns many times, even on a tiny problem."""
     monkeypatch.setattr(portfolio, "SHORTEST_TURN", 40)
     monkeypatch.setattr(
-        "dlx_sudoku.search.algorithms.backtracking.listing.steps_per_branch", lambda _: 500
+        "dlx_sudoku.search.algorithms.backtracking.listing.steps_per_branch", lambda _: 1200
     )
     monkeypatch.setattr(learning, "FIRST_TURN", 20)
     monkeypatch.setattr(learning, "FORGET_EVERY", 2)
