@@ -48,7 +48,8 @@ def test_the_course_forms(cli):
     [
         ("-c abc", "whole number"), ("-c 0", "whole number"), ("-c -5", "whole number"),
         ("-c", "needs a number"), ("-s", "needs a file"), ("-c 1 -s f", "only one"),
-        ("-s missing.txt", "missing.txt: No such file"), ("-s .", "directory" if os.name == "posix" else "denied"),
+        ("-s missing.txt", "missing.txt: No such file"),
+        ("-s .", "directory" if os.name == "posix" else "denied"),
         (f"-s {os.devnull}", "empty"), ("-c 1 --first-digit 0", "one of 123456789"),
         ("-c 1 --copies 10369", "10,368"), ("-c 289 --size 4", "only 288"),
         ("-c 9999 --format svg", "at most 1,200"), ("-c 1 --box three", "like 2x3"),
