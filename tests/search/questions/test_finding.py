@@ -78,13 +78,13 @@ def test_the_order_does_not_depend_on_the_batches_or_the_engine(each_path, short
 def test_the_listing_is_complete_after_learning_stops(
     short_turns, offers, monkeypatch, limit, value
 ):
-    problem = forced(queens(8), *EXACT)
-    assert len(list(problem.solutions())) == 92
+    problem = forced(queens(9), *EXACT)
+    assert len(list(problem.solutions())) == 352
     unlimited = offers.copy()
     offers.clear()
     monkeypatch.setattr(findings, limit, value)
     found = list(problem.solutions())
-    assert len(set(found)) == len(found) == 92
+    assert len(set(found)) == len(found) == 352
     assert 0 < len(offers) < len(unlimited)
     assert offers == unlimited[: len(offers)]
 
