@@ -11,11 +11,7 @@ import attrs
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.job import ROUND_SECONDS, STEP_SECONDS, Job
-from dlx_sudoku.search.algorithms.symmetry.graph import (
-    ProblemGraph,
-    Subgraph,
-    has_igraph,
-)
+from dlx_sudoku.search.algorithms.symmetry.graph import ProblemGraph, Subgraph, has_igraph
 from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, least_order, orbits
 from dlx_sudoku.search.helpers import Rules
 from dlx_sudoku.search.naming import Naming
@@ -107,8 +103,8 @@ class Group:
             except TimeoutExpired:
                 deadline.check()
                 raise
-        # Each generator multiplies the order by a whole number above 1.
-        self._limit_generators(graph, _prime_factor_count(order))
+        # Each generator multiplies the order by a whole number above 1, and joins two orbits.
+        self._limit_generators(graph, min(_prime_factor_count(order), len(graph.vertices)))
         return order
 
     def _limit_generators(self, graph: Subgraph, generators: int) -> None:
