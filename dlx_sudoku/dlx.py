@@ -450,9 +450,14 @@ class Problem(Generic[Label]):
             raise InputError(f"expected a collection of labels, not {labels!r}")
         return list(map(self._naming.position_of, labels))
 
+    @staticmethod
+    def _named(naming: Naming, given: Subproblem = WHOLE) -> "Problem[Any]":
+        problem: Problem[Any] = Problem.__new__(Problem)
+        problem._naming, problem._given = naming, given
+        return problem
+
     def _restricted(self, given: Subproblem) -> "Problem[Label]":
-        problem: Problem[Label] = Problem.__new__(Problem)
-        problem._naming, problem._given = self._naming, given
+        problem = self._named(self._naming, given)
         # A model's rules say nothing of helpers, which a part from `split` may include or exclude.
         if self._model is not None and all(map(self._naming.helpers.isdisjoint, given)):
             problem._model = self._model

@@ -1,6 +1,7 @@
 """Turns a statement and some rules into a `Problem`."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import Any
 
 from dlx_sudoku.dlx import Problem
@@ -11,6 +12,7 @@ from dlx_sudoku.modeling.narrowing import live_nodes
 from dlx_sudoku.modeling.rule import Rule
 from dlx_sudoku.modeling.statement import Statement
 from dlx_sudoku.search.helpers import Helper
+from dlx_sudoku.search.naming import Naming
 
 
 def compile_rules(statement: Statement, rules: Sequence[Rule]) -> Problem:
@@ -18,10 +20,10 @@ def compile_rules(statement: Statement, rules: Sequence[Rule]) -> Problem:
     base = statement.base._naming
     rules = with_totals(statement, rules)
     encoder = Encoder(statement, live := live_nodes(statement, rules))
-    options = encoder.options
-    is_idle = set(encoder.secondary).issuperset  # An option of the base that could never be chosen.
-    ruled_out = [k for k in options if not live[k] or (k < len(base.rows) and is_idle(options[k]))]
-    if ruled_out:
+    options, is_idle = encoder.options, set(encoder.secondary).issuperset
+    # An option of the base that has no primary item can never be chosen, whatever items it gains.
+    ruled_out = {k for k, row in enumerate(base.rows) if is_idle(row)}
+    if ruled_out := ruled_out.union(filterfalse(live.__getitem__, options)):
         encoder.add_item(ruled_out, 0, 0)
     for rule in rules:
         try:
@@ -30,27 +32,27 @@ def compile_rules(statement: Statement, rules: Sequence[Rule]) -> Problem:
             raise InputError(f"the rule {name_of(statement, rule)!r}: {error}") from None
     encoder.define_gates()
 
-    is_idle = set(encoder.secondary).issuperset
-    for items in options.values():
-        if is_idle(items):  # An option needs a primary item if it is ever to be chosen.
-            encoder.primary.append(own := next(encoder.names))
-            encoder.bounds[own] = 0, 1
-            items.append(own)
-    rows: dict[Any, Any] = options
+    rows: list[Any] = list(options.values())
+    for items in filter(set(encoder.secondary).issuperset, rows):
+        encoder.primary.append(
+            own := next(encoder.names)
+        )  # Without it, the option is never chosen.
+        encoder.bounds[own] = 0, 1
+        items.append(own)
     for position, colors in base.colors.items():
-        rows[position] = dict.fromkeys(options[position]) | colors
-    # The base may have helpers too. Its own base had fewer items, so no two labels are the same.
-    numbers = range(len(statement.nodes), len(options))
-    labels = [*statement.nodes, *(Helper(f"helper {len(base.items)}.{k}") for k in numbers)]
-    names = dict(zip(options, labels, strict=True)) if encoder.weights else {}
-    return Problem(
-        dict(zip(labels, rows.values(), strict=True)),
-        primary=encoder.primary,
-        secondary=encoder.secondary,
-        bounds=encoder.bounds,
-        costs=[encoder.costs.get(key, 0) for key in options] if encoder.costs else None,
-        weights={names[key]: weights for key, weights in encoder.weights.items()},
+        rows[position] = dict.fromkeys(rows[position]) | colors
+    costs = [encoder.costs.get(key, 0) for key in options] if encoder.costs else None
+    weights = (
+        {k: w for k, w in enumerate(map(encoder.weights.get, options)) if w}
+        if encoder.weights
+        else None
     )
+    naming = Naming(rows, encoder.primary, encoder.secondary, encoder.bounds, costs, weights)
+    # The base may have helpers too. Its own base had fewer items, so no two labels are the same.
+    added = range(len(statement.nodes), len(rows))
+    helpers = [Helper(f"helper {len(base.items)}.{k}") for k in added]
+    naming.set_labels((*statement.nodes, *helpers))
+    return Problem._named(naming)
 
 
 def name_of(statement: Statement, rule: Rule) -> Any:

@@ -12,7 +12,7 @@ gets two helpers, but only if a rule needs them.
 import math
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import count, filterfalse
+from itertools import count, filterfalse, islice
 from typing import Any, NamedTuple
 
 from dlx_sudoku.errors import InputError
@@ -55,16 +55,12 @@ class Encoder(Draft):
         self.bounds: dict[Hashable, Bounds] = dict(base.bounds)
         self.weights: dict[Any, dict[Hashable, int]] = {k: {**w} for k, w in base.weights.items()}
         self.costs: dict[Any, Cost] = dict(enumerate(base.costs))
-        for node in range(len(base.rows), len(statement.labels)):
-            if node not in statement.gates:
-                self.options[node] = []
-        self._variable_of: dict[Any, tuple[Any, ...]] = {}  # the live options of an option's one
+        added = islice(statement.nodes.values(), len(base.rows), None)
+        self.options.update({node: [] for node in added})
+        self.primary += statement.variables
         for name, variable in statement.variables.items():
-            self.primary.append(name)
-            values = tuple([node for node in variable.values() if live[node]])
             for node in variable.values():
                 self.options[node].append(name)
-                self._variable_of[node] = values
         self._members: dict[int, tuple[Any, ...]] = {}
         self._undefined: list[int] = []  # the gates that have helpers, but no items for those yet
         self._expansions: dict[int, tuple[int, ...]] = {}
@@ -75,6 +71,14 @@ class Encoder(Draft):
             if uses * len(expansion) <= MOST_REPEATS * (uses + len(literals)):
                 self._inlined.add(gate)
 
+    @cached_property
+    def _variable_of(self) -> dict[Any, tuple[Any, ...]]:
+        """For each option that is a value of a variable, all live options of that variable."""
+        found: dict[Any, tuple[Any, ...]] = {}
+        for nodes in map(dict.values, self.statement.variables.values()):
+            found.update(dict.fromkeys(nodes, tuple(filter(self.live.__getitem__, nodes))))
+        return found
+
     def add_variable(self, helpers: tuple[Any, ...]) -> None:
         """Add helpers with these names, of which exactly one is chosen."""
         self.primary.append(item := next(self.names))
@@ -83,10 +87,10 @@ class Encoder(Draft):
 
     def add_item(self, options: Iterable[Any], low: int, high: int | None) -> Hashable:
         """Add an item that these options cover from `low` to `high` times."""
-        item = next(self.names)
+        item, rows = next(self.names), self.options
         for option in options:
-            self.options[option].append(item)
-        (self.secondary if (low, high) == (0, 1) else self.primary).append(item)
+            rows[option].append(item)
+        (self.secondary if high == 1 and not low else self.primary).append(item)
         if high != 1 or low > 1:
             self.bounds[item] = low, high
         return item

@@ -55,14 +55,14 @@ class Statement:
         """Add new labels, and return their nodes. After an error, none has been added."""
         numbers = range(len(self.labels), len(self.labels) + len(labels))
         try:
-            new = dict(zip(labels, numbers, strict=True))
-        except TypeError as error:
+            for label, node in zip(labels, numbers, strict=True):
+                if self.nodes.setdefault(label, node) != node:
+                    raise InputError(f"there is a label {label!r} already")
+        except (TypeError, InputError) as error:
+            self.nodes = {label: k for label, k in self.nodes.items() if k not in numbers}
+            if isinstance(error, InputError):
+                raise
             raise InputError(f"a label must be hashable, as a tuple is ({error})") from None
-        if len(new) < len(labels) or not self.nodes.keys().isdisjoint(new):
-            pairs = zip(labels, numbers, strict=True)
-            twice = next(label for label, k in pairs if new[label] != k or label in self.nodes)
-            raise InputError(f"there is a label {twice!r} already")
-        self.nodes.update(new)
         self.labels += labels
         return numbers
 

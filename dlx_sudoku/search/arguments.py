@@ -52,10 +52,16 @@ def as_mapping(given: Any, what: str, meaning: str) -> Mapping[Any, Any]:
     return mapping
 
 
-def read_bounds(given: Any, owner: str) -> Bounds:
+def read_bounds(given: Any, kind: str, *name: Hashable) -> Bounds:
     """Turn `n` or `(low, high)` into a checked pair. In a pair, None is no bound on that side."""
-    is_pair = isinstance(given, tuple | list) and len(given) == 2
+    is_pair = isinstance(given, (tuple, list)) and len(given) == 2
     low, high = given if is_pair else (given, given)
+    if (
+        type(low) is type(top := low if high is None else high) is int
+        and 0 <= low <= top <= MAX_BOUND
+    ):
+        return low, high  # Spelling out the name would take most of the time.
+    owner = " ".join([kind, *map(repr, name)])
     low = whole_number(0 if is_pair and low is None else low, f"the lower bound of {owner}")
     high = None if high is None else whole_number(high, f"the upper bound of {owner}", low)
     if max(low, high or 0) > MAX_BOUND:

@@ -70,10 +70,8 @@ class Naming:
         if type(options) in _PLAIN:
             self.labels, rows = tuple(range(len(options))), options
         elif isinstance(options, Mapping):
-            self.labels, rows = tuple(options), list(options.values())
-            self.is_positional = False
-            if Helper in map(type, options):
-                self.helpers = frozenset(k for k, x in enumerate(options) if type(x) is Helper)
+            self.set_labels(tuple(options))
+            rows = list(options.values())
         else:
             rows = listed(options, "options")
             self.labels = tuple(range(len(rows)))
@@ -101,6 +99,12 @@ class Naming:
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         """Take the state of a Naming in a pickle of version 0.1, which had no weights."""
         vars(self).update(state[1], weights={})
+
+    def set_labels(self, labels: tuple[Any, ...]) -> None:
+        """Give the options these labels, in place of their positions."""
+        self.labels, self.is_positional, self._positions = labels, False, None
+        if Helper in map(type, labels):
+            self.helpers = frozenset(k for k, label in enumerate(labels) if type(label) is Helper)
 
     def arguments(self) -> dict[str, Any]:
         """The arguments that make an equal naming, as built-in values."""
@@ -240,18 +244,17 @@ class Naming:
         matrix, numbers = self.matrix, dict(zip(self.items, count()))
         matrix.low, matrix.high = matrix.low.copy(), matrix.high.copy()
         for item, given in bounds.items():
-            if item not in numbers:
+            if (number := numbers.get(item)) is None:
                 raise InputError(
                     f"item {item!r} has bounds, but no option covers it; if it is not misspelled, "
                     "list it in primary= to keep it"
                 )
-            if numbers[item] >= len(matrix.low):
+            if number >= len(matrix.low):
                 raise InputError(f"bounds are for primary items, but {item!r} is secondary")
-            low, high = given if _is_plain_pair(given) else read_bounds(given, f"item {item!r}")
-            matrix.low[numbers[item]] = low
-            matrix.high[numbers[item]] = MAX_BOUND if high is None else high
-            if (low, high) != (1, 1):
-                self.bounds[item] = low, high
+            low, high = pair = read_bounds(given, "item", item)
+            matrix.low[number], matrix.high[number] = low, MAX_BOUND if high is None else high
+            if pair != (1, 1):
+                self.bounds[item] = pair
 
     def _number_colors(self) -> None:
         matrix = self.matrix
@@ -305,14 +308,6 @@ class Naming:
                     f"item {item!r} has no upper bound, so its weights must add up to at most "
                     f"{MAX_BOUND:,}"
                 )
-
-
-def _is_plain_pair(bounds: Any) -> bool:
-    """Whether bounds need no further checks, which would take most of the time to read them."""
-    match bounds:
-        case (int(low), int() | None as high) if type(bounds) is tuple:
-            return 0 <= low <= (low if high is None else high) <= MAX_BOUND
-    return False
 
 
 def _number_rows(
