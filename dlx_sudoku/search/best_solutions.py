@@ -26,7 +26,7 @@ def relative_gap(cost: Cost, bound: Cost) -> float:
     """How far a cost is above a bound, as a share of whichever is nearer to 0."""
     if cost <= bound:
         return 0
-    if bound <= 0 <= cost:  # The least cost may be 0, of which no share is enough.
+    if bound <= 0 <= cost:  # The least cost may be 0, and no gap is small relative to that.
         return math.inf
     excess, size = Fraction(cost) - Fraction(bound), min(abs(Fraction(cost)), abs(Fraction(bound)))
     return float(excess / size) if excess < size * 10**300 else math.inf

@@ -9,7 +9,7 @@ from dlx_sudoku.runtime.job import Deadline, Job
 
 # To list no solution twice, the findings must remember them. They do that up to these limits, and
 # then only backtracking, which needs no such memory, goes on.
-MOST_LISTED = 1000  # solutions. Backtracking that finds more than this needs no help.
+MOST_LISTED = 1000  # Backtracking that has listed this many solutions needs no help.
 MOST_REMEMBERED_LABELS = 2**21
 
 
@@ -79,7 +79,7 @@ class Listing(Findings):
     def __init__(self, labels: tuple[Any, ...], wanted: int = 1) -> None:
         self.labels, self.wanted = labels, wanted
         self.fresh: list[tuple[Any, ...]] = []
-        self._listed: list[tuple[Any, ...]] = []  # Hashing these would slow down short listings.
+        self._listed: list[tuple[Any, ...]] = []  # A set would slow down a short listing.
         self._offered: set[tuple[Any, ...]] = set()
         self._lock = threading.Lock()
 

@@ -28,7 +28,7 @@ class Fork:
     def child(self, k: int) -> Subproblem:
         """The subproblem of one branch."""
         include, exclude = self._node
-        if not self._exclusive:  # Otherwise, including one excludes the others anyway.
+        if not self._exclusive:  # Exclusive options rule each other out without being told.
             exclude = [*exclude, *self.options[:k]]
         return Subproblem([*include, self.options[k]], exclude)
 
@@ -62,7 +62,7 @@ def probe(search: Search, node: Subproblem, rng: random.Random) -> Iterator[tupl
         node = fork.child(rng.randrange(len(fork.options)))
 
 
-# The units of a split share ALL_PROBES, and each gets a number within these limits.
+# The work units of a split divide ALL_PROBES among them, within these limits for each unit.
 ALL_PROBES, FEWEST_PROBES, MOST_PROBES = 4000, 4, 48
 PROBE_DEPTH = 40  # in forks
 

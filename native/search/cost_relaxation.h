@@ -146,7 +146,7 @@ class CostRelaxation {
   // One round of the method, after `evaluate`. `penalty` is how far a price moves for each option
   // that its item lacks.
   void improve(double penalty) {
-    // Most options are too costly to be worth a look.
+    // Most options have so high a reduced cost that their amount would stay 0.
     active_.resize(columns_.size());
     int count = 0;
     for (const Column& column : columns_) {

@@ -116,7 +116,7 @@ class Policy {
   // How the policy learns. These are choices and not measurements. To judge another value, compare
   // the "counting" benchmarks before and after.
   static constexpr double kTrialShare = 0.02;       // of the time, for trying what seems not to pay
-  static constexpr double kRegretKept = 0.9;        // at each subtree, so about the last ten count
+  static constexpr double kRegretKept = 0.9;        // so about the last ten subtrees count
   static constexpr double kSafeShareOfLimit = 0.5;  // A larger run might well give up.
 
   static constexpr int kGroups = 64, kGroupBits = 2, kGroupsPerDoubling = 1 << kGroupBits;
@@ -126,7 +126,8 @@ class Policy {
     double trial_credit = 0;  // what may be lost on trials of branching
   };
 
-  // The leading bits of the number give its group. The kernel's widths, 64 and 128, each end one.
+  // The leading bits of the number of options give its group. A kernel needs another word past 64
+  // and past 128 options, so a group ends at each of those numbers.
   static int group_of(int options) {
     const unsigned below = std::max(options - 1, kGroupsPerDoubling);
     const int shift = static_cast<int>(std::bit_width(below)) - 1 - kGroupBits;

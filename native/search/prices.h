@@ -107,7 +107,7 @@ class Prices {
       if (round == 0) first_bound = bound;
       const bool is_hopeful = (bound - first_bound) * kHopefulRounds > (ceiling - bound) * round;
       if (!thorough && round >= kFewestRounds && !is_hopeful) return bound;
-      // The unit of the costs that `cheapest` passes is 1.
+      // The costs are whole numbers, so a penalty far below 1 would only slow the prices down.
       const double size = std::clamp(relaxation_.drop_costly_options(ceiling - bound), 1.0, 1e100);
       if (thorough) thorough_penalty_ = kThoroughShare * size;
       penalty_ = thorough ? thorough_penalty_

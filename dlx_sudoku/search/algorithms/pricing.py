@@ -14,7 +14,7 @@ SLACK = 0.001  # This fraction of a cost unit allows for the rounding of floats.
 LARGEST_BATCH = 512  # solutions between two updates of a search's ceiling
 MOST_PRICINGS = 64  # tries at a better lower bound
 SETTLED = 1e-4  # The prices have settled once a try moves the bound by a smaller share than this.
-DIVE_BRANCHES = 250  # A dive that keeps no option gets one more for every four primary items.
+DIVE_BRANCHES = 250  # in a dive. One that starts from nothing gets more on a large problem.
 
 
 class PricedSearch(Algorithm):

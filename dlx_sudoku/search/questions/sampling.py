@@ -17,7 +17,7 @@ from dlx_sudoku.search.questions.counting import answer_to
 from dlx_sudoku.search.shares import SAMPLING
 from dlx_sudoku.search.tally import Options, Question
 
-DRAWS_PER_CHECK = 50_000  # between looks at the clock
+DRAWS_PER_CHECK = 50_000  # between two checks of the deadline
 
 Samples = tuple[int, Sequence[Options]]
 """The number of solutions, and the samples, of which there are none if that is 0."""

@@ -72,7 +72,7 @@ class ConflictAnalysis {
     }
   }
 
-  // For an option that is out for want of a color, that color, which stands for many.
+  // If an option is out because one of its colors is, returns that color, which explains many.
   Literal generalized(Literal literal) {
     const auto [its_level, place, reason] = trail_.fact(literal);
     const bool is_earlier = 0 < its_level && its_level < trail_.level();

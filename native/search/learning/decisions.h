@@ -32,7 +32,7 @@ class Decisions {
     return in(most_promising(best.second));
   }
 
-  // The most active variable, as it was last time. A color is always tried in.
+  // The most active variable, in or out as it last was. A color is always tried as in.
   Literal by_variable() {
     while (!heap_.empty() && !trail_.is_open(heap_[0])) pop();
     if (heap_.empty()) return by_item();

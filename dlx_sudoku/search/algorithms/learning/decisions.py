@@ -43,7 +43,7 @@ class Decisions:
         return self._most_promising(item)
 
     def by_variable(self) -> int:
-        """The most active variable, as it was last time. A color is always tried in."""
+        """The most active variable, in or out as it last was. A color is always tried as in."""
         while self._heap and not self._trail.is_open(self._heap[0][1]):
             heapq.heappop(self._heap)
         if not self._heap:

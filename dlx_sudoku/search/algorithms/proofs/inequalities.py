@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 OVERSHOOT = 1.7  # Over-relaxation speeds up convergence. At 2 or more it would not converge.
 NEGLIGIBLE = 1e-9
-MOST_PASSES = 32  # between looks at the values
+MOST_PASSES = 32  # over the options, between two tests of whether the values are a proof
 LARGEST_VALUES = 1, 2, 3, 4, 6, 12, 60, 2**12, 2**24  # what the values are scaled to, for rounding
 
 

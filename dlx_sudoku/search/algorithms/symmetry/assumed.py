@@ -24,10 +24,10 @@ from dlx_sudoku.search.findings import Findings, Listing
 from dlx_sudoku.search.portfolio import Portfolio
 
 LARGEST_ORDER = 64
-MOST_FIXED = 1 / 2  # of the items
+MOST_FIXED = 1 / 2  # A symmetry that leaves a larger share of the items in place is not tried.
 DRAWS, KEPT = 16, 32  # random elements for each try, and candidates kept for later tries
-FIRST_PATIENCE = 4_000_000  # in steps. A symmetry that is tried again gets twice as many.
-MOST_FAILURES = 8  # of one cycle type, or fewer in a group with fewer generators
+FIRST_PATIENCE = 4_000_000  # steps for the first try of a symmetry; each later try gets double
+MOST_FAILURES = 8  # A cycle type is given up after this many of its symmetries keep no solution.
 IDLE_ROUNDS = 8  # Once this many rounds of draws have brought no candidate, there are no more.
 DRAW_STEPS, ITEM_STEPS = 8, 100  # what a draw costs for each vertex, and beside that for each item
 
@@ -94,7 +94,8 @@ class AssumedSymmetry(UsingSymmetry):
         lengths = {graph.vertices[cycle[0]] - first_item: len(cycle) for cycle in item_cycles}
         longest = max(lengths.values())
         for item, length in lengths.items():
-            # An orbit of options covers the items of a cycle evenly, and may well be too long.
+            # An orbit of options covers all items of a cycle equally often. If even the shortest
+            # orbit would overfill a needy item, the symmetry keeps no solution.
             need, room = group.bounds[item]
             if need and length * room < longest:
                 cycles = orbits([symmetry], graph.positions(root.holders(item)))
