@@ -36,9 +36,7 @@ def read(file: Source) -> Reading:
         raise file.error("the file has no row of 0s and 1s")
     width, entries = len(firsts[0]), _entry_columns(header, firsts)
     items: Sequence[str | int] = range(len(firsts[0][entries]))
-    if len(header) == 1 and header[0].isalpha() and len(set(header[0])) == width:
-        items = list(header[0])  # The names are letters with nothing between them.
-    elif header:
+    if header:
         names = [""] * (entries.start and len(header) < width) + header
         items = names[entries] if len(names) == width else header
     options, texts = [], []
@@ -61,7 +59,7 @@ def _entry_columns(header: list[str], rows: list[list[str]]) -> slice:
         return len(set(fields)) > 1 and (is_numbered or not any(map(_is_entry, fields)))
 
     stop = -1 if width > 1 and are_names(lasts, header[-1:]) else None
-    # An index has an empty heading or none. The empty one is lost if a tab or a space follows it.
+    # The index of pandas has an empty heading, which is lost if a tab or a space follows it.
     lacks_heading = len(header) == width - 1 > 0 and _is_index(firsts)
     is_index = header[:1] == [""] or lacks_heading
     return slice(
@@ -156,7 +154,7 @@ def _is_numbering(fields: list[str]) -> bool:
 
 
 def _is_index(fields: list[str]) -> bool:
-    """Whether the fields differ, and are not just entries in some order."""
+    """Whether the fields of a column all differ, and are too many to be entries by chance."""
     return len(set(fields)) == len(fields) and fields not in (["1"], ["1", "0"])
 
 

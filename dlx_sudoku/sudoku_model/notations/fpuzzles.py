@@ -44,7 +44,7 @@ SETTINGS = {
     *("highlightConflicts", "disabledlogic", "truecandidatesoptions", "settings"),
     *("fogofwar", "foglight", "msgcorrect", "msgincorrect"),
 }
-CELL_KEYS = {"value", "given", "region", "givenPencilMarks", "parity"}
+CELL_KEYS = {"value", "given", "region", "givenPencilMarks"}
 PLAYERS_KEYS = {"highlight", "centerPencilMarks", "cornerPencilMarks", "candidates"}
 # Other programs change an entry's meaning with switches, as in `"slow": true`. These change none.
 USUAL_SWITCHES = {"unique": True, "isNewConstraint": True}
@@ -195,11 +195,9 @@ class _Reader:
         if {*map(len, rows), self._puzzle.get("size", n)} != {n} or not SMALLEST <= n <= LARGEST:
             raise InputError(f"there must be 'size' rows of that length, {SMALLEST} to {LARGEST}")
         cells = [cell for row in rows for cell in row]
-        for k, cell in enumerate(cells):
+        for cell in cells:
             others = cell.keys() - CELL_KEYS - PLAYERS_KEYS
             self._unread += ((key, cell[key]) for key in sorted(others) if cell[key])
-            if parity := cell.get("parity"):
-                self._add({"Odd": "odd", "Even": "even"}[parity], cells=[divmod(k, n)])
         regions = [cell.get("region", k) for cell, k in zip(cells, usual_regions(n), strict=True)]
         if regions.count(None) == len(regions):
             regions = list(box_numbers(1, n))  # Regions that repeat the rows add no rule.
@@ -255,13 +253,9 @@ class _Reader:
             self._caged.update(cells)
             self._append("cages", (total, cells))
             return
-        if (
-            len(cells) == 2
-            and total in NUMERALS.values()
-            and "xv" in self._puzzle.get("negative", ())
-        ):
-            # As a `Sum`, it would pass for an X or a V, and so lift the negative rule there.
-            raise InputError(f"a cage of two cells with the total {total} overlaps another")
+        is_on_border = len(cells) == 2 and cells[1] in neighbors_of(cells[0], self._size)
+        if is_on_border and total in NUMERALS.values() and "xv" in self._puzzle.get("negative", ()):
+            self._unread.append((self.key, entry))  # As a `Sum`, it lifts the negative rule there.
         self._add("cage", cells=cells)
         if total:  # The cages of a layout may not overlap, nor have a total that is out of reach.
             self._add("sum", cells=cells, total=total)

@@ -17,21 +17,16 @@ from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
 MOST_SECONDS = 10  # A puzzle that takes longer to solve does not pass.
 TEXT = "text"  # This is the name of whatever stands beside a grid with no key or heading.
 UNSOLVABLE = "has no solution"
+_PLAIN_WORDS = re.compile(r"([a-z]{1,14}\b ?)+", re.IGNORECASE)
 
 
 def first_failure(
-    matrix: SudokuMatrix,
-    cells: bytes,
-    stored: bytes,
-    marks: bytes = b"",
-    *,
-    deadline: Deadline | None,
+    matrix: SudokuMatrix, deadline: Deadline, cells: bytes, stored: bytes, marks: bytes = b""
 ) -> tuple[int, str] | None:
     """Return the position of the first of these puzzles that does not pass, and the reason.
 
     `stored` has the stored solution of each puzzle, or an empty grid. It may be left empty.
     """
-    deadline = deadline or Deadline(None)
     job = Job(min(MOST_SECONDS, deadline.left))
     try:
         counts = count_cells(matrix, cells, 2, job, marks)
@@ -56,12 +51,10 @@ def refuse_unread(
     ignored = ignored_names(ignore)
     values = {name: value for name, value in record.unread if name.lower() not in ignored}
     puzzles = record.cells, record.solution, record.marks
-    if not (failure := values and first_failure(matrix, *puzzles, deadline=deadline)):
+    if not (failure := values and first_failure(matrix, deadline or Deadline(None), *puzzles)):
         return
-    # Lists of faulty puzzles name each one's fault in a few words, which cannot give it a solution.
-    is_comment = [*values] == [TEXT] and re.fullmatch(
-        r"([a-z]{1,14}\b ?)+", str(values[TEXT]), re.I
-    )
+    # Lists of faulty puzzles say in plain words beside each one what its fault is.
+    is_comment = [*values] == [TEXT] and _PLAIN_WORDS.fullmatch(str(values[TEXT]))
     if not (is_comment and failure[1] == UNSOLVABLE and len(record.cells) == matrix.layout.area):
         shown = [f"{k!r} ({v[:40]!r})" if type(v) is str else repr(k) for k, v in values.items()]
         raise InputError(

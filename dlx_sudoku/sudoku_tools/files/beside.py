@@ -14,8 +14,10 @@ from dlx_sudoku.sudoku_tools.files.fields import regions_in, rule_by_shape
 from dlx_sudoku.sudoku_tools.files.json_trees import tree_in
 from dlx_sudoku.sudoku_tools.files.pairing import from_record, merged, unsolved, with_rules
 
-# Without a name, only these words are remarks: levels, and labels of the grids themselves.
-_PLAIN_WORD = re.compile(
+# Among words with no key or heading, only levels and the labels of grids are remarks.
+_LABELS = "easy", "medium", "hard", "expert", "extreme", "invalid", r"no\.?", "solution", *HEADINGS
+_PLAIN_WORD = re.compile("|".join([*_LABELS, r"[\W_]+"]), re.IGNORECASE)
+_WORD = re.compile(
     rf"easy|medium|hard|expert|extreme|invalid|no\.?|solution|{'|'.join(HEADINGS)}|[\W_]+", re.I
 )
 _WORD = re.compile(r"""[^\s,;|:"'#=]+""")
@@ -33,9 +35,10 @@ def read_with_rules(text: str, read: Callable[[str], Entry | None], base: Layout
         if rules and entry and entry.cells:
             return Entry(Kind.ROW, why="there is a rule beside the cells")
         return merged(rules) if rules else entry
-    elif entry.why or rest == entry.text or entry.text not in rest:  # It may be spread out.
-        rest = ""
-    rules += words_beside(_COMMENT.sub("", rest.replace(entry.text, " ", 1)), base) if rest else []
+    # A puzzle whose cells are separated takes up its whole line. HoDoKu puts "+" among the cells.
+    rest = rest.replace("+", "")
+    if rest != entry.text and (entry is whole or entry.text in rest):
+        rules += words_beside(_COMMENT.sub("", rest.replace(entry.text, " ", 1)), base)
     return unsolved(with_rules(entry, rules, base), base)
 
 
@@ -53,7 +56,7 @@ def cut_rules(text: str, base: Layout) -> tuple[list[Entry], str]:
     brackets = text[text.find("[") : text.rfind("]") + 1] if "[" in text else ""
     for part in (brackets, *re.findall(rf"[^\W_]{{{base.area},}}", text)):
         if part and (found := rule_by_shape(tree_in(part.replace('""', '"')), base.size)):
-            rules.append(found._replace(text=part))
+            rules.append(found)
             text = text.replace(part, " ", 1)
     return rules, text
 

@@ -16,7 +16,7 @@ from dlx_sudoku.sudoku_model.solvers.unread import TEXT
 from dlx_sudoku.sudoku_tools.files.entry import TITLE, Entry, Found, Kind, damaged, unread
 from dlx_sudoku.sudoku_tools.files.fields import regions_in
 
-LONGEST_PARAGRAPH = 180_000  # More rows are passed on in parts, to bound the memory.
+LONGEST_PARAGRAPH = 180_000  # A paragraph with more rows is cut up, to bound the memory.
 MOST_TITLES = 2  # This many lines above a block may look like rows, as a number and a header do.
 
 Row = tuple[int, Entry]
@@ -39,8 +39,8 @@ class Blocks:
         self._longest = LONGEST_PARAGRAPH // whole * whole
         self._block: list[list[Row]] = []  # These are the paragraphs of an unfinished puzzle.
         self._paragraph: list[Row] = []
-        self._gap: Counter[Kind] = Counter()  # These lines came after the last row.
-        self._inner_gap: Counter[Kind] | None = None  # These separate the block's paragraphs.
+        self._gap: Counter[Kind] = Counter()  # This counts the gap lines since the last row.
+        self._inner_gap: Counter[Kind] | None = None  # This is the gap within the block.
         self._caption: list[Row] = []  # This is the last entry, if it was a caption.
         self._started = False
 
@@ -72,7 +72,7 @@ class Blocks:
             yield lines, entry
 
     def finish(self) -> Iterator[Found]:
-        """Take the end of the file. A bare number that heads nothing is a puzzle cut short."""
+        """Take the end of the file. A number on the last line is a puzzle that was cut short."""
         self._started = True
         yield from self._end_paragraph()
         yield from self._end_block()
@@ -100,7 +100,8 @@ class Blocks:
         if not rows:
             return
         self._paragraph = []
-        # The rows join the block, unless that has all its bands or is nearer to whole without them.
+        # The paragraph joins the block, unless the block has all its bands already, or is nearer to
+        # a whole puzzle without it.
         held = sum(map(len, self._block))
         has_bands = len(rows) == self._band and len(self._block) * self._band >= n
         if has_bands or len(rows) >= n or held + len(rows) - n > n - held:
@@ -151,8 +152,9 @@ class Blocks:
         return rows[extra:] if len(rows) > self._size and _may_be_titles(rows[:extra]) else rows
 
     def _trimmed(self, rows: list[Row]) -> list[Row]:
-        """Drop titles, and empty rows at every edge of a puzzle or band if one reading fits."""
-        if rows and rows[0][1].cells:  # A header is sure, but a damaged row may belong to the grid.
+        """Drop titles, and empty rows that are borders: one at an edge of each grid or band."""
+        # A row of column numbers is surely a title, but a damaged row may belong to the grid.
+        if rows and rows[0][1].cells:
             rows = self._without_titles(rows)
         damaged_rows = len(list(takewhile(lambda row: row[1].why, rows[:MOST_TITLES])))
         for rest in (rows[start:] for start in range(damaged_rows + 1)):

@@ -27,7 +27,8 @@ def sheet_of(cursor: Cursor, head: list[str], lines: Lines) -> "Sheet | None":
         # Titles have colons and spaces too, so those count only between two grids.
         sample = [row for row in rows if len(_grids_in(row, lines)) > (delimiter in ": ")]
         # Records with their own layout, or with only cages, may show no grid of the file's size.
-        if sample or (rows and rows[0][1:] and {"layout", "cages"} & {*rows[0]}):
+        names = {name.lower() for row in rows for name in row if delimiter in ",;\t"}
+        if sample or names & {"layout", "cages"}:
             return Sheet(cursor, lines, delimiter, sample)
     return None
 

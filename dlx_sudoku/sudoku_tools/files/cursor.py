@@ -35,7 +35,7 @@ class Cursor:
         return line
 
     def take(
-        self, scan: Scan, size: int, check: Callable[..., Any]
+        self, scan: Scan, size: int, check: Callable[..., Any] | None
     ) -> Iterator[tuple[range, bytes]]:
         """Yield the first lines and the cells of the records from here on that a scan reads.
 
@@ -47,7 +47,7 @@ class Cursor:
             # Each character that is not ASCII becomes one "?", so that positions stay the same.
             self._ascii = self._ascii or self.piece.encode("ascii", "replace")
             cells, end, height, positions, *doubtful = scan(size, self._ascii, self._at, self._most)
-            if positions and (failed := check(*doubtful)):
+            if check and positions and (failed := check(*doubtful)):
                 cells, end, *_ = scan(size, self._ascii, self._at, positions[failed[0]])
             # After a failure the scans start short again, so that little is checked in vain.
             self._most = 1 if failed else min(2 * self._most, LONGEST_LINE)

@@ -92,7 +92,10 @@ class JsonLines:
 
 
 def _parse_xml(text: str) -> list[Any]:
-    """Neighbors with one tag become a list, and an element that is little but text becomes that."""
+    """Return the tree of a document. Neighboring elements with one tag become a list.
+
+    An element with no children becomes its text, unless that is long and has attributes to check.
+    """
     from xml.etree import ElementTree  # Only XML files pay for this import.
 
     def tree_of(element: ElementTree.Element) -> Any:

@@ -11,7 +11,7 @@ from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku import from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, arguments_of, check_layout, uses_digits
-from dlx_sudoku.sudoku_model.solvers.unread import first_failure, ignored_names, refuse_unread
+from dlx_sudoku.sudoku_model.solvers import unread
 from dlx_sudoku.sudoku_tools.files import documents
 from dlx_sudoku.sudoku_tools.files.blocks import Blocks
 from dlx_sudoku.sudoku_tools.files.csv_files import Sheet, sheet_of
@@ -101,7 +101,8 @@ def read_batches(
 ) -> Iterator[Batch | Fault]:
     """Yield every record of a file, in order. `known` holds arguments of its Layout."""
     check_choice(format, "format", (*FORMATS, None))
-    ignored, cursor, deadline = ignored_names(ignore), Cursor(source), deadline or Deadline(None)
+    ignored, cursor = unread.ignored_names(ignore), Cursor(source)
+    deadline = deadline or Deadline(None)
     try:
         if not cursor.piece.strip():
             raise InputError("the file is empty")
@@ -132,7 +133,8 @@ def _by_line(
     blocks, layout = Blocks(lines.layout), lines.layout
     longest = LARGEST_DOCUMENT if isinstance(reader, documents.JsonLines) else LONGEST_LINE
     can_scan = default_target() is not None and uses_digits(layout)
-    check = partial(first_failure, matrix_of(layout), deadline=deadline)
+    needs_check = reader or unread.TEXT not in lines.ignored
+    check = partial(unread.first_failure, matrix_of(layout), deadline) if needs_check else None
     while True:
         if can_scan and blocks.is_idle and lines.is_idle:
             for scan in reader.scans() if reader else (core.scan_lines, core.scan_blocks):
@@ -157,7 +159,7 @@ def _checked(
             if entry.cells and not (base.box or has_regions) and layout.regions == base.regions:
                 raise InputError("a grid of this size has no boxes, and this one has no regions")
             if entry.cells and entry.unread:
-                refuse_unread(matrix_of(layout), entry, lines.ignored, deadline)
+                unread.refuse_unread(matrix_of(layout), entry, lines.ignored, deadline)
             yield numbers, entry
         except InputError as error:
             singles = _checked(one_by_one([(numbers, entry)], base), lines, has_regions, deadline)

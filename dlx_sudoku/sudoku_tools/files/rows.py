@@ -11,7 +11,7 @@ from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind
 DELIMITERS = ",;\t"
 
 _TOKEN = re.compile(r"""(?:[eE]\+(?=0)|[^\s,;|!:+=\[\](){}"'\u2500-\u257f])+""")
-# A post points at a group of marks with a sign before it, after it, or within it.
+# A forum post highlights a group of pencil marks with a sign before, after or within the group.
 _SIGNS = re.compile(
     r"[-#*^@%&~]+(?=[1-9][-#*]?[1-9])|(?<=[1-9])[-#*^@%&~]+(?=[1-9])|(?<=[1-9]{2})[-#*^@%&~]+"
 )
@@ -68,10 +68,10 @@ def _with_empty_fields(line: str, tokens: list[str], layout: Layout) -> list[str
 
 
 def read_marks(line: str, layout: Layout) -> Entry | None:
-    """Read groups of pencil marks. An .sdx file has "u" before a digit, and a post has signs."""
+    """Read groups of pencil marks, without the "u" of an .sdx file or a forum post's signs."""
     line = _SIGNS.sub("", line)
     tokens = tokens_of(line)
-    if len(tokens) < layout.size:  # Then a "#" before the end of the row starts no comment.
+    if len(tokens) < layout.size:  # The first "#" is then a sign, and no comment.
         tokens = tokens_of(line.replace("#", " ", 1))
     if len(tokens) != layout.size:
         return None

@@ -66,7 +66,7 @@ class Lines:
         self._section = ""  # This is the heading of the present section of an .sdk file.
         self._may_be_numbered = self._numbered = False  # Under a header, rows may have numbers.
         self._lettered = False  # The last line was a row with a letter as its label.
-        self._blanks: set[str] = set()  # These occur in cells, with "," for an empty field.
+        self._blanks: set[str] = set()  # The file's cells have these, with "," for an empty field.
         if any(re.fullmatch(r"(?=.*[-_*,;\t])[\W_]*", line) for line in head):
             scout = Lines(layout)  # An empty row may come before any row that shows the blanks.
             has_cells = sum(len(scout.read(line).cells) for line in head)
@@ -98,7 +98,7 @@ class Lines:
             self._section = text
         if self._section in LATER_SECTIONS:
             return TITLE
-        if COMMENT.match(line):  # A sign that has taken the place of a cell starts no comment.
+        if COMMENT.match(line):  # A "#" in place of a puzzle's first cell starts no comment.
             word = re.split(r"[\s,;:]", line.lstrip())[0]
             return (len(word) == self.layout.area and self.runs.find(word)) or TITLE
         if MISSING.fullmatch(text):
@@ -139,11 +139,11 @@ class Lines:
         if not any(map(str.isalnum, joined)) and set(joined) not in ({"."}, {"\u00b7"}):
             return self._border(line, joined)
         if self._is_header(tokens):
-            self._may_be_numbered = line.startswith(("  ", *DELIMITERS))  # It has room for labels.
+            self._may_be_numbered = line.startswith(("  ", *DELIMITERS))  # Row numbers fit below.
             by_pandas = tokens[0] == "0" and n > 4 and _field_count(line) > 1
             if by_pandas or was_labeled or len(tokens) > n:
                 return TITLE
-            return read_cells(line, self.layout) or TITLE  # Its block tells if "1 2 3" is a row.
+            return read_cells(line, self.layout) or TITLE  # `Blocks` tells a header from a row.
         return self._labeled_row(line) or read_cells(line, self.layout)
 
     def _border(self, line: str, joined: str) -> Entry:

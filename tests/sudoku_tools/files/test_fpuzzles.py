@@ -118,7 +118,6 @@ MEANINGS = [
         lambda g: abs(g[1::4].index(1) - g[1::4].index(4)) == 1 and {g[8], g[11]} == {1, 4},
     ),
     (puzzle(odd=each(0), even=each(6, 15)), lambda g: (g[0] % 2, g[6] % 2, g[15] % 2) == (1, 0, 0)),
-    (puzzle({3: {"parity": "Odd"}}), lambda g: g[3] % 2),
     (
         puzzle(maximum=each(5, 6)),
         lambda g: g[5] > max(g[1], g[4], g[9]) and g[6] > max(g[2], g[7], g[10]),
@@ -237,7 +236,7 @@ def test_the_forms_of_a_link():
         (link(puzzle(thermometer=line(0, 16))), "'thermometer', R5C1 is outside"),
         (link(puzzle(odd=[{"cell": "A1"}])), "'odd', 'A1' is not a cell"),
         (link(puzzle(arrow=[{"cells": 3}])), "'arrow', an entry"),
-        (link(puzzle(killercage=marked(0, 1, value="5") * 2, negative=["xv"])), "overlaps"),
+        (link(puzzle(killercage=marked(0, 1, value="5") * 2, negative=["xv"])), "'killercage'"),
         (link(puzzle(size=9)), "'size' rows"),
         (link([]), "holds no puzzle"),
         (link(puzzle())[:-9], "cut off"),

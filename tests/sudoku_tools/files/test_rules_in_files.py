@@ -81,6 +81,7 @@ def test_cages_elsewhere():
         f'puzzle,cages\n{E},"{K}"',
         f"cages;id;givens\n{as_python};7;{E}",
         f'size,cages\n4,"{K}"',
+        f'My killers,\n\nPuzzle,Layout\n{E},"{{""size"": 4, ""cages"": {K}}}"',
         f"{E},{K}",
         f"{E} {SOLVED} {K}",
         f"{E}\n{K}",

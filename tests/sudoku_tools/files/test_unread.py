@@ -9,6 +9,7 @@ from test_reading import PUZZLES, SOLUTIONS, block, read, records
 from test_structured_files import sudokus
 
 from dlx_sudoku import InputError, Layout, SearchTimeout, Sudoku, read_cover, read_sudokus
+from dlx_sudoku.cli.inputs import is_puzzle
 from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku_model.solvers import unread
 from dlx_sudoku.sudoku_tools.files.reading import read_batches
@@ -223,3 +224,10 @@ def test_the_commands(cli, tmp_path):
     assert (
         "give --size)" in cli("solve", stdin="1..4..1..3..4..3\n1..4..1..3..4..", status=2).stderr
     )
+
+
+@pytest.mark.parametrize("text", ["." * 16, A, A.replace(".", "*"), ".Shape~4x4", '{"a": "b/c"}'])
+def test_a_puzzle_as_an_argument_is_no_path(text, monkeypatch):
+    monkeypatch.setattr("os.path.lexists", lambda name: not name.strip("."))  # as on Windows
+    assert is_puzzle(text)
+    assert not any(map(is_puzzle, ["C:\\" + "folder\\" * 9 + "puzzles", "2026-03-14-puzzles.txt"]))
