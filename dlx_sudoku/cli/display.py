@@ -26,7 +26,7 @@ class Status(enum.IntEnum):
 
 
 class Display:
-    """Reports on one run. As a context manager, it takes the progress bar down at the end.
+    """Reports on one run. As a context manager, it erases the progress bar at the end.
 
     Attributes:
         status: The exit status so far.
@@ -66,7 +66,7 @@ class Display:
             self._bar.update(done, fraction, text)
 
     def make_room(self) -> None:
-        """Take the bar down, for now, so that something else can be written."""
+        """Erase the bar for a moment, so that something else can be written."""
         if self._bar:
             with suppress(OSError):  # The terminal has hung up.
                 self._bar.hide()

@@ -82,7 +82,8 @@ class Output:
         from rich.console import Console, detect_legacy_windows
 
         if not self._console:
-            colors: Any = None if detect_legacy_windows() else "auto"  # It would show their codes.
+            # An old Windows console would show the escape codes for colors as text.
+            colors: Any = None if detect_legacy_windows() else "auto"
             self._console = Console(color_system=colors, highlight=False, markup=False, emoji=False)
         with self._console.capture() as captured:
             for renderable in renderables:

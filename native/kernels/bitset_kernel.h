@@ -139,16 +139,16 @@ class BitsetSearch {
     tree_.solved_steps = tree_.solved_log.at_least<int>(tree_.count + new_steps);
   }
 
-  // What to add to the lengths so that the least sum marks the item to branch on: kClosed for an
-  // item that is not needy, and otherwise most_need_ less its need.
-  Bytes handicap(const Items& state, int v) const {
+  // An item's score is its length plus this offset, and the item with the least score is chosen.
+  // The offset is kClosed if the item is not needy, and otherwise most_need_ minus its need.
+  Bytes score_offset(const Items& state, int v) const {
     if (!kBounded) return state.part[v];
     return (state.part[v] + most_need_ - need_.part[v]) | Bytes(state.part[v] >= need_.part[v]);
   }
 
   bool is_solved(const Items& state) const {
-    Bytes closed = handicap(state, 0);
-    for (int v = 1; v < kVectors; ++v) closed &= handicap(state, v);
+    Bytes closed = score_offset(state, 0);
+    for (int v = 1; v < kVectors; ++v) closed &= score_offset(state, v);
     return equal_mask(closed, kClosed) == UINT64_MAX >> (64 - kVectorBytes);
   }
 
@@ -182,7 +182,7 @@ class BitsetSearch {
 
   [[gnu::always_inline]] Items scores_of(int node, const uint8_t* groups) const {
     Items scores;
-    for (int v = 0; v < kVectors; ++v) scores.part[v] = handicap(states_[node], v);
+    for (int v = 0; v < kVectors; ++v) scores.part[v] = score_offset(states_[node], v);
     if constexpr (kWords > 0) {
 #pragma GCC unroll 2
       for (int w = 0; w < kWords; ++w) add_word(scores, groups, w);
@@ -208,7 +208,7 @@ class BitsetSearch {
     return least(best);
   }
 
-  // Fills branches_ with the nodes that are no dead ends, and returns their number.
+  // Fills branches_ with the nodes that are not dead ends, and returns their number.
   int choose_items(int begin, int end) {
     split_live_sets(begin, end);
     size_t open_count = 0, count = 0;
@@ -230,15 +230,15 @@ class BitsetSearch {
     return static_cast<int>(count);
   }
 
-  // Fills moves_ from the first branches, and sets how many of those it took. Returns the number
-  // of moves, or -1 if some node's items all have more options than a byte can count.
+  // Fills moves_ from the first `branches_listed` branches, which is as many as fit. Returns the
+  // number of moves, or -1 if all items of some node have more options than a byte can count.
   int list_moves(int branch_count, int& branches_listed) {
     int count = 0, listed = 0, forced = 0;
     for (; listed < branch_count && count < kMaxMoves; ++listed) {
       const int node = branches_[listed], score = choices_[listed] >> 8;
       const uint64_t* live = live_ + node * words();
       const uint64_t* holders = column(choices_[listed] & 255);
-      int degree = score - (kBounded ? most_need_ : 1) + 1;  // one more than it has to spare
+      int degree = score - (kBounded ? most_need_ : 1) + 1;  // the item's spare options, plus 1
       flags_[node] |= (degree == 1) * kForced;
       forced += degree == 1;
       if (score == kClosed) [[unlikely]] {

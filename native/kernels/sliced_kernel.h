@@ -3,12 +3,12 @@
 //
 // A node waiting on the stack is a *row* of bits: its live options, then its open items. A batch of
 // rows is transposed into *planes*: a vector for each option and item, with one bit for each node.
-// One instruction then works on every node of the batch. So a few sweeps over the matrix find all
+// One instruction then works on every node of the batch. So a few passes over the matrix find all
 // dead ends and solutions, and make all forced moves together. Only the nodes that really branch
 // are transposed back, and their children made one by one.
 //
-// It follows search/branching.h only roughly: it does not tell long items apart, and may branch
-// before all forced moves are made. Its tree is therefore another one, so this kernel only counts.
+// It follows search/branching.h only roughly: all long items count as equally long, and it may
+// branch before all forced moves are made. Its search tree differs, so this kernel only counts.
 
 using Plane = uint64_t __attribute__((vector_size(kVectorBytes), may_alias));
 constexpr int kPlaneWords = kVectorBytes / 8;
@@ -172,15 +172,15 @@ class SlicedSearch {
       }
       tree_.count += count_of(alive & ~unsolved);
       alive &= unsolved & ~dead;
-      // A sweep for just a few nodes costs more than to let them branch in one way.
+      // If few nodes have a forced move, another pass costs more than giving each a single child.
       if (count_of(forced & alive) * 4 <= node_count) return alive;
       alive &= ~make_forced_moves(alive);
     }
   }
 
-  // Chooses every option that is an item's only one. Returns the nodes where two of those clash.
+  // Chooses each option that is the last one of some item. Returns the nodes where two clash.
   Plane make_forced_moves(Plane alive) {
-    int sample = 0;  // One word's forced moves stand for all, in the count of nodes.
+    int sample = 0;  // The count of nodes is estimated from the first word of each plane.
     for (int option = 0; option < option_count_; ++option) {
       Plane forced = {};
       for (int column : rows_[option]) forced |= single_[column];
@@ -218,7 +218,7 @@ class SlicedSearch {
   }
 
   // Writes the number of each node's first shortest item after its open items. A number is a few
-  // planes, one for each binary digit; the highest of a length stays set once it is reached.
+  // planes, one for each binary digit. The top digit of a length stays set, to mark an overflow.
   void choose_items() {
     Plane best[kLengthBits], choice[kChoiceBits] = {};
     std::fill_n(best, kLengthBits, ~Plane{});
@@ -280,22 +280,11 @@ class SlicedSearch {
 
   int push(const uint64_t* rows, int move_count, int top) {
     reserve(top + move_count);
-    switch (row_words_) {
-      case 1:
-        make_children<1>(rows, move_count, top);
-        break;
-      case 2:
-        make_children<2>(rows, move_count, top);
-        break;
-      case 3:
-        make_children<3>(rows, move_count, top);
-        break;
-      case 4:
-        make_children<4>(rows, move_count, top);
-        break;
-      default:
-        make_children<0>(rows, move_count, top);
-    }
+    row_words_ == 1   ? make_children<1>(rows, move_count, top)
+    : row_words_ == 2 ? make_children<2>(rows, move_count, top)
+    : row_words_ == 3 ? make_children<3>(rows, move_count, top)
+    : row_words_ == 4 ? make_children<4>(rows, move_count, top)
+                      : make_children<0>(rows, move_count, top);
     tree_.nodes += move_count;
     return top + move_count;
   }

@@ -95,7 +95,7 @@ class Subtree {
     for (uint64_t k = 0; k < count; ++k) ++before_[solved_steps[k]];
     below_ = before_;
     for (int step = step_count - 1; step > 0; --step) below_[steps[step].parent] += below_[step];
-    ordered.resize(count + 1);  // The steps that are no solutions are written to the last place.
+    ordered.resize(count + 1);  // The last place is a dummy, for steps that are not solutions.
     for (int step = 1; step < step_count; ++step) {
       const uint64_t earlier = before_[steps[step].parent];
       const bool solved = before_[step] & 1;
@@ -161,7 +161,7 @@ class Subtree {
   std::vector<uint64_t> held_;  // the items that live options hold
   std::vector<int> others_, colors_;
   bool weighted_ = false;
-  // By step: the sums over its subtree, and over all that comes before its next child.
+  // For each step, the solutions and branches in its subtree, and those before its next child.
   std::vector<uint64_t> below_, before_;
 };
 

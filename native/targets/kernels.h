@@ -1,5 +1,5 @@
 // The generic kernels, included by each target inside its own namespace (see target.h). Each group
-// stands on the one before it.
+// of headers needs the group before it.
 
 #include "kernels/option_sets.h"
 #include "sudoku/lanes.h"
