@@ -1,36 +1,51 @@
 """Boards and pieces as an exact-cover problem, with an option for each way to place each piece.
 
-`grids.py` has the geometry. `statement.py` checks what the user gives, with the readers in
-`shapes.py`, `sets.py` and `placed.py`. `boards.py` finds where pieces fit, and `tasks.py` makes the
-problems. `symmetry.py` supplies the groups for `up_to`.
+`grids.py` has the geometry. `shapes.py`, `sets.py` and `placed.py` read what the user gives.
+`boards.py` finds where pieces fit, and `tasks.py` makes the problems. `symmetry.py` supplies the
+groups for `up_to`.
 """
 
 import math
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from types import MappingProxyType
 from typing import Any, Literal, Unpack, get_args
 
+import attrs
+
 from dlx_sudoku.dlx import Problem
+from dlx_sudoku.drawing import Picture
 from dlx_sudoku.errors import InputError, check_choice, counted, partial_on_timeout, whole_number
 from dlx_sudoku.runtime.files import Path
-from dlx_sudoku.runtime.job import MEMO_BYTES, Job, Settings, on_one_thread
+from dlx_sudoku.runtime.job import MEMO_BYTES, Deadline, Job, Settings, on_one_thread
 from dlx_sudoku.search.arguments import Bounds
 from dlx_sudoku.search.questions import burnside
+from dlx_sudoku.search.questions.conflicts import Conflict, find_conflict
 from dlx_sudoku.search.questions.counting import count_solutions
 from dlx_sudoku.search.questions.listing import first_solution, solution_batches
 from dlx_sudoku.tiling.arrangements import Arrangement, Placement
+from dlx_sudoku.tiling.boards import Board, in_time
+from dlx_sudoku.tiling.colorings import coloring
 from dlx_sudoku.tiling.grids import GridName, Shape, grid_named
-from dlx_sudoku.tiling.statement import Statement
-from dlx_sudoku.tiling.symmetry import on_options
+from dlx_sudoku.tiling.placed import read_board, read_placed
+from dlx_sudoku.tiling.sets import read_pieces, read_rules, usual_grid
+from dlx_sudoku.tiling.symmetry import Case, cases, mirror_twins
+from dlx_sudoku.tiling.tasks import NO_TILING, Piece, Task, wrong_area
 
 Drawing = str | Iterable[Iterable[Any]]
 UpTo = Literal["rotation", "reflection", "symmetry"]
 
+MAX_ENTRIES = 30_000_000  # The limit on the board's cells times the cells of all orientations.
 
+
+@attrs.define(init=False, eq=False, repr=False, slots=False, on_setattr=attrs.setters.frozen)
 class Tiling:
     """A board and the pieces to put on it, in two or three dimensions.
 
     Its searches take `timeout`, `workers`, `progress` and `engine`, as those of `Problem` do.
+    The arguments other than `flips` become read-only attributes: a shape as its cells, the copies
+    of each piece as `(low, high)`, and `wrap` as the axes.
 
     >>> Tiling("3x20", "pentominoes").count(up_to="reflection")
     2
@@ -59,6 +74,12 @@ class Tiling:
     """
 
     __module__ = "dlx_sudoku"
+    board: Shape
+    pieces: Mapping[Any, Shape]
+    copies: Mapping[Any, Bounds]
+    gaps: bool | int
+    grid: GridName
+    wrap: tuple[int, ...]
 
     def __init__(
         self,
@@ -71,45 +92,30 @@ class Tiling:
         grid: GridName | None = None,
         wrap: bool | Iterable[int] = False,
     ) -> None:
-        self._statement = Statement(board, pieces, copies, flips, gaps, grid, wrap)
-
-    # What the tiling is
-
-    @property
-    def board(self) -> Shape:
-        """The cells of the board, with those on which pieces already lie."""
-        return self._statement.board.cells
-
-    @property
-    def pieces(self) -> Mapping[Any, Shape]:
-        """The cells of each piece."""
-        return MappingProxyType(self._statement.pieces)
-
-    @property
-    def copies(self) -> Mapping[Any, Bounds]:
-        """How often each piece is used, as `(low, high)`."""
-        return MappingProxyType(self._statement.copies)
-
-    @property
-    def gaps(self) -> bool | int:
-        """The number of cells that stay empty; or True for any number, and False for none."""
-        return self._statement.gap_count or self._statement.gaps
-
-    @property
-    def grid(self) -> GridName:
-        """The name of the grid."""
-        return self._statement.board.grid.name
-
-    @property
-    def wrap(self) -> tuple[int, ...]:
-        """The axes along which the board wraps."""
-        return self._statement.board.wrap
+        kind = grid_named(usual_grid(pieces) if grid is None else grid)
+        cells, marks = read_board(board, kind)
+        kind = grid_named(kind.name, len(cells[0]))
+        shapes = read_pieces(pieces, kind)
+        bounds, self._flips = read_rules(list(shapes), copies, flips, kind)
+        needs = {name: len(shapes[name]) * low for name, (low, _) in bounds.items()}
+        if not marks and len(cells) < sum(needs.values()):
+            cells, marks = read_board(board, kind, needs)
+        self._board, self._drawn = Board(cells, kind.name, wrap), board if marks else cells
+        self.__attrs_init__(
+            board=self._board.cells,
+            pieces=MappingProxyType(shapes),
+            copies=MappingProxyType(bounds),
+            gaps=_read_gaps(gaps, len(cells)),
+            grid=kind.name,
+            wrap=self._board.wrap,
+        )
+        self._placed = read_placed(marks, self._board, self._fitting, bounds) if marks else ()
+        self._known_task: Task | None = None
 
     @property
     def orientations(self) -> Mapping[Any, tuple[Shape, ...]]:
         """The different ways in which each piece can lie."""
-        turned, flips = self._statement.board.grid.orientations, self._statement.flips
-        return MappingProxyType({n: turned(s, flips=flips[n]) for n, s in self.pieces.items()})
+        return MappingProxyType({name: self._turned(name) for name in self.pieces})
 
     def problem(self) -> Problem[Placement]:
         """Return the exact-cover problem, with every symmetric solution in it.
@@ -118,7 +124,7 @@ class Tiling:
         and `("piece", name)`. With a number of gaps, the item "covered cells" adds up the sizes of
         the placements. Pieces that already lie on the board are given as included.
         """
-        return self._statement.problem
+        return self._problem
 
     def decode(self, solution: Iterable[Hashable]) -> Arrangement:
         """Return a solution of the problem as an Arrangement, ignoring labels of other kinds."""
@@ -132,10 +138,10 @@ class Tiling:
     def first(self, *, seed: int | None = None, **settings: Unpack[Settings]) -> Arrangement | None:
         """Return a tiling, or None if there is none. Another `seed` leads to another tiling."""
         job = Job(**on_one_thread(settings))
-        task = self._statement.task(job.deadline)
+        task = self._task(job.deadline)
         job.matrix = task.matrix(job.deadline)
         found = first_solution(job, tuple(range(len(task.spots))), seed)
-        return None if found is None else self._statement.decoder(task)(found)
+        return None if found is None else self._decoder(task)(found)
 
     def solutions(
         self, limit: int | None = None, *, up_to: UpTo | None = None, **settings: Unpack[Settings]
@@ -146,27 +152,25 @@ class Tiling:
         """
         check_choice(up_to, "up_to", (None, *get_args(UpTo)))
         most = math.inf if limit is None else whole_number(limit, "limit")
-        statement = self._statement
         job = Job(**on_one_thread(settings))
 
         def classes(stage: Job) -> Iterator[Arrangement]:
             job.begin()
-            cases = statement.cases(statement.task(job.deadline), up_to, job.deadline)
-            for case, part in zip(cases, on_options(cases, job.deadline), strict=True):
-                yield from map(statement.decoder(case.task), burnside.sift(stage, part))
+            for case in self._cases(self._task(job.deadline), up_to, job.deadline):
+                found = burnside.sift(stage, case.on_options(job.deadline))
+                yield from map(self._decoder(case.task), found)
 
         def tilings() -> Iterator[Arrangement]:
             job.begin()
             with partial_on_timeout(lambda listed: listed or 0):
-                task = statement.task(job.deadline)
-                stage = job.child(task.matrix(job.deadline), share=1)
-                decode = statement.decoder(task)
+                task = self._task(job.deadline)
+                stage, decode = job.child(task.matrix(job.deadline), share=1), self._decoder(task)
                 for batch in solution_batches(stage, tuple(range(len(task.spots))), most):
                     yield from map(decode, batch)
 
-        if statement.wrong_area:
+        if self._wrong_area:
             return tilings()
-        statement.check_size()
+        _ = self._fitting  # A tiling that is too large is refused now, not at the first `next`.
         return burnside.reported(job, classes, most) if up_to else tilings()
 
     def count(
@@ -190,22 +194,22 @@ class Tiling:
         """
         check_choice(up_to, "up_to", (None, *get_args(UpTo)))
         most = math.inf if limit is None else whole_number(limit, "limit")
-        statement, job = self._statement, Job(**settings)
+        job = Job(**settings)
         counting: dict[str, Any] = {"memo": memo, "memo_bytes": memo_bytes, "executor": executor}
         with partial_on_timeout(lambda so_far: None if up_to else so_far or 0):
             # A stored checkpoint is tied to its matrix, which is always the one with gaps filled.
-            task = statement.task(job.deadline, fill=bool(checkpoint) or not statement.is_loose)
-            if up_to is None or statement.wrong_area:
+            task = self._task(job.deadline, for_count=not checkpoint)
+            if up_to is None or self._wrong_area:
                 job.matrix = task.matrix(job.deadline)
                 return count_solutions(job, limit, checkpoint=checkpoint, **counting)
-            cases = statement.cases(task, up_to, job.deadline)
-            terms = burnside.Terms(job, checkpoint, checkpoint and [c.stated() for c in cases])
-            parts = on_options(cases, job.deadline)
+            found = self._cases(task, up_to, job.deadline)
+            terms = burnside.Terms(job, checkpoint, checkpoint and [c.stated() for c in found])
+            parts = (case.on_options(job.deadline) for case in found)
             return burnside.count_by_burnside(job, parts, most, terms, counting)
 
     def explain(self, **settings: Unpack[Settings]) -> str | None:
         """Return None if there is a tiling, and otherwise a sentence that says why not."""
-        reason = self._statement.why_not(Job(**settings))
+        reason, _ = why_not(self, Job(**settings))
         return None if reason is None else str(reason)
 
     def __repr__(self) -> str:
@@ -213,9 +217,8 @@ class Tiling:
 
     def __getstate__(self) -> dict[str, Any]:
         """Return the arguments that make an equal tiling."""
-        own = self._statement
-        state = {"board": own.drawn, "pieces": own.pieces, "copies": own.copies, "flips": own.flips}
-        return state | {"gaps": self.gaps, "grid": self.grid, "wrap": self.wrap}
+        state = attrs.asdict(self, recurse=False) | {"board": self._drawn, "flips": self._flips}
+        return state | {"pieces": dict(self.pieces), "copies": dict(self.copies)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_board" in state:  # Release 0.1 pickled attributes, and orientations but not `flips`.
@@ -229,7 +232,104 @@ class Tiling:
         state["pieces"] = {name: list(cells) for name, cells in state["pieces"].items()}
         Tiling.__init__(self, **state)
 
+    # What searches need is derived when one first asks for it.
 
-def statement_of(tiling: Tiling) -> Statement:
-    """Return the tiling's inner form, for the command line."""
-    return tiling._statement
+    def _turned(self, name: Hashable) -> tuple[Shape, ...]:
+        return self._board.grid.orientations(self.pieces[name], flips=self._flips[name])
+
+    @cached_property
+    def _fitting(self) -> dict[Hashable, tuple[Shape, ...]]:
+        """The orientations of each piece, but none for a piece that is larger than the board."""
+        area = len(self.board)
+        sizes = {name: len(shape) for name, shape in self.pieces.items() if len(shape) <= area}
+        if sum(sizes.values()) * area <= MAX_ENTRIES:  # Turning a huge piece would be slow.
+            turned = {name: self._turned(name) if name in sizes else () for name in self.pieces}
+            if sum(size * len(turned[name]) for name, size in sizes.items()) * area <= MAX_ENTRIES:
+                return turned
+        raise InputError(f"the placements could have more than {MAX_ENTRIES:,} cells in all")
+
+    @cached_property
+    def _wrong_area(self) -> str | None:
+        """The reason why the pieces cannot have the right area for the board, if there is one."""
+        area = len(self.board) - sum(len(cells) for _, cells in self._placed)
+        pieces, prefix = self._left_over(self._placed), ""
+        if self.gaps and self.gaps is not True:
+            pieces.append(Piece(1, self.gaps, self.gaps))
+            prefix = f"with {counted(self.gaps, 'gap')}, "
+        prefix += "apart from those that are placed, " * bool(self._placed)
+        reason = wrong_area(area, pieces, gaps=self.gaps is True)
+        return reason and prefix + reason
+
+    @cached_property
+    def _problem(self) -> Problem[Placement]:
+        task = self._numbered((), Deadline(None))
+        problem = task.named_problem(map(task.placement, task.spots), Deadline(None))
+        return problem.given(include=self._placed) if self._placed else problem
+
+    def _task(self, deadline: Deadline, *, for_count: bool = False) -> Task:
+        """Return the task to search, in which gaps are pieces where that helps."""
+        if self._wrong_area:
+            return NO_TILING
+        self._known_task = self._known_task or self._numbered(self._placed, deadline)
+        return self._known_task.filled(for_count=for_count)
+
+    def _numbered(self, placed: Sequence[Placement], deadline: Deadline) -> Task:
+        """Return the task of covering the cells that these placements leave free."""
+        shapes, covered = list(self._fitting.values()), {c for _, cells in placed for c in cells}
+        free = (cell for cell in in_time(self.board, deadline) if cell not in covered)
+        cells = self._board.in_search_order(free)
+        spots = self._board.spots(cells, shapes, deadline)
+        return Task(cells, spots, self._left_over(placed), self.gaps)
+
+    def _left_over(self, placed: Sequence[Placement]) -> list[Piece]:
+        """Return the pieces, less the copies that are placed."""
+        used = Counter(name for name, _ in placed)
+        return [
+            Piece(len(self.pieces[name]), max(low - used[name], 0), most - used[name], name)
+            for name, (low, high) in self.copies.items()
+            for most in [math.inf if high is None else high]
+        ]
+
+    def _cases(self, task: Task, up_to: str | None, deadline: Deadline) -> list[Case]:
+        """Return the cases of a task that together hold each class of its tilings once."""
+        twins = mirror_twins(self._board.grid, list(self._fitting.values()), task.pieces)
+        placed = {(list(self.pieces).index(name), cells) for name, cells in self._placed}
+        return cases(self._board, task, placed, None if up_to == "rotation" else twins, deadline)
+
+    def _decoder(self, task: Task) -> Callable[[Iterable[int]], Arrangement]:
+        """Return a function that turns a solution of the task's matrix into an Arrangement."""
+
+        @cache
+        def placement(option: int) -> Placement | None:
+            is_gap = task.spots[option][0] == len(self.pieces)
+            return None if is_gap else task.placement(task.spots[option])
+
+        def decode(options: Iterable[int]) -> Arrangement:
+            chosen = filter(None, map(placement, options))
+            return Arrangement(self.board, (*self._placed, *chosen), grid=self.grid, wrap=self.wrap)
+
+        return decode
+
+
+def wrong_area_of(tiling: Tiling) -> str | None:
+    """Return the reason why there is no tiling, if the areas alone give one."""
+    return tiling._wrong_area
+
+
+def why_not(tiling: Tiling, job: Job) -> tuple[str | Conflict | None, Picture | None]:
+    """Return the reason why there is no tiling, and its picture if it is a proof by counting."""
+    if tiling._wrong_area:
+        return tiling._wrong_area, None
+    task = tiling._task(job.deadline)
+    naming = task.named_problem(range(len(task.spots)), job.deadline)._naming
+    conflict = find_conflict(job.child(naming.matrix, share=1), naming, lambda: naming)
+    if conflict and conflict.values:
+        return conflict, coloring(tiling._board, task, conflict.values, conflict.modulus)
+    return conflict, None
+
+
+def _read_gaps(gaps: Any, area: int) -> bool | int:
+    gaps = gaps.tolist() if hasattr(gaps, "tolist") else gaps  # NumPy has its own True and False.
+    if not isinstance(gaps, int | None) or not 0 <= (gaps or 0) <= area:
+        raise InputError(f"gaps must be True or False, or from 0 to {area:,} cells, not {gaps!r}")
+    return gaps or False

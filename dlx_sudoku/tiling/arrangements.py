@@ -1,6 +1,6 @@
 """A solved tiling, and how it is shown."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from string import ascii_letters, ascii_uppercase
@@ -8,11 +8,10 @@ from typing import Any, NamedTuple, Self
 
 import attrs
 
-from dlx_sudoku.drawing.pictures import Picture
-from dlx_sudoku.drawing.tiles import Place, Tile
+from dlx_sudoku.drawing import Picture, Tile
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.tiling.boards import Board
-from dlx_sudoku.tiling.grids import Cell, GridName, Shape, grid_named, lowest
+from dlx_sudoku.tiling.grids import Cell, GridName, Shape
 from dlx_sudoku.tiling.shapes import POINTS_DOWN
 
 PALETTE = (
@@ -21,13 +20,10 @@ PALETTE = (
 )  # fmt: skip
 LETTERS, DIGITS, SIGNS = ascii_uppercase + ascii_letters[:26], "123456789", "*+=%@&$?!~"
 
-
-class _Fields(NamedTuple):
-    piece: Hashable
-    cells: Shape
+_latest_board = lru_cache(maxsize=1)(Board)  # A listing draws many arrangements of one board.
 
 
-class Placement(_Fields):
+class Placement(NamedTuple("Placement", [("piece", Hashable), ("cells", Shape)])):
     """A piece on the board: the label of an option in a tiling's problem.
 
     Attributes:
@@ -72,7 +68,7 @@ class Arrangement:
     wrap: tuple[int, ...] = attrs.field(default=(), repr=False, kw_only=True)
 
     def __str__(self) -> str:
-        places = _places(self._board())
+        places = self._board().places
         marks = dict.fromkeys(places.values(), ".")
         for placement, mark in zip(self.placements, self._marks(), strict=True):
             marks.update((places[cell], mark) for cell in placement.cells)
@@ -94,7 +90,7 @@ class Arrangement:
         Arrangement.__init__(self, **state)  # The defaults fill in what a released pickle lacks.
 
     def _board(self) -> Board:
-        return _board(tuple(self.board), self.grid, self.wrap)
+        return _latest_board(tuple(self.board), self.grid, self.wrap)
 
     def _marks(self) -> list[str]:
         """Return a character for each placement, such that pieces that touch differ."""
@@ -116,7 +112,7 @@ class Arrangement:
 
     def _told_apart(self, choices: Iterable[Iterable[str]]) -> list[str]:
         """Give each placement the first of its choices that no neighbor has, or else its first."""
-        neighbors, chosen, taken = _neighbors(self._board()), [], dict[Cell, str]()
+        neighbors, chosen, taken = self._board().neighbors, [], dict[Cell, str]()
         for (_, cells), (first, *others) in zip(self.placements, choices, strict=True):
             near = {taken.get(other) for cell in cells for other in neighbors(cell)}
             chosen.append(next((c for c in (first, *others) if c not in near), first))
@@ -136,32 +132,9 @@ def tiling_picture(arrangement: Arrangement) -> Picture:
 
 def board_picture(board: Board, tiles: Mapping[Cell, Tile], legend: str = "") -> Picture:
     """Return the picture of a board, with the tile of each cell."""
-    places, grid = _places(board), board.grid
-    drawn = {places[cell]: tile for cell, tile in tiles.items()}
-    return Picture(drawn, outline=grid.outline, stride=grid.stride, legend=legend)
+    drawn = {board.places[cell]: tile for cell, tile in tiles.items()}
+    return Picture(drawn, outline=board.grid.outline, stride=board.grid.stride, legend=legend)
 
 
 def _starting_at(choices: Sequence[str], k: int) -> Iterator[str]:
     return chain(choices[k % len(choices) :], choices[: k % len(choices)])
-
-
-@lru_cache(maxsize=1)  # A listing draws many arrangements of one board.
-def _board(cells: Shape, grid: GridName, wrap: tuple[int, ...]) -> Board:
-    return Board(cells, grid_named(grid, len(cells[0])), wrap)
-
-
-@lru_cache(maxsize=1)
-def _neighbors(board: Board) -> Callable[[Cell], list[Cell]]:
-    return lru_cache(maxsize=10_000)(board.neighbors)
-
-
-@lru_cache(maxsize=1)
-def _places(board: Board) -> dict[Cell, Place]:
-    """Return the row and column at which each cell is drawn, with the layers side by side."""
-    grid = board.grid
-    cells = [(r, grid.stride * c + grid.lean * r, sum(layer)) for r, c, *layer in board.cells]
-    top, left, front = lowest(cells)
-    left -= (top + left) % grid.period[1]  # A triangle's place tells which way it points.
-    width = max(column for _, column, _ in cells) - left + 2
-    places = ((r - top, c - left + (layer - front) * width) for r, c, layer in cells)
-    return dict(zip(board.cells, places, strict=True))

@@ -2,13 +2,13 @@
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice, product
 from typing import Any, TypeVar
 
 from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.runtime.job import Deadline
-from dlx_sudoku.tiling.grids import Cell, Grid, Shape, lowest, shifted
+from dlx_sudoku.tiling.grids import Cell, GridName, Shape, grid_named, lowest
 
 Spot = tuple[int, tuple[int, ...]]  # A placement in numbers: its piece, and its sorted cells.
 Value = TypeVar("Value")
@@ -32,38 +32,29 @@ class Board:
         cells: The cells, sorted.
         grid: The grid that they belong to.
         wrap: The axes along which the board's far side is joined to its near side.
+        spans: Its extent along each axis, rounded up to a whole number of the grid's periods.
+        neighbors: Gives the cells that touch a cell, whether or not they are on the board.
     """
 
-    def __init__(self, cells: Shape, grid: Grid, wrap: Any = ()) -> None:
-        self.cells, self.grid = cells, grid
-        self.wrap = _read_axes(wrap, grid.dimensions)
+    def __init__(self, cells: Shape, grid: GridName, wrap: Any) -> None:
+        self.grid = grid_named(grid, len(cells[0]))
+        self.cells, self.wrap = self.grid.padded(cells), _read_axes(wrap, self.grid.dimensions)
+        self.neighbors = lru_cache(maxsize=10_000)(self._neighbors)
+        self._corner, self.spans = list[int](), list[int]()
+        for axis, period in enumerate(self.grid.period):
+            values = set(map(operator.itemgetter(axis), self.cells))
+            self._corner.append(min(values))
+            self.spans.append(((max(values) - min(values)) // period + 1) * period)
+        lengths = list(map(operator.floordiv, self.spans, self.grid.period))
+        self._longest_first = sorted(range(len(lengths)), key=lambda axis: -lengths[axis])
         for axis in self.wrap:
             self._check_seam(axis)
 
-    @cached_property
-    def _box(self) -> list[range]:
-        """The values of each coordinate, rounded up to a whole number of the grid's periods."""
-        axes = (set(map(operator.itemgetter(a), self.cells)) for a in range(self.grid.dimensions))
-        ends = ((min(values), max(values) + 1) for values in axes)
-        periods = zip(ends, self.grid.period, strict=True)
-        return [range(low, high + (low - high) % period) for (low, high), period in periods]
-
-    @cached_property
-    def _spans(self) -> list[int]:
-        return [values.stop - values.start for values in self._box]
-
-    @cached_property
-    def _axes(self) -> list[int]:
-        """The axes, from the longest to the shortest."""
-        lengths = list(map(operator.floordiv, self._spans, self.grid.period))
-        return sorted(range(len(lengths)), key=lambda axis: -lengths[axis])
-
     def _check_seam(self, axis: int) -> None:
         """Refuse to wrap a board if no cell on one side would meet one on the other."""
-        first, last = self._box[axis][0], self._box[axis][-1]
         near, far = (
             {cell[:axis] + cell[axis + 1 :] for cell in self.cells if cell[axis] == end}
-            for end in (first, last)
+            for end in (self._corner[axis], self._corner[axis] + self.spans[axis] - 1)
         )
         if near.isdisjoint(far):
             raise InputError(
@@ -71,22 +62,32 @@ class Board:
                 "a board given as a size, such as 4x6, always can"
             )
 
-    def folded(self, cell: Cell) -> Cell:
-        """Return the cell, brought back from beyond any side that wraps."""
-        values = list(cell)
-        for axis in self.wrap:
-            start = self._box[axis].start
-            values[axis] = start + (values[axis] - start) % self._spans[axis]
-        return tuple(values)
+    @cached_property
+    def places(self) -> dict[Cell, tuple[int, int]]:
+        """The row and column at which each cell is drawn, with the layers side by side."""
+        grid = self.grid
+        cells = [(r, grid.stride * c + grid.lean * r, sum(layer)) for r, c, *layer in self.cells]
+        top, left, front = lowest(cells)
+        left -= (top + left) % grid.period[1]  # A triangle's place tells which way it points.
+        width = max(column for _, column, _ in cells) - left + 2
+        places = ((r - top, c - left + (layer - front) * width) for r, c, layer in cells)
+        return dict(zip(self.cells, places, strict=True))
 
-    def neighbors(self, cell: Cell) -> list[Cell]:
-        """Return the cells that touch this one, whether or not they are on the board."""
-        near = self.grid.neighbors(cell)
-        return list(map(self.folded, near)) if self.wrap else near
+    def moved(self, cells: Iterable[Cell], offset: Cell) -> Iterator[Cell]:
+        """Yield the cells, moved by the offset and around the sides that wrap."""
+        for cell in cells:
+            values = list(map(operator.add, cell, offset))
+            for axis in self.wrap:
+                start = self._corner[axis]
+                values[axis] = start + (values[axis] - start) % self.spans[axis]
+            yield tuple(values)
+
+    def _neighbors(self, cell: Cell) -> list[Cell]:
+        return list(self.moved(self.grid.steps[cell[1] % self.grid.period[1]], cell))
 
     def in_search_order(self, cells: Iterable[Cell]) -> list[Cell]:
         """Sort cells along the longest axis first, which keeps the search's frontier short."""
-        return sorted(cells, key=operator.itemgetter(*self._axes))
+        return sorted(cells, key=operator.itemgetter(*self._longest_first))
 
     def spots(
         self, cells: Sequence[Cell], pieces: Sequence[Sequence[Shape]], deadline: Deadline
@@ -100,14 +101,14 @@ class Board:
         """
         # A cell is coded as one integer, so that a step from a cell is a single addition.
         reach = max((max(map(max, shape)) for shapes in pieces for shape in shapes), default=0)
-        base = 2 * (max(self._spans) + reach) + 1
+        base = 2 * (max(self.spans) + reach) + 1
         scales = [base**axis for axis in range(self.grid.dimensions)]
 
         def code(cell: Iterable[int]) -> int:
             return sum(map(operator.mul, cell, scales))
 
         # Along an axis that wraps, each cell gets a second code, one board's length further on.
-        laps = [(0, span) if a in self.wrap else (0,) for a, span in enumerate(self._spans)]
+        laps = [(0, span) if a in self.wrap else (0,) for a, span in enumerate(self.spans)]
         codes = list(map(code, in_time(cells, deadline)))
         ends = map(code, product(*laps))
         numbers = {c + lap: k for lap in ends for k, c in enumerate(in_time(codes, deadline))}
@@ -125,9 +126,7 @@ class Board:
                 covered = tuple([numbers.get(start + step) for step in steps])
                 if None not in covered:
                     spots.append((piece, covered))
-        if (
-            self.wrap
-        ):  # Around a board that wraps, a piece may reach the same cells in several ways.
+        if self.wrap:  # Then a piece may reach the same cells in several ways.
             by_first: list[set[Spot]] = [set() for _ in cells]
             for piece, covered in in_time(spots, deadline):
                 by_first[min(covered)].add((piece, tuple(sorted(covered))))
@@ -136,72 +135,37 @@ class Board:
 
     def _step(self, start: Cell, end: Cell) -> Iterator[int]:
         for axis, distance in enumerate(map(operator.sub, end, start)):
-            yield distance % self._spans[axis] if axis in self.wrap else distance
+            yield distance % self.spans[axis] if axis in self.wrap else distance
 
-    def turns(self, deadline: Deadline, *, mirrored: bool) -> Iterator[dict[Cell, Cell]]:
-        """Yield the image of each cell under each rotation, or reflection, that keeps the board.
+    def moves(self, *, mirrored: bool) -> Iterator[tuple[dict[Cell, Cell], Cell]]:
+        """Yield each rotation, or reflection, with each offset that may bring it onto the board.
 
-        Where the board wraps, each may be followed by any of `shifts`, and is yielded only once.
+        A turn is given as the image of each cell. The offset is fixed along an axis that does not
+        wrap, and may have any value along one that does.
         """
         origin = (0,) * self.grid.dimensions
-        laps = [(*origin[:a], self._spans[a], *origin[a + 1 :]) for a in self.wrap]
+        laps = [(*origin[:a], self.spans[a], *origin[a + 1 :]) for a in self.wrap]
         for turned in self.grid.images([origin, *laps, *self.cells], mirrored=mirrored):
             probes, image = turned[: len(laps) + 1], turned[len(laps) + 1 :]
-            if len(set(map(self.folded, probes))) > 1:
+            if len(set(self.moved(probes, origin))) > 1:
                 continue  # This turn tears apart cells that the wrapping joins.
-            for offset in self._offsets(image):
-                if self._is_board(image, offset, deadline):
-                    yield dict(zip(self.cells, self.moved(image, offset), strict=True))
-                    break
-
-    def shifts(self, deadline: Deadline) -> list[Cell]:
-        """Return the offsets by which the board can be moved around onto itself."""
-        found = {(0,) * self.grid.dimensions}
-        for offset in self._offsets(self.cells):
-            if offset not in found and self._is_board(self.cells, offset, deadline):
-                sums = found  # Sums of such offsets need no test.
-                while sums := set(map(self._reduced, shifted(sums, offset))) - found:
-                    found |= sums
-        return sorted(found)
-
-    def moved(self, cells: Iterable[Cell], offset: Cell) -> Iterator[Cell]:
-        """Yield the cells, moved by the offset and around the sides that wrap."""
-        return (self.folded(tuple(map(operator.add, cell, offset))) for cell in cells)
-
-    def _reduced(self, offset: Cell) -> Cell:
-        return tuple(map(operator.mod, offset, self._spans))
-
-    def _offsets(self, image: Sequence[Cell]) -> Iterator[Cell]:
-        """Yield the offsets that might move an image of the board onto the board."""
-        values = []
-        for axis, (low, period) in enumerate(zip(lowest(image), self.grid.period, strict=True)):
-            fixed = (self._box[axis].start // period - low // period) * period
-            values.append(range(0, self._spans[axis], period) if axis in self.wrap else [fixed])
-        return product(*values)
-
-    def _is_board(self, image: Sequence[Cell], offset: Cell, deadline: Deadline) -> bool:
-        deadline.check()
-        return all(map(self._cell_set.__contains__, self.moved(image, offset)))
-
-    @cached_property
-    def _cell_set(self) -> set[Cell]:
-        return set(self.cells)
+            turn, offsets = dict(zip(self.cells, image, strict=True)), []
+            for axis, (low, period) in enumerate(zip(lowest(image), self.grid.period, strict=True)):
+                fixed = (self._corner[axis] // period - low // period) * period
+                offsets.append(range(0, self.spans[axis], period) if axis in self.wrap else [fixed])
+            yield from ((turn, offset) for offset in product(*offsets))
 
 
 def _read_axes(wrap: Any, dimensions: int) -> tuple[int, ...]:
-    """Read `wrap`: True, False, a collection of axes, or True or False for each axis."""
+    """Read `wrap`: True, False, or a collection of axes."""
     wrap = wrap.tolist() if hasattr(wrap, "tolist") else wrap
     if wrap is None or isinstance(wrap, bool):
         return tuple(range(dimensions)) if wrap else ()
-    if not isinstance(wrap, list | tuple | set | frozenset | range):
+    if not isinstance(wrap, list | tuple | set | frozenset | range) or bool in map(type, wrap):
         raise InputError(f"wrap must be True, False or a list of axes such as [1], not {wrap!r}")
-    if any(isinstance(axis, bool) for axis in wrap):
-        if len(wrap) != dimensions or not isinstance(wrap, list | tuple):
-            raise InputError(f"wrap must have True or False for each of the {dimensions} axes")
-        return tuple(axis for axis, wraps in enumerate(wrap) if wraps)
     axes = sorted({whole_number(axis, "an axis that wraps") for axis in wrap})
     if len(axes) < len(wrap):
-        raise InputError(f"wrap={wrap!r} repeats an axis; give axes, or True or False for each")
+        raise InputError(f"wrap={wrap!r} repeats an axis; list each axis that wraps once, from 0")
     if axes and axes[-1] >= dimensions:
         raise InputError(f"the axes of the board are 0 to {dimensions - 1}, not {axes[-1]}")
     return tuple(axes)

@@ -6,9 +6,12 @@ any, and otherwise ".", as in the text of an `Arrangement`.
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
+from typing import Any
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.job import Deadline
+from dlx_sudoku.search.arguments import Bounds
+from dlx_sudoku.tiling import shapes
 from dlx_sudoku.tiling.arrangements import Placement
 from dlx_sudoku.tiling.boards import Board
 from dlx_sudoku.tiling.grids import Cell, Grid, Shape, parts
@@ -28,18 +31,29 @@ def names_a_piece(marks: dict[Cell, str], names: Collection[Hashable]) -> bool:
     return any(_named(kind, names) for kind in kinds_of_mark(marks) - {FREE})
 
 
-def booklet_marks(picture: str, grid: Grid) -> dict[Cell, str]:
-    """Return the mark at each cell of the board, free or covered."""
-    return read_marks(picture, "the board", grid, HOLES if FREE in picture else BLANKS)
+def read_board(
+    given: Any, grid: Grid, needs: Mapping[Hashable, int] | None = None
+) -> tuple[Shape, dict[Cell, str]]:
+    """Return a board's cells, and the mark at each if pieces lie on it.
+
+    A picture of dots and one piece's letter is a plain board, unless that is too small for the
+    pieces. Then the caller gives the cells that each piece `needs`, and the dots may be free cells.
+    """
+    marks = read_marks(given, "the board", grid) if shapes.is_picture(given) else {}
+    if marks and (shows_pieces(given, marks) or names_a_piece(marks, needs or ())):
+        marks = read_marks(given, "the board", grid, HOLES if FREE in given else BLANKS)
+        if not needs or sum(needs.values()) <= len(marks):
+            return tuple(sorted(marks)), marks
+    return shapes.read_shape(given, "the board", grid), {}
 
 
 def read_placed(
     marks: dict[Cell, str],
     board: Board,
     orientations: Mapping[Hashable, Sequence[Shape]],
-    most: Mapping[Hashable, int | None],
+    copies: Mapping[Hashable, Bounds],
 ) -> tuple[Placement, ...]:
-    """Return the pieces that the marks show. `most` limits the copies of each.
+    """Return the pieces that the marks show.
 
     A mark that is a piece's name stands for that piece. Any other stands for whichever piece has
     its shape. Cells with the same mark are one piece if they can be, and else one for each part.
@@ -51,8 +65,8 @@ def read_placed(
 
     def fitting(cells: Sequence[Cell], names: Sequence[Hashable]) -> list[Hashable]:
         names = [n for n in names if any(len(s) == len(cells) for s in orientations[n])]
-        shapes = [orientations[name] for name in names]
-        spots = board.spots(board.in_search_order(cells), shapes, Deadline(None))
+        turned = [orientations[name] for name in names]
+        spots = board.spots(board.in_search_order(cells), turned, Deadline(None))
         return [names[piece] for piece, _ in spots]
 
     placed, used = [], Counter[Hashable]()
@@ -69,7 +83,7 @@ def read_placed(
                     else f"{mixed_marks(kinds_of_mark(marks) - set(DOTS), 'the board')}, "
                     f"and {where} form none of the pieces"
                 )
-            if not (left := [name for name in fit if used[name] != most[name]]):
+            if not (left := [name for name in fit if used[name] != copies[name][1]]):
                 raise InputError(f"on the board, {where} are one copy too many of {fit[0]!r}")
             used[left[0]] += 1
             placed.append(Placement(left[0], part))

@@ -5,68 +5,51 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Set
 from functools import cache
 from string import ascii_uppercase
-from typing import Any, NamedTuple
+from typing import Any
 
-from dlx_sudoku.errors import InputError, in_words
-from dlx_sudoku.tiling.grids import (
-    CUBES,
-    HEXAGONS,
-    SQUARES,
-    TRIANGLES,
-    Grid,
-    GridName,
-    Shape,
-    grid_named,
-)
+from dlx_sudoku.errors import InputError, flag, in_words
+from dlx_sudoku.search.arguments import Bounds, read_bounds
+from dlx_sudoku.tiling import grids
+from dlx_sudoku.tiling.grids import Grid, GridName, Shape, grid_named
 from dlx_sudoku.tiling.shapes import read_shape
 
 BY_LETTER = 'some pieces of a standard set are written as "pentominoes:FIL"'
 
-
-class StandardSet(NamedTuple):
-    """A set of pieces: either every shape of `size` cells, or those in `pictures`.
-
-    A set has pictures only if its pieces have customary letters. The others are generated.
-    """
-
-    grid: Grid
-    size: int = 0
-    pictures: str = ""
-
-
-STANDARD_SETS = {
-    "dominoes": StandardSet(SQUARES, pictures="I=##"),
-    "trominoes": StandardSet(SQUARES, pictures="I=### L=##/#."),
-    "tetrominoes": StandardSet(SQUARES, pictures="I=#### L=###/#.. O=##/## S=.##/##. T=###/.#."),
-    "pentominoes": StandardSet(
-        SQUARES,
-        pictures="F=.##/##./.#. I=##### L=####/#... N=##../.### P=##/##/#. T=###/.#./.#. U=#.#/### "
+# A set has pictures if its pieces have customary letters, and else the number of cells in each.
+STANDARD_SETS: dict[str, tuple[Grid, int | str]] = {
+    "dominoes": (grids.SQUARES, "I=##"),
+    "trominoes": (grids.SQUARES, "I=### L=##/#."),
+    "tetrominoes": (grids.SQUARES, "I=#### L=###/#.. O=##/## S=.##/##. T=###/.#."),
+    "pentominoes": (
+        grids.SQUARES,
+        "F=.##/##./.#. I=##### L=####/#... N=##../.### P=##/##/#. T=###/.#./.#. U=#.#/### "
         "V=#../#../### W=#../##./.## X=.#./###/.#. Y=####/.#.. Z=##./.#./.##",
     ),
-    "hexominoes": StandardSet(SQUARES, 6),
-    "heptominoes": StandardSet(SQUARES, 7),
-    "soma": StandardSet(
-        CUBES,
-        pictures="V=##/#. L=###/#.. T=###/.#. Z=##./.## A=##|.#/#.|.. B=##|../#.|#. P=##|#./#.|..",
+    "hexominoes": (grids.SQUARES, 6),
+    "heptominoes": (grids.SQUARES, 7),
+    "soma": (
+        grids.CUBES,
+        "V=##/#. L=###/#.. T=###/.#. Z=##./.## A=##|.#/#.|.. B=##|../#.|#. P=##|#./#.|..",
     ),
-    "tetracubes": StandardSet(CUBES, 4),
-    "pentacubes": StandardSet(CUBES, 5),
-    "hexiamonds": StandardSet(TRIANGLES, 6),
-    "heptiamonds": StandardSet(TRIANGLES, 7),
-    "tetrahexes": StandardSet(HEXAGONS, 4),
-    "pentahexes": StandardSet(HEXAGONS, 5),
+    "tetracubes": (grids.CUBES, 4),
+    "pentacubes": (grids.CUBES, 5),
+    "hexiamonds": (grids.TRIANGLES, 6),
+    "heptiamonds": (grids.TRIANGLES, 7),
+    "tetrahexes": (grids.HEXAGONS, 4),
+    "pentahexes": (grids.HEXAGONS, 5),
 }
 
 
-def standard_set(pieces: Any) -> StandardSet | None:
-    """Return the set that a text such as "pentominoes:FIL" begins by naming, if it is such."""
-    return STANDARD_SETS.get(_set_name(pieces)) if isinstance(pieces, str) else None
+def standard_set(pieces: Any) -> str | None:
+    """Return the name of the set with which a text such as "pentominoes:FIL" begins, if any."""
+    name = re.split("[:+]", pieces)[0].strip().lower() if isinstance(pieces, str) else None
+    return name if name in STANDARD_SETS else None
 
 
 def usual_grid(pieces: Any) -> GridName:
     """Return the grid to use for these pieces if the user names none."""
     named = map(standard_set, pieces if isinstance(pieces, list | tuple | Set) else [pieces])
-    return next((found.grid.name for found in named if found), "square")
+    return next((STANDARD_SETS[name][0].name for name in named if name), "square")
 
 
 def read_pieces(pieces: Any, grid: Grid) -> dict[Hashable, Shape]:
@@ -85,63 +68,63 @@ def read_pieces(pieces: Any, grid: Grid) -> dict[Hashable, Shape]:
     for letter in pictures:
         if len(letter) == 1 and letter.isalpha() and letter not in drawn_with:
             raise InputError(f"for a single cell write '#', not {letter!r}; {BY_LETTER}")
-    shapes = {}
-    for name, given in pieces.items():
-        shapes[name] = _fitted(read_shape(given, f"piece {name!r}", grid), grid, name)
-    return shapes
+    return {n: _fitted(read_shape(s, f"piece {n!r}", grid), grid, n) for n, s in pieces.items()}
 
 
-def _set_name(text: str) -> str:
-    return re.split("[:+]", text)[0].strip().lower()
+def read_rules(
+    names: list[Hashable], copies: Any, flips: Any, grid: Grid
+) -> tuple[dict[Hashable, Bounds], dict[Hashable, bool]]:
+    """Return the copies and the flips of each piece. Each is one value, or a mapping by name."""
+
+    def by_piece(given: Any, default: Any, phrase: str) -> Iterable[tuple[Hashable, Any]]:
+        by_name = given if isinstance(given, Mapping) else dict.fromkeys(names, given)
+        if unknown := by_name.keys() - names:
+            known = f"which is no piece; the pieces are {in_words(map(repr, names), 20)}"
+            raise InputError(f"{phrase} {min(unknown, key=repr)!r}, {known}")
+        return ((name, by_name.get(name, default)) for name in names)
+
+    given = by_piece(copies, 1, "there are copies of")
+    bounds = {name: read_bounds(value, f"piece {name!r}") for name, value in given}
+    given = by_piece(flips, None, "flips are set for")
+    return bounds, {n: grid.dimensions == 2 if v is None else flag(v, "flips") for n, v in given}
 
 
 def standard_pieces(text: str, grid: Grid) -> dict[str, Shape]:
-    """Return the pieces of one standard set, or of several that are joined by "+".
+    """Return the pieces of standard sets that are joined by "+", or those named after a colon.
 
     Where the sets have a name in common, each such piece is named in full, as "pentominoes:I".
     """
-    sets = [(_set_name(part), _chosen_pieces(part, grid)) for part in text.split("+")]
-    uses = Counter(name for _, chosen in sets for name in chosen)
-    pieces = {}
-    for set_name, chosen in sets:
-        for name, shape in chosen.items():
-            if (full := f"{set_name}:{name}") in pieces:
-                raise InputError(f"{full} is there twice; name it once, and say how many copies")
-            pieces[name if uses[name] == 1 else full] = shape
-    return pieces
-
-
-def _chosen_pieces(text: str, grid: Grid) -> Mapping[str, Shape]:
-    """Return the pieces of a standard set, or those of them that are named after a colon."""
-    name, chosen = _set_name(text), text.partition(":")[2].upper()
-    if name not in STANDARD_SETS:
-        known = in_words(STANDARD_SETS, len(STANDARD_SETS))
-        advice = f"a shape goes in a list, and {BY_LETTER}"
-        raise InputError(f"the standard sets are {known}, not {text!r}; {advice}")
-    own = STANDARD_SETS[name].grid
-    if own.name != grid.name and own is not grid.layer:
-        raise InputError(f"the {name} belong to the grid {own.name!r}, not {grid.name!r}")
-    pieces = _pieces_of(name)
-    names = re.findall(r"\d+|[^\s,]", chosen) or list(pieces)
-    if unknown := set(names) - pieces.keys():
-        raise InputError(f"the {name} are {in_words(pieces)}; there is no {min(unknown)!r}")
-    if len(set(names)) < len(names):
-        raise InputError(f"{chosen} repeats a piece; name it once, and say how many copies")
-    return {name: pieces[name] for name in names}
+    chosen: list[tuple[str, str]] = []
+    for part in text.split("+"):
+        if not (name := standard_set(part)):
+            known = in_words(STANDARD_SETS, len(STANDARD_SETS))
+            advice = f"a shape goes in a list, and {BY_LETTER}"
+            raise InputError(f"the standard sets are {known}, not {part!r}; {advice}")
+        own, pieces = STANDARD_SETS[name][0], _pieces_of(name)
+        if own.name != grid.name and own is not grid.layer:
+            raise InputError(f"the {name} belong to the grid {own.name!r}, not {grid.name!r}")
+        for letter in re.findall(r"\d+|[^\s,]", part.partition(":")[2].upper()) or pieces:
+            if letter not in pieces:
+                raise InputError(f"the {name} are {in_words(pieces)}; there is no {letter!r}")
+            if (name, letter) in chosen:
+                raise InputError(f"{name}:{letter} is there twice; name it once, and give copies")
+            chosen.append((name, letter))
+    uses = Counter(letter for _, letter in chosen)
+    return {k if uses[k] == 1 else f"{name}:{k}": _pieces_of(name)[k] for name, k in chosen}
 
 
 @cache
 def _pieces_of(name: str) -> dict[str, Shape]:
     """Return a standard set. Grown pieces are named A, B, C, or 1, 2, 3 if there are over 26."""
-    grid, size, pictures = STANDARD_SETS[name]
-    if pictures:
-        return {entry[0]: read_shape(entry[2:], name, grid) for entry in pictures.split()}
-    shapes = grown(grid, size)
+    grid, pieces = STANDARD_SETS[name]
+    if isinstance(pieces, str):
+        return {entry[0]: read_shape(entry[2:], name, grid) for entry in pieces.split()}
+    shapes = _grown(grid, pieces)
     names = ascii_uppercase if len(shapes) <= 26 else map(str, range(1, len(shapes) + 1))
     return dict(zip(names, shapes, strict=False))
 
 
-def grown(grid: Grid, size: int) -> list[Shape]:
+def _grown(grid: Grid, size: int) -> list[Shape]:
     """Return every connected shape of this many cells, each in the least of its orientations.
 
     Mirror images count as one shape on a flat grid, where a piece can be turned over.

@@ -17,9 +17,8 @@ HOLES = DOTS + BLANKS
 UP, DOWN = "^\u25b2\u25b3", "vV\u25bc\u25bd"  # These marks say which way a triangle points.
 POINTS_DOWN = "\\"  # This mark before the first triangle of a picture says that it points down.
 
-SIZE = re.compile(
-    r"\s*(\d{1,9})\s*[x\u00d7]\s*(\d{1,9})(?:\s*[x\u00d7]\s*(\d{1,9}))?\s*", re.IGNORECASE
-)
+_SIDE, _BY = r"\s*(\d{1,9})\s*", "[xX\u00d7]"
+SIZE = re.compile(f"{_SIDE}{_BY}{_SIDE}(?:{_BY}{_SIDE})?")
 BOARD_NAMES = sorted({name for grid in GRIDS for name in grid.boards})
 NAMED = re.compile(rf"\s*({'|'.join(BOARD_NAMES)})[\s:]*(\d{{0,9}})\s*", re.IGNORECASE)
 

@@ -9,9 +9,9 @@ the group is the symmetries that leave the chosen spot in place, and usually the
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
 from functools import cache, partial
-from itertools import product
 from typing import NamedTuple
 
 from dlx_sudoku.errors import InputError
@@ -27,6 +27,7 @@ CONJUGATORS = 48  # About this many elements serve to find the conjugacy classes
 # Checkpoints depend on this number and on the next.
 SMALL_SHARE = 0.15  # A case with a smaller fraction of the work is not worth cutting up.
 
+Placed = Set[tuple[int, Shape]]  # The pieces that already lie on the board, by their numbers.
 Twins = Sequence[int | None]  # The piece that each becomes in a mirror, if there is one.
 # A symmetry permutes the cells and then the pieces, since a mirror may swap two pieces.
 Group = tuple[Permutation, ...]  # It is sorted, so the identity comes first.
@@ -41,14 +42,36 @@ class Case(NamedTuple):
 
     def stated(self) -> object:
         """Return the case in the form whose digest ties a checkpoint to it."""
-        area = len(self.task.cells)
-        return self.task, [(g[:area], [piece - area for piece in g[area:]]) for g in self.group]
+        (cells, spots, pieces, gaps), area = self.task, len(self.task.cells)
+        group = [(g[:area], [piece - area for piece in g[area:]]) for g in self.group]
+        return (cells, spots, [(piece.size, *piece.bounds) for piece in pieces], bool(gaps)), group
+
+    def on_options(self, deadline: Deadline) -> burnside.Case:
+        """Return the case as a matrix with a group that acts on its options."""
+        (task, group, share), area = self, len(self.task.cells)
+        options = cache(lambda: {spot: k for k, spot in enumerate(task.spots)})
+
+        def image(symmetry: Permutation, option: int) -> int:
+            return options()[_image(symmetry, area, task.spots[option])]
+
+        def narrowed(symmetry: Permutation) -> burnside.Case:
+            """In a tiling with this symmetry, a single piece that is its own image stays put."""
+            single = [p.high == 1 and symmetry[k] == k for k, p in enumerate(task.pieces, area)]
+
+            def is_kept(spot: Spot) -> bool:
+                return symmetry[spot[1][0]] in spot[1] and _image(symmetry, area, spot) == spot
+
+            spots = [spot for spot in task.spots if not single[spot[0]] or is_kept(spot)]
+            return Case(task._replace(spots=spots), ()).on_options(deadline)
+
+        matrix, some = partial(task.matrix, deadline), group[:: max(1, len(group) // CONJUGATORS)]
+        return burnside.Case(matrix, group, some, image, share, narrowed=narrowed)
 
 
 def mirror_twins(grid: Grid, shapes: Sequence[tuple[Shape, ...]], pieces: Sequence[Piece]) -> Twins:
     """Return the piece that each becomes in a mirror, given the orientations of each."""
     alike: dict[tuple[Shape, ...], list[int]] = {}
-    for k in sorted(range(len(shapes)), key=lambda k: repr(pieces[k])):
+    for k in sorted(range(len(shapes)), key=lambda k: repr((pieces[k].size, *pieces[k].bounds))):
         alike.setdefault(shapes[k], []).append(k)
     twins: dict[int, int] = {}
     for orientations, numbers in alike.items():
@@ -58,87 +81,43 @@ def mirror_twins(grid: Grid, shapes: Sequence[tuple[Shape, ...]], pieces: Sequen
 
 
 def cases(
-    board: Board,
-    task: Task,
-    placed: Sequence[tuple[int, Shape]],
-    twins: Twins | None,
-    deadline: Deadline,
+    board: Board, task: Task, placed: Placed, twins: Twins | None, deadline: Deadline
 ) -> list[Case]:
     """Cut a task into cases, by the symmetries that keep the board and what is placed on it.
 
     Reflections are among the symmetries if `twins` is given.
     """
-    same = range(len(task.pieces))
-    rotations = _symmetries(board, task, placed, same, False, deadline)
+    numbers, same = {cell: k for k, cell in enumerate(task.cells)}, range(len(task.pieces))
+    is_box = (area := len(numbers)) == math.prod(board.spans)  # Then every move is a symmetry.
+
+    def symmetries(pieces: Sequence[int], *, mirrored: bool) -> set[Permutation]:
+        moves, found = list(board.moves(mirrored=mirrored)), set[Permutation]()
+        for turn, offset in moves:
+            deadline.check()
+            if len(moves if is_box else found) * len(board.cells) > MAX_IMAGES:
+                raise InputError(f"the board's symmetries times its cells are over {MAX_IMAGES:,}")
+            images = ((k, board.moved(map(turn.__getitem__, cells), offset)) for k, cells in placed)
+            if all((pieces[k], tuple(sorted(cells))) in placed for k, cells in images):
+                with suppress(KeyError):  # It takes a cell off the board.
+                    moved = board.moved(map(turn.__getitem__, task.cells), offset)
+                    found.add((*map(numbers.__getitem__, moved), *(area + k for k in pieces)))
+        return found
+
+    rotations = tuple(sorted(symmetries(same, mirrored=False)))
     found = [Case(task, rotations)]
     if twins is not None:
         twins = [*twins, *same[len(twins) :]]  # The piece that fills gaps is its own twin.
         swap = [k if twin is None else twin for k, twin in enumerate(twins)]
-        if reflections := _symmetries(board, task, placed, swap, True, deadline):
+        if reflections := symmetries(swap, mirrored=True):
             every = tuple(sorted({*rotations, *reflections}))
             found = list(_by_mirror_image(task, twins, rotations, every))
-    return [smaller for case in found for smaller in _with_fixed_pieces(case, deadline)]
-
-
-def on_options(found: Sequence[Case], deadline: Deadline) -> Iterator[burnside.Case]:
-    """Yield each case as a matrix with a group."""
+    found = [smaller for case in found for smaller in _with_fixed_pieces(case, deadline)]
     whole = sum(case.share for case in found)
-    for task, group, share in found:
-        conjugators = group[:: max(1, len(group) // CONJUGATORS)]
-        matrix, narrowed = partial(task.matrix, deadline), partial(_narrowed, task, deadline)
-        yield burnside.Case(
-            matrix, group, conjugators, _action(task), share / whole, narrowed=narrowed
-        )
-
-
-def _narrowed(task: Task, deadline: Deadline, element: Permutation) -> burnside.Case:
-    """Return the task without the spots that no tiling with this symmetry can have.
-
-    If a piece is used at most once and is its own image, the symmetry must keep its spot in place.
-    """
-    area = len(task.cells)
-    single = [p.high == 1 and element[area + k] == area + k for k, p in enumerate(task.pieces)]
-
-    def is_kept(spot: Spot) -> bool:
-        return element[spot[1][0]] in spot[1] and _image(element, area, spot) == spot
-
-    task = task._replace(spots=[s for s in task.spots if not single[s[0]] or is_kept(s)])
-    return burnside.Case(partial(task.matrix, deadline), [], [], _action(task))
+    return [case._replace(share=case.share / whole) for case in found]
 
 
 def _image(symmetry: Permutation, area: int, spot: Spot) -> Spot:
     return symmetry[area + spot[0]] - area, tuple(sorted([symmetry[cell] for cell in spot[1]]))
-
-
-def _action(task: Task) -> Callable[[Permutation, int], int]:
-    """Return a function that gives the option to which a symmetry maps an option."""
-    area, options = len(task.cells), cache(lambda: {spot: k for k, spot in enumerate(task.spots)})
-    return lambda symmetry, option: options()[_image(symmetry, area, task.spots[option])]
-
-
-def _symmetries(
-    board: Board,
-    task: Task,
-    placed: Sequence[tuple[int, Shape]],
-    pieces: Sequence[int],
-    mirrored: bool,
-    deadline: Deadline,
-) -> Group:
-    """Return the rotations, or the reflections, as they act on the task's cells and pieces."""
-    moves, wanted = [], set(placed)
-    for turn, offset in product(board.turns(deadline, mirrored=mirrored), board.shifts(deadline)):
-        deadline.check()
-        images = ((k, board.moved(map(turn.__getitem__, cells), offset)) for k, cells in placed)
-        if all((pieces[k], tuple(sorted(cells))) in wanted for k, cells in images):
-            moves.append((turn, offset))
-        if len(moves) * len(board.cells) > MAX_IMAGES:
-            raise InputError(f"the board's symmetries times its cells are over {MAX_IMAGES:,}")
-    numbers, found = {cell: k for k, cell in enumerate(task.cells)}, set()
-    for turn, offset in moves:
-        deadline.check()
-        moved = board.moved(map(turn.__getitem__, task.cells), offset)
-        found.add((*map(numbers.__getitem__, moved), *(len(numbers) + k for k in pieces)))
-    return tuple(sorted(found))
 
 
 def _by_mirror_image(task: Task, twins: Twins, rotations: Group, every: Group) -> Iterator[Case]:
@@ -147,32 +126,23 @@ def _by_mirror_image(task: Task, twins: Twins, rotations: Group, every: Group) -
     An image is a tiling if each piece is used as often as its twin may be. The other tilings are
     told apart by the first piece that is used too seldom or too often, and only rotate.
     """
-    pieces = list(task.pieces)
+    pieces, area = list(task.pieces), len(task.cells)
 
-    def case(k: int, low: int, high: float, group: Group) -> Iterator[Case]:
-        bounded = pieces.copy()
-        bounded[k] = Piece(pieces[k].size, low, None if high == math.inf else int(high))
-        if low <= high and not wrong_area(len(task.cells), bounded, gaps=task.gaps):
-            spots = [spot for spot in task.spots if bounded[spot[0]].high != 0]
-            yield Case(Task(task.cells, spots, bounded, task.gaps), group)
+    def case(group: Group) -> Iterator[Case]:
+        is_possible = all(piece.low <= piece.most(area) for piece in pieces)
+        if is_possible and not wrong_area(area, pieces, gaps=bool(task.gaps)):
+            spots = [spot for spot in task.spots if pieces[spot[0]].high]
+            yield Case(task._replace(spots=spots, pieces=pieces.copy()), group)
 
-    def bounds(k: int | None) -> tuple[int, float]:
-        _, low, high = Piece(0, 0, 0) if k is None else task.pieces[k]
-        return low, math.inf if high is None else high
-
-    for k, twin in enumerate(twins):
-        (low, high), (twin_low, twin_high) = bounds(k), bounds(twin)
-        yield from case(k, low, min(high, twin_low - 1), rotations)
-        if twin_high < high:
-            yield from case(k, max(low, int(twin_high) + 1), high, rotations)
-        low, high = max(low, twin_low), min(high, twin_high)
-        if low > high:
-            return
-        pieces[k] = Piece(pieces[k].size, low, None if high == math.inf else int(high))
-        if k == len(twins) - 1:
-            yield from case(k, low, high, every)
-    if not twins:
-        yield Case(task, every)
+    for k, (own, twin) in enumerate(zip(task.pieces, twins, strict=True)):
+        _, low, high, _ = Piece(0, 0, 0) if twin is None else task.pieces[twin]
+        pieces[k] = own._replace(high=min(own.high, low - 1))
+        yield from case(rotations)
+        if high < own.high:
+            pieces[k] = own._replace(low=max(own.low, int(high) + 1))
+            yield from case(rotations)
+        pieces[k] = own._replace(low=max(own.low, low), high=min(own.high, high))
+    yield from case(every)
 
 
 def _with_fixed_pieces(case: Case, deadline: Deadline) -> Iterator[Case]:

@@ -133,7 +133,6 @@ def test_wrapping():
         return Tiling(board, [piece], gaps=True, wrap=wrap).count()
 
     assert [count("3x4", "##", wrap) for wrap in (False, [0], (1,), True)] == [17, 21, 20, 24]
-    assert count("3x4", "##", (False, True)) == 20
     assert count("1x3", "###", True) == 1  # A placement is its cells, however it reaches them.
     assert count("2x3", "####", True) == 0  # A piece cannot lie on itself.
     assert count("3x3", "##../.###", True) > 0  # It may be longer than the board, though.
@@ -222,7 +221,7 @@ def test_pieces_that_are_already_placed():
         ("4x4", "dominoes", {"wrap": "no"}, "wrap must be"),
         ("4x4", "dominoes", {"wrap": 1}, r"such as \[1\]"),
         ("4x4", "dominoes", {"wrap": [2]}, "0 to 1, not 2"),
-        ("4x4", "dominoes", {"wrap": [True]}, "each of the 2 axes"),
+        ("4x4", "dominoes", {"wrap": [False, True]}, "a list of axes"),
         ("##./.##", "dominoes", {"wrap": [1]}, "do not meet"),
         ("LL#/###", "trominoes", {}, "do not form piece 'L'"),
         ("a##/###", "trominoes", {}, "'a' in row 1 form none"),

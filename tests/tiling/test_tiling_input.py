@@ -15,7 +15,7 @@ import pandas as pd
 import pytest
 
 from dlx_sudoku import InputError, Placement, Tiling
-from dlx_sudoku.tiling import statement_of
+from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.tiling.colorings import coloring
 from dlx_sudoku.tiling.files import read_shapes
 
@@ -201,6 +201,7 @@ def test_released_pickles_load_and_new_ones_hold_public_values():
     for flips, count in [(False, 0), (True, 1)]:
         old = Tiling(".##/##.", ["##./.##"], flips=flips)
         state = {f"_{name}": getattr(old, name) for name in ("board", "pieces", "copies", "gaps")}
+        tiling = Tiling.__new__(Tiling)
         tiling.__setstate__(state | {"_shapes": dict(old.orientations)})
         assert tiling.count() == count
 
@@ -227,8 +228,9 @@ def test_the_command_draws_a_proof_by_counting(cli):
 
 
 def test_the_legend_of_an_inequality():
-    statement = statement_of(Tiling("3x3", ["2x2"], copies=2, gaps=True))
-    picture = coloring(statement, {(1, 1): -1, ("piece", 0): 1}, None)
+    tiling = Tiling("3x3", ["2x2"], copies=2, gaps=True)
+    task = tiling._task(Deadline(None))
+    picture = coloring(tiling._board, task, {(1, 1): -1, ("piece", 0): 1}, None)
     assert picture.colored().plain.split() == ["0"] * 4 + ["-1"] + ["0"] * 4
     assert picture.legend.endswith(
         "Add 1 for piece 0. Then none is above 0, but a tiling is worth at least 1."

@@ -13,9 +13,8 @@ from dlx_sudoku.cli.inputs import source_of
 from dlx_sudoku.errors import InputError, counted, in_words
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.questions.conflicts import Conflict
-from dlx_sudoku.tiling import Tiling, UpTo, statement_of
+from dlx_sudoku.tiling import Tiling, UpTo, why_not, wrong_area_of
 from dlx_sudoku.tiling.arrangements import Arrangement, tiling_picture
-from dlx_sudoku.tiling.colorings import coloring
 from dlx_sudoku.tiling.files import parse_copies, read_board, read_shapes
 from dlx_sudoku.tiling.grids import GRID_NAMES, grid_named
 from dlx_sudoku.tiling.sets import STANDARD_SETS, standard_pieces, standard_set, usual_grid
@@ -83,13 +82,11 @@ class _TilingAnswers(Answers):
 
     def explain(self) -> str:
         """Write the reason why there is no tiling, and draw it if it is a proof by counting."""
-        statement, output, picture = statement_of(self.subject), self.output, None
-        reason = statement.why_not(Job(**self.settings))
+        (reason, picture), output = why_not(self.subject, Job(**self.settings)), self.output
         sentence = str(reason or "there is a tiling")
         fields: dict[str, Any] = {"why": sentence} if reason else {}
         if isinstance(reason, Conflict) and reason.values:
             fields |= {"values": list(reason.values.items()), "modulus": reason.modulus}
-            picture = coloring(statement, reason.values, reason.modulus)
         if output.format == "svg" and picture:
             output.write(picture.svg())
         elif output.format == "svg":
@@ -126,7 +123,7 @@ class _TilingAnswers(Answers):
         return counted(written, "tiling")
 
     def _wrong_area(self) -> str | None:
-        reason = statement_of(self.subject).wrong_area
+        reason = wrong_area_of(self.subject)
         return reason and reason + ("" if self.args.copies else "; see --copies and --gaps")
 
 
