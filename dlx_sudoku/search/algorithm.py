@@ -10,6 +10,7 @@ from dlx_sudoku.search.findings import Findings
 
 QUANTUM = 100_000  # the steps to do between two pauses: under a millisecond's worth
 ENTRY_STEPS = 100  # what a pass in Python takes for each entry, option and item of a matrix
+ANALYSIS_PASSES = 4  # what it takes to find the structure of a matrix, in such passes
 IMPORT_STEPS = 16_000_000  # what it takes to import a large library, such as igraph or HiGHS
 
 SavedState = dict[str, Any]

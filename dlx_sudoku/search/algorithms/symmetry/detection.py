@@ -9,7 +9,7 @@ from operator import ne
 from weakref import WeakKeyDictionary
 
 from dlx_sudoku.runtime.job import ROUND_SECONDS, STEP_SECONDS, Job
-from dlx_sudoku.search.algorithm import IMPORT_STEPS, Algorithm
+from dlx_sudoku.search.algorithm import ANALYSIS_PASSES, IMPORT_STEPS, Algorithm
 from dlx_sudoku.search.algorithms.symmetry.graph import (
     INSTALL,
     ProblemGraph,
@@ -20,7 +20,6 @@ from dlx_sudoku.search.algorithms.symmetry.groups import Permutation
 from dlx_sudoku.search.findings import Findings
 from dlx_sudoku.search.residual import Residual
 
-BUILDING_PASSES = 4  # Building the graph takes as long as this many passes over the matrix.
 LONGEST_CALL = 10**9  # in steps. A problem that might take igraph longer is left alone.
 GRAPH_BYTES = 500  # for each entry, option and item
 LEAST_MEMORY = 2**22  # A graph may always take this many bytes.
@@ -60,7 +59,7 @@ class UsingSymmetry(Algorithm):
         super().__init__(job, findings)
         matrix = job.matrix
         size = len(matrix.items) + matrix.option_count + matrix.item_count
-        self._least_turn = float(BUILDING_PASSES * self.python_pass)
+        self._least_turn = float(ANALYSIS_PASSES * self.python_pass)
         if GRAPH_BYTES * size > max(job.memory, LEAST_MEMORY):
             self.done = True
         elif not has_igraph():

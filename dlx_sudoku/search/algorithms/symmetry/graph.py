@@ -10,8 +10,6 @@ share one vertex. Each automorphism is therefore determined by what it does to t
 two groups have the same order.
 """
 
-import json
-import subprocess
 import sys
 from array import array
 from bisect import bisect_left
@@ -225,12 +223,19 @@ class Subgraph(NamedTuple):
 
         A call into igraph can be stopped on time only if it runs in another process.
         """
+        import json
+        import subprocess
+
         settings = {"sh": SPLITTING, "color": self.kinds}
         task = json.dumps(
             [[*map(str, sys.path)], len(self.kinds), self.graph.get_edgelist(), settings]
         )
         command = [sys.executable, "-c", _PRINT_ORDER]
-        return int(subprocess.check_output(command, input=task.encode(), timeout=seconds), 16)
+        # Ctrl-C also reaches the child, whose traceback would only confuse.
+        text = subprocess.check_output(
+            command, input=task.encode(), stderr=subprocess.DEVNULL, timeout=seconds
+        )
+        return int(text, 16)
 
     def canonical_form(self) -> bytes:
         """Return the whole graph, renumbered so that isomorphic graphs give equal results.
