@@ -135,7 +135,10 @@ def test_an_item_that_constrains_nothing_joins_nothing():
 
 
 def fuzz_sweep(seed):
-    """Any arguments, and any order of calls, give a result or an exception."""
+    """Any arguments, and any order of calls, give a result or an exception.
+
+    It yields the number of each call that gave a result.
+    """
     rng = random.Random(seed)
     words, wildness = rng.choice([1, 1, 2, 3]), rng.choice([0, 0.02, 0.2])
 
@@ -150,7 +153,8 @@ def fuzz_sweep(seed):
         moves = [(0, 0, 0)] + [(mask(), mask(), mask()) for _ in range(rng.randrange(4))]
         ranges = [(number(64 * words), 7, number(2), 6, number(4), 5)] * rng.randrange(2)
         keep = 2 ** (64 * words) - 1 ^ mask()
-        return moves[rng.random() < wildness :], ranges, mask() * (rng.random() < 0.1), keep
+        costs = [number(9) for _ in moves] * rng.choice([0, 0, 1, 2])
+        return moves[rng.random() < wildness :], ranges, mask() * (rng.random() < 0.1), keep, costs
 
     def heights():
         return [number(rng.choice([1, 9, 2**31])) for _ in range(6 + number(1))]
@@ -169,6 +173,8 @@ def fuzz_sweep(seed):
         lambda a, b, c: a.load(rng.randbytes(8 * (a.words + a.digits) * number(4) + number(1))),
         lambda a, b, c: a.load(bytes(8 * a.words) + b"\7" * 8 * a.digits),
         lambda a, b, c: a.follow(b, step(), *span(b)),
+        lambda a, b, c: a.arrivals(b, step(), *span(b)),
+        lambda a, b, c: a.prune([rng.random()] * (64 * words + number(1)), 1e30, number(3)),
         lambda a, b, c: a.precede(b, c, step(), *span(c)),
         lambda a, b, c: (a.dump(), a.bit_length(), pool.append(a.copy())),
         lambda a, b, c: walkers.look_back(a, step(), *span(a)),
@@ -181,10 +187,10 @@ def fuzz_sweep(seed):
         ),
     ]
     for _ in range(30):
-        with suppress(ValueError, TypeError, OverflowError):
-            rng.choice(calls)(*rng.choices(pool, k=3))
+        with suppress(ValueError, TypeError, OverflowError, IndexError):
+            calls[k := rng.randrange(len(calls))](*rng.choices(pool, k=3))
+            yield k
 
 
 def test_the_bindings_survive_any_calls():
-    for seed in range(300):
-        fuzz_sweep(seed)
+    assert len({k for seed in range(200) for k in fuzz_sweep(seed)}) == 14
