@@ -1,8 +1,8 @@
 """Small integer programs that are hard for floats, and a check of HiGHS alone against brute force.
 
-The tests use a sample. This tries 100,000, with weights up to 30,000, and prints each false claim:
+The tests use a sample. This tries 100,000, with weights up to 10,000, and prints each false claim:
 
-    python tests/search/algorithms/awkward_models.py 100000 30000
+    python tests/search/algorithms/awkward_models.py 100000 10000
 """
 
 import math

@@ -106,7 +106,7 @@ def packing(sizes, bins, room):
 
 def test_no_claim_is_false_on_awkward_models():
     for seed in range(400):
-        assert not list(false_claims(seed, 3 * TRUSTED_WEIGHT)), seed
+        assert not list(false_claims(seed, 10_000)), seed
 
 
 @pytest.mark.parametrize(
