@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 
-from dlx_sudoku.search.algorithm import Work
+from dlx_sudoku.search.algorithm import ANALYSIS_PASSES, Work
 from dlx_sudoku.search.algorithms.sweep.backward import ranked_solutions
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
 from dlx_sudoku.search.algorithms.sweep.plan import NARROW, WIDE, Plan
@@ -30,12 +30,16 @@ class Deciding(Sweeping):
     def is_general(self) -> bool:
         return self.sweep is not None and self.sweep.plan.log_states <= NARROW
 
+    @property
+    def least_turn(self) -> float:
+        return ANALYSIS_PASSES * super().least_turn
+
     def steps_left(self) -> float:
         return self.sweep.steps_left() if self.sweep else math.inf
 
     def work(self) -> Work:
         job = self.job
-        self.steps += self.python_pass
+        self.steps += ANALYSIS_PASSES * self.python_pass
         if (factors := factor(job.matrix, job.root, job.deadline.check)) is None:
             return self.findings.finish()
         solution, unsolved = factors.forced, len(factors.components)
