@@ -25,7 +25,7 @@ def blank(**rules):
 
 
 def marks(picture, kind):
-    return [mark for mark in picture.figure().marks[0].figure.marks if isinstance(mark, kind)]
+    return [mark for mark in picture.figure().marks[0].marks if isinstance(mark, kind)]
 
 
 def printed(renderable, width):

@@ -12,7 +12,7 @@ Point = tuple[float, float]
 
 INK, WHITE = "#000000", "#ffffff"
 CAP_HEIGHT = 0.72  # The height of a capital letter or a digit, as a share of the font size.
-DIGIT_WIDTH, AVERAGE_LETTER = 0.64, 0.56  # Widths, likewise as shares of the font size.
+LETTER_WIDTH = 0.56  # The average width of a letter, likewise as a share of the font size.
 LEADING = 1.4  # The distance between lines of text, likewise.
 
 
@@ -49,24 +49,25 @@ class Label(NamedTuple):
         return self.y + self.size * CAP_HEIGHT / 2
 
 
-class Inset(NamedTuple):
-    """A whole figure within another, scaled, with its top left corner at (x, y)."""
-
-    figure: "Figure"
-    x: float
-    y: float
-    scale: float
-
-
-Mark = Area | Lines | Label | Inset
-
-
 class Figure(NamedTuple):
-    """Marks in a rectangle whose top left corner is (0, 0). Later marks lie on earlier ones."""
+    """Marks in a rectangle whose top left corner is (0, 0). Later marks lie on earlier ones.
+
+    As a mark of another figure, it is scaled, and then has that corner at (x, y).
+    """
 
     width: float
     height: float
-    marks: Sequence[Mark]
+    marks: Sequence["Mark"]
+    x: float = 0
+    y: float = 0
+    scale: float = 1
+
+    def at(self, x: float, y: float, scale: float = 1) -> "Figure":
+        """Return the figure as a mark at this point."""
+        return self._replace(x=x, y=y, scale=scale)
+
+
+Mark = Area | Lines | Label | Figure
 
 
 def rectangle(x: float, y: float, width: float, height: float) -> list[Point]:
@@ -76,17 +77,14 @@ def rectangle(x: float, y: float, width: float, height: float) -> list[Point]:
 
 def paragraph(text: str, size: float, width: float) -> Figure:
     """Return a text, broken into lines of about this width."""
-    lines = textwrap.wrap(text.strip(), max(1, int(width / (size * AVERAGE_LETTER))))
-    labels = [
-        Label(0, (k + 0.5) * size * LEADING, line, size, anchor="start")
-        for k, line in enumerate(lines)
-    ]
-    return Figure(width, len(lines) * size * LEADING, labels)
+    lines, step = textwrap.wrap(text.strip(), int(width / size / LETTER_WIDTH) or 1), size * LEADING
+    marks = [Label(0, (k + 0.5) * step, line, size, anchor="start") for k, line in enumerate(lines)]
+    return Figure(width, len(lines) * step, marks)
 
 
 def svg_document(figure: Figure, unit: str = "", preamble: str = "") -> str:
     """Return a figure as an SVG document, measured in the given unit, such as "mm"."""
-    width, height = _number(figure.width), _number(figure.height)
+    width, height = f"{figure.width:.9g}", f"{figure.height:.9g}"
     body = "\n".join(_elements(figure))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}{unit}" height="{height}{unit}" '
@@ -100,33 +98,21 @@ def _elements(figure: Figure) -> Iterator[str]:
     for mark in figure.marks:
         match mark:
             case Area(corners, color):
+                points = " ".join(f"{x:g},{y:g}" for x, y in corners)
                 # The thin outline hides the seams that a viewer leaves between polygons.
                 pen = f'stroke="{color}" stroke-width="0.4"'
-                yield f'<polygon points="{" ".join(map(_point, corners))}" fill="{color}" {pen}/>'
+                yield f'<polygon points="{points}" fill="{color}" {pen}/>'
             case Lines(ends, width, color, dash):
-                path = "".join(f"M{_point(start)}L{_point(end)}" for start, end in ends)
+                path = "".join(f"M{x0:g},{y0:g}L{x1:g},{y1:g}" for (x0, y0), (x1, y1) in ends)
                 style = f'stroke-dasharray="{dash:g}"' if dash else 'stroke-linecap="round"'
                 yield f'<path d="{path}" stroke="{color}" stroke-width="{width:g}" {style}/>'
             case Label(x, _, text, size, color, anchor, bold):
-                style = f'font-size="{_number(size)}" fill="{color}"'
+                style = f'font-size="{size:g}" fill="{color}"' + ' font-weight="bold"' * bold
                 style += f' text-anchor="{anchor}"' * (anchor != "middle")
-                style += ' font-weight="bold"' * bold
-                where = f'x="{_number(x)}" y="{_number(mark.baseline)}"'
-                yield f"<text {where} {style}>{_text(text)}</text>"
-            case Inset(inner, x, y, scale):
-                yield f'<g transform="translate({_point((x, y))}) scale({scale:g})">'
-                yield from _elements(inner)
+                # XML cannot hold control characters even when they are escaped.
+                text = escape("".join(c if c.isprintable() else "\ufffd" for c in text))
+                yield f'<text x="{x:g}" y="{mark.baseline:g}" {style}>{text}</text>'
+            case Figure(x=x, y=y, scale=scale):
+                yield f'<g transform="translate({x:.9g},{y:.9g}) scale({scale:g})">'
+                yield from _elements(mark)
                 yield "</g>"
-
-
-def _number(value: float) -> str:
-    return f"{round(value, 2):.12g}"
-
-
-def _point(point: Point) -> str:
-    return ",".join(map(_number, point))
-
-
-def _text(text: str) -> str:
-    """Escape text. XML cannot hold control characters even when escaped, so they are replaced."""
-    return escape("".join(c if c.isprintable() else "\ufffd" for c in text))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from dlx_sudoku.drawing.figures import Figure, Inset, paragraph, svg_document
+from dlx_sudoku.drawing.figures import Figure, paragraph, svg_document
 from dlx_sudoku.drawing.pictures import Picture
 from dlx_sudoku.errors import InputError, check_choice
 
@@ -94,7 +94,7 @@ class Album:
         so that it cuts the document between the pages. Other programs print one tall page.
         """
         width, height = self.size
-        marks = [Inset(page, 0, k * height, 1) for k, (_, page) in enumerate(self.pages())]
+        marks = [page.at(0, k * height) for k, (_, page) in enumerate(self.pages())]
         style = f"<style>@page {{ size: {width:g}mm {height:g}mm; margin: 0 }}</style>\n"
         return svg_document(Figure(width, height * len(marks), marks), "mm", style)
 
@@ -139,9 +139,8 @@ def _laid_out(
         return across / columns - SPACING, down / rows - SPACING
 
     def fits(count: int) -> bool:
-        tiles = max(
-            (p.width // p.stride for p, _ in entries[start : start + count] if p), default=0
-        )
+        pictures = [picture for picture, _ in entries[start : start + count] if picture]
+        tiles = max((picture.extent[1] // picture.stride for picture in pictures), default=0)
         to_write = max(PUZZLE_TILE * tiles, min(2 * PUZZLE_TILE * tiles, PUZZLE_WIDTH))
         return min(slot(count)) >= (ANSWER_TILE * tiles if are_answers else to_write)
 
@@ -153,7 +152,7 @@ def _laid_out(
             figure = _captioned(picture, caption, legend, width, height)
             x = side + k % columns * (width + SPACING) + (width - figure.width) / 2
             y = top + k // columns * (height + SPACING) + (height - figure.height) / 3
-            marks.append(Inset(figure, x, y, 1))
+            marks.append(figure.at(x, y))
         yield Figure(*size, marks)
         start += count
 
@@ -171,6 +170,5 @@ def _captioned(
     room = max(height - above.height - below.height, height / 3)
     scale = min(width / drawn.width, room / drawn.height, LARGEST_SCALE)
     indent, end = 3 * scale, above.height + drawn.height * scale
-    marks = [Inset(above, indent, 0, 1), Inset(drawn, 0, above.height, scale)]
-    marks.append(Inset(below, indent, end, 1))
+    marks = [above.at(indent, 0), drawn.at(0, above.height, scale), below.at(indent, end)]
     return Figure(max(drawn.width * scale, measure), end + below.height, marks)

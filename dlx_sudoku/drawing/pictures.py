@@ -2,38 +2,61 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from dlx_sudoku.drawing.figures import (
-    DIGIT_WIDTH,
-    INK,
-    WHITE,
-    Area,
-    Figure,
-    Inset,
-    Label,
-    Lines,
-    Mark,
-    Point,
-    paragraph,
-    rectangle,
-    svg_document,
-)
-from dlx_sudoku.drawing.tiles import SIDE, Note, Place, Tile
+from dlx_sudoku.drawing import figures
+from dlx_sudoku.drawing.figures import Area, Figure, Label, Lines, Mark, Point, rectangle
 
 if TYPE_CHECKING:
     from dlx_sudoku.drawing.sketches import Sketch
     from dlx_sudoku.drawing.terminal import Fitted
 
+Place = tuple[int, int]  # A row and a column of the picture as text, both from 0.
 Outline = Callable[[int, int], Sequence[Point]]  # The corners of the tile at a row and a column.
 
 # Lengths are in the units of a figure, which are pixels when a picture is an SVG document.
+SIDE = 36  # The side of a square tile.
 MARGIN = 4  # The space around a picture.
 CAGE_INSET = 3  # The distance from a cage's dashed line to the edge of its tiles.
-TOTAL_SIZE = 10  # The font size of a cage's total.
+TOTAL_SIZE, TOTAL_DIGIT = 10, 6.4  # The font size of a cage's total, and the width of a digit.
 CAPTION_SIZE = 12
 FILLED_IN, RULING = "#1f5fbf", "#8c8c8c"
+
+
+class Note(NamedTuple):
+    """A pencil mark. `color` highlights it, and `struck` crosses it out."""
+
+    text: str
+    color: str | None = None
+    struck: bool = False
+
+
+class Tile(NamedTuple):
+    """One cell of a picture.
+
+    Attributes:
+        text: What stands in the middle of the tile.
+        group: A border runs between tiles of different groups.
+        fill: The color of the background.
+        given: False for text that a solver has filled in, which gets another color.
+        cage: A dashed line runs around the square tiles of one cage.
+        total: Small text for the top left corner.
+        tag: Small text for the bottom right corner.
+        notes: Pencil marks. Each has a fixed spot, so a missing one is a Note without text.
+        tint: A background for a terminal only, in place of a shape that it cannot draw.
+    """
+
+    text: str
+    group: Hashable
+    fill: str | None = None
+    given: bool = True
+    cage: Hashable = None
+    total: str = ""
+    tag: str = ""
+    notes: Sequence[Note] = ()
+    tint: str | None = None
 
 
 def square(row: int, column: int) -> list[Point]:
@@ -41,10 +64,10 @@ def square(row: int, column: int) -> list[Point]:
     return rectangle(column, row, 1, 1)
 
 
-class Picture:
+class Picture(NamedTuple):
     """Tiles that can be drawn on paper or in a terminal.
 
-    Args:
+    Attributes:
         tiles: The tile at each place.
         outline: Gives the corners of the tile at a place. Tiles that touch share two corners.
         ruled: Whether this is a grid to write in, with large text and thin lines between tiles.
@@ -54,73 +77,57 @@ class Picture:
         key: Sentences that a terminal prints under the tiles, in place of the sketch.
     """
 
-    def __init__(
-        self,
-        tiles: Mapping[Place, Tile],
-        *,
-        outline: Outline = square,
-        ruled: bool = False,
-        stride: int = 1,
-        legend: str = "",
-        sketch: "Sketch | None" = None,
-        key: Sequence[str] = (),
-    ) -> None:
-        self.tiles, self.stride, self.legend = tiles, stride, legend
-        self._outline, self._ruled, self._sketch, self._key = outline, ruled, sketch, key
-        self.height = 1 + max((row for row, _ in tiles), default=0)
-        self.width = 1 + max((column for _, column in tiles), default=0)
+    tiles: Mapping[Place, Tile]
+    outline: Outline = square
+    ruled: bool = False
+    stride: int = 1
+    legend: str = ""
+    sketch: "Sketch | None" = None
+    key: Sequence[str] = ()
+
+    @property
+    def extent(self) -> Place:
+        """The numbers of rows and of columns."""
+        return 1 + max(row for row, _ in self.tiles), 1 + max(column for _, column in self.tiles)
 
     def boxed(self) -> "Fitted":
         """Draw square tiles for a terminal, with lines for the borders."""
         from dlx_sudoku.drawing.terminal import boxed
 
-        return boxed(self.tiles, self._key)
+        return boxed(self)
 
     def colored(self) -> "Fitted":
         """Draw the tiles for a terminal, as blocks of color."""
         from dlx_sudoku.drawing.terminal import colored
 
-        return colored(self.tiles, self.stride)
+        return colored(self)
 
     def svg(self, caption: str = "") -> str:
         """Draw the picture as an SVG document, with the caption and the legend under it."""
-        figure = self.figure()
-        text = paragraph(f"{caption} {self.legend}", CAPTION_SIZE, figure.width - 2 * MARGIN)
-        marks = [*figure.marks, Inset(text, MARGIN, figure.height, 1)]
-        return svg_document(Figure(figure.width, figure.height + text.height, marks))
+        width, height, *_ = figure = self.figure()
+        text = figures.paragraph(f"{caption} {self.legend}", CAPTION_SIZE, width - 2 * MARGIN)
+        marks = [figure, text.at(MARGIN, height)]
+        return figures.svg_document(Figure(width, height + text.height, marks))
 
     def figure(self) -> Figure:
         """Draw the picture for paper."""
-        shapes = {place: _scaled(self._outline(*place)) for place in self.tiles}
-        marks: list[Mark] = [
-            Area(shapes[place], tile.fill) for place, tile in self.tiles.items() if tile.fill
-        ]
-        rulings, borders = self._edges(shapes)
-        marks += self._sketch.under if self._sketch else []
-        marks += [
-            Lines(rulings if self._ruled else [], 0.7, RULING),
-            Lines(list(self._cage_lines()), 0.8, dash=2.5),
-        ]
+        fills, writing, sketch = list[Mark](), list[Mark](), self.sketch
+        sides: dict[tuple[Point, Point], list[Hashable]] = {}  # The groups that meet at each edge.
         for place, tile in self.tiles.items():
-            x, y = (fmean(values) for values in zip(*shapes[place], strict=True))
-            marks += self._writing(tile, x, y)
-        marks.append(Lines(borders, 2.6))
-        if self._sketch:
-            marks += self._sketch.over
-            shapes |= {place: _scaled(square(*place)) for place in self._sketch.beyond}
-        xs, ys = zip(*(corner for shape in shapes.values() for corner in shape), strict=True)
+            corners = _scaled(self.outline(*place))
+            fills += [Area(corners, tile.fill)] if tile.fill else []
+            writing += self._writing(tile, *map(fmean, zip(*corners, strict=True)))
+            for a, b in pairwise([*corners, corners[0]]):
+                sides.setdefault((min(a, b), max(a, b)), []).append(tile.group)
+        rulings = [edge for edge, (one, *other) in sides.items() if other == [one] and self.ruled]
+        borders = [edge for edge, (one, *other) in sides.items() if other != [one]]
+        thin = Lines(rulings, 0.7, RULING), Lines(list(self._cage_lines()), 0.8, dash=2.5)
+        under, over, beyond = (sketch.under, sketch.over, sketch.beyond) if sketch else ((), (), ())
+        marks = [*fills, *under, *thin, *writing, Lines(borders, 2.6), *over]
+        xs, ys = zip(*chain(*borders, *(_scaled(square(*place)) for place in beyond)), strict=True)
         width, height = max(xs) - min(xs), max(ys) - min(ys)
-        inner = Inset(Figure(width, height, marks), MARGIN - min(xs), MARGIN - min(ys), 1)
+        inner = Figure(width, height, marks).at(MARGIN - min(xs), MARGIN - min(ys))
         return Figure(width + 2 * MARGIN, height + 2 * MARGIN, [inner])
-
-    def _edges(self, shapes: Mapping[Place, list[Point]]) -> list[list[tuple[Point, Point]]]:
-        """Sort the tiles' edges into those within a group and those that border one."""
-        groups: dict[tuple[Point, Point], list[Hashable]] = {}
-        for place, corners in shapes.items():
-            for a, b in zip(corners, corners[1:] + corners[:1], strict=True):
-                groups.setdefault((min(a, b), max(a, b)), []).append(self.tiles[place].group)
-        inner = {edge: other == [one] for edge, (one, *other) in groups.items()}
-        return [[edge for edge in inner if inner[edge] == wanted] for wanted in (True, False)]
 
     def _cage_lines(self) -> Iterator[tuple[Point, Point]]:
         """Yield the lines that run just inside each cage, a straight stretch at a time."""
@@ -148,17 +155,16 @@ class Picture:
         """Yield all that is written in a tile whose center is (x, y)."""
         corner = SIDE / 2 - 1.5
         if tile.total:
-            width = len(tile.total) * TOTAL_SIZE * DIGIT_WIDTH + 2
-            yield Area(rectangle(x - corner, y - corner, width, TOTAL_SIZE), tile.fill or WHITE)
-            top = y - corner + TOTAL_SIZE / 2
-            yield Label(x - corner + 0.7, top, tile.total, TOTAL_SIZE, anchor="start")
+            left, top, width = x - corner, y - corner, len(tile.total) * TOTAL_DIGIT + 2
+            yield Area(rectangle(left, top, width, TOTAL_SIZE), tile.fill or figures.WHITE)
+            yield Label(left + 0.7, top + TOTAL_SIZE / 2, tile.total, TOTAL_SIZE, anchor="start")
         if tile.tag:
             yield Label(x + corner - 2.5, y + corner - 5.5, tile.tag, 7, anchor="end")
         # The writing in a cage is smaller and lower, to keep clear of the line and the total.
         scale, y = (1, y) if tile.cage is None else (0.76, y + 2.5)
         if tile.text:
-            size = 23 * scale if self._ruled else min(14, 32 / len(tile.text))
-            yield Label(x, y, tile.text, size, INK if tile.given else FILLED_IN)
+            size = 23 * scale if self.ruled else min(14, 32 / len(tile.text))
+            yield Label(x, y, tile.text, size, figures.INK if tile.given else FILLED_IN)
         if tile.notes:
             yield from _pencil_marks(tile.notes, x, y, SIDE * 0.9 * scale)
 

@@ -1,20 +1,18 @@
 """The shapes with which a puzzle's rules are drawn on a grid of square tiles.
 
-Callers give a *spot* as (row, column), with whole numbers at the centers of tiles, and lengths as
-shares of a tile's side. Inside, a point of the figure is the complex number x + yj.
+Callers give places, and lengths as shares of a tile's side. Inside, a point of the figure is the
+complex number x + yj.
 """
 
 import cmath
 import operator
 from collections.abc import Hashable, Iterable, Sequence
+from functools import partialmethod
 from itertools import pairwise
-from statistics import fmean
 from string import ascii_lowercase
 
-from dlx_sudoku.drawing.figures import INK, WHITE, Area, Label, Lines, Mark, Point
-from dlx_sudoku.drawing.tiles import SIDE, Place, Tile
-
-Spot = tuple[float, float]
+from dlx_sudoku.drawing.figures import INK, WHITE, Area, Label, Lines, Mark
+from dlx_sudoku.drawing.pictures import RULING, SIDE, Place, Tile
 
 # The shades are light enough to write on, and differ in gray too.
 SHADES = "#e4e4e4", "#c9dcf2", "#fbeec1", "#cfe8c9", "#f6d5d5", "#ddd2ee"
@@ -42,7 +40,7 @@ class Sketch:
         self._ringed: set[Place] = set()
         self._rings: list[Mark] = []
         self._shaded: dict[Hashable, tuple[str, set[Place]]] = {}
-        self._letters = self._cages = 0
+        self._letters = 0
 
     @property
     def under(self) -> list[Mark]:
@@ -66,12 +64,10 @@ class Sketch:
 
     def cage(self, places: Sequence[Place], total: str) -> None:
         """Draw a dashed line around tiles. If one is in a cage already, shade them instead."""
-        if any(self.tiles[place].cage is not None for place in places):
-            self.shade(places, object(), lettered=True)
-            return
+        if any(self.tiles[place].cage for place in places):
+            return self.shade(places, object(), lettered=True)
         for place in places:
-            self._change(place, cage=self._cages, total=total if place == min(places) else "")
-        self._cages += 1
+            self._change(place, cage=min(places), total=total if place == min(places) else "")
 
     def tag(self, place: Place, text: str) -> None:
         """Add small text to a corner of a tile."""
@@ -88,8 +84,7 @@ class Sketch:
     def arrow(self, places: Sequence[Place], color: str) -> None:
         """Draw a thin line through the centers of tiles, with a head in the last."""
         *points, end = map(_point, places)
-        ahead = _unit(end - points[-1]) * SIDE
-        tip = end + 0.2 * ahead
+        tip = end + 0.2 * (ahead := _ahead(*places[-2:]))
         self._strokes += [_lines([*points, tip], 2, color), _head(tip, 0.17 * ahead, 2, color)]
         self._tint(places, color)
 
@@ -97,43 +92,40 @@ class Sketch:
         """Draw an empty circle on a tile, or a pill along several."""
         self._ringed.update(places)
         for paint, reach in [(color, radius * SIDE + 1), (WHITE, radius * SIDE - 1)]:
-            self._rings += [_shape(_point(place), CIRCLE, reach, paint) for place in places]
+            self._rings += [_shape(_point(place), reach, paint) for place in places]
             if len(places) > 1:
                 self._rings.append(_lines([*map(_point, places)], 2 * reach, paint))
 
-    def disc(self, place: Place, radius: float, color: str) -> None:
-        """Draw a filled circle on a tile."""
-        self._fills.append((place, _shape(_point(place), CIRCLE, radius * SIDE, color)))
+    def disc(self, place: Place, radius: float, color: str, form: list[complex] = CIRCLE) -> None:
+        """Draw a filled circle, or another form, on a tile."""
+        self._fills.append((place, _shape(_point(place), radius * SIDE, color, form)))
         self._tint([place], color)
 
-    def square(self, place: Place, radius: float, color: str) -> None:
-        """Draw a filled square on a tile."""
-        self._fills.append((place, _shape(_point(place), SQUARE, radius * SIDE, color)))
-        self._tint([place], color)
+    square = partialmethod(disc, form=SQUARE)
 
     # Marks on the borders, and outside the grid
 
     def dot(self, places: Sequence[Place], text: str, *, black: bool) -> None:
         """Draw a small circle between two tiles."""
         middle, radius = self._between(places), (0.16 if text else 0.12) * SIDE
-        self.over.append(_shape(middle, CIRCLE, radius, INK))
-        self.over.append(_shape(middle, CIRCLE, radius - 1.2, INK if black else WHITE))
+        self.over.append(_shape(middle, radius, INK))
+        self.over.append(_shape(middle, radius - 1.2, INK if black else WHITE))
         self._write(middle, text, 8, WHITE if black else INK)
 
     def badge(self, places: Sequence[Place], rows: Sequence[str], *, ringed: bool) -> None:
         """Write rows of text on a white circle between some tiles."""
         middle, radius = self._between(places), (0.3 if ringed else 0.16) * SIDE
         if ringed:
-            self.over.append(_shape(middle, CIRCLE, radius + 1.2, INK))
-        self.over.append(_shape(middle, CIRCLE, radius, WHITE))
+            self.over.append(_shape(middle, radius + 1.2, INK))
+        self.over.append(_shape(middle, radius, WHITE))
         size = min(8.5 if ringed else 12, 3.2 * radius / max(map(len, rows)))
         for k, row in enumerate(rows):
             self._write(middle + (k - (len(rows) - 1) / 2) * size * 1j, row, size, INK)
 
     def sign(self, high: Place, low: Place) -> None:
         """Draw an inequality sign between two tiles, with its point toward `low`."""
-        middle, ahead = self._between([high, low]), _unit(_point(low) - _point(high)) * SIDE
-        self.over.append(_shape(middle, CIRCLE, 0.16 * SIDE, WHITE))
+        middle, ahead = self._between([high, low]), _ahead(high, low)
+        self.over.append(_shape(middle, 0.16 * SIDE, WHITE))
         self.over.append(_head(middle + 0.08 * ahead, 0.16 * ahead, 1.6, INK))
 
     def outside(self, place: Place, text: str, toward: Place | None = None) -> None:
@@ -152,15 +144,15 @@ class Sketch:
 
     def _between(self, places: Sequence[Place]) -> complex:
         """The middle of some tiles. Thin lines lead to them, unless it is clear which they are."""
-        row, column = (fmean(values) for values in zip(*places, strict=True))
-        middle = _point((row, column))
-        is_clear = len(places) == (1 + bool(row % 1)) * (1 + bool(column % 1))
-        if not is_clear or any(max(abs(r - row), abs(c - column)) > 0.5 for r, c in places):
-            self._strokes += [_lines([middle, _point(p)], THIN, "#8c8c8c") for p in places]
+        middle = sum(map(_point, places)) / len(places)
+        rows, columns = map(set, zip(*places, strict=True))
+        is_near = max(rows) - min(rows) <= 1 and max(columns) - min(columns) <= 1
+        if not is_near or len(places) < len(rows) * len(columns):
+            self._strokes += [_lines([middle, _point(p)], THIN, RULING) for p in places]
         return middle
 
     def _write(self, point: complex, text: str, size: float, color: str) -> None:
-        self.over += [Label(*_xy(point), text, size, color)] * bool(text)
+        self.over += [Label(point.real, point.imag, text, size, color)] * bool(text)
 
     def _tint(self, places: Iterable[Place], color: str) -> None:
         for place in places:
@@ -170,20 +162,17 @@ class Sketch:
         self.tiles[place] = self.tiles[place]._replace(**fields)  # type: ignore[arg-type]
 
 
-def _point(spot: Spot) -> complex:
-    return complex(spot[1] + 0.5, spot[0] + 0.5) * SIDE
+def _point(place: Place) -> complex:
+    return complex(place[1] + 0.5, place[0] + 0.5) * SIDE
 
 
-def _xy(point: complex) -> Point:
-    return point.real, point.imag
-
-
-def _unit(direction: complex) -> complex:
-    return cmath.rect(1, cmath.phase(direction))
+def _ahead(start: Place, end: Place) -> complex:
+    """The direction from one tile to another, as long as a tile's side."""
+    return cmath.rect(SIDE, cmath.phase(_point(end) - _point(start)))
 
 
 def _lines(points: Sequence[complex], width: float, color: str) -> Lines:
-    return Lines(list(pairwise(map(_xy, points))), width, color)
+    return Lines(list(pairwise((point.real, point.imag) for point in points)), width, color)
 
 
 def _head(tip: complex, ahead: complex, width: float, color: str) -> Lines:
@@ -191,8 +180,9 @@ def _head(tip: complex, ahead: complex, width: float, color: str) -> Lines:
     return _lines([tip - ahead * (1 + 0.75j), tip, tip - ahead * (1 - 0.75j)], width, color)
 
 
-def _shape(center: complex, corners: Sequence[complex], radius: float, color: str) -> Area:
-    return Area([_xy(center + radius * corner) for corner in corners], color)
+def _shape(center: complex, radius: float, color: str, form: list[complex] = CIRCLE) -> Area:
+    corners = (center + radius * corner for corner in form)
+    return Area([(corner.real, corner.imag) for corner in corners], color)
 
 
 def _overlaid(under: str | None, over: str) -> str:

@@ -1,7 +1,7 @@
 """Pictures for a terminal. This module imports rich, so it is imported only to draw."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions
@@ -10,7 +10,7 @@ from rich.segment import Segment
 from rich.text import Text
 
 from dlx_sudoku.drawing.figures import INK
-from dlx_sudoku.drawing.tiles import Place, Tile
+from dlx_sudoku.drawing.pictures import Picture, Tile
 
 # The kinds of edge between two tiles, and the characters that draw each across and down.
 OPEN, SOLID, DASHED, DOTTED = range(4)
@@ -59,12 +59,13 @@ class Fitted:
         yield from map(Text, self._key)
 
 
-def colored(tiles: Mapping[Place, Tile], stride: int) -> Fitted:
+def colored(picture: Picture) -> Fitted:
     """Draw the tiles as blocks of color."""
+    tiles, stride = picture.tiles, picture.stride
     width = max(cell_len(tile.text) for tile in tiles.values())
 
     def draw(gap: int) -> list[Text]:
-        lines = [Text() for _ in range(_extent(tiles)[0])]
+        lines = [Text() for _ in range(picture.extent[0])]
         least = width + (gap or width > 1)  # Texts of several characters must not touch.
         step = math.ceil(least / stride)
         for (r, c), tile in sorted(tiles.items()):
@@ -76,86 +77,51 @@ def colored(tiles: Mapping[Place, Tile], stride: int) -> Fitted:
     return Fitted(draw)
 
 
-def boxed(tiles: Mapping[Place, Tile], key: Sequence[str]) -> Fitted:
-    """Draw square tiles with lines between their groups."""
-    return Fitted(_Boxes(tiles).draw, key)
+def boxed(picture: Picture) -> Fitted:
+    """Draw square tiles with lines between their groups.
 
-
-class _Boxes:
-    """A boxed grid.
-
-    If all borders run right across it, as those of boxes do, the other lines of edges are left
-    out. A jigsaw or a killer keeps every line, so that its tiles are evenly spaced.
+    Here y and x count edges as well as tiles, so the tile (r, c) is at (2r + 1, 2c + 1).
     """
+    tiles = {(2 * r + 1, 2 * c + 1): tile for (r, c), tile in picture.tiles.items()}
+    ys, xs = (list(range(2 * length + 1)) for length in picture.extent)
+    texts = {place: _writing(tile) for place, tile in tiles.items()}
+    widths = {x: max(texts[y, x].cell_len for y in ys[1::2]) for x in xs[1::2]}
+    longest_total = max(len(tile.total) for tile in tiles.values())
+    has_notes = any(tile.notes for tile in tiles.values())
 
-    def __init__(self, tiles: Mapping[Place, Tile]) -> None:
-        self._tiles = tiles
-        self._rows, self._columns = (range(length + 1) for length in _extent(tiles))
-        self._texts = {place: _writing(tile) for place, tile in tiles.items()}
-        self._has_notes = any(tile.notes for tile in tiles.values())
-        walls = [{self._left_of(r, c) for r in self._rows[:-1]} for c in self._columns]
-        floors = [{self._above(r, c) for c in self._columns[:-1]} for r in self._rows]
-        is_plain = all(edges in ({OPEN}, {SOLID}) for edges in walls + floors)
-        self._walls = [not is_plain or SOLID in edges for edges in walls]
-        self._floors = [not is_plain or SOLID in edges for edges in floors]
-
-    def draw(self, gap: int) -> list[Text]:
-        # A total stands on the edge above its tile, where it may take the room of the gaps too.
-        least = max(len(tile.total) - 2 * gap for tile in self._tiles.values())
-        self._widths = [least] * self._columns[-1]
-        for (_, c), text in self._texts.items():
-            self._widths[c] = max(self._widths[c], text.cell_len)
-        lines = []
-        for r in self._rows:
-            if self._floors[r]:
-                lines.append(self._floor(r, gap))
-            if r < self._rows[-1]:
-                lines.append(self._row(r, gap))
-        return lines
-
-    def _edge(self, one: Place, other: Place) -> int:
+    def edge(y: int, x: int) -> int:
         """A border is solid, and a cage's is dashed. A border that a cage crosses is dotted."""
-        a, b = self._tiles.get(one), self._tiles.get(other)
+        a, b = (tiles.get((y + side * (x % 2), x + side * (y % 2))) for side in (-1, 1))
         if a is None or b is None:
             return OPEN if a is b else SOLID
         if a.group != b.group:
             return DOTTED if a.cage is not None and a.cage == b.cage else SOLID
         return DASHED if a.cage != b.cage else OPEN
 
-    def _above(self, row: int, column: int) -> int:
-        return self._edge((row - 1, column), (row, column))
+    # If all borders run right across the grid, as those of boxes do, the other lines of edges are
+    # left out. A jigsaw or a killer keeps every line, so that its tiles are evenly spaced.
+    floors = {y: {edge(y, x) for x in xs[1::2]} for y in ys[::2]}
+    walls = {x: {edge(y, x) for y in ys[1::2]} for x in xs[::2]}
+    if all(edges in ({OPEN}, {SOLID}) for edges in [*floors.values(), *walls.values()]):
+        ys = [y for y in ys if floors.get(y) != {OPEN}]
+        xs = [x for x in xs if walls.get(x) != {OPEN}]
 
-    def _left_of(self, row: int, column: int) -> int:
-        return self._edge((row, column - 1), (row, column))
+    def part(y: int, x: int, gap: int) -> Text:
+        if y % 2 and x in walls:
+            return Text.styled(DOWN[edge(y, x)], "dim")
+        if x in walls:
+            around = {8: (y - 1, x), 4: (y + 1, x), 2: (y, x - 1), 1: (y, x + 1)}
+            return Text.styled(JUNCTIONS[sum(bit for bit in around if edge(*around[bit]))], "dim")
+        # A total stands on the edge above its tile, where it may take the room of the gaps too.
+        before, after = gap or (has_notes and x - 1 not in xs), gap * (x + 1 in xs)
+        room = before + max(widths[x], longest_total - 2 * gap)
+        if y % 2:
+            return Text.assemble(" " * (room - texts[y, x].cell_len), texts[y, x], " " * after)
+        total = tiles[y + 1, x].total if (y + 1, x) in tiles else ""
+        line = ACROSS[edge(y, x)] * (room + after - len(total))
+        return Text.assemble((total, "yellow"), (line, "dim"))
 
-    def _padding(self, column: int, gap: int) -> tuple[int, int]:
-        """The spaces before and after the text in a column."""
-        before = gap or (self._has_notes and not self._walls[column])
-        return before, gap * self._walls[column + 1]
-
-    def _row(self, r: int, gap: int) -> Text:
-        line = Text()
-        for c in self._columns:
-            line.append(DOWN[self._left_of(r, c)] * self._walls[c], "dim")
-            if c < self._columns[-1]:
-                text, (before, after) = self._texts.get((r, c), Text()), self._padding(c, gap)
-                line.append(" " * (before + self._widths[c] - text.cell_len))
-                line.append(text).append(" " * after)
-        return line
-
-    def _floor(self, r: int, gap: int) -> Text:
-        """The edges above a row, with the totals of the cages that begin in it."""
-        line = Text()
-        for c in self._columns:
-            edges = self._left_of(r - 1, c), self._left_of(r, c), self._above(r, c - 1)
-            right = self._above(r, c)
-            meeting = sum(bit for bit, edge in zip((8, 4, 2), edges, strict=True) if edge)
-            line.append(JUNCTIONS[meeting + bool(right)] * self._walls[c], "dim")
-            if c < self._columns[-1]:
-                total = self._tiles[r, c].total if (r, c) in self._tiles else ""
-                length = self._widths[c] + sum(self._padding(c, gap)) - len(total)
-                line.append(total, "yellow").append(ACROSS[right] * length, "dim")
-        return line
+    return Fitted(lambda gap: [Text().join(part(y, x, gap) for x in xs) for y in ys], picture.key)
 
 
 def _writing(tile: Tile) -> Text:
@@ -169,11 +135,6 @@ def _writing(tile: Tile) -> Text:
         style = f"{INK} on {note.color}" if note.color else "dim" + shading
         text.append(note.text, style + " strike" * note.struck)
     return text or text.append(".", "dim" + shading)
-
-
-def _extent(tiles: Mapping[Place, Tile]) -> tuple[int, int]:
-    """The numbers of rows and columns."""
-    return 1 + max(row for row, _ in tiles), 1 + max(column for _, column in tiles)
 
 
 def _width(lines: list[Text]) -> int:

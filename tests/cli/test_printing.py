@@ -64,7 +64,7 @@ def test_a_book_is_refused_before_the_work(cli, args, message):
 
 def test_without_reportlab_the_error_says_what_to_install(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "reportlab.pdfbase", None)
-    book._characters.cache_clear()
+    monkeypatch.delitem(sys.modules, book.__name__)
     assert "[pdf]" in cli(*SMALL, "--format", "pdf", "-o", "book.pdf", status=2).stderr
     assert not list(Path().iterdir())
 

@@ -4,27 +4,22 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from itertools import chain, groupby, islice
-from typing import BinaryIO, NamedTuple, Unpack
+from typing import Any, BinaryIO, NamedTuple, Unpack
 
-from dlx_sudoku.drawing.figures import LEADING, Figure, Label, Lines, Mark
-from dlx_sudoku.drawing.pages import MOST_PICTURES, Album, Page, Size, margins, millimeters
+from dlx_sudoku.drawing.pages import MOST_PICTURES, Album, millimeters
 from dlx_sudoku.errors import InputError, counted, flag, in_words, whole_number
 from dlx_sudoku.runtime.files import Path, replacing
 from dlx_sudoku.runtime.job import Job, Settings
 from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.runtime.pipeline import in_order
-from dlx_sudoku.sudoku import Sudoku, marks_of, matrix_of
+from dlx_sudoku.sudoku import Sudoku, marks_of
 from dlx_sudoku.sudoku_model.layout import Layout, replaced, rules_in_words, uses_digits
 from dlx_sudoku.sudoku_model.layout.pictures import picture_of
-from dlx_sudoku.sudoku_model.solvers.cells import count_cells, solve_cells
-from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
-from dlx_sudoku.sudoku_tools.books.pdf import BOLD, REGULAR, check_font, pdf, text_width
 from dlx_sudoku.sudoku_tools.grading import Difficulty
 from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, label, needs_trial, rating_of
 
 LONGEST_TITLE = 200
 LONGEST_LEGEND = 130  # A longer legend is replaced by a reference to the page of rules.
-TEXT_SIZE = 3.7  # The size of the rules' text, in millimeters like all lengths here.
 
 
 def write_book(
@@ -62,9 +57,12 @@ def write_book(
         InputError: If any puzzle does not have exactly one solution, or needs trial and error
             unasked. The message gives their positions, from 1, and nothing is written.
     """
+    from dlx_sudoku.sudoku_tools.books import pdf
+
     if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
         raise InputError("expected an iterable of puzzles; to read a file, use read_sudokus")
-    title, author = _printable(title, "title"), _printable(author, "author")
+    title, author = _composed(title, "title"), _composed(author, "author")
+    pdf.check_font("".join(f"{title} {author}".split()))
     first, margin = whole_number(first_number, "first_number"), millimeters(gutter, "the gutter")
     sort, trial_and_error = flag(sort, "sort"), flag(trial_and_error, "trial_and_error")
     album = Album("pdf", paper, per_page, margin, first)
@@ -78,13 +76,16 @@ def write_book(
     for level, rating, puzzle, solution in graded:
         picture = picture_of(puzzle.layout, puzzle.cells, puzzle.cells, marks_of(puzzle))
         if len(picture.legend) > LONGEST_LEGEND:
-            picture.legend = "Further rules apply: see the rules, from page 2."
+            picture = picture._replace(legend="Further rules apply: see the rules, from page 2.")
         uncaged = replaced(puzzle.layout, cages=None)  # Cages would crowd a small picture.
         answer = picture_of(uncaged, solution, puzzle.cells)
         album.add(picture, label(level, rating), answer, str(level).capitalize() * has_headings)
-    rules = _rule_pages(_rules([one.puzzle.layout for one in graded], first), album.size)
-    cover = _title_page(title, author, levels, album.size)
-    document = pdf(chain(rules, album.pages()), cover, margin, title, author)
+    contents = counted(len(levels), f"{min(levels)} puzzle")
+    if len(set(levels)) > 1:
+        contents = f"{len(levels):,} puzzles, from {min(levels)} to {max(levels)}"
+    cover = pdf.title_page(title, contents, author, album.size)
+    rules = pdf.rule_pages(_rules([one.puzzle.layout for one in graded], first), album.size)
+    document = pdf.pdf(chain(rules, album.pages()), cover, margin, title, author)
     with nullcontext(path) if hasattr(path, "write") else replacing(path) as file:
         file.write(document)
 
@@ -98,27 +99,23 @@ class _Graded(NamedTuple):
 
 def _graded(puzzles: list[Sudoku | str], trial_and_error: bool, job: Job) -> list[_Graded]:
     """Solve and grade the puzzles, or raise an error that names those that no book can have."""
+    settings: dict[str, Any] = {"timeout": job.deadline, "workers": 1, "engine": job.engine}
 
     def assess(given: Sudoku | str) -> _Graded | str:
         try:
             puzzle = given if isinstance(given, Sudoku) else Sudoku(given)
         except InputError as error:
             return f"cannot be read: {error}"
-        layout, cells, marks = puzzle.layout, puzzle.cells, marks_of(puzzle)
-        check_font(layout.symbols)
-        matrix, stage = matrix_of(layout), Job(job.deadline, engine=job.engine)
-        [count] = count_cells(matrix, cells, 2, job, marks)
-        if not count:
-            return f"has no solution: {why_unsolvable(layout, cells, marks)}"
-        if count > 1:
+        if (solution := puzzle.solve(**settings)) is None:
+            return f"has no solution: {puzzle.explain(**settings)}"
+        if puzzle.count(2, **settings) > 1:
             return "has more than one solution"
-        if 0 not in cells:
+        if 0 not in puzzle.cells:
             return "is a finished grid"
-        rating = rating_of(puzzle, stage)
+        rating = rating_of(puzzle, stage := Job(**settings))
         if needs_trial(rating) and not trial_and_error:
             return "needs trial and error, which trial_and_error=True allows"
-        _, solution = solve_cells(matrix, cells, job, marks)
-        return _Graded(difficulty_of(puzzle, stage), rating, puzzle, solution)
+        return _Graded(difficulty_of(puzzle, stage), rating, puzzle, solution.cells)
 
     if not puzzles:
         raise InputError("a book holds at least one puzzle")
@@ -128,53 +125,6 @@ def _graded(puzzles: list[Sudoku | str], trial_and_error: bool, job: Job) -> lis
         more = [f"and {len(faults) - 20:,} more"] * (len(faults) > 20)
         raise InputError("no book was written: " + "; ".join(faults[:20] + more))
     return [one for one in assessed if isinstance(one, _Graded)]
-
-
-def _title_page(title: str, author: str, levels: Sequence[Difficulty], page: Size) -> Figure:
-    (width, height), (side, _), marks = page, margins(page), list[Mark]()
-    measure, y, largest = width - 4 * side, height / 4, min(page) / 11
-    easiest, hardest = min(levels), max(levels)
-    contents = counted(len(levels), f"{easiest} puzzle")
-    if easiest != hardest:
-        contents = f"{len(levels):,} puzzles, from {easiest} to {hardest}"
-    blocks = (title, 1, BOLD), (contents, 1 / 3, REGULAR), (author, 1 / 2, REGULAR)
-    for text, scale, font in blocks:
-        size = scale * largest
-        lines = _wrapped(text, font, measure / size)
-        while len(lines) * size > height / 6 or any(
-            text_width(line, font) * size > measure for line in lines
-        ):
-            size *= 0.9
-            lines = _wrapped(text, font, measure / size)
-        for line in lines:
-            marks.append(Label(width / 2, y + size / 2, line, size, bold=font == BOLD))
-            y += 1.25 * size
-        if font == BOLD:
-            marks.append(Lines([((0.4 * width, y + 5), (0.6 * width, y + 5))], 0.5))
-        y += 12
-    return Figure(width, height, marks)
-
-
-def _rule_pages(paragraphs: Iterable[tuple[str, str]], page: Size) -> Iterator[Page]:
-    """Yield pages of paragraphs, each under a bold heading."""
-    (width, height), (side, top), step = page, margins(page), TEXT_SIZE * LEADING
-    measure, marks, y = min(width - 2 * side, 40 * TEXT_SIZE), list[Mark](), top
-    for heading, text in paragraphs:
-        lines = [
-            (line, font == BOLD)
-            for words, font in ((heading, BOLD), (text, REGULAR))
-            for line in _wrapped(words, font, measure / TEXT_SIZE)
-        ]
-        for k, (line, bold) in enumerate([("", False), *lines]):
-            # A paragraph begins a new page, unless its first four lines fit on this one.
-            if y + step * (1 if k else min(len(lines), 4) + 1) > height - top:
-                yield "Rules", Figure(width, height, marks)
-                marks, y = [], top
-            y += step
-            marks.append(
-                Label((width - measure) / 2, y, line, TEXT_SIZE, anchor="start", bold=bold)
-            )
-    yield "Rules", Figure(width, height, marks)
 
 
 def _rules(layouts: Sequence[Layout], first: int) -> Iterator[tuple[str, str]]:
@@ -211,17 +161,8 @@ def _numbers_in_words(numbers: Sequence[int]) -> str:
     return f"Puzzle{'s' * (len(numbers) > 1)} {in_words(words, len(words))}"
 
 
-def _wrapped(text: str, font: str, width: float) -> list[str]:
-    """Break a text into lines of this width, as a multiple of the font's size."""
-    from reportlab.lib.utils import simpleSplit  # type: ignore[import-untyped]
-
-    return list(simpleSplit(text, font, 1, width))
-
-
-def _printable(text: str, name: str) -> str:
-    """A title or an author, with its accents composed, if the font can show it."""
+def _composed(text: str, name: str) -> str:
+    """A title or an author, with its accents composed as the font has them."""
     if not isinstance(text, str) or len(text) > LONGEST_TITLE:
         raise InputError(f"the {name} must be a text of up to {LONGEST_TITLE} characters")
-    text = unicodedata.normalize("NFC", text)
-    check_font("".join(text.split()))
-    return text
+    return unicodedata.normalize("NFC", text)

@@ -1,6 +1,7 @@
 """Books of any puzzles."""
 
 import base64
+import importlib
 import os
 import re
 import zlib
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from models import CLASH, MANY, PUZZLE, SOLUTION
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from dlx_sudoku import InputError, Layout, Sudoku, generate_puzzles, write_book
 from dlx_sudoku.sudoku_tools.books import pdf as book
@@ -75,7 +77,7 @@ def test_a_long_title_and_many_rules_stay_on_a_small_page():
     ]
     write_book(puzzles, "book.pdf", title="W" * 60, paper="80x90mm", gutter="0")
     size = float(re.findall(r"([\d.]+) Tf", contents()[0])[0])
-    assert size * book.text_width("W" * 60, book.BOLD) < 80
+    assert size * stringWidth("W" * 60, book.BOLD, 1) < 80
     assert [page[0] for page in texts()].count("Rules") > 1
 
 
@@ -133,6 +135,6 @@ def test_bad_arguments(more, message):
 
 def test_a_font_in_the_current_folder_is_not_used():
     Path("Vera.ttf").write_text("not a font")
-    book._characters.cache_clear()
+    importlib.reload(book)
     write_book([SMALL], "book.pdf")
     assert captions() == ["1. easy"]
