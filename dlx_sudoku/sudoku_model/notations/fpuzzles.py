@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import Any
 from urllib.parse import unquote
 
@@ -15,6 +16,7 @@ from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST, Layout, rules_in_words
 from dlx_sudoku.sudoku_model.layout.keywords import Keywords, region_keywords
 from dlx_sudoku.sudoku_model.layout.marks import read_candidates
+from dlx_sudoku.sudoku_model.layout.rule import touch
 from dlx_sudoku.sudoku_model.layout.units import box_numbers, default_box
 from dlx_sudoku.sudoku_model.notations.record import Record
 from dlx_sudoku.sudoku_model.notations.remarks import is_remark
@@ -96,13 +98,6 @@ def read_puzzle(puzzle: Data) -> Record:
     except (LookupError, TypeError, ValueError, AttributeError):
         why = "an entry does not have the form that f-puzzles gives it"
     raise InputError(f"in the f-puzzles key {reader.key!r}, {why}")
-
-
-def neighbors_of(place: Place, size: int) -> list[Place]:
-    """Return the cells that share a side with one."""
-    row, column = place
-    around = (row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)
-    return [(r, c) for r, c in around if 0 <= r < size and 0 <= c < size]
 
 
 def diagonal_from(outside: Place, direction: str, size: int) -> list[Place]:
@@ -253,7 +248,7 @@ class _Reader:
             self._caged.update(cells)
             self._append("cages", (total, cells))
             return
-        is_on_border = len(cells) == 2 and cells[1] in neighbors_of(cells[0], self._size)
+        is_on_border = len(cells) == 2 and touch(*cells)
         if is_on_border and total in NUMERALS.values() and "xv" in self._puzzle.get("negative", ()):
             self._unread.append((self.key, entry))  # As a `Sum`, it lifts the negative rule there.
         self._add("cage", cells=cells)
@@ -296,7 +291,8 @@ class _Reader:
     def _extreme(self, entry: Data) -> None:
         (cell,) = self._cells([entry["cell"]])
         alike = {_place(other["cell"]) for other in self._puzzle[self.key]}
-        if others := [place for place in neighbors_of(cell, self._size) if place not in alike]:
+        grid = product(range(self._size), range(self._size))
+        if others := [place for place in grid if touch(cell, place) and place not in alike]:
             high, low = ([cell], others) if self.key == "maximum" else (others, [cell])
             self._add("greater", high=high, low=low)
 

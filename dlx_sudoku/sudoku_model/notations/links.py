@@ -21,7 +21,6 @@ from dlx_sudoku.sudoku_model.notations.fpuzzles import (
     Data,
     Place,
     diagonal_from,
-    neighbors_of,
     usual_regions,
 )
 
@@ -79,9 +78,7 @@ def _entries(layout: Layout) -> Entries:
         yield "killercage", {"cells": _names(cage), "value": str(total)}
     rules = list(map(data_of, layout.rules))
     for rule in rules:
-        if rule["rule"] != "greater":
-            yield from _rule_entries(rule, rules, layout)
-    yield from _comparisons([rule for rule in rules if rule["rule"] == "greater"], layout.size)
+        yield from _rule_entries(rule, rules, layout)
 
 
 def _rule_entries(rule: Data, rules: list[Data], layout: Layout) -> Entries:
@@ -104,6 +101,9 @@ def _rule_entries(rule: Data, rules: list[Data], layout: Layout) -> Entries:
         yield kind, {"cells": cells} | ({} if is_usual else {"value": str(rule["value"])})
     elif kind in ("odd", "even"):
         yield from ((kind, {"cell": cell}) for cell in cells)
+    elif kind == "greater":
+        pairs = product(rule["low"], rule["high"])
+        yield from (("thermometer", {"lines": [_names(pair)]}) for pair in pairs)
     elif kind == "same":
         yield "clone", {"cells": cells, "cloneCells": _names(rule["copy"])}
     elif kind == "quadruple":
@@ -163,23 +163,6 @@ def _negative(rule: Data, rules: list[Data]) -> Entries:
         if {*rule[name]} != values:
             raise _refusal(f"the negative rule for the {name} {list(rule[name])}")
         yield entry
-
-
-def _comparisons(rules: list[Data], size: int) -> Entries:
-    """Write maximum and minimum cells if they say no more than the rules, and else thermometers."""
-    pairs = {pair for rule in rules for pair in product(rule["high"], rule["low"])}
-    unsaid = set(pairs)
-    for key, side, other in (("maximum", "high", "low"), ("minimum", "low", "high")):
-        marked: set[Place] = set()
-        for rule in rules:
-            if len(rule[side]) == 1 < len(rule[other]):  # A neighbor that it omits is marked too.
-                marked |= {*rule[side], *neighbors_of(rule[side][0], size)} - {*rule[other]}
-        around = ((cell, b) for cell in marked for b in neighbors_of(cell, size) if b not in marked)
-        said = {(a, b) if side == "high" else (b, a) for a, b in around}
-        if said <= pairs:
-            unsaid -= said
-            yield from ((key, {"cell": cell}) for cell in _names(sorted(marked)))
-    yield from (("thermometer", {"lines": [_names([low, high])]}) for high, low in sorted(unsaid))
 
 
 def _names(places: Iterable[Place]) -> list[str]:
