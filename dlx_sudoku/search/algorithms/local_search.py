@@ -61,10 +61,16 @@ class Improving(Algorithm):
 
     findings: "BestSolutions"
     single_threaded = is_general = True
+    _improved_at = 0.0
 
     @property
     def applies(self) -> bool:
         return bool(self.job.target and self.findings.best)
+
+    @property
+    def suits(self) -> bool:
+        """Whether it has found a best solution in the latter half of its work."""
+        return self._improved_at > self.steps / 2
 
     @property
     def least_turn(self) -> float:
@@ -86,5 +92,5 @@ class Improving(Algorithm):
             if solution is not None and is_solution(job.matrix, job.root, solution):
                 findings.offer(solution := sorted(solution))
                 if findings.best[0][1] == tuple(solution):
-                    known = findings.best[0]
+                    known, self._improved_at = findings.best[0], self.steps
             yield

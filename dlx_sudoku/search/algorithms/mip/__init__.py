@@ -12,14 +12,14 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.runtime.job import Job
-from dlx_sudoku.search.algorithm import IMPORT_STEPS, Algorithm, Work
+from dlx_sudoku.search.algorithm import ANALYSIS_PASSES, IMPORT_STEPS, Algorithm, Work
 from dlx_sudoku.search.algorithms.checking import is_solution
 from dlx_sudoku.search.algorithms.pricing import SLACK, PricedSearch
 
 if TYPE_CHECKING:
     from dlx_sudoku.search.algorithms.mip.process import HighsProcess
 
-TRUSTED_WEIGHT = 10_000  # Tests found no false claim up to 30,000, and a few at 100,000.
+TRUSTED_WEIGHT = 3_000  # Tests found no false claim up to 10,000, and rare ones at 30,000.
 # A bound is lowered by a fixed amount, by a share of itself, and by a share of the largest cost.
 ABSOLUTE_ERROR, RELATIVE_ERROR, COST_ERROR = 0.01, 1e-9, 1e-5
 START_STEPS = 2 * IMPORT_STEPS  # A new Python must start, and import HiGHS.
@@ -62,7 +62,7 @@ class BranchAndCut(PricedSearch):
 
     @property
     def least_turn(self) -> float:
-        return 0 if self._work else START_STEPS
+        return 0 if self._work else START_STEPS + ANALYSIS_PASSES * self.python_pass
 
     def work(self) -> Work:
         job, findings, given = self.job, self.findings, None
@@ -107,7 +107,7 @@ class TightSums(Algorithm):
 
     @property
     def least_turn(self) -> float:
-        return 0 if self._work else START_STEPS
+        return 0 if self._work else START_STEPS + ANALYSIS_PASSES * self.python_pass
 
     def work(self) -> Work:
         job, trusted = self.job, is_trusted(self.job)
