@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import (
+    alone,
     boards,
     cheapest,
     cover,
@@ -39,6 +40,7 @@ SUITES = {
     "highs": cheapest.against_highs,
     "proving": cheapest.proving,
     "improving": cheapest.improving,
+    "alone": alone.alone,
     "boards": boards.boards,
     "puzzles": logic_puzzles.logic_puzzles,
     "rosters": rosters.rosters,

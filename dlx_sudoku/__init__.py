@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from dlx_sudoku.tiling import Tiling
     from dlx_sudoku.tiling.arrangements import Arrangement, Placement
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Each public class sets `__module__` to this package, so that no pickle names a private module.
 # The pickles of earlier releases do name such modules.

@@ -34,6 +34,7 @@ def test_python_blocks(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
 @pytest.mark.no_cover
+@pytest.mark.posix
 def test_console_blocks(page, tmp_path):
     for entry in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, expected = entry.split("\n", 1)
@@ -44,6 +45,7 @@ def test_console_blocks(page, tmp_path):
 
 
 @pytest.mark.no_cover
+@pytest.mark.posix
 def test_the_cluster_commands(tmp_path):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
@@ -72,7 +74,7 @@ def test_docstrings():
 
 
 def test_the_reference_lists_every_public_name():
-    page = (ROOT / "docs" / "api.md").read_text()
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
     listed = re.findall(r"::: dlx_sudoku\.(\w+)", page)
     assert sorted(listed) == sorted([*dlx_sudoku.__all__, "rules"])
     for kind in (dlx_sudoku.Problem, dlx_sudoku.Model, dlx_sudoku.Sudoku):
