@@ -7,22 +7,20 @@ from contextlib import closing, contextmanager
 from typing import NamedTuple, TypeVar
 
 from dlx_sudoku.cli.display import Display, Status
-from dlx_sudoku.cli.inputs import file_states, layout_arguments, puzzle_sources
+from dlx_sudoku.cli.inputs import layout_arguments, puzzle_source, size_of
 from dlx_sudoku.cli.output import Output, open_output
 from dlx_sudoku.cli.records import RecordWriter
 from dlx_sudoku.errors import InputError, counted
-from dlx_sudoku.runtime.engine import target_for
-from dlx_sudoku.runtime.job import Deadline, Job, thread_count
+from dlx_sudoku.runtime.job import Job, thread_count
 from dlx_sudoku.runtime.pipeline import Pace, in_order
 from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import CLASSIC, Layout
 from dlx_sudoku.sudoku_model.solvers.cells import count_cells
-from dlx_sudoku.sudoku_tools.files.entry import INVALID
+from dlx_sudoku.sudoku_tools.files.entry import INVALID, NO_SOLUTION
 from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault, read_batches
 from dlx_sudoku.sudoku_tools.files.writing import Column, Table
 
 Result = TypeVar("Result")
-Read = Batch | Fault | InputError  # An error stands for a whole file that cannot be read.
 
 
 class Record(NamedTuple):
@@ -44,23 +42,18 @@ class PuzzleRun:
     """One pass over all the puzzles that the arguments name.
 
     Attributes:
-        target: The compiled kernels to use, or None for the Python engine.
-        deadline: The time that the whole pass may take.
+        job: Its clock has the time that the whole pass may take.
         records: How many puzzles and faults `results` has yielded so far.
         output: Where the results go.
     """
 
     def __init__(self, args: Namespace, display: Display, output: Output) -> None:
-        self.target, self.deadline = target_for(), Deadline(args.timeout)
+        self.job, self.output, self._args, self._display = Job(args.timeout), output, args, display
         self.records = self._faults = 0
-        self._args, self._display, self.output = args, display, output
-        self._layout = layout_arguments(args)
+        self._layout, self._pace = layout_arguments(args), Pace()
         # This also refuses bad flags now, before the first file can get the blame.
         self._regions = Layout(**self._layout).regions
-        self._sources = puzzle_sources(args, display)
-        self._bytes = sum(state.st_size for state in file_states(self._sources))
-        self._bytes_done = 0
-        self._pace = Pace()
+        self._sources = [puzzle_source(name, display) for name in args.inputs]
         display.record("read")
 
     def results(
@@ -72,26 +65,21 @@ class PuzzleRun:
         read, or if no puzzle has an answer.
         """
 
-        def do(read: Read) -> tuple[Read, Result | None]:
-            self.deadline.check()
-            if not isinstance(read, Batch):
+        def do(read: Batch | Fault) -> tuple[Batch | Fault, Result | None]:
+            deadline.check()
+            if isinstance(read, Fault):
                 return read, None
             with self._pace.timing(len(read.lines)):
                 return read, work(read)
 
+        deadline, size, done = self.job.deadline, sum(map(size_of, self._sources)), 0
         self._display.begin("puzzles")
-        with closing(in_order(do, self._read(), thread_count(threads), self.deadline)) as results:
+        with closing(in_order(do, self._read(), thread_count(threads), deadline)) as results:
             for read, result in results:
-                if isinstance(read, InputError):
-                    self._display.complain(str(read), Status.BAD_INPUT)
-                    self.output.keep = False
-                    continue
                 yield read, result
-                if isinstance(read, Batch):
-                    self._bytes_done += read.characters
+                done += read.characters if isinstance(read, Batch) else 0
                 self.records += len(read.lines) if isinstance(read, Batch) else 1
-                fraction = min(self._bytes_done / self._bytes, 1) if self._bytes else None
-                self._display.advance(self.records, fraction)
+                self._display.advance(self.records, min(done / size, 1) if size else None)
         if self._faults == self.records and os.path.isfile(self._args.output or ""):
             self.output.keep = False
 
@@ -110,36 +98,28 @@ class PuzzleRun:
                 if record.remark:
                     self._display.say(record.remark)
 
-    def counts(self, batch: Batch, limit: int, deadline: Deadline | None = None) -> list[int]:
-        """Count the solutions of each puzzle, up to a limit."""
-        matrix, deadline = matrix_of(batch.layout), deadline or self.deadline
-        return count_cells(matrix, batch.cells, limit, Job(deadline), batch.marks)
-
     def report(self, fault: Fault) -> None:
         """Say why a record has no answer."""
         self._faults += 1
         status = Status.BAD_INPUT if fault.word == INVALID else Status.NO_SOLUTION
         self._display.complain(fault.why, status, f"{fault.source}:{fault.line}")
 
-    def _read(self) -> Iterator[Read]:
+    def _read(self) -> Iterator[Batch | Fault]:
+        format, ignore = self._args.input_format, self._args.ignore
+        timed_next = self._display.timing("read")(next)
         for source in self._sources:
-            format, ignore = self._args.input_format, self._args.ignore
-            reads = read_batches(source, self._layout, format, ignore, self.deadline)
-            while True:
-                try:
-                    with self._display.timing("read"):
-                        read = next(reads, None)
-                except InputError as error:  # The other files may be fine.
-                    yield error
-                    break
-                if read is None:
-                    break
-                if isinstance(read, Batch):
+            reads = read_batches(source, self._layout, format, ignore, self.job.deadline)
+            try:
+                while read := timed_next(reads, None):
+                    if isinstance(read, Fault):
+                        yield read
+                        continue
                     if read.layout.regions == self._regions:  # The same flags will read it back.
                         read = read._replace(own_layout=False)
                     yield from map(read.part, self._pace.spans(len(read.lines)))
-                else:
-                    yield read
+            except InputError as error:  # The other files may be fine.
+                self._display.complain(str(error), Status.BAD_INPUT)
+                self.output.keep = False
 
 
 @contextmanager
@@ -148,6 +128,11 @@ def puzzle_run(args: Namespace, display: Display, noun: str = "puzzle") -> Itera
     with open_output(args, display, args.inputs) as output:
         yield (run := PuzzleRun(args, display, output))
     display.finish(counted(run.records, noun))
+
+
+def counts(batch: Batch, limit: int, job: Job) -> list[int]:
+    """Count the solutions of each puzzle, up to a limit."""
+    return count_cells(matrix_of(batch.layout), batch.cells, limit, job, batch.marks)
 
 
 def each_puzzle(batch: Batch) -> Iterator[Batch]:
@@ -169,6 +154,12 @@ def answer(batch: Batch, columns: dict[str, Column], shown: tuple[str, ...] = ()
 def refusal(columns: Sequence[str], fault: Fault, puzzle: Batch | None = None) -> Record:
     """The record that stands where there is no answer. It keeps the puzzle, if one was read."""
     values: dict[str, Column] = {name: [None] for name in columns} | {columns[0]: [fault.word]}
-    if puzzle is None:
+    if puzzle is None or columns[0] == "puzzle":
         return Record(Table(CLASSIC, {"puzzle": [None]} | values, (columns[0],)), fault)
     return answer(puzzle, values, (columns[0],))._replace(fault=fault)
+
+
+def unsolvable(columns: Sequence[str], puzzle: Batch, why: str) -> Record:
+    """The record of a puzzle that has no solution."""
+    fault = Fault(puzzle.source, puzzle.lines[0], NO_SOLUTION, f"{NO_SOLUTION}: {why}")
+    return refusal(columns, fault, puzzle)

@@ -5,8 +5,6 @@ import os
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, TextIO
 
 from dlx_sudoku.cli.display import Display
@@ -21,9 +19,11 @@ def layout_arguments(args: Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value not in (None, False)}
 
 
-def chosen_seed(args: Namespace) -> int:
-    """The seed that was given, or a new one."""
-    return int.from_bytes(os.urandom(6)) if args.seed is None else int(args.seed)
+def chosen_seed(args: Namespace, display: Display) -> int:
+    """The seed that was given, or a new one. It is shown after the timings."""
+    seed = int.from_bytes(os.urandom(6)) if args.seed is None else int(args.seed)
+    display.note(f"seed {seed}")
+    return seed
 
 
 def require(args: Namespace, flag: str, *needs: str) -> None:
@@ -53,11 +53,9 @@ class _Argument(io.StringIO):
     name = "<argument>"
 
 
-def puzzle_sources(args: Namespace, display: Display) -> list[str | TextIO]:
-    """The files to read. A puzzle in an argument is read as a file of one line."""
-    return [
-        _Argument(name) if is_puzzle(name) else source_of(name, display) for name in args.inputs
-    ]
+def puzzle_source(name: str, display: Display) -> str | TextIO:
+    """What to read for an argument. A puzzle in it is read as a file of one line."""
+    return _Argument(name) if is_puzzle(name) else source_of(name, display)
 
 
 def is_puzzle(text: str) -> bool:
@@ -74,8 +72,9 @@ def is_puzzle(text: str) -> bool:
     return not is_path and (len(text) > 60 or (is_mostly_cells and not has_suffix))
 
 
-def file_states(sources: list[str | TextIO]) -> Iterator[os.stat_result]:
-    """What `os.stat` says of each source that is a file."""
-    for source in sources:
-        with suppress(OSError):
-            yield os.stat(source if isinstance(source, str) else source.fileno())
+def size_of(source: str | TextIO) -> int:
+    """The bytes in a source, or 0 if it is no file."""
+    try:
+        return os.stat(source if isinstance(source, str) else source.fileno()).st_size
+    except OSError:
+        return 0

@@ -1,13 +1,15 @@
 """Writes sudoku results in the format that was asked for."""
 
+from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import repeat
 from typing import Any, cast
 
 from dlx_sudoku.cli.display import Display
 from dlx_sudoku.cli.flags import PICTURE_FORMATS
-from dlx_sudoku.cli.output import Output
-from dlx_sudoku.errors import InputError
+from dlx_sudoku.cli.output import Output, open_output
+from dlx_sudoku.errors import InputError, counted
 from dlx_sudoku.sudoku_model.layout import split_cells
 from dlx_sudoku.sudoku_tools.files import writing
 from dlx_sudoku.sudoku_tools.files.writing import Table
@@ -20,7 +22,7 @@ class RecordWriter:
     """Writes tables of records to an output."""
 
     def __init__(self, output: Output, display: Display) -> None:
-        self._output, self._display = output, display
+        self.output, self._display = output, display
         self._header = b""
         self._told = set[str]()  # The user has been told that reading needs these flags.
 
@@ -29,7 +31,7 @@ class RecordWriter:
 
         A format that the user chose stays, provided that flags can bring the rules back.
         """
-        output = self._output
+        output = self.output
         if writing.holds(output.format, table):
             return
         why = f"the {output.format} format cannot hold this sudoku's own rules"
@@ -45,10 +47,14 @@ class RecordWriter:
     def write(self, table: Table) -> None:
         """Write some records, or draw them."""
         self.fit_format(table)
-        output = self._output
+        output = self.output
         with self._display.timing("write"):
             if output.format == "csv":
-                self._write_header(table)
+                # The header is written again whenever the column for a layout comes or goes.
+                header = writing.csv_header(table)
+                if not self._header or (header != self._header and _has_cells(table, "puzzle")):
+                    output.write(header)
+                    self._header = header
             if output.format == "grid":
                 output.paragraph(memoryview(writing.as_grids(table))[:-1])
             elif output.format in PICTURE_FORMATS:
@@ -64,12 +70,16 @@ class RecordWriter:
                 output.write(writing.WRITERS.get(output.format, writing.as_lines)(table))
             output.flush()
 
-    def _write_header(self, table: Table) -> None:
-        """Write the header of CSV, and again whenever the column for a layout comes or goes."""
-        header = writing.csv_header(table)
-        if not self._header or (header != self._header and _has_cells(table, "puzzle")):
-            self._output.write(header)
-            self._header = header
+
+@contextmanager
+def making(args: Namespace, display: Display, noun: str, kind: Table) -> Iterator[RecordWriter]:
+    """Open the output for N new sudokus, which are like this empty table, and report at the end."""
+    with open_output(args, display, inputs=()) as output:
+        output.expect(args.n)
+        (writer := RecordWriter(output, display)).fit_format(kind)
+        display.begin(f"{noun}s")
+        yield writer
+    display.finish(counted(args.n, noun))
 
 
 def _has_cells(table: Table, *names: str) -> bool:

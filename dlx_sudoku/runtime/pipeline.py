@@ -13,9 +13,7 @@ from dlx_sudoku.runtime.job import Deadline
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-_Reply = SimpleQueue[
-    tuple[Any, BaseException | None]
-]  # It gets the result of a task, or its error.
+_Reply = SimpleQueue[tuple[Any, BaseException | None]]  # It gets a task's result, or its error.
 
 TASK_SECONDS = 0.02  # A task should take about this long.
 FIRST_SIZE, LARGEST_SIZE = 16, 16_384  # These count the things in a task.
@@ -36,8 +34,7 @@ class Pace:
         """Cut a range into tasks, each of the size that is right when it is asked for."""
         start = 0
         while start < total:
-            span = slice(start, start + self.size)
-            yield span
+            yield (span := slice(start, start + self.size))
             start = span.stop
 
     @contextmanager
@@ -60,9 +57,6 @@ def in_order(
     If the results are abandoned, the deadline is ended so that running tasks stop soon. An error
     in making a task is raised after the results of the tasks before it.
     """
-    if workers == 1:
-        yield from map(work, tasks)
-        return
     # A ThreadPoolExecutor takes 13 ms to import, and Python waits for its tasks on exit. A program
     # that left an iterator unfinished would then wait for a count that may never end.
     threads: list[threading.Thread] = []
@@ -86,6 +80,8 @@ def in_order(
                 continue
             pending.popleft()  # If Ctrl-C comes during the wait, `stop` must see this task.
             if error is not None:
+                close()
+                pending.clear()
                 raise error
             yield result
 
@@ -100,16 +96,8 @@ def in_order(
     # This also runs at exit, while the threads can still end.
     close = weakref.finalize(todo, stop)
     try:
-        source = iter(tasks)
-        while True:
-            try:
-                task = next(source)
-            except StopIteration:
-                break
-            except Exception:
-                yield from results(leave=0)
-                raise
-            if len(threads) < workers:
+        for task in tasks:
+            if workers > 1 and len(threads) < workers:
                 with suppress(RuntimeError):  # The system may have no room for another thread.
                     (thread := threading.Thread(target=serve, daemon=True)).start()
                     threads.append(thread)
@@ -120,5 +108,8 @@ def in_order(
             else:
                 yield work(task)
         yield from results(leave=0)
+    except Exception:  # If a task could not be made, those before it are still pending.
+        yield from results(leave=0)
+        raise
     finally:
         close()

@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 
-@attrs.frozen(getstate_setstate=False)
+@attrs.frozen(slots=False)
 class Progress:
     """How far a search has come.
 
@@ -29,9 +29,6 @@ class Progress:
     cost: int | float | Fraction | None = None
     bound: int | float | Fraction | None = None
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Progress, attrs.astuple(self, recurse=False)
-
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """Take the state in a pickle of version 0.1, which had only the first four fields."""
+        """Fill in the defaults, since a pickle of version 0.1 has only the first four fields."""
         Progress.__init__(self, **state)

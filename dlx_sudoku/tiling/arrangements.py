@@ -46,7 +46,7 @@ class Placement(NamedTuple("Placement", [("piece", Hashable), ("cells", Shape)])
         return cls(*fields)  # `_replace` calls this, and would otherwise skip the sorting.
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Arrangement:
     """Pieces on a board. It draws itself in color in rich and in a notebook.
 
@@ -82,9 +82,6 @@ class Arrangement:
 
     def _repr_svg_(self) -> str:
         return tiling_picture(self).svg()
-
-    def __getstate__(self) -> dict[str, Any]:
-        return attrs.asdict(self, recurse=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Arrangement.__init__(self, **state)  # The defaults fill in what a released pickle lacks.

@@ -107,7 +107,7 @@ def standard_pieces(text: str, grid: Grid) -> dict[str, Shape]:
             if letter not in pieces:
                 raise InputError(f"the {name} are {in_words(pieces)}; there is no {letter!r}")
             if (name, letter) in chosen:
-                raise InputError(f"{name}:{letter} is there twice; name it once, and give copies")
+                raise InputError(f"{name}:{letter} is there twice; say how many copies instead")
             chosen.append((name, letter))
     uses = Counter(letter for _, letter in chosen)
     return {k if uses[k] == 1 else f"{name}:{k}": _pieces_of(name)[k] for name, k in chosen}

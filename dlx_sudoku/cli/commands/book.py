@@ -5,7 +5,7 @@ from typing import BinaryIO, cast
 
 from dlx_sudoku.cli.batches import puzzle_run, sudokus_of
 from dlx_sudoku.cli.display import Display, Status
-from dlx_sudoku.cli.flags import add_effort, add_inputs, add_layout, add_pages
+from dlx_sudoku.cli.flags import add_effort, add_inputs, add_pages
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku import Sudoku
 from dlx_sudoku.sudoku_tools.books.publishing import write_book
@@ -15,7 +15,7 @@ from dlx_sudoku.sudoku_tools.files.reading import Fault
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
     parser.set_defaults(format=None, default_format="pdf", formats=("pdf",))
-    add_inputs(parser)
+    add_inputs(parser, formats=())
     add = (group := parser.add_argument_group("the book")).add_argument
     add("-o", "--output", metavar="FILE", help="the PDF file, which appears whole or not at all")
     add("--title", default="Sudoku", metavar="TEXT", help="for the title page")
@@ -25,25 +25,25 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--trial-and-error", action="store_true", help="take puzzles that no technique solves")
     add_pages(group)
     add("--gutter", default="5mm", metavar="LENGTH", help="more margin for binding; 5mm by default")
-    add_layout(parser)
     add_effort(parser.add_argument_group("resources"))
 
 
 def run(args: Namespace, display: Display) -> None:
     """Write a book of all the puzzles, or name those that are refused and write nothing."""
-    names = "title", "author", "first_number", "trial_and_error", "per_page", "gutter"
-    design = {name: getattr(args, name) for name in names}
     puzzles: list[Sudoku | str] = []
-    with puzzle_run(args, display) as job:
-        for read, sudokus in job.results(sudokus_of, threads=1):
+    with puzzle_run(args, display) as batches:
+        for read, sudokus in batches.results(sudokus_of, threads=1):
             if isinstance(read, Fault):
-                why = f"puzzle {job.records + 1} cannot be read: {read.why}"
+                why = f"puzzle {batches.records + 1} cannot be read: {read.why}"
                 display.complain(why, Status.BAD_INPUT, f"{read.source}:{read.line}")
             puzzles += sudokus or ()
-            job.output.expect(len(puzzles))
+            batches.output.expect(len(puzzles))
         if display.status != Status.DONE:
             raise InputError("no book was written")
-        design |= {"sort": not args.no_sort, "paper": args.paper or "a4", "timeout": job.deadline}
+        names = "title", "author", "first_number", "trial_and_error", "per_page", "gutter"
+        design = {name: getattr(args, name) for name in names}
+        design |= {"sort": not args.no_sort, "paper": args.paper or "a4", "workers": args.threads}
         design["progress"] = lambda progress: display.advance(progress.solutions, progress.fraction)
+        design["timeout"] = batches.job.deadline
         with display.timing("grade and draw"):
-            write_book(puzzles, cast(BinaryIO, job.output), workers=args.threads, **design)
+            write_book(puzzles, cast(BinaryIO, batches.output), **design)

@@ -4,16 +4,14 @@ from argparse import ArgumentParser, Namespace
 
 from dlx_sudoku.cli.batches import Record, answer, puzzle_run
 from dlx_sudoku.cli.display import Display
-from dlx_sudoku.cli.flags import add_inputs, add_layout, add_output
+from dlx_sudoku.cli.flags import add_inputs
 from dlx_sudoku.sudoku_model.transforms.canonical import canonical_texts
 from dlx_sudoku.sudoku_tools.files.reading import Batch
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
-    add_inputs(parser)
-    add_layout(parser)
-    add_output(parser, ("line", "csv", "jsonl"))
+    add_inputs(parser, ("line", "csv", "jsonl"))
 
 
 def run(args: Namespace, display: Display) -> None:
@@ -21,8 +19,8 @@ def run(args: Namespace, display: Display) -> None:
 
     def work(batch: Batch) -> list[Record]:
         with display.timing("canonical"):
-            texts = canonical_texts(batch.layout, batch.cells, batch.marks, job.target)
+            texts = canonical_texts(batch.layout, batch.cells, batch.marks, batches.job.target)
         return [answer(batch, {"canonical": texts})]
 
-    with puzzle_run(args, display, "sudoku") as job:
-        job.write_records(work, ["canonical"], args.threads)
+    with puzzle_run(args, display, "sudoku") as batches:
+        batches.write_records(work, ["canonical"], args.threads)

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from dlx_sudoku.cli.batches import PuzzleRun, each_puzzle, puzzle_run
+from dlx_sudoku.cli.batches import counts, each_puzzle, puzzle_run
 from dlx_sudoku.cli.display import Display, Status
-from dlx_sudoku.cli.flags import add_inputs, add_layout, add_output
+from dlx_sudoku.cli.flags import add_inputs
 from dlx_sudoku.errors import counted
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku import matrix_of
@@ -16,27 +16,22 @@ from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
-    add_inputs(parser)
-    parser.add_argument(
-        "--minimal", action="store_true", help="also report a clue that could be removed"
-    )
-    add_layout(parser)
-    add_output(parser, ("line",))
+    add_inputs(parser, ("line",))
+    parser.add_argument("--minimal", action="store_true", help="also report a clue that is spare")
 
 
 def run(args: Namespace, display: Display) -> None:
     """Name each grid that is invalid or repeated, and each puzzle that is not proper."""
-    faults = 0
-    seen: dict[bytes, tuple[str, int]] = {}
+    faults, seen = 0, dict[bytes, tuple[str, int]]()
 
+    @display.timing("check")
     def work(batch: Batch) -> dict[int, str]:
-        with display.timing("check"):
-            return _faults(job, batch, args.minimal)
+        return _faults(batch, args.minimal, batches.job)
 
-    with puzzle_run(args, display, "sudoku") as job:
-        for read, found in job.results(work, args.threads):
+    with puzzle_run(args, display, "sudoku") as batches:
+        for read, found in batches.results(work, args.threads):
             if isinstance(read, Fault):
-                job.report(read)
+                batches.report(read)
                 faults += 1
                 continue
             reasons = found or {}
@@ -48,15 +43,15 @@ def run(args: Namespace, display: Display) -> None:
                 if why:
                     display.complain(why, Status.NO_SOLUTION, "{}:{}".format(*here))
                     faults += 1
-        if job.records:
+        if batches.records:
             verdict = counted(faults, "fault") if faults else "no fault"
-            job.output.write(f"{counted(job.records, 'sudoku')} checked: {verdict}\n")
+            batches.output.write(f"{counted(batches.records, 'sudoku')} checked: {verdict}\n")
 
 
-def _faults(job: PuzzleRun, batch: Batch, minimal: bool) -> dict[int, str]:
+def _faults(batch: Batch, minimal: bool, job: Job) -> dict[int, str]:
     """What is wrong with each faulty sudoku of a batch, by position."""
-    layout, counts, faults = batch.layout, job.counts(batch, 2), {}
-    for k, count in enumerate(counts):
+    layout, faults = batch.layout, {}
+    for k, count in enumerate(counts(batch, 2, job)):
         if count == 0:
             one = batch.part(slice(k, k + 1))
             verdict = "no solution" if 0 in one.cells else "not a valid grid"
@@ -64,11 +59,10 @@ def _faults(job: PuzzleRun, batch: Batch, minimal: bool) -> dict[int, str]:
         elif count > 1:
             faults[k] = "more than one solution"
     if minimal:
-        proper = {k: one for k, one in enumerate(each_puzzle(batch)) if counts[k] == 1}
+        proper = {k: one for k, one in enumerate(each_puzzle(batch)) if k not in faults}
         cells = b"".join(puzzle.cells for puzzle in proper.values())
         marks = b"".join(puzzle.marks for puzzle in proper.values())
-        spares = spare_clues(matrix_of(layout), cells, marks, Job(job.deadline))
-        for k, cell in zip(proper, spares, strict=True):
+        for k, cell in zip(proper, spare_clues(matrix_of(layout), cells, marks, job), strict=True):
             if cell is not None:
                 faults[k] = f"not minimal: the clue at {cell_name(layout, cell)} is spare"
     return faults

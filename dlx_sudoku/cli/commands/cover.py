@@ -34,11 +34,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     ask("--estimate", action="store_true", help="estimate the count, and the time to get it")
     ask("--possible", action="store_true", help="list the options that are in some solution")
     text = "with --cheapest, stop once the cost is this near the bound, such as 0.01 or 1%%"
-    fraction = matching(
-        f"{DECIMAL}(%?)",
-        "a fraction such as 0.01 or 1%",
-        lambda number, percent: float(number) / (100 if percent else 1),
-    )
+    expected = "a fraction such as 0.01 or 1%"
+    fraction = matching(f"{DECIMAL}(%?)", expected, lambda n, sign: float(n) / (100 if sign else 1))
     add("--gap", type=fraction, metavar="FRACTION", help=text)
     add_output(parser, ("line", "jsonl"))
 
@@ -100,23 +97,21 @@ class _CoverAnswers(Answers):
             status = getattr(stop, "code", Status.INTERRUPTED)
             return self._cut_short([latest.best], latest.bound, "interrupted", status)
         if best:
-            costs = dict.fromkeys(self._cost(solution) for solution in (best[0], best[-1]))
+            costs = dict.fromkeys(_number(self.subject.cost(best[k])) for k in (0, -1))
             proved = "cost " + " to ".join(map(str, costs))
             is_proved = latest.bound == latest.cost
             self.display.note(proved if is_proved else _cost_and_bound(latest.cost, latest.bound))
         return self.write(best)
 
     def sample(self) -> str:
-        return self.write(self.subject.sample(self.args.sample, seed=self._seed(), **self.settings))
+        seed = chosen_seed(self.args, self.display)
+        return self.write(self.subject.sample(self.args.sample, seed=seed, **self.settings))
 
     def estimate(self) -> str:
-        estimate = self.subject.estimate(seed=self._seed(), **self.settings)
-        fields: dict[str, float] = {}
-        text = []
-        for name in ("solutions", "nodes", "seconds"):
-            value, error = getattr(estimate, name), getattr(estimate, f"{name}_error")
-            fields |= {name: value, f"{name}_error": error}
-            text.append(f"{name}: {_rounded(value)} +/- {_rounded(error)}")
+        estimate = self.subject.estimate(seed=chosen_seed(self.args, self.display), **self.settings)
+        names = "solutions", "nodes", "seconds"
+        fields = {name + e: getattr(estimate, name + e) for name in names for e in ("", "_error")}
+        text = [f"{n}: {_rounded(fields[n])} +/- {_rounded(fields[n + '_error'])}" for n in names]
         # JSON has no infinity, so a figure that is too large for a float is written as null.
         self.say("\n".join(text), **{k: v if v < math.inf else None for k, v in fields.items()})
         return counted(estimate.probes, "probe")
@@ -142,19 +137,9 @@ class _CoverAnswers(Answers):
 
     def _cut_short(self, best: list[Solution], bound: Cost | None, why: str, status: int) -> str:
         """Write the best solutions so far. An exception would make the output file be dropped."""
-        summary = self.write(best)
-        self.display.complain(
-            f"{why}; {_cost_and_bound(self.subject.cost(best[0]), bound)}", status
-        )
+        summary, cost = self.write(best), self.subject.cost(best[0])
+        self.display.complain(f"{why}; {_cost_and_bound(cost, bound)}", status)
         return summary
-
-    def _seed(self) -> int:
-        seed = chosen_seed(self.args)
-        self.display.note(f"seed {seed}")
-        return seed
-
-    def _cost(self, solution: Solution) -> int | float:
-        return _number(self.subject.cost(solution))
 
     def write(self, solutions: Iterable[Solution]) -> str:
         output, lines, written = self.output, [line + "\n" for line in self._lines], 0
@@ -163,7 +148,7 @@ class _CoverAnswers(Answers):
             if output.format != "jsonl":
                 output.paragraph("".join(map(lines.__getitem__, solution)))
             elif self.args.cheapest:
-                self.say("", options=solution, cost=self._cost(solution))
+                self.say("", options=solution, cost=_number(self.subject.cost(solution)))
             else:
                 self.say("", options=solution)
         if not written:

@@ -4,18 +4,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 from dlx_sudoku.cli.display import Display
-from dlx_sudoku.cli.flags import (
-    SUDOKU_FORMATS,
-    add_layout,
-    add_output,
-    add_seed,
-    add_uniform,
-    positive,
-)
+from dlx_sudoku.cli.flags import add_making, positive
 from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
-from dlx_sudoku.cli.output import open_output
-from dlx_sudoku.cli.records import RecordWriter
-from dlx_sudoku.errors import InputError, counted
+from dlx_sudoku.cli.records import making
+from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of
 from dlx_sudoku.sudoku_tools.files.writing import Table
@@ -27,40 +19,30 @@ CHUNK = 1 << 17  # Writing this many cells at once takes few calls, and stays wi
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
+    add_making(parser, "grids")
     add = parser.add_argument
-    add("n", type=positive, metavar="N", help="how many grids")
-    add_seed(parser)
     add("--first-digit", metavar="D", help="the top-left cell of every grid")
     add("--per-seed", type=positive, metavar="K", help="solve each partial grid at most K times")
     add("--copies", type=positive, metavar="K", help="shuffle each solution into K different grids")
-    add_uniform(parser)
-    add_layout(parser)
-    add_output(parser, SUDOKU_FORMATS)
 
 
 def run(args: Namespace, display: Display) -> None:
     """Make grids, on one thread: each step takes less time than passing it to another would."""
-    layout = Layout(**layout_arguments(args))
-    seed = chosen_seed(args)
-    maker = GridMaker(layout, seed, _first_digit(args, layout), Job(args.timeout))
+    layout, seed = Layout(**layout_arguments(args)), chosen_seed(args, display)
+    maker, done = GridMaker(layout, seed, _first_digit(args, layout), Job(args.timeout)), 0
     batches = maker.batches(args.n, args.per_seed, args.copies, args.uniform)
     for phase in maker.counts:
         display.record(phase)
-    with open_output(args, display, inputs=()) as output:
-        output.expect(args.n)
-        writer, done = RecordWriter(output, display), 0
-        writer.fit_format(Table(layout, {}, ("grid",)))
-        if output.format in ("line", "grid") and layout.symbols.isascii():
-            spaced = output.format == "grid"
-            output.reserve(min(args.n * ((1 + spaced) * layout.area + 1) - spaced, 2**62))
-        display.begin("grids")
+    with making(args, display, "grid", Table(layout, {}, ("grid",))) as writer:
+        if writer.output.format in ("line", "grid") and layout.symbols.isascii():
+            spaced = writer.output.format == "grid"
+            writer.output.reserve(min(args.n * ((1 + spaced) * layout.area + 1) - spaced, 2**62))
         for cells in _chunks(batches):
             writer.write(Table(layout, {"grid": cells}, ("grid",)))
             done += len(cells) // layout.area
             display.advance(done, done / args.n)
-    for phase, count in maker.counts.items():
-        display.record(phase, maker.seconds[phase], count)
-    display.finish(counted(args.n, "grid"), f"seed {seed}")
+        for phase, count in maker.counts.items():
+            display.record(phase, maker.seconds[phase], count)
 
 
 def _first_digit(args: Namespace, layout: Layout) -> int | None:

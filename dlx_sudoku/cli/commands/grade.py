@@ -3,30 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from dlx_sudoku.cli.batches import (
-    PuzzleRun,
-    Record,
-    answer,
-    each_puzzle,
-    puzzle_run,
-    refusal,
-    sudokus_of,
-)
+from dlx_sudoku.cli import batches
+from dlx_sudoku.cli.batches import Record, each_puzzle, sudokus_of
 from dlx_sudoku.cli.display import Display
-from dlx_sudoku.cli.flags import SUDOKU_FORMATS, add_inputs, add_layout, add_output
+from dlx_sudoku.cli.flags import add_inputs
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.runtime.job import Job
-from dlx_sudoku.sudoku_tools.files.entry import INVALID, NO_SOLUTION
+from dlx_sudoku.sudoku_tools.files.entry import INVALID
 from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault
-from dlx_sudoku.sudoku_tools.grading import Step
-from dlx_sudoku.sudoku_tools.grading.deducing import (
-    difficulty_of,
-    label_of,
-    level_of_rating,
-    rating_of,
-    steps_of,
-    why_no_solution,
-)
+from dlx_sudoku.sudoku_tools.grading import Step, deducing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,8 +19,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--rating", action="store_true", help="add a rating on Sudoku Explainer's scale")
     add("--steps", action="store_true", help="explain each step in a sentence, or in jsonl as data")
-    add_layout(parser)
-    add_output(parser, SUDOKU_FORMATS)
 
 
 def run(args: Namespace, display: Display) -> None:
@@ -47,48 +29,38 @@ def run(args: Namespace, display: Display) -> None:
 
     def work(batch: Batch) -> list[Record]:
         with display.timing("solve"):
-            counts = job.counts(batch, 2)
+            counts = batches.counts(batch, 2, run.job)
         with display.timing("grade"):
             # Formatting takes longer than grading an easy puzzle, so proper ones share a table.
-            if set(counts) == {1} and not args.steps:
-                return [_graded(job, batch, columns)]
-            return [
-                _graded(job, puzzle, columns)
-                if count == 1
-                else _refused(job, puzzle, columns, count)
-                for puzzle, count in zip(each_puzzle(batch), counts, strict=True)
-            ]
+            parts = [batch] if set(counts) == {1} and not args.steps else each_puzzle(batch)
+            return list(map(record, parts, counts))
 
-    with puzzle_run(args, display) as job:
-        job.write_records(work, columns, args.threads)
+    def record(part: Batch, solutions: int) -> Record:
+        """Grade one puzzle, or several that have one solution each and need no steps."""
+        if solutions > 1:
+            fault = Fault(part.source, part.lines[0], INVALID, "more than one solution")
+            return batches.refusal(columns, fault, part)
+        values: dict[str, Any] = {name: [] for name in columns}
+        job, details, is_drawn = run.job, "", run.output.has_pictures
+        for sudoku in sudokus_of(part):
+            if not solutions:
+                return batches.unsolvable(columns, part, deducing.why_no_solution(sudoku, job))
+            level = None
+            if args.rating:
+                values["rating"].append(rating := deducing.rating_of(sudoku, job))
+                level = deducing.level_of_rating(rating)
+            level = level or deducing.difficulty_of(sudoku, job)
+            label = deducing.label_of(level, sudoku, job) if is_drawn else str(level)
+            values["difficulty"].append(label)
+            if args.steps:
+                values["steps"].append(steps := [*map(_as_data, deducing.steps_of(sudoku, job))])
+                line = "  {rating} {sentence}\n" if args.rating else "  {sentence}\n"
+                details = "".join(map(line.format_map, steps))
+        shown = "puzzle", *(name for name in columns if name != "steps")
+        return batches.answer(part, values, shown)._replace(details=details)
 
-
-def _graded(run: PuzzleRun, batch: Batch, columns: list[str]) -> Record:
-    """Grade proper puzzles. If the columns include the steps, there is only one."""
-    job, details = Job(run.deadline), ""
-    values: dict[str, Any] = {name: [] for name in columns}
-    for sudoku in sudokus_of(batch):
-        level = None
-        if "rating" in values:
-            values["rating"].append(rating := rating_of(sudoku, job))
-            level = level_of_rating(rating)
-        level = level or difficulty_of(sudoku, job)
-        is_drawn = run.output.has_pictures
-        values["difficulty"].append(label_of(level, sudoku, job) if is_drawn else str(level))
-        if "steps" in values:
-            values["steps"].append(steps := list(map(_as_data, steps_of(sudoku, job))))
-            line = "  {rating} {sentence}\n" if "rating" in values else "  {sentence}\n"
-            details = "".join(map(line.format_map, steps))
-    shown = "puzzle", *(name for name in columns if name != "steps")
-    return answer(batch, values, shown)._replace(details=details)
-
-
-def _refused(run: PuzzleRun, puzzle: Batch, columns: list[str], solutions: int) -> Record:
-    word, why = INVALID, "more than one solution"
-    if not solutions:
-        reason = why_no_solution(next(sudokus_of(puzzle)), Job(run.deadline))
-        word, why = NO_SOLUTION, f"{NO_SOLUTION}: {reason}"
-    return refusal(columns, Fault(puzzle.source, puzzle.lines[0], word, why), puzzle)
+    with batches.puzzle_run(args, display) as run:
+        run.write_records(work, columns, args.threads)
 
 
 def _as_data(step: Step) -> dict[str, Any]:

@@ -5,18 +5,9 @@ from itertools import groupby
 from operator import attrgetter
 
 from dlx_sudoku.cli.display import Display
-from dlx_sudoku.cli.flags import (
-    SUDOKU_FORMATS,
-    add_layout,
-    add_output,
-    add_seed,
-    add_uniform,
-    pair,
-    positive,
-)
+from dlx_sudoku.cli.flags import add_making, pair
 from dlx_sudoku.cli.inputs import chosen_seed, layout_arguments
-from dlx_sudoku.cli.output import open_output
-from dlx_sudoku.cli.records import RecordWriter
+from dlx_sudoku.cli.records import making
 from dlx_sudoku.errors import counted
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku_model.layout import LARGEST, Layout
@@ -31,8 +22,7 @@ from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, label_of, ra
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
     add, levels = parser.add_argument, (*map(str, Difficulty), "any")
-    add("n", type=positive, metavar="N", help="how many puzzles")
-    add_seed(parser)
+    add_making(parser, "puzzles")
     text = "the level to make; `any` makes every level, and adds it as a column"
     add("--difficulty", type=str.lower, choices=levels, help=text)
     text = "the ratings to make, from 1.0 to 10.0 on Sudoku Explainer's scale"
@@ -43,21 +33,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     text = "how many clues; by default, as few as the level allows"
     add("--clues", type=pair(":-", "25:30"), metavar="LOW:HIGH", help=text)
     add("--killer", action="store_true", help="give each puzzle cages of its own")
-    add_uniform(parser)
-    add_layout(parser)
-    add_output(parser, SUDOKU_FORMATS)
     parser.epilog = "With `--regions random`, each puzzle is a jigsaw with regions of its own."
 
 
 def run(args: Namespace, display: Display) -> None:
     """Make puzzles."""
-    request, seed, job = _request(args), chosen_seed(args), Job(args.timeout, args.threads)
-    maker = PuzzleMaker(request, job)
-    batches, done = maker.make(args.n, seed), 0
+    request, job = _request(args), Job(args.timeout, args.threads)
+    maker, done = PuzzleMaker(request, job), 0
+    batches = maker.make(args.n, chosen_seed(args, display))
 
     def level_of(puzzle: Puzzle) -> str:
         level = request.level or difficulty_of(puzzle.sudoku, job)
-        return label_of(level, puzzle.sudoku, job) if output.has_pictures else str(level)
+        return label_of(level, puzzle.sudoku, job) if writer.output.has_pictures else str(level)
 
     def table_of(layout: Layout, puzzles: list[Puzzle]) -> Table:
         columns: dict[str, Column] = {
@@ -66,20 +53,17 @@ def run(args: Namespace, display: Display) -> None:
             "clues": [puzzle.clues for puzzle in puzzles],
         }
         # Cages or regions of its own will turn a puzzle's format to jsonl.
-        details = request.killer or request.jigsaw or output.format not in ("line", "grid")
+        details = request.killer or request.jigsaw or writer.output.format not in ("line", "grid")
         if details and (args.difficulty or args.format in ("pdf", "svg")):
             with display.timing("grade"):
                 columns["difficulty"] = list(map(level_of, puzzles))
         if details and args.rating:
             with display.timing("grade"):
-                columns["rating"] = [rating_of(p.sudoku, job) for p in puzzles]
-        return Table(layout, columns, ("puzzle",), own_layout=request.jigsaw)
+                columns["rating"] = [rating_of(puzzle.sudoku, job) for puzzle in puzzles]
+        return kind._replace(layout=layout, columns=columns)
 
-    with open_output(args, display, inputs=()) as output:
-        output.expect(args.n)
-        writer = RecordWriter(output, display)
-        writer.fit_format(Table(request.layout, {}, ("puzzle",), own_layout=request.jigsaw))
-        display.begin("puzzles")
+    kind = Table(request.layout, {}, ("puzzle",), own_layout=request.jigsaw)
+    with making(args, display, "puzzle", kind) as writer:
         while done < args.n:
             with display.timing("dig"):
                 batch = next(batches)
@@ -88,8 +72,7 @@ def run(args: Namespace, display: Display) -> None:
             done += len(batch)
             so_far = f"{counted(done, 'puzzle')} in {counted(maker.tries, 'try', 'tries')}"
             display.advance(done, done / args.n, so_far)
-    display.record("dig", count=maker.tries)
-    display.finish(counted(args.n, "puzzle"), f"seed {seed}")
+        display.record("dig", count=maker.tries)
 
 
 def _request(args: Namespace) -> Request:
