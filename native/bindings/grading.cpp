@@ -15,11 +15,11 @@ namespace {
 using namespace grading;
 
 void make_repertoire(Repertoire* self,
-                     const std::vector<std::tuple<int, std::string, int, bool>>& rows) {
+                     const std::vector<std::tuple<int, std::string, int, int, bool>>& rows) {
   Repertoire repertoire;
-  for (const auto& [cost, name, setting, only_if_stuck] : rows) {
+  for (const auto& [cost, name, kind, size, only_if_stuck] : rows) {
     require(kFinders.contains(name), "no such technique");
-    repertoire.techniques.push_back({cost, kFinders.at(name), setting, only_if_stuck});
+    repertoire.techniques.push_back({cost, kFinders.at(name), kind, size, only_if_stuck});
   }
   new (self) Repertoire(std::move(repertoire));
 }
@@ -36,7 +36,7 @@ nb::object play(const Repertoire& repertoire, const Board& board, const nb::byte
   if (!choice) return nb::none();
   const auto& [placed, ruled_out, items, options, surcharge] = choice->move;
   const nb::object option = placed == kNone ? nb::none() : nb::cast(placed);
-  return nb::make_tuple(choice->technique,
+  return nb::make_tuple(choice->cost, choice->technique,
                         nb::make_tuple(option, ruled_out, items, options, surcharge),
                         nb::bytes(position.cells().data(), position.cells().size()),
                         nb::bytes(position.marks().data(), position.marks().size()));
@@ -46,11 +46,10 @@ nb::object play(const Repertoire& repertoire, const Board& board, const nb::byte
 
 void bind_grading(nb::module_& module) {
   nb::exception<OutOfTime>(module, "OutOfTime");
-  using Families = std::vector<Board::Family>;
   nb::class_<Board>(module, "Board")
-      .def(nb::init<const Matrix&, int, Ints, std::vector<Ints>, Families, Families, Families,
-                    std::vector<Board::Cage>, std::vector<Board::Leftover>, std::vector<Bits>,
-                    std::vector<Board::Automaton>>());
+      .def(nb::init<const Matrix&, int, bool, Ints, std::vector<Ints>, decltype(Board::families),
+                    decltype(Board::cages), decltype(Board::leftovers), std::vector<Bits>,
+                    decltype(Board::automata), decltype(Board::is_read)>());
   nb::class_<Repertoire>(module, "Repertoire").def("__init__", make_repertoire).def("play", play);
 }
 

@@ -21,50 +21,59 @@ constexpr int kLargestSize = 25;
 
 using Cells = std::bitset<kLargestSize * kLargestSize>;
 
+enum Scope { kCells, kBoxes, kLines, kLinesAndCages, kPlaces };
+
 inline bool contains(Span values, int value) {
   return std::find(values.begin(), values.end(), value) != values.end();
 }
 
-inline void sort_and_dedupe(Ints& values) {
+inline Ints sorted_set(Ints values) {
   std::ranges::sort(values);
   values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
+inline Ints joined(Ints values, Span more) {
+  values.insert(values.end(), more.begin(), more.end());
+  return values;
 }
 
 // The tables that Python hands over, in the order of the constructor's arguments.
 struct Tables {
   using Family = std::pair<Ints, Ints>;   // its items, and the others
-  using Leftover = std::pair<int, Ints>;  // its total, and its cells
-  using Cage = std::pair<int, Ints>;      // its item, and its cells
+  using Leftover = std::pair<Ints, int>;  // its cells, and its total
+  using Cage = std::pair<Ints, int>;      // its cells, and its item
   using Transition = std::array<int, 3>;  // a state, a digit from 1, and the next state
   using Automaton = std::pair<Ints, std::vector<std::vector<Transition>>>;  // its cells and layers
 
   Matrix matrix;
   int size;
+  bool is_plain;
   Ints kinds;
   std::vector<Ints> scopes;
-  std::vector<Family> naked, hidden, fish;
+  std::vector<std::vector<Family>> families;
   std::vector<Cage> cages;
   std::vector<Leftover> leftovers;
   std::vector<Bits> sums;  // by option, less candidate_count
   std::vector<Automaton> automata;
+  std::vector<uint8_t> is_read;  // by cell: whether an automaton reads it
 };
 
 // Those tables, and the indexes into them that all positions share. A Board never changes.
 struct Board : Tables {
   int area = size * size, candidate_count = area * size;
-  Cells read_cells;
   std::vector<Ints> holders;    // by item: all its options
-  Ints firsts;                  // by item: where its list starts in a Position
+  Ints firsts = {0};            // by item: where its list starts in a Position
   std::vector<Bits> slot_bits;  // by entry: bit n if it is its item's nth, or 0 if n is too large
   Ints cell_of, digit_of;       // by option; a table is quicker than a division
+  std::vector<Ints> units_of;   // by cell: the places of its units in families[kPlaces]
   std::vector<Cells> sees;      // by cell: the other cells that cannot have the same digit
-  std::vector<Ints> units_of;   // by cell: the places in `hidden` of its units
 
   explicit Board(const Matrix& problem, auto... tables)
       : Tables{problem, std::move(tables)...},
         holders(matrix.item_count),
-        sees(area),
-        units_of(area) {
+        units_of(area),
+        sees(area) {
     for (int option = 0; option < matrix.option_count(); ++option) {
       cell_of.push_back(option / size);
       digit_of.push_back(option % size);
@@ -73,6 +82,10 @@ struct Board : Tables {
         holders[item].push_back(option);
       }
     }
+    for (const Ints& options : holders) {
+      require(!options.empty(), "an item has no option");
+      firsts.push_back(firsts.back() + length(options));
+    }
     for (int cell = 0; cell < area; ++cell) {
       for (int item : row(cell * size)) {
         for (int peer : holders[item]) {
@@ -80,17 +93,8 @@ struct Board : Tables {
         }
       }
     }
-    for (const auto& [cells, layers] : automata) {
-      for (int cell : cells) read_cells.set(cell);
-    }
-    for (int unit = 0; unit < length(hidden); ++unit) {
-      for (int cell : hidden[unit].second) units_of.at(cell).push_back(unit);
-    }
-    int first = 0;
-    for (const Ints& options : holders) {
-      require(!options.empty(), "an item has no option");
-      firsts.push_back(first);
-      first += length(options);
+    for (int unit = 0; unit < length(families.at(kPlaces)); ++unit) {
+      for (int cell : families[kPlaces][unit].second) units_of.at(cell).push_back(unit);
     }
   }
 
@@ -99,6 +103,7 @@ struct Board : Tables {
             matrix.items.data() + matrix.starts[option + 1]};
   }
   bool is_candidate(int option) const { return option < candidate_count; }
+  bool see_each_other(int one, int other) const { return sees[cell_of[one]][cell_of[other]]; }
   bool is_primary(int item) const { return item < matrix.primary_count(); }
 };
 

@@ -1,7 +1,6 @@
 // A puzzle part of the way to its solution. This is the twin of sudoku_tools/grading/position.py.
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cassert>
 #include <optional>
@@ -22,35 +21,24 @@ struct Move {
 
 using Found = std::optional<Move>;
 
-// The digits that each cell of a cage holds or may hold.
-struct CageDigits {
-  std::array<Bits, kLargestSize> cells;
-  int count = 0;
-
-  // Whether each cell can take a different one of `digits`, by bipartite matching.
-  bool can_fill(Bits digits) const {
-    std::array<int, kLargestSize> holders;
-    holders.fill(kNone);
-    for (int cell = 0; cell < count; ++cell) {
-      Bits untried = digits;
-      if (!assign(cell, untried, holders)) return false;
-    }
-    return true;
-  }
-
- private:
-  bool assign(int cell, Bits& untried, std::array<int, kLargestSize>& holders) const {
-    while (const Bits choices = cells[cell] & untried) {
+// Whether each cell can take a different one of `digits`, by bipartite matching.
+inline bool can_fill(std::span<const Bits> cells, Bits digits) {
+  std::array<Bits, kLargestSize> holders = {};  // by digit: the digits of the cell that has it
+  const auto assign = [&](const auto& assign, Bits cell, Bits& untried) -> bool {
+    while (const Bits choices = cell & untried) {
       const int digit = std::countr_zero(choices);
       untried ^= Bits{1} << digit;
-      if (holders[digit] == kNone || assign(holders[digit], untried, holders)) {
-        holders[digit] = cell;
-        return true;
-      }
+      if (holders[digit] && !assign(assign, holders[digit], untried)) continue;
+      holders[digit] = cell;
+      return true;
     }
     return false;
+  };
+  for (Bits cell : cells) {
+    if (Bits untried = digits; !assign(assign, cell, untried)) return false;
   }
-};
+  return true;
+}
 
 // Invariant: options(item) lists the item's live options in ascending order, and slots(item) has
 // bit n set if the nth of all its options is live.
@@ -71,15 +59,12 @@ class Position {
 
   Position(const Board& board, std::span<const uint8_t> cells, std::span<const uint8_t> marks)
       : board(board),
-        unseen_by_cage(board.cages.size()),
-        unseen_by_leftover(board.leftovers.size()),
-        unseen_by_automaton(board.automata.size()),
         cells_(cells.begin(), cells.end()),
         live_(board.matrix.option_count(), 1),
         lists_(board.matrix.entry_count()),
         counts_(board.matrix.item_count),
         slots_(board.matrix.item_count),
-        blanks_(board.hidden.size()),
+        blanks_(board.families[kPlaces].size()),
         item_changes_(board.matrix.item_count) {
     require(length(cells) == board.area, "one digit a cell");
     require(marks.empty() || length(marks) == board.candidate_count, "one mark a candidate");
@@ -98,7 +83,13 @@ class Position {
       live[count] = option;
       count += live_[option] != 0;  // A branch here would often be mispredicted.
     }
-    for (int option : Span(live).first(count)) add(option);
+    for (int option : Span(live).first(count)) {
+      int entry = board.matrix.starts[option];
+      for (int item : board.row(option)) {
+        lists_[board.firsts[item] + counts_[item]++] = option;
+        slots_[item] |= board.slot_bits[entry++];
+      }
+    }
     drop_sums();
   }
 
@@ -109,7 +100,7 @@ class Position {
     return {lists_.data() + board.firsts[item], size_t(counts_[item])};
   }
   const std::vector<uint8_t>& cells() const { return cells_; }
-  const Ints& blanks() const { return blanks_; }  // by unit of board.hidden
+  const Ints& blanks() const { return blanks_; }  // by unit of board.families[kPlaces]
   bool is_full() const { return std::ranges::find(cells_, 0) == cells_.end(); }
 
   // The live candidates. Unlike the marks of a Sudoku, these leave out the filled cells.
@@ -122,18 +113,13 @@ class Position {
     return digit_changes_[board.digit_of[option]] >= fresh_from_;
   }
 
-  // For each cage, total or automaton, the first move that came after it was last examined.
-  mutable Ints unseen_by_cage, unseen_by_leftover, unseen_by_automaton;
-
   // Whether any of these items has lost an option in this move or a later one.
   bool changed_since(int move, Span items) const {
     return std::ranges::any_of(items, [&](int item) { return item_changes_[item] >= move; });
   }
 
-  // The same for a caller that is about to examine the items, so `unseen` becomes the next move.
-  bool take_changes(Span items, int& unseen) const {
-    return changed_since(std::exchange(unseen, moves_played_ + 1), items);
-  }
+  // For each cage, automaton and leftover, the first move that came after it was last examined.
+  mutable Ints unseen_by_cage, unseen_by_automaton, unseen_by_leftover;
 
   void play(const Move& move) {
     ++moves_played_;
@@ -156,38 +142,32 @@ class Position {
     assert(live_[option]);
     live_[option] = 0;
     if (board.is_candidate(option)) {
-      places_[board.digit_of[option]].reset(board.cell_of[option]);
       digit_changes_[board.digit_of[option]] = moves_played_;
     } else {
       digit_changes_.fill(moves_played_);
     }
-    for (int entry = board.matrix.starts[option]; entry < board.matrix.starts[option + 1];
-         ++entry) {
-      const int item = board.matrix.items[entry];
+    int entry = board.matrix.starts[option];
+    for (int item : board.row(option)) {
       int* list = &lists_[board.firsts[item]];
       for (int place = 0, last = --counts_[item]; place < last; ++place) {
         list[place] = list[place + (list[place] >= option)];  // This needs no branch.
       }
-      slots_[item] &= ~board.slot_bits[entry];
+      slots_[item] &= ~board.slot_bits[entry++];
       item_changes_[item] = moves_played_;
     }
   }
 
-  // The candidates for a digit in some cells, in order.
-  Ints candidates_at(int digit, Cells cells) const {
-    Ints found;
-    if ((cells &= places_[digit]).none()) return found;
-    for (int cell = 0; cell < board.area; ++cell) {
-      if (cells[cell]) found.push_back(cell * board.size + digit);
-    }
-    return found;
-  }
-
   // The common peers of candidates that have one digit, in two or more cells.
-  Ints common_peers(Span options) const {
-    Cells common = board.sees[board.cell_of[options[0]]];
-    for (int option : options.subspan(1)) common &= board.sees[board.cell_of[option]];
-    return candidates_at(board.digit_of[options[0]], common);
+  Ints common_peers(Span some) const {
+    Ints found;
+    for (int item : board.row(some[0]).subspan(1)) {
+      for (int peer : options(item)) {
+        const auto sees = [&](int option) { return board.see_each_other(option, peer); };
+        if (!board.is_candidate(peer) || !(sees(some[0]) & sees(some.back()))) continue;
+        if (std::ranges::all_of(some, sees)) found.push_back(peer);
+      }
+    }
+    return sorted_set(std::move(found));
   }
 
   // The live candidates of these items, in order, apart from those that are kept.
@@ -198,41 +178,26 @@ class Position {
         if (board.is_candidate(option) && !contains(kept, option)) found.push_back(option);
       }
     }
-    sort_and_dedupe(found);
-    return found;
+    return sorted_set(std::move(found));
   }
 
-  // The digits that a cell holds or may hold.
-  Bits digits_in(int cell) const {
-    return cells_[cell] ? Bits{1} << (cells_[cell] - 1) : slots(cell);
-  }
-
-  CageDigits digits_in(Span cage) const {
-    CageDigits digits;
-    for (int cell : cage) digits.cells[digits.count++] = digits_in(cell);
+  // The digits that each of these cells holds or may hold.
+  std::vector<Bits> digits_in(Span cells) const {
+    std::vector<Bits> digits(cells.begin(), cells.end());
+    for (Bits& cell : digits) cell = cells_[cell] ? Bits{1} << (cells_[cell] - 1) : slots(cell);
     return digits;
   }
 
   Bits digits_of_sum(int option) const { return board.sums[option - board.candidate_count]; }
 
  private:
-  void add(int option) {
-    if (board.is_candidate(option)) places_[board.digit_of[option]].set(board.cell_of[option]);
-    for (int entry = board.matrix.starts[option]; entry < board.matrix.starts[option + 1];
-         ++entry) {
-      const int item = board.matrix.items[entry];
-      lists_[board.firsts[item] + counts_[item]++] = option;
-      slots_[item] |= board.slot_bits[entry];
-    }
-  }
-
   void drop_sums() {
-    for (const auto& [item, cells] : board.cages) {
+    for (const auto& [cells, item] : board.cages) {
       if (!changed_since(moves_played_, cells)) continue;
-      const CageDigits digits = digits_in(cells);
+      const std::vector<Bits> digits = digits_in(cells);
       for (int place = count(item) - 1; place >= 0; --place) {
         const int sum = options(item)[place];
-        if (!digits.can_fill(digits_of_sum(sum))) remove(sum);
+        if (!can_fill(digits, digits_of_sum(sum))) remove(sum);
       }
     }
   }
@@ -241,7 +206,6 @@ class Position {
   Ints lists_, counts_;
   std::vector<Bits> slots_;
   Ints blanks_;
-  std::array<Cells, kLargestSize> places_;  // by digit: the cells in which it is live
   int moves_played_ = 0, fresh_from_ = 0;
   Ints item_changes_;  // by item: the last move that took an option from it
   std::array<int, kLargestSize> digit_changes_ = {};  // the same by digit

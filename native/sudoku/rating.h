@@ -5,18 +5,15 @@
 #include <map>
 #include <string>
 
-#include "sudoku/techniques/cages.h"
-#include "sudoku/techniques/chains.h"
 #include "sudoku/techniques/forcing.h"
-#include "sudoku/techniques/locks.h"
+#include "sudoku/techniques/rules.h"
 #include "sudoku/techniques/singles.h"
 #include "sudoku/techniques/uniqueness.h"
-#include "sudoku/techniques/variants.h"
 #include "sudoku/techniques/wings.h"
 
 namespace dlx::grading {
 
-using Finder = Found (*)(const Position&, int setting);
+using Finder = Found (*)(const Position&, int kind, int size);
 
 // By the names of their Python forms.
 inline const std::map<std::string, Finder> kFinders = {
@@ -25,13 +22,9 @@ inline const std::map<std::string, Finder> kFinders = {
     {"cage_sums", cage_sums},
     {"variant_rule", variant_rule},
     {"innies_and_outies", innies_and_outies},
-    {"locked_candidates", locked_candidates},
-    {"direct_locked_candidates", direct_locked_candidates},
+    {"lock", lock},
+    {"direct_lock", direct_lock},
     {"common_peer", common_peer},
-    {"naked_subset", naked_subset},
-    {"hidden_subset", hidden_subset},
-    {"direct_hidden_subset", direct_hidden_subset},
-    {"fish", fish},
     {"wing", wing},
     {"unique_loop", unique_loop},
     {"grave", grave},
@@ -50,20 +43,19 @@ struct Repertoire {
   struct Technique {
     int cost;
     Finder find;
-    int setting;
+    int kind, size;
     bool only_if_stuck;
   };
   std::vector<Technique> techniques;
 
   // For each technique, `unseen` keeps the first move that came after its last fruitless search.
   std::optional<Choice> easiest(Position& position, Ints& unseen) const {
-    unseen.resize(techniques.size());
     std::optional<Choice> best;
     for (int place = 0; place < length(techniques); ++place) {
-      const auto& [cost, find, setting, only_if_stuck] = techniques[place];
+      const auto& [cost, find, kind, size, only_if_stuck] = techniques[place];
       if (best && (best->cost <= cost || only_if_stuck)) break;
       position.count_as_fresh_from(unseen[place]);
-      Found move = find(position, setting);
+      Found move = find(position, kind, size);
       if (!move) unseen[place] = position.moves_played() + 1;
       if (move && (!best || cost + move->surcharge < best->cost)) {
         best = Choice{place, cost + move->surcharge, std::move(*move)};
@@ -76,7 +68,7 @@ struct Repertoire {
   // the first of the hardest among them, or nothing as soon as no move costs at most `most`.
   std::optional<Choice> play(Position& position, int most, Clock::time_point pause) const {
     std::optional<Choice> hardest;
-    Ints unseen;
+    Ints unseen(techniques.size());
     do {
       std::optional<Choice> choice = easiest(position, unseen);
       if (!choice || choice->cost > most) return std::nullopt;

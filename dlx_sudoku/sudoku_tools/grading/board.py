@@ -41,8 +41,8 @@ class Family(NamedTuple):
 class Cage(NamedTuple):
     """A cage's cells, and the item that all its sums hold."""
 
-    item: int
     cells: Sequence[int]
+    item: int
 
 
 class Board:
@@ -54,9 +54,10 @@ class Board:
         holders: The options of each item.
         kinds: The kind of each item, such as "cell" or "row".
         scopes: The items of each `Scope`.
-        naked: For each set of cells in which no digit repeats, those cells against the digits.
-        hidden: For each unit, the digits against its cells.
-        fish: For each digit, the rows against the columns, and the columns against the rows.
+        families: For some scopes, where their subsets lie. CELLS: each set of cells in which no
+            digit repeats, against the digits. PLACES: each unit's digits, against its cells.
+            LINES: each digit's rows against its columns, and the reverse.
+        is_plain: Whether the only constraints are rows, columns and boxes.
         cages: A killer's cages.
         leftovers: The further totals that the cages imply.
         automata: The automata of the layout's rules.
@@ -82,30 +83,26 @@ class Board:
         number = {name: item for item, name in enumerate(names)}
         digits = range(1, layout.size + 1)
 
-        boxes: list[int] = []
-        lines: list[int] = []
-        cages: list[int] = []
-        self.naked: list[Family] = []
-        self.hidden: list[Family] = []
+        boxes, lines, cages = list[int](), list[int](), list[int]()
+        self.families: list[list[Family]] = [[] for _ in Scope]
         self.cages: list[Cage] = []
         # Players examine the boxes first.
         for rule in sorted(constraints_of(layout), key=lambda rule: not _is_box(rule.kind)):
             cells, places = sorted(rule.cells), [number[rule.kind, rule.number, d] for d in digits]
             if len(cells) > 2:
-                self.naked.append(Family(cells, places))
+                self.families[Scope.CELLS].append(Family(cells, places))
             if (rule.kind, rule.number) in layout.units:
-                self.hidden.append(Family(places, cells))
+                self.families[Scope.PLACES].append(Family(places, cells))
                 (boxes if _is_box(rule.kind) else lines).extend(places)
             elif rule.total is not None:
-                self.cages.append(Cage(number[rule.kind, rule.number], cells))
+                self.cages.append(Cage(cells, number[rule.kind, rule.number]))
                 cages.extend(places)
         self.scopes = [range(self.area), boxes, lines, lines + cages, boxes + lines + cages]
-
-        self.fish: list[Family] = []
+        self.is_plain = bool(layout.box) and len(names) == 4 * self.area
         for digit in digits:
             rows = [number["row", k, digit] for k in range(self.size)]
             columns = [number["column", k, digit] for k in range(self.size)]
-            self.fish += [Family(rows, columns), Family(columns, rows)]
+            self.families[Scope.LINES] += [Family(rows, columns), Family(columns, rows)]
 
         labels: Sequence[tuple[Any, ...]] = self.model.labels
         self.sums = {
@@ -124,15 +121,15 @@ class Board:
         return core.Board(
             compiled(self.model.matrix),
             self.size,
+            self.is_plain,
             [numbers[kind] for kind in self.kinds],
             self.scopes,
-            self.naked,
-            self.hidden,
-            self.fish,
+            self.families,
             self.cages,
-            [(total, cells) for total, cells, _ in self.leftovers],
+            [leftover[:2] for leftover in self.leftovers],
             list(self.sums.values()),
             [(automaton.cells, automaton.layers) for automaton in self.automata],
+            [int(cell in self.read_cells) for cell in range(self.area)],
         )
 
 

@@ -19,8 +19,8 @@ from dlx_sudoku.sudoku_tools.grading.position import Position
 from dlx_sudoku.sudoku_tools.grading.repertoire import Choice, Repertoire
 from dlx_sudoku.sudoku_tools.grading.step import Step
 from dlx_sudoku.sudoku_tools.grading.techniques import LAST_RESORT, NEED_UNIQUENESS, TECHNIQUES
-from dlx_sudoku.sudoku_tools.grading.techniques.trial import trial
-from dlx_sudoku.sudoku_tools.grading.techniques.variants import variant_rule
+from dlx_sudoku.sudoku_tools.grading.techniques.rules import variant_rule
+from dlx_sudoku.sudoku_tools.grading.techniques.singles import trial
 from dlx_sudoku.sudoku_tools.grading.wording import Words
 
 LEVELS = tuple(Difficulty)

@@ -15,8 +15,8 @@ from dlx_sudoku.sudoku_model.layout import Layout, constraint_name, constraints_
 class Leftover(NamedTuple):
     """Cells that add up to a total, and a clause that says why. Their digits may repeat."""
 
-    total: int
     cells: list[int]
+    total: int
     why: str
 
 
@@ -34,11 +34,11 @@ def leftovers_of(layout: Layout) -> list[Leftover]:
         start = f"the digits of {name} add up to {total}, and the cages"
         if inside and 0 < len(innies) < layout.size:
             why = f"{start} inside add up to {taken}"
-            found.setdefault(frozenset(innies), Leftover(total - taken, sorted(innies), why))
+            found.setdefault(frozenset(innies), Leftover(sorted(innies), total - taken, why))
         if innies <= covering and 0 < len(outies := covering - area) < layout.size:
             taken += sum(amount for amount, _ in across)
             why = f"{start} that cover them add up to {taken}"
-            found.setdefault(frozenset(outies), Leftover(taken - total, sorted(outies), why))
+            found.setdefault(frozenset(outies), Leftover(sorted(outies), taken - total, why))
     return list(found.values())
 
 

@@ -39,9 +39,9 @@ class Repertoire:
         for cost, technique in self._costed:
             if best and (best.cost <= cost or technique.only_if_stuck):
                 break
-            move = technique.find(position, technique.setting)
+            move = technique.find(position, technique.kind, technique.size)
             if move and (best is None or cost + move.surcharge < best.cost):
-                best = _choice(cost, technique, move)
+                best = Choice(cost + move.surcharge, technique, move)
         return best
 
     def hardest(self, puzzle: Sudoku, most: int, job: Job) -> int | None:
@@ -49,23 +49,19 @@ class Repertoire:
 
         Return None as soon as there is no move that costs at most `most`.
         """
-        board, cells, marks, costs = board_of(puzzle.layout), puzzle.cells, marks_of(puzzle), [0]
-        if job.target:
-            while 0 in cells:
+        board, cells, marks, hardest = board_of(puzzle.layout), puzzle.cells, marks_of(puzzle), 0
+        position = None if job.target else Position(board, cells, marks, job.deadline)
+        while 0 in cells:
+            if position is None:
                 state = board, cells, marks
                 choice, cells, marks = self._play(*state, most, ROUND_SECONDS, job.deadline)
-                if choice is None:
-                    return None
-                costs.append(choice.cost)
-            return max(costs)
-        position = Position(board, cells, marks, job.deadline)
-        while 0 in position.cells:
-            choice = self.easiest(position, is_compiled=False)
+            elif choice := self.easiest(position, is_compiled=False):
+                position.play(choice.move)
+                cells = bytes(position.cells)
             if choice is None or choice.cost > most:
                 return None
-            costs.append(choice.cost)
-            position.play(choice.move)
-        return max(costs)
+            hardest = max(hardest, choice.cost)
+        return hardest
 
     def _play(
         self, board: Board, cells: bytes, marks: bytes, most: int, span: float, deadline: Deadline
@@ -77,18 +73,14 @@ class Repertoire:
                 state = board.compiled, cells, marks
                 if not (played := self._compiled.play(*state, most, span, deadline.left)):
                     return None, cells, marks
-                place, move, cells, marks = played
-                cost, technique = self._costed[place]
-                return _choice(cost, technique, Move(*move)), cells, marks
+                cost, place, move, cells, marks = played
+                return Choice(cost, self._costed[place][1], Move(*move)), cells, marks
 
     @cached_property
     def _compiled(self) -> Any:
-        rows = [
-            (cost, row.find.__name__, int(row.setting), row.only_if_stuck)
-            for cost, row in self._costed
-        ]
-        return core.Repertoire(rows)
-
-
-def _choice(cost: int, technique: Technique, move: Move) -> Choice:
-    return Choice(cost + move.surcharge, technique, move)
+        return core.Repertoire(
+            [
+                (cost, row.find.__name__, row.kind, row.size, row.only_if_stuck)
+                for cost, row in self._costed
+            ]
+        )

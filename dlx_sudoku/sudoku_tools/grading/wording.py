@@ -2,19 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from dlx_sudoku.errors import in_words
 from dlx_sudoku.sudoku_model.layout import LARGEST, cell_name, constraint_name
 from dlx_sudoku.sudoku_tools.grading.board import Board
 from dlx_sudoku.sudoku_tools.grading.position import Move
 
-
-class Argument(NamedTuple):
-    """Why a move is right: a clause, and the options that it speaks of, in the same order."""
-
-    why: str
-    options: Sequence[int]
+Argument = tuple[str, Sequence[int]]
+"""Why a move is right: a clause, and the options that it speaks of, in the same order."""
 
 
 class Words:

@@ -13,20 +13,20 @@ class Board:
         self,
         matrix: Matrix,
         size: int,
+        is_plain: bool,
         kinds: Sequence[int],
         scopes: Sequence[Sequence[int]],
-        naked: _Families,
-        hidden: _Families,
-        fish: _Families,
-        cages: Sequence[tuple[int, Sequence[int]]],
-        leftovers: Sequence[tuple[int, Sequence[int]]],
+        families: Sequence[_Families],
+        cages: Sequence[tuple[Sequence[int], int]],
+        leftovers: Sequence[tuple[Sequence[int], int]],
         sums: Sequence[int],
         automata: Sequence[tuple[Sequence[int], Sequence[Sequence[tuple[int, int, int]]]]],
+        is_read: Sequence[int],
         /,
     ) -> None: ...
 
 class Repertoire:
-    def __init__(self, techniques: Sequence[tuple[int, str, int, bool]], /) -> None: ...
+    def __init__(self, techniques: Sequence[tuple[int, str, int, int, bool]], /) -> None: ...
     def play(
         self, board: Board, cells: bytes, marks: bytes, most: int, seconds: float, timeout: float, /
-    ) -> tuple[int, _Move, bytes, bytes] | None: ...
+    ) -> tuple[int, int, _Move, bytes, bytes] | None: ...

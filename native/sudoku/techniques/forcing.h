@@ -1,122 +1,277 @@
 // Forcing chains. This is the twin of sudoku_tools/grading/techniques/forcing.py.
 #pragma once
 
-#include <climits>
+#include <numeric>
 
 #include "sudoku/techniques/chains.h"
-#include "sudoku/techniques/traces.h"
+#include "sudoku/techniques/locks.h"
 
 namespace dlx::grading {
 
+enum Forcing { kNishio, kMultiple, kDynamic, kPlus };
+
 constexpr int kMostPlusSurcharge = 9;
 
-// Looks for the proof with the fewest nodes.
-class ForcingSearch {
- public:
-  ForcingSearch(const Position& position, int kind)
-      : position_(position),
-        board_(position.board),
-        kind_(kind),
-        traces_(position, kind),
-        tallies_(2 * board_.matrix.option_count()) {}
+inline int fact_of(int option, bool is_true) { return 2 * option + is_true; }
 
-  Found find() {
-    Ints candidates, cases;
-    for (int option = 0; option < board_.candidate_count; ++option) {
-      if (kind_ == kNishio && !position_.has_fresh_digit(option)) continue;
-      if (position_.is_live(option)) candidates.push_back(option);
+// Traces each assumption once, when it is first asked for. The nodes of all traces lie in one
+// array, and a node needs only earlier nodes of its own trace.
+class Traces {
+ public:
+  struct Node {
+    int fact;
+    int depth;        // the longest chain of nodes that it needs, which bounds its proof from below
+    int needs;        // where its list starts in needs_
+    int counted = 0;  // the last call of proof_size that met it
+  };
+
+  struct Trace {
+    int begin = kNone, end = kNone;  // a slice of the nodes
+    int rival = kNone;               // the node that the last node contradicts, if any
+  };
+
+  Traces(const Position& position, int kind) : position_(position), kind_(kind) {
+    nodes_.reserve(kUsualNodes);
+    needs_.reserve(kUsualNodes);
+    for (int item = 0; item < board_.matrix.item_count; ++item) {
+      const Span options = position.options(item);
+      const bool can_force = board_.is_primary(item) && (kind != kNishio || item >= board_.area) &&
+                             (kind != kMultiple || options.size() == 2);
+      whole_.push_back(
+          {can_force ? length(options) : 0, std::reduce(options.begin(), options.end(), 0u)});
     }
-    if (kind_ != kMultiple) {
-      for (int option : candidates) {
-        for (bool is_true : {true, false}) try_contradiction(fact_of(option, is_true));
-      }
-    }
-    if (kind_ == kNishio) return best_;
-    for (int item = 0; item < board_.matrix.primary_count(); ++item) {
-      cases.clear();
-      for (int option : position_.options(item)) cases.push_back(fact_of(option, true));
-      if (cases.size() >= 2) try_cases(cases, {&item, 1});
-    }
-    if (kind_ != kMultiple) {
-      for (int option : candidates)
-        try_cases({{fact_of(option, true), fact_of(option, false)}}, {});
-    }
-    return best_;
   }
 
- private:
-  using Trace = Traces::Trace;
+  const Node& operator[](int node) const { return nodes_[node]; }
 
+  // The trace may leave out nodes of this depth or more, so the depth must never rise.
+  const Trace& of(int assumption, int depth) {
+    Trace& trace = traces_[assumption];
+    if (trace.begin != kNone) return trace;
+    position_.check_deadline();
+    // A trace has each fact at most once, and one more node may be written and then dropped.
+    if (nodes_.size() <= end_ + traces_.size()) nodes_.resize(end_ + traces_.size() + 1);
+    begin_ = end_;
+    rival_ = kNone;
+    left_ = whole_;
+    add(assumption, length(needs_));
+    if (assumption % 2) rule_out_peers(begin_);
+    follow_singles(begin_, kind_ == kPlus ? INT_MAX : depth);
+    if (kind_ == kPlus && rival_ == kNone) follow_locks_and_singles();
+    return trace = {begin_, end_, rival_};
+  }
+
+  // How many nodes the goal depends on, with itself.
+  int proof_size(int goal) { return count_new(goal, ++calls_); }
+
+ private:
+  static constexpr int kUsualNodes = 1 << 16;  // of a hard 9x9 position
+
+  // The options that an item has left: how many, and the sum of their numbers.
+  struct Left {
+    int count;
+    unsigned sum;
+  };
+
+  bool knows(int fact) const { return node_of_[fact] >= begin_; }
+
+  int count_new(int node, int call) {
+    if (std::exchange(nodes_[node].counted, call) == call) return 0;
+    int count = 1;
+    for (int k = nodes_[node].needs; needs_[k] != kNone; ++k) count += count_new(needs_[k], call);
+    return count;
+  }
+
+  // Adds a new fact, and ends the list of its needs.
+  void add(int fact, int needs) {
+    int depth = 0;
+    for (int need : Span(needs_).subspan(needs)) depth = std::max(depth, nodes_[need].depth);
+    needs_.push_back(kNone);
+    node_of_[fact] = end_;
+    nodes_[end_++] = {fact, depth + 1, needs};
+    if (knows(fact ^ 1)) rival_ = node_of_[fact ^ 1];
+  }
+
+  // The peers that a true option rules out. One flat list is quicker than a list for each item.
+  Span peers_of(int option) {
+    Ints& peers = peers_[option];
+    if (!peers.empty() || (kind_ == kNishio && !board_.is_candidate(option))) return peers;
+    peers.reserve(kLargestSize);
+    for (int item : board_.row(option).subspan(kind_ == kNishio)) {
+      for (int peer : position_.options(item)) {
+        if (peer != option && !contains(peers, peer)) peers.push_back(peer);
+      }
+    }
+    return peers;
+  }
+
+  // Each node is written, and counted only if it is new. A branch would often be mispredicted.
+  void rule_out_peers(int node) {
+    const int needs = length(needs_), depth = nodes_[node].depth + 1, begin = begin_;
+    needs_.push_back(node);
+    needs_.push_back(kNone);
+    const int option = nodes_[node].fact / 2;
+    for (int item : board_.row(option)) left_[item].count = 0;  // Those are covered.
+    int end = end_;
+    for (int peer : peers_of(option)) {
+      const int fact = fact_of(peer, false), known = node_of_[fact];
+      const int is_new = known < begin;
+      nodes_[end] = {fact, depth, needs};
+      node_of_[fact] = known + is_new * (end - known);
+      end += is_new;
+      if (node_of_[fact ^ 1] >= begin) {
+        rival_ = node_of_[fact ^ 1];
+        break;
+      }
+    }
+    end_ = end;
+  }
+
+  // Follows the false nodes from `node` on. A true node is followed before the next false one.
+  void follow_singles(int node, int depth) {
+    for (; node < end_ && rival_ == kNone; ++node) {
+      const int option = nodes_[node].fact / 2, first_true = end_;
+      if (nodes_[node].fact % 2 || (kind_ == kNishio && !board_.is_candidate(option))) continue;
+      if (nodes_[node].depth >= depth) return;  // Without locks, the later ones are as deep.
+      for (int item : board_.row(option)) {
+        Left& left = left_[item];
+        left.sum -= option;
+        if (--left.count != 1 || knows(fact_of(left.sum, true))) continue;
+        const int needs = length(needs_), last = left.sum;
+        for (int other : position_.options(item)) {
+          if (other != last) needs_.push_back(node_of_[fact_of(other, false)]);
+        }
+        add(fact_of(last, true), needs);
+        if (rival_ != kNone) return;
+      }
+      for (int forced = first_true, end = end_; forced < end && rival_ == kNone; ++forced) {
+        rule_out_peers(forced);
+      }
+    }
+  }
+
+  // Where the singles run out, adds the facts from all locks of the simplest kind, and goes on.
+  void follow_locks_and_singles() {
+    Position rest = position_;
+    rest.begin_supposing();
+    const auto follow = [&](const Move& lock) { return follow_lock(lock); };
+    for (int node = begin_; node < end_ && rival_ == kNone; follow_singles(node, INT_MAX)) {
+      for (; node < end_; ++node) {
+        if (nodes_[node].fact % 2 == 0) rest.remove(nodes_[node].fact / 2);
+      }
+      any_lock(rest, kPlaces, 1, follow, true);
+      for (Scope scope : {kPlaces, kCells, kLines}) {
+        if (node == end_) any_lock(rest, scope, 2, follow, true);
+      }
+    }
+  }
+
+  // A lock holds because its items have lost all their options outside it.
+  Found follow_lock(const Move& lock) {
+    const Span items = Span(lock.items).first(lock.items.size() / 2);
+    const Span within = Span(lock.items).last(items.size());
+    for (int victim : lock.ruled_out) {
+      if (rival_ != kNone || knows(fact_of(victim, false))) continue;
+      const int needs = length(needs_);
+      for (int item : items) {
+        for (int option : position_.options(item)) {
+          const auto holds = [&](int other) { return contains(board_.row(option), other); };
+          if (std::ranges::none_of(within, holds))
+            needs_.push_back(node_of_[fact_of(option, false)]);
+        }
+      }
+      if (length(needs_) > needs) add(fact_of(victim, false), needs);
+    }
+    return std::nullopt;
+  }
+
+  const Position& position_;
+  const Board& board_ = position_.board;
+  int kind_;
+  std::vector<Ints> peers_{board_.cell_of.size()};  // by option
+  std::vector<Trace> traces_{2 * peers_.size()};    // by assumption
+  Ints node_of_ = Ints(traces_.size(), kNone);      // by fact: its node in the latest trace with it
+  std::vector<Node> nodes_;                         // the first end_ are in use
+  Ints needs_;                                      // lists of nodes, each ended by kNone
+  std::vector<Left> whole_, left_;           // by item: before any trace, and in the one under way
+  int begin_ = 0, end_ = 0, rival_ = kNone;  // of the trace under way
+  int calls_ = 0;
+};
+
+// Looks for the proof with the fewest nodes.
+struct ForcingSearch {
   // How many cases of one split lead to a fact, and the sum of its depths in them.
   struct Tally {
     int split = kNone, cases = 0, depths = 0;
   };
 
+  const Position& position;
+  int kind;
+  Traces traces{position, kind};
+  std::vector<Tally> tallies{2 * position.board.cell_of.size()};  // by fact
+  int splits = 0, fewest = INT_MAX;
+  Found best = {};
+
   void offer(int nodes, int fact, Span items, Span assumed) {
-    if (nodes >= fewest_) return;
-    fewest_ = nodes;
-    best_ =
-        Move{kNone,
-             {},
-             Ints(items.begin(), items.end()),
-             Ints(assumed.begin(), assumed.end()),
-             kind_ == kPlus ? std::min(surcharge(nodes), kMostPlusSurcharge) : surcharge(nodes)};
-    if (fact % 2) {
-      best_->placed = fact / 2;
-    } else {
-      best_->ruled_out = {fact / 2};
-    }
+    if (nodes >= fewest) return;
+    fewest = nodes;
+    best = fact % 2 ? Move{.placed = fact / 2} : Move{.ruled_out = {fact / 2}};
+    best->items = joined({}, items);
+    best->options = joined({}, assumed);
+    best->surcharge = std::min(surcharge(nodes), kind == kPlus ? kMostPlusSurcharge : INT_MAX);
   }
 
   void try_contradiction(int assumption) {
-    const Trace& trace = traces_.of(assumption);
-    if (trace.rival == kNone) return;
-    if (traces_.node(trace.end - 1).depth + traces_.node(trace.rival).depth >= fewest_) return;
-    const int nodes =
-        traces_.proof_size(trace, trace.end - 1) + traces_.proof_size(trace, trace.rival);
-    offer(nodes, assumption ^ 1, {}, {&assumption, 1});
+    const auto [begin, end, rival] = traces.of(assumption, fewest - 2);
+    if (rival == kNone || traces[end - 1].depth + traces[rival].depth >= fewest) return;
+    offer(traces.proof_size(end - 1) + traces.proof_size(rival), assumption ^ 1, {},
+          {{assumption}});
   }
 
   void try_cases(Span cases, Span items) {
-    ++splits_;
+    ++splits;
     for (int assumption : cases) {
-      const Trace& trace = traces_.of(assumption);
-      for (int node = trace.begin; node < trace.end; ++node) {
-        Tally& tally = tallies_[traces_.node(node).fact];
-        if (tally.split != splits_) tally = {splits_, 0, 0};
+      const auto [begin, end, rival] = traces.of(assumption, fewest - 2);
+      for (int node = begin; node < end; ++node) {
+        Tally& tally = tallies[traces[node].fact];
+        if (tally.split != splits) tally = {splits, 0, 0};
         ++tally.cases;
-        tally.depths += traces_.node(node).depth;
+        tally.depths += traces[node].depth;
       }
     }
-    const Trace& first = traces_.of(cases[0]);
-    for (int node = first.begin; node < first.end; ++node) {
-      const int fact = traces_.node(node).fact;
-      const Tally& tally = tallies_[fact];
-      if (tally.cases < length(cases) || tally.depths >= fewest_) continue;
-      if (!board_.is_candidate(fact / 2)) continue;
+    const auto [begin, end, rival] = traces.of(cases[0], 0);
+    for (int node = begin; node < end; ++node) {
+      const int fact = traces[node].fact;
+      if (tallies[fact].cases < length(cases) || tallies[fact].depths >= fewest) continue;
+      if (!position.board.is_candidate(fact / 2)) continue;
       int nodes = 0;
       for (int assumption : cases) {
-        const Trace& trace = traces_.of(assumption);
-        int goal = trace.begin;
-        while (traces_.node(goal).fact != fact) ++goal;
-        if ((nodes += traces_.proof_size(trace, goal)) >= fewest_) break;
+        int goal = traces.of(assumption, 0).begin;
+        while (traces[goal].fact != fact) ++goal;
+        if ((nodes += traces.proof_size(goal)) >= fewest) break;
       }
       offer(nodes, fact, items, cases);
     }
   }
-
-  const Position& position_;
-  const Board& board_;
-  int kind_;
-  Traces traces_;
-  std::vector<Tally> tallies_;  // by fact
-  int splits_ = 0;
-  Found best_;
-  int fewest_ = INT_MAX;
 };
 
-inline Found forcing_chains(const Position& position, int kind) {
-  return ForcingSearch(position, kind).find();
+inline Found forcing_chains(const Position& position, int kind, int) {
+  ForcingSearch search{position, kind};
+  Ints facts, cases;  // The first holds both facts of each candidate that is assumed both ways.
+  for (int option = 0; option < position.board.candidate_count && kind != kMultiple; ++option) {
+    if (!position.is_live(option) || (kind == kNishio && !position.has_fresh_digit(option)))
+      continue;
+    facts.insert(facts.end(), {fact_of(option, true), fact_of(option, false)});
+  }
+  for (int fact : facts) search.try_contradiction(fact);
+  if (kind == kNishio) return search.best;
+  for (int item = 0; item < position.board.matrix.primary_count(); ++item) {
+    cases.clear();
+    for (int option : position.options(item)) cases.push_back(fact_of(option, true));
+    if (cases.size() >= 2) search.try_cases(cases, {{item}});
+  }
+  for (int k = 0; k < length(facts); k += 2) search.try_cases(Span(facts).subspan(k, 2), {});
+  return search.best;
 }
 
 }  // namespace dlx::grading

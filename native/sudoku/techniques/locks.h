@@ -6,13 +6,8 @@
 
 namespace dlx::grading {
 
-// Turns a lock into the move that a technique makes of it. If it makes none, the search goes on.
-template <class Use>
-concept UseOfLock = std::is_invocable_r_v<Found, Use, const Position&, Move>;
-
-inline Found as_it_is(const Position&, Move lock) { return lock; }
-
-inline Found as_direct(const Position& position, Move lock) {
+// Goes on from a lock to a hidden single that it leaves, if there is one.
+inline Found as_direct(const Position& position, const Move& lock) {
   const Board& board = position.board;
   const auto is_left = [&](int option) { return !contains(lock.ruled_out, option); };
   for (int option : lock.ruled_out) {
@@ -20,24 +15,21 @@ inline Found as_direct(const Position& position, Move lock) {
       if (!board.is_primary(item) || board.kinds[item] != board.kinds[lock.items[0]]) continue;
       const Span options = position.options(item);
       if (std::ranges::count_if(options, is_left) != 1) continue;
-      lock.items.push_back(item);
-      return Move{.placed = *std::ranges::find_if(options, is_left), .items = lock.items};
+      return Move{*std::ranges::find_if(options, is_left), {}, joined(lock.items, {{item}})};
     }
   }
   return std::nullopt;
 }
 
-inline Found lock(const Position& position, Span items, Span within, UseOfLock auto use) {
+inline Found lock_of(const Position& position, Span items, Span within, auto use) {
   // The options of `items` each lie in one of `within`, so a count shows if there are any more.
   int spare = 0;
   for (int item : within) spare += position.count(item);
   for (int item : items) spare -= position.count(item);
   if (spare == 0) return std::nullopt;
-  Move move{.ruled_out = position.candidates_in(within, position.candidates_in(items))};
-  if (move.ruled_out.empty()) return std::nullopt;
-  move.items.assign(items.begin(), items.end());
-  move.items.insert(move.items.end(), within.begin(), within.end());
-  return use(position, std::move(move));
+  Ints ruled_out = position.candidates_in(within, position.candidates_in(items));
+  if (ruled_out.empty()) return std::nullopt;
+  return use(Move{kNone, std::move(ruled_out), joined({items.begin(), items.end()}, within)});
 }
 
 // Whether only a candidate can cover the item, and the item's digit has lately lost a place.
@@ -46,7 +38,7 @@ inline bool needs_examining(const Position& position, int item) {
          position.board.is_candidate(position.options(item).back());
 }
 
-inline Found lock_of_one(const Position& position, int scope, UseOfLock auto use) {
+inline Found lock_of_one(const Position& position, int scope, auto use) {
   const Board& board = position.board;
   for (int item : board.scopes.at(scope)) {
     if (!needs_examining(position, item)) continue;
@@ -55,7 +47,7 @@ inline Found lock_of_one(const Position& position, int scope, UseOfLock auto use
       const auto holds_other = [&](int option) { return contains(board.row(option), other); };
       if (position.count(other) <= position.count(item)) continue;
       if (!holds_other(options.back()) || !std::ranges::all_of(options, holds_other)) continue;
-      if (Found move = lock(position, {&item, 1}, {&other, 1}, use)) return move;
+      if (Found move = lock_of(position, {&item, 1}, {&other, 1}, use)) return move;
     }
   }
   return std::nullopt;
@@ -90,11 +82,12 @@ inline Ints items_at(Bits slots, Span others) {
   return items;
 }
 
-inline Found lock_of_k(const Position& position, const std::vector<Board::Family>& families, int k,
-                       UseOfLock auto use, bool only_fresh = true) {
+// Hands each lock of k items to `use`, until that makes a move of one.
+inline Found any_lock(const Position& position, int scope, int k, auto use, bool only_fresh) {
+  if (k == 1) return lock_of_one(position, scope, use);
   Found move;
   Ints chosen;
-  for (const auto& [items, others] : families) {
+  for (const auto& [items, others] : position.board.families.at(scope)) {
     const auto is_fresh = [&](int item) { return position.is_fresh(item); };
     if (only_fresh && std::ranges::none_of(items, is_fresh)) continue;
     std::array<int, kLargestSize> small;
@@ -108,40 +101,25 @@ inline Found lock_of_k(const Position& position, const std::vector<Board::Family
     // All the open items of a unit make a lock, but it rules nothing out.
     if (smalls < k || (open == k && length(items) == length(others))) continue;
     const auto try_lock = [&, &others = others](Bits within) {
-      return bool(move = lock(position, chosen, items_at(within, others), use));
+      return bool(move = lock_of(position, chosen, items_at(within, others), use));
     };
     if (any_group(position, Span(small).first(smalls), k, k, 0, chosen, try_lock)) break;
   }
   return move;
 }
 
-inline Found locked_candidates(const Position& position, int scope) {
-  return lock_of_one(position, scope, as_it_is);
+inline Found lock(const Position& position, int scope, int k) {
+  return any_lock(position, scope, k, [](Move lock) { return lock; }, true);
 }
 
-inline Found naked_subset(const Position& position, int k) {
-  return lock_of_k(position, position.board.naked, k, as_it_is);
+// A subset in an unchanged unit may now leave a single in another unit, so all are examined.
+inline Found direct_lock(const Position& position, int scope, int k) {
+  return any_lock(position, scope, k, [&](Move lock) { return as_direct(position, lock); }, false);
 }
 
-inline Found hidden_subset(const Position& position, int k) {
-  return lock_of_k(position, position.board.hidden, k, as_it_is);
-}
-
-inline Found fish(const Position& position, int k) {
-  return lock_of_k(position, position.board.fish, k, as_it_is);
-}
-
-inline Found direct_locked_candidates(const Position& position, int scope) {
-  return lock_of_one(position, scope, as_direct);
-}
-
-inline Found direct_hidden_subset(const Position& position, int k) {
-  // A lock in an unchanged unit may now leave a single in another unit, so all are examined.
-  return lock_of_k(position, position.board.hidden, k, as_direct, false);
-}
-
-inline Found common_peer(const Position& position, int scope) {
-  for (int item : position.board.scopes.at(scope)) {
+inline Found common_peer(const Position& position, int, int) {
+  if (position.board.is_plain) return std::nullopt;
+  for (int item : position.board.scopes[kPlaces]) {
     if (!needs_examining(position, item)) continue;
     Ints ruled_out = position.common_peers(position.options(item));
     if (!ruled_out.empty()) return Move{.ruled_out = ruled_out, .items = {item}};

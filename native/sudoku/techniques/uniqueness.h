@@ -9,165 +9,117 @@ constexpr int kLargestSubset = 7;
 constexpr int kMostGraveSurcharge = 5;
 constexpr int kLongLoop = 10;
 
-// The moves that follow from a deadly pattern. It keeps the first of the easiest in `best`.
-class Escapes {
- public:
-  Escapes(const Position& position, Ints pattern, bool is_grave, Found& best)
-      : position_(position),
-        board_(position.board),
-        pattern_(std::move(pattern)),
-        is_grave_(is_grave),
-        best_(best) {
-    std::ranges::sort(pattern_);
-    guardians_ = position.candidates_in(cells_of(pattern_), pattern_);
-    roofs_ = cells_of(guardians_);
-    for (int guardian : guardians_) digits_ |= Bits{1} << board_.digit_of[guardian];
-  }
+inline Ints cells_of(const Board& board, Ints options) {
+  for (int& option : options) option = board.cell_of[option];
+  return sorted_set(std::move(options));
+}
 
-  void find() {
-    require(!roofs_.empty(), "the puzzle must have exactly one solution");
-    if (roofs_.size() == 1) return offer(position_.candidates_in(roofs_, guardians_), {}, 0);
-    if (std::has_single_bit(digits_)) {
-      offer(position_.common_peers(guardians_), {}, is_grave_);
-    } else {
-      find_subsets();
-    }
-    if (roofs_.size() == 2) find_needed_digits();
-  }
-
- private:
-  Ints cells_of(Span options) const {
-    Ints cells;
-    for (int option : options) cells.push_back(board_.cell_of[option]);
-    sort_and_dedupe(cells);
-    return cells;
-  }
-
-  void offer(Ints ruled_out, Ints items, int surcharge) {
-    if (ruled_out.empty() || (best_ && best_->surcharge <= surcharge)) return;
-    best_ = Move{kNone, std::move(ruled_out), std::move(items), pattern_, surcharge};
-  }
-
-  // Type 3.
-  void find_subsets() {
-    for (const auto& [cells, digits] : board_.naked) {
-      if (!std::ranges::includes(cells, roofs_)) continue;
-      Ints others, chosen;
-      for (int cell : cells) {
-        if (position_.count(cell) && !contains(roofs_, cell)) others.push_back(cell);
-      }
-      for (int k = 2; k <= kLargestSubset; ++k) {
-        const int surcharge =
-            is_grave_ ? std::min(k, kMostGraveSurcharge) : std::min(k - 1, length(others) - k);
-        if (k > length(others)) break;
-        any_group(position_, others, k - 1, k, digits_, chosen, [&, &digits = digits](Bits within) {
-          Ints subset = roofs_, items = {digits[0]};
-          subset.insert(subset.end(), chosen.begin(), chosen.end());
-          items.insert(items.end(), chosen.begin(), chosen.end());
-          const Ints kept = position_.candidates_in(subset);
-          offer(position_.candidates_in(items_at(within, digits), kept), items, surcharge);
-          return false;
-        });
-      }
+// Offers the moves of type 3, where the guardians have the digits `extra`.
+inline void offer_subsets(const Position& position, const Ints& roofs, Bits extra, bool is_grave,
+                          auto offer) {
+  for (const auto& [cells, digits] : position.board.families[kCells]) {
+    if (!std::ranges::includes(cells, roofs)) continue;
+    Ints others = cells, chosen;
+    std::erase_if(others, [&](int cell) { return !position.count(cell) || contains(roofs, cell); });
+    for (int k = 2; k <= std::min(kLargestSubset, length(others)); ++k) {
+      const int surcharge =
+          is_grave ? std::min(k, kMostGraveSurcharge) : std::min(k - 1, length(others) - k);
+      any_group(position, others, k - 1, k, extra, chosen, [&, &digits = digits](Bits within) {
+        const Ints kept = position.candidates_in(joined(roofs, chosen));
+        offer(position.candidates_in(items_at(within, digits), kept), joined({digits[0]}, chosen),
+              surcharge);
+        return false;
+      });
     }
   }
+}
 
-  // Type 4.
-  void find_needed_digits() {
-    for (int option : position_.options(roofs_[0])) {
-      if (contains(guardians_, option)) continue;
-      for (int item : board_.row(option)) {
-        const Span pair = position_.options(item);
-        if (!board_.is_primary(item) || pair.size() != 2) continue;
-        if (board_.cell_of[pair[1]] != roofs_[1] || contains(guardians_, pair[1])) continue;
-        Ints kept = guardians_;
-        kept.insert(kept.end(), pair.begin(), pair.end());
-        offer(position_.candidates_in(roofs_, kept), {item}, is_grave_);
-      }
+// Of the moves that follow from a deadly pattern, keeps the first of the easiest in `best`.
+inline void find_escapes(const Position& position, const Ints& pattern, bool is_grave,
+                         Found& best) {
+  const auto offer = [&](Ints ruled_out, Ints items, int surcharge) {
+    if (ruled_out.empty() || (best && best->surcharge <= surcharge)) return;
+    best = Move{kNone, std::move(ruled_out), std::move(items), sorted_set(pattern), surcharge};
+  };
+  const Board& board = position.board;
+  const Ints guardians = position.candidates_in(cells_of(board, pattern), pattern);
+  const Ints roofs = cells_of(board, guardians);
+  require(!roofs.empty(), "the puzzle must have exactly one solution");
+  if (roofs.size() == 1) return offer(position.candidates_in(roofs, guardians), {}, 0);
+  Bits extra = 0;
+  for (int guardian : guardians) extra |= Bits{1} << board.digit_of[guardian];
+  if (std::has_single_bit(extra)) {
+    offer(position.common_peers(guardians), {}, is_grave);
+  } else {
+    offer_subsets(position, roofs, extra, is_grave, offer);
+  }
+  if (roofs.size() > 2) return;
+  for (int option : position.candidates_in({{roofs[0]}}, guardians)) {  // type 4
+    for (int item : board.row(option)) {
+      const Span pair = position.options(item);
+      if (!board.is_primary(item) || pair.size() != 2) continue;
+      if (board.cell_of[pair[1]] != roofs[1] || contains(guardians, pair[1])) continue;
+      offer(position.candidates_in(roofs, joined(guardians, pair)), {item}, is_grave);
     }
   }
-
-  const Position& position_;
-  const Board& board_;
-  Ints pattern_, guardians_, roofs_;
-  Bits digits_ = 0;  // of the guardians
-  bool is_grave_;
-  Found& best_;
-};
+}
 
 // Extends two ways of filling the same cells with two digits, until they cover the same items.
-// Invariant: covered_[item] says whether an option of other_ holds the item.
-class LoopSearch {
- public:
-  LoopSearch(const Position& position, int length)
-      : position_(position),
-        board_(position.board),
-        length_(length),
-        covered_(board_.matrix.item_count) {}
+struct LoopSearch {
+  const Position& position;
+  int wanted;  // the loop's length
+  const Board& board = position.board;
+  Ints covered = Ints(board.matrix.item_count);  // by item: whether an option of `others` holds it
+  Ints ones = {}, others = {};
+  Found best = {};
 
-  Found find() {
-    for (int cell = 0; cell < board_.area; ++cell) {
-      if (position_.count(cell) != 2) continue;
-      digits_ = position_.slots(cell);
-      extend(position_.options(cell)[0], position_.options(cell)[1], 0, 0);
-    }
-    return best_;
-  }
-
- private:
   void extend(int one, int other, int roofs, Bits guardians) {
-    const Bits extra = position_.slots(board_.cell_of[one]) & ~digits_;
+    const Bits digits = Bits{1} << board.digit_of[one] | Bits{1} << board.digit_of[other];
+    const Bits extra = position.slots(board.cell_of[one]) & ~digits;
     roofs += extra != 0;
     guardians |= extra;
-    if (roofs > 2 && !std::has_single_bit(guardians)) return;
-    if (board_.read_cells[board_.cell_of[one]]) return;
-    one_.push_back(one);
-    other_.push_back(other);
-    for (int item : board_.row(other)) covered_[item] = true;
+    if ((roofs > 2 && has_more_bits(guardians, 1)) || board.is_read[board.cell_of[one]]) return;
+    ones.push_back(one);
+    others.push_back(other);
+    for (int item : board.row(other)) covered[item] = true;
     const int lacking = first_lacking();
-    if (lacking == kNone && length(one_) >= length_) {
-      Ints pattern = one_;
-      pattern.insert(pattern.end(), other_.begin(), other_.end());
-      Escapes(position_, pattern, false, best_).find();
-    } else if (lacking != kNone && (length(one_) < length_ || length_ >= kLongLoop)) {
-      for (int option : position_.options(lacking)) {
-        if (!board_.is_candidate(option)) continue;
-        const int digit = board_.digit_of[option];
-        const int swapped = option - digit + std::countr_zero(digits_ ^ Bits{1} << digit);
-        const auto is_covered = [&](int item) { return covered_[item]; };
-        if (position_.is_live(swapped) && std::ranges::none_of(board_.row(option), is_covered)) {
+    if (lacking == kNone && length(ones) >= wanted) {
+      find_escapes(position, joined(ones, others), false, best);
+    } else if (lacking != kNone && (length(ones) < wanted || wanted >= kLongLoop)) {
+      for (int option : position.options(lacking)) {
+        const int digit = board.digit_of[option];
+        const int swapped = option - digit + std::countr_zero(digits ^ Bits{1} << digit);
+        if (!board.is_candidate(option) || !position.is_live(swapped)) continue;
+        const auto is_free = [&](int item) { return !covered[item]; };
+        if (std::ranges::all_of(board.row(option), is_free))
           extend(swapped, option, roofs, guardians);
-        }
       }
     }
-    for (int item : board_.row(other)) covered_[item] = false;
-    one_.pop_back();
-    other_.pop_back();
+    for (int item : board.row(other)) covered[item] = false;
+    ones.pop_back();
+    others.pop_back();
   }
 
   int first_lacking() const {
-    for (int option : one_) {
-      for (int item : board_.row(option)) {
-        if (!covered_[item]) return item;
+    for (int option : ones) {
+      for (int item : board.row(option)) {
+        if (!covered[item]) return item;
       }
     }
     return kNone;
   }
-
-  const Position& position_;
-  const Board& board_;
-  int length_;
-  std::vector<uint8_t> covered_;
-  Ints one_, other_;
-  Bits digits_ = 0;
-  Found best_;
 };
 
-inline Found unique_loop(const Position& position, int length) {
-  return LoopSearch(position, length).find();
+inline Found unique_loop(const Position& position, int, int length) {
+  LoopSearch search{position, length};
+  for (int cell = 0; cell < position.board.area; ++cell) {
+    const Span pair = position.options(cell);
+    if (pair.size() == 2) search.extend(pair[0], pair[1], 0, 0);
+  }
+  return search.best;
 }
 
-inline Found grave(const Position& position, int) {
+inline Found grave(const Position& position, int, int) {
   const Board& board = position.board;
   const int item_count = board.matrix.item_count;
   if (!board.cages.empty() || !board.automata.empty() || !board.is_primary(item_count - 1))
@@ -189,7 +141,7 @@ inline Found grave(const Position& position, int) {
       std::ranges::copy_if(options, std::back_inserter(pattern), is_in_pattern);
   }
   Found best;
-  Escapes(position, pattern, true, best).find();
+  find_escapes(position, pattern, true, best);
   return best;
 }
 

@@ -118,7 +118,7 @@ def test_thousands_of_puzzles_end_at_their_solutions():
     """A wrong step would rule out a digit of the solution, and the grid could not be filled."""
     core = Repertoire((row.tenths, row) for row in TECHNIQUES)._compiled
     for puzzle in generate_puzzles(2000, seed=5, workers=1):
-        _, _, cells, _ = core.play(board_of(Layout()).compiled, puzzle.cells, b"", 99, 60, 60)
+        *_, cells, _ = core.play(board_of(Layout()).compiled, puzzle.cells, b"", 99, 60, 60)
         assert cells == puzzle.solve().cells
 
 
@@ -185,7 +185,7 @@ def test_chains_go_through_the_sums_that_are_left():
     while choice := basics.easiest(position, is_compiled=True) or chains.easiest(
         position, is_compiled=True
     ):
-        said.append(choice.technique.explain(position, choice.move, Words(board)).why)
+        said.append(choice.technique.explain(position, choice.move, Words(board))[0])
         position.play(choice.move)
     assert bytes(position.cells) == BY_INNIES.solve().cells
     for clause in [

@@ -12,14 +12,12 @@ from dlx_sudoku.sudoku_tools.grading.board import Scope
 from dlx_sudoku.sudoku_tools.grading.levels import Difficulty
 from dlx_sudoku.sudoku_tools.grading.position import Move, Position
 from dlx_sudoku.sudoku_tools.grading.techniques import (
-    cages,
     chains,
     forcing,
     locks,
+    rules,
     singles,
-    trial,
     uniqueness,
-    variants,
     wings,
 )
 from dlx_sudoku.sudoku_tools.grading.techniques.chains import Chain
@@ -27,6 +25,7 @@ from dlx_sudoku.sudoku_tools.grading.techniques.forcing import Forcing
 from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
 EASY, MEDIUM, HARD, EXPERT, EXTREME = Difficulty
+CELLS, BOXES, LINES, LINES_AND_CAGES, PLACES = Scope
 
 
 class Technique(NamedTuple):
@@ -37,78 +36,79 @@ class Technique(NamedTuple):
         level: The lowest level of puzzle that may need it.
         name: What players call it.
         find: Returns its easiest move, if it has one. The core has a function of the same name.
-        setting: The second argument of `find`.
         explain: Says why a move of `find` is right.
+        kind: The second argument of `find`, such as where to look.
+        size: The third, such as how many cells to look for.
         only_if_stuck: Whether it is tried only where no technique before it has any move.
     """
 
     tenths: int
     level: Difficulty
     name: str
-    find: Callable[[Position, int], Move | None]
-    setting: int
+    find: Callable[[Position, int, int], Move | None]
     explain: Callable[[Position, Move, Words], Argument]
+    kind: int = 0
+    size: int = 0
     only_if_stuck: bool = False
 
 
-def _forcing(tenths: int, name: str, kind: Forcing) -> Technique:
-    explain = partial(forcing.explain, kind=kind)
-    return Technique(
-        tenths, EXTREME, name, forcing.forcing_chains, kind, explain, kind == Forcing.PLUS
-    )
+def _chains(tenths: int, name: str, kind: Chain | Forcing) -> Technique:
+    if isinstance(kind, Chain):
+        return Technique(
+            tenths, EXTREME, name, chains.chain, partial(chains.explain, kind=kind), kind
+        )
+    ways = forcing.forcing_chains, partial(forcing.explain, kind=kind)
+    return Technique(tenths, EXTREME, name, *ways, kind, only_if_stuck=kind == Forcing.PLUS)
 
 
-# fmt: off
+_SINGLE, _WING = (singles.single, singles.explain), (wings.wing, wings.explain)
+_LOCK, _DIRECT = (locks.lock, locks.explain), (locks.direct_lock, locks.explain)
+_LOOP = uniqueness.unique_loop, uniqueness.explain_loop
+
 TECHNIQUES = (
-    Technique(10, EASY, "hidden single", singles.last_cell, 0, singles.explain),
-    Technique(12, EASY, "hidden single", singles.single, Scope.BOXES, singles.explain),
-    Technique(15, EASY, "hidden single", singles.single, Scope.LINES, singles.explain),
-    Technique(17, HARD, "direct pointing", locks.direct_locked_candidates, Scope.BOXES,
-              locks.explain),
-    Technique(19, HARD, "direct claiming", locks.direct_locked_candidates, Scope.LINES,
-              locks.explain),
-    Technique(20, EXPERT, "direct hidden pair", locks.direct_hidden_subset, 2, locks.explain),
-    Technique(23, MEDIUM, "naked single", singles.single, Scope.CELLS, singles.explain),
-    Technique(24, MEDIUM, "cage sums", cages.cage_sums, 0, cages.explain),
-    Technique(24, MEDIUM, "variant rule", variants.variant_rule, 0, variants.explain),
-    Technique(25, EXPERT, "direct hidden triple", locks.direct_hidden_subset, 3, locks.explain),
-    Technique(26, HARD, "locked candidates", locks.locked_candidates, Scope.BOXES, locks.explain),
-    Technique(27, HARD, "innies and outies", cages.innies_and_outies, 3, cages.explain_leftover),
-    Technique(28, HARD, "locked candidates", locks.locked_candidates, Scope.LINES_AND_CAGES,
-              locks.explain),
-    Technique(29, EXTREME, "common peer", locks.common_peer, Scope.PLACES,
-              locks.explain_common_peer),
-    Technique(30, EXPERT, "naked pair", locks.naked_subset, 2, locks.explain),
-    Technique(32, EXPERT, "X-wing", locks.fish, 2, locks.explain),
-    Technique(34, EXPERT, "hidden pair", locks.hidden_subset, 2, locks.explain),
-    Technique(36, EXPERT, "naked triple", locks.naked_subset, 3, locks.explain),
-    Technique(38, EXPERT, "swordfish", locks.fish, 3, locks.explain),
-    Technique(40, EXPERT, "hidden triple", locks.hidden_subset, 3, locks.explain),
-    Technique(42, EXTREME, "XY-wing", wings.wing, 2, wings.explain),
-    Technique(44, EXTREME, "XYZ-wing", wings.wing, 3, wings.explain),
-    Technique(45, EXTREME, "unique rectangle", uniqueness.unique_loop, 4, uniqueness.explain_loop),
-    Technique(46, EXTREME, "unique loop", uniqueness.unique_loop, 6, uniqueness.explain_loop),
-    Technique(47, EXTREME, "unique loop", uniqueness.unique_loop, 8, uniqueness.explain_loop),
-    Technique(50, EXTREME, "unique loop", uniqueness.unique_loop, 10, uniqueness.explain_loop),
-    Technique(50, EXPERT, "naked quad", locks.naked_subset, 4, locks.explain),
-    Technique(52, EXPERT, "jellyfish", locks.fish, 4, locks.explain),
-    Technique(54, EXPERT, "hidden quad", locks.hidden_subset, 4, locks.explain),
-    Technique(56, EXTREME, "bivalue universal grave", uniqueness.grave, 0,
-              uniqueness.explain_grave),
-    Technique(62, EXTREME, "aligned pair exclusion", wings.wing, wings.ANY_SIZE, wings.explain),
-    Technique(65, EXTREME, "X-cycle", chains.chain, Chain.X_CYCLE, chains.explain),
-    Technique(65, EXTREME, "Y-cycle", chains.chain, Chain.Y_CYCLE, chains.explain),
-    Technique(66, EXTREME, "X-chain", chains.chain, Chain.X_CHAIN, chains.explain),
-    Technique(70, EXTREME, "forcing chain", chains.chain, Chain.MIXED, chains.explain),
-    _forcing(75, "Nishio", Forcing.NISHIO),
-    _forcing(80, "multiple forcing chains", Forcing.MULTIPLE),
-    _forcing(85, "dynamic forcing chains", Forcing.DYNAMIC),
-    _forcing(90, "dynamic forcing chains plus", Forcing.PLUS),
+    Technique(10, EASY, "hidden single", singles.last_cell, singles.explain),
+    Technique(12, EASY, "hidden single", *_SINGLE, BOXES),
+    Technique(15, EASY, "hidden single", *_SINGLE, LINES),
+    Technique(17, HARD, "direct pointing", *_DIRECT, BOXES, 1),
+    Technique(19, HARD, "direct claiming", *_DIRECT, LINES, 1),
+    Technique(20, EXPERT, "direct hidden pair", *_DIRECT, PLACES, 2),
+    Technique(23, MEDIUM, "naked single", *_SINGLE, CELLS),
+    Technique(24, MEDIUM, "cage sums", rules.cage_sums, rules.explain_cage),
+    Technique(24, MEDIUM, "variant rule", rules.variant_rule, rules.explain_variant),
+    Technique(25, EXPERT, "direct hidden triple", *_DIRECT, PLACES, 3),
+    Technique(26, HARD, "locked candidates", *_LOCK, BOXES, 1),
+    Technique(27, HARD, "innies and outies", rules.innies_and_outies, rules.explain_leftover, 0, 3),
+    Technique(28, HARD, "locked candidates", *_LOCK, LINES_AND_CAGES, 1),
+    Technique(29, EXTREME, "common peer", locks.common_peer, locks.explain_common_peer),
+    Technique(30, EXPERT, "naked pair", *_LOCK, CELLS, 2),
+    Technique(32, EXPERT, "X-wing", *_LOCK, LINES, 2),
+    Technique(34, EXPERT, "hidden pair", *_LOCK, PLACES, 2),
+    Technique(36, EXPERT, "naked triple", *_LOCK, CELLS, 3),
+    Technique(38, EXPERT, "swordfish", *_LOCK, LINES, 3),
+    Technique(40, EXPERT, "hidden triple", *_LOCK, PLACES, 3),
+    Technique(42, EXTREME, "XY-wing", *_WING, size=2),
+    Technique(44, EXTREME, "XYZ-wing", *_WING, size=3),
+    Technique(45, EXTREME, "unique rectangle", *_LOOP, size=4),
+    Technique(46, EXTREME, "unique loop", *_LOOP, size=6),
+    Technique(47, EXTREME, "unique loop", *_LOOP, size=8),
+    Technique(50, EXTREME, "unique loop", *_LOOP, size=10),
+    Technique(50, EXPERT, "naked quad", *_LOCK, CELLS, 4),
+    Technique(52, EXPERT, "jellyfish", *_LOCK, LINES, 4),
+    Technique(54, EXPERT, "hidden quad", *_LOCK, PLACES, 4),
+    Technique(56, EXTREME, "bivalue universal grave", uniqueness.grave, uniqueness.explain_grave),
+    Technique(62, EXTREME, "aligned pair exclusion", *_WING, size=wings.ANY_SIZE),
+    _chains(65, "X-cycle", Chain.X_CYCLE),
+    _chains(65, "Y-cycle", Chain.Y_CYCLE),
+    _chains(66, "X-chain", Chain.X_CHAIN),
+    _chains(70, "forcing chain", Chain.MIXED),
+    _chains(75, "Nishio", Forcing.NISHIO),
+    _chains(80, "multiple forcing chains", Forcing.MULTIPLE),
+    _chains(85, "dynamic forcing chains", Forcing.DYNAMIC),
+    _chains(90, "dynamic forcing chains plus", Forcing.PLUS),
 )
-# fmt: on
 
 # The last resort needs the solution, so it has no `find`. It rates above the longest chain.
-LAST_RESORT = Technique(100, EXTREME, "trial and error", lambda *_: None, 0, trial.explain)
+LAST_RESORT = Technique(100, EXTREME, "trial and error", lambda *_: None, singles.explain_trial)
 
 # These functions assume that the puzzle has only one solution.
 NEED_UNIQUENESS = uniqueness.unique_loop, uniqueness.grave

@@ -5,14 +5,13 @@ other is true. Peers have a *weak link*: if one is true, the other is false. Alo
 strong and weak links in turn, with a strong link at each end, one end or the other is true. So the
 common peers of the ends are out. A chain whose ends are peers in different cells is a *cycle*.
 
-A *joint* is an option that has a strong link. The search lengthens all chains together, one strong
-link at a time, so the first useful chain that it meets is a shortest one.
-
-`Move.options` holds the chain, and `Move.items` the item of each strong link.
+A *joint* is an option that has a strong link. `Move.options` holds the two ends.
 """
 
 import bisect
 import enum
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from dlx_sudoku.sudoku_tools.grading.position import Move, Position
 from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
@@ -30,11 +29,8 @@ class Chain(enum.IntEnum):
     MIXED = 3  # any links
 
 
-Links = dict[int, list[tuple[int, int]]]
-"""For each option, its strong links as (the other option, their item)."""
-
-Ends = dict[int, set[int]]
-"""For each joint, the joints that a chain of some length makes true if that one is false."""
+Link = tuple[int, int, int]
+"""A strong link: the option that is false, the option that is then true, and their item."""
 
 
 def surcharge(nodes: int) -> int:
@@ -42,71 +38,66 @@ def surcharge(nodes: int) -> int:
     return bisect.bisect_left(LENGTHS, nodes - 2)
 
 
-def chain(position: Position, kind: int) -> Move | None:
-    """Find the shortest chain of a kind that rules something out."""
-    size, strong = position.board.size, _strong_links(position, kind)
-    peers = {joint: position.peers(joint) for joint in strong}
-    weak = {joint: [peer for peer in peers[joint] if peer in strong] for joint in strong}
-    closing = {a: [b for b in weak[a] if b // size != a // size] for a in strong}
-    if kind != Chain.MIXED:
-        weak = closing  # Only a mixed chain has weak links within a cell.
-    victims = {joint: set(filter(position.board.is_candidate, peers[joint])) for joint in strong}
-    # The nth level holds the ends of the chains that have at most n strong links.
-    levels: list[Ends] = [{joint: set() for joint in strong}]
-    while True:
+def chain(position: Position, kind: int, _: int) -> Move | None:
+    """Find the shortest chain of a kind that rules something out. A cycle wins a tie."""
+    size, strong, peers = position.board.size, _strong_links(position, kind), cache(position.peers)
+    best = None
+    for start in strong:
         position.deadline.check()
-        # A joint that is true makes its weak links false, and they go on from there.
-        onward = {a: {a}.union(*(levels[-1][b] for b in weak[a])) for a in strong}
-        ends = {a: set().union(*(onward[b] for b, _ in strong[a])) for a in strong}
-        if ends == levels[-1]:
-            return None
-        for is_cycle in (True,) if kind in (Chain.X_CYCLE, Chain.Y_CYCLE) else (True, False):
-            for start in sorted(strong):
-                for end in sorted(ends[start] - levels[-1][start] - {start}):
-                    ruled_out = sorted(victims[start] & victims[end])
-                    if ruled_out and (end in closing[start] or not is_cycle):
-                        options, items = _path(start, end, levels, strong, weak)
-                        # The candidate that an open chain rules out is a node at either end.
-                        nodes = len(options) if is_cycle else len(options) + 2
-                        return Move(None, ruled_out, items, options, surcharge(nodes))
-        levels.append(ends)
+        victims = set(filter(position.board.is_candidate, peers(start)))
+        for links in _chains_from(start, strong, peers, size, kind):
+            if best and len(links) > best[0]:
+                break
+            if (end := links[-1][1]) != start and not victims.isdisjoint(peers(end)):
+                is_open = start // size == end // size or end not in peers(start)
+                if not is_open or kind in (Chain.X_CHAIN, Chain.MIXED):
+                    found = len(links), is_open, start, end
+                    best = min(best or found, found)
+    if best is None:
+        return None
+    count, is_open, *ends = best
+    # The candidate that an open chain rules out is a node at either end.
+    return Move(None, position.common_peers(ends), (), ends, surcharge(2 * (count + is_open)))
 
 
-def _strong_links(position: Position, kind: int) -> Links:
-    board, links = position.board, Links()
+def _strong_links(position: Position, kind: int) -> dict[int, list[Link]]:
+    """The strong links from each joint."""
+    board, links = position.board, dict[int, list[Link]]()
     for item, pair in enumerate(position.options[: board.primary_count]):
         if len(pair) != 2:
             continue
         is_of_kind = board.is_candidate(pair[1]) and (item < board.area) == (kind == Chain.Y_CYCLE)
         if is_of_kind or kind == Chain.MIXED:
-            links.setdefault(pair[0], []).append((pair[1], item))
-            links.setdefault(pair[1], []).append((pair[0], item))
+            for false, true in pair, pair[::-1]:
+                links.setdefault(false, []).append((false, true, item))
     return links
 
 
-def _path(
-    start: int, end: int, levels: list[Ends], strong: Links, weak: dict[int, list[int]]
-) -> tuple[list[int], list[int]]:
-    """The options and the strong links' items of a chain with a strong link for each level."""
-    options, items = [start], []
-    for rest in reversed(levels[1:]):
-        true, item, false = next(
-            (true, item, false)
-            for true, item in strong[options[-1]]
-            for false in weak[true]
-            if end in rest[false]
-        )
-        options += [true, false]
-        items.append(item)
-    return [*options, end], [*items, next(i for true, i in strong[options[-1]] if true == end)]
+def _chains_from(
+    start: int,
+    strong: dict[int, list[Link]],
+    peers: Callable[[int], list[int]],
+    size: int,
+    kind: int,
+) -> Iterator[list[Link]]:
+    """Yield the chains from a joint, breadth first. Only mixed ones have weak links in a cell."""
+    chains, seen = [[link] for link in strong[start]], {start}
+    for links in chains:
+        yield links
+        for peer in peers(end := links[-1][1]):
+            is_allowed = kind == Chain.MIXED or peer // size != end // size
+            if is_allowed and peer in strong and peer not in seen:
+                seen.add(peer)
+                chains += ([*links, link] for link in strong[peer])
 
 
-def explain(position: Position, move: Move, words: Words) -> Argument:
-    """Walk along the chain, link by link."""
-    links = [
-        (words.fact(false, False), words.forced(true, item))
-        for false, true, item in zip(move.options[::2], move.options[1::2], move.items, strict=True)
-    ]
-    first, *rest = (clause for link in links for clause in link)
-    ends = words.either([move.options[0], move.options[-1]])
-    return Argument(f"if {first}, then {', so '.join(rest)}; either way, {ends}", move.options)
+def explain(position: Position, move: Move, words: Words, *, kind: int) -> Argument:
+    """Walk along a shortest chain between the ends, link by link."""
+    (start, end), strong = move.options, _strong_links(position, kind)
+    chains = _chains_from(start, strong, position.peers, position.board.size, kind)
+    clauses, options = [], []
+    for false, true, item in next(links for links in chains if links[-1][1] == end):
+        clauses += [words.fact(false, False), words.forced(true, item)]
+        options += [false, true]
+    walk = f"if {clauses[0]}, then {', so '.join(clauses[1:])}"
+    return f"{walk}; either way, {words.either(move.options)}", options

@@ -10,10 +10,11 @@ case. If the cases are the options of an item, `Move.items` holds that item.
 """
 
 import enum
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from dlx_sudoku.sudoku_tools.grading.board import Scope
 from dlx_sudoku.sudoku_tools.grading.position import Move, Position
 from dlx_sudoku.sudoku_tools.grading.techniques import locks
 from dlx_sudoku.sudoku_tools.grading.techniques.chains import surcharge
@@ -30,6 +31,7 @@ class Forcing(enum.IntEnum):
 
 
 MOST_PLUS_SURCHARGE = 9  # The longest proofs must still rate below trial and error.
+SIMPLE_LOCKS = (Scope.PLACES, 1), (Scope.PLACES, 2), (Scope.CELLS, 2), (Scope.LINES, 2)
 
 
 def fact_of(option: int, true: bool) -> int:
@@ -50,7 +52,6 @@ class Trace:
         position.deadline.check()
         self._position, self._kind = position, kind
         self._gone: set[int] = set()
-        self._losses: Counter[int] = Counter()
         self.causes: dict[int, tuple[int, Sequence[int]]] = {assumption: (-1, ())}
         self.locks: dict[int, Move] = {}
         self.clash: int | None = None
@@ -73,28 +74,27 @@ class Trace:
 
     def _consequences(self, fact: int) -> Iterator[tuple[int, int, Sequence[int]]]:
         board, (option, true) = self._position.board, divmod(fact, 2)
+        if self._kind == Forcing.NISHIO and option in board.sums:
+            return
         if not true:
             self._gone.add(option)
-        for item in board.rows[option]:
+        for item in board.rows[option][self._kind == Forcing.NISHIO :]:  # The first is its cell.
             options = self._position.options[item]
-            if self._kind == Forcing.NISHIO and (item < board.area or option in board.sums):
-                continue
             if true:
                 yield from ((fact_of(o, False), item, [fact]) for o in options if o != option)
-            elif item < board.primary_count:
-                self._losses[item] += 1
-                is_usable = len(options) == 2 or self._kind != Forcing.MULTIPLE
-                if is_usable and self._losses[item] == len(options) - 1:
-                    [last] = [other for other in options if other not in self._gone]
-                    needs = [fact_of(other, False) for other in options if other != last]
-                    yield fact_of(last, True), item, needs
+                continue
+            left = [other for other in options if other not in self._gone]
+            is_usable = len(options) == 2 or self._kind != Forcing.MULTIPLE
+            if item < board.primary_count and is_usable and len(left) == 1:
+                needs = [fact_of(other, False) for other in options if other not in left]
+                yield fact_of(left[0], True), item, needs
 
     def _locked_out(self) -> list[tuple[int, int, Sequence[int]]]:
         """The facts from all locks of the simplest kind that the assumption has brought about."""
         position, found = self._position, list[tuple[int, int, Sequence[int]]]()
-        for of_one_kind in locks.simple_locks(position.without(self._gone)):
-            for lock in of_one_kind:
-                k = len(lock.items) // 2
+        rest = position.without(self._gone)
+        for scope, k in SIMPLE_LOCKS:
+            for lock in locks.all_locks(rest, scope, k):
                 # The lock holds because its items have lost all their options outside it.
                 inside = {option for item in lock.items[k:] for option in position.options[item]}
                 lost = (o for item in lock.items[:k] for o in position.options[item])
@@ -115,7 +115,7 @@ class Trace:
         return [fact for fact in self.causes if fact in needed]
 
 
-def forcing_chains(position: Position, kind: int) -> Move | None:
+def forcing_chains(position: Position, kind: int, _: int) -> Move | None:
     """Find the proof of a `Forcing` kind that has the fewest nodes."""
     best = min(_proofs(position, kind), key=lambda proof: proof[0], default=None)
     if best is None:
@@ -123,10 +123,8 @@ def forcing_chains(position: Position, kind: int) -> Move | None:
     nodes, fact, items, assumed = best
     option, true = divmod(fact, 2)
     placed, ruled_out = (option, []) if true else (None, [option])
-    tenths = (
-        min(surcharge(nodes), MOST_PLUS_SURCHARGE) if kind == Forcing.PLUS else surcharge(nodes)
-    )
-    return Move(placed, ruled_out, items, assumed, tenths)
+    most = MOST_PLUS_SURCHARGE if kind == Forcing.PLUS else nodes
+    return Move(placed, ruled_out, items, assumed, min(surcharge(nodes), most))
 
 
 def _proofs(position: Position, kind: int) -> Iterator[tuple[int, int, list[int], list[int]]]:
@@ -181,12 +179,12 @@ def explain(position: Position, move: Move, words: Words, *, kind: int) -> Argum
         if said:
             clauses.append(", ".join([f"if {_say(words, assumption)}", *said, *ending]))
         facts += proof
-    return Argument("; ".join(clauses), [fact // 2 for fact in facts])
+    return "; ".join(clauses), [fact // 2 for fact in facts]
 
 
 def _with_reason(position: Position, trace: Trace, fact: int, words: Words) -> str:
     if fact in trace.locks:
-        return f"{_say(words, fact)} ({locks.explain(position, trace.locks[fact], words).why})"
+        return f"{_say(words, fact)} ({locks.explain(position, trace.locks[fact], words)[0]})"
     return words.forced(fact // 2, trace.causes[fact][0]) if fact % 2 else _say(words, fact)
 
 

@@ -21,6 +21,7 @@ the subset's other cells; and for type 4, the item that only the roofs can cover
 from collections.abc import Iterator, Sequence
 
 from dlx_sudoku.errors import in_words
+from dlx_sudoku.sudoku_tools.grading.board import Scope
 from dlx_sudoku.sudoku_tools.grading.position import Move, Position
 from dlx_sudoku.sudoku_tools.grading.techniques.locks import groups, reach
 from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
@@ -30,7 +31,7 @@ MOST_GRAVE_SURCHARGE = 5
 LONG_LOOP = 10  # All loops of at least this many cells rate alike.
 
 
-def unique_loop(position: Position, length: int) -> Move | None:
+def unique_loop(position: Position, _: int, length: int) -> Move | None:
     """Find `length` cells in which two digits could be swapped; for LONG_LOOP, or more."""
     moves = (
         move
@@ -65,7 +66,7 @@ def _loops(
                 yield from _loops(position, [*one, swapped], [*other, option], length)
 
 
-def grave(position: Position, _: int) -> Move | None:
+def grave(position: Position, *_: int) -> Move | None:
     """Find guardians without which every item would have two options.
 
     The options that a solution left over would then be a second solution. They could cover a
@@ -118,7 +119,7 @@ def _subsets(position: Position, pattern: list[int], is_grave: bool) -> Iterator
     """Yield the moves of type 3."""
     guardians = _guardians(position, pattern)
     roofs = _cells(position, guardians)
-    for cells, digits in position.board.naked:
+    for cells, digits in position.board.families[Scope.CELLS]:
         if not set(roofs) <= set(cells):
             continue
         others = [cell for cell in cells if position.options[cell] and cell not in roofs]
@@ -156,4 +157,4 @@ def _explain(position: Position, move: Move, words: Words, danger: str) -> Argum
     elif unit:
         why += f"; the other of the two cells is then {words.digits(unit)}, "
         why += f"which has no other place in {words.units(unit)}"
-    return Argument(why, [*move.options, *guardians, *subset])
+    return why, [*move.options, *guardians, *subset]

@@ -13,7 +13,7 @@ from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 ANY_SIZE = 0
 
 
-def wing(position: Position, pivot_size: int) -> Move | None:
+def wing(position: Position, _: int, pivot_size: int) -> Move | None:
     """Find a wing whose pivot has `pivot_size` candidates."""
     board = position.board
     for pivot in range(board.area):
@@ -25,8 +25,11 @@ def wing(position: Position, pivot_size: int) -> Move | None:
             if pivot_size == 3 and not position.live[pivot * board.size + digit]:
                 continue  # An XYZ-wing's pivot is one of its tips.
             choices = [[tip for tip in tips if tip % board.size == digit] for tips in all_tips]
-            if all(choices) and (tips := _with_common_peer(position, choices)):
-                return Move(None, position.common_peers(tips), [pivot], tips)
+            seen = ({peer for tip in tips for peer in position.peers(tip)} for tips in choices)
+            if all(choices) and (victims := set.intersection(*seen).difference(board.sums)):
+                peers = set(position.peers(min(victims)))
+                chosen = [min(peers.intersection(tips)) for tips in choices]
+                return Move(None, position.common_peers(chosen), [pivot], chosen)
     return None
 
 
@@ -39,16 +42,6 @@ def _tips(position: Position, option: int) -> list[int]:
     return tips
 
 
-def _with_common_peer(position: Position, choices: list[list[int]]) -> list[int] | None:
-    """One tip from each list, such that some candidate is a peer of them all."""
-    seen = ({peer for tip in tips for peer in position.common_peers([tip])} for tips in choices)
-    victims = set.intersection(*seen)
-    if not victims:
-        return None
-    peers = position.peers(min(victims))
-    return [min(tip for tip in tips if tip in peers) for tips in choices]
-
-
 def explain(position: Position, move: Move, words: Words) -> Argument:
     """Go through the pivot's candidates."""
     size, pivots = position.board.size, position.options[move.items[0]]
@@ -59,4 +52,4 @@ def explain(position: Position, move: Move, words: Words) -> Argument:
             cases.append(f"if it is {words.symbol(option)}, then {words.fact(tip)}")
             options += [tip - tip % size + option % size, tip]
     clauses = [words.either(pivots), *cases, f"so {words.either(move.options)}"]
-    return Argument("; ".join(clauses), options)
+    return "; ".join(clauses), options
