@@ -45,7 +45,7 @@ class Sweeping(Algorithm):
             except StopIteration as end:
                 result: Result = end.value
                 return result
-            self.steps = steps + sweep.work
+            self.steps = steps + sweep.work * sweep.plan.words  # A move reads the whole state.
 
     def drop_sweep(self) -> None:
         """Give back the memory of the latest sweep."""
