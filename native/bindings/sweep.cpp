@@ -1,14 +1,12 @@
 // Binds the sweep and the depth-first search. Python's integers become arrays of words here, and
 // back.
-#include <nanobind/stl/pair.h>
+#include <nanobind/ndarray.h>
 #include <nanobind/stl/tuple.h>
-
-#include <cstring>
 
 #include "bindings/bindings.h"
 #include "search/depth_first.h"
+#include "search/sweep_layer.h"
 #include "search/sweep_order.h"
-#include "search/sweep_walkers.h"
 
 namespace dlx {
 namespace {
@@ -16,7 +14,7 @@ namespace {
 using namespace sweep;
 using Move = std::tuple<nb::int_, nb::int_, nb::int_>;
 using RangeFields = std::tuple<int, Word, int64_t, int64_t, int64_t, int64_t>;
-using RuleFields = std::tuple<int, int, std::vector<int>, bool>;
+using LayerFields = std::tuple<int, int, int, int, nb::ndarray<const uint8_t, nb::c_contig>>;
 using StepFields = std::tuple<std::vector<Move>, std::vector<RangeFields>, nb::int_, nb::int_,
                               std::vector<int64_t>>;
 
@@ -34,9 +32,17 @@ void append(Words& words, const nb::int_& number, int count) {
 }
 
 nb::object to_number(std::span<const Word> words) {
+  while (words.size() > 1 && words.back() == 0) words = words.first(words.size() - 1);
   if (words.size() == 1) return nb::int_(words[0]);
   const nb::bytes bytes(words.data(), words.size() * sizeof(Word));
   return nb::handle(reinterpret_cast<PyObject*>(&PyLong_Type)).attr("from_bytes")(bytes, "little");
+}
+
+Layer to_layer(const LayerFields& fields) {
+  const auto& [position, words, digits, bits, data] = fields;
+  const Layer layer{{reinterpret_cast<const Word*>(data.data()), data.size() / 8}, words, digits};
+  require(words > 0 && digits > 0 && data.size() % (8 * layer.stride()) == 0, "not whole records");
+  return layer;
 }
 
 Step to_step(const StepFields& fields, int words) {
@@ -55,99 +61,88 @@ Step to_step(const StepFields& fields, int words) {
   }
   append(step.need, need, words);
   append(step.keep, keep, words);
+  require(costs.empty() || costs.size() == moves.size(), "one cost a move");
   step.costs.assign(costs.begin(), costs.end());
   return step;
 }
 
-nb::bytes dump(const Layer& layer) {
-  NewBytes bytes(layer.size() * layer.stride() * sizeof(Word));
-  layer.between(0, layer.size(), [&](std::span<const Word> records) {
-    std::memcpy(bytes.data, records.data(), records.size_bytes());
-    bytes.data += records.size_bytes();
-  });
+nb::bytes dump(const Builder& builder) {
+  const NewBytes bytes(builder.size() * builder.record_bytes());
+  builder.dump(reinterpret_cast<Word*>(bytes.data));
   return bytes.object;
 }
 
-void follow(Layer& layer, const Layer& earlier, const StepFields& fields, size_t begin,
-            size_t end) {
-  const Step step = to_step(fields, layer.words());
+void follow(Builder& builder, const LayerFields& fields, const StepFields& step_fields) {
+  const Layer earlier = to_layer(fields);
+  const Step step = to_step(step_fields, earlier.words);
   const WithoutGil unlocked;
-  layer.follow(earlier, step, begin, end);
+  builder.follow(earlier, step);
 }
 
-nb::list precede(Layer& layer, const Layer& later, const Layer& reached, const StepFields& fields,
-                 size_t begin, size_t end) {
-  const Step step = to_step(fields, layer.words());
+nb::list precede(Builder& builder, const Builder& later, const LayerFields& fields,
+                 const StepFields& step_fields) {
+  const Layer reached = to_layer(fields);
+  const Step step = to_step(step_fields, reached.words);
   std::vector<Words> solutions;
   {
     const WithoutGil unlocked;
-    solutions = layer.precede(later, reached, step, begin, end);
+    solutions = builder.precede(later, reached, step);
   }
   nb::list numbers;
   for (const Words& words : solutions) numbers.append(to_number(words));
   return numbers;
 }
 
-nb::list arrivals(const Layer& layer, const Layer& reached, const StepFields& fields, size_t begin,
-                  size_t end) {
-  const size_t words = layer.words();
-  nb::list found;
-  layer.arrivals(reached, to_step(fields, layer.words()), begin, end,
-                 [&](const Word* record, int move, const Word* after) {
-                   found.append(nb::make_tuple(to_number({record, words}), record[words], move,
-                                               to_number({after, words})));
-                 });
-  return found;
+nb::tuple prune_layer(const LayerFields& fields, const std::vector<double>& prices, double limit,
+                      size_t width) {
+  Buffer kept;
+  const auto [least, cutoff] = [&] {
+    const WithoutGil unlocked;
+    return prune(to_layer(fields), prices, limit, width, kept);
+  }();
+  return nb::make_tuple(nb::bytes(kept.data(), kept.all().size_bytes()), least, cutoff);
 }
 
-void make_walkers(Walkers* self, int words, int digits, const std::vector<nb::int_>& ranks) {
-  require(words > 0 && digits > 0, "words and digits must be positive");
-  Words packed;
-  for (const nb::int_& rank : ranks) append(packed, rank, digits);
-  new (self) Walkers(words, digits, std::move(packed));
+void list_arrivals(const LayerFields& fields, const StepFields& step, const nb::dict& arrivals) {
+  const Layer reached = to_layer(fields);
+  const size_t words = reached.words, digits = reached.digits;
+  Words wanted;
+  std::vector<nb::list> lists;
+  for (const auto [state, list] : arrivals) {
+    append(wanted, nb::cast<nb::int_>(state), reached.words);
+    lists.push_back(nb::cast<nb::list>(list));
+  }
+  const auto found = [&](const Word* record, int move, size_t k) {
+    const nb::object value = to_number({record + words, digits});
+    lists[k].append(nb::make_tuple(move, to_number({record, words}), value));
+  };
+  find_arrivals(reached, to_step(step, reached.words), {wanted, reached.words, 0}, found);
 }
 
-void look_back(Walkers& walkers, const Layer& reached, const StepFields& fields, size_t begin,
-               size_t end) {
-  const Step step = to_step(fields, walkers.words());
-  const WithoutGil unlocked;
-  walkers.look_back(reached, step, begin, end);
-}
-
-auto grow(const Graph& graph, const RuleFields& rule) {
-  const auto& [start, window, heights, mirrored] = rule;
-  Order order = Growth(graph, window, heights, mirrored).grow(start);
-  return std::tuple(std::move(order.options), std::move(order.ends), std::move(order.widths),
-                    std::move(order.first), std::move(order.last));
+auto grow(const Graph& graph, int start, int window, std::vector<int> heights, bool mirrored) {
+  const Rule rule{start, window, std::move(heights), mirrored};
+  const Growth order(graph, rule);
+  return std::tuple(order.options, order.ends, order.widths, order.first, order.last);
 }
 
 }  // namespace
 
 void bind_sweep(nb::module_& module) {
   nb::class_<Graph>(module, "Graph")
-      .def(nb::init<const Matrix&, const std::vector<int>&, std::vector<bool>>(),
+      .def(nb::init<const Matrix&, const std::vector<int>&, const std::vector<bool>&>(),
            nb::keep_alive<1, 2>())
       .def("grow", grow, nb::call_guard<WithoutGil>())
       .def("smooth", &Graph::smooth, nb::call_guard<WithoutGil>());
-  nb::class_<Layer>(module, "Layer")
+  nb::class_<Builder>(module, "Builder")
       .def(nb::init<>())
-      .def("reset", &Layer::reset)
-      .def_prop_ro("words", &Layer::words)
-      .def_prop_ro("digits", &Layer::digits)
-      .def("__len__", &Layer::size)
-      .def("bit_length", &Layer::bit_length)
-      .def("copy", &Layer::copy)
+      .def("reset", &Builder::reset)
+      .def("__len__", &Builder::size)
+      .def("bit_length", &Builder::bit_length)
       .def("dump", dump)
-      .def("load", [](Layer& layer, const nb::bytes& data) { layer.load(view<Word>(data)); })
       .def("follow", follow)
-      .def("precede", precede)
-      .def("prune", &Layer::prune, nb::call_guard<WithoutGil>())
-      .def("arrivals", arrivals);
-  nb::class_<Walkers>(module, "Walkers")
-      .def("__init__", make_walkers)
-      .def("look_back", look_back)
-      .def("step_back", &Walkers::step_back, nb::call_guard<WithoutGil>())
-      .def("paths", &Walkers::paths);
+      .def("precede", precede);
+  module.def("prune", prune_layer);
+  module.def("find_arrivals", list_arrivals);
   nb::class_<Moves>(module, "Moves")
       .def(nb::init<const Matrix&, const std::vector<int>&>())
       .def_ro("options", &Moves::options);

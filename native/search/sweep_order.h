@@ -1,11 +1,10 @@
-// Grows orders of the options for a sweep. algorithms/sweep/growth.py is the specification, and
-// defines pivots, hubs, rules, widths and heights.
+// Grows orders of the options for a sweep. algorithms/sweep/order.py defines pivots, hubs, widths
+// and heights, and chooses the rules.
 #pragma once
 
 #include <cassert>
 #include <cmath>
 #include <cstdint>
-#include <numeric>
 #include <set>
 #include <span>
 #include <tuple>
@@ -14,42 +13,39 @@
 
 namespace dlx::sweep {
 
-struct Order {
-  std::vector<int> options, ends;
-  std::vector<int64_t> widths;
-  std::vector<int> first, last;
+// How to choose the pivots. Where no item is open, the pivot is the next item by number.
+struct Rule {
+  int start;  // the first pivot
+  // This many of the open items are candidates. If several are, then so are the items that the
+  // first one's next option would open. The pivot is the candidate that leaves the narrowest
+  // frontier. With 0, the items are simply taken by number.
+  int window;
+  // The candidates are the lowest items, and of equal ones those that opened first. Without
+  // heights, they are those with the fewest options left that opened last.
+  std::vector<int> heights;
+  bool mirrored;  // whether a pivot's options come in reverse, which breaks ties the other way
 };
 
-// What all the orders of one matrix share.
-class Graph {
- public:
+// What all the orders of one matrix share. `sizes` has the most that each item adds to a width.
+struct Graph {
   static constexpr int kTop = 1 << 30;  // Heights run from 0 to this.
 
-  Graph(const Matrix& matrix, const std::vector<int>& sizes, std::vector<bool> is_hub)
-      : matrix(matrix),
-        is_hub(std::move(is_hub)),
-        starts_(matrix.item_count + 1),
-        holders_(matrix.entry_count()) {
-    require(length(sizes) == matrix.item_count && sizes.size() == this->is_hub.size(),
+  Graph(const Matrix& matrix, const std::vector<int>& sizes, const std::vector<bool>& is_hub)
+      : matrix(matrix), is_hub(is_hub), holders(matrix.item_count), widths(matrix.item_count) {
+    require(length(sizes) == matrix.item_count && sizes.size() == is_hub.size(),
             "one size and one flag an item");
-    for (int item : matrix.items) ++starts_[item];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (int entry = matrix.entry_count() - 1; entry >= 0; --entry) {
-      holders_[--starts_[matrix.items[entry]]] = matrix.owners[entry];
+    for (int entry = 0; entry < matrix.entry_count(); ++entry) {
+      holders[matrix.items[entry]].push_back(matrix.owners[entry]);
     }
     for (int item = 0; item < matrix.item_count; ++item) {
-      require(0 <= sizes[item] && sizes[item] < 1 << 20, "a size is out of range");
-      const double total = length(holders(item));
-      require(total > 0, "an item has no option");
+      const double total = length(holders[item]);
+      require(total > 0 && 0 <= sizes[item] && sizes[item] < 1 << 20, "an item is out of range");
+      // An item with nearly all or nearly none of its options left is nearly always in one state.
       for (int left = 0; left <= total; ++left) {
         const double evenness = std::sqrt(4.0 * left * (total - left)) / total;
-        widths_.push_back(int(sizes[item] * std::sqrt(evenness)));
+        widths[item].push_back(int(sizes[item] * std::sqrt(evenness)));
       }
     }
-  }
-
-  std::span<const int> holders(int item) const {
-    return std::span(holders_).subspan(starts_[item], starts_[item + 1] - starts_[item]);
   }
 
   std::span<const int> row(int option) const {
@@ -57,69 +53,54 @@ class Graph {
     return std::span(matrix.items).subspan(begin, matrix.starts[option + 1] - begin);
   }
 
-  int width(int item, int left) const { return widths_[starts_[item] + item + left]; }
-
+  // Moves each item to the mean height of its options, this many times.
   std::vector<int> smooth(std::vector<int> heights, int rounds) const {
     require(length(heights) == matrix.item_count && !heights.empty(), "one height an item");
+    const auto mean = [](const std::vector<int>& values, std::span<const int> places) {
+      int64_t sum = 0;
+      for (int place : places) sum += values[place];
+      return places.empty() ? 0 : int(double(sum) / length(places));
+    };
     std::vector<int> centers(matrix.option_count());
     for (int round = 0; round < rounds; ++round) {
       const auto [least, most] = std::ranges::minmax(heights);
       const double stretch = kTop / (double(most) - least + 1);
       for (int& height : heights) height = int((double(height) - least) * stretch);
-      for (int option = 0; option < length(centers); ++option) {
-        centers[option] = mean(heights, row(option));
-      }
-      for (int item = 0; item < length(heights); ++item)
-        heights[item] = mean(centers, holders(item));
+      for (int k = 0; k < length(centers); ++k) centers[k] = mean(heights, row(k));
+      for (int k = 0; k < length(heights); ++k) heights[k] = mean(centers, holders[k]);
     }
     return heights;
   }
 
   const Matrix& matrix;
-  const std::vector<bool> is_hub;
-
- private:
-  static int mean(const std::vector<int>& values, std::span<const int> places) {
-    int64_t sum = 0;
-    for (int place : places) sum += values[place];
-    return places.empty() ? 0 : int(double(sum) / length(places));
-  }
-
-  std::vector<int> starts_, holders_;
-  std::vector<int> widths_;  // by item, and then by its options left
+  std::vector<bool> is_hub;
+  std::vector<std::vector<int>> holders;  // by item: its options
+  std::vector<std::vector<int>> widths;   // by item, and then by its options left
 };
 
-// One order as it grows. Invariant, between pivots: `open_` has the items of which some but not all
-// options are passed, in the order of their keys, and `width_` is the sum of all items' widths.
+// One order, which the constructor grows. Between pivots, `open_` has the items of which some but
+// not all options are passed, in the order of their keys, and `width_` is the sum of their widths.
 class Growth {
  public:
-  Growth(const Graph& graph, int window, std::vector<int> heights, bool mirrored)
-      : graph_(graph),
-        matrix_(graph.matrix),
-        window_(window),
-        tick_(heights.empty() ? -1 : 1),
-        mirrored_(mirrored),
-        heights_(std::move(heights)),
-        items_(matrix_.item_count),
-        passed_(matrix_.option_count()) {
-    require(heights_.empty() || heights_.size() == items_.size(), "one height an item");
-    for (int item = 0; item < length(items_); ++item)
-      items_[item].left = length(graph.holders(item));
-    order_.first.resize(items_.size());
-    order_.last.resize(items_.size());
-  }
+  // The fields of order.py's Order.
+  std::vector<int> options, ends;
+  std::vector<int64_t> widths;
+  std::vector<int> first, last;
 
-  Order grow(int start) && {
-    require(0 <= start && start < length(items_), "no such item");
+  Growth(const Graph& graph, const Rule& rule) : graph_(graph), rule_(rule) {
+    const int count = matrix_.item_count;
+    require(!has_heights() || length(rule.heights) == count, "one height an item");
+    require(0 <= rule.start && rule.start < count, "no such item");
+    for (const std::vector<int>& holders : graph.holders) items_.push_back({length(holders)});
+    first = last = std::vector<int>(count);
     for (bool hubs : {false, true}) {
-      for (int k = 0; k < length(items_); ++k) {
-        const int item = (start + k) % length(items_);
-        if (graph_.is_hub[item] == hubs) take(item);
+      for (int k = 0; k < count; ++k) {
+        const int item = (rule.start + k) % count;
+        if (graph.is_hub[item] == hubs) take(item);
         while (!open_.empty()) take(best_pivot());
       }
     }
     assert(width_ == 0);
-    return std::move(order_);
   }
 
  private:
@@ -132,20 +113,23 @@ class Growth {
     int claimed_until = 0;  // Every option of the latest group claims it, if the group ends here.
   };
 
+  bool has_heights() const { return !rule_.heights.empty(); }
+
   Key key_of(int item) const {
-    return {graph_.is_hub[item], heights_.empty() ? items_[item].left : heights_[item],
-            items_[item].age, item};
+    const int height = has_heights() ? rule_.heights[item] : items_[item].left;
+    return {graph_.is_hub[item], height, items_[item].age, item};
   }
 
   // How much wider the frontier gets when this many more of an item's options are passed.
   int change(int item, int passed) const {
-    return graph_.width(item, items_[item].left - passed) - graph_.width(item, items_[item].left);
+    const int* width = &graph_.widths[item][items_[item].left];
+    return width[-passed] - width[0];
   }
 
   // Lists the items of the pivot's remaining options in `touched_`, and sets their `touches`.
   void touch(int pivot) {
     touched_.clear();
-    for (int option : graph_.holders(pivot)) {
+    for (int option : graph_.holders[pivot]) {
       if (passed_[option]) continue;
       for (int item : graph_.row(option)) {
         if (items_[item].touches++ == 0) touched_.push_back(item);
@@ -161,16 +145,16 @@ class Growth {
   }
 
   int best_pivot() {
-    const auto [first_is_hub, first_height, first_age, first] = *open_.begin();
-    if (window_ == 1) return first;
+    const auto [lowest_is_hub, lowest_height, lowest_age, lowest] = *open_.begin();
+    if (rule_.window == 1) return lowest;
     std::tuple<int64_t, int, int> best = {INT64_MAX, 0, 0};  // widening; what breaks a tie; item
     int rank = 0;
     for (const auto& [is_hub, height, age, pivot] : open_) {
-      if (rank++ == window_ || is_hub != first_is_hub) break;
-      best = std::min(best, {widening(pivot), heights_.empty() ? age : rank, pivot});
+      if (rank++ == rule_.window || is_hub != lowest_is_hub) break;
+      best = std::min(best, {widening(pivot), has_heights() ? rank : age, pivot});
     }
     const auto is_left = [&](int option) { return !passed_[option]; };
-    for (int item : graph_.row(*std::ranges::find_if(graph_.holders(first), is_left))) {
+    for (int item : graph_.row(*std::ranges::find_if(graph_.holders[lowest], is_left))) {
       if (items_[item].age != 0 || graph_.is_hub[item]) continue;
       best = std::min(best, {widening(item), ++rank, item});
     }
@@ -180,17 +164,18 @@ class Growth {
   void take(int pivot) {
     touch(pivot);
     for (int item : touched_) open_.erase(key_of(item));
-    const std::span<const int> holders = graph_.holders(pivot);
+    const std::span<const int> holders = graph_.holders[pivot];
     for (size_t k = 0; k < holders.size(); ++k) {
-      const int option = holders[mirrored_ ? holders.size() - 1 - k : k];
+      const int option = holders[rule_.mirrored ? holders.size() - 1 - k : k];
       if (!passed_[option]) pass(option);
     }
     for (int item : touched_) {
       items_[item].touches = 0;
-      if (window_ > 0 && items_[item].left > 0) open_.insert(key_of(item));
+      if (rule_.window > 0 && items_[item].left > 0) open_.insert(key_of(item));
     }
   }
 
+  // Two options exclude each other if both *claim* an item: each takes over half of its room.
   bool claims(int entry) const {
     const int item = matrix_.items[entry];
     const int64_t room = item < matrix_.primary_count() ? matrix_.high[item] : 1;
@@ -199,46 +184,43 @@ class Growth {
 
   void pass(int option) {
     const int begin = matrix_.starts[option], end = matrix_.starts[option + 1];
-    const int before = length(order_.options);
+    const int before = length(options);
     const auto claimed_by_all = [&](int entry) {
       return before > 0 && items_[matrix_.items[entry]].claimed_until == before && claims(entry);
     };
     bool joins = false;
     for (int entry = begin; entry < end && !joins; ++entry) joins = claimed_by_all(entry);
     if (!joins) {
-      order_.ends.emplace_back();
-      order_.widths.emplace_back();
+      ends.emplace_back();
+      widths.emplace_back();
     }
-    const int group = length(order_.ends) - 1;
+    const int group = length(ends) - 1;
     for (int entry = begin; entry < end; ++entry) {
       const int number = matrix_.items[entry];
       Item& item = items_[number];
       if (joins ? claimed_by_all(entry) : claims(entry)) item.claimed_until = before + 1;
       if (item.age == 0) {
-        item.age = clock_ += tick_;
-        order_.first[number] = group;
+        item.age = clock_ += has_heights() ? 1 : -1;
+        first[number] = group;
       }
       width_ += change(number, 1);
-      if (--item.left == 0) order_.last[number] = group;
+      if (--item.left == 0) last[number] = group;
     }
     passed_[option] = true;
-    order_.options.push_back(option);
-    order_.ends.back() = before + 1;
-    order_.widths.back() = width_;
+    options.push_back(option);
+    ends.back() = before + 1;
+    widths.back() = width_;
   }
 
   const Graph& graph_;
-  const Matrix& matrix_;
-  const int window_, tick_;
-  const bool mirrored_;
-  const std::vector<int> heights_;
+  const Rule& rule_;
+  const Matrix& matrix_ = graph_.matrix;
   std::vector<Item> items_;
-  std::vector<char> passed_;
+  std::vector<char> passed_ = std::vector<char>(matrix_.option_count());
   std::set<Key> open_;
   std::vector<int> touched_;
   int clock_ = 0;
   int64_t width_ = 0;
-  Order order_;
 };
 
 }  // namespace dlx::sweep

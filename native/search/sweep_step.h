@@ -55,6 +55,22 @@ inline void add_product(std::span<Word> sum, std::span<const Word> a, std::span<
   }
 }
 
+// A view of some records.
+struct Layer {
+  std::span<const Word> records;
+  int words, digits;
+
+  size_t stride() const { return size_t(words) + digits; }
+  size_t size() const { return records.size() / stride(); }
+  const Word* record(size_t k) const { return &records[k * stride()]; }
+
+  // The k-th of this many even parts.
+  Layer part(size_t k, size_t parts) const {
+    const size_t begin = size() * k / parts, end = size() * (k + 1) / parts;
+    return {records.subspan(begin * stride(), (end - begin) * stride()), words, digits};
+  }
+};
+
 struct CounterRange {
   int place;  // A counter lies within one word.
   Word mask;
@@ -86,7 +102,9 @@ struct Step {
   // move first lists those that allow it, in a loop without jumps. Most records allow no option at
   // all, since the step's pivot is covered, and those are left out first.
   template <int kWords>
-  void successors(std::span<const Word> records, int stride, auto found) const {
+  void successors(const Layer& layer, auto found) const {
+    const std::span<const Word> records = layer.records;
+    const size_t stride = layer.stride();
     Mask<kWords> tested = blank<kWords>(), wanted = tested, after = tested, none = tested;
     Mask<kWords> sets = tested, adds = tested, kept = tested, common = tested;
     const size_t n = tested.size();

@@ -28,7 +28,7 @@ inline Word hash_of(const Word* state, int words) {
 class Buffer {
  public:
   std::span<const Word> all() const { return {words_.get(), size_}; }
-  Word* data() { return words_.get(); }
+  Word* data() const { return words_.get(); }
   void clear() { size_ = 0; }
 
   Word* append(size_t count) {
@@ -37,6 +37,8 @@ class Buffer {
     }
     return &words_[std::exchange(size_, size_ + count)];
   }
+
+  void extend(const Word* words, size_t count) { std::copy_n(words, count, append(count)); }
 
  private:
   void reserve(size_t capacity) {
@@ -74,14 +76,6 @@ class alignas(64) Table {
     return 0;
   }
 
-  // A copy without slots, which can be listed but not searched or added to.
-  Table frozen() const {
-    Table copy;
-    copy.words_ = words_, copy.digits_ = digits_, copy.size_ = size_;
-    if (size_) std::ranges::copy(records(), copy.records_.append(records().size()));
-    return copy;
-  }
-
   // Whether it is likely to outgrow a core's own cache.
   bool is_large() const { return slots_.size() > 1 << 16; }
 
@@ -92,27 +86,19 @@ class alignas(64) Table {
     __builtin_prefetch(records().data() + number * (words_ + digits_));
   }
 
-  // The number of a state's record, or -1.
+  // A state's count, or null.
   template <int kWords>
-  int64_t find(const Word* state, Word hash) const {
-    return int64_t{slots_[probe<kWords>(state, hash)] & mask_} - 1;
+  const Word* find(const Word* state, Word hash) const {
+    const uint32_t slot = slots_[probe<kWords>(state, hash)];
+    return slot ? count_at((slot & mask_) - 1) : nullptr;
   }
 
-  const Word* count_at(size_t number) const {
-    return &records()[number * (words_ + digits_) + words_];
-  }
-
-  // Adds to a state's count, which is 0 for a new state. Returns the number of its record.
+  // Returns a state's count, and whether the state is new. If so, it gets the given count.
   template <int kWords>
-  size_t add(const Word* state, Word hash, const Word* count, int digits) {
+  std::pair<Word*, bool> enter(const Word* state, Word hash, const Word* count, int digits) {
     const int words = kWords ? kWords : words_, own_digits = digits_;
     uint32_t& slot = slots_[probe<kWords>(state, hash)];
-    if (slot != 0) {
-      const size_t number = (slot & mask_) - 1;
-      sweep::add(records_.data() + number * (words + own_digits) + words, own_digits, count,
-                 digits);
-      return number;
-    }
+    if (slot != 0) return {count_at((slot & mask_) - 1), false};
     Word* record = records_.append(words + own_digits);
     for (int w = 0; w < words; ++w) record[w] = state[w];
     for (int k = 0; k < own_digits; ++k) record[words + k] = k < digits ? count[k] : 0;
@@ -120,31 +106,21 @@ class alignas(64) Table {
     if (2 * size_ > mask_) [[unlikely]] {
       grow<kWords>();
     }
-    return size_ - 1;
+    return {record + words, true};
   }
 
-  // In a table of costs, which have one digit: keeps the least cost that a state has been given.
+  // Adds to a state's count, which is 0 for a new state.
   template <int kWords>
-  void lower(const Word* state, Word hash, Word cost) {
-    const size_t known = size_, number = add<kWords>(state, hash, nullptr, 0);
-    Word& least = records_.data()[number * (words_ + 1) + words_];
-    least = number == known ? cost : std::min(least, cost);
-  }
-
-  // Calls keep() for each record in turn, and drops it if that is false. The slots are stale
-  // afterward.
-  void filter(auto keep) {
-    const size_t stride = words_ + digits_;
-    size_ = 0;
-    for (size_t at = 0; at < records().size(); at += stride) {
-      for (size_t w = 0; w < stride; ++w) records_.data()[size_ * stride + w] = records()[at + w];
-      size_ += keep();
-    }
-    records_.clear();
-    if (size_) records_.append(size_ * stride);
+  void add(const Word* state, Word hash, const Word* count, int digits) {
+    const auto [sum, is_new] = enter<kWords>(state, hash, count, digits);
+    if (!is_new) sweep::add(sum, digits_, count, digits);
   }
 
  private:
+  Word* count_at(size_t number) const {
+    return records_.data() + number * (words_ + digits_) + words_;
+  }
+
   // The top bits of a hash choose the slot, and lower ones make the tag.
   uint32_t tag_of(Word hash) const { return uint32_t(hash >> 8) & ~mask_; }
 

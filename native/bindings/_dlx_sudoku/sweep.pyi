@@ -1,15 +1,21 @@
 # A class that has a specification in Python has the same methods.
 from collections.abc import Sequence
 
-from dlx_sudoku.search.algorithms.sweep import growth, layers
+from dlx_sudoku.search.algorithms.sweep import layers
 
 from .search import Matrix
 
-class Graph(growth.Graph):
+class Graph:
     def __init__(self, matrix: Matrix, sizes: Sequence[int], is_hub: Sequence[bool], /) -> None: ...
+    def grow(
+        self, start: int, window: int, heights: Sequence[int], mirrored: bool, /
+    ) -> tuple[list[int], list[int], list[int], list[int], list[int]]: ...
+    def smooth(self, heights: Sequence[int], rounds: int, /) -> list[int]: ...
 
-class Layer(layers.Layer): ...
-class Walkers(layers.Walkers): ...
+class Builder(layers.Builder): ...
+
+prune = layers.prune
+find_arrivals = layers.find_arrivals
 
 class Moves:
     def __init__(self, matrix: Matrix, order: Sequence[int], /) -> None: ...

@@ -1,17 +1,15 @@
 """The sweep itself: its parts, its order, and its compiled layers against the Python ones."""
 
-import math
 import random
 from contextlib import suppress
 from itertools import product
 
 import _dlx_sudoku as core
 import pytest
-from models import dominoes, partitions, random_problem
+from models import dominoes, forced, partitions, random_problem
 
 from dlx_sudoku import Problem, Tiling
 from dlx_sudoku.search.algorithms.sweep import layers, passes
-from dlx_sudoku.search.algorithms.sweep.order import OrderSearch
 from dlx_sudoku.search.algorithms.sweep.plan import Plan
 from dlx_sudoku.search.components import factor
 
@@ -24,10 +22,11 @@ def pieces_of(problem):
 
 
 def layers_of(matrix, target, threads=1, amounts=()):
-    sweep = passes.Sweep(Plan(matrix, TARGET, amounts), target, threads, 2**30)
-    steps = filter(None, sweep.run())
-    dumps = ((sweep.layer.dump(), sweep.layer.words, sweep.layer.digits) for _ in steps)
-    return [dict(layers.records(*dump)) for dump in dumps]
+    plan = Plan(matrix, TARGET, amounts)
+    plan.target = target  # Both engines follow the core's order here.
+    sweep = passes.Sweep(plan, 2**30)
+    sweep.threads = threads
+    return [dict(layer.items()) for layer in sweep.run() if layer]
 
 
 def widest_layer(problem):
@@ -52,7 +51,7 @@ def hard_squares(height, width):
     return Problem([[cell] for cell in cells] + marks, secondary=set().union(*sides))
 
 
-def test_the_engines_agree_on_every_order_and_layer(monkeypatch):
+def test_the_engines_agree_on_every_layer(monkeypatch):
     monkeypatch.setattr(passes, "SHARED_FROM", 2)
     compared = 0
     for seed in range(150):
@@ -62,7 +61,6 @@ def test_the_engines_agree_on_every_order_and_layer(monkeypatch):
             amounts = [rng.randint(-3, 3) * rng.choice([1, 2**70]) for _ in options] * (
                 seed % 3 == 0
             )
-            assert Plan(matrix, TARGET).order == Plan(matrix, None).order
             expected = layers_of(matrix, None, 1, amounts)
             assert layers_of(matrix, TARGET, 1 + seed % 4 // 3 * 2, amounts) == expected
             compared += len(expected) > 2
@@ -80,15 +78,11 @@ def test_a_frontier_may_have_any_width(width):
     assert layers_of(matrix, TARGET)[-1] == {0: 18}  # the matchings of a hexagon
 
 
-def test_the_engines_agree_on_later_rounds_and_on_hubs():
-    board = Tiling("4x6", ["##/#."], copies=5, gaps=True).problem()
-    [(matrix, _)] = pieces_of(shuffled(board, 1))
-    searches = [OrderSearch(matrix, [256] * 25, target, lambda: None) for target in (TARGET, None)]
-    for _ in range(3):
-        for search in searches:
-            search.log_states = math.inf
-            search.search_more()
-        assert searches[0].best == searches[1].best
+def test_without_the_core_a_long_shuffled_board_with_a_hub_is_still_narrow(use):
+    board = Tiling("4x30", "dominoes", copies=60).problem()
+    expected = board.count()
+    use("python")
+    assert forced(shuffled(board, 1), "sweep").count(timeout=60) == expected
 
 
 def test_threads_share_large_layers():
@@ -159,38 +153,35 @@ def fuzz_sweep(seed):
     def heights():
         return [number(rng.choice([1, 9, 2**31])) for _ in range(6 + number(1))]
 
-    def span(layer):
-        return number(len(layer) // 2), len(layer) - number(1)
+    def layer():
+        digits = 1 + number(3)
+        records = [(mask() % 2 ** (64 * words), 7) for _ in range(rng.randrange(4))]
+        data = layers.packed(records, words, max(digits, 1)) + bytes(abs(number(1)))
+        return layers.Layer(0, words + number(1), digits, 0, data)
 
-    pool = [core.Layer() for _ in range(3)]
-    walkers = core.Walkers(words, 1, [0, 0, 1])
+    pool = [core.Builder() for _ in range(2)]
     [(matrix, _)] = pieces_of(dominoes(2, 3))
     graph = core.Graph(
         core.Matrix(*matrix.arguments()), [256] * 6, [rng.random() < 0.3 for _ in range(6)]
     )
     calls = [
-        lambda a, b, c: a.reset(words + number(1), 1 + number(3), 1 + number(2), number(50)),
-        lambda a, b, c: a.load(rng.randbytes(8 * (a.words + a.digits) * number(4) + number(1))),
-        lambda a, b, c: a.load(bytes(8 * a.words) + b"\7" * 8 * a.digits),
-        lambda a, b, c: a.follow(b, step(), *span(b)),
-        lambda a, b, c: a.arrivals(b, step(), *span(b)),
-        lambda a, b, c: a.prune([rng.random()] * (64 * words + number(1)), 1e30, number(3)),
-        lambda a, b, c: a.precede(b, c, step(), *span(c)),
-        lambda a, b, c: (a.dump(), a.bit_length(), pool.append(a.copy())),
-        lambda a, b, c: walkers.look_back(a, step(), *span(a)),
-        lambda a, b, c: (walkers.step_back([[1, 2]] * number(6)), walkers.paths()),
-        lambda a, b, c: core.Walkers(number(3), number(3), [mask(), number(9)]),
-        lambda a, b, c: graph.grow((number(6), number(4), heights() * rng.randrange(2), True)),
-        lambda a, b, c: graph.smooth(heights(), number(3)),
-        lambda a, b, c: core.Graph(
+        lambda a, b: a.reset(words + number(1), 1 + number(3), 1 + number(2), number(50)),
+        lambda a, b: a.follow(layer(), step()),
+        lambda a, b: a.precede(b, layer(), step()),
+        lambda a, b: (a.dump(), a.bit_length()),
+        lambda a, b: core.find_arrivals(layer(), step(), {0: [], mask(): []}),
+        lambda a, b: core.prune(layer(), [0.5] * (64 * words + number(1)), 1e30, number(3)),
+        lambda a, b: graph.grow(number(6), number(4), heights() * rng.randrange(2), True),
+        lambda a, b: graph.smooth(heights(), number(3)),
+        lambda a, b: core.Graph(
             core.Matrix(*matrix.arguments()), heights(), [False] * (6 + number(1))
         ),
     ]
     for _ in range(30):
         with suppress(ValueError, TypeError, OverflowError, IndexError):
-            calls[k := rng.randrange(len(calls))](*rng.choices(pool, k=3))
+            calls[k := rng.randrange(len(calls))](*rng.choices(pool, k=2))
             yield k
 
 
 def test_the_bindings_survive_any_calls():
-    assert len({k for seed in range(200) for k in fuzz_sweep(seed)}) == 14
+    assert len({k for seed in range(200) for k in fuzz_sweep(seed)}) == 9

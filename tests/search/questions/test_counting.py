@@ -137,13 +137,11 @@ def test_a_wide_problem_without_a_solution_is_not_cut_up_for_ever():
         queens(9).given(include=[1]),
     ],
 )
-def test_a_seed_gives_the_same_samples_everywhere(problem, use, monkeypatch):
+def test_a_seed_gives_the_same_samples_on_any_threads(problem, monkeypatch):
     monkeypatch.setattr(passes, "SHARED_FROM", 64)
     monkeypatch.setattr(sampling, "PROBING_STEPS", 1)
     expected = problem.sample(4, seed=7, workers=1)
     assert problem.sample(4, seed=7, workers=3) == expected
-    use("python")
-    assert problem.sample(4, seed=7) == expected
     for solution in expected:
         problem.verify(solution)
 
@@ -346,11 +344,11 @@ def test_a_count_on_an_executor_sweeps_too():
 
 def test_a_sweep_makes_do_with_the_memory_that_there_is(monkeypatch):
     def refuse_once(*args):
-        monkeypatch.setattr(passes.Sweep, "clear", clear)
+        monkeypatch.setattr(passes.Sweep, "batches", batches)
         raise MemoryError
 
-    clear = passes.Sweep.clear
-    monkeypatch.setattr(passes.Sweep, "clear", refuse_once)
+    batches = passes.Sweep.batches
+    monkeypatch.setattr(passes.Sweep, "batches", refuse_once)
     assert forced(dominoes(12, 12), "sweep").count() == DOMINOES_12
 
 

@@ -8,7 +8,7 @@ at one point, each with its count. So the work grows with the frontier, and not 
 
 Read the files in this order:
 
-- `growth.py` grows one order of the options, and `order.py` looks for a narrow one.
+- `order.py` looks for a narrow order of the options.
 - `fields.py` gives each item some bits of a state, and `plan.py` turns the options into masks.
 - `layers.py` makes each layer from its neighbor. It is the specification of the compiled sweep.
 - `passes.py` and `backward.py` go through the layers, within a bound on memory.

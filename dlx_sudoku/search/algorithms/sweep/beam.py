@@ -15,18 +15,14 @@ import heapq
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from itertools import accumulate
 from operator import itemgetter
-from typing import TYPE_CHECKING
 
-from dlx_sudoku.search.algorithms.sweep.backward import layers_backward
-from dlx_sudoku.search.algorithms.sweep.layers import Layer, Step
+from dlx_sudoku.search.algorithms.sweep.backward import arrivals_at, go_back, go_forward
+from dlx_sudoku.search.algorithms.sweep.layers import Builder, Layer, Step
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
 from dlx_sudoku.search.algorithms.sweep.plan import Choice, Plan
-
-if TYPE_CHECKING:
-    from _dlx_sudoku import Target
 
 COST_BITS = 62  # The sizes of all costs together must fit in this many bits.
 ROUNDING = 1e-12  # Estimates are floats, and are lowered by this share of the size of their terms.
@@ -53,7 +49,7 @@ class Estimates:
         owed = [price * (low if price > 0 else high)[item] for item, price in enumerate(prices)]
         by_step = [
             sum(owed[item] for item in closing)
-            + sum(min(0, *(costs[o] - paid[o] for o in plan.options(g, g + 1))) for g in groups)
+            + sum(min(0, *(costs[o] - paid[o] for o in plan.groups[g])) for g in groups)
             for groups, closing in zip(plan.steps, plan.closing, strict=True)
         ]
         terms = sum(map(abs, [*costs, *paid, *owed]))
@@ -86,7 +82,6 @@ class Beam(Sweep):
     def __init__(
         self,
         plan: Plan,
-        target: "Target | None",
         max_bytes: int,
         costs: Sequence[int],
         prices: Sequence[float],
@@ -96,15 +91,13 @@ class Beam(Sweep):
         self._costs, self._prices, self._width, self._ceiling = costs, prices, width, ceiling
         self.solutions: list[list[int]] = []
         self._floor = sum(cost for cost in costs if cost < 0)
-        super().__init__(plan, target, 1, max_bytes)
+        self.first_value = -self._floor
+        super().__init__(plan, max_bytes)
 
-    def start_at(self, position: int, layer: Layer) -> None:
-        super().start_at(position, layer)
+    def start(self, layer: Layer | None = None) -> None:
+        super().start(layer)
         self._estimates = Estimates(self.plan, self._costs, self._prices)
         self.cutoff, self.bound = math.inf, self._floor
-
-    def lone_state(self) -> Layer:
-        return self.layer_of([0], -self._floor)
 
     def step(self, k: int) -> tuple[Step, list[Choice]]:
         step, choices = self.plan.step(k)
@@ -118,41 +111,40 @@ class Beam(Sweep):
         layer tells the cheapest way to reach that state, and so the exact cost of the cheapest
         solution with that ending. So the k best endings include those of the k best solutions.
         """
-        endings: list[_Ending] = [(0, 0, 0, None)]
-        for position, reached in layers_backward(self, self.max_bytes):
-            if reached is None:
-                yield position / len(self.plan)
-            elif position < len(self.plan):
-                by_state, longer = defaultdict(list), list[_Ending]()
-                for _, state, own, chain in endings:
-                    by_state[state].append((own, chain))
-                wanted, (step, choices) = self.layer_of(by_state, 0), self.step(position)
-                for begin, end in self.batches(reached, step):
-                    for state, cost, move, after in wanted.arrivals(reached, step, begin, end):
-                        more, choice = step.costs[move], choices[move]
-                        longer += (
-                            (cost + more + own, state, more + own, (choice, chain))
-                            for own, chain in by_state[after]
-                        )
-                    yield 1
-                endings = heapq.nsmallest(k, longer, key=itemgetter(0))
-                if len(endings) * len(self.plan) * LINK_BYTES > self.max_bytes:
-                    raise TooLarge
-            elif not len(reached):
-                endings = []
-                break
+
+        def visit(reached: Layer) -> Iterator[None]:
+            step, choices = self.step(reached.position)
+            arrivals = yield from arrivals_at(map(itemgetter(1), endings), self, reached, step)
+            longer = (
+                (
+                    cost + step.costs[move] + own,
+                    state,
+                    step.costs[move] + own,
+                    (choices[move], chain),
+                )
+                for _, after, own, chain in endings
+                for move, state, cost in arrivals[after]
+            )
+            endings[:] = heapq.nsmallest(k, longer, key=itemgetter(0))
+            if len(endings) * len(self.plan) * LINK_BYTES > self.max_bytes:
+                raise TooLarge
+
+        last, history = yield from go_forward(self)
+        endings: list[_Ending] = [(cost, state, 0, None) for state, cost in last.items()]
+        yield from go_back(self, history, visit)
         self._raise_bound(endings[-1][2] if len(endings) == k else math.inf)
         self.solutions = [options_of(chain) for *_, chain in endings]
 
-    def _value_bits(self, tries: int) -> int:
-        return COST_BITS
-
-    def _finish_layer(self) -> None:
-        constant, amounts = self._estimates.after(self.position)
+    def _next_layer(self, builder: Builder) -> Generator[None, None, Layer]:
+        layer = yield from super()._next_layer(builder)
+        constant, amounts = self._estimates.after(layer.position)
         constant += self._floor
-        least, cutoff = self.layer.prune(amounts, self._ceiling - constant, self._width)
+        data, least, cutoff = self.engine.prune(
+            layer, amounts, self._ceiling - constant, self._width
+        )
         self.cutoff = min(self.cutoff, cutoff + constant)
         self._raise_bound(least + constant)
+        return layer._replace(data=data)
 
     def _raise_bound(self, least: float) -> None:
         self.bound = max(self.bound, math.ceil(min(least, self.cutoff, self._ceiling + 1)))

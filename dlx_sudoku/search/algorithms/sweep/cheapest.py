@@ -76,7 +76,7 @@ class CheapestSweep(Sweeping):
                 tries.append((pricing.lower_bound(), pricing.prices()))
                 yield
             ceiling = (findings.ceiling - spent) // unit
-            beam = Beam(plan, job.target, room, costs, max(tries)[1], width, ceiling)
+            beam = Beam(plan, room, costs, max(tries)[1], width, ceiling)
             for _ in self.run(beam, beam.find_cheapest(wanted)):
                 findings.raise_bound(spent + unit * beam.bound)
                 yield

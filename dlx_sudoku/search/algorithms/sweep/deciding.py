@@ -47,7 +47,7 @@ class Deciding(Sweeping):
             # Awkward pieces leave far fewer states than the guess, so even wide plans get a try.
             if (plan := Plan(matrix, job.target, check=job.deadline.check)).log_states > 2 * WIDE:
                 continue
-            sweep = Sweep(plan, job.target, 1, int(job.memory * MEMORY_SHARE))
+            sweep = Sweep(plan, int(job.memory * MEMORY_SHARE))
             with suppress(TooLarge, MemoryError):
                 _, found = yield from self.run(sweep, ranked_solutions(sweep, _first_rank))
                 if not found:

@@ -13,6 +13,7 @@ from typing import Any
 
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import SavedState, Work
+from dlx_sudoku.search.algorithms.sweep.layers import Layer
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
 from dlx_sudoku.search.algorithms.sweep.plan import Plan
 from dlx_sudoku.search.algorithms.sweep.sweeping import MEMORY_SHARE, Sweeping
@@ -144,8 +145,8 @@ class DivideAndSweep(Sweeping):
     def _by_sweeping(self, job: Job, options: list[int]) -> Generator[None, None, Any]:
         question = self.findings.question
         plan = Plan(job.matrix, job.target, question.amounts(options), job.deadline.check)
-        sweep = Sweep(plan, job.target, 1, self._max_bytes)
-        self._resume_sweep(sweep)
+        layer = self._resume_plan(plan)
+        sweep = Sweep(plan, self._max_bytes, layer)
         return (yield from self.run(sweep, question.by_sweeping(sweep, options)))
 
     def _by_portfolio(
@@ -184,8 +185,8 @@ class DivideAndSweep(Sweeping):
             sweep := self.sweep
         ) and sweep.steps_left() * self.job.step_seconds < HOPELESS_SECONDS:
             work = {"rounds": sweep.plan.rounds, "digest": self._plan_digest(sweep.plan)}
-            work |= {"position": sweep.position, "digits": sweep.layer.digits}
-            work["states"] = sweep.layer.dump()
+            work |= {"position": sweep.layer.position, "digits": sweep.layer.digits}
+            work["states"] = sweep.layer.data
         return _written_standing(self) | ({"work": work} if work else {})
 
     def _resume_product(self) -> tuple[int, SavedState]:
@@ -196,17 +197,14 @@ class DivideAndSweep(Sweeping):
         self._answers.append(int(work["product"], 16))
         return work["position"], work["counter"]
 
-    def _resume_sweep(self, sweep: Sweep) -> None:
-        if work := self._saved_work:
-            sweep.plan.repeat(work.get("rounds", 0))
-            sweep.start_at(0, sweep.lone_state())
-            if work["digest"] == self._plan_digest(sweep.plan):
-                layer = sweep.loaded(work["digits"], b"")
-                for data in _decoded(work["states"], 8 * (layer.words + layer.digits)):
-                    self.job.deadline.check()
-                    layer.load(data)
-                sweep.start_at(work["position"], layer)
-        self._saved_work = {}
+    def _resume_plan(self, plan: Plan) -> Layer | None:
+        """Bring a plan to where the saved one was, and return the saved layer if they are equal."""
+        work, self._saved_work = self._saved_work, {}
+        plan.repeat(work.get("rounds", 0))
+        if not work or work["digest"] != self._plan_digest(plan):
+            return None
+        digits, data = work["digits"], base64.b64decode(work["states"])
+        return Layer(work["position"], plan.words, digits, 64 * digits, data)
 
     def _components_digest(self) -> str:
         return _digest([(options, matrix.arguments()) for matrix, options in self._components])
@@ -222,12 +220,6 @@ def _written_standing(standing: Standing) -> SavedState:
 
 def _read_standing(saved: SavedState) -> tuple[int, list[WorkUnit]]:
     return int(saved["solutions"], 16), list(map(WorkUnit._make, saved["pending"]))
-
-
-def _decoded(text: str, record_bytes: int) -> Generator[bytes, None, None]:
-    """Decode base 64 in short pieces, each of which holds whole records."""
-    size = 4 * record_bytes * 2**13
-    return (base64.b64decode(text[start : start + size]) for start in range(0, len(text), size))
 
 
 def _digest(value: Any) -> str:

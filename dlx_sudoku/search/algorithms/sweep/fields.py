@@ -12,8 +12,8 @@ cleared, and a later item may have its place. There are three kinds of field.
 import math
 from collections import defaultdict
 
-from dlx_sudoku.search.algorithms.sweep.growth import BIT
 from dlx_sudoku.search.algorithms.sweep.layers import Move
+from dlx_sudoku.search.algorithms.sweep.order import BIT
 from dlx_sudoku.search.matrix import Matrix
 
 

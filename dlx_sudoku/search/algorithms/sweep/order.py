@@ -1,6 +1,12 @@
-"""Looks for an order of the options that keeps the frontier narrow, in rounds.
+"""Looks for an order of the options that keeps the frontier narrow.
 
-No one rule suits all problems, so each round grows orders of two kinds. The best so far is kept.
+An order is grown one *pivot* at a time: the pivot is an item, and all its options that are left
+come next. Each pivot is chosen among the open items, so the order spreads through the problem
+however its items are numbered. A *hub*, such as a piece that fits anywhere on a board, would bring
+in options from all over. So it is a pivot only if no other item will do. The *width* of a frontier
+is a guess at the logarithm of its number of states.
+
+No one rule suits all problems, so each round grows orders of two kinds, by `sweep_order.h`.
 
 - One follows *heights*, which say how far along the problem each item lies. They begin as the
   distances from one end, and are smoothed, which straightens the frontier. Later rounds tilt the
@@ -9,26 +15,22 @@ No one rule suits all problems, so each round grows orders of two kinds. The bes
   goes row by row. This suits problems whose items lie between their cells, where a slanted frontier
   is twice as wide.
 
-The random numbers are the same on every run, so the order depends on the matrix alone.
+The random numbers are the same on every run. Without the core, a plain breadth-first order serves.
 """
 
 import bisect
 import math
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import accumulate
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, count, repeat
+from typing import NamedTuple
 
 from dlx_sudoku.runtime.engine import compiled, core
-from dlx_sudoku.search.algorithms.sweep.growth import BIT, TOP, Graph, Order, Rule
 from dlx_sudoku.search.matrix import Matrix
 
-if TYPE_CHECKING:
-    from _dlx_sudoku import Target
-
-Value = TypeVar("Value")
-
+BIT = 256  # Widths are whole numbers of this fraction of a bit, so that all machines agree on them.
+TOP = 2**30  # Heights run from 0 to this.
 HUB_RATIO = 4  # A hub has this many times the options of a typical item.
 SMOOTHING_ROUNDS = 32
 HEIGHT_WINDOWS = 4, 8, 2  # A small window keeps to the heights, and a large one cuts corners.
@@ -36,76 +38,89 @@ EDGE_WINDOW, WIDE_WINDOW = 16, 48
 TILTS = -1, -0.5, 0.5, 1
 
 
-def log_states(widths: Sequence[int]) -> float:
-    """A guess at the base-2 logarithm of the states in layers of these widths, all together."""
-    widest = max(widths)
-    return widest / BIT + math.log2(sum(2 ** ((width - widest) / BIT) for width in widths))
+class Order(NamedTuple):
+    """The options in order, cut into groups. The options of one group exclude each other."""
+
+    options: list[int]
+    ends: list[int]  # for each group, where it ends in `options`
+    widths: list[int]  # for each group, the width of the frontier after it
+    first: list[int]  # for each item, the first group that holds it
+    last: list[int]  # for each item, the last group that holds it
+
+    def log_states(self, from_group: int = 0) -> float:
+        """A guess at the base-2 logarithm of the states in all layers from this group on."""
+        widest = max(widths := self.widths[from_group:])
+        return widest / BIT + math.log2(sum(2 ** ((width - widest) / BIT) for width in widths))
 
 
-class OrderSearch:
-    """The search for a matrix's order. It does its first round at once, and calls `check` often.
+def grown_orders(matrix: Matrix, sizes: list[int], check: Callable[[], None]) -> Iterator[Order]:
+    """Yield the best order after each round. `sizes` has the most that an item adds to a width."""
+    is_hub, flat, rng = _hubs(matrix), [0] * matrix.item_count, random.Random(0)
+    graph = core.Graph(compiled(matrix), sizes, is_hub)
+    starts = [item for item, flag in enumerate(is_hub) if not flag]
 
-    Attributes:
-        best: The best order so far.
-        log_states: The guess for that order.
-        rounds: How many rounds are done.
-    """
+    def grow(start: int, window: int, heights: Sequence[int] = (), mirrored: bool = False) -> Order:
+        check()
+        return Order(*graph.grow(start, window, heights, mirrored))
 
-    def __init__(
-        self,
-        matrix: Matrix,
-        sizes: Sequence[int],
-        target: "Target | None",
-        check: Callable[[], None],
-    ) -> None:
-        self._check, is_hub = check, _hubs(matrix)
-        self._graph: Graph = (
-            core.Graph(compiled(matrix), sizes, is_hub) if target else Graph(matrix, sizes, is_hub)
-        )
-        self._starts = [item for item, flag in enumerate(is_hub) if not flag]
-        self._rng, self._flat = random.Random(0), [0] * matrix.item_count
-        self.rounds, self.log_states = 0, math.inf
-        self._try(Rule(0, window=0))
-        self.search_more()
+    def highest(heights: list[int]) -> int:
+        return max(starts, key=heights.__getitem__)
 
-    def search_more(self) -> None:
-        """Do one more round."""
-        heights = self._distances(self._pick(self._starts))
-        heights = self._distances(self._highest(heights))  # The farthest item is at an end.
-        if self.rounds > 0:
-            groups = len(self.best.ends)
-            tilt = self._pick(TILTS) * groups / (max(heights) + 1)
-            pairs = zip(self.best.last, heights, strict=True)
-            heights = [int(TOP / 2 * (own + tilt * other) / groups) for own, other in pairs]
-        heights = self._graph.smooth(heights, SMOOTHING_ROUNDS)
-        ends = min(self._starts, key=heights.__getitem__), self._highest(heights)
-        self._try(Rule(ends[0], HEIGHT_WINDOWS[self.rounds % len(HEIGHT_WINDOWS)], heights))
-        by_edge = self._try(Rule(ends[self.rounds % 2], EDGE_WINDOW))
-        if self.rounds > 0:  # Such an order ends in a corner, which has two edges to run along.
-            for mirrored in (False, True):
-                self._try(Rule(self._highest(by_edge.last), WIDE_WINDOW, mirrored=mirrored))
-        self.rounds += 1
+    best = grow(0, window=0)
+    for number in count():
+        # Python promises the same numbers in every version for `random`, but not for `choice`.
+        distances = grow(starts[int(rng.random() * len(starts))], 1, flat).last
+        heights = grow(highest(distances), 1, flat).last  # The farthest item is at an end.
+        if number > 0:
+            tilt = TILTS[int(rng.random() * len(TILTS))] * len(best.ends) / (max(heights) + 1)
+            pairs = zip(best.last, heights, strict=True)
+            heights = [int(TOP / 2 * (own + tilt * other) / len(best.ends)) for own, other in pairs]
+        heights = graph.smooth(heights, SMOOTHING_ROUNDS)
+        ends = min(starts, key=heights.__getitem__), highest(heights)
+        tries = [grow(ends[0], HEIGHT_WINDOWS[number % len(HEIGHT_WINDOWS)], heights)]
+        tries.append(grow(ends[number % 2], EDGE_WINDOW))
+        if number > 0:  # An order along an edge ends in a corner, which has two edges to run along.
+            corner = highest(tries[-1].last)
+            tries += (grow(corner, WIDE_WINDOW, mirrored=mirrored) for mirrored in (False, True))
+        yield (best := min(best, *tries, key=Order.log_states))
 
-    def _pick(self, values: Sequence[Value]) -> Value:
-        """Python promises the same numbers in every version for `random`, but not for `choice`."""
-        return values[int(self._rng.random() * len(values))]
 
-    def _highest(self, heights: list[int]) -> int:
-        return max(self._starts, key=heights.__getitem__)
+def plain_orders(matrix: Matrix, sizes: list[int], check: Callable[[], None]) -> Iterator[Order]:
+    """Like `grown_orders`, without the core: the pivots go by number, or else breadth first."""
+    rows, holders, is_hub = matrix.rows(), matrix.holders(), _hubs(matrix)
+    by_number = sorted(range(matrix.item_count), key=is_hub.__getitem__)
 
-    def _distances(self, start: int) -> list[int]:
-        """Numbers that rise with each item's distance from this one."""
-        return self._grow(Rule(start, 1, self._flat)).last
+    def breadth_first(start: int) -> list[int]:
+        queue, seen = [start], {start}
+        for item in queue:
+            check()
+            near = {other for option in holders[item] for other in rows[option]} - seen
+            seen |= near
+            queue += sorted(other for other in near if not is_hub[other])
+        return queue
 
-    def _grow(self, rule: Rule) -> Order:
-        self._check()
-        return Order(*self._graph.grow(rule))
-
-    def _try(self, rule: Rule) -> Order:
-        order = self._grow(rule)
-        if (guess := log_states(order.widths)) < self.log_states:
-            self.best, self.log_states = order, guess
+    def grow(pivots: Iterable[int]) -> Order:
+        order = Order([], [], [], [0] * len(sizes), [0] * len(sizes))
+        passed, left, width = set[int](), list(map(len, holders)), 0
+        for pivot in pivots:
+            check()
+            options = [option for option in holders[pivot] if option not in passed]
+            passed.update(options)
+            is_exclusive = pivot < len(matrix.high) and matrix.high[pivot] == 1
+            for group in [options] if is_exclusive and options else [[one] for one in options]:
+                for item in (item for option in group for item in rows[option]):
+                    if left[item] == len(holders[item]):
+                        order.first[item], width = len(order.ends), width + sizes[item]
+                    left[item] -= 1
+                    if not left[item]:
+                        order.last[item], width = len(order.ends), width - sizes[item]
+                order.options.extend(group)
+                order.ends.append(len(order.options))
+                order.widths.append(width)
         return order
+
+    from_an_end = breadth_first(breadth_first(by_number[0])[-1])
+    return repeat(min(grow(by_number), grow(from_an_end + by_number), key=Order.log_states))
 
 
 def _hubs(matrix: Matrix) -> list[bool]:

@@ -9,12 +9,12 @@ To count solutions by a total, that total is kept in the state too, above all th
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
 from dlx_sudoku.search.algorithms.sweep.fields import Fields
 from dlx_sudoku.search.algorithms.sweep.layers import CounterRange, Step
-from dlx_sudoku.search.algorithms.sweep.order import OrderSearch, log_states
+from dlx_sudoku.search.algorithms.sweep.order import Order, grown_orders, plain_orders
 from dlx_sudoku.search.matrix import Matrix, Subproblem
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ class Plan:
     Attributes:
         fields: The bits of each item.
         places: Where each item's field begins.
+        groups: The options of each group of the order.
         steps: The groups of options that make each step.
         opening: For each step, the items whose first option is in it.
         closing: For each step, the items whose last option is in it.
@@ -58,10 +59,11 @@ class Plan:
         amounts: Sequence[int] = (),
         check: Callable[[], None] = lambda: None,
     ) -> None:
-        self.matrix, self._amounts = matrix, amounts
+        self.matrix, self.target, self._amounts = matrix, target, amounts
         self.fields = Fields(matrix, MOST_GROUPS)
-        self._search = OrderSearch(matrix, self.fields.sizes, target, check)
-        self._adopt_best_order()
+        self._orders = (grown_orders if target else plain_orders)(matrix, self.fields.sizes, check)
+        self._rounds_done = 1
+        self._adopt(next(self._orders))
 
     def __len__(self) -> int:
         return len(self.steps)
@@ -79,7 +81,7 @@ class Plan:
         ways: list[tuple[int, int, int, Choice]] = [(0, 0, 0, ())]
         for group in self.steps[k]:
             earlier = ways.copy()
-            for option in self.options(group, group + 1):
+            for option in self.groups[group]:
                 masks = self._option_masks(option)
                 forbid, put, add = masks & ones, masks >> size & ones, masks >> 2 * size
                 for forbidden, set_bits, added, chosen in earlier:
@@ -102,21 +104,19 @@ class Plan:
 
         A sweep calls this as it goes, since only its own layers tell how much an order is worth.
         """
-        search = self._search
-        if states_ahead < STATES_PER_ROUND * len(self.matrix.items) * search.rounds**2:
+        if states_ahead < STATES_PER_ROUND * len(self.matrix.items) * self._rounds_done**2:
             return False
-        search.search_more()
-        left = log_states(self.order.widths[self.steps[position].start :])
-        if search.log_states > left - LEAST_GAIN:
+        best, self._rounds_done = next(self._orders), self._rounds_done + 1
+        if best.log_states() > self.order.log_states(self.steps[position].start) - LEAST_GAIN:
             return False
-        self._adopt_best_order()
+        self._adopt(best)
         return True
 
     def repeat(self, rounds: int) -> None:
         """Become the plan that an earlier run had after this many rounds of searching."""
-        while self._search.rounds < rounds:
-            self._search.search_more()
-        self._adopt_best_order()
+        while self._rounds_done < rounds:
+            self._rounds_done += 1
+            self._adopt(next(self._orders))
 
     def layout(self) -> list[object]:
         """All that gives a state its meaning. A saved layer is good for a plan with this layout."""
@@ -130,7 +130,7 @@ class Plan:
         """
         matrix, order, groups = self.matrix, self.order, len(self.order.ends)
         widest = max(range(groups), key=lambda k: (order.widths[k], min(k, groups - k)))
-        passed, holders = set(self.options(0, widest + 1)), matrix.holders()
+        passed, holders = set(order.options[: order.ends[widest]]), matrix.holders()
         cuts = []
         for item, bounds in enumerate(zip(matrix.low, matrix.high, strict=True)):
             if bounds == (1, 1) and order.first[item] <= widest < order.last[item]:
@@ -139,18 +139,13 @@ class Plan:
         if cuts:
             before, after = max(cuts, key=lambda cut: min(map(len, cut)))
             return Subproblem((), before), Subproblem((), after)
-        option = order.options[order.ends[widest] - 1]
+        option = self.groups[widest][-1]
         return Subproblem((), [option]), Subproblem([option], ())
 
-    def options(self, first_group: int, end_group: int) -> list[int]:
-        """The options of a range of groups."""
-        return self.order.options[self._starts[first_group] : self._starts[end_group]]
-
-    def _adopt_best_order(self) -> None:
-        search = self._search
-        self.order, self.log_states, self.rounds = search.best, search.log_states, search.rounds
-        self._starts = [0, *self.order.ends]
-        self.steps = _join_groups([end - start for start, end in pairwise(self._starts)])
+    def _adopt(self, order: Order) -> None:
+        self.order, self.log_states, self.rounds = order, order.log_states(), self._rounds_done
+        self.groups = [order.options[start:end] for start, end in pairwise([0, *order.ends])]
+        self.steps = _join_groups(list(map(len, self.groups)))
         self.closing = self._items_by_step(self.order.last)
         self.opening = self._items_by_step(self.order.first)
         self.places, self._total_place = self.fields.places(self.opening, self.closing)
@@ -170,7 +165,7 @@ class Plan:
         rows, left = self.matrix.weighted_rows(), self.fields.supply.copy()
         counters = defaultdict(list)
         for k, groups in enumerate(self.steps):
-            options = self.options(groups.start, groups.stop)
+            options = chain(*self.groups[groups.start : groups.stop])
             entries = [entry for option in options for entry in rows[option] if entry[0] in left]
             for item, weight in entries:
                 left[item] -= weight
