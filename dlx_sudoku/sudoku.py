@@ -301,7 +301,7 @@ class Sudoku(Frozen):
             InputError: If this sudoku does not have exactly one solution.
         """
         from dlx_sudoku.runtime.seeds import seeded
-        from dlx_sudoku.sudoku_model.solvers.digging import Dig, dig_puzzles
+        from dlx_sudoku.sudoku_model.solvers.digging import dig_puzzles
         from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 
         layout, marks = self.layout, self._marks
@@ -311,8 +311,7 @@ class Sudoku(Frozen):
             why = many if count else why_unsolvable(layout, self.cells, marks)
             raise InputError(f"only a puzzle with one solution can be minimized: {why}")
         draws = seeded(seed, "digging").randbytes(2 * layout.area)
-        dig = Dig(self.cells, draws, [0], marks=marks)
-        (cells,) = dig_puzzles(matrix_of(layout), dig, job)
+        (cells,) = dig_puzzles(matrix_of(layout), self.cells, draws, [0], job, marks=marks)
         return from_cells(cells, layout, reopened(layout, marks, self.cells, cells))
 
     # The exact-cover problem

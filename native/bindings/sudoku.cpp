@@ -51,37 +51,33 @@ nb::bytes dig_sudokus(const Target& target, const nb::bytes& grids, const nb::by
   require(draws.size() == 2 * grids.size(), "two random bytes a cell");
   require(length(floors) == count, "one floor a grid");
   require(partners.size() == kCells, "one partner a cell");
-  for (uint8_t partner : view(partners)) require(partner < kCells, "no such cell");
+  const uint8_t *cells = view(grids).data(), *partner = view(partners).data();
+  require(std::ranges::max(view(partners)) < kCells, "no such cell");
   for (size_t start = 0; start < grids.size(); start += kCells) {
-    const uint8_t* grid = &view(grids)[start];
-    for (int cell = 0; cell < kCells; ++cell) {
-      require(!grid[cell] == !grid[view(partners)[cell]], "a clue's partner must be a clue");
+    for (int k = 0; k < kCells; ++k) {
+      require(!cells[start + k] == !cells[start + partner[k]], "a clue's partner must be a clue");
     }
   }
   const NewBytes puzzles(grids.size());
-  std::copy_n(view(grids).data(), grids.size(), puzzles.data);
-  const DigJob job{puzzles.data, count, view(draws).data(), view(partners).data(),
-                   view(floors).data()};
+  std::copy_n(cells, grids.size(), puzzles.data);
   {
     const WithoutGil released;
-    target.dig_sudokus(job);
+    target.dig_sudokus({puzzles.data, count, view(draws).data(), partner, view(floors).data()});
   }
   return puzzles.object;
 }
 
-nb::bytes fill_grids(const std::vector<uint64_t>& numbers, const nb::bytes& draws) {
-  require(draws.size() == numbers.size() * kCells, "one random byte a cell");
-  std::vector<uint8_t> grids(draws.size());
-  const uint8_t* next_draws = view(draws).data();
-  size_t filled = 0;
+nb::bytes fill_grids(const nb::bytes& draws) {
+  require(draws.size() % (4 * kCells) == 0, "four random bytes a cell");
+  const std::span<const uint16_t> numbers = view<uint16_t>(draws);
+  const NewBytes grids(draws.size() / 4);
   {
     const WithoutGil released;
-    for (uint64_t number : numbers) {
-      if (Filling::fill(number, next_draws, &grids[filled])) filled += kCells;
-      next_draws += kCells;
+    for (size_t start = 0; 2 * start < numbers.size(); start += kCells) {
+      Filling(&numbers[2 * start], grids.data + start).complete();
     }
   }
-  return nb::bytes(grids.data(), filled);
+  return grids.object;
 }
 
 nb::bytes canonical_sudokus(const nb::bytes& sudokus) {

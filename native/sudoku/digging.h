@@ -12,16 +12,13 @@ class Digging {
   bool next(int lane, Position& position) {
     LaneState& state = states_[lane];
     while (state.untested == 0 && !begin_trial(state)) {
-      if (state.grid) write(state);
+      for (int cell = 0; state.grid && cell < kCells; ++cell) {
+        state.grid[cell] *= !(state.cells[0][cell / 27] >> cell % 27 & 1);  // Blanks become 0.
+      }
       if (begun_ == job_.count) return false;
       begin_grid(state, begun_++);
     }
-    for (int band = 0; band < 3; ++band) {
-      for (int digit = 0; digit < 9; ++digit) {
-        position.options[digit][band] = state.cells[0][band] | state.cells[digit + 1][band];
-      }
-      position.single[band] = ~state.cells[0][band] & kBand;
-    }
+    set_position(state.cells, position);
     const int cell = state.trial[--state.untested];
     position.options[state.grid[cell] - 1][cell / 27] &= ~(1u << (cell % 27));
     return true;
@@ -30,7 +27,7 @@ class Digging {
   // A second solution: the clues on trial must stay.
   bool solved(int lane, const Lanes&) {
     LaneState& state = states_[lane];
-    for (int k = 0; k < state.trial_size; ++k) set_blank(state, state.trial[k], false);
+    toggle_trial(state);
     state.clues += state.trial_size;
     state.untested = 0;
     return false;
@@ -52,9 +49,11 @@ class Digging {
     int trial[2] = {}, trial_size = 0, untested = 0;
   };
 
-  static void set_blank(LaneState& state, int cell, bool blank) {
-    uint32_t& blanks = state.cells[0][cell / 27];
-    blanks = (blanks & ~(1u << (cell % 27))) | uint32_t{blank} << (cell % 27);
+  // Blanks the clues on trial, or puts them back.
+  static void toggle_trial(LaneState& state) {
+    for (int k = 0; k < state.trial_size; ++k) {
+      state.cells[0][state.trial[k] / 27] ^= 1u << state.trial[k] % 27;
+    }
   }
 
   void begin_grid(LaneState& state, size_t index) const {
@@ -83,20 +82,10 @@ class Digging {
       state.trial[1] = partner;
       state.untested = state.trial_size = size;
       state.clues -= size;
-      set_blank(state, cell, true);
-      set_blank(state, partner, true);
+      toggle_trial(state);
       return true;
     }
     return false;
-  }
-
-  static void write(LaneState& state) {
-    for (int band = 0; band < 3; ++band) {
-      for (uint32_t blanks = state.cells[0][band]; blanks; blanks &= blanks - 1) {
-        state.grid[27 * band + lowest_bit(blanks)] = 0;
-      }
-    }
-    state.grid = nullptr;
   }
 
   const DigJob& job_;

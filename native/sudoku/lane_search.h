@@ -17,6 +17,14 @@ inline void cells_by_value(const uint8_t* puzzle, uint32_t (&cells)[10][3]) {
   }
 }
 
+// The position of a puzzle, given the result of `cells_by_value`. A blank may take every digit.
+inline void set_position(const uint32_t (&cells)[10][3], Position& position) {
+  for (int band = 0; band < 3; ++band) {
+    for (int k = 0; k < 9; ++k) position.options[k][band] = cells[0][band] | cells[k + 1][band];
+    position.single[band] = ~cells[0][band] & kBand;
+  }
+}
+
 // Work is a class that says what to search, and takes the results. It has these methods:
 //   bool next(lane, position)   gives the lane a position; false if there is none
 //   bool solved(lane, lanes)    takes a solution; true to go on to the next one

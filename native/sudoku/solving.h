@@ -12,13 +12,9 @@ class Solving {
     const size_t index = puzzle_in_[lane] = begun_++;
     uint32_t cells[10][3];
     cells_by_value(job_.puzzles + index * kCells, cells);
-    for (int band = 0; band < 3; ++band) {
-      for (int digit = 0; digit < 9; ++digit) {
-        position.options[digit][band] = cells[0][band] | cells[digit + 1][band];
-      }
-      position.single[band] = ~cells[0][band] & kBand;
-    }
+    set_position(cells, position);
     job_.found[index] = 0;
+    if (job_.solutions) std::memset(job_.solutions + index * kCells, 0, kCells);
     return true;
   }
 
@@ -31,11 +27,7 @@ class Solving {
   }
 
   void ended(int lane, bool gave_up) {
-    const size_t index = puzzle_in_[lane];
-    if (job_.found[index] == 0 && job_.solutions) {
-      std::memset(job_.solutions + index * kCells, 0, kCells);
-    }
-    if (gave_up) job_.found[index] = kGaveUp;
+    if (gave_up) job_.found[puzzle_in_[lane]] = kGaveUp;
   }
 
  private:

@@ -7,6 +7,7 @@ import random
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
+from operator import itemgetter
 
 from dlx_sudoku.sudoku_model.layout import Layout, automata_of, can_rename, constraints_of
 
@@ -31,7 +32,8 @@ def keeps_rules(layout: Layout, move: Move) -> bool:
 
 def reordering(rows: Sequence[int], columns: Sequence[int]) -> Move:
     """The move that puts the rows and the columns in these orders."""
-    return tuple(row * len(columns) + column for row in rows for column in columns)
+    starts = [row * len(columns) for row in rows]
+    return tuple([start + column for start in starts for column in columns])
 
 
 def transposition(size: int) -> Move:
@@ -59,19 +61,20 @@ def shuffle(layout: Layout, cells: bytes, marks: bytes, rng: random.Random) -> t
     n, move = layout.size, rng.choice(_turns(layout))
     if layout.box and lines_are_free(layout):
         rows, columns = (_line_order(n, thickness, rng) for thickness in layout.box)
-        move = tuple(move[cell] for cell in reordering(rows, columns))
+        move = itemgetter(*reordering(rows, columns))(move)
     sources = list(range(1, n + 1))  # For each new digit, the digit that it replaces.
     if can_rename(layout):
         rng.shuffle(sources)
     renamed = cells.translate(bytes.maketrans(bytes(sources), bytes(sorted(sources))))
     moved_marks = marks and bytes(marks[cell * n + digit - 1] for cell in move for digit in sources)
-    return bytes(map(renamed.__getitem__, move)), moved_marks
+    return bytes(itemgetter(*move)(renamed)), moved_marks
 
 
 def _line_order(size: int, thickness: int, rng: random.Random) -> list[int]:
     """A random order of the rows that keeps each band together; or likewise of the columns."""
-    starts = rng.sample(range(0, size, thickness), size // thickness)
-    return [start + line for start in starts for line in rng.sample(range(thickness), thickness)]
+    rng.shuffle(lines := list(range(size)))
+    bands = [line // thickness for line in lines]
+    return sorted(lines, key=lambda line: bands.index(line // thickness))
 
 
 @lru_cache(maxsize=8)

@@ -12,18 +12,12 @@ reordered, as in every variant, its one seed unit is the first box or region.
 import math
 import sys
 from array import array
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from dlx_sudoku.runtime.engine import core
 from dlx_sudoku.sudoku_model.layout import Layout, can_rename
 from dlx_sudoku.sudoku_model.transforms.symmetries import keeps_rules, lines_are_free, transposition
-
-if TYPE_CHECKING:
-    from _dlx_sudoku import Target
-
-COPIES_AT_ONCE = 4096
 
 
 class Transforms:
@@ -35,15 +29,18 @@ class Transforms:
         seed_boxes: How many boxes are seed units; 0 if lines cannot be reordered.
     """
 
-    def __init__(self, layout: Layout, target: "Target | None" = None) -> None:
-        self._size, self._copy = layout.size, grid_copier(target)
+    def __init__(self, layout: Layout, compiled: bool = False) -> None:
+        self._size, self._copy = layout.size, core.copy_grid if compiled else copy_grid
         height, width = layout.box or (0, 0)
         # The normal form that tells a partial grid from its transpose needs digits to be renamed.
         square = height == width > 0 and can_rename(layout)
         self.transposes = square and keeps_rules(layout, transposition(layout.size))
         self.seed_boxes = min(height, width) if lines_are_free(layout) else 0
-        self._bands = self._movable_lines(height)
-        self._stacks = self._movable_lines(width)
+        # In each band and each stack that has a seed unit, these lines can be reordered.
+        self._bands, self._stacks = (
+            [range(max(k * thickness, 1), (k + 1) * thickness) for k in range(self.seed_boxes)]
+            for thickness in (height, width)
+        )
         self._row_orders = math.prod(math.factorial(len(lines)) for lines in self._bands)
         column_orders = math.prod(math.factorial(len(lines)) for lines in self._stacks)
         self.count = self._row_orders * column_orders * (1 + self.transposes)
@@ -60,15 +57,14 @@ class Transforms:
         columns, rows = divmod(number, self._row_orders)
         return self._copy(grid, self._size, self._sources(columns), self._rows(rows))
 
-    def copies(self, grid: bytes, start: int, stop: int) -> bytes:
-        """The copies of a grid numbered from `start` up to `stop`, at most COPIES_AT_ONCE.
+    def copies(self, grid: bytes, start: int, stop: int) -> Iterator[bytes]:
+        """Yield the copies of a grid numbered from `start` up to `stop`, a batch at a time.
 
-        Copy 0 is the grid itself, and no two numbers below `count` use the same transform.
+        No two numbers below `count` use the same transform.
         """
-        return grid if stop == 1 else self._copy(grid, self._size, *self._arguments(start, stop))
-
-    def _movable_lines(self, thickness: int) -> list[range]:
-        return [range(max(k * thickness, 1), (k + 1) * thickness) for k in range(self.seed_boxes)]
+        step = min(4096, 2**16 // self._size)  # A plan numbers its rows in 16 bits.
+        for first in range(start, stop, step):
+            yield self._copy(grid, self._size, *self._arguments(first, min(first + step, stop)))
 
     def _reordered(self, groups: list[range], number: int) -> list[int]:
         order = list(range(self._size))
@@ -106,11 +102,6 @@ def permutation(things: list[int], rank: int) -> list[int]:
         rank, place = divmod(rank, left)
         order.append(things.pop(place))
     return order
-
-
-def grid_copier(target: "Target | None") -> Callable[[bytes, int, bytes, bytes], bytes]:
-    """Return an engine's form of `copy_grid`."""
-    return core.copy_grid if target else copy_grid
 
 
 def copy_grid(grid: bytes, size: int, sources: bytes, plan: bytes) -> bytes:

@@ -7,11 +7,10 @@ which gives `p`; only one transform takes `p` to `t(p)`, which gives `t`, and th
 """
 
 import math
-import operator
 import random
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Unpack
 
 from dlx_sudoku.errors import InputError, counted, flag, whole_number
@@ -20,7 +19,6 @@ from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.runtime.seeds import seeded
 from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import (
-    CLASSIC,
     Layout,
     can_rename,
     check_layout,
@@ -30,12 +28,8 @@ from dlx_sudoku.sudoku_model.layout import (
 )
 from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
 from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
-from dlx_sudoku.sudoku_model.transforms.transforms import COPIES_AT_ONCE, Transforms, permutation
-from dlx_sudoku.sudoku_tools.generating.grids.partial import (
-    PartialGrids,
-    ScatteredPartialGrids,
-    shuffled_numbers,
-)
+from dlx_sudoku.sudoku_model.transforms.transforms import Transforms, permutation
+from dlx_sudoku.sudoku_tools.generating.grids import partial
 
 MAX_GRIDS = 10**18
 UNRELATED = 1000  # By default, up to this many grids each come from a partial grid of their own.
@@ -102,24 +96,18 @@ class GridMaker:
     """
 
     def __init__(self, layout: Layout, seed: int | None, first_digit: int | None, job: Job) -> None:
-        if (
-            first_digit is not None
-            and whole_number(first_digit, "the first digit", 1) > layout.size
-        ):
+        if first_digit is not None and whole_number(first_digit, "first digit", 1) > layout.size:
             raise InputError(f"the first digit must be at most {layout.size}, not {first_digit}")
         self._layout, self._first_digit, self._job = layout, first_digit, job
-        settings = "" if (layout, first_digit) == (CLASSIC, None) else f"{layout!r} {first_digit}"
-        self._seed = seeded(seed, f"grids{settings}").getrandbits(128)
-        self.transforms = Transforms(layout, job.target)
+        self._seed = seeded(seed, f"grids {layout!r} {first_digit}").getrandbits(128)
+        self.transforms = Transforms(layout, bool(job.target))
         self._renames = can_rename(layout)
         self._solver = CoverSolver(matrix_of(layout), job)
-        self._partials = (
-            PartialGrids(layout, self.transforms, first_digit)
-            if self._renames
-            else ScatteredPartialGrids(
-                layout, first_digit, seeded(seed, "cells"), self._is_solvable
-            )
-        )
+        if self._renames:
+            self._partials = partial.seeded_units(layout, self.transforms, first_digit)
+        else:
+            rng = seeded(seed, "cells")
+            self._partials = partial.scattered_cells(layout.size, first_digit, rng, self._probe)
         # A small layout has few partial grids and needs them all, so there no search gives up.
         self._patience = FIRST_PATIENCE if layout.size >= LARGEST_COUNTED and self._renames else 0
         self.counts = dict.fromkeys(["partial grids", "solutions", "copies"], 0)
@@ -134,14 +122,17 @@ class GridMaker:
         if check_uniform(uniform, self._layout):
             if (per_seed, copies) != (None, None):
                 raise InputError("uniform grids are independent, with no copies or limit per seed")
+            from dlx_sudoku.sudoku_tools.generating.grids.uniform import uniform_grids
+
             self.counts = {"uniform grids": 0}
-            return self._first(n, self._uniform(), "uniform grids")
+            grids = uniform_grids(random.Random(self._seed), self._first_digit)
+            return self._first(n, grids, "uniform grids")
         most_solutions = n if per_seed is None else whole_number(per_seed, "the solution limit", 1)
         most_copies = transforms if copies is None else whole_number(copies, "copies", 1)
         if most_copies > transforms:
             raise InputError(f"copies can be at most {transforms:,}, the number of transforms")
         self.require_capacity(n)
-        if n > (most := self._partials.count * most_solutions * most_copies):
+        if n > (most := self._partials.total * most_solutions * most_copies):
             raise InputError(f"with these limits there are at most {counted(most, 'grid')}")
         quota = max(1, -(-n // UNRELATED))  # Each partial grid must give this many grids.
         if n > BULK:
@@ -156,7 +147,11 @@ class GridMaker:
         if n > MAX_GRIDS:
             raise InputError(f"at most {MAX_GRIDS:,} grids can be asked for")
         if (capacity := self._capacity(n)) < n:
-            raise self._too_few(capacity, f", not {n:,}")
+            which = " with that first digit" * (self._first_digit is not None)
+            message = f"this layout has only {counted(capacity, 'grid')}{which}, not {n:,}"
+            if capacity == 0 and not which:
+                message += f": {why_unsolvable(self._layout, bytes(self._layout.area))}"
+            raise InputError(message)
 
     def stream(
         self, per_seed: int, copies: int, most_solutions: int, most_copies: int
@@ -168,15 +163,16 @@ class GridMaker:
         two higher limits.
         """
         for _, grid in self._solutions(per_seed):
-            yield from self._copies(grid, 0, copies)
+            yield from self.transforms.copies(grid, 0, copies)
         if (per_seed, copies) != (most_solutions, most_copies):
             for k, grid in self._solutions(most_solutions):
-                yield from self._copies(grid, copies if k < per_seed else 0, most_copies)
+                yield from self.transforms.copies(grid, copies if k < per_seed else 0, most_copies)
 
     def _first(self, n: int, stream: Iterator[bytes], phase: str) -> Iterator[bytes]:
         """The first n grids of a stream, which count toward this phase."""
         area = self._layout.area
         while self.counts[phase] < n:
+            self._job.deadline.check()
             self._lap_start = time.perf_counter()
             cells = next(stream, b"")[: (n - self.counts[phase]) * area]
             if not cells:
@@ -185,52 +181,40 @@ class GridMaker:
             self._lap(phase, len(cells) // area)
             yield cells
 
-    def _uniform(self) -> Iterator[bytes]:
-        from dlx_sudoku.sudoku_tools.generating.grids.uniform import uniform_grids
-
-        for grid in uniform_grids(random.Random(self._seed), self._job.target, self._first_digit):
-            self._job.deadline.check()
-            yield grid
-
     def _solutions(self, limit: int) -> Iterator[tuple[int, bytes]]:
         """The solutions of each partial grid, numbered, each under a random transform."""
         rng, n, transforms = random.Random(self._seed), self._layout.size, self.transforms
-        digits, orders = bytes(range(1, n + 1)), math.factorial(n)
-        options = [cell * n - 1 for cell in self._partials.cells]
-        for number in shuffled_numbers(self._partials.count, rng):
+        digits, orders, partials = bytes(range(1, n + 1)), math.factorial(n), self._partials
+        for number in partial.shuffled_numbers(partials.total, rng):
             # The search tries small digits first. Renaming them at random takes that bias out.
             turn, order = divmod(rng.randrange(orders * transforms.count), orders)
             renamed = bytes(permutation(list(digits), order if self._renames else 0))
-            partial = self._partials.digits(number).translate(bytes.maketrans(digits, renamed))
+            forth, back = bytes.maketrans(digits, renamed), bytes.maketrans(renamed, digits)
+            clues = self._clues(partials.cells, partials.digits(number).translate(forth))
             self._lap("partial grids", 1)
-            clues, back = (
-                list(map(operator.add, options, partial)),
-                bytes.maketrans(renamed, digits),
-            )
             # Search times have a heavy tail, so a long search gives way to the next partial grid.
             for k, grid in enumerate(self._solver.grids(clues, (), limit, self._patience)):
                 self._lap("solutions", 1)
                 yield k, transforms.apply(grid.translate(back), (turn + k) % transforms.count)
             self._lap("solutions", 0)
-            if not self.counts["solutions"]:
-                self._note_failure()
+            if not self.counts["solutions"]:  # Until one is solved, each search may take longer.
+                if self._renames and not (transforms.seed_boxes or self._solver.gave_up):
+                    # All other partial grids are this one with its digits renamed.
+                    raise InputError(why_unsolvable(self._layout, bytes(n * n)))
+                self._patience += self._patience // 2
+                if self._patience > MOST_PATIENCE:
+                    raise InputError(NONE_FOUND)
 
-    def _note_failure(self) -> None:
-        """No partial grid has had a solution yet. Search longer, or conclude that none has one."""
-        if self._solver.gave_up:
-            self._patience += self._patience // 2
-            if self._patience > MOST_PATIENCE:
-                raise InputError(NONE_FOUND)
-        elif self._renames and not self.transforms.seed_boxes:
-            raise self._too_few(0)  # All other partial grids are this one with its digits renamed.
-
-    def _is_solvable(self, cells: list[int], digits: bytes) -> bool | None:
-        """Whether some grid has these digits in these cells, or None if a search gives up."""
+    def _clues(self, cells: list[int], digits: Iterable[int]) -> list[int]:
+        """The options that put these digits in these cells."""
         n = self._layout.size
-        clues = [cell * n + d - 1 for cell, d in zip(cells, digits, strict=True)]
+        return [cell * n + digit - 1 for cell, digit in zip(cells, digits, strict=True)]
+
+    def _probe(self, cells: list[int], digits: bytes) -> bool | None:
+        """Whether some grid has these digits in these cells, or None if a search gives up."""
         # Some rules make every search long. Their grids still need a few random cells to differ.
         patience = MOST_PATIENCE if len(cells) <= FEW_CELLS else FIRST_PATIENCE
-        found = any(self._solver.grids(clues, patience=patience))
+        found = any(self._solver.grids(self._clues(cells, digits), patience=patience))
         return None if self._solver.gave_up else found
 
     def _capacity(self, limit: int) -> int:
@@ -241,30 +225,15 @@ class GridMaker:
         if self._renames:
             # Count the grids with one unit in order. Renaming their digits gives all the others.
             renamings = math.factorial(layout.size - (self._first_digit is not None))
-            digits = iter(range(1, layout.size + 1))
-            cells = bytes(0 if group else next(digits) for group in groups_of(layout))
+            unit = [cell for cell, group in enumerate(groups_of(layout)) if group == 0]
+            clues = self._clues(unit, range(1, layout.size + 1))
         else:
-            renamings, cells = 1, bytes([self._first_digit or 0])
+            renamings, clues = 1, self._clues([0], [self._first_digit]) if self._first_digit else []
         enough = min(-(-limit // renamings), MOST_COUNTED)
-        found = sum(
-            1 for _ in solver.grids(matrix_of(layout).clues(cells), (), enough, MOST_PATIENCE)
-        )
+        found = sum(1 for _ in solver.grids(clues, (), enough, MOST_PATIENCE))
         if solver.gave_up and not found:
             raise InputError(NONE_FOUND)
         return limit if found == enough or solver.gave_up else found * renamings
-
-    def _too_few(self, capacity: int, wanted: str = "") -> InputError:
-        which = " with that first digit" * (self._first_digit is not None)
-        message = f"this layout has only {counted(capacity, 'grid')}{which}{wanted}"
-        if capacity == 0 and not which:
-            message += f": {why_unsolvable(self._layout, bytes(self._layout.area))}"
-        return InputError(message)
-
-    def _copies(self, grid: bytes, start: int, stop: int) -> Iterator[bytes]:
-        step = min(COPIES_AT_ONCE, 2**16 // self._layout.size)  # A plan numbers rows in 16 bits.
-        for first in range(start, stop, step):
-            self._job.deadline.check()
-            yield self.transforms.copies(grid, first, min(first + step, stop))
 
     def _lap(self, phase: str, count: int) -> None:
         """Charge the time since the last lap to a step, which has made `count` more things."""

@@ -17,12 +17,9 @@ import random
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate, chain, combinations, permutations, product, repeat, starmap
-from typing import TYPE_CHECKING
 
-from dlx_sudoku.sudoku_tools.generating.grids.filling import transformed
-
-if TYPE_CHECKING:
-    from _dlx_sudoku import Target
+from dlx_sudoku.sudoku_model.layout import CLASSIC
+from dlx_sudoku.sudoku_model.transforms.symmetries import shuffle
 
 DIGITS, EVERY = (1 << 9) - 1, (1 << 27) - 1
 FOLLOWERS, ROW_CHOICES = 56, 36 * 56
@@ -50,24 +47,20 @@ KINDS = (
 )  # fmt: skip
 
 
-def uniform_grids(
-    rng: random.Random, target: "Target | None", first_digit: int | None = None
-) -> Iterator[bytes]:
+def uniform_grids(rng: random.Random, first_digit: int | None = None) -> Iterator[bytes]:
     """Yield the cells of independent random grids, without end."""
-    tables, digits = _tables(), bytes(range(1, 10))
-    for grid in transformed(tables.standard_grids(rng), rng, target):
-        names = rng.sample(digits, 9)
-        if first_digit:
-            names.remove(first_digit)
-            names.insert(grid[0] - 1, first_digit)
-        yield grid.translate(bytes.maketrans(digits, bytes(names)))
+    for standard in _tables().standard_grids(rng):
+        grid, _ = shuffle(CLASSIC, standard, b"", rng)
+        swapped = bytes([grid[0], first_digit or grid[0]])
+        yield grid.translate(bytes.maketrans(swapped, swapped[::-1]))
 
 
 class _Tables:
     """What the draws look up. The 280 splits whose sets are in rising order are numbered."""
 
     def __init__(self) -> None:
-        self._splits = splits = [split for split in _all_splits() if _is_rising(split)]
+        ways = (_join(x, y, DIGITS ^ x ^ y) for x in _triples(DIGITS) for y in _triples(DIGITS ^ x))
+        self._splits = splits = list(filter(_is_rising, ways))
         self._number = number = {
             _join(*sets): k for k, split in enumerate(splits) for sets in permutations(_sets(split))
         }
@@ -125,7 +118,7 @@ class _Tables:
     def _count_fillings(self) -> list[bytes]:
         """A twelfth of the fillings of a band, for the first split and each two others."""
         # A long integer holds a counter of 16 bits for each split of the third box.
-        crossed = dict.fromkeys(_all_splits(), 0)
+        crossed = dict.fromkeys(self._number, 0)
         for c, crossing in enumerate(self._crossing):
             for rows in crossing:
                 crossed[rows] += 1 << 16 * c
@@ -152,8 +145,7 @@ def _sets(split: int) -> tuple[int, int, int]:
 
 
 def _is_rising(split: int) -> bool:
-    first, second, third = _sets(split)
-    return first < second < third
+    return split & DIGITS < split >> 9 & DIGITS < split >> 18
 
 
 @cache
@@ -164,10 +156,6 @@ def _bits(digits: int) -> list[int]:
 @cache
 def _triples(digits: int) -> list[int]:
     return list(map(sum, combinations(_bits(digits), 3)))
-
-
-def _all_splits() -> list[int]:
-    return [_join(x, y, DIGITS ^ x ^ y) for x in _triples(DIGITS) for y in _triples(DIGITS ^ x)]
 
 
 @cache

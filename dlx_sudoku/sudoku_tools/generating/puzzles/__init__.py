@@ -52,17 +52,9 @@ def generate_puzzles(
     Raises:
         InputError: If the layout has too few grids, or many tries in a row miss the request.
     """
+    layout, job = check_layout(layout), Job(**settings)
     request = Request(
-        check_layout(layout),
-        difficulty=difficulty,
-        rating=rating,
-        technique=technique,
-        symmetry=symmetry,
-        clues=clues,
-        killer=killer,
-        jigsaw=jigsaw,
-        uniform=uniform,
+        layout, difficulty, rating, technique, symmetry, clues, killer, jigsaw, uniform
     )
-    job = Job(**settings)
     made = PuzzleMaker(request, job).make(n, seed)
     return lazily(job, ([puzzle.sudoku for puzzle in batch] for batch in made), n)

@@ -18,7 +18,7 @@ ORDERS = 12  # If one order of the clues makes the puzzle too easy, another may 
 def eased(puzzle: Puzzle, request: Request, rng: random.Random, job: Job) -> Puzzle | Miss:
     """The puzzle, with more clues if it is too hard; or why that does not fit the request."""
     miss, partners = request.miss(puzzle, job), request.partners
-    if miss is not Miss.TOO_HARD:
+    if miss is not Miss.TOO_HARD or request.stays_minimal:
         return miss or puzzle
 
     def suffices(cells: Iterable[int]) -> bool:

@@ -6,13 +6,13 @@ cell, which would give its digit away.
 """
 
 import random
-from collections.abc import Sequence
 
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku import matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, replaced
 from dlx_sudoku.sudoku_model.layout.units import neighbors
 from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
+from dlx_sudoku.sudoku_tools.generating.puzzles.request import Request
 
 CAGE_SIZES = 2, 2, 2, 3, 3, 3, 3, 4, 4, 5  # Each new cage grows toward one of these sizes.
 # Small cages seldom give a puzzle above the level hard. Larger ones do, but making their totals
@@ -26,21 +26,16 @@ PATIENCE = 20_000  # in branches
 
 
 def add_cages(
-    layout: Layout,
-    grid: bytes,
-    partners: Sequence[int],
-    is_above_hard: bool,
-    rng: random.Random,
-    job: Job,
+    layout: Layout, grid: bytes, request: Request, rng: random.Random, job: Job
 ) -> tuple[Layout, bool]:
     """The layout with cages that the grid meets, and whether no other grid meets them.
 
     The pattern of cages is symmetric: the partners of a cage's cells are a cage too.
     """
-    sizes = LARGER_CAGE_SIZES if is_above_hard else CAGE_SIZES
-    cages = _Cages(layout.size, grid, partners, sizes, rng)
+    cages = _Cages(layout.size, grid, request, rng)
     rivals: list[bytes] = []
-    for _ in range(MOST_SEARCHES if layout.size <= LARGEST_CLUELESS and not is_above_hard else 0):
+    may_be_clueless = layout.size <= LARGEST_CLUELESS and not request.is_above_hard
+    for _ in range(MOST_SEARCHES if may_be_clueless else 0):
         killer = replaced(layout, cages=cages.with_totals())
         solver = CoverSolver(matrix_of(killer), job)
         solutions = solver.grids((), (), SOLUTIONS_AT_ONCE, PATIENCE)
@@ -58,16 +53,10 @@ def add_cages(
 class _Cages:
     """Cages that cover a grid. Each is connected, and has no digit twice."""
 
-    def __init__(
-        self,
-        size: int,
-        grid: bytes,
-        partners: Sequence[int],
-        sizes: Sequence[int],
-        rng: random.Random,
-    ) -> None:
-        self._size, self._grid, self._partners, self._rng = size, grid, partners, rng
-        self._neighbors, self._cage_sizes = list(map(set, neighbors(size))), sizes
+    def __init__(self, size: int, grid: bytes, request: Request, rng: random.Random) -> None:
+        self._size, self._grid, self._partners, self._rng = size, grid, request.partners, rng
+        self._cage_sizes = LARGER_CAGE_SIZES if request.is_above_hard else CAGE_SIZES
+        self._neighbors = list(map(set, neighbors(size)))
         self._cages: list[set[int]] = []
         self._cover(set(range(len(grid))))
         self.repair([])

@@ -1,11 +1,12 @@
 """What a caller wants of puzzles, checked, and whether a puzzle meets it."""
 
 import enum
+import random
 from collections.abc import Callable
 from numbers import Real
 from typing import Any, Literal, NamedTuple
 
-from dlx_sudoku.errors import InputError, flag, in_words, whole_number
+from dlx_sudoku.errors import InputError, check_choice, flag, in_words, whole_number
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, automata_of, can_rename, is_classic, replaced
@@ -27,6 +28,9 @@ SYMMETRIES: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
 }
 FEWEST_CLASSIC_CLUES = 17  # This was proved by McGuire, Tugemann and Civario (2012).
 LARGEST_MINIMAL = 10  # Past this size, a clue also stays if it takes too long to prove it needless.
+# On such a grid, that proof may take this many branches, over the cube of the size.
+WORK_BUDGET = 2_000_000
+EASY_PATIENCE = 500  # If a proof takes more branches, an easy puzzle would need the clue back.
 LOWEST_RATING, HIGHEST_RATING = 1.0, LAST_RESORT.tenths / 10
 # In a layout whose puzzles get clues back, an extreme puzzle is rated at most this, and so needs
 # only plain chains. With harder techniques, rating takes a hundred times as long.
@@ -72,19 +76,17 @@ class Request:
         for_book: Whether to avoid trial and error, unless `rating` or `technique` asks for it.
 
     Attributes:
-        level: The difficulty that is wanted, if any.
-        rating: The lowest and the highest rating, if any are wanted.
-        technique: The name of the technique that the hardest step must use, if any.
-        clues: The fewest and the most clues, if any number is wanted.
         partners: For each cell, its image under the symmetry.
         stays_minimal: Whether a puzzle that is too hard is thrown away, rather than given clues.
             Plain puzzles are quick to dig and come in all levels, so they stay minimal.
+        ratings: The range in which a puzzle's rating must lie, if it must be rated.
+        is_above_hard: Whether a puzzle must need more than the techniques of the level hard.
+        patience: Unless it is 0, the most branches in which to prove a clue needless.
     """
 
     def __init__(
         self,
         layout: Layout,
-        *,
         difficulty: Difficulty | str | None,
         rating: float | tuple[float, float] | None,
         technique: str | None,
@@ -107,34 +109,23 @@ class Request:
         self.rating = None if rating is None else _read_rating(rating)
         self.technique = None if technique is None else _read_technique(technique)
         self.clues = None if clues is None else self._read_clues(clues)
-        self.partners = _partners(layout.size, symmetry)
-        is_plain = lines_are_free(layout) and not (self.killer or self.jigsaw)
-        self.stays_minimal = is_plain and layout.size <= LARGEST_MINIMAL
+        self.partners = _partners(layout.size, symmetry or "none")
+        self.own_layouts, is_small = self.killer or self.jigsaw, layout.size <= LARGEST_MINIMAL
+        self.stays_minimal = lines_are_free(layout) and is_small and not self.own_layouts
         self.ratings = self._allowed_ratings(for_book)
         self._check_technique()
+        level, (low, high) = self.level, self.ratings or (0, HIGHEST_RATING)
+        self.is_graded = bool(level or self.ratings)
+        self.allows_chains = bool(self.rating) and high >= FIRST_CHAIN_RATING
+        self.is_above_hard = bool(level and level > Difficulty.HARD) or low >= FIRST_ABOVE_HARD
+        self.patience = 0 if is_small else WORK_BUDGET // layout.size**3
+        is_capped = (level and level < Difficulty.EXTREME) or high <= HARDEST_EASED
+        if is_capped and not self.stays_minimal:
+            self.patience = min(self.patience or EASY_PATIENCE, EASY_PATIENCE)
 
-    @property
-    def is_graded(self) -> bool:
-        """Whether a puzzle must be graded or rated to tell if it fits."""
-        return bool(self.level or self.ratings)
-
-    @property
-    def is_capped(self) -> bool:
-        """Whether a puzzle may need no more than plain chains."""
-        is_low = self.level is not None and self.level < Difficulty.EXTREME
-        return is_low or (self.ratings is not None and self.ratings[1] <= HARDEST_EASED)
-
-    @property
-    def is_above_hard(self) -> bool:
-        """Whether a puzzle must need more than the techniques of the level hard."""
-        is_high = self.level is not None and self.level > Difficulty.HARD
-        return is_high or (self.ratings is not None and self.ratings[0] >= FIRST_ABOVE_HARD)
-
-    @property
-    def key(self) -> str:
-        """A text that differs between any two requests, to be mixed into the seed."""
-        own = self.killer, self.jigsaw, self.uniform, self.ratings
-        return f"{self} {self.layout!r} {self.partners} {own}"
+    def floor(self, rng: random.Random) -> int:
+        """Draw the number of clues at which the digging of one puzzle stops."""
+        return rng.randint(*self.clues) if self.clues else 0
 
     def miss(self, puzzle: Puzzle, job: Job) -> Miss | None:
         """Why a puzzle with one solution does not fit, or None if it does."""
@@ -168,14 +159,20 @@ class Request:
             too_easy |= rating < self.ratings[0]
         return Miss.TOO_EASY if too_easy else None
 
-    def __str__(self) -> str:
-        def span(limits: tuple[float, float]) -> str:
-            return " to ".join(map(str, dict.fromkeys(limits)))
-
-        words = f"{self.level} puzzle" if self.level else "puzzle"
-        words += f" rated {span(self.rating)}" if self.rating else ""
-        words += f" for {self.technique}" if self.technique else ""
-        return words + (f" with {span(self.clues)} clues" if self.clues else "")
+    def failure(self, misses: list[Miss]) -> InputError:
+        """The error that ends a run after these misses, and says what to loosen."""
+        usual = max(Miss, key=misses.count)
+        advice = usual.value
+        if usual in (Miss.TOO_EASY, Miss.TOO_HARD):
+            if self.level and (self.rating or self.technique):
+                advice = "the two may not go together, so leave out the level"
+            elif self.technique:
+                advice = "this layout seldom or never needs it, so try another one"
+        what = f"{self.level} puzzle" if self.level else "puzzle"
+        what += f" rated {_span(self.rating)}" if self.rating else ""
+        what += f" for {self.technique}" if self.technique else ""
+        what += f" with {_span(self.clues)} clues" if self.clues else ""
+        return InputError(f"none of the last {len(misses):,} tries gave another {what}; {advice}")
 
     def _check_technique(self) -> None:
         """Refuse a technique that no puzzle of this level or layout can need."""
@@ -189,7 +186,6 @@ class Request:
             raise InputError(f"only a layout with lines, dots or clues can need a {name}")
 
     def _allowed_ratings(self, for_book: bool) -> tuple[float, float] | None:
-        """The range in which a puzzle's rating must lie, if it must be rated."""
         if self.technique:
             # A long pattern adds to its technique's rating, so the range reaches to just below the
             # next technique. The shortest chains are rare, so their range reaches 0.4 further.
@@ -252,14 +248,16 @@ def _read_rating(rating: Any) -> tuple[float, float]:
     return low, high
 
 
+def _span(limits: tuple[float, float]) -> str:
+    return " to ".join(map(str, dict.fromkeys(limits)))
+
+
 def _as_pair(limits: Any) -> tuple[Any, Any]:
     is_pair = isinstance(limits, tuple | list) and len(limits) == 2
     return (limits[0], limits[1]) if is_pair else (limits, limits)
 
 
-def _partners(size: int, symmetry: str | None) -> list[int]:
-    if symmetry not in (None, "", *SYMMETRIES):
-        raise InputError(f"the symmetries are {in_words(SYMMETRIES)}, not {symmetry!r}")
-    partner = SYMMETRIES[symmetry or "none"]
-    images = (partner(*divmod(cell, size), size - 1) for cell in range(size * size))
+def _partners(size: int, symmetry: str) -> list[int]:
+    check_choice(symmetry, "symmetry", list(SYMMETRIES))
+    images = (SYMMETRIES[symmetry](*divmod(cell, size), size - 1) for cell in range(size * size))
     return [row * size + column for row, column in images]

@@ -20,7 +20,7 @@ from dlx_sudoku import (
 )
 from dlx_sudoku.sudoku_model.transforms.transforms import Transforms
 from dlx_sudoku.sudoku_tools.generating import grids
-from dlx_sudoku.sudoku_tools.generating.grids.partial import PartialGrids
+from dlx_sudoku.sudoku_tools.generating.grids.partial import seeded_units
 
 FOUR = Layout(size=4)
 
@@ -49,7 +49,7 @@ def test_orbits_cover_the_partial_grids(layout, transforms, seed_units):
     group = Transforms(layout)
     assert group.count == transforms
     assert (
-        PartialGrids(layout, group, None).count * transforms
+        seeded_units(layout, group, None).total * transforms
         == math.factorial(layout.size) ** seed_units
     )
 
@@ -57,8 +57,8 @@ def test_orbits_cover_the_partial_grids(layout, transforms, seed_units):
 def test_no_two_partial_grids_are_transforms_of_each_other():
     layout = Layout(size=6)
     group = Transforms(layout)
-    partials, images = PartialGrids(layout, group, 2), set()
-    for number in range(partials.count):
+    partials, images = seeded_units(layout, group, 2), set()
+    for number in range(partials.total):
         digits = dict(zip(partials.cells, partials.digits(number), strict=True))
         grid = bytes(digits.get(cell, 0) for cell in range(36))
         images.update(group.apply(grid, k) for k in range(group.count))
@@ -207,7 +207,7 @@ def test_large_puzzles_are_unique_and_can_be_easy():
         (1, {"clues": 16}, "from 17 to 81"),
         (1, {"clues": (30, 20)}, "at least 30"),
         (1, {"difficulty": "evil"}, "the levels are easy"),
-        (1, {"symmetry": "spiral"}, "the symmetries are"),
+        (1, {"symmetry": "spiral"}, "symmetry must be 'none'"),
     ],
 )
 @pytest.mark.no_cover
