@@ -19,6 +19,7 @@ search on them. The compiled core does the same search.
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, Literal, Unpack, cast, overload
 
@@ -34,8 +35,8 @@ from dlx_sudoku.search.arguments import Bounds
 from dlx_sudoku.search.arrays import read_columns, read_matrix
 from dlx_sudoku.search.costs import Cost, total_cost
 from dlx_sudoku.search.forks import split_evenly
-from dlx_sudoku.search.givens import Statement, restate
-from dlx_sudoku.search.helpers import Labels, Rules, without_helpers
+from dlx_sudoku.search.givens import restate
+from dlx_sudoku.search.helpers import Helper, Rules
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.naming import Naming
 from dlx_sudoku.search.questions.cheapest import cheapest_solutions
@@ -152,23 +153,20 @@ class Problem(Generic[Label]):
         rows, width = read_matrix(matrix)
         optional = read_columns(secondary, width)
         primary = [column for column in range(width) if column not in optional]
-        make: Any = cls
-        problem: Problem[int] = make(
-            rows, primary=primary, secondary=sorted(optional), bounds=bounds, costs=costs
-        )
-        return problem
+        arguments = {"primary": primary, "secondary": sorted(optional), "bounds": bounds}
+        return cast(Problem[int], cast(Any, cls)(rows, costs=costs, **arguments))
 
     # An equal problem can be built from these six properties.
 
     @property
     def options(self) -> Mapping[Label, Any]:
         """Each label's option: a tuple of items, or a mapping from item to color if it has any."""
-        return self._options
+        return self._restated[0]
 
     @property
     def primary(self) -> tuple[Any, ...]:
         """The primary items, in order."""
-        return self._statement.primary
+        return self._restated[1]
 
     @property
     def secondary(self) -> tuple[Any, ...]:
@@ -183,15 +181,14 @@ class Problem(Generic[Label]):
     @property
     def costs(self) -> Mapping[Label, Cost]:
         """Each label's cost. It is empty if no costs were given."""
-        labels, costs = self._naming.labels, self._naming.costs
-        return MappingProxyType({labels[k]: costs[k] for k in self._statement.options if costs})
+        costs = zip(self._naming.labels, self._naming.costs, strict=False)
+        return MappingProxyType({label: cost for label, cost in costs if label in self.options})
 
     @property
     def weights(self) -> Mapping[Label, Mapping[Any, int]]:
         """For each option that covers an item more than once, how often it covers such items."""
-        labels, kept = self._naming.labels, self._statement.options
-        weights = sorted(self._naming.weights.items())
-        return MappingProxyType({labels[k]: MappingProxyType(w) for k, w in weights if k in kept})
+        weights = ((self._naming.labels[k], w) for k, w in sorted(self._naming.weights.items()))
+        return MappingProxyType({k: MappingProxyType(w) for k, w in weights if k in self.options})
 
     # Searches
 
@@ -221,12 +218,13 @@ class Problem(Generic[Label]):
         With `up_to`, yield one solution of each class that `count` counts.
         """
         job = self._job(**on_one_thread(settings))
+        most = math.inf if limit is None else whole_number(limit, "limit")
         if up_to is not None:
             from dlx_sudoku.search.questions.classes import list_classes
 
-            batches = list_classes(job, self._naming, up_to, self._rules, _limit(limit))
+            batches = list_classes(job, self._naming, up_to, self._rules, most)
         else:
-            batches = solution_batches(job, self._naming.labels, _limit(limit))
+            batches = solution_batches(job, self._naming.labels, most)
         return flattened(map(self._each_shown, batches) if self._naming.helpers else batches)
 
     def count(
@@ -257,14 +255,12 @@ class Problem(Generic[Label]):
                 `workers` is how many tasks it can run at once, which Dask tells by itself.
         """
         job = self._job(**settings)
-        counting: dict[str, Any] = {"memo": memo, "memo_bytes": memo_bytes, "executor": executor}
+        how: dict[str, Any] = {"memo": memo, "memo_bytes": memo_bytes, "executor": executor}
         if up_to is not None:
             from dlx_sudoku.search.questions.classes import count_classes
 
-            return count_classes(
-                job, self._naming, up_to, self._rules, limit, checkpoint, **counting
-            )
-        return count_solutions(job, limit, checkpoint=checkpoint, **counting)
+            return count_classes(job, self._naming, up_to, self._rules, limit, checkpoint, **how)
+        return count_solutions(job, limit, checkpoint=checkpoint, **how)
 
     def count_by(
         self, amounts: Mapping[Label, int] | None = None, **settings: Unpack[Settings]
@@ -277,8 +273,7 @@ class Problem(Generic[Label]):
         >>> Problem([[1], [2], [1, 2]]).count_by()
         {1: 1, 2: 1}
         """
-        job = self._job(**settings)
-        return count_by_total(job, read_amounts(self._naming, amounts))
+        return count_by_total(self._job(**settings), read_amounts(self._naming, amounts))
 
     def marginals(self, **settings: Unpack[Settings]) -> dict[Label, int]:
         """Return, for every label, the number of solutions that hold it.
@@ -289,7 +284,7 @@ class Problem(Generic[Label]):
         counts = count_by_option(self._job(**settings))
         by_label = dict(zip(self._naming.labels, counts, strict=True))
         labels = self.options if any(self._given) else by_label
-        return {label: by_label[label] for label in self._shown(tuple(labels))}
+        return {label: by_label[label] for label in self._shown(labels)}
 
     def cheapest(
         self,
@@ -348,8 +343,8 @@ class Problem(Generic[Label]):
         On timeout, `partial` is those found so far.
         """
         job = self._job(**settings)
-        with partial_on_timeout(self._shown):
-            return self._shown(find_possible(job, self._naming.labels))
+        with partial_on_timeout(lambda found: set(self._shown(found))):
+            return set(self._shown(find_possible(job, self._naming.labels)))
 
     def explain(self, **settings: Unpack[Settings]) -> Conflict | None:
         """Return None if there is a solution, and otherwise a `Conflict` that says why not.
@@ -463,11 +458,13 @@ class Problem(Generic[Label]):
             problem._model = self._model
         return problem
 
-    def _shown(self, labels: Labels) -> Labels:
-        return without_helpers(labels) if self._naming.helpers else labels
+    def _shown(self, labels: Iterable[Any]) -> Solution:
+        """The user's own labels among these."""
+        is_helper = Helper.__instancecheck__
+        return tuple(filterfalse(is_helper, labels) if self._naming.helpers else labels)
 
     def _each_shown(self, solutions: list[Solution]) -> list[Solution]:
-        return list(map(without_helpers, solutions)) if self._naming.helpers else solutions
+        return list(map(self._shown, solutions)) if self._naming.helpers else solutions
 
     def _verified(self, solution: Iterable[Hashable]) -> list[int]:
         positions = self._with_helpers(self._positions(solution))
@@ -489,31 +486,17 @@ class Problem(Generic[Label]):
             raise InputError("these options break a rule")
         return own + [position for position in found if position in helpers]
 
-    @cached_property
+    @property
     def _rules(self) -> Rules | None:
-        return None if self._model is None else cast(Rules, self._model._rulebook())
+        return None if self._model is None else cast(Rules, self._model._book)
 
     def _restated_naming(self) -> Naming:
-        """The model of the problem that the public attributes describe."""
+        """The problem that the public attributes describe."""
         if not any(self._given):
             return self._naming
         return Naming(self.options, self.primary, self.secondary, self.bounds, None, self.weights)
 
     @cached_property
-    def _statement(self) -> Statement:
+    def _restated(self) -> tuple[Mapping[Any, Any], tuple[Any, ...]]:
+        """The public `options` and `primary`."""
         return restate(self._naming, self._given)
-
-    @cached_property
-    def _options(self) -> Mapping[Any, Any]:
-        return MappingProxyType(
-            {
-                self._naming.labels[k]: MappingProxyType(option)
-                if isinstance(option, dict)
-                else option
-                for k, option in self._statement.options.items()
-            }
-        )
-
-
-def _limit(limit: int | None) -> float:
-    return math.inf if limit is None else whole_number(limit, "limit")

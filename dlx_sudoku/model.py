@@ -3,28 +3,28 @@
 import operator
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from typing import Any, cast
+from copy import copy
+from typing import Any, NoReturn
 
 import attrs
 
 from dlx_sudoku.dlx import Problem
 from dlx_sudoku.errors import InputError, nearest
-from dlx_sudoku.modeling.clauses import Clause
-from dlx_sudoku.modeling.compiling import compile_rules
 from dlx_sudoku.modeling.different import Different
 from dlx_sudoku.modeling.prices import Costs, PricedSum
 from dlx_sudoku.modeling.rule import Rule
 from dlx_sudoku.modeling.rulebook import Rulebook
 from dlx_sudoku.modeling.sequences import Sequence, explore
-from dlx_sudoku.modeling.statement import Statement, Variable
-from dlx_sudoku.modeling.sums import Sum
-from dlx_sudoku.modeling.tables import Table, trie_of
-from dlx_sudoku.search.arguments import GivenBounds, as_mapping, is_unordered, listed, read_cost
+from dlx_sudoku.modeling.statement import Variable
+from dlx_sudoku.modeling.sums import Clause, Sum
+from dlx_sudoku.modeling.tables import Table, read_rows
+from dlx_sudoku.search.arguments import as_mapping, hashable, is_unordered, listed, read_cost
 from dlx_sudoku.search.costs import Cost
-from dlx_sudoku.search.matrix import WHOLE
+from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.naming import CollectorPaused
 
-Price = Cost | tuple[Cost, Cost]
+KINDS = {k.__name__: k for k in (Clause, Costs, Different, PricedSum, Sequence, Sum, Table)}
+"""Pickles hold these names and the fields of each rule, so a change to either needs a migration."""
 
 
 @attrs.frozen
@@ -36,7 +36,10 @@ class Condition:
     _literal: int
 
     def __repr__(self) -> str:
-        return self._model._statement.in_words([self._literal])
+        return self._model._book.in_words([self._literal])
+
+    def __bool__(self) -> NoReturn:
+        raise InputError("for `and`, `or` and `not` on conditions, use all_of, any_of and none_of")
 
 
 class Model:
@@ -64,65 +67,60 @@ class Model:
     def __init__(self, problem: Problem | None = None) -> None:
         problem = Problem([]) if problem is None else problem
         if not isinstance(problem, Problem):
-            raise InputError(
-                f"a model begins with a Problem, such as x.problem(), not {problem!r:.60}"
-            )
-        self._given = problem._given
-        self._rules: list[Rule] = []
+            raise InputError(f"a model begins with a Problem, as x.problem(), not {problem!r:.60}")
         if problem._model is None:
-            self._statement = Statement.of(problem._restricted(WHOLE))
+            self._book = Rulebook(problem._restricted(WHOLE))
+            self._book.add_labels(problem._naming.labels, {})
         else:
-            self._statement = problem._model._statement.copy()
-            self._rules += problem._model._rules
-        self._base_items = set(self._statement.base._naming.items)
+            self._book = copy(problem._model)._book
+        self._book.given = tuple(problem._given)
 
     def problem(self) -> Problem:
         """Return the exact-cover problem. Later calls on the model do not change it."""
-        frozen = Model()
-        frozen._statement, frozen._rules = self._statement.copy(), self._rules.copy()
         with CollectorPaused():
-            problem = compile_rules(frozen._statement, frozen._rules)._restricted(self._given)
-        problem._model = frozen
+            problem = self._book.compile(self._book.rules)
+        problem._given, problem._model = Subproblem(*self._book.given), copy(self)
         return problem
 
     # Labels
 
     def choose(self, name: Hashable, values: Iterable[Hashable]) -> None:
         """Add a variable. Exactly one of the labels `(name, value)` is chosen."""
-        own, values = self._statement, _ordered(values, "values")
-        if _hashable(name, "a variable's name") in own.variables or name in self._base_items:
+        book, values, variable = self._book, _ordered(values, "values"), Variable()
+        if hashable(name, "a variable's name") in book.variables or name in book.base_items:
             raise InputError(f"there is a variable or an item {name!r} already")
-        nodes = own.add_labels([(name, value) for value in values])
-        own.variables[name] = dict(zip(values, nodes, strict=True))
+        nodes = book.add_labels([(name, value) for value in values], variable)
+        variable.update(zip(values, nodes, strict=True))
+        book.variables[name] = variable
 
     def allow(self, labels: Iterable[Hashable]) -> None:
         """Add options that may each be chosen or not."""
-        self._statement.add_labels(list(_ordered(labels, "labels")))
+        self._book.add_labels(_ordered(labels, "labels"), {})
 
     # Conditions
 
     def any_of(self, conditions: Iterable[Hashable]) -> Condition:
         """Return the condition that at least one of these holds."""
-        return Condition(self, self._statement.add_gate(self._literals(conditions)))
+        return Condition(self, self._book.add_gate(self._literals(conditions)))
 
     def all_of(self, conditions: Iterable[Hashable]) -> Condition:
         """Return the condition that all of these hold."""
         negated = [~literal for literal in self._literals(conditions)]
-        return Condition(self, ~self._statement.add_gate(negated))
+        return Condition(self, ~self._book.add_gate(negated))
 
     def none_of(self, conditions: Iterable[Hashable]) -> Condition:
         """Return the condition that none of these holds."""
-        return Condition(self, ~self._statement.add_gate(self._literals(conditions)))
+        return Condition(self, ~self._book.add_gate(self._literals(conditions)))
 
     # Rules
 
     def require(
         self,
         conditions: Iterable[Hashable] | Mapping[Any, int],
-        bounds: GivenBounds,
+        bounds: int | tuple[int | None, int | None],
         *,
         name: Hashable = None,
-        price: Price | None = None,
+        price: Cost | tuple[Cost, Cost] | None = None,
     ) -> None:
         """Bound how many conditions hold, or the sum of their amounts.
 
@@ -134,8 +132,8 @@ class Model:
         """
         if hasattr(conditions, "items"):
             given = as_mapping(conditions, "conditions", "condition to amount")
-            literals, amounts = self._literals(list(given)), dict[int, int]()
-            for literal, amount in zip(literals, given.values(), strict=True):
+            amounts: dict[int, int] = {}
+            for literal, amount in zip(self._literals(list(given)), given.values(), strict=True):
                 amounts[literal] = amounts.get(literal, 0) + _integer(amount, "an amount")
         else:
             amounts = dict.fromkeys(literals := self._literals(conditions), 1)
@@ -181,7 +179,7 @@ class Model:
     ) -> None:
         """Demand that the values of these variables, in order, are one of the rows."""
         variables = self._variables(names)
-        self._add(Table(name, variables, *trie_of(variables, listed(rows, "rows"))))
+        self._add(Table(name, variables, read_rows(variables, _ordered(rows, "rows"))))
 
     def sequence(
         self,
@@ -212,58 +210,62 @@ class Model:
         """Make each condition cost this much if it holds. A reward is a negative cost."""
         given = as_mapping(amounts, "amounts", "condition to cost")
         costs = [read_cost(cost, "the cost of", condition) for condition, cost in given.items()]
-        self._add(Costs(None, tuple(zip(self._literals(list(given)), costs, strict=True))))
+        self._add(Costs(None, list(zip(self._literals(list(given)), costs, strict=True))))
 
     def __repr__(self) -> str:
-        return f"<Model: {len(self._statement.nodes)} labels, {len(self._rules)} rules>"
+        return f"<Model: {len(self._book.labels)} labels, {len(self._book.rules)} rules>"
+
+    def __copy__(self) -> "Model":
+        base, *collections = attrs.astuple(self._book, recurse=False)
+        other = Model.__new__(Model)
+        other._book = Rulebook(base, *map(copy, collections))
+        return other
 
     def __getstate__(self) -> dict[str, Any]:
-        include, exclude = self._given
-        return self._rulebook().data() | {"include": list(include), "exclude": list(exclude)}
+        rules = [(type(r).__name__, attrs.asdict(r, recurse=False)) for r in self._book.rules]
+        return attrs.asdict(self._book, recurse=False) | {"rules": rules}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        book = Rulebook.from_data(state)
-        Model.__init__(self, book.statement.base)
-        self._statement, self._rules = book.statement, book.rules
-        self._given = WHOLE._replace(include=state["include"], exclude=state["exclude"])
-
-    def _rulebook(self) -> Rulebook:
-        return Rulebook(self._statement, self._rules)
+        self._book = Rulebook(**state)
+        self._book.rules = [KINDS[kind](**fields) for kind, fields in state["rules"]]
 
     def _add(self, rule: Rule) -> None:
-        _hashable(rule.name, "a rule's name")
-        self._rules.append(rule)
+        hashable(rule.name, "a rule's name")
+        self._book.rules.append(rule)
 
     def _add_clause(self, literals: list[int], name: Hashable, price: Cost | None) -> None:
         if price is None:
-            self._add(Clause(name, tuple(literals)))
+            self._add(Clause(name, dict.fromkeys(literals, 1), 1, None))
         else:
             cost = read_cost(price, "a price")
-            self._add(Costs(name, ((~self._statement.add_gate(literals), cost),)))
+            self._add(Costs(name, [(~self._book.add_gate(literals), cost)]))
 
     def _literals(self, conditions: Iterable[Hashable]) -> list[int]:
+        if hasattr(conditions, "items"):  # Its values, such as False, would go unread.
+            raise InputError("conditions must be a collection such as a list, not a mapping")
         given = _ordered(conditions, "conditions")
         try:
-            return list(map(self._statement.nodes.__getitem__, given))
+            return list(map(self._book.nodes.__getitem__, given))
         except (KeyError, TypeError):
             return list(map(self._literal, given))
 
     def _literal(self, condition: Hashable) -> int:
         if not isinstance(condition, Condition):
-            return self._statement.node_of(condition)
+            return self._book.node_of(condition)
         if condition._model is not self:
             raise InputError(f"the condition {condition!r} belongs to another model")
-        self._statement.count_use(condition._literal)
+        if (node := max(condition._literal, ~condition._literal)) in self._book.gates:
+            self._book.uses[node] += 1
         return condition._literal
 
     def _variables(self, names: Iterable[Hashable]) -> tuple[Variable, ...]:
         if isinstance(names, (set, frozenset)):
             raise InputError("the order of the variables matters, so give a list and not a set")
-        variables, names = self._statement.variables, listed(names, "names")
+        variables, names = self._book.variables, listed(names, "names")
         try:
             return tuple(map(variables.__getitem__, names))
         except (KeyError, TypeError):
-            unknown = next(n for n in names if _hashable(n, "a variable's name") not in variables)
+            unknown = next(n for n in names if hashable(n, "a variable's name") not in variables)
             raise InputError(
                 f"there is no variable {unknown!r}{nearest(unknown, variables)}"
             ) from None
@@ -271,22 +273,14 @@ class Model:
 
 def _ordered(values: Any, what: str) -> Collection[Any]:
     """The members of a collection, in an order that is the same on every run."""
-    if type(values) in (list, tuple, range):
-        return cast(Collection[Any], values)
+    if isinstance(values, (list, tuple, range)):
+        return values
     return sorted(values, key=repr) if is_unordered(values) else listed(values, what)
-
-
-def _hashable(value: Any, what: str) -> Any:
-    try:
-        hash(value)
-    except TypeError:
-        raise InputError(f"{what} must be hashable, as a tuple is, and not {value!r:.60}") from None
-    return value
 
 
 def _integer(value: Any, what: str) -> int:
     try:
-        return int(operator.index(value))
+        return operator.index(value)
     except TypeError:
         raise InputError(f"{what} must be a whole number, not {value!r}") from None
 

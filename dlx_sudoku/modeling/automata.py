@@ -11,13 +11,18 @@ from typing import Any
 
 from dlx_sudoku.errors import InputError
 
+MOST_TRANSITIONS = 1_000_000  # of one rule, over all of its positions
+
 Transition = tuple[int, int, int]  # A state, a symbol, and the next state.
 Layers = tuple[tuple[Transition, ...], ...]
-Moves = Callable[[int, Any], list[tuple[int, Any]]]
 
 
 def minimal_layers(
-    length: int, start: Hashable, moves: Moves, accept: Callable[[Any], object], most: int
+    length: int,
+    start: Hashable,
+    moves: Callable[[int, Any], list[tuple[int, Any]]],
+    accept: Callable[[Any], object],
+    most: int = MOST_TRANSITIONS,
 ) -> Layers:
     """The layers of an automaton whose states are any hashable values.
 

@@ -10,16 +10,18 @@ gets two helpers, but only if a rule needs them.
 """
 
 import math
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import count, filterfalse, islice
+from itertools import compress, count, filterfalse
 from typing import Any, NamedTuple
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.modeling.draft import Draft
-from dlx_sudoku.modeling.statement import Statement
+from dlx_sudoku.modeling.statement import Statement, are_labels
 from dlx_sudoku.search.arguments import MAX_BOUND, Bounds
 from dlx_sudoku.search.costs import Cost
+from dlx_sudoku.search.helpers import Helper
+from dlx_sudoku.search.naming import Naming
 
 # To avoid a helper, an encoding may repeat options until it has this many times the entries.
 # Helpers slow local search and the sweep, and the limit keeps a problem linear in its rules' size.
@@ -40,7 +42,7 @@ class Encoder(Draft):
     """A model's problem while it is being written. The label of a user's option is its node.
 
     Attributes:
-        live: For each node, whether it is not known to be false in every solution.
+        live: For each label, 0 if it is known to be in no solution, and else 1.
         bounds, weights, costs: As in `Problem`.
     """
 
@@ -49,27 +51,44 @@ class Encoder(Draft):
         taken = {*base.items, *statement.variables}  # Integers are the quickest names to look up.
         super().__init__(filterfalse(taken.__contains__, count(len(statement.labels))))
         self.statement, self.live = statement, live
+        self.options = {node: [] for node in range(len(live))}
         self.options.update(enumerate(map(list, base.rows)))
-        self.primary += statement.base.primary
+        for name, variable in statement.variables.items():
+            for node in variable.values():
+                self.options[node].append(name)
+        self.primary += [*statement.base.primary, *statement.variables]
         self.secondary += statement.base.secondary
         self.bounds: dict[Hashable, Bounds] = dict(base.bounds)
         self.weights: dict[Any, dict[Hashable, int]] = {k: {**w} for k, w in base.weights.items()}
         self.costs: dict[Any, Cost] = dict(enumerate(base.costs))
-        added = islice(statement.nodes.values(), len(base.rows), None)
-        self.options.update({node: [] for node in added})
-        self.primary += statement.variables
-        for name, variable in statement.variables.items():
-            for node in variable.values():
-                self.options[node].append(name)
+        # An option of the base that has no primary item can never be chosen, whatever it gains.
+        idle = compress(count(), map(set(self.secondary).issuperset, base.rows))
+        if ruled_out := {*idle, *filterfalse(live.__getitem__, self.options)}:
+            self.add_item(ruled_out, 0, 0)
         self._members: dict[int, tuple[Any, ...]] = {}
         self._undefined: list[int] = []  # the gates that have helpers, but no items for those yet
         self._expansions: dict[int, tuple[int, ...]] = {}
-        self._inlined: set[int] = set()
+        self._inlined: set[int] = set()  # the gates that are small enough to write out at each use
         for gate, literals in statement.gates.items():
             expansion = self._expansions[gate] = self.expanded(literals)
             uses = statement.uses[gate]
             if uses * len(expansion) <= MOST_REPEATS * (uses + len(literals)):
                 self._inlined.add(gate)
+
+    def finish(self) -> Naming:
+        """The finished problem, whose options are the labels, in order, and then the helpers."""
+        self._define_gates()
+        base, options, labels = self.statement.base._naming, self.options, self.statement.labels
+        for items in filter(set(self.secondary).issuperset, options.values()):
+            items.append(own := next(self.names))  # Only with a primary item can it be chosen.
+            self.primary.append(own)
+            self.bounds[own] = 0, 1
+        rows = options | {k: dict.fromkeys(options[k]) | c for k, c in base.colors.items()}
+        naming = Naming(rows, self.primary, self.secondary, self.bounds, self.costs, self.weights)
+        # The base may have helpers too. Its own base had fewer items, so the labels differ.
+        helpers = (Helper(f"helper {len(base.items)}.{k}") for k in range(len(labels), len(rows)))
+        naming.set_labels((*labels, *helpers))
+        return naming
 
     @cached_property
     def _variable_of(self) -> dict[Any, tuple[Any, ...]]:
@@ -85,14 +104,19 @@ class Encoder(Draft):
         for helper in helpers:
             self.options[helper], self._variable_of[helper] = [item], helpers
 
-    def add_item(self, options: Iterable[Any], low: int, high: int | None) -> Hashable:
+    def add_item(
+        self, options: Iterable[Any], low: int, high: int | None, is_weighted: bool = False
+    ) -> Hashable:
         """Add an item that these options cover from `low` to `high` times."""
         item, rows = next(self.names), self.options
         for option in options:
             rows[option].append(item)
-        (self.secondary if high == 1 and not low else self.primary).append(item)
-        if high != 1 or low > 1:
-            self.bounds[item] = low, high
+        if high == 1 and not low and not is_weighted:  # Only a primary item can have weights.
+            self.secondary.append(item)
+        else:
+            self.primary.append(item)
+            if high != 1 or low != 1:
+                self.bounds[item] = low, high
         return item
 
     def fail(self) -> None:
@@ -105,10 +129,6 @@ class Encoder(Draft):
             self.costs[option] = self.costs.get(option, 0) + cost
 
     # Gates
-
-    def are_labels(self, literals: Collection[int]) -> bool:
-        """Whether none of these is negated or a gate."""
-        return min(literals, default=0) >= 0 and self._expansions.keys().isdisjoint(literals)
 
     def expanded(self, literals: Iterable[int]) -> tuple[int, ...]:
         """Literals of which any holds just when any of these does, with gates written out."""
@@ -134,7 +154,7 @@ class Encoder(Draft):
                 self._undefined.append(node)
         return self._members[node]
 
-    def define_gates(self) -> None:
+    def _define_gates(self) -> None:
         """Tie the helpers of each gate to its literals, which may give further gates helpers."""
         while self._undefined:
             parts = self._expansions[gate := self._undefined.pop()]
@@ -147,18 +167,18 @@ class Encoder(Draft):
 
     def _is_group(self, literals: tuple[int, ...]) -> bool:
         """Whether these literals are labels that share an item which has room for only one."""
-        if not self.are_labels(literals):
+        if not are_labels(literals):
             return False
         if len({self._group_key(node, node) for node in literals}) <= 1:
             return True
-        base = self.statement.base._naming
-        if max(literals) >= len(base.rows):
-            return False
-        shared = set(base.rows[literals[0]]).intersection(*(base.rows[k] for k in literals))
-        return not shared.isdisjoint(self._single_items)
+        rows = self.statement.base._naming.rows
+        return max(literals) < len(rows) and bool(
+            set(rows[literals[0]]).intersection(*(rows[k] for k in literals)) & self._single_items
+        )
 
     @cached_property
     def _single_items(self) -> set[Hashable]:
+        """The items of the base that at most one option of a solution can hold."""
         base = self.statement.base._naming
         single = (item for item in base.items if base.bounds.get(item, (1, 1))[1] == 1)
         return set(single).difference(*base.colors.values())
@@ -197,39 +217,37 @@ class Encoder(Draft):
     def bound(self, linear: Linear, low: int | None, high: int | None) -> None:
         """Add the item, if one is needed, that keeps a sum within these bounds."""
         outcomes = list(map(self.outcomes, linear.groups))
-        least, most = (linear.constant + sum(map(end, outcomes)) for end in (min, max))
+        floors, ceilings = list(map(min, outcomes)), list(map(max, outcomes))
+        least, most = linear.constant + sum(floors), linear.constant + sum(ceilings)
         low = least if low is None else max(low, least)
         high = most if high is None else min(high, most)
         if low > high:
-            return self.fail()
-        if (low, high) == (least, most):
-            return None
+            self.fail()
+        elif (low, high) != (least, most):
+            # The sum is measured up from its least value or down from its greatest, whichever
+            # takes fewer entries. At a tie, an item with no lower bound is the better one.
+            up = sum(map(self._entries, linear.groups, outcomes, floors)), low > least
+            down = sum(map(self._entries, linear.groups, outcomes, ceilings)), high < most
+            low, high = (low - least, high - least) if up <= down else (most - high, most - low)
+            weights = self._distances(linear.groups, floors if up <= down else ceilings)
+            is_unlimited = high == most - least and sum(weights.values()) <= MAX_BOUND
+            self._add_weighted(weights, low, None if is_unlimited else high)
 
-        # The sum is measured up from its least value, or down from its greatest.
-        def entries(end: Any) -> int:
-            sizes = (
-                len(amounts) - amounts.count(zero) + (zero != 0) * self._rest_size(group)
-                for group, amounts in zip(linear.groups, outcomes, strict=True)
-                if (zero := end(amounts)) is not None
-            )
-            return sum(sizes)
+    def _entries(self, group: Group, outcomes: list[int], zero: int) -> int:
+        """About how many options get a weight, if a group's amounts are measured from `zero`."""
+        values = self._variable_of.get(next(iter(group)))
+        rest = min(len(values) - len(group), MOST_REPEATS) if values else MOST_REPEATS
+        return len(outcomes) - outcomes.count(zero) + (rest if zero else 0)
 
-        is_upward = (entries(min), low > least) <= (entries(max), high < most)
+    def _distances(self, groups: list[Group], zeros: list[int]) -> Group:
+        """How far the amount of each option, also of a group's rest, is from the group's zero."""
         weights: Group = {}
-        for group, zero in zip(
-            linear.groups, map(min if is_upward else max, outcomes), strict=True
-        ):
+        for group, zero in zip(groups, zeros, strict=True):
             rest = self.complement(tuple(group)) if zero else ()
             for option, amount in (group | dict.fromkeys(rest, 0)).items():
                 if amount != zero:
                     weights[option] = weights.get(option, 0) + abs(amount - zero)
-        low, high = (low - least, high - least) if is_upward else (most - high, most - low)
-        is_unlimited = high == most - least and sum(weights.values()) <= MAX_BOUND
-        return self._add_weighted(weights, low, None if is_unlimited else high)
-
-    def _rest_size(self, group: Group) -> int:
-        values = self._variable_of.get(next(iter(group)))
-        return min(len(values) - len(group), MOST_REPEATS) if values else MOST_REPEATS
+        return weights
 
     def _add_weighted(self, weights: Group, low: int, high: int | None) -> None:
         """Add an item with the smallest weights that mean the same."""
@@ -238,14 +256,11 @@ class Encoder(Draft):
         unit = math.gcd(*weights.values()) or 1
         low, high = -(-low // unit), None if high is None else high // unit
         if high is not None and high < low:
-            return self.fail()
-        if high is not None and high >= MAX_BOUND:
+            self.fail()
+        elif high is not None and high >= MAX_BOUND:
             raise InputError(f"its amounts are too large: its sums may span at most {MAX_BOUND:,}")
-        item = self.add_item(weights, low, high)
-        if heavy := [option for option, weight in weights.items() if weight > unit]:
-            if (low, high) == (0, 1):  # Only a primary item can have weights.
-                self.primary.append(self.secondary.pop())
-                self.bounds[item] = low, high
-            for option in heavy:
-                self.weights.setdefault(option, {})[item] = weights[option] // unit
-        return None
+        else:
+            heavy = {option: weight // unit for option, weight in weights.items() if weight > unit}
+            item = self.add_item(weights, low, high, bool(heavy))
+            for option, weight in heavy.items():
+                self.weights.setdefault(option, {})[item] = weight

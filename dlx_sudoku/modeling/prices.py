@@ -7,13 +7,12 @@ helpers are the binary digits of how far the sum is below that.
 """
 
 import math
-from collections.abc import Hashable
 
 import attrs
 
 from dlx_sudoku.modeling.encoder import Encoder, Group, Linear
 from dlx_sudoku.modeling.rule import Rule
-from dlx_sudoku.modeling.statement import Statement
+from dlx_sudoku.modeling.sums import Sum
 from dlx_sudoku.search.costs import Cost
 
 MOST_RUNS = 32  # on each side of a priced sum
@@ -23,7 +22,7 @@ MOST_RUNS = 32  # on each side of a priced sum
 class Costs(Rule):
     """Each of these literals costs this much if it holds."""
 
-    costs: tuple[tuple[int, Cost], ...]
+    costs: list[tuple[int, Cost]]
     is_hard = False
 
     def encode(self, encoder: Encoder) -> None:
@@ -33,12 +32,9 @@ class Costs(Rule):
 
 
 @attrs.define(eq=False)
-class PricedSum(Rule):
+class PricedSum(Sum):
     """A sum costs `under` for each unit below `low`, and `over` for each above `high`."""
 
-    amounts: dict[int, int]
-    low: int | None
-    high: int | None
     under: Cost
     over: Cost
     is_hard = False
@@ -51,61 +47,47 @@ class PricedSum(Rule):
 
     def encode(self, encoder: Encoder) -> None:
         linear = encoder.linear(self.amounts)
-        if len(linear.groups) <= 1:  # Each option then tells the whole sum, and can bear its price.
-            group = linear.groups[0] if linear.groups else {}
-            for option, amount in group.items():
-                encoder.add_cost([option], self.price(linear.constant + amount))
-            if rest := self.price(linear.constant):
-                encoder.add_cost(encoder.complement(tuple(group)), rest)
-        else:
+        if len(linear.groups) > 1:
             self._encode_with_helpers(encoder, linear)
-
-    def in_words(self, statement: Statement) -> str:
-        return f"a priced sum over {statement.in_words(list(self.amounts))}"
+            return
+        group = linear.groups[0] if linear.groups else {}
+        for option, amount in group.items():  # Each option tells the whole sum, and so its price.
+            encoder.add_cost([option], self.price(linear.constant + amount))
+        if rest := self.price(linear.constant):
+            encoder.add_cost(encoder.complement(tuple(group)), rest)
 
     def _encode_with_helpers(self, encoder: Encoder, linear: Linear) -> None:
         outcomes = list(map(encoder.outcomes, linear.groups))
         least, most = (linear.constant + sum(map(end, outcomes)) for end in (min, max))
         unit = math.gcd(*(amount - amounts[0] for amounts in outcomes for amount in amounts)) or 1
-        last = (most - least) // unit  # Totals are numbered from 0, for `least`, up to this.
+        # From here on, a total is counted in units from `least`, and so lies between 0 and `last`.
+        last = (most - least) // unit
         low = 0 if self.low is None or not self.under else -((least - self.low) // unit)
         high = last if self.high is None or not self.over else (self.high - least) // unit
-        under, over = range(min(low, last + 1)), range(max(high + 1, 0), last + 1)
-        if not under and not over:
+        low, high = min(max(low, 0), last + 1), min(max(high, -1), last)
+        if (low, high) == (0, last):
             return
-        spans: dict[
-            Hashable, tuple[int, int]
-        ] = {}  # the least and the greatest total of each helper
-        if max(low, 0) <= min(high, last):
-            spans[next(encoder.names)] = max(low, 0), min(high, last)
-        sides = []
-        for totals, step_down in [(under, self.under * unit), (over, -self.over * unit)]:
-            places = (max(len(totals) - 1, 0) // MOST_RUNS).bit_length()
-            # A run may reach past the possible totals, but never into the bounds.
-            beyond = range(totals.start - 1, last + 2**places, 2**places)[1:] if totals else totals
-            tops = totals[:: -(2**places)] if totals is under else beyond
-            own = dict(zip(encoder.names, ((top, top) for top in tops), strict=False))
-            for helper, (top, _) in own.items():
-                encoder.add_cost([helper], self.price(least + unit * top))
-            spans |= own
-            sides.append((own, places, step_down))
+
+        # Each helper has a least and a greatest total. A run may reach past the possible totals,
+        # but never into the bounds.
+        spans = {next(encoder.names): (low, high)} if low <= high else {}
+        under, over = (2 ** (max(n - 1, 0) // MOST_RUNS).bit_length() for n in (low, last - high))
+        sides = [range(low - 1, -1, -under), range(high + over, last + over, over)]
+        runs = [dict(zip(encoder.names, tops, strict=False)) for tops in sides]
+        spans |= {helper: (top, top) for side in runs for helper, top in side.items()}
         encoder.add_variable(tuple(spans))
-
         digits: list[Group] = []
-        for own, places, step_down in sides:
-            for place in reversed(range(places)):  # The search then settles each digit at once.
+        for side, length, price in zip(runs, (under, over), (self.under, -self.over), strict=True):
+            for helper, top in side.items():
+                encoder.add_cost([helper], self.price(least + unit * top))
+            while length := length // 2:  # With the highest first, a search settles each at once.
                 encoder.options[digit := next(encoder.names)] = []
-                encoder.add_item([digit, *(helper for helper in spans if helper not in own)], 0, 1)
-                encoder.add_cost([digit], step_down * 2**place)
-                digits.append({digit: unit * 2**place})
+                encoder.add_item([digit, *(helper for helper in spans if helper not in side)], 0, 1)
+                encoder.add_cost([digit], price * unit * length)
+                digits.append({digit: unit * length})
 
-        def less(end: int) -> Linear:
-            """The sum, less the total at one end of the chosen helper's span."""
+        # The sum and the digits together must lie within the span of the chosen helper.
+        for end, bounds in enumerate([(0, 0)] if low >= high else [(0, None), (None, 0)]):
             totals = {helper: -unit * span[end] for helper, span in spans.items()}
-            return Linear(linear.constant - least, [*linear.groups, totals, *digits])
-
-        if all(first == final for first, final in spans.values()):
-            encoder.bound(less(0), 0, 0)
-        else:
-            encoder.bound(less(0), 0, None)
-            encoder.bound(less(1), None, 0)
+            groups = [*linear.groups, totals, *digits]
+            encoder.bound(Linear(linear.constant - least, groups), *bounds)

@@ -14,7 +14,7 @@ Image = Callable[[int], int]
 
 @attrs.define(eq=False)
 class Rule:
-    """A rule of a model. Its fields hold only built-in values, as a pickle of the model does.
+    """A rule of a model. Its fields hold only built-in values, since pickles store them.
 
     Attributes:
         name: The user's name for it, or None.
@@ -40,8 +40,12 @@ class Rule:
         raise NotImplementedError
 
     def in_words(self, statement: Statement) -> str:
-        """What it demands, to serve as its name if it has none."""
+        """What it demands, as a person reads it."""
         raise NotImplementedError
+
+    def called(self, statement: Statement) -> Hashable:
+        """The user's name for it, or else what it demands."""
+        return self.in_words(statement) if self.name is None else self.name
 
 
 def values_of(variables: Iterable[Variable], truth: set[int]) -> list[Any]:

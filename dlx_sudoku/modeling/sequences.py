@@ -1,30 +1,29 @@
 """Variables whose values an automaton must accept: `sequence`.
 
-The user's functions are called when the rule is stated, and only their results are kept. The
-searches of this file handle all positions at once: bit k of a *mask* stands for position k.
+The user's functions are called when the rule is stated, and only their results are kept.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
-from heapq import heappop, heappush
+from itertools import chain
 from typing import Any
 
 import attrs
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.modeling.automata import Layers, independent_parts, minimal_layers
+from dlx_sudoku.modeling.automata import MOST_TRANSITIONS, Layers, independent_parts, minimal_layers
 from dlx_sudoku.modeling.encoder import Encoder, Linear
 from dlx_sudoku.modeling.paths import add_paths, add_weak_pair
 from dlx_sudoku.modeling.patterns import forbidden_patterns
 from dlx_sudoku.modeling.rule import Image, Rule, values_of
 from dlx_sudoku.modeling.statement import Statement, Variable
+from dlx_sudoku.search.arguments import hashable
 
 LONGEST_SEQUENCE = 10_000
-MOST_TRANSITIONS = 1_000_000  # of one rule, over all of its positions
 
 Masks = dict[Any, int]
-"""For each value, the positions at which it may stand."""
+"""For each value, the positions at which it may stand. Bit k stands for position k."""
 
 
 @attrs.define(eq=False, slots=False)
@@ -43,56 +42,48 @@ class Sequence(Rule):
     def holds(self, truth: set[int]) -> bool:
         state = 0
         for value in values_of(self.variables, truth):
-            if value not in self.moves[state]:
+            if (state := self.moves[state].get(value, -1)) < 0:
                 return False
-            state = self.moves[state][value]
         return state in self.accepted
 
     def supported(self, allowed: Masks) -> Masks:
-        """The part of `allowed` that some accepted word uses."""
-        reached = positions_of_states(self.moves, allowed)
-        used, live, done = dict.fromkeys(allowed, 0), [0] * len(reached), [0] * len(reached)
+        """The part of `allowed` that some accepted word uses. It handles all positions at once."""
+        reached = [1] + [0] * (len(self.moves) - 1)  # the positions that each state can occur at
+        for state, loops, others in self._until_settled(reached, 1):
+            mask, run = reached[state], 0
+            for value in loops:
+                run |= allowed[value]
+            # Loops can be taken many times in a row, which the carry of an addition does at once.
+            reached[state] = mask = mask | ((mask & run) + run) ^ run
+            for value, after in others:
+                reached[after] |= (mask & allowed[value]) << 1
+
+        live = [0] * len(reached)  # those of them from which an accepted state can be reached
         for state in self.accepted:
             live[state] = 1 << len(self.variables)
-        waiting = sorted(-state for state in self.accepted)
-        while waiting:
-            after = -heappop(waiting)
-            if (mask := live[after]) != done[after]:
-                done[after] = mask
-                for state, value in self._arrivals[after]:
-                    usable = reached[state] & allowed[value]
-                    if (new := mask >> 1 & usable) and state == after:
-                        run, length = usable, 1  # A loop can be taken many times in a row.
-                        while run:
-                            new |= new >> length & run
-                            run, length = run & run >> length, 2 * length
-                    used[value] |= new
-                    if new & ~live[state]:
-                        live[state] |= new
-                        heappush(waiting, -state)
+        used = dict.fromkeys(allowed, 0)
+        for state, loops, others in self._until_settled(live, -1):
+            mask, here, run, length = live[state], reached[state], 0, 1
+            for value, after in others:
+                used[value] |= (new := live[after] >> 1 & here & allowed[value])
+                mask |= new
+            for value in loops:
+                run |= here & allowed[value]
+            while new := mask >> length & run:  # No carry goes this way, so the step is doubled.
+                mask, run, length = mask | new, run & run >> length, 2 * length
+            for value in loops:
+                used[value] |= mask >> 1 & here & allowed[value]
+            live[state] = mask
         return used
 
     def encode(self, encoder: Encoder) -> None:
         live = encoder.live
-        alphabets = [{v: k for v, k in each.items() if live[k]} for each in self.variables]
-        if all(len(alphabet) == 1 for alphabet in alphabets):
-            if not self.holds({node for alphabet in alphabets for node in alphabet.values()}):
-                encoder.fail()
-            return
-        layers = self._layers(alphabets)
-        positions = [{node: node for node in alphabet.values()} for alphabet in alphabets]
-        if not layers[0]:
+        nodes = [node for each in self.variables for node in each.values() if live[node]]
+        if len(nodes) > len(self.variables):
+            alphabets = [{v: k for v, k in each.items() if live[k]} for each in self.variables]
+            add_automaton(encoder, self.variables, self._layers(alphabets))
+        elif not self.holds(set(nodes)):  # Narrowing has left at most one word.
             encoder.fail()
-        elif (patterns := forbidden_patterns(layers, positions)) is not None:
-            for pattern in patterns:
-                groups = [dict.fromkeys(nodes, 1) for nodes in pattern.values()]
-                encoder.bound(Linear(0, groups), None, len(groups) - 1)
-        else:
-            for part in independent_parts(layers):
-                some, labels = layers[part], positions[part]
-                is_free = len(some) == 1 and len(some[0]) == len(labels[0])
-                if not is_free and not add_weak_pair(encoder, some, labels):
-                    add_paths(encoder, some, labels)
 
     def key(self, image: Image) -> Hashable:
         """The minimal layers in both directions, since a symmetry may turn a sequence around."""
@@ -105,20 +96,11 @@ class Sequence(Rule):
                     sources[symbol].add(before)
             return [(symbol, frozenset(sources[symbol])) for symbol in sorted(sources)]
 
-        back = minimal_layers(len(layers), frozenset([0]), moves_back, bool, MOST_TRANSITIONS)
+        back = minimal_layers(len(layers), frozenset([0]), moves_back, bool)
         return frozenset([layers, back]) if layers else bool(self.accepted)
 
     def in_words(self, statement: Statement) -> str:
         return f"the sequence of {statement.names_of(self.variables)}"
-
-    @cached_property
-    def _arrivals(self) -> list[list[tuple[int, Any]]]:
-        """For each state, the state and value of each move into it."""
-        arrivals: list[list[tuple[int, Any]]] = [[] for _ in self.moves]
-        for state, moves in enumerate(self.moves):
-            for value, after in moves.items():
-                arrivals[after].append((state, value))
-        return arrivals
 
     def _layers(self, alphabets: list[dict[Any, int]]) -> Layers:
         """The minimal layers, whose symbols are those that the alphabets have for the values."""
@@ -127,44 +109,43 @@ class Sequence(Rule):
             symbols = alphabets[k]
             return sorted([(symbols[v], t) for v, t in self.moves[state].items() if v in symbols])
 
-        accept = self.accepted.__contains__
-        return minimal_layers(len(alphabets), 0, moves, accept, MOST_TRANSITIONS)
+        return minimal_layers(len(alphabets), 0, moves, self.accepted.__contains__)
+
+    def _until_settled(self, masks: list[int], order: int) -> Iterator[Any]:
+        """Yield the `_states`, forward or backward, until a pass changes none of the masks."""
+        (states, leads_back), before = self._states, None
+        while masks != before:
+            before = masks.copy() if leads_back else masks
+            yield from states[::order]
+
+    @cached_property
+    def _states(self) -> tuple[list[Any], bool]:
+        """Each state, its loops' values and its other moves; and whether any move leads back."""
+        states: list[Any] = [(state, [], []) for state in range(len(self.moves))]
+        for state, loops, others in states:
+            for value, after in self.moves[state].items():
+                if after == state:
+                    loops.append(value)
+                else:
+                    others.append((value, after))
+        return states, any(after < state for state, _, others in states for _, after in others)
 
 
-def masks_of(variables: Iterable[Variable]) -> Masks:
-    """The positions at which each value may stand, if no label is ruled out."""
-    masks: Masks = {}
-    for position, variable in enumerate(variables):
-        bit = 1 << position
-        for value in variable:
-            masks[value] = masks.get(value, 0) | bit
-    return masks
-
-
-def positions_of_states(
-    moves: list[dict[Any, int]], allowed: Masks, extend: Callable[[int, int], None] | None = None
-) -> list[int]:
-    """For each state, the mask of the positions before which the automaton can be in it.
-
-    `extend(state, mask)` is called before a state's moves are used, and may add moves and states.
-    """
-    reached, done, waiting = [1] + [0] * (len(moves) - 1), [0] * len(moves), [0]
-    while waiting:
-        state = heappop(waiting)
-        if (mask := reached[state]) != done[state]:
-            done[state] = mask
-            if extend:
-                extend(state, mask)
-                reached += (added := [0] * (len(moves) - len(done)))
-                done += added
-            for value, after in moves[state].items():
-                run = allowed[value]
-                # A loop can be taken many times in a row. The carry of an addition does that.
-                new = ((mask & run) + run) ^ run if after == state else (mask & run) << 1
-                if new & ~reached[after]:
-                    reached[after] |= new
-                    heappush(waiting, after)
-    return reached
+def add_automaton(encoder: Encoder, variables: tuple[Variable, ...], layers: Layers) -> None:
+    """Encode an automaton whose symbols are the variables' live labels."""
+    positions = [{k: k for k in each.values() if encoder.live[k]} for each in variables]
+    if not all(layers):
+        encoder.fail()
+    elif (patterns := forbidden_patterns(layers, positions)) is not None:
+        for pattern in patterns:
+            groups = [dict.fromkeys(nodes, 1) for nodes in pattern.values()]
+            encoder.bound(Linear(0, groups), None, len(groups) - 1)
+    else:
+        for part in independent_parts(layers):
+            some, labels = layers[part], positions[part]
+            is_free = len(some) == 1 and len(some[0]) == len(labels[0])
+            if not is_free and not add_weak_pair(encoder, some, labels):
+                add_paths(encoder, some, labels)
 
 
 def explore(
@@ -176,37 +157,23 @@ def explore(
     """A sequence's `moves` and `accepted`. The functions get only what can really occur."""
     if len(variables) > LONGEST_SEQUENCE:
         raise InputError(f"a sequence can have at most {LONGEST_SEQUENCE:,} variables")
-    allowed, room = masks_of(variables), MOST_TRANSITIONS
-    numbers: dict[Hashable, int] = {}
-    states: list[Hashable] = []
-    moves: list[dict[Any, int]] = []
-    untried: list[Masks] = []
-
-    def number(state: Hashable) -> int:
-        try:
-            if state not in numbers:
-                numbers[state] = len(states)
-                states.append(state)
-                moves.append({})
-                untried.append(allowed)
-        except TypeError:
-            message = f"a state must be hashable, as a tuple is, and not {state!r:.60}"
-            raise InputError(message) from None
-        return numbers[state]
-
-    def extend(state: int, mask: int) -> None:
-        nonlocal room
-        if (room := room - len(allowed)) < 0:
+    states, numbers = [start], {hashable(start, "a state"): 0}
+    moves = defaultdict[int, dict[Any, int]](dict)
+    successors = defaultdict[Hashable, dict[int, list[int]]](dict)  # by the values and the state
+    now, size = {0}, 0
+    for values in map(tuple, variables):
+        known = successors[values]
+        if size + len(new := now.difference(known)) * len(values) > MOST_TRANSITIONS:
             raise InputError(f"a rule can have at most {MOST_TRANSITIONS:,} transitions")
-        later = {}
-        for value, positions in untried[state].items():
-            if not mask & positions:
-                later[value] = positions
-            elif (after := step(states[state], value)) is not None:
-                moves[state][value] = number(after)
-        untried[state] = later
-
-    number(start)
-    reached = positions_of_states(moves, allowed, extend)
-    last = (k for k, mask in enumerate(reached) if mask >> len(variables))
-    return moves, frozenset(k for k in last if accept is None or accept(states[k]))
+        for k in new:
+            known[k] = []
+            for value in values:
+                if (state := hashable(step(states[k], value), "a state")) is not None:
+                    moves[k][value] = after = numbers.setdefault(state, len(states))
+                    known[k].append(after)
+                    if after == len(states):
+                        states.append(state)
+        following = [*chain.from_iterable(map(known.__getitem__, now))]
+        now, size = set(following), size + len(following)
+    accepted = frozenset(k for k in now if accept is None or accept(states[k]))
+    return [moves[k] for k in range(len(states))], accepted

@@ -1,14 +1,16 @@
-"""Bounds on how many conditions hold, or on the sum of their amounts: `require`."""
+"""Bounds on a sum of conditions: `require`, and its special cases `forbid` and `implies`."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
 
 import attrs
 
-from dlx_sudoku.modeling.clauses import add_clause
 from dlx_sudoku.modeling.encoder import Encoder
 from dlx_sudoku.modeling.rule import Image, Rule
-from dlx_sudoku.modeling.statement import Statement
+from dlx_sudoku.modeling.statement import Statement, are_labels
+
+# A clause with at most this many literals is repeated for each part of an `all_of` in it.
+LONGEST_REPEATED = 3
 
 
 @attrs.define(eq=False)
@@ -29,21 +31,17 @@ class Sum(Rule):
         return self.amounts if self.low == len(self.amounts) and self._is_count() else ()
 
     def encode(self, encoder: Encoder) -> None:
-        literals, low, high, size = self.amounts, self.low or 0, self.high, len(self.amounts)
-        high, is_count = None if high is None or high >= size else high, self._is_count()
-        if (
-            is_count
-            and 0 <= low <= (size if high is None else high)
-            and encoder.are_labels(literals)
-        ):
+        literals, size, is_count = self.amounts, len(self.amounts), self._is_count()
+        low, high = self.low or 0, size if self.high is None else min(self.high, size)
+        if is_count and 0 <= low <= high and are_labels(literals):
             # Most rules of most models are of this kind, and are an item just as they stand.
-            if low or high is not None:
-                encoder.add_item(literals, low, size if low == size else high)
-        elif is_count and low == 1 and high is None:
-            add_clause(encoder, literals)
+            if low or high < size:
+                encoder.add_item(literals, low, None if low < high == size else high)
+        elif is_count and low == 1 and high == size:
+            _add_clause(encoder, literals)
         elif (facts := self.facts()) and self.holds(set(facts)):
             for fact in facts:
-                add_clause(encoder, [fact])
+                _add_clause(encoder, [fact])
         else:
             encoder.bound(encoder.linear(literals), self.low, self.high)
 
@@ -61,3 +59,23 @@ class Sum(Rule):
 
     def _is_count(self) -> bool:
         return {1}.issuperset(self.amounts.values())
+
+
+class Clause(Sum):
+    """At least one of some literals holds. It differs from such a `Sum` only in its wording."""
+
+    def in_words(self, statement: Statement) -> str:
+        match list(self.amounts):
+            case [first, second] if first < 0 <= second:
+                return f"{statement.in_words([~first])} implies {statement.in_words([second])}"
+        return f"forbid {statement.in_words([~literal for literal in self.amounts])}"
+
+
+def _add_clause(encoder: Encoder, literals: Iterable[int]) -> None:
+    """See to it that one of these holds. Gates are written out, so that most need no helpers."""
+    clause = encoder.expanded(literals)
+    if len(clause) <= LONGEST_REPEATED and len(joint := [*filter(encoder.conjuncts, clause)]) == 1:
+        for part in encoder.conjuncts(joint[0]):
+            _add_clause(encoder, [part if literal in joint else literal for literal in clause])
+    else:
+        encoder.bound(encoder.linear(dict.fromkeys(clause, 1)), 1, None)

@@ -1,58 +1,64 @@
 """Variables whose values are one of some rows: `table`."""
 
-from collections.abc import Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Set
+from itertools import count
 from typing import Any
 
 import attrs
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.modeling.rule import Image
-from dlx_sudoku.modeling.sequences import MOST_TRANSITIONS, Sequence
+from dlx_sudoku.modeling.automata import minimal_layers
+from dlx_sudoku.modeling.encoder import Encoder
+from dlx_sudoku.modeling.rule import Image, Rule
+from dlx_sudoku.modeling.sequences import add_automaton
 from dlx_sudoku.modeling.statement import Statement, Variable
 
 
 @attrs.define(eq=False)
-class Table(Sequence):
-    """A table is the automaton whose states are the beginnings of its rows.
+class Table(Rule):
+    """All labels of some row are chosen. It is encoded as an automaton that reads the row."""
 
-    Its encoding merges the states that have the same endings, so a table with much structure takes
-    few helpers.
-    """
+    variables: tuple[Variable, ...]
+    rows: list[tuple[int, ...]]
+
+    def holds(self, truth: set[int]) -> bool:
+        return any(map(truth.issuperset, self.rows))
+
+    def facts(self) -> Iterable[int]:
+        used = set().union(*self.rows)
+        return [~node for each in self.variables for node in each.values() if node not in used]
+
+    def encode(self, encoder: Encoder) -> None:
+        # A state stands for the beginning of a row. Those with the same endings are merged later.
+        moves, states = defaultdict[int, dict[int, int]](dict), count(1)
+        if not (rows := [row for row in self.rows if all(map(encoder.live.__getitem__, row))]):
+            encoder.fail()
+        for row in rows:
+            state = 0
+            for node in row:
+                state = moves[state].setdefault(node, next(states))
+        layers = minimal_layers(len(self.variables), 0, lambda _, k: sorted(moves[k].items()), bool)
+        add_automaton(encoder, self.variables, layers)
 
     def key(self, image: Image) -> Hashable:
-        rows: list[tuple[int, frozenset[int]]] = [(0, frozenset())]
-        for variable in self.variables:
-            rows = [
-                (after, row | {image(variable[value])})
-                for state, row in rows
-                for value, after in self.moves[state].items()
-            ]
-        return frozenset(row for state, row in rows if state in self.accepted)
+        return frozenset(frozenset(map(image, row)) for row in self.rows)
 
     def in_words(self, statement: Statement) -> str:
         return f"the table of {statement.names_of(self.variables)}"
 
 
-def trie_of(
-    variables: tuple[Variable, ...], rows: Iterable[Any]
-) -> tuple[list[dict[Any, int]], frozenset[int]]:
-    """A table's `moves` and `accepted`. A row with a value that its variable lacks is dropped."""
-    moves: list[dict[Any, int]] = [{}]
-    accepted = set()
-    for row in rows:
+def read_rows(variables: tuple[Variable, ...], given: Iterable[Any]) -> list[tuple[int, ...]]:
+    """The nodes of each row. A row with a value that its variable lacks is dropped."""
+    rows: list[Any] = []
+    for row in given:
         try:
-            pairs = list(zip(row, variables, strict=True))
-            is_possible = all(value in variable for value, variable in pairs)
+            if type(row) is not tuple and isinstance(row, Mapping | Set):
+                raise TypeError
+            nodes = [variable.get(value) for variable, value in zip(variables, row, strict=True)]
         except (TypeError, ValueError):
-            raise InputError(
-                f"a row must have a value for each variable, not {row!r:.80}"
-            ) from None
-        if is_possible:
-            state = 0
-            for value, _ in pairs:
-                if (state := moves[state].setdefault(value, len(moves))) == len(moves):
-                    moves.append({})
-            accepted.add(state)
-            if len(moves) > MOST_TRANSITIONS:
-                raise InputError(f"a rule can have at most {MOST_TRANSITIONS:,} transitions")
-    return moves, frozenset(accepted)
+            message = f"a row must list a value for each variable, in order, not {row!r:.80}"
+            raise InputError(message) from None
+        if None not in nodes:
+            rows.append(tuple(nodes))
+    return rows

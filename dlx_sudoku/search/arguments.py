@@ -10,7 +10,6 @@ from typing import Any
 from dlx_sudoku.errors import InputError, whole_number
 
 Bounds = tuple[int, int | None]
-GivenBounds = int | tuple[int | None, int | None]
 
 MAX_BOUND = 10**9  # The core holds bounds and weights in 32 bits.
 MAX_COST = 1e99
@@ -25,6 +24,15 @@ def is_unordered(values: Any) -> bool:
 def is_boolean(value: Any) -> bool:
     """Whether a value is True or False, in Python's type or in NumPy's."""
     return type(value).__name__ in ("bool", "bool_")
+
+
+def hashable(value: Any, what: str) -> Any:
+    """Return the value, or raise an error that calls it `what` if it is not hashable."""
+    try:
+        hash(value)
+    except TypeError:
+        raise InputError(f"{what} must be hashable, as a tuple is, and not {value!r:.60}") from None
+    return value
 
 
 def listed(values: Any, what: str) -> list[Any]:
@@ -56,10 +64,8 @@ def read_bounds(given: Any, kind: str, *name: Hashable) -> Bounds:
     """Turn `n` or `(low, high)` into a checked pair. In a pair, None is no bound on that side."""
     is_pair = isinstance(given, (tuple, list)) and len(given) == 2
     low, high = given if is_pair else (given, given)
-    if (
-        type(low) is type(top := low if high is None else high) is int
-        and 0 <= low <= top <= MAX_BOUND
-    ):
+    top = low if high is None else high
+    if type(low) is type(top) is int and 0 <= low <= top <= MAX_BOUND:
         return low, high  # Spelling out the name would take most of the time.
     owner = " ".join([kind, *map(repr, name)])
     low = whole_number(0 if is_pair and low is None else low, f"the lower bound of {owner}")

@@ -1,48 +1,36 @@
 """A problem with included and excluded options, restated as a problem without any."""
 
-from collections.abc import Hashable
-from typing import NamedTuple
+from collections.abc import Hashable, Mapping
+from types import MappingProxyType
+from typing import Any
 
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.naming import Naming
 
-Option = tuple[Hashable, ...] | dict[Hashable, Hashable]
 
-
-class Statement(NamedTuple):
-    """The options that remain, by position, and the primary items."""
-
-    options: dict[int, Option]
-    primary: tuple[Hashable, ...]
-
-
-def restate(naming: Naming, given: Subproblem) -> Statement:
-    """Drop the excluded options, and see to it that the included ones must be chosen.
+def restate(naming: Naming, given: Subproblem) -> tuple[Mapping[Any, Any], tuple[Any, ...]]:
+    """The options by label, and the primary items, if the included options must be chosen.
 
     An included option is left as the only holder of one of its items that is covered exactly once.
     If it has no such item, it gets a new one, `("given", label)`.
     """
     primary = dict.fromkeys(naming.items[: len(naming.matrix.low)])
     dropped = set(given.exclude)
-    claimed: dict[Hashable, int] = {}
-    extra: dict[int, tuple[Hashable, ...]] = {}
+    claimed: dict[Hashable, int] = {}  # The included option that is left to cover each item.
+    extra: dict[int, Hashable] = {}
     for position in given.include:
-        plain = (item for item in naming.rows[position] if item in primary)
-        for item in plain:
-            if item not in naming.bounds and item not in claimed:
+        for item in naming.rows[position]:
+            if item in primary and item not in naming.bounds and item not in claimed:
                 claimed[item] = position
                 break
         else:
-            extra[position] = (("given", naming.labels[position]),)
+            extra[position] = "given", naming.labels[position]
             if primary.keys().isdisjoint(naming.rows[position]):
-                dropped.add(position)  # it could not be chosen before, and must not be now
-    options: dict[int, Option] = {}
-    for position, row in enumerate(naming.rows):
-        if position in dropped or (
-            claimed and any(claimed.get(i, position) != position for i in row)
-        ):
-            continue
-        row += extra.get(position, ())
-        colors = naming.colors.get(position)
-        options[position] = {item: colors.get(item) for item in row} if colors else row
-    return Statement(options, (*primary, *(items[0] for items in extra.values())))
+                dropped.add(position)  # It could not be chosen before, and must not be now.
+    options = {}
+    for k, row in enumerate(naming.rows):
+        if k not in dropped and not (claimed and any(claimed.get(item, k) != k for item in row)):
+            row, colors = (*row, extra[k]) if k in extra else row, naming.colors.get(k)
+            option = MappingProxyType({item: colors.get(item) for item in row}) if colors else row
+            options[naming.labels[k]] = option
+    return MappingProxyType(options), (*primary, *extra.values())

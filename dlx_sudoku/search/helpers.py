@@ -1,12 +1,9 @@
 """Helpers: the options that a `Model` adds to encode its rules, and that no answer shows."""
 
 from collections.abc import Hashable, Iterable
-from itertools import filterfalse
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from dlx_sudoku.runtime.job import Job
-
-Labels = TypeVar("Labels", tuple[Any, ...], set[Any])
 
 
 class Helper(str):
@@ -31,8 +28,3 @@ class Rules(Protocol):
 
     def permutations(self, job: Job, mappings: Iterable[Any]) -> list[tuple[int, ...]]:
         """Return the permutation of the options for each mapping of `up_to`."""
-
-
-def without_helpers(labels: Labels) -> Labels:
-    """The user's own labels among these."""
-    return type(labels)(filterfalse(Helper.__instancecheck__, labels))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, chain, pairwise
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class WorkUnit(NamedTuple):
 
 
 WHOLE = Subproblem()
+_ARGUMENTS = attrgetter("item_count", "starts", "items", "colors", "low", "high", "weights")
 
 
 class Matrix:
@@ -70,15 +72,7 @@ class Matrix:
 
     def arguments(self) -> tuple[Any, ...]:
         """The arguments that make an equal matrix, here or in the core."""
-        return (
-            self.item_count,
-            self.starts,
-            self.items,
-            self.colors,
-            self.low,
-            self.high,
-            self.weights,
-        )
+        return _ARGUMENTS(self)
 
     @property
     def option_count(self) -> int:
@@ -127,9 +121,3 @@ class Matrix:
             for item in row:
                 holders[item].append(option)
         return holders
-
-    def with_low(self, low: list[int]) -> "Matrix":
-        """The same matrix with other lower bounds."""
-        return Matrix(
-            self.item_count, self.starts, self.items, self.colors, low, self.high, self.weights
-        )

@@ -2,8 +2,8 @@
 
 import gc
 import warnings
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
-from itertools import accumulate, chain, count
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import accumulate, chain, count, filterfalse
 from typing import Any
 
 from dlx_sudoku.errors import InputError, in_words
@@ -66,35 +66,27 @@ class Naming:
         self.colors: dict[int, dict[Hashable, Hashable]] = {}
         self.weights: dict[int, dict[Hashable, int]] = {}
         self.bounds: dict[Hashable, Bounds] = {}
-        self.labels: tuple[Any, ...]
-        if type(options) in _PLAIN:
-            self.labels, rows = tuple(range(len(options))), options
-        elif isinstance(options, Mapping):
+        if type(options) not in _PLAIN and isinstance(options, Mapping):
             self.set_labels(tuple(options))
             rows = list(options.values())
         else:
-            rows = listed(options, "options")
-            self.labels = tuple(range(len(rows)))
+            rows = options if type(options) in _PLAIN else listed(options, "options")
+            self.labels: tuple[Any, ...] = tuple(range(len(rows)))
+        bounds = {} if bounds is None else as_mapping(bounds, "bounds", "item to bounds")
         with CollectorPaused():
-            self._read(rows, primary, secondary, bounds, weights)
+            if _PLAIN.issuperset(map(type, rows)):
+                self.rows: tuple[Row, ...] = tuple(map(tuple, rows))
+            else:
+                self._read_rows(rows, bounds)
+            numbers = self._number(primary, secondary)
+            if bounds:
+                self._read_bounds(bounds, numbers)
+            if self.colors:
+                self._number_colors(numbers)
+            if weights is not None:
+                self._read_weights(weights, numbers)
         if costs is not None:
             self.costs = read_costs(costs, self.labels, options)
-
-    def _read(self, rows: Any, primary: Any, secondary: Any, bounds: Any, weights: Any) -> None:
-        if bounds is not None:
-            bounds = as_mapping(bounds, "bounds", "item to bounds")
-        self.rows: tuple[Row, ...]
-        if _PLAIN.issuperset(map(type, rows)):
-            self.rows = tuple(map(tuple, rows))
-        else:
-            self._read_rows(rows, bounds or {})
-        self._number(primary, secondary)
-        if bounds:
-            self._read_bounds(bounds)
-        if self.colors:
-            self._number_colors()
-        if weights is not None:
-            self._read_weights(weights)
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         """Take the state of a Naming in a pickle of version 0.1, which had no weights."""
@@ -186,7 +178,7 @@ class Naming:
                 for item in row:
                     holders.setdefault(item, []).append(position)
         except TypeError:
-            raise self._fault({}) from None
+            self._number_rows({}, grow=True)  # This raises an error that names the option.
         order = sorted(
             holders, key=lambda item: (holders[item], repr(bounds.get(item)), repr(item))
         )
@@ -202,47 +194,48 @@ class Naming:
         except TypeError as error:
             raise InputError(f"{what} holds an item that is not hashable ({error})") from None
 
-    def _number(self, primary: Any, secondary: Any) -> None:
-        """Set `items` and `matrix`, with every primary item to be covered exactly once."""
-        number_rows = core.number_rows if default_target() else _number_rows
+    def _number(self, primary: Any, secondary: Any) -> dict[Hashable, int]:
+        """Set `items` and a `matrix` with no bounds yet. Return the number of each item."""
+        is_default = type(secondary) is tuple and not secondary
+        others = {} if is_default else self._names(secondary, "secondary")
         numbers: dict[Hashable, int] = {}
-        others: Collection[Hashable] = ()
-        declared = primary is not None or type(secondary) is not tuple or secondary != ()
-        if declared:
-            others = self._names(secondary, "secondary")
-            if primary is None:
-                number_rows(self.rows, numbers, True)
-                needed = dict.fromkeys(item for item in numbers if item not in others)
-            else:
-                needed = self._names(primary, "primary")
-            if both := [item for item in others if item in needed]:
-                raise InputError(f"item {both[0]!r} is both primary and secondary")
+        if primary is not None:
+            needed = self._names(primary, "primary")
+            for item in filter(needed.__contains__, others):
+                raise InputError(f"item {item!r} is both primary and secondary")
             numbers = dict(zip(chain(needed, others), count()))
-        numbered = number_rows(self.rows, numbers, not declared)
-        if numbered is None:
-            raise self._fault(numbers if primary is not None else {}, primary is not None)
+        elif others:
+            self._number_rows(numbers, grow=True)
+            numbers = dict(zip(chain(filterfalse(others.__contains__, numbers), others), count()))
+        starts, entries = self._number_rows(numbers, primary is None)
         self.items: tuple[Hashable, ...] = tuple(numbers)
-        (starts, entries), once = numbered, [1] * (len(numbers) - len(others))
+        once = [1] * (len(numbers) - len(others))
         self.matrix: Matrix = Matrix(len(numbers), starts, entries, [], once, once)
+        return numbers
 
-    def _fault(self, known: Mapping[Hashable, int], closed: bool = False) -> InputError:
-        """Find the option that could not be numbered."""
+    def _number_rows(self, numbers: dict[Hashable, int], grow: bool) -> tuple[list[int], list[int]]:
+        """Return a Matrix's `starts` and `items`. With `grow`, new items are added to `numbers`."""
+        if default_target() and (numbered := core.number_rows(self.rows, numbers, grow)):
+            return numbered
+        entries: list[int] = []  # There is no core, or it stopped at a fault, which this names.
         for label, row in zip(self.labels, self.rows, strict=True):
-            seen = set()
+            own = {}
             for item in row:
                 try:
-                    if item in seen:
-                        return InputError(f"option {label!r} holds item {item!r} twice")
-                    seen.add(item)
+                    number = numbers.setdefault(item, len(numbers)) if grow else numbers[item]
+                except KeyError:
+                    raise _fault(label, f"holds the unknown item {item!r}") from None
                 except TypeError:
-                    return InputError(f"option {label!r} holds {item!r}, which is not hashable")
-                if closed and item not in known:
-                    return InputError(f"option {label!r} holds the unknown item {item!r}")
-        return InputError("the items do not compare and hash consistently")
+                    raise _fault(label, f"holds {item!r}, which is not hashable") from None
+                if number in own:
+                    raise _fault(label, f"holds item {item!r} twice")
+                own[number] = item
+            entries += own
+        return list(accumulate(map(len, self.rows), initial=0)), entries
 
-    def _read_bounds(self, bounds: Mapping[Any, Any]) -> None:
-        matrix, numbers = self.matrix, dict(zip(self.items, count()))
-        matrix.low, matrix.high = matrix.low.copy(), matrix.high.copy()
+    def _read_bounds(self, bounds: Mapping[Any, Any], numbers: dict[Hashable, int]) -> None:
+        matrix = self.matrix
+        matrix.high = matrix.high.copy()  # So far it is the same list as `low`.
         for item, given in bounds.items():
             if (number := numbers.get(item)) is None:
                 raise InputError(
@@ -256,74 +249,50 @@ class Naming:
             if pair != (1, 1):
                 self.bounds[item] = pair
 
-    def _number_colors(self) -> None:
-        matrix = self.matrix
+    def _number_colors(self, numbers: dict[Hashable, int]) -> None:
+        matrix, known = self.matrix, dict[Hashable, int]()
         matrix.colors = [0] * len(matrix.items)
-        numbers: dict[tuple[int, Hashable], int] = {}
-        items, names, starts = matrix.items, self.items, matrix.starts
         for position, colors in self.colors.items():
+            label, entry_of = self.labels[position], self._entries(position)
             # Checkpoints rely on the colors being numbered in the order of their items.
-            for entry in sorted(
-                range(starts[position], starts[position + 1]), key=items.__getitem__
-            ):
-                if (color := colors.get(item := names[number := items[entry]])) is None:
-                    continue
+            for item in sorted(colors, key=numbers.__getitem__):
                 try:
-                    matrix.colors[entry] = numbers.setdefault((number, color), len(numbers) + 1)
+                    color = known.setdefault((item, colors[item]), len(known) + 1)
                 except TypeError:
                     fault = f"gives item {item!r} a color that is not hashable"
-                    raise InputError(f"option {self.labels[position]!r} {fault}") from None
-                if number < len(matrix.low):
-                    fault = f"gives a color to the primary item {item!r}"
-                    raise InputError(f"option {self.labels[position]!r} {fault}")
+                    raise _fault(label, fault) from None
+                if numbers[item] < len(matrix.low):
+                    raise _fault(label, f"gives a color to the primary item {item!r}")
+                matrix.colors[entry_of[item]] = color
 
-    def _read_weights(self, weights: Any) -> None:
-        matrix, numbers = self.matrix, dict(zip(self.items, count()))
-        entries = [1] * len(matrix.items)
+    def _read_weights(self, weights: Any, numbers: dict[Hashable, int]) -> None:
+        matrix, entries = self.matrix, [1] * len(self.matrix.items)
         for position, given in self.by_position(weights, "weights", "weights"):
-            label, span = self.labels[position], range(*matrix.starts[position : position + 2])
-            entry_of = dict(zip(matrix.items[span.start : span.stop], span, strict=True))
+            label, entry_of = self.labels[position], self._entries(position)
             if type(given) is not dict:
                 given = as_mapping(given, f"the weights of option {label!r}", "item to weight")
             for item, weight in given.items():
-                if (number := numbers.get(item, -1)) not in entry_of or number >= len(matrix.low):
-                    why = "is secondary" if number in entry_of else "it does not hold"
-                    raise InputError(f"option {label!r} has a weight on {item!r}, which {why}")
-                entries[entry_of[number]] = weight = read_weight(weight, label, item)
+                if item not in entry_of or numbers[item] >= len(matrix.low):
+                    why = "is secondary" if item in entry_of else "it does not hold"
+                    raise _fault(label, f"has a weight on {item!r}, which {why}")
+                entries[entry_of[item]] = weight = read_weight(weight, label, item)
                 if weight > 1:
                     self.weights.setdefault(position, {})[item] = weight
         if self.weights:
             matrix.weights = entries
-        if sum(matrix.weights) > MAX_BOUND:
-            self._check_unlimited_items()
+        if sum(matrix.weights) > MAX_BOUND:  # In a Matrix, that bound stands for "no limit".
+            totals = [0] * len(numbers)
+            for number, weight in zip(matrix.items, entries, strict=True):
+                totals[number] += weight
+            for item, (_, high) in self.bounds.items():
+                if high is None and totals[numbers[item]] > MAX_BOUND:
+                    limit = f"its weights must add up to at most {MAX_BOUND:,}"
+                    raise InputError(f"item {item!r} has no upper bound, so {limit}")
 
-    def _check_unlimited_items(self) -> None:
-        """Refuse weights that could reach MAX_BOUND, which stands for "no limit" in a Matrix."""
-        totals = [0] * len(self.items)
-        for number, weight in zip(self.matrix.items, self.matrix.weights, strict=True):
-            totals[number] += weight
-        for item, total in zip(self.items, totals, strict=True):
-            if total > MAX_BOUND and self.bounds.get(item, (1, 1))[1] is None:
-                raise InputError(
-                    f"item {item!r} has no upper bound, so its weights must add up to at most "
-                    f"{MAX_BOUND:,}"
-                )
+    def _entries(self, position: int) -> dict[Hashable, int]:
+        """The matrix's entry for each item of an option."""
+        return dict(zip(self.rows[position], count(self.matrix.starts[position])))
 
 
-def _number_rows(
-    rows: tuple[Row, ...], numbers: dict[Hashable, int], grow: bool
-) -> tuple[list[int], list[int]] | None:
-    """Return a Matrix's `starts` and `items`, or None at a repeated or unusable item.
-
-    With `grow`, an item that is not in `numbers` is added to it.
-    """
-    try:
-        names = list(chain.from_iterable(rows))
-        items = [
-            numbers.setdefault(name, len(numbers)) if grow else numbers[name] for name in names
-        ]
-    except (KeyError, TypeError):
-        return None
-    if sum(map(len, map(set, rows))) < len(items):
-        return None
-    return list(accumulate(map(len, rows), initial=0)), items
+def _fault(label: Hashable, what: str) -> InputError:
+    return InputError(f"option {label!r} {what}")

@@ -1,5 +1,6 @@
 """What `Model` promises beyond its answers: errors, hidden helpers, small encodings, symmetry."""
 
+import copy
 import pickle
 import random
 from itertools import combinations, pairwise, product
@@ -57,6 +58,10 @@ def at_most_three_in_a_row(run, value):
         (lambda m: m.forbid([], name=[]), "name must be hashable"),
         (lambda m: m.forbid([Model().any_of([])]), "belongs to another model"),
         (lambda m: m.table(["Ann", "Bob"], [("late",)]), "a value for each variable"),
+        (lambda m: m.table(["Ann", "Bob"], [{"early", "late"}]), "in order"),
+        (lambda m: m.table(["Ann", "Bob"], [{"Ann": "late", "Bob": "late"}]), "in order"),
+        (lambda m: m.forbid({("Ann", "late"): False}), "not a mapping"),
+        (lambda m: m.forbid([m.any_of([]) and m.all_of([])]), "use all_of, any_of and none_of"),
         (lambda m: m.table({"Ann", "Bob"}, []), "order of the variables matters"),
         (lambda m: m.sequence(["Ann"], step=lambda *_: []), "a state must be hashable"),
         (lambda m: m.sequence(["Ann"], step={}), "must be a function"),
@@ -71,6 +76,21 @@ def test_a_slip_is_an_error_at_once_and_changes_nothing(call, message):
     assert model.problem().count() == 4
 
 
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_copy_and_its_original_grow_apart(duplicate):
+    other = duplicate(model := variables("xy", range(3)))
+    other.choose("z", range(3))
+    model.different(["x", "y"])
+    assert (model.problem().count(), other.problem().count()) == (6, 27)
+
+
+def test_a_total_of_small_numpy_integers_does_not_overflow():
+    values = pytest.importorskip("numpy").arange(100, 110, dtype="int8")
+    (model := variables("xyz", values)).different(["x", "y", "z"], total=304)
+    assert model.problem().count() == 6
+    model.problem().verify([("x", 100), ("y", 101), ("z", 103)])
+
+
 def test_rules_past_their_limits_are_refused(monkeypatch):
     monkeypatch.setattr(sequences, "MOST_TRANSITIONS", 1000)
     model = variables(range(60), range(3))
@@ -82,7 +102,7 @@ def test_rules_past_their_limits_are_refused(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "copy",
+    "remade",
     [
         lambda p: p,
         lambda p: pickle.loads(pickle.dumps(p)),
@@ -93,8 +113,8 @@ def test_rules_past_their_limits_are_refused(monkeypatch):
         ),
     ],
 )
-def test_no_answer_shows_a_helper(copy):
-    problem, labels = copy(wish().problem()), set(product("AB", (0, 1)))
+def test_no_answer_shows_a_helper(remade):
+    problem, labels = remade(wish().problem()), set(product("AB", (0, 1)))
     ranked = [(("A", a), ("B", b)) for a, b in [(0, 1), (1, 0), (0, 0), (1, 1)]]
     assert helpers(problem)
     assert problem.cheapest(5, start=ranked[3], progress=(reports := []).append) == ranked

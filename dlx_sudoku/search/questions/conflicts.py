@@ -11,6 +11,8 @@ already says why, the trials get only a moment in all.
 
 import math
 from collections.abc import Callable, Hashable, Mapping
+from copy import copy
+from itertools import pairwise
 from typing import Any
 
 import attrs
@@ -68,27 +70,35 @@ class Conflict:
 
 def find_conflict(job: Job, naming: Naming, restated: Callable[[], Naming]) -> Conflict | None:
     """Return a conflict, or None if there is a solution. A proof is about the `restated` one."""
-    trials = _DemandTrials(job)
-    if job.root.include and not trials.can_meet([]):
+    matrix, (include, exclude) = job.matrix, job.root
+    trials, (holders, supply) = Trials(job), _holders(job)
+
+    def can_meet(items: list[int], seconds: float = math.inf) -> bool | None:
+        relaxed, useless = copy(matrix), set(range(matrix.option_count)).difference(include)
+        relaxed.low = [0] * len(matrix.low)
+        for item in items:
+            relaxed.low[item] = matrix.low[item]
+            useless.difference_update(holders[item])
+        return trials.can_solve(relaxed, Subproblem(include, [*exclude, *useless]), seconds)
+
+    if include and not can_meet([]):
         return Conflict((), True, reasons.clash_among(naming, job.root))
-    for item in trials.demands:
-        if trials.supply[item] < naming.matrix.low[item]:
-            sentence = reasons.too_few(naming, item, len(trials.holders[item]), trials.supply[item])
+    for item in (demands := [item for item, low in enumerate(matrix.low) if low]):
+        if supply[item] < matrix.low[item]:
+            sentence = reasons.too_few(naming, item, len(holders[item]), supply[item])
             return Conflict((naming.items[item],), True, sentence, {naming.items[item]: 1})
-    if trials.can_meet(trials.demands):
+    if can_meet(demands):
         job.report(1, 1, trials.nodes)
         return None
 
-    stated, seconds = restated(), SECONDS_BESIDE_PROOF if trials.proof_quanta else math.inf
-    proof = plainest_proof(job, stated.matrix, trials.proof_quanta)
-    demands, minimal = trials.narrowed(
-        trials.demands, trials.can_meet, SECONDS_BESIDE_PROOF if proof else seconds
-    )
+    proof = plainest_proof(job, (stated := restated()).matrix, trials.proof_quanta)
+    seconds = SECONDS_BESIDE_PROOF if proof or trials.proof_quanta else math.inf
+    demands, minimal = trials.narrowed(demands, can_meet, seconds)
     job.report(1, 0, trials.nodes)
     if proof and (len(demands) > MOST_NAMED or not minimal):
         sentence = reasons.counting_argument(stated, proof)
     else:
-        sentence = reasons.competition(naming, demands, trials.holders, bool(job.root.include))
+        sentence = reasons.competition(naming, demands, holders, bool(include))
     if not minimal and not (proof and job.deadline.left):
         sentence += TIME_RAN_OUT
     items = tuple(naming.items[item] for item in demands)
@@ -154,37 +164,14 @@ class Trials:
         return sorted(needed + doubtful), not doubtful
 
 
-class _DemandTrials(Trials):
-    """Searches of a job's problem with only some of its demands.
-
-    Attributes:
-        demands: The items that have a demand.
-        holders: For each item, its options that are not excluded.
-        supply: For each item, their total weight.
-    """
-
-    def __init__(self, job: Job) -> None:
-        super().__init__(job)
-        matrix, excluded = job.matrix, set(job.root.exclude)
-        self.demands = [item for item, low in enumerate(matrix.low) if low]
-        self.holders: list[list[int]] = [[] for _ in range(matrix.item_count)]
-        self.supply = [0] * matrix.item_count
-        for option in range(matrix.option_count):
-            if option % 1024 == 1023:
-                job.deadline.check()
-            entries = range(matrix.starts[option], matrix.starts[option + 1])
-            for entry in () if option in excluded else entries:
-                self.holders[matrix.items[entry]].append(option)
-                self.supply[matrix.items[entry]] += matrix.weights[entry] if matrix.weights else 1
-
-    def can_meet(self, items: list[int], seconds: float = math.inf) -> bool | None:
-        """Whether these demands can be met, or None if that is unknown after this many seconds."""
-        matrix, (include, exclude) = self._job.matrix, self._job.root
-        low = [0] * len(matrix.low)
-        useless = set(range(matrix.option_count)).difference(include)
-        for item in items:
-            low[item] = matrix.low[item]
-            useless.difference_update(self.holders[item])
-        return self.can_solve(
-            matrix.with_low(low), Subproblem(include, [*exclude, *useless]), seconds
-        )
+def _holders(job: Job) -> tuple[list[list[int]], list[int]]:
+    """For each item, its options that are not excluded, and their total weight."""
+    matrix, excluded = job.matrix, set(job.root.exclude)
+    holders, supply = [list[int]() for _ in range(matrix.item_count)], [0] * matrix.item_count
+    for option, (start, end) in enumerate(pairwise(matrix.starts)):
+        if option % 1024 == 1023:
+            job.deadline.check()
+        for entry in () if option in excluded else range(start, end):
+            holders[matrix.items[entry]].append(option)
+            supply[matrix.items[entry]] += matrix.weights[entry] if matrix.weights else 1
+    return holders, supply

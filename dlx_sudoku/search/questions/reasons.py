@@ -36,13 +36,18 @@ def competition(naming: Naming, demands: list[int], holders: list[list[int]], gi
     """These items cannot all be covered, for want of room in others."""
     names = {naming.items[item]: naming.matrix.low[item] for item in demands}
     listed = in_words(repr(name) + f" ({low} times)" * (low > 1) for name, low in names.items())
-    extent = {1: "", 2: " both"}.get(len(names), " all")
-    sentence = f"{listed} cannot{extent} be covered" + " with the options given" * given
+    sentence = f"{listed} {_cannot(len(names))} be covered" + " with the options given" * given
     contested = _contested(naming, {option for item in demands for option in holders[item]})
     if others := [name for name in contested if name not in names]:
         whose = "its" if len(names) == 1 else "their"
         sentence += f": {whose} options compete for {in_words(map(repr, others))}"
     return sentence
+
+
+def rules_clash(names: tuple[Hashable, ...], given: bool) -> str:
+    """These rules of a `Model` cannot all hold."""
+    subject = f"the rule{'s' * (len(names) > 1)} {in_words(map(repr, names))}"
+    return f"{subject} {_cannot(len(names))} hold" + " with the options given" * given
 
 
 def counting_argument(naming: Naming, proof: Proof) -> str:
@@ -81,6 +86,10 @@ def counting_argument(naming: Naming, proof: Proof) -> str:
         f"count {values}: then a solution must be worth at least {total:,}, but all the options "
         f"that are worth anything add up to only {most:,}"
     )
+
+
+def _cannot(subjects: int) -> str:
+    return {1: "cannot", 2: "cannot both"}.get(subjects, "cannot all")
 
 
 def _contested(naming: Naming, options: set[int]) -> list[Hashable]:
