@@ -43,13 +43,13 @@ class Answers:
 
     Attributes:
         noun: What a solution is called.
-        questions: The flags that ask a question, each of which names a method.
+        more_questions: The flags that ask a question of this command alone. Each names a method.
         subject: The `Problem` or the `Tiling`, which `read` sets.
         settings: The keywords that every search takes.
     """
 
     noun: str
-    questions: Sequence[str] = "all", "count", "explain"
+    more_questions: Sequence[str] = ()
     subject: Any
 
     def __init__(self, args: Namespace, display: Display) -> None:
@@ -70,8 +70,8 @@ class Answers:
 
     def run(self, *files: str) -> None:
         """Check the flags, read the subject, perhaps from these files, and answer the question."""
-        args, display = self.args, self.display
-        question = next((name for name in self.questions if getattr(args, name)), "first")
+        args, display, shared = self.args, self.display, ("all", "count", "explain")
+        question = next((q for q in (*shared, *self.more_questions) if getattr(args, q)), "first")
         for flag in ("limit", "up_to"):
             require(args, flag, "count", "all")
         for flag in ("no_memo", "memo_mb", "checkpoint", "cluster"):

@@ -16,6 +16,7 @@ from dlx_sudoku.runtime.pipeline import Pace, in_order
 from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import CLASSIC, Layout
 from dlx_sudoku.sudoku_model.solvers.cells import count_cells
+from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 from dlx_sudoku.sudoku_tools.files.entry import INVALID, NO_SOLUTION
 from dlx_sudoku.sudoku_tools.files.reading import Batch, Fault, read_batches
 from dlx_sudoku.sudoku_tools.files.writing import Column, Table
@@ -159,7 +160,7 @@ def refusal(columns: Sequence[str], fault: Fault, puzzle: Batch | None = None) -
     return answer(puzzle, values, (columns[0],))._replace(fault=fault)
 
 
-def unsolvable(columns: Sequence[str], puzzle: Batch, why: str) -> Record:
-    """The record of a puzzle that has no solution."""
-    fault = Fault(puzzle.source, puzzle.lines[0], NO_SOLUTION, f"{NO_SOLUTION}: {why}")
-    return refusal(columns, fault, puzzle)
+def unsolvable(columns: Sequence[str], puzzle: Batch, why: str = "") -> Record:
+    """The record of a puzzle that has no solution. By default, the reason is any clash."""
+    why = f"{NO_SOLUTION}: {why or why_unsolvable(puzzle.layout, puzzle.cells, puzzle.marks)}"
+    return refusal(columns, Fault(puzzle.source, puzzle.lines[0], NO_SOLUTION, why), puzzle)

@@ -1,7 +1,7 @@
 """The flags that several commands share, and the readers of their values."""
 
 import re
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, _ActionsContainer
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from typing import Any
 
@@ -55,26 +55,14 @@ def in_flags(message: str) -> str:
 def add_output(parser: ArgumentParser, formats: tuple[str, ...]) -> None:
     """Declare the flags for output and effort that every command has."""
     parser.set_defaults(formats=formats, per_page=None, paper=None)
-    group = parser.add_argument_group("output and resources")
-    add = group.add_argument
+    add = parser.add_argument_group("output and resources").add_argument
     add("-o", "--output", metavar="FILE", help="write the results to FILE, whole or not at all")
     text = "by default, as FILE's name says; else plain text, or jsonl if that would lose rules"
     add("--format", choices=formats, help=text if len(formats) > 1 else SUPPRESS)
     if "pdf" in formats:
-        add_pages(group)
-    add_effort(group)
-
-
-def add_pages(group: _ActionsContainer) -> None:
-    """Declare the flags for printed pages."""
-    add = group.add_argument
-    add("--per-page", type=int, choices=(1, 2, 4, 6), help="the puzzles on a printed page")
-    add("--paper", metavar="SIZE", help="a4 (the default), a5, letter, or like 6x9in or 148x210mm")
-
-
-def add_effort(group: _ActionsContainer) -> None:
-    """Declare the flags for threads, time and quiet."""
-    add = group.add_argument
+        add("--per-page", type=int, choices=(1, 2, 4, 6), help="the puzzles on a printed page")
+        text = "a4 (the default), a5, letter, or like 6x9in or 148x210mm"
+        add("--paper", metavar="SIZE", help=text)
     text = "how many threads; by default one for each core, unless that would change the order"
     add("-j", "--threads", type=positive, metavar="N", help=text)
     seconds = matching(DECIMAL, "a number of seconds", float)
@@ -82,7 +70,7 @@ def add_effort(group: _ActionsContainer) -> None:
     add("-q", "--quiet", action="store_true", help="show no progress and no timings")
 
 
-def add_layout(parser: ArgumentParser) -> None:
+def _add_layout(parser: ArgumentParser) -> None:
     """Declare the flags that describe a sudoku's layout."""
     add = parser.add_argument_group("layout").add_argument
     add("--size", type=positive, metavar="N", help="cells in a row, from 4 to 25")
@@ -94,15 +82,14 @@ def add_layout(parser: ArgumentParser) -> None:
 
 
 def add_inputs(parser: ArgumentParser, formats: tuple[str, ...] = SUDOKU_FORMATS) -> None:
-    """Declare the arguments of a command that reads sudokus, and any formats that it writes."""
+    """Declare the arguments of a command that reads sudokus, and writes these formats."""
     text = "a file of puzzles, a puzzle or an f-puzzles link; by default, or with -, standard input"
     parser.add_argument("inputs", nargs="*", default=["-"], metavar="FILE", help=text)
     add_input_format(parser, ("text", "csv", "json", "xml"))
     text = "a key or column that holds no rule, or `text` for words with no name; may be repeated"
     parser.add_argument("--ignore", action="append", default=[], metavar="NAME", help=text)
-    add_layout(parser)
-    if formats:
-        add_output(parser, formats)
+    _add_layout(parser)
+    add_output(parser, formats)
 
 
 def add_input_format(parser: ArgumentParser, formats: tuple[str, ...]) -> None:
@@ -123,5 +110,5 @@ def add_making(parser: ArgumentParser, things: str) -> None:
     add_seed(parser)
     text = "draw each classic 9x9 grid with exactly the same chance"
     parser.add_argument("--uniform", action="store_true", help=text)
-    add_layout(parser)
+    _add_layout(parser)
     add_output(parser, SUDOKU_FORMATS)

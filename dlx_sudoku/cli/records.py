@@ -3,7 +3,6 @@
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import repeat
 from typing import Any, cast
 
 from dlx_sudoku.cli.display import Display
@@ -57,12 +56,13 @@ class RecordWriter:
                     self._header = header
             if output.format == "grid":
                 output.paragraph(memoryview(writing.as_grids(table))[:-1])
-            elif output.format in PICTURE_FORMATS:
-                has_answers = output.format == "pdf" and _has_cells(table, "puzzle", "solution")
-                pictures = _pictures(table, "puzzle" if has_answers else table.shown[0])
-                answers = _pictures(table, "solution") if has_answers else repeat((None, ""))
-                for (picture, caption), (solution, _) in zip(pictures, answers, strict=False):
+            elif output.format == "pdf" and _has_cells(table, "puzzle", "solution"):
+                pairs = zip(_pictures(table, "puzzle"), _pictures(table, "solution"), strict=True)
+                for (picture, caption), (solution, _) in pairs:
                     output.album.add(picture, caption, solution)
+            elif output.format in PICTURE_FORMATS:
+                for picture, caption in _pictures(table, table.shown[0]):
+                    output.album.add(picture, caption)
             elif output.format == "drawn" and _has_cells(table, table.shown[0]):
                 for picture, caption in _pictures(table, table.shown[0]):
                     output.draw(picture.boxed(), *filter(None, [picture.legend, caption]))

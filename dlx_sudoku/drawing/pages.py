@@ -77,7 +77,7 @@ class Album:
         number = self._first_number + len(self)
         self._pictures.append((heading, (picture, f"{number}. {caption}".rstrip(". "))))
         if solution:
-            self._solutions.append((solution, str(number)))
+            self._solutions.append((solution._replace(legend=""), str(number)))
 
     def pages(self) -> Iterator[Page]:
         """Yield the pages of the pictures, and then those of the solutions."""
@@ -129,7 +129,7 @@ def _laid_out(
 ) -> Iterator[Figure]:
     """Yield the pages. Without `per_page`, the wider the pictures, the fewer go on a page.
 
-    Answers are only read, so they are drawn smaller, and without their legends.
+    Answers are only read, so they are drawn smaller.
     """
     (side, top), start = margins(size), 0
 
@@ -148,8 +148,7 @@ def _laid_out(
         count = per_page or next(filter(fits, (12, 6, 2) if are_answers else (6, 2)), 1)
         (width, height), columns, marks = slot(count), GRIDS[count][0], []
         for k, (picture, caption) in enumerate(entries[start : start + count]):
-            legend = picture.legend if picture and not are_answers else ""
-            figure = _captioned(picture, caption, legend, width, height)
+            figure = _captioned(picture, caption, width, height)
             x = side + k % columns * (width + SPACING) + (width - figure.width) / 2
             y = top + k // columns * (height + SPACING) + (height - figure.height) / 3
             marks.append(figure.at(x, y))
@@ -157,16 +156,14 @@ def _laid_out(
         start += count
 
 
-def _captioned(
-    picture: Picture | None, caption: str, legend: str, width: float, height: float
-) -> Figure:
+def _captioned(picture: Picture | None, caption: str, width: float, height: float) -> Figure:
     """Fit a picture into a rectangle, with its caption above it and its legend below."""
     size = min(2.2 + min(width, height) / 60, 4.6)
     drawn = picture.figure() if picture else Figure(width / LARGEST_SCALE, 1, [])
     # The picture will shrink to make room for the text, so the text is wrapped a little narrower.
     measure = max(min(width, 0.88 * height, drawn.width * LARGEST_SCALE), min(width, 50))
     above = paragraph(caption, size, measure)
-    below = paragraph(legend, 0.72 * size, measure)
+    below = paragraph(picture.legend if picture else "", 0.72 * size, measure)
     room = max(height - above.height - below.height, height / 3)
     scale = min(width / drawn.width, room / drawn.height, LARGEST_SCALE)
     indent, end = 3 * scale, above.height + drawn.height * scale

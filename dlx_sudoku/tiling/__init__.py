@@ -92,21 +92,21 @@ class Tiling:
         grid: GridName | None = None,
         wrap: bool | Iterable[int] = False,
     ) -> None:
-        kind = grid_named(usual_grid(pieces) if grid is None else grid)
-        cells, marks = read_board(board, kind)
-        kind = grid_named(kind.name, len(cells[0]))
-        shapes = read_pieces(pieces, kind)
-        bounds, self._flips = read_rules(list(shapes), copies, flips, kind)
+        lattice = grid_named(usual_grid(pieces) if grid is None else grid)
+        cells, marks = read_board(board, lattice)
+        lattice = grid_named(lattice.name, len(cells[0]))
+        shapes = read_pieces(pieces, lattice)
+        bounds, self._flips = read_rules(list(shapes), copies, flips, lattice)
         needs = {name: len(shapes[name]) * low for name, (low, _) in bounds.items()}
         if not marks and len(cells) < sum(needs.values()):
-            cells, marks = read_board(board, kind, needs)
-        self._board, self._drawn = Board(cells, kind.name, wrap), board if marks else cells
+            cells, marks = read_board(board, lattice, needs)
+        self._board, self._drawn = Board(cells, lattice.name, wrap), board if marks else cells
         self.__attrs_init__(
             board=self._board.cells,
             pieces=MappingProxyType(shapes),
             copies=MappingProxyType(bounds),
             gaps=_read_gaps(gaps, len(cells)),
-            grid=kind.name,
+            grid=lattice.name,
             wrap=self._board.wrap,
         )
         self._placed = read_placed(marks, self._board, self._fitting, bounds) if marks else ()

@@ -116,7 +116,8 @@ class Board:
         starting_in: list[list[tuple[int, list[int]]]] = [[] for _ in range(period)]
         for piece, shapes in enumerate(pieces):
             for shape in map(self.in_search_order, shapes):
-                steps = [code(self._step(shape[0], cell)) for cell in shape]
+                at_corner = self.moved(shape, tuple(map(operator.sub, self._corner, shape[0])))
+                steps = [code(cell) - code(self._corner) for cell in at_corner]
                 if len(set(steps)) == len(steps):  # Otherwise it wraps around onto itself.
                     starting_in[shape[0][1] % period].append((piece, steps))
         spots: list[Any] = []
@@ -132,10 +133,6 @@ class Board:
                 by_first[min(covered)].add((piece, tuple(sorted(covered))))
             spots = [spot for alike in in_time(by_first, deadline) for spot in sorted(alike)]
         return spots
-
-    def _step(self, start: Cell, end: Cell) -> Iterator[int]:
-        for axis, distance in enumerate(map(operator.sub, end, start)):
-            yield distance % self.spans[axis] if axis in self.wrap else distance
 
     def moves(self, *, mirrored: bool) -> Iterator[tuple[dict[Cell, Cell], Cell]]:
         """Yield each rotation, or reflection, with each offset that may bring it onto the board.

@@ -38,7 +38,7 @@ class Grid(NamedTuple):
         steps: The moves that lead to a cell's neighbors. If the cells are not all alike, there is
             a list of moves for each column of one period.
         rotations: Turns that, when repeated and combined, give every rotation.
-        mirror: Any one reflection.
+        mirror: Any one reflection. By default it swaps rows and columns.
         outline: Gives the corners of the cell at a row and a column of a picture.
         boards: For each named board, a test of whether a cell is on the board of side n. The
             coordinates that are tested run from 0 to 2n periods, or to n on a solid grid.
@@ -51,9 +51,9 @@ class Grid(NamedTuple):
     period: Cell
     steps: Sequence[Sequence[Cell]]
     rotations: Sequence[Turn]
-    mirror: Turn
-    outline: Outline
-    boards: Mapping[str, Callable[..., bool]]
+    mirror: Turn = lambda r, c, *layer: (c, r, *layer)
+    outline: Outline = square
+    boards: Mapping[str, Callable[..., bool]] = {}
     stride: int = 1
     lean: int = 0
     layer: "Grid | None" = None
@@ -151,8 +151,6 @@ SQUARES = Grid(
     period=(1, 1),
     steps=[_both_ways((0, 1), (1, 0))],
     rotations=[lambda r, c: (c, -r)],
-    mirror=lambda r, c: (c, r),
-    outline=square,
     boards={
         "triangle": lambda n, r, c: c <= r < n,
         "diamond": lambda n, r, c: abs(r + 0.5 - n) + abs(c + 0.5 - n) <= n,
@@ -163,9 +161,6 @@ CUBES = Grid(
     period=(1, 1, 1),
     steps=[_both_ways((0, 1, 0), (1, 0, 0), (0, 0, 1))],
     rotations=[lambda r, c, z: (c, -r, z), lambda r, c, z: (c, z, r)],
-    mirror=lambda r, c, z: (c, r, z),
-    outline=square,
-    boards={},
     layer=SQUARES,
 )
 TRIANGLES = Grid(  # A triangle in an even column points up.
@@ -186,7 +181,6 @@ HEXAGONS = Grid(
     period=(1, 1),
     steps=[_both_ways((0, 1), (1, 0), (1, -1))],
     rotations=[lambda r, c: (r + c, -r)],
-    mirror=lambda r, c: (c, r),
     outline=_hexagon,
     boards={
         "triangle": lambda n, r, c: max(r, c) < n <= r + c + 1,
@@ -200,7 +194,6 @@ BALLS = Grid(
     period=(1, 1, 1),
     steps=[_both_ways((0, 1, 0), (1, 0, 0), (0, 0, 1), (-1, 0, 1), (0, -1, 1), (-1, -1, 1))],
     rotations=[lambda r, c, z: (c, -r - z, z), lambda r, c, z: (-c, -c - z, r + c + z)],
-    mirror=lambda r, c, z: (c, r, z),
     outline=_circle,
     boards={
         "pyramid": lambda n, r, c, z: max(r, c) + z < n,

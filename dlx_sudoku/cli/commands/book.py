@@ -5,7 +5,7 @@ from typing import BinaryIO, cast
 
 from dlx_sudoku.cli.batches import puzzle_run, sudokus_of
 from dlx_sudoku.cli.display import Display, Status
-from dlx_sudoku.cli.flags import add_effort, add_inputs, add_pages
+from dlx_sudoku.cli.flags import add_inputs
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku import Sudoku
 from dlx_sudoku.sudoku_tools.books.publishing import write_book
@@ -14,18 +14,15 @@ from dlx_sudoku.sudoku_tools.files.reading import Fault
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
-    parser.set_defaults(format=None, default_format="pdf", formats=("pdf",))
-    add_inputs(parser, formats=())
-    add = (group := parser.add_argument_group("the book")).add_argument
-    add("-o", "--output", metavar="FILE", help="the PDF file, which appears whole or not at all")
+    add_inputs(parser, ("pdf",))
+    parser.set_defaults(default_format="pdf")
+    add = parser.add_argument_group("the book").add_argument
     add("--title", default="Sudoku", metavar="TEXT", help="for the title page")
     add("--author", default="", metavar="TEXT", help="for the title page")
     add("--first-number", type=int, default=1, metavar="N", help="the number of the first puzzle")
     add("--no-sort", action="store_true", help="keep the puzzles in the order given")
     add("--trial-and-error", action="store_true", help="take puzzles that no technique solves")
-    add_pages(group)
     add("--gutter", default="5mm", metavar="LENGTH", help="more margin for binding; 5mm by default")
-    add_effort(parser.add_argument_group("resources"))
 
 
 def run(args: Namespace, display: Display) -> None:

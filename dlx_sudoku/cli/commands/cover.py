@@ -17,8 +17,6 @@ from dlx_sudoku.runtime.progress import Progress
 from dlx_sudoku.search.best_solutions import relative_gap
 from dlx_sudoku.search.costs import Cost
 
-MORE_QUESTIONS = "count_by", "marginals", "cheapest", "sample", "estimate", "possible"
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the flags of this command."""
@@ -48,7 +46,7 @@ def run(args: Namespace, display: Display) -> None:
 
 class _CoverAnswers(Answers):
     noun = "solution"
-    questions = *Answers.questions, *MORE_QUESTIONS
+    more_questions = "count_by", "marginals", "cheapest", "sample", "estimate", "possible"
     subject: Problem
 
     def read(self) -> None:
@@ -85,23 +83,25 @@ class _CoverAnswers(Answers):
 
         settings: dict[str, Any] = {**self.settings, "progress": moved, "gap": self.args.gap or 0}
         try:
-            best = self.subject.cheapest(self.args.cheapest, **settings)
+            best, why = self.subject.cheapest(self.args.cheapest, **settings), ""
         except SearchTimeout as error:
-            message = f"{error}; there may be cheaper solutions"
-            if not error.partial:
-                raise SearchTimeout(f"{message}; {_cost_and_bound(None, error.bound)}") from None
-            return self._cut_short(error.partial, error.bound, message, Status.OUT_OF_TIME)
+            best, bound, status = error.partial, error.bound, int(Status.OUT_OF_TIME)
+            why = f"{error}; there may be cheaper solutions"
+            if not best:
+                raise SearchTimeout(f"{why}; {_cost_and_bound(None, bound)}") from None
         except (KeyboardInterrupt, SystemExit) as stop:  # SIGTERM raises the latter.
             if latest.best is None:
                 raise
+            best, bound, why = [latest.best], latest.bound, "interrupted"
             status = getattr(stop, "code", Status.INTERRUPTED)
-            return self._cut_short([latest.best], latest.bound, "interrupted", status)
-        if best:
-            costs = dict.fromkeys(_number(self.subject.cost(best[k])) for k in (0, -1))
-            proved = "cost " + " to ".join(map(str, costs))
-            is_proved = latest.bound == latest.cost
-            self.display.note(proved if is_proved else _cost_and_bound(latest.cost, latest.bound))
-        return self.write(best)
+        summary, costs = self.write(best), list(map(self.subject.cost, best[:1] + best[-1:]))
+        if why:  # An exception would make the output file be dropped, with the best so far.
+            self.display.complain(f"{why}; {_cost_and_bound(costs[0], bound)}", status)
+        elif best and latest.bound == latest.cost:
+            self.display.note("cost " + " to ".join(dict.fromkeys(str(_number(c)) for c in costs)))
+        elif best:
+            self.display.note(_cost_and_bound(latest.cost, latest.bound))
+        return summary
 
     def sample(self) -> str:
         seed = chosen_seed(self.args, self.display)
@@ -134,12 +134,6 @@ class _CoverAnswers(Answers):
         is_complete = conflict.minimal or proof
         self.display.raise_status(Status.NO_SOLUTION if is_complete else Status.OUT_OF_TIME)
         return f"a conflict of {counted(len(conflict.items), 'item')}"
-
-    def _cut_short(self, best: list[Solution], bound: Cost | None, why: str, status: int) -> str:
-        """Write the best solutions so far. An exception would make the output file be dropped."""
-        summary, cost = self.write(best), self.subject.cost(best[0])
-        self.display.complain(f"{why}; {_cost_and_bound(cost, bound)}", status)
-        return summary
 
     def write(self, solutions: Iterable[Solution]) -> str:
         output, lines, written = self.output, [line + "\n" for line in self._lines], 0

@@ -16,7 +16,6 @@ from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.runtime.pipeline import FIRST_SIZE
 from dlx_sudoku.sudoku import marks_of, matrix_of
 from dlx_sudoku.sudoku_model.solvers.cells import solve_cells
-from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 from dlx_sudoku.sudoku_tools.files.reading import Batch
 
 if TYPE_CHECKING:
@@ -75,7 +74,7 @@ def run(args: Namespace, display: Display) -> None:
 
     def candidates(puzzle: Batch) -> Record:
         if (marked := next(sudokus_of(puzzle)).possible(**effort)) is None:
-            return _unsolvable(puzzle, "puzzle")
+            return batches.unsolvable(["puzzle"], puzzle)
         return answer(puzzle._replace(marks=marks_of(marked)), {}, ("puzzle",))
 
     with batches.puzzle_run(args, display) as run:
@@ -96,11 +95,6 @@ def _remark(puzzle: Batch, job: Job) -> str:
     return ""
 
 
-def _unsolvable(puzzle: Batch, column: str) -> Record:
-    why = why_unsolvable(puzzle.layout, puzzle.cells, puzzle.marks)
-    return batches.unsolvable([column], puzzle, why)
-
-
 def _solutions(batch: Batch, job: Job) -> Iterator[Record]:
     """A record for each run of solved puzzles, and one for each unsolvable puzzle between."""
     area, start = batch.layout.area, 0
@@ -111,5 +105,5 @@ def _solutions(batch: Batch, job: Job) -> Iterator[Record]:
             solved, grids = batch.part(slice(start, end)), solutions[start * area : end * area]
             yield answer(solved, {"solution": grids})
         if end < len(batch.lines):
-            yield _unsolvable(batch.part(slice(end, end + 1)), "solution")
+            yield batches.unsolvable(["solution"], batch.part(slice(end, end + 1)))
         start = end + 1

@@ -64,14 +64,17 @@ def pdf(
     canvas.setAuthor(author)
     canvas.setCreator("dlx-sudoku")
     canvas.setSubject("")
-    front = [cover] if cover else []
-    numbered = (_headed(*page, number) for number, page in enumerate(body, len(front) + 1))
-    for k, page in enumerate(chain(front, numbered)):
+    for k, (heading, page) in enumerate(chain([("", cover)] if cover else [], body)):
         sides = page.width + gutter, page.height
         canvas.setPageSize([side * POINTS_PER_MILLIMETER for side in sides])
         canvas.scale(POINTS_PER_MILLIMETER, POINTS_PER_MILLIMETER)
         # The first page is a right-hand one. In PDF y runs up, so `_draw` negates every y.
         canvas.translate(0 if k % 2 else gutter, page.height)
+        if page is not cover:
+            _, margin = margins((page.width, page.height))
+            top = Label(page.width / 2, 0.7 * margin, heading, 5, bold=True)
+            bottom = Label(page.width / 2, page.height - 0.65 * margin, str(k + 1), 3.2)
+            page = page._replace(marks=[top, *page.marks, bottom])
         _draw(canvas, page)
         canvas.showPage()
     canvas.save()
@@ -112,13 +115,6 @@ def rule_pages(paragraphs: Iterable[tuple[str, str]], page: Size) -> Iterator[Pa
             y += step
             marks.append(Label(left, y, line, TEXT_SIZE, anchor="start", bold=k <= len(bold)))
     yield "Rules", Figure(width, height, marks)
-
-
-def _headed(heading: str, page: Figure, number: int) -> Figure:
-    _, margin = margins((page.width, page.height))
-    top = Label(page.width / 2, 0.7 * margin, heading, 5, bold=True)
-    bottom = Label(page.width / 2, page.height - 0.65 * margin, str(number), 3.2)
-    return page._replace(marks=[top, *page.marks, bottom])
 
 
 def _draw(canvas: Any, figure: Figure) -> None:

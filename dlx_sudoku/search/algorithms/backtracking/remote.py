@@ -61,20 +61,17 @@ def count_awhile(
 class RemoteCounting(Visiting):
     """Keeps the job's executor supplied with tasks, and cancels them when it is closed."""
 
+    nodes = 0
+
     def __init__(self, job: Job, findings: Tally[int]) -> None:
         self._pool = Pool(job.executor, job.matrix, job.workers)
         self._waiting = list(findings.start.rest())
         self._running: dict[Future[Outcome], list[WorkUnit]] = {}
-        self._nodes = 0
         super().__init__(job, findings)
 
     @property
     def fraction(self) -> float:
         return 1 - sum(unit.share for unit in self.rest())
-
-    @property
-    def nodes(self) -> int:
-        return self._nodes
 
     def rest(self) -> list[WorkUnit]:
         """A task's units are left until its result has arrived."""
@@ -88,7 +85,7 @@ class RemoteCounting(Visiting):
         for future, outcome in zip(arrived, outcomes, strict=True):
             del self._running[future]
             self.answer += outcome.solutions
-            self._nodes += outcome.nodes
+            self.nodes += outcome.nodes
             self._waiting += outcome.rest
         return not (self._waiting or self._running)
 
