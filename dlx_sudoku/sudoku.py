@@ -35,7 +35,6 @@ from dlx_sudoku.sudoku_model.layout.marks import (
     allowed_digits,
     implied_marks,
     read_candidates,
-    reopened,
     show_marks,
 )
 from dlx_sudoku.sudoku_model.solvers.cells import GAVE_UP, in_lanes
@@ -200,10 +199,11 @@ class Sudoku(Frozen):
         differs from seed to seed; not all are equally likely.
         """
         job = Job(**on_one_thread(settings))
-        found, cells = _in_lanes(self, job, 1, True) if seed is None else (GAVE_UP, b"")
-        if found != GAVE_UP:
-            job.report(1, found)
-            return from_cells(cells, self.layout) if found else None
+        if seed is None:
+            [found], grid = in_lanes(matrix_of(self.layout), self.cells, self._marks, 1, True, job)
+            if found != GAVE_UP:
+                job.report(1, found)
+                return from_cells(grid, self.layout) if found else None
 
         from dlx_sudoku.search.questions.listing import first_solution
 
@@ -264,8 +264,7 @@ class Sudoku(Frozen):
         """
         if not (hasattr(step, "placement") and hasattr(step, "eliminations")):
             raise InputError(f"expected a Step, not {step!r}")
-        marks = self._all_marks()
-        cells, marks = after_step(self.layout, self.cells, marks, step.placement, step.eliminations)
+        cells, marks = after_step(self.layout, self.cells, self._all_marks(), step)
         needs_marks = (self._marks or step.eliminations) and 0 in cells
         return from_cells(cells, self.layout, marks if needs_marks else b"")
 
@@ -312,7 +311,9 @@ class Sudoku(Frozen):
             raise InputError(f"only a puzzle with one solution can be minimized: {why}")
         draws = seeded(seed, "digging").randbytes(2 * layout.area)
         (cells,) = dig_puzzles(matrix_of(layout), self.cells, draws, [0], job, marks=marks)
-        return from_cells(cells, layout, reopened(layout, marks, self.cells, cells))
+        lost = [old != new for old, new in zip(self.cells, cells, strict=True)]
+        marks = bytes(mark or lost[k // layout.size] for k, mark in enumerate(marks))
+        return from_cells(cells, layout, marks)
 
     # The exact-cover problem
 
@@ -409,7 +410,7 @@ class Sudoku(Frozen):
 
 def count_up_to(limit: int, sudoku: Sudoku, job: Job) -> int:
     """Return the number of a sudoku's solutions, or `limit` if there are more."""
-    count = _in_lanes(sudoku, job, limit, False)[0] if limit else 0
+    [count], _ = in_lanes(matrix_of(sudoku.layout), sudoku.cells, sudoku._marks, limit, False, job)
     if count != GAVE_UP:
         job.report(1, count)
         return count
@@ -418,12 +419,6 @@ def count_up_to(limit: int, sudoku: Sudoku, job: Job) -> int:
 
     _pose(sudoku, job)
     return count_solutions(job, None if limit == NO_LIMIT else limit)
-
-
-def _in_lanes(sudoku: Sudoku, job: Job, limit: int, want_solution: bool) -> tuple[int, bytes]:
-    matrix, cells, marks = matrix_of(sudoku.layout), sudoku.cells, sudoku._marks
-    found, grid = in_lanes(matrix, cells, marks, limit, want_solution, job)
-    return found[0], grid
 
 
 def _pose(sudoku: Sudoku, job: Job) -> SudokuMatrix:

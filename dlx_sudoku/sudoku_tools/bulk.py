@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sized
-from itertools import groupby, islice
+from itertools import groupby, islice, starmap
 from typing import Any, Literal, NamedTuple, TypeVar, Unpack
 
 from dlx_sudoku.errors import InputError, check_choice, whole_number
@@ -11,7 +11,7 @@ from dlx_sudoku.runtime.job import Job, Settings
 from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.runtime.pipeline import Pace, in_order
 from dlx_sudoku.sudoku import Sudoku, from_cells, marks_of, matrix_of
-from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of, check_layout, split_cells
+from dlx_sudoku.sudoku_model.layout import CLASSIC, Layout, alphabet_of, check_layout, split_cells
 from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT
 from dlx_sudoku.sudoku_model.solvers.cells import count_cells, solve_cells
 
@@ -22,14 +22,14 @@ Errors = Literal["raise", "none"]
 class _Batch(NamedTuple):
     """Consecutive puzzles that are alike in layout, in type, and in having pencil marks or not.
 
-    A batch with no layout stands for `size` malformed puzzles.
+    A batch with a `fault` stands for one malformed puzzle.
     """
 
-    layout: Layout | None
+    layout: Layout
     cells: bytes
-    size: int
-    as_text: bool
+    as_text: bool = True
     marks: bytes = b""
+    fault: str = ""
 
 
 def solve_many(
@@ -59,7 +59,8 @@ def solve_many(
     """
     job = Job(**settings)
 
-    def solve(layout: Layout, batch: _Batch) -> list[Any]:
+    def solve(batch: _Batch) -> list[Any]:
+        layout = batch.layout
         found, cells = solve_cells(matrix_of(layout), batch.cells, job, batch.marks)
         if batch.as_text:
             text, area = alphabet_of(layout).show(cells), layout.area
@@ -85,8 +86,8 @@ def count_many(
     job = Job(**settings)
     most = NO_LIMIT if limit is None else whole_number(limit, "limit")
 
-    def count(layout: Layout, batch: _Batch) -> list[Any]:
-        return count_cells(matrix_of(layout), batch.cells, most, job, batch.marks)
+    def count(batch: _Batch) -> list[Any]:
+        return count_cells(matrix_of(batch.layout), batch.cells, most, job, batch.marks)
 
     return _answers(count, puzzles, layout, errors, job)
 
@@ -130,7 +131,7 @@ def solve_array(array: Any, *, layout: Layout | None = None, **settings: Unpack[
 
 
 def _answers(
-    answer: Callable[[Layout, _Batch], list[Any]],
+    answer: Callable[[_Batch], list[Any]],
     puzzles: Iterable[str | Sudoku],
     layout: Layout | None,
     errors: Errors,
@@ -141,44 +142,51 @@ def _answers(
         raise InputError("expected an iterable of puzzles; for just one, use Sudoku(puzzle)")
     check_choice(errors, "errors", ("raise", "none"))
     pace = Pace()
-    batches = _batches(
-        iter(puzzles), None if layout is None else check_layout(layout), errors, pace
-    )
+    batches = _batches(iter(puzzles), None if layout is None else check_layout(layout), pace)
 
     def work(batch: _Batch) -> list[Any]:
         job.deadline.check()
-        if batch.layout is None:
-            return [None] * batch.size
-        with pace.timing(batch.size):
-            return answer(batch.layout, batch)
+        if batch.fault and errors == "raise":
+            raise InputError(batch.fault)
+        if batch.fault:
+            return [None]
+        with pace.timing(len(batch.cells) // batch.layout.area):
+            return answer(batch)
 
     total = len(puzzles) if isinstance(puzzles, Sized) else math.inf
     return lazily(job, in_order(work, batches, job.workers, job.deadline), total)
 
 
-def _batches(
-    puzzles: Iterator[Any], layout: Layout | None, errors: Errors, pace: Pace
-) -> Iterator[_Batch]:
+def _batches(puzzles: Iterator[Any], layout: Layout | None, pace: Pace) -> Iterator[_Batch]:
     """Read the puzzles into batches. Without a layout, the first string's serves all strings."""
     position, guessed = 0, layout is None
+    # A guessed layout of 16 symbols may take the 0 of a later, hexadecimal puzzle for a blank.
+    zero_is_unclear = False
+
+    def read(k: int, puzzle: Any) -> _Batch:
+        nonlocal layout, zero_is_unclear
+        if isinstance(puzzle, Sudoku):
+            return _Batch(puzzle.layout, puzzle.cells, False, marks_of(puzzle))
+        try:
+            if not isinstance(puzzle, str):
+                raise InputError(f"expected a string or a Sudoku, not {type(puzzle).__name__}")
+            if zero_is_unclear and "0" in Sudoku(puzzle).layout.symbols:
+                raise InputError("0 is a digit here, but not in the first string; give the layout")
+            sudoku = Sudoku(puzzle, layout=layout)
+        except InputError as error:
+            return _Batch(CLASSIC, b"", fault=f"puzzle {k}: {error}")
+        layout = sudoku.layout
+        zero_is_unclear = guessed and layout.size == 16 and "0" not in layout.symbols
+        return _Batch(layout, sudoku.cells, True, marks_of(sudoku))
+
     for chunk in _chunks(puzzles, pace):
-        if layout and (cells := _all_lines(chunk, layout, guessed)):
-            yield _Batch(layout, cells, len(chunk), True)
+        if layout and not zero_is_unclear and (cells := _all_lines(chunk, layout)):
+            yield _Batch(layout, cells)
         else:
-            read: list[_Batch] = []
-            for k, puzzle in enumerate(chunk, start=position):
-                as_text = not isinstance(puzzle, Sudoku)
-                try:
-                    sudoku = _parse(puzzle, layout, guessed) if as_text else puzzle
-                except InputError as error:
-                    if errors == "raise":
-                        yield from _joined(read)
-                        raise InputError(f"puzzle {k}: {error}") from None
-                    read.append(_Batch(None, b"", 1, False))
-                else:
-                    layout = sudoku.layout if as_text else layout
-                    read.append(_Batch(sudoku.layout, sudoku.cells, 1, as_text, marks_of(sudoku)))
-            yield from _joined(read)
+            singles = starmap(read, enumerate(chunk, position))
+            for _, run in groupby(singles, lambda b: (b.layout, b.as_text, bool(b.marks), b.fault)):
+                layouts, grids, as_text, marks, faults = zip(*run, strict=True)
+                yield _Batch(layouts[0], b"".join(grids), as_text[0], b"".join(marks), faults[0])
         position += len(chunk)
 
 
@@ -196,30 +204,10 @@ def _chunks(puzzles: Iterator[Any], pace: Pace) -> Iterator[list[Any]]:
         yield chunk
 
 
-def _all_lines(chunk: list[Any], layout: Layout, guessed: bool) -> bytes | None:
+def _all_lines(chunk: list[Any], layout: Layout) -> bytes | None:
     """The cells, if every puzzle is a well-formed line: the usual case, which this makes fast."""
-    if set(map(type, chunk)) != {str} or (guessed and _zero_is_unclear(layout)):
+    if set(map(type, chunk)) != {str}:
         return None
     lines = list(map(str.strip, chunk))
     cells = alphabet_of(layout).parse("".join(lines))
     return cells if set(map(len, lines)) == {layout.area} and NO_DIGIT not in cells else None
-
-
-def _parse(puzzle: Any, layout: Layout | None, guessed: bool) -> Sudoku:
-    if not isinstance(puzzle, str):
-        raise InputError(f"expected a string or a Sudoku, not {type(puzzle).__name__}")
-    if guessed and layout and _zero_is_unclear(layout) and "0" in Sudoku(puzzle).layout.symbols:
-        raise InputError("0 is a digit here, but not in the first string; give the layout")
-    return Sudoku(puzzle, layout=layout)
-
-
-def _zero_is_unclear(layout: Layout) -> bool:
-    """Whether this layout would take the 0 of a hexadecimal puzzle for a blank."""
-    return layout.size == 16 and "0" not in layout.symbols
-
-
-def _joined(singles: list[_Batch]) -> Iterator[_Batch]:
-    """Join each run of batches of one puzzle that are alike."""
-    for _, run in groupby(singles, lambda one: (one.layout, one.as_text, bool(one.marks))):
-        layouts, cells, _, as_text, marks = zip(*run, strict=True)
-        yield _Batch(layouts[0], b"".join(cells), len(cells), as_text[0], b"".join(marks))

@@ -220,7 +220,7 @@ def test_a_rule_is_a_value_that_travels_and_is_drawn(kind):
     assert pickle.loads(pickle.dumps(sudoku)) == sudoku
     assert Layout(size=6, rules=[json.loads(json.dumps(data_of(rule)))]) == sudoku.layout
     drawn, plain = (ElementTree.fromstring(s._repr_svg_()) for s in (sudoku, Sudoku("." * 36)))
-    assert len(drawn.find("{*}g")) > len(plain.find("{*}g")) or kind in ("Negative", "Cage")
+    assert len([*drawn.iter()]) > len([*plain.iter()]) or kind in ("Negative", "Cage")
     assert drawn.findall(".//{*}text")  # The grid is empty, but the picture has a legend.
 
 

@@ -12,7 +12,6 @@ constraints, *automata* (`automata.py`) or both, and the rest of the library see
 """
 
 import math
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from types import MappingProxyType
@@ -20,27 +19,26 @@ from typing import TYPE_CHECKING, Any
 
 from dlx_sudoku.errors import InputError, flag, whole_number
 from dlx_sudoku.sudoku_model.frozen import Value
+from dlx_sudoku.sudoku_model.layout import units
 from dlx_sudoku.sudoku_model.layout.cages import Cage, Places, listed, read_cages, read_groups
-from dlx_sudoku.sudoku_model.layout.symbols import SYMBOLS, Alphabet, check_symbols
-from dlx_sudoku.sudoku_model.layout.units import (
-    Constraint,
-    Unit,
-    basic_units,
-    box_numbers,
-    check_box,
-    check_regions,
-    place_name,
-    read_box,
-    read_regions,
-)
-from dlx_sudoku.sudoku_model.layout.variants import VARIANTS
+from dlx_sudoku.sudoku_model.layout.symbols import SYMBOLS, Alphabet
+from dlx_sudoku.sudoku_model.layout.units import Constraint, Unit
 
 if TYPE_CHECKING:  # These modules are imported only for a layout with rules, to save start-up time.
     from dlx_sudoku.sudoku_model.layout.automata import Automaton
     from dlx_sudoku.sudoku_model.layout.rule import Frame, Rule
 
 SMALLEST, LARGEST = 4, 25
-ARGUMENTS = "size", "box", "symbols", "regions", *(variant.argument for variant in VARIANTS)
+# The arguments that turn a rule on, each with that rule. The command line makes flags of them.
+FLAGS = {
+    "diagonal": "both diagonals hold every digit too",
+    "windoku": "the shaded windows hold every digit too",
+    "anti_knight": "cells that are a knight's move apart differ",
+    "anti_king": "cells that touch at a corner differ",
+    "disjoint": "cells in the same place of their boxes differ",
+    "nonconsecutive": "cells that share a side are not consecutive",
+}
+ARGUMENTS = "size", "box", "symbols", "regions", *FLAGS, "groups", "cages", "rules"
 
 
 class Layout(Value):
@@ -83,7 +81,7 @@ class Layout(Value):
     rules: tuple["Rule", ...] = ()
     _frame: "Frame | None" = None
     _constraints: tuple[Constraint, ...]
-    _origins: dict[Unit, tuple["Rule", Places]]
+    _names: dict[Unit, str]  # what sentences call the constraints of the rules
     _automata: tuple["Automaton", ...] = ()
 
     def __init__(
@@ -105,20 +103,25 @@ class Layout(Value):
     ) -> None:
         given = locals()
         self._set(**_basics(size, box, symbols, regions))
-        flags = (variant.argument for variant in VARIANTS if variant.is_flag)
-        self._set(**{name: True for name in flags if flag(given[name], name)})
+        self._set(**{name: True for name in FLAGS if flag(given[name], name)})
         if groups is not None:
             self._set(groups=read_groups(groups, self.size))
         if rules is not None:
-            from dlx_sudoku.sudoku_model.layout.rules import read_rules, split_cages
+            from dlx_sudoku.sudoku_model.layout.rules import read_rules
 
-            more, rules = split_cages(read_rules(rules))
+            more, rules = read_rules(rules)
             cages = [*listed(() if cages is None else cages, "cages", "a list"), *more]
         self._set(cages=() if cages is None else read_cages(cages, self.size), rules=rules or ())
-        units = basic_units(self.size, "box" if self.box else "region", groups_of(self))
-        vars(self).update(_constraints=units, _origins={})
-        if any(getattr(self, variant.argument) for variant in VARIANTS):
-            self._apply_rules()
+        basic = units.basic_units(self.size, "box" if self.box else "region", groups_of(self))
+        vars(self).update(_constraints=basic, _names={})
+        if self._arguments.keys() & {*FLAGS, "groups", "cages", "rules"}:
+            from dlx_sudoku.sudoku_model.layout import rules as kinds
+
+            frame = kinds.frame_for(self, groups_of(self))
+            names = dict(kinds.named_constraints(frame))
+            self._names.update({(c.kind, c.number): name for c, name in names.items()})
+            automata = tuple(kinds.all_automata(frame))
+            vars(self).update(_frame=frame, _constraints=(*basic, *names), _automata=automata)
 
     @property
     def area(self) -> int:
@@ -132,56 +135,37 @@ class Layout(Value):
         A unit is named `(kind, number)`, where the number is from 0 and the kind is "row",
         "column", "box", "region", "diagonal", "window", "group", or that of another rule.
         """
-        return MappingProxyType(
-            {
-                (kind, number): cells
-                for kind, number, cells, total in self._constraints
-                if len(cells) == self.size and total is None
-            }
-        )
-
-    def _apply_rules(self) -> None:
-        """Add the constraints and automata of every rule."""
-        from dlx_sudoku.sudoku_model.layout.rule import Frame, numbered
-        from dlx_sudoku.sudoku_model.layout.rules import automata_from, rules_from
-
-        frame = Frame(self.size, self.box, groups_of(self), rules_from(self._arguments))
-        constraints, counts = list(self._constraints), Counter[str]()
-        for rule in frame.rules:
-            for cells, total in rule.distinct(frame):
-                places, number = tuple(cells), counts[rule.kind]
-                members = sorted(numbered(frame, places, rule))
-                if len(members) > self.size:
-                    raise InputError(
-                        f"{rule.name(places)} has {len(members)} cells, "
-                        f"but can have {self.size} at most: no digit may repeat"
-                    )
-                counts[rule.kind] += 1
-                self._origins[rule.kind, number] = rule, places
-                constraints.append(Constraint(rule.kind, number, tuple(members), total))
-        automata = automata_from(frame)
-        vars(self).update(_frame=frame, _constraints=tuple(constraints), _automata=automata)
+        full = (c for c in self._constraints if len(c.cells) == self.size and c.total is None)
+        return MappingProxyType({(c.kind, c.number): c.cells for c in full})
 
 
 def _basics(size: Any, box: Any, symbols: Any, regions: Any) -> dict[str, Any]:
     """The first four arguments of a Layout, checked and with their defaults filled in."""
     if box is not None and regions is not None:
         raise InputError("a layout has boxes or regions, not both")
-    box = None if box is None else read_box(box)
+    if box is not None:
+        if not isinstance(box, tuple | list) or len(box) != 2:
+            raise InputError(f"box must be (height, width), not {box!r}")
+        box = whole_number(box[0], "a box's height", 2), whole_number(box[1], "a box's width", 2)
     if isinstance(regions, str) and regions.lower() == "random":
         raise InputError("only puzzles can get random regions (jigsaw=True, or `puzzles`)")
-    regions = None if regions is None else read_regions(regions)
+    regions = None if regions is None else units.read_regions(regions)
     if size is None:
         symbol_count = len(symbols) if isinstance(symbols, str) else 0
         size = box[0] * box[1] if box else math.isqrt(len(regions or ())) or symbol_count or 9
     size = whole_number(size, "size")
     if not SMALLEST <= size <= LARGEST:
         raise InputError(f"size must be from {SMALLEST} to {LARGEST}, not {size}")
-    if regions is None:
-        box = check_box(size, box)
-    else:
-        check_regions(size, regions)
-    symbols = SYMBOLS[:size] if symbols is None else check_symbols(size, symbols)
+    if regions is not None:
+        units.check_regions(size, regions)
+    elif not (box := box or units.default_box(size)):
+        raise InputError(f"a {size}x{size} grid cannot be cut into boxes; give it regions")
+    elif box[0] * box[1] != size:
+        raise InputError(f"{box[0]}x{box[1]} boxes do not fit size {size}")
+    symbols = SYMBOLS[:size] if symbols is None else symbols
+    is_word = isinstance(symbols, str) and symbols.isalnum()
+    if not (is_word and len(set(symbols)) == len(symbols) == size):
+        raise InputError(f"symbols must be {size} different letters or digits, not {symbols!r}")
     return {"size": size, "box": box, "symbols": symbols, "regions": regions}
 
 
@@ -228,7 +212,7 @@ def peers_of(layout: Layout) -> tuple[frozenset[int], ...]:
 
 def groups_of(layout: Layout) -> tuple[int, ...]:
     """The box or region of each cell."""
-    return box_numbers(*layout.box) if layout.box else layout.regions or ()
+    return units.box_numbers(*layout.box) if layout.box else layout.regions or ()
 
 
 def alphabet_of(layout: Layout) -> Alphabet:
@@ -247,9 +231,7 @@ def split_cells(cells: bytes, layout: Layout) -> Iterator[bytes]:
 
 def is_classic(layout: Layout) -> bool:
     """Whether the rules are exactly those of the 9x9 sudoku, whatever the symbols."""
-    return layout is CLASSIC or (
-        layout._constraints == CLASSIC._constraints and not layout._automata
-    )
+    return layout._constraints == CLASSIC._constraints and not layout._automata
 
 
 def can_rename(layout: Layout) -> bool:
@@ -272,17 +254,14 @@ def check_layout(layout: Layout | None) -> Layout:
 
 def cell_name(layout: Layout, cell: int) -> str:
     """The name that solvers use, such as "r4c7", which counts from 1."""
-    return place_name(*divmod(cell, layout.size))
+    return units.place_name(*divmod(cell, layout.size))
 
 
 def constraint_name(layout: Layout, kind: str, number: int) -> str:
     """A name such as "box 6", from 1. A constraint with no visible number is named by a cell."""
-    if (kind, number) in layout._origins:
-        rule, places = layout._origins[kind, number]
-        return rule.name(places, number)
     if kind == "region":
         return f"the region at {cell_name(layout, layout.units[kind, number][0])}"
-    return f"{kind} {number + 1}"
+    return layout._names.get((kind, number), f"{kind} {number + 1}")
 
 
 CLASSIC = Layout()

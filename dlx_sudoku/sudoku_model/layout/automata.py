@@ -9,8 +9,9 @@ from dlx_sudoku.modeling.automata import Layers as Layers
 from dlx_sudoku.modeling.automata import minimal_layers
 
 Fits = Callable[[int, int], bool]
+Step = Callable[[int, Any, int], Hashable]
 
-MOST_TRANSITIONS = 200_000  # Each is an option of the model. A 9x9 sandwich has about 400.
+MOST_TRIED = 200_000  # Each transition is an option of the model. A 9x9 sandwich has about 400.
 
 
 class Automaton(NamedTuple):
@@ -51,7 +52,7 @@ class Automaton(NamedTuple):
         return supported[::-1]
 
     def without_repeats(
-        self, size: int, peers: Sequence[frozenset[int]], most: int = MOST_TRANSITIONS
+        self, size: int, peers: Sequence[frozenset[int]], most: int = MOST_TRIED
     ) -> "Automaton":
         """An automaton that also refuses one digit in two cells that are peers.
 
@@ -88,33 +89,22 @@ def _without_repeats(layers: Layers, size: int, later_peers: tuple[int, ...], mo
 
 
 def tabulate(
-    length: int,
-    size: int,
-    start: Hashable,
-    step: Callable[[int, Any, int], Hashable],
-    accept: Callable[[Any], object] = lambda _: True,
-    *,
-    most: int = MOST_TRANSITIONS,
+    length: int, size: int, start: Any, step: Step, accept: Any = None, most: int = MOST_TRIED
 ) -> Layers:
     """The layers of the automaton that reads `length` digits, each from 1 to `size`.
 
     `step(position, state, digit)` returns the next state, or None if the digit is not allowed.
-    `accept(state)` says whether the state after the last digit is a good one. It is an error
-    if more than `most` transitions have to be tried.
+    `accept(state)` says whether the state after the last digit is a good one; by default all are.
+    It is an error if more than `most` transitions have to be tried.
     """
 
     def moves(position: int, state: Any) -> list[tuple[int, Any]]:
         return [(digit, step(position, state, digit)) for digit in range(1, size + 1)]
 
-    return minimal_layers(length, start, moves, accept, most)
+    return minimal_layers(length, start, moves, accept or (lambda _: True), most)
 
 
 @lru_cache(maxsize=64)
 def chained(length: int, size: int, fits: Fits) -> Layers:
     """The layers that accept a run if `fits` holds for each digit and the next."""
     return tabulate(length, size, 0, lambda k, last, d: d if k == 0 or fits(last, d) else None)
-
-
-def summed(weights: Sequence[int], size: int, total: int) -> Layers:
-    """The layers that accept a run if its digits, each times its weight, add up to `total`."""
-    return tabulate(len(weights), size, 0, lambda k, s, d: s + weights[k] * d, total.__eq__)

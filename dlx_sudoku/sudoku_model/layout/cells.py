@@ -7,19 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.sudoku_model.layout import (
-    CLASSIC,
-    LARGEST,
-    SMALLEST,
-    Layout,
-    alphabet_of,
-    cell_name,
-)
-from dlx_sudoku.sudoku_model.layout.marks import cells_of, parse_marks
+from dlx_sudoku.sudoku_model.layout import CLASSIC, LARGEST, Layout, alphabet_of, cell_name
+from dlx_sudoku.sudoku_model.layout.marks import cells_of, joined_rows, parse_marks
 from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT, SYMBOLS, check_zeros, likely_symbols
 from dlx_sudoku.sudoku_model.layout.units import default_box
 
-BOXED_SIZES = [size for size in range(SMALLEST, LARGEST + 1) if default_box(size)]
+BOXED_SIZES = [size for size in range(1, LARGEST + 1) if default_box(size)]
 # The size of the usual layout whose marks, or whose cells, are this long. A length of 64 fits both
 # the marks of a 4x4 and the cells of an 8x8.
 SIZE_BY_LENGTH = {size**power: size for power in (3, 2) for size in BOXED_SIZES}
@@ -43,7 +36,9 @@ def read_numbers(given: Any, layout: Layout | None) -> tuple[bytes, Layout, byte
     try:
         values = list(given)
         if values and isinstance(values[0], Iterable):
-            values, layout = _joined([list(row) for row in values], layout)
+            rows = [list(row) for row in values]
+            layout = layout or (_usual_layout(len(rows)) if len(rows[0]) == len(rows) else CLASSIC)
+            values = joined_rows(rows, layout.size)
         numbers = [0 if value is None else operator.index(value) for value in values]
     except TypeError:
         raise InputError(
@@ -61,19 +56,8 @@ def read_numbers(given: Any, layout: Layout | None) -> tuple[bytes, Layout, byte
     return bytes(numbers), layout, b""
 
 
-def _joined(rows: list[list[Any]], layout: Layout | None) -> tuple[list[Any], Layout]:
-    layout = layout or (_usual_layout(len(rows)) if len(rows[0]) == len(rows) else CLASSIC)
-    n = layout.size
-    if len(rows) != n:
-        raise InputError(f"{len(rows)} rows, not {n}")
-    for number, row in enumerate(rows, start=1):
-        if len(row) != n:
-            raise InputError(f"row {number} has {len(row)} cells, not {n}")
-    return [value for row in rows for value in row], layout
-
-
 def _layout_of_text(text: str) -> Layout:
-    size = 4 if _is_marked_four(text) else SIZE_BY_LENGTH.get(len(text), 9)
+    size = 4 if len(text) == 4**3 and _is_marked_four(text) else SIZE_BY_LENGTH.get(len(text), 9)
     if "0" in text and len(text) == size * size <= CLASSIC.area:
         check_zeros(size, [text])
     return CLASSIC if size == 9 else _usual_layout(size, likely_symbols(size, text))
@@ -85,8 +69,6 @@ def _is_marked_four(text: str) -> bool:
     Read as an 8x8, such marks would put each of the digits 1 to 4 in only two columns. So more than
     eight marks would repeat a digit in a column, and cannot be the clues of an 8x8.
     """
-    if len(text) != 4**3:
-        return False
     try:
         return sum(parse_marks(_usual_layout(4), text)) > 8
     except InputError:

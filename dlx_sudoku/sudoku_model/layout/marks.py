@@ -13,7 +13,6 @@ from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.sudoku_model.layout import Layout, alphabet_of, cell_name, peers_of
 from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT
 
-Candidate = tuple[int, int, int]
 Candidates = tuple[tuple[frozenset[int], ...], ...]
 
 
@@ -44,14 +43,8 @@ def cells_of(layout: Layout, marks: bytes) -> bytes:
     return bytes(min(digits) if len(digits) == 1 else 0 for digits in allowed_digits(layout, marks))
 
 
-def after_step(
-    layout: Layout,
-    cells: bytes,
-    marks: bytes,
-    placement: Candidate | None,
-    eliminations: Iterable[Candidate],
-) -> tuple[bytes, bytes]:
-    """The cells and marks after ruling out some digits, and perhaps placing one."""
+def after_step(layout: Layout, cells: bytes, marks: bytes, step: Any) -> tuple[bytes, bytes]:
+    """The cells and marks after a `Step`, which rules out some digits and perhaps places one."""
     n, new_cells, new_marks = layout.size, bytearray(cells), bytearray(marks)
 
     def locate(row: int, column: int, digit: int) -> tuple[int, int]:
@@ -59,13 +52,13 @@ def after_step(
             raise InputError(f"the step is for another sudoku: {row, column, digit} is not in this")
         return row * n + column, digit
 
-    for cell, digit in starmap(locate, eliminations):
+    for cell, digit in starmap(locate, step.eliminations):
         if cells[cell] == digit:
             name, symbol = cell_name(layout, cell), layout.symbols[digit - 1]
             raise InputError(f"the step is for another sudoku: here {name} is {symbol}")
         new_marks[cell * n + digit - 1] = 0
-    if placement is not None:
-        cell, digit = locate(*placement)
+    if step.placement is not None:
+        cell, digit = locate(*step.placement)
         if not marks[cell * n + digit - 1]:
             name, symbol = cell_name(layout, cell), layout.symbols[digit - 1]
             raise InputError(f"the step is for another sudoku: here {name} cannot be {symbol}")
@@ -75,12 +68,6 @@ def after_step(
             if not cells[peer]:
                 new_marks[peer * n + digit - 1] = 0
     return bytes(new_cells), bytes(new_marks)
-
-
-def reopened(layout: Layout, marks: bytes, before: bytes, after: bytes) -> bytes:
-    """The marks, with every digit allowed in each cell that has lost its clue."""
-    n = layout.size
-    return bytes(mark or before[k // n] != after[k // n] for k, mark in enumerate(marks))
 
 
 def show_marks(layout: Layout, marks: bytes) -> str:
@@ -106,45 +93,42 @@ def parse_marks(layout: Layout, text: str) -> bytes:
 
 def read_candidates(layout: Layout, cells: bytes, candidates: Any) -> bytes:
     """The marks for a caller's `candidates`: text, or rows with some digits for each cell."""
-    n = layout.size
+    n, allowed = layout.size, []
     if isinstance(candidates, str):
-        marks = parse_marks(layout, "".join(candidates.split()))
-        given: list[Any] = list(allowed_digits(layout, marks))
+        given = list(allowed_digits(layout, parse_marks(layout, "".join(candidates.split()))))
     else:
-        given = _flattened(candidates, n)
-    allowed = []
+        try:
+            given = joined_rows([list(row) for row in candidates], n)
+        except (TypeError, InputError):
+            wanted = f"{n} rows of {n} sets of digits, or {n**3} characters"
+            raise InputError(f"candidates must be {wanted}") from None
     for cell, (clue, value) in enumerate(zip(cells, given, strict=True)):
-        digits = _read_digits(layout, cell, value)
+        name = cell_name(layout, cell)
+        digits = _read_digits(layout, value, f"the candidates of {name}")
         if clue and digits and clue not in digits:
-            name, symbol = cell_name(layout, cell), layout.symbols[clue - 1]
-            raise InputError(f"{name} is {symbol}, which its candidates rule out")
+            raise InputError(f"{name} is {layout.symbols[clue - 1]}, which its candidates rule out")
         allowed.append({clue} if clue else digits)
     return marks_from(layout, allowed)
 
 
-def _flattened(rows: Any, size: int) -> list[Any]:
-    try:
-        listed = [list(row) for row in rows]
-    except TypeError:
-        listed = []
-    if [len(row) for row in listed] != [size] * size:
-        raise InputError(
-            f"candidates must be {size} rows of {size} sets of digits, or {size**3} characters"
-        )
-    return [value for row in listed for value in row]
+def joined_rows(rows: list[list[Any]], size: int) -> list[Any]:
+    """The values in a caller's rows, which must make a square of this size."""
+    if len(rows) != size:
+        raise InputError(f"{len(rows)} rows, not {size}")
+    for number, row in enumerate(rows, start=1):
+        if len(row) != size:
+            raise InputError(f"row {number} has {len(row)} cells, not {size}")
+    return [value for row in rows for value in row]
 
 
-def _read_digits(layout: Layout, cell: int, value: Any) -> set[int]:
+def _read_digits(layout: Layout, value: Any, name: str) -> set[int]:
     """One cell's candidates: digits, a string of symbols, or None for all."""
-    every = set(range(1, layout.size + 1))
-    if value is None:
-        return every
-    name = f"the candidates of {cell_name(layout, cell)}"
+    digits = every = set(range(1, layout.size + 1))
     if isinstance(value, str):
         digits = set(alphabet_of(layout).parse(value)) - {0}
     elif isinstance(value, Iterable):
         digits = {whole_number(digit, f"each of {name}") for digit in value}
-    else:
+    elif value is not None:
         raise InputError(f"{name} must be a set of digits, not {value!r}")
     if not digits <= every:
         raise InputError(f"{name} must be digits from 1 to {layout.size}, not {value!r}")

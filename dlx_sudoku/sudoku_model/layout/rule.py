@@ -1,19 +1,20 @@
-"""What every rule has in common, and the checks on the cells that callers give to rules."""
+"""What every rule has in common."""
 
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from dlx_sudoku.errors import InputError, counted
 from dlx_sudoku.sudoku_model.frozen import Value
-from dlx_sudoku.sudoku_model.layout.automata import Automaton, Fits, Layers, chained
-from dlx_sudoku.sudoku_model.layout.cages import Place, Places, check_in_grid, listed, read_places
+from dlx_sudoku.sudoku_model.layout.automata import Automaton, Fits, Step, chained, tabulate
+from dlx_sudoku.sudoku_model.layout.cages import Place, Places, check_in_grid
+from dlx_sudoku.sudoku_model.layout.places import Cells, path
 from dlx_sudoku.sudoku_model.layout.units import place_name
 
 if TYPE_CHECKING:
-    from dlx_sudoku.drawing.sketches import Sketch
+    from dlx_sudoku.drawing.sketches import Sketch as Sketch
+else:  # Only annotations need the class, and its module is slow to import.
+    Sketch = Any
 
-Cells = Iterable[Place]
+Automata = Iterable[Automaton]
 
 
 class Frame(NamedTuple):
@@ -46,23 +47,30 @@ class Rule(Value):
 
     # What it demands
 
-    def distinct(self, frame: Frame) -> Iterable[tuple[Cells, int | None]]:
-        """Its sets of cells in which no digit repeats, each with its total if it is a cage."""
+    def distinct(self, frame: Frame) -> Iterable[Cells]:
+        """Its sets of cells in which no digit repeats. If it has a `total`, each is a cage."""
         return ()
 
-    def automata(self, frame: Frame) -> Iterable[Automaton]:
+    def automata(self, frame: Frame) -> Automata:
         """The automata that must all accept a grid."""
         return ()
 
-    def automaton(self, frame: Frame, cells: Cells, layers: Layers) -> Automaton:
-        """An automaton that reads these cells, and is named after this rule."""
-        places = tuple(cells)
-        return Automaton(numbered(frame, places, self), layers, self.name(places), self.reversible)
+    def automaton(
+        self, frame: Frame, cells: Places, start: Any, step: Step, accept: Any = None
+    ) -> Automaton:
+        """The automaton that reads these cells. `tabulate` explains the other arguments."""
+        layers = tabulate(len(cells), frame.size, start, step, accept)
+        return Automaton(self.numbered(frame, cells), layers, self.name(cells), self.reversible)
 
     def chain(self, frame: Frame, cells: Places, fits: Fits) -> Automaton:
         """The automaton that demands of each of these cells that it fits the next."""
-        automaton = self.automaton(frame, cells, chained(len(cells), frame.size, fits))
-        return automaton._replace(fits=fits, clash=self.clash)
+        numbers, layers = self.numbered(frame, cells), chained(len(cells), frame.size, fits)
+        return Automaton(numbers, layers, self.name(cells), self.reversible, fits, self.clash)
+
+    def numbered(self, frame: Frame, cells: Places) -> tuple[int, ...]:
+        """The numbers of some of its cells, which must be in the grid."""
+        check_in_grid(cells, frame.size, self.name(cells))
+        return tuple(row * frame.size + column for row, column in cells)
 
     # How it is shown
 
@@ -82,50 +90,13 @@ class Rule(Value):
         """Its cells and values in a few characters, for a terminal, which cannot draw it."""
         return path(self.cells)
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         """Add it to a picture."""
 
 
 def data_of(rule: Rule) -> dict[str, Any]:
     """A rule as plain data, which JSON can hold and `Layout(rules=)` takes in its place."""
     return {"rule": type(rule).__name__.lower(), **rule._arguments}
-
-
-def read_cells(value: Any, name: str, least: int = 1, *, repeats: bool = False) -> Places:
-    """A caller's cells in their order. A single cell may stand for a list of one."""
-    entries = listed(value, name, "a list of (row, column) cells")
-    if len(entries) == 2 and not any(isinstance(entry, Iterable) for entry in entries):
-        entries = [value]
-    places = read_places(entries, name, repeats=repeats)
-    if len(places) < least:
-        raise InputError(f"{name} must have at least {counted(least, 'cell')}, not {len(places)}")
-    return places
-
-
-def read_line(value: Any, name: str, least: int = 2, *, repeats: bool = False) -> Places:
-    """Like `read_cells`, for cells whose order matters."""
-    if isinstance(value, set | frozenset):
-        raise InputError(f"the order of the cells of {name} matters, so give a list and not a set")
-    return read_cells(value, name, least, repeats=repeats)
-
-
-def numbered(frame: Frame, places: Places, rule: Rule) -> tuple[int, ...]:
-    """The numbers of some cells of a rule, which must be in the grid."""
-    check_in_grid(places, frame.size, rule.name(places))
-    return tuple(row * frame.size + column for row, column in places)
-
-
-def path(places: Places) -> str:
-    """The names of some cells, as in "r1c1-r1c2"."""
-    return "-".join(place_name(*place) for place in places)
-
-
-def moved_pairs(size: int, moves: Iterable[Place]) -> Iterator[Places]:
-    """The pairs of cells that are one of these moves apart, from the top left."""
-    lines = range(size)
-    for row, column, (down, across) in product(lines, lines, moves):
-        if row + down in lines and column + across in lines:
-            yield (row, column), (row + down, column + across)
 
 
 def touch(one: Place, other: Place) -> bool:

@@ -65,14 +65,3 @@ def check_zeros(size: int, texts: list[str]) -> None:
             f"there are both '.' and 0, and no {size}; say whether the symbols are "
             f"{HEXADECIMAL[:size]} or {SYMBOLS[:size]}, with Layout(symbols=...)"
         )
-
-
-def check_symbols(size: int, symbols: str) -> str:
-    """The symbols that a caller gave, if they suit the size."""
-    if (
-        not isinstance(symbols, str)
-        or not symbols.isalnum()
-        or not len(set(symbols)) == len(symbols) == size
-    ):
-        raise InputError(f"symbols must be {size} different letters or digits, not {symbols!r}")
-    return symbols

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Hashable, Iterable
 from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
-from dlx_sudoku.errors import InputError, whole_number
+from dlx_sudoku.errors import InputError
 
 Unit = tuple[str, int]
 
@@ -55,23 +56,6 @@ def box_numbers(height: int, width: int) -> tuple[int, ...]:
     return tuple(row // height * height + column // width for row in lines for column in lines)
 
 
-def read_box(box: object) -> tuple[int, int]:
-    """The height and width that a caller gave."""
-    if not isinstance(box, tuple | list) or len(box) != 2:
-        raise InputError(f"box must be (height, width), not {box!r}")
-    return whole_number(box[0], "a box's height", 2), whole_number(box[1], "a box's width", 2)
-
-
-def check_box(size: int, box: tuple[int, int] | None) -> tuple[int, int]:
-    """The box if it fits the size; without one, the default."""
-    box = box or default_box(size)
-    if box is None:
-        raise InputError(f"a {size}x{size} grid cannot be cut into boxes; give it regions")
-    if box[0] * box[1] != size:
-        raise InputError(f"{box[0]}x{box[1]} boxes do not fit size {size}")
-    return box
-
-
 def read_regions(regions: Iterable[Hashable]) -> tuple[int, ...]:
     """The region of each cell, numbered in the order in which the regions first appear."""
     numbers: dict[Hashable, int] = {}
@@ -79,9 +63,7 @@ def read_regions(regions: Iterable[Hashable]) -> tuple[int, ...]:
         names = "".join(regions.split()) if isinstance(regions, str) else regions
         return tuple(numbers.setdefault(name, len(numbers)) for name in names)
     except TypeError:
-        raise InputError(
-            "regions must be a string, or a flat list with a name for each cell"
-        ) from None
+        raise InputError("regions must be a string, or a flat list of each cell's region") from None
 
 
 def check_regions(size: int, regions: tuple[int, ...]) -> None:
@@ -97,13 +79,7 @@ def check_regions(size: int, regions: tuple[int, ...]) -> None:
 @cache
 def neighbors(size: int) -> tuple[tuple[int, ...], ...]:
     """For each cell, the cells that share a side with it."""
-    lines = range(size)
-    return tuple(
-        tuple(
-            r * size + c
-            for r, c in [(row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)]
-            if r in lines and c in lines
-        )
-        for row in lines
-        for column in lines
-    )
+    places = list(product(range(size), repeat=2))
+    numbers = {place: cell for cell, place in enumerate(places)}
+    around = ([(r - 1, c), (r, c - 1), (r, c + 1), (r + 1, c)] for r, c in places)
+    return tuple(tuple(numbers[place] for place in four if place in numbers) for four in around)

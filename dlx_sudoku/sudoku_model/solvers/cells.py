@@ -26,20 +26,17 @@ def solve_cells(
     found, solutions = in_lanes(matrix, cells, marks, 1, True, job)
     if GAVE_UP not in found:
         return found, solutions
-    solver, area = CoverSolver(matrix, job), matrix.layout.area
-    patched = bytearray(solutions)
+    solver, grids = CoverSolver(matrix, job), list(split_cells(solutions, matrix.layout))
     for k, subproblem in _unanswered(matrix, found, cells, marks):
-        grid = next(solver.grids(*subproblem), b"")
-        found[k], patched[k * area : k * area + area] = int(bool(grid)), grid or bytes(area)
-    return found, bytes(patched)
+        grids[k] = next(solver.grids(*subproblem), bytes(matrix.layout.area))
+        found[k] = int(any(grids[k]))
+    return found, b"".join(grids)
 
 
 def count_cells(
     matrix: SudokuMatrix, cells: bytes, limit: int, job: Job, marks: bytes = b""
 ) -> list[int]:
     """For each puzzle, the number of its solutions, up to a limit."""
-    if limit == 0:
-        return [0] * (len(cells) // matrix.layout.area)
     found, _ = in_lanes(matrix, cells, marks, limit, False, job)
     if GAVE_UP in found:
         solver = CoverSolver(matrix, job)
@@ -63,8 +60,8 @@ def in_lanes(
     matrix: SudokuMatrix, cells: bytes, marks: bytes, limit: int, want_solutions: bool, job: Job
 ) -> tuple[list[int], bytes]:
     """For each puzzle, its count up to the limit or else GAVE_UP, and a solution if wanted."""
-    if (target := job.target) is None or not is_classic(matrix.layout):
-        return [GAVE_UP] * (len(cells) // matrix.layout.area), bytes(len(cells))
+    if not (limit and (target := job.target) and is_classic(matrix.layout)):
+        return [GAVE_UP if limit else 0] * (len(cells) // matrix.layout.area), bytes(len(cells))
     if marks:
         most = min(limit, MOST_SOLUTIONS)
         results = [

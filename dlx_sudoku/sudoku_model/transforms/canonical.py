@@ -5,9 +5,9 @@ of the rows in each, the order of the stacks and of the columns in each, and by 
 boxes are square. native/sudoku/canonical.h finds the same form for classic sudokus.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, permutations, product
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.engine import core
@@ -20,18 +20,10 @@ if TYPE_CHECKING:
 LARGEST_CANONICAL = 10  # The columns of a 10x10 grid have 28,800 orders, and a 12x12 has 82,944.
 
 Band = tuple[bytes, ...]
-Thing = TypeVar("Thing")
-
-
-class _View(NamedTuple):
-    """What is left of a sudoku, in one order of its columns, after some rows have been taken.
-
-    Bands and rows are kept sorted, so that views which can only give the same are equal.
-    """
-
-    band: Band  # The rest of the band that the latest row came from.
-    other_bands: tuple[Band, ...]
-    named: bytes  # The digits in the order in which they have appeared, after the blank.
+# A *view* is what is left of a sudoku, in one order of its columns, after some rows have been
+# taken: the rest of the latest row's band, the other bands, and the digits in the order in which
+# they have appeared. Bands and rows are sorted, so that views which give the same are equal.
+View = tuple[Band, tuple[Band, ...], bytes]
 
 
 def canonical_texts(
@@ -58,13 +50,13 @@ def _least(layout: Layout, cells: bytes) -> bytes:
     """Build the result a row at a time, from all the views that give the least rows so far."""
     views, rows = set(_first_views(layout, cells)), []
     for _ in range(layout.size):
-        options = [option for view in views for option in _next_rows(view)]
+        options = [option for view in views for option in _next_rows(*view)]
         rows.append(min(row for row, _ in options))
         views = {view for row, view in options if row == rows[-1]}
     return b"".join(rows)
 
 
-def _first_views(layout: Layout, cells: bytes) -> Iterator[_View]:
+def _first_views(layout: Layout, cells: bytes) -> Iterator[View]:
     n, (height, width) = layout.size, layout.box or (0, 0)
     grids = [[cells[k * n : k * n + n] for k in range(n)]]
     if height == width:
@@ -74,16 +66,13 @@ def _first_views(layout: Layout, cells: bytes) -> Iterator[_View]:
             columns = bytes(chain.from_iterable(orders))
             moved = [columns.translate(row.ljust(256)) for row in rows]
             bands = (tuple(sorted(moved[top : top + height])) for top in range(0, n, height))
-            yield _View((), tuple(sorted(bands)), b"\0")
+            yield (), tuple(sorted(bands)), b"\0"
 
 
-def _next_rows(view: _View) -> Iterator[tuple[bytes, _View]]:
+def _next_rows(band: Band, others: tuple[Band, ...], named: bytes) -> Iterator[tuple[bytes, View]]:
     """Each row that can come next, with its digits renamed, and the view that is left after it."""
-    for band, other_bands in [view[:2]] if view.band else _each_and_rest(view.other_bands):
-        for row, rest in _each_and_rest(band):
-            named = bytes(dict.fromkeys(view.named + row))
-            yield bytes(map(named.index, row)), _View(rest, other_bands, named)
-
-
-def _each_and_rest(things: tuple[Thing, ...]) -> Iterable[tuple[Thing, tuple[Thing, ...]]]:
-    return ((thing, things[:k] + things[k + 1 :]) for k, thing in enumerate(things))
+    for k, row in enumerate(band):
+        names = bytes(dict.fromkeys(named + row))
+        yield bytes(map(names.index, row)), (band[:k] + band[k + 1 :], others, names)
+    for k, following in enumerate(() if band else others):
+        yield from _next_rows(following, others[:k] + others[k + 1 :], named)

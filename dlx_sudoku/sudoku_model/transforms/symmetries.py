@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
 from operator import itemgetter
+from typing import Any
 
 from dlx_sudoku.sudoku_model.layout import Layout, automata_of, can_rename, constraints_of
 
@@ -19,15 +20,16 @@ def keeps_rules(layout: Layout, move: Move) -> bool:
 
     It may miss that a move keeps a rule whose cells it reorders, which only wastes the move.
     """
-    constraints = _constraint_set(layout)
-    automata = {(a.layers, a.cells) for a in automata_of(layout)}
-    automata |= {(a.layers, a.cells[::-1]) for a in automata_of(layout) if a.reversible}
-    return all(
-        (total, frozenset(map(move.__getitem__, cells))) in constraints
-        for total, cells in constraints
-    ) and all(
-        (layers, tuple(map(move.__getitem__, cells))) in automata for layers, cells in automata
-    )
+    parts = _parts(layout)
+    return all((kind, type(cells)(move[c] for c in cells)) in parts for kind, cells in parts)
+
+
+@lru_cache(maxsize=8)
+def _parts(layout: Layout) -> set[tuple[Any, Any]]:
+    """The total and the set of cells of each constraint; the layers and cells of each automaton."""
+    parts: set[Any] = {(c.total, frozenset(c.cells)) for c in constraints_of(layout)}
+    parts |= {(a.layers, a.cells) for a in automata_of(layout)}
+    return parts | {(a.layers, a.cells[::-1]) for a in automata_of(layout) if a.reversible}
 
 
 def reordering(rows: Sequence[int], columns: Sequence[int]) -> Move:
@@ -47,13 +49,7 @@ def lines_are_free(layout: Layout) -> bool:
     Then the rows of a band can be put in any order, and so can the bands; and likewise the columns
     and their stacks.
     """
-    is_plain = layout.box is not None and not automata_of(layout)
-    return is_plain and len(_constraint_set(layout)) == 3 * layout.size
-
-
-@lru_cache(maxsize=8)
-def _constraint_set(layout: Layout) -> frozenset[tuple[int | None, frozenset[int]]]:
-    return frozenset((c.total, frozenset(c.cells)) for c in constraints_of(layout))
+    return layout.box is not None and len(_parts(layout)) == 3 * layout.size
 
 
 def shuffle(layout: Layout, cells: bytes, marks: bytes, rng: random.Random) -> tuple[bytes, bytes]:

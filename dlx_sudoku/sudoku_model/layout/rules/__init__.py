@@ -1,18 +1,20 @@
 """The kinds of rule. A new one is a class in this package and a name in `KINDS`."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import count
 from typing import Any
 
 from dlx_sudoku.errors import InputError, in_words
-from dlx_sudoku.sudoku_model.layout.automata import Automaton
 from dlx_sudoku.sudoku_model.layout.cages import listed
-from dlx_sudoku.sudoku_model.layout.rule import Frame, Rule
+from dlx_sudoku.sudoku_model.layout.rule import Automata, Frame, Rule
 from dlx_sudoku.sudoku_model.layout.rules import clues, custom, distinct, lines, pairs
+from dlx_sudoku.sudoku_model.layout.units import Constraint
 
 MOST_RULES = 10_000
 MOST_TRANSITIONS_IN_ALL = 3_000_000  # One sandwich of a 25x25 grid has about 50,000.
 
-KINDS: dict[str, Any] = {
+KINDS: dict[str, type[Rule]] = {
     kind.__name__.lower(): kind
     for kind in (
         *(lines.Thermo, lines.Arrow, lines.Whisper, lines.Renban, lines.Palindrome, lines.Between),
@@ -21,51 +23,54 @@ KINDS: dict[str, Any] = {
         *(distinct.Cage, distinct.Diagonal, custom.Custom),
     )
 }
+# The rules that each flag of a Layout stands for.
+FLAG_RULES: dict[str, list[Rule]] = {
+    "diagonal": [distinct.Diagonal(), distinct.Diagonal(rising=True)],
+    "windoku": [distinct.Windoku()],
+    "anti_knight": [distinct.ChessMove("knight", ((1, -2), (1, 2), (2, -1), (2, 1)))],
+    "anti_king": [distinct.ChessMove("king", ((1, -1), (1, 1)))],
+    "disjoint": [distinct.Disjoint()],
+    "nonconsecutive": [pairs.Negative(differences=[1])],
+}
 
 
-def read_rules(rules: Any) -> list[Rule]:
-    """The rules that a caller listed, each as itself or as its plain data."""
-    entries = listed(rules, "rules", "a list of rules")
+def read_rules(given: Any) -> tuple[list[Any], tuple[Rule, ...]]:
+    """A caller's rules: the cages with totals, in the form of `Layout(cages=)`, and the rest."""
+    entries = listed(given, "rules", "a list of rules")
     if len(entries) > MOST_RULES:
         raise InputError(f"a layout can have at most {MOST_RULES:,} rules, not {len(entries):,}")
-    return [_read_rule(entry, f"rules[{k}]") for k, entry in enumerate(entries)]
-
-
-def rules_from(arguments: Mapping[str, Any]) -> tuple[Rule, ...]:
-    """All the rules that the checked arguments of a Layout ask for."""
-    flags: dict[str, list[Rule]] = {
-        "diagonal": [distinct.Diagonal(), distinct.Diagonal(rising=True)],
-        "windoku": [distinct.Windoku()],
-        "anti_knight": [distinct.AntiKnight()],
-        "anti_king": [distinct.AntiKing()],
-        "disjoint": [distinct.Disjoint()],
-        "nonconsecutive": [pairs.Negative(differences=[1])],
-    }
-    groups, cages = arguments.get("groups", ()), arguments.get("cages", ())
-    return (
-        *(rule for flag, rules in flags.items() if flag in arguments for rule in rules),
-        *(distinct.Group(cells, len(groups) > 1) for cells in groups),
-        *(distinct.Cage(cells, total=total) for total, cells in cages),
-        *arguments.get("rules", ()),
-    )
-
-
-def split_cages(rules: list[Rule]) -> tuple[list[Any], tuple[Rule, ...]]:
-    """The cages with totals among these rules, in the form of `Layout(cages=)`, and the rest."""
+    rules = [_read_rule(entry, f"rules[{k}]") for k, entry in enumerate(entries)]
     cages = {r: None for r in rules if isinstance(r, distinct.Cage) and r.total is not None}
     return [(c.total, c.cells) for c in cages], tuple(rule for rule in rules if rule not in cages)
 
 
-def automata_from(frame: Frame) -> tuple[Automaton, ...]:
-    """The automata of all the rules."""
-    automata, room = [], MOST_TRANSITIONS_IN_ALL
+def frame_for(layout: Any, regions: tuple[int, ...]) -> Frame:
+    """The frame of all the rules that the checked arguments of a Layout ask for."""
+    rules = [rule for flag, rules in FLAG_RULES.items() if getattr(layout, flag) for rule in rules]
+    rules += [distinct.Group(cells, len(layout.groups) > 1) for cells in layout.groups]
+    rules += [distinct.Cage(cells, total=total) for total, cells in layout.cages]
+    return Frame(layout.size, layout.box, regions, (*rules, *layout.rules))
+
+
+def named_constraints(frame: Frame) -> Iterator[tuple[Constraint, str]]:
+    """Yield each constraint of the rules, and what a sentence calls it."""
+    numbers: dict[str, Iterator[int]] = defaultdict(count)
+    for rule in frame.rules:
+        for places in map(tuple, rule.distinct(frame)):
+            cells, number = tuple(sorted(rule.numbered(frame, places))), next(numbers[rule.kind])
+            if len(cells) > frame.size:
+                most = f"can have {frame.size} at most: no digit may repeat"
+                raise InputError(f"{rule.name(places)} has {len(cells)} cells, but {most}")
+            yield Constraint(rule.kind, number, cells, rule.total), rule.name(places, number)
+
+
+def all_automata(frame: Frame) -> Automata:
+    """Yield the automata of the rules."""
+    room = most = MOST_TRANSITIONS_IN_ALL
     for automaton in (automaton for rule in frame.rules for automaton in rule.automata(frame)):
         if (room := room - sum(map(len, automaton.layers))) < 0:
-            raise InputError(
-                f"the rules are too large: they have over {MOST_TRANSITIONS_IN_ALL:,} transitions"
-            )
-        automata.append(automaton)
-    return tuple(automata)
+            raise InputError(f"the rules are too large: they have over {most:,} transitions")
+        yield automaton
 
 
 def _read_rule(entry: Any, name: str) -> Rule:
@@ -78,7 +83,6 @@ def _read_rule(entry: Any, name: str) -> Rule:
     if word.lower() not in KINDS:
         raise InputError(f"{name}: there is no rule {word!r}; there are {in_words(KINDS, 30)}")
     try:
-        rule: Rule = KINDS[word.lower()](**arguments)
+        return KINDS[word.lower()](**arguments)
     except (TypeError, InputError) as error:  # A TypeError names a missing or unknown argument.
         raise InputError(f"{name}: {str(error).replace('.__init__()', '')}") from None
-    return rule

@@ -1,24 +1,13 @@
 """The rules that give a fact about some cells: a sum, a parity, their digits, or a copy."""
 
 import operator
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Iterable
+from typing import ClassVar
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.sudoku_model.layout.automata import Automaton, summed, tabulate
 from dlx_sudoku.sudoku_model.layout.cages import Place, Places, listed
-from dlx_sudoku.sudoku_model.layout.rule import (
-    Cells,
-    Frame,
-    Rule,
-    path,
-    read_cells,
-    read_line,
-    touch,
-)
-
-if TYPE_CHECKING:
-    from dlx_sudoku.drawing.sketches import Sketch
+from dlx_sudoku.sudoku_model.layout.places import Cells, path, read_cells, read_line
+from dlx_sudoku.sudoku_model.layout.rule import Automata, Frame, Rule, Sketch, touch
 
 GRAY, ORANGE = "#cfcfcf", "#fbd29b"
 NUMERALS = {5: "V", 10: "X"}
@@ -37,10 +26,8 @@ class Sum(Rule):
     def __init__(self, cells: Cells, total: int) -> None:
         self._set(cells=read_cells(cells, "a sum"), total=whole_number(total, "a sum's total", 1))
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
-        yield self.automaton(
-            frame, self.cells, summed([1] * len(self.cells), frame.size, self.total)
-        )
+    def automata(self, frame: Frame) -> Automata:
+        yield self.automaton(frame, self.cells, 0, lambda _, s, digit: s + digit, self.total.__eq__)
 
     def in_words(self, frame: Frame) -> str:
         if self._clue_place(frame.size):
@@ -52,9 +39,9 @@ class Sum(Rule):
         return "a number on a border is the sum of the digits that it joins"
 
     def where(self) -> str:
-        return f"{path(self.cells).replace('-', '+')} = {self.total}"
+        return f"{path(self.cells, '+')} = {self.total}"
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         if outside := self._clue_place(frame.size):
             sketch.outside(outside, str(self.total), toward=self.cells[0])
         elif self._is_on_border():
@@ -87,12 +74,11 @@ class Sandwich(Rule):
     def __init__(self, total: int, *, row: int | None = None, column: int | None = None) -> None:
         if (row is None) == (column is None):
             raise InputError("a sandwich needs either a row or a column")
-        row, column = (
-            k if k is None else whole_number(k, "a row or column") for k in (row, column)
-        )
+        k = whole_number(column if row is None else row, "a row or column")
+        row, column = (None, k) if row is None else (k, None)
         self._set(total=whole_number(total, "a sandwich's total"), row=row, column=column)
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
+    def automata(self, frame: Frame) -> Automata:
         n = frame.size
 
         def step(_: int, state: tuple[int, int], digit: int) -> tuple[int, int] | None:
@@ -103,8 +89,8 @@ class Sandwich(Rule):
                 inside += digit
             return (ends_seen, inside) if ends_seen <= 2 and inside <= self.total else None
 
-        layers = tabulate(n, n, (0, 0), step, (2, self.total).__eq__)
-        yield self.automaton(frame, map(self._place, range(n)), layers)
+        cells = tuple(map(self._place, range(n)))
+        yield self.automaton(frame, cells, (0, 0), step, (2, self.total).__eq__)
 
     def in_words(self, frame: Frame) -> str:
         return f"a number beside a row or column adds up the digits between its 1 and {frame.size}"
@@ -113,7 +99,7 @@ class Sandwich(Rule):
         line = f"row {self.row + 1}" if self.row is not None else f"column {(self.column or 0) + 1}"
         return f"{self.total} in {line}"
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         sketch.outside(self._place(-1), str(self.total))
 
     def _place(self, k: int) -> Place:
@@ -134,18 +120,17 @@ class Quadruple(Rule):
         if not 1 <= len(numbers) <= len(self.cells):
             raise InputError(f"a quadruple needs 1 to {len(self.cells)} digits, not {len(numbers)}")
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
+    def automata(self, frame: Frame) -> Automata:
         def step(_: int, wanted: tuple[int, ...], digit: int) -> tuple[int, ...]:
             k = wanted.index(digit) if digit in wanted else len(wanted)
             return wanted[:k] + wanted[k + 1 :]
 
-        layers = tabulate(len(self.cells), frame.size, self.digits, step, operator.not_)
-        yield self.automaton(frame, self.cells, layers)
+        yield self.automaton(frame, self.cells, self.digits, step, operator.not_)
 
     def where(self) -> str:
         return f"{' '.join(map(str, self.digits))} in {path(self.cells)}"
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         words = [str(digit) for digit in self.digits]
         rows = [words] if len(words) <= 2 else [words[:2], words[2:]]
         sketch.badge(self.cells, [" ".join(row) for row in rows], ringed=True)
@@ -161,18 +146,18 @@ class Same(Rule):
     copy: Places
 
     def __init__(self, cells: Place | Cells, copy: Place | Cells) -> None:
-        self._set(cells=read_line(cells, "a clone", 1), copy=read_line(copy, "a clone's copy", 1))
+        self._set(cells=read_line(cells, "a clone"), copy=read_line(copy, "a clone's copy"))
         if len(self.cells) != len(self.copy):
             raise InputError(f"a clone has {len(self.cells)} cells, but its copy {len(self.copy)}")
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
+    def automata(self, frame: Frame) -> Automata:
         pairs = zip(self.cells, self.copy, strict=True)
         return (self.chain(frame, pair, operator.eq) for pair in pairs)
 
     def where(self) -> str:
         return f"{path(self.cells)} = {path(self.copy)}"
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         # Unless the copy is the same shape moved as a whole, each pair needs a letter of its own.
         pairs = list(zip(self.cells, self.copy, strict=True))
         is_moved = len({(r - row, c - column) for (row, column), (r, c) in pairs}) == 1
@@ -188,12 +173,17 @@ class Parity(Rule):
     def __init__(self, cells: Place | Cells) -> None:
         self._set(cells=tuple(sorted(read_cells(cells, type(self).__name__))))
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
-        layers = tabulate(1, frame.size, 0, lambda _, __, d: d % 2, self.remainder.__eq__)
-        return (self.automaton(frame, [cell], layers) for cell in self.cells)
+    def automata(self, frame: Frame) -> Automata:
+        for cell in self.cells:
+            yield self.automaton(frame, (cell,), 0, lambda _, __, d: d % 2, self.remainder.__eq__)
 
     def where(self) -> str:
-        return path(self.cells).replace("-", "; ")
+        return path(self.cells, "; ")
+
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
+        shape, radius = (sketch.disc, 0.37) if self.remainder else (sketch.square, 0.34)
+        for cell in self.cells:
+            shape(cell, radius, GRAY)
 
 
 class Odd(Parity):
@@ -201,16 +191,8 @@ class Odd(Parity):
 
     kind, help, remainder = "gray circle", "a gray circle holds an odd digit", 1
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
-        for cell in self.cells:
-            sketch.disc(cell, 0.37, GRAY)
-
 
 class Even(Parity):
     """The cell, or each of several, has an even digit."""
 
     kind, help, remainder = "gray square", "a gray square holds an even digit", 0
-
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
-        for cell in self.cells:
-            sketch.square(cell, 0.34, GRAY)

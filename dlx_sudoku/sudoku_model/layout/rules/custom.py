@@ -1,15 +1,13 @@
 """The user's own rule, as an automaton."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.sudoku_model.layout.automata import Automaton, Layers, tabulate
-from dlx_sudoku.sudoku_model.layout.rule import Cells, Frame, Rule, read_line
+from dlx_sudoku.sudoku_model.layout.automata import Layers, Step, tabulate
+from dlx_sudoku.sudoku_model.layout.places import Cells, read_line
+from dlx_sudoku.sudoku_model.layout.rule import Automata, Frame, Rule, Sketch
 from dlx_sudoku.sudoku_model.layout.symbols import SYMBOLS
-
-if TYPE_CHECKING:
-    from dlx_sudoku.drawing.sketches import Sketch
 
 COLOR = "#f7b9a8"
 
@@ -52,31 +50,29 @@ class Custom(Rule):
         label: str | None = None,
         table: Iterable[Iterable[tuple[int, int, int]]] | None = None,
     ) -> None:
-        places = read_line(cells, "a custom rule", 1, repeats=True)
+        places = read_line(cells, "a custom rule", repeats=True)
         size = min(whole_number(size, "size", 1), len(SYMBOLS))
         if not isinstance(label, str | None):
             raise InputError(f"label must be a string, not {label!r:.60}")
         if table is not None and step is None and accept is None:
-            layers = _read_table(table, len(places), size)
+            layers = tabulate(len(places), size, 0, _step_of(table, len(places)))
         elif table is None and callable(step) and (accept is None or callable(accept)):
-            is_good = accept or (lambda _: True)
-            layers = tabulate(
-                len(places), size, _state(start), lambda _, s, d: _state(step(s, d)), is_good
-            )
+            first = _state(start)
+            layers = tabulate(len(places), size, first, lambda _, s, d: _state(step(s, d)), accept)
         else:
             raise InputError("a custom rule needs the function step and perhaps accept, or a table")
         self._set(cells=places, size=size, label=label, table=layers)
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
+    def automata(self, frame: Frame) -> Automata:
         if (n := frame.size) > self.size:
             name = self.name(self.cells)
             raise InputError(f"{name} knows the digits up to {self.size} only; give it size={n}")
-        yield self.automaton(frame, self.cells, _read_table(self.table, len(self.cells), n))
+        yield self.automaton(frame, self.cells, 0, _step_of(self.table, len(self.cells)))
 
     def in_words(self, frame: Frame) -> str:
         return f"on a custom line ({self._letter(frame)}), {self.label or 'a further rule holds'}"
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         sketch.line(self.cells, COLOR, 0.22)
         sketch.tag(self.cells[0], self._letter(frame))
 
@@ -90,14 +86,12 @@ def _state(state: Any) -> Any:
     try:
         hash(state)
     except TypeError:
-        raise InputError(
-            f"a state must be hashable, as a tuple is, and not {state!r:.60}"
-        ) from None
+        raise InputError(f"a state must be hashable, like a tuple, not {state!r:.60}") from None
     return state
 
 
-def _read_table(table: Any, length: int, size: int) -> Layers:
-    """The minimal layers that accept the runs of digits up to `size` that a table accepts."""
+def _step_of(table: Any, length: int) -> Step:
+    """The function that looks up the next state in a caller's table."""
     try:
         layers = [[(s, d, whole_number(t, "a state")) for s, d, t in layer] for layer in table]
         moves = [{(state, digit): after for state, digit, after in layer} for layer in layers]
@@ -108,4 +102,4 @@ def _read_table(table: Any, length: int, size: int) -> Layers:
             "table must have a list of (state, digit, next state) for each cell, "
             "with one next state at most for a state and a digit"
         )
-    return tabulate(length, size, 0, lambda k, state, digit: moves[k].get((state, digit)))
+    return lambda position, state, digit: moves[position].get((state, digit))

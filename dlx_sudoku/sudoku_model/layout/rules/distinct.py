@@ -2,28 +2,22 @@
 
 from collections.abc import Iterator
 from itertools import product
-from typing import TYPE_CHECKING, ClassVar
 
 from dlx_sudoku.errors import InputError, flag, whole_number
+from dlx_sudoku.sudoku_model.layout import FLAGS
 from dlx_sudoku.sudoku_model.layout.cages import Places
-from dlx_sudoku.sudoku_model.layout.rule import Cells, Frame, Rule, moved_pairs, read_cells
+from dlx_sudoku.sudoku_model.layout.places import Cells, moved_pairs, read_cells
+from dlx_sudoku.sudoku_model.layout.rule import Frame, Rule, Sketch
 from dlx_sudoku.sudoku_model.layout.units import default_box
-from dlx_sudoku.sudoku_model.layout.variants import HELP
-
-if TYPE_CHECKING:
-    from dlx_sudoku.drawing.sketches import Sketch
 
 
 class Distinct(Rule):
-    """A rule under which no digit repeats in any of its `shapes`."""
+    """A rule that only keeps digits from repeating: by default, in its `cells`."""
 
     survives_renaming = True
 
-    def shapes(self, frame: Frame) -> Iterator[Cells]:
+    def distinct(self, frame: Frame) -> Iterator[Cells]:
         yield self.cells
-
-    def distinct(self, frame: Frame) -> Iterator[tuple[Cells, int | None]]:
-        return ((cells, self.total) for cells in self.shapes(frame))
 
     def where(self) -> str:
         return ""
@@ -42,22 +36,23 @@ class Cage(Distinct):
         self._set(cells=tuple(sorted(read_cells(cells, "a cage"))), total=total)
 
     def in_words(self, frame: Frame) -> str:
-        return "a cage's digits differ" if self.total is None else HELP["cages"]
+        return "a cage's digits differ" + ", and add up to its total" * (self.total is not None)
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         sketch.cage(self.cells, "" if self.total is None else str(self.total))
 
 
 class Group(Distinct):
     """One of the `groups` of a layout. Several may touch or overlap, and so are `lettered`."""
 
-    kind, help, title = "group", HELP["groups"], "group {number} ({first} to {last})"
+    kind, help = "group", "no digit repeats in a group"
+    title = "group {number} ({first} to {last})"
     lettered: bool
 
     def __init__(self, cells: Places, lettered: bool) -> None:
         self._set(cells=cells, lettered=lettered)
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         sketch.shade(self.cells, object(), lettered=self.lettered)
 
 
@@ -70,15 +65,15 @@ class Diagonal(Distinct):
     def __init__(self, *, rising: bool = False) -> None:
         self._set(rising=flag(rising, "rising"))
 
-    def shapes(self, frame: Frame) -> Iterator[Cells]:
+    def distinct(self, frame: Frame) -> Iterator[Cells]:
         yield [(k, frame.size - 1 - k if self.rising else k) for k in range(frame.size)]
 
     def in_words(self, frame: Frame) -> str:
         has_both = Diagonal(rising=not self.rising) in frame.rules
-        return HELP["diagonal"] if has_both else "the shaded diagonal holds every digit too"
+        return FLAGS["diagonal"] if has_both else "the shaded diagonal holds every digit too"
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
-        sketch.shade(cells := tuple(next(self.shapes(frame))), self.kind)
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
+        sketch.shade(cells := tuple(next(self.distinct(frame))), self.kind)
         if any(isinstance(rule, Windoku | Group) for rule in frame.rules):
             sketch.line(cells, "#8c8c8c", 0.04)  # In black ink, two shades look alike.
 
@@ -86,9 +81,9 @@ class Diagonal(Distinct):
 class Windoku(Distinct):
     """The windows are blocks of the shape of a box, with one line before each, as many as fit."""
 
-    kind, help, title = "window", HELP["windoku"], "window {number} (at {first})"
+    kind, help, title = "window", FLAGS["windoku"], "window {number} (at {first})"
 
-    def shapes(self, frame: Frame) -> Iterator[Cells]:
+    def distinct(self, frame: Frame) -> Iterator[Cells]:
         n, box = frame.size, frame.box or default_box(frame.size)
         if box is None:
             raise InputError(f"a {n}x{n} grid has no windows, since it cannot be cut into boxes")
@@ -97,17 +92,17 @@ class Windoku(Distinct):
         for top, left in product(tops, lefts):
             yield product(range(top, top + height), range(left, left + width))
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
-        for cells in self.shapes(frame):
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
+        for cells in self.distinct(frame):
             sketch.shade(cells, self.kind)
 
 
 class Disjoint(Distinct):
     """The first cells of all boxes or regions differ, so do their second cells, and so on."""
 
-    kind, help, title = "disjoint", HELP["disjoint"], "the disjoint group of {first}"
+    kind, help, title = "disjoint", FLAGS["disjoint"], "the disjoint group of {first}"
 
-    def shapes(self, frame: Frame) -> Iterator[Cells]:
+    def distinct(self, frame: Frame) -> Iterator[Cells]:
         n = frame.size
         by_region = sorted(range(n * n), key=frame.regions.__getitem__)
         return ([divmod(cell, n) for cell in by_region[k::n]] for k in range(n))
@@ -117,22 +112,13 @@ class ChessMove(Distinct):
     """Cells that are one of the downward `moves` apart differ. Pairs within a box are left out."""
 
     title = "the {kind}'s move {first}-{last}"
-    moves: ClassVar[Places]
+    moves: Places
 
-    def shapes(self, frame: Frame) -> Iterator[Cells]:
+    def __init__(self, piece: str, moves: Places) -> None:
+        self._set(kind=piece, help=FLAGS[f"anti_{piece}"], moves=moves)
+
+    def distinct(self, frame: Frame) -> Iterator[Cells]:
         n, regions = frame.size, frame.regions
         for (row, column), (r, c) in moved_pairs(n, self.moves):
             if regions[row * n + column] != regions[r * n + c]:
                 yield (row, column), (r, c)
-
-
-class AntiKnight(ChessMove):
-    """Cells that are a knight's move apart differ."""
-
-    kind, help, moves = "knight", HELP["anti_knight"], ((1, -2), (1, 2), (2, -1), (2, 1))
-
-
-class AntiKing(ChessMove):
-    """Cells that touch at a corner differ."""
-
-    kind, help, moves = "king", HELP["anti_king"], ((1, -1), (1, 1))

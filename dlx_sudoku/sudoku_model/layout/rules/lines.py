@@ -2,17 +2,13 @@
 
 import math
 import operator
-from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from dlx_sudoku.errors import whole_number
-from dlx_sudoku.sudoku_model.layout.automata import Automaton, summed, tabulate
 from dlx_sudoku.sudoku_model.layout.cages import Place, Places
-from dlx_sudoku.sudoku_model.layout.rule import Cells, Frame, Rule, numbered, path, read_line
-
-if TYPE_CHECKING:
-    from dlx_sudoku.drawing.sketches import Sketch
+from dlx_sudoku.sudoku_model.layout.places import Cells, path, read_line
+from dlx_sudoku.sudoku_model.layout.rule import Automata, Frame, Rule, Sketch
 
 LIGHT_GRAY, DARK_GRAY = "#cfcfcf", "#8c8c8c"
 
@@ -24,16 +20,16 @@ class Line(Rule):
     """
 
     color: ClassVar[str]
-    letter: ClassVar[str]
+    letter: str
     may_repeat = True
 
     def __init__(self, cells: Cells) -> None:
-        self._set(cells=read_line(cells, f"a {self.kind}", repeats=self.may_repeat))
+        self._set(cells=read_line(cells, f"a {self.kind}", 2, repeats=self.may_repeat))
 
-    def distinct(self, frame: Frame) -> list[tuple[Cells, None]]:
-        return [] if self.may_repeat else [(self.cells, None)]
+    def distinct(self, frame: Frame) -> list[Cells]:
+        return [] if self.may_repeat else [self.cells]
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         sketch.line(self.cells, self.color, 0.22)
         sketch.tag(self.cells[0], self.letter)
 
@@ -44,10 +40,10 @@ class Thermo(Line):
     kind, help = "thermometer", "digits rise along a thermometer from its bulb"
     clash, may_repeat = "{second} is not above {first} on {name}", False
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
+    def automata(self, frame: Frame) -> Automata:
         yield self.chain(frame, self.cells, operator.lt)
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         sketch.line(self.cells, LIGHT_GRAY, 0.28)
         sketch.disc(self.cells[0], 0.37, LIGHT_GRAY)
 
@@ -62,25 +58,22 @@ class Arrow(Rule):
     circle: Places
 
     def __init__(self, circle: Place | Cells, cells: Place | Cells) -> None:
-        self._set(
-            circle=read_line(circle, "the circle of an arrow", 1),
-            cells=read_line(cells, "an arrow", 1, repeats=True),
-        )
+        circle = read_line(circle, "the circle of an arrow")
+        self._set(circle=circle, cells=read_line(cells, "an arrow", repeats=True))
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
+    def automata(self, frame: Frame) -> Automata:
         def step(position: int, left: int, digit: int) -> int | None:
             if position < len(self.circle):
                 number = int(f"{left}{digit}")
                 return number if number <= len(self.cells) * frame.size else None
             return left - digit if left >= digit else None
 
-        cells = self.circle + self.cells
-        yield self.automaton(frame, cells, tabulate(len(cells), frame.size, 0, step, operator.not_))
+        yield self.automaton(frame, self.circle + self.cells, 0, step, operator.not_)
 
     def where(self) -> str:
-        return f"{path(self.circle)} = {path(self.cells).replace('-', '+')}"
+        return f"{path(self.circle)} = {path(self.cells, '+')}"
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         root = min(self.circle, key=lambda place: math.dist(place, self.cells[0]))
         sketch.arrow([root, *self.cells], DARK_GRAY)
         sketch.ring(self.circle, 0.41, DARK_GRAY)
@@ -92,7 +85,7 @@ class Whisper(Line):
     By default that is half of the size, rounded up, which makes a German whisper.
     """
 
-    kind, color, letter, reversible = "whisper line", "#8fe39a", "W", True
+    kind, color, reversible = "whisper line", "#8fe39a", True
     clash = "{first} and {second} are too close on {name}"
     difference: int | None
 
@@ -100,18 +93,15 @@ class Whisper(Line):
         super().__init__(cells)
         least = None if difference is None else whole_number(difference, "difference", 1)
         self._set(difference=least)
+        vars(self)["letter"] = f"W{least or ''}"
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
+    def automata(self, frame: Frame) -> Automata:
         least = self.difference or (frame.size + 1) // 2
         yield self.chain(frame, self.cells, lambda a, b: abs(a - b) >= least)
 
     def in_words(self, frame: Frame) -> str:
         least = self.difference or (frame.size + 1) // 2
-        return f"neighbors on a whisper line (W{self.difference or ''}) differ by at least {least}"
-
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
-        super().draw(sketch, frame)
-        sketch.tag(self.cells[0], str(self.difference or ""))
+        return f"neighbors on a whisper line ({self.letter}) differ by at least {least}"
 
 
 class Renban(Line):
@@ -120,13 +110,12 @@ class Renban(Line):
     kind, color, letter, reversible, may_repeat = "renban line", "#efb3f5", "R", True, False
     help = "a renban line (R) holds consecutive digits, in any order"
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
+    def automata(self, frame: Frame) -> Automata:
         def step(_: int, span: tuple[int, int], digit: int) -> tuple[int, int] | None:
             low, high = min(span[0], digit), max(span[1], digit)
             return (low, high) if high - low < len(self.cells) else None
 
-        layers = tabulate(len(self.cells), frame.size, (frame.size, 1), step)
-        yield self.automaton(frame, self.cells, layers)
+        yield self.automaton(frame, self.cells, (frame.size, 1), step)
 
 
 class Palindrome(Line):
@@ -138,8 +127,8 @@ class Palindrome(Line):
     title = "the palindrome through {first} and {last}"
     clash = "{first} and {second} differ, on a palindrome"
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
-        numbered(frame, self.cells, self)  # No automaton checks that a middle cell is in the grid.
+    def automata(self, frame: Frame) -> Automata:
+        self.numbered(frame, self.cells)  # No automaton checks that a middle cell is in the grid.
         for k in range(len(self.cells) // 2):
             yield self.chain(frame, (self.cells[k], self.cells[-1 - k]), operator.eq)
 
@@ -150,17 +139,16 @@ class Between(Line):
     kind = "between line"
     help = "the digits on a line that joins two circles lie between those in the circles"
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
+    def automata(self, frame: Frame) -> Automata:
         def step(position: int, ends: tuple[int, ...], digit: int) -> tuple[int, ...] | None:
             if position < 2:
                 return tuple(sorted((*ends, digit)))
             return ends if ends[0] < digit < ends[1] else None
 
         first, *inner, last = self.cells
-        layers = tabulate(len(self.cells), frame.size, (), step)
-        yield self.automaton(frame, (first, last, *inner), layers)
+        yield self.automaton(frame, (first, last, *inner), (), step)
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         sketch.line(self.cells, DARK_GRAY, 0.06)
         sketch.ring(self.cells[:1], 0.41, DARK_GRAY)
         sketch.ring(self.cells[-1:], 0.41, DARK_GRAY)
@@ -172,12 +160,17 @@ class RegionSum(Line):
     kind, color, letter = "region sum line", "#9ccdf7", "S"
     help = "thick borders cut a region sum line (S) into parts that have the same sum"
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
-        cells = numbered(frame, self.cells, self)
-        parts = [list(part) for _, part in groupby(cells, frame.regions.__getitem__)]
-        if cells[0] == cells[-1] and len(parts) > 1:  # A closed loop ends in its first part.
+    def automata(self, frame: Frame) -> Automata:
+        regions = (frame.regions[cell] for cell in self.numbered(frame, self.cells))
+        region_of = dict(zip(self.cells, regions, strict=True))
+        parts = [tuple(part) for _, part in groupby(self.cells, region_of.get)]
+        if self.cells[0] == self.cells[-1] and len(parts) > 1:  # A loop ends in its first part.
             parts[0] += parts.pop()[:-1]
         shortest, *others = sorted(parts, key=len)
+
+        def step(position: int, lead: int, digit: int) -> int:
+            return lead + digit if position < len(shortest) else lead - digit
+
         for part in others:
-            layers = summed([1] * len(shortest) + [-1] * len(part), frame.size, 0)
-            yield Automaton((*shortest, *part), layers, self.name(self.cells))
+            automaton = self.automaton(frame, shortest + part, 0, step, operator.not_)
+            yield automaton._replace(name=self.name(self.cells))

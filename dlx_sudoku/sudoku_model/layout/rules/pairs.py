@@ -1,81 +1,72 @@
 """The rules that compare two cells, most often neighbors: dots, signs, and their absence."""
 
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import ClassVar
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.sudoku_model.layout.automata import Automaton, Fits
+from dlx_sudoku.sudoku_model.layout import FLAGS
+from dlx_sudoku.sudoku_model.layout.automata import Fits
 from dlx_sudoku.sudoku_model.layout.cages import Place, Places, listed
-from dlx_sudoku.sudoku_model.layout.rule import Cells, Frame, Rule, moved_pairs, path, read_cells
+from dlx_sudoku.sudoku_model.layout.places import Cells, moved_pairs, path, read_cells
+from dlx_sudoku.sudoku_model.layout.rule import Automata, Frame, Rule, Sketch
 from dlx_sudoku.sudoku_model.layout.rules.clues import Sum
-from dlx_sudoku.sudoku_model.layout.variants import HELP
-
-if TYPE_CHECKING:
-    from dlx_sudoku.drawing.sketches import Sketch
 
 
 class Dot(Rule):
     """A Kropki dot. Its `value` is written in it, unless that is the `usual` one."""
 
     kind, title, reversible = "dot", "the dot between {first} and {last}", True
-    usual: int
+    color: ClassVar[str]
+    usual: ClassVar[int]
     value: int
 
-    def _read(self, cells: Cells, value: int) -> None:
+    def __init__(self, cells: Cells, *, value: int | None = None) -> None:
         pair = tuple(sorted(read_cells(cells, "a dot")))
         if len(pair) != 2:
             raise InputError(f"a dot must have 2 cells, not {len(pair)}")
-        self._set(cells=pair, value=whole_number(value, "the value of a dot", 1))
+        value = whole_number(self.usual if value is None else value, "the value of a dot", 1)
+        self._set(cells=pair, value=value)
 
     def fits(self, a: int, b: int) -> bool:
         raise NotImplementedError
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
+    def in_words(self, frame: Frame) -> str:
+        relation = type(self).__name__.lower()
+        numbered = f"a number in a {self.color} dot is the {relation} of the digits that it joins"
+        return self.help if self.value == self.usual else numbered
+
+    def automata(self, frame: Frame) -> Automata:
         yield self.chain(frame, self.cells, self.fits)
 
     def where(self) -> str:
         return path(self.cells) + f" ({self.value})" * (self.value != self.usual)
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         text = "" if self.value == self.usual else str(self.value)
-        sketch.dot(self.cells, text, black=isinstance(self, Ratio))
+        sketch.dot(self.cells, text, black=self.color == "black")
 
 
 class Difference(Dot):
-    """A white dot: the digits in the two cells differ by exactly `value`."""
+    """A white dot: the digits in the two cells differ by exactly `value`, by default 1."""
 
-    usual, clash = 1, "{first} and {second} do not have the difference of their white dot"
-
-    def __init__(self, cells: Cells, *, value: int = 1) -> None:
-        self._read(cells, value)
+    color, usual, help = "white", 1, "a white dot joins consecutive digits"
+    clash = "{first} and {second} do not have the difference of their white dot"
 
     def fits(self, a: int, b: int) -> bool:
         return abs(a - b) == self.value
 
-    def in_words(self, frame: Frame) -> str:
-        if self.value == self.usual:
-            return "a white dot joins consecutive digits"
-        return "a number in a white dot is the difference of the digits that it joins"
-
 
 class Ratio(Dot):
-    """A black dot: one of the digits in the two cells is `value` times the other."""
+    """A black dot: one of the digits in the two cells is `value` times the other, by default 2."""
 
-    usual, clash = 2, "{first} and {second} do not have the ratio of their black dot"
-
-    def __init__(self, cells: Cells, *, value: int = 2) -> None:
-        self._read(cells, value)
+    color, usual, help = "black", 2, "a black dot joins a digit and its double"
+    clash = "{first} and {second} do not have the ratio of their black dot"
 
     def fits(self, a: int, b: int) -> bool:
         return max(a, b) == self.value * min(a, b)
-
-    def in_words(self, frame: Frame) -> str:
-        if self.value == self.usual:
-            return "a black dot joins a digit and its double"
-        return "a number in a black dot is the ratio of the digits that it joins"
 
 
 class Greater(Rule):
@@ -95,13 +86,13 @@ class Greater(Rule):
         if both := set(self.high) & set(self.low):
             raise InputError(f"the cell {min(both)} cannot be both high and low")
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
+    def automata(self, frame: Frame) -> Automata:
         return (self.chain(frame, pair, operator.gt) for pair in product(self.high, self.low))
 
     def where(self) -> str:
-        return f"{path(self.high)} > {path(self.low)}".replace("-", ",")
+        return f"{path(self.high, ',')} > {path(self.low, ',')}"
 
-    def draw(self, sketch: "Sketch", frame: Frame) -> None:
+    def draw(self, sketch: Sketch, frame: Frame) -> None:
         for high, low in product(self.high, self.low):
             sketch.sign(high, low)
 
@@ -134,7 +125,7 @@ class Negative(Rule):
         if not (self.differences or self.ratios or self.sums):
             raise InputError("Negative needs some differences, ratios or sums")
 
-    def automata(self, frame: Frame) -> Iterator[Automaton]:
+    def automata(self, frame: Frame) -> Automata:
         @cache
         def test(lacks_dot: bool, lacks_sum: bool) -> Fits:
             def fits(a: int, b: int) -> bool:
@@ -156,7 +147,7 @@ class Negative(Rule):
 
     def in_words(self, frame: Frame) -> str:
         if self == Negative(differences=[1]) and not _joined(frame, Dot):
-            return HELP["nonconsecutive"]
+            return FLAGS["nonconsecutive"]
         kinds = [
             ("dot", "differ by", self.differences),
             ("dot", "have the ratio", self.ratios),
@@ -170,7 +161,5 @@ class Negative(Rule):
 
 
 def _joined(frame: Frame, kind: type[Rule]) -> set[Places]:
-    """The pairs of cells that rules of this kind join."""
-    return {
-        tuple(sorted(r.cells)) for r in frame.rules if isinstance(r, kind) and len(r.cells) == 2
-    }
+    """The cells of each rule of this kind, sorted."""
+    return {tuple(sorted(rule.cells)) for rule in frame.rules if isinstance(rule, kind)}

@@ -7,7 +7,7 @@ unique throughout, so this takes only grading, which costs far less than digging
 
 import bisect
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku_tools.generating.puzzles.request import Miss, Puzzle, Request
@@ -22,7 +22,7 @@ def eased(puzzle: Puzzle, request: Request, rng: random.Random, job: Job) -> Puz
         return miss or puzzle
 
     def suffices(cells: Iterable[int]) -> bool:
-        return request.compare(with_clues(puzzle, cells, partners), job) is not Miss.TOO_HARD
+        return request.compare(puzzle.with_clues(cells, partners), job) is not Miss.TOO_HARD
 
     blanks = [c for c, digit in enumerate(puzzle.cells) if not digit and partners[c] >= c]
     for _ in range(ORDERS):
@@ -32,15 +32,7 @@ def eased(puzzle: Puzzle, request: Request, rng: random.Random, job: Job) -> Puz
         for cell in needed[:-1]:
             if suffices(others := [other for other in needed if other != cell]):
                 needed = others
-        easier = with_clues(puzzle, needed, partners)
+        easier = puzzle.with_clues(needed, partners)
         if not (miss := request.miss(easier, job)):
             break
     return miss or easier
-
-
-def with_clues(puzzle: Puzzle, cells: Iterable[int], partners: Sequence[int]) -> Puzzle:
-    """The puzzle with clues in these cells too, and in their partners."""
-    digits, solution = bytearray(puzzle.cells), puzzle.solution
-    for cell in cells:
-        digits[cell], digits[partners[cell]] = solution[cell], solution[partners[cell]]
-    return puzzle._replace(cells=bytes(digits))

@@ -16,7 +16,7 @@ from dlx_sudoku.sudoku_model.transforms.symmetries import shuffle
 from dlx_sudoku.sudoku_tools.generating.grids import MAX_GRIDS, GridMaker
 from dlx_sudoku.sudoku_tools.generating.grids.filling import classic_grids
 from dlx_sudoku.sudoku_tools.generating.grids.uniform import uniform_grids
-from dlx_sudoku.sudoku_tools.generating.puzzles.easing import eased, with_clues
+from dlx_sudoku.sudoku_tools.generating.puzzles.easing import eased
 from dlx_sudoku.sudoku_tools.generating.puzzles.jigsaws import add_regions
 from dlx_sudoku.sudoku_tools.generating.puzzles.killers import add_cages
 from dlx_sudoku.sudoku_tools.generating.puzzles.request import Miss, Puzzle, Request
@@ -139,5 +139,5 @@ class PuzzleMaker:
             return self._dug(layout, [grid], rng)[0]
         puzzle, floor = Puzzle(layout, bytes(layout.area), grid), request.floor(rng)
         while puzzle.clues < floor:
-            puzzle = with_clues(puzzle, [rng.randrange(layout.area)], request.partners)
+            puzzle = puzzle.with_clues([rng.randrange(layout.area)], request.partners)
         return puzzle

@@ -2,7 +2,7 @@
 
 import enum
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Real
 from typing import Any, Literal, NamedTuple
 
@@ -11,7 +11,7 @@ from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, automata_of, can_rename, is_classic, replaced
 from dlx_sudoku.sudoku_model.solvers.cells import count_cells
-from dlx_sudoku.sudoku_model.transforms.symmetries import lines_are_free
+from dlx_sudoku.sudoku_model.transforms.symmetries import lines_are_free, reordering, transposition
 from dlx_sudoku.sudoku_tools.generating.grids import check_uniform
 from dlx_sudoku.sudoku_tools.grading import Difficulty
 from dlx_sudoku.sudoku_tools.grading.deducing import difficulty_of, rating_of, steps_of
@@ -19,12 +19,12 @@ from dlx_sudoku.sudoku_tools.grading.techniques import LAST_RESORT, TECHNIQUES
 
 Symmetry = Literal["none", "rotational", "mirror", "diagonal"]
 
-# Each gives the partner of the cell at (row, column), where `last` is the size less one.
-SYMMETRIES: dict[str, Callable[[int, int, int], tuple[int, int]]] = {
-    "none": lambda row, column, last: (row, column),
-    "rotational": lambda row, column, last: (last - row, last - column),
-    "mirror": lambda row, column, last: (row, last - column),
-    "diagonal": lambda row, column, last: (column, row),
+# For a size, each lists the partner of every cell.
+SYMMETRIES: dict[str, Callable[[int], Sequence[int]]] = {
+    "none": lambda n: range(n * n),
+    "rotational": lambda n: range(n * n)[::-1],
+    "mirror": lambda n: reordering(range(n), range(n)[::-1]),
+    "diagonal": transposition,
 }
 FEWEST_CLASSIC_CLUES = 17  # This was proved by McGuire, Tugemann and Civario (2012).
 LARGEST_MINIMAL = 10  # Past this size, a clue also stays if it takes too long to prove it needless.
@@ -57,6 +57,13 @@ class Puzzle(NamedTuple):
     def clues(self) -> int:
         """How many cells are filled."""
         return len(self.cells) - self.cells.count(0)
+
+    def with_clues(self, cells: Iterable[int], partners: Sequence[int]) -> "Puzzle":
+        """The puzzle with clues in these cells too, and in their partners."""
+        digits, solution = bytearray(self.cells), self.solution
+        for cell in cells:
+            digits[cell], digits[partners[cell]] = solution[cell], solution[partners[cell]]
+        return self._replace(cells=bytes(digits))
 
 
 class Miss(enum.Enum):
@@ -109,7 +116,8 @@ class Request:
         self.rating = None if rating is None else _read_rating(rating)
         self.technique = None if technique is None else _read_technique(technique)
         self.clues = None if clues is None else self._read_clues(clues)
-        self.partners = _partners(layout.size, symmetry or "none")
+        check_choice(symmetry := symmetry or "none", "symmetry", list(SYMMETRIES))
+        self.partners = SYMMETRIES[symmetry](layout.size)
         self.own_layouts, is_small = self.killer or self.jigsaw, layout.size <= LARGEST_MINIMAL
         self.stays_minimal = lines_are_free(layout) and is_small and not self.own_layouts
         self.ratings = self._allowed_ratings(for_book)
@@ -136,8 +144,10 @@ class Request:
             return None
         if miss := self.compare(puzzle, job):
             return miss
-        if self.technique and self.technique not in _hardest_techniques(puzzle, job):
-            return Miss.TOO_HARD
+        if self.technique:
+            steps = [(step.rating, step.technique) for step in steps_of(puzzle.sudoku, job)]
+            if not steps or (max(steps)[0], self.technique) not in steps:
+                return Miss.TOO_HARD
         if puzzle.layout.cages and any(puzzle.cells):
             uncaged = matrix_of(replaced(puzzle.layout, cages=None))
             if count_cells(uncaged, puzzle.cells, 2, job) == [1]:
@@ -219,13 +229,6 @@ class Request:
         return low, min(high, layout.area)
 
 
-def _hardest_techniques(puzzle: Puzzle, job: Job) -> set[str]:
-    """The techniques of the steps that have the puzzle's rating."""
-    steps = list(steps_of(puzzle.sudoku, job))
-    rating = max((step.rating for step in steps), default=0)
-    return {step.technique for step in steps if step.rating == rating}
-
-
 def _read_technique(name: Any) -> str:
     """A technique's name, given in any letter case and with any spaces or hyphens."""
 
@@ -255,9 +258,3 @@ def _span(limits: tuple[float, float]) -> str:
 def _as_pair(limits: Any) -> tuple[Any, Any]:
     is_pair = isinstance(limits, tuple | list) and len(limits) == 2
     return (limits[0], limits[1]) if is_pair else (limits, limits)
-
-
-def _partners(size: int, symmetry: str) -> list[int]:
-    check_choice(symmetry, "symmetry", list(SYMMETRIES))
-    images = (SYMMETRIES[symmetry](*divmod(cell, size), size - 1) for cell in range(size * size))
-    return [row * size + column for row, column in images]
