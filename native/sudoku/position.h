@@ -58,14 +58,7 @@ class Position {
   }
 
   Position(const Board& board, std::span<const uint8_t> cells, std::span<const uint8_t> marks)
-      : board(board),
-        cells_(cells.begin(), cells.end()),
-        live_(board.matrix.option_count(), 1),
-        lists_(board.matrix.entry_count()),
-        counts_(board.matrix.item_count),
-        slots_(board.matrix.item_count),
-        blanks_(board.families[kPlaces].size()),
-        item_changes_(board.matrix.item_count) {
+      : board(board), cells_(cells.begin(), cells.end()) {
     require(length(cells) == board.area, "one digit a cell");
     require(marks.empty() || length(marks) == board.candidate_count, "one mark a candidate");
     std::ranges::copy(marks, live_.begin());
@@ -202,12 +195,12 @@ class Position {
     }
   }
 
-  std::vector<uint8_t> cells_, live_;
-  Ints lists_, counts_;
-  std::vector<Bits> slots_;
-  Ints blanks_;
+  std::vector<uint8_t> cells_, live_ = std::vector<uint8_t>(board.matrix.option_count(), 1);
+  Ints lists_ = Ints(board.matrix.entry_count()), counts_ = Ints(board.matrix.item_count);
+  std::vector<Bits> slots_ = std::vector<Bits>(counts_.size());
+  Ints blanks_ = Ints(board.families[kPlaces].size());
   int moves_played_ = 0, fresh_from_ = 0;
-  Ints item_changes_;  // by item: the last move that took an option from it
+  Ints item_changes_ = Ints(counts_.size());  // by item: the last move that took an option from it
   std::array<int, kLargestSize> digit_changes_ = {};  // the same by digit
 };
 

@@ -89,8 +89,5 @@ def _classes(group: Group, job: Job) -> Iterator[tuple[int, ...]]:
 
 
 def _case(job: Job, group: Group) -> Case:
-    listed = []
-    for element in elements(group.generators, job.matrix.option_count):
-        job.deadline.check()
-        listed.append(element)
+    listed = elements(group.generators, job.matrix.option_count, job.deadline.check)
     return Case(lambda: job.matrix, listed, group.generators, operator.getitem, root=job.root)

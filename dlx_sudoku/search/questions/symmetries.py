@@ -4,15 +4,14 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
-from subprocess import TimeoutExpired
-from typing import Any, NoReturn
+from typing import Any
 
 import attrs
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.job import ROUND_SECONDS, STEP_SECONDS, Job
 from dlx_sudoku.search.algorithms.symmetry.graph import ProblemGraph, Subgraph, has_igraph
-from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, least_order, orbits
+from dlx_sudoku.search.algorithms.symmetry.groups import Permutation, least_order, orbit_numbers
 from dlx_sudoku.search.helpers import Rules
 from dlx_sudoku.search.naming import Naming
 
@@ -51,9 +50,7 @@ class Group:
     @cached_property
     def graph(self) -> Subgraph | None:
         """A part of that graph whose automorphisms are just this group, if one is known."""
-        costs = self._naming.costs or [0] * len(self._naming.rows)
-        marks = {k: (mark, costs[k], k in self.helpers) for k, mark in self._is_included.items()}
-        return self._marked(marks)
+        return self._marked({k: k in self.helpers for k in self._is_included})
 
     @cached_property
     def generators(self) -> list[Permutation]:
@@ -73,20 +70,18 @@ class Group:
         labels, mappings, order = self._naming.labels, [], self.order
         shown = {k: k for k in self._is_included if k not in self.helpers}
         if len(shown) < len(self._is_included):  # Symmetries that move only helpers do not count.
-            costs = self._naming.costs or [0] * len(labels)
-            marks = {k: (shown.get(k), mark, costs[k]) for k, mark in self._is_included.items()}
-            order //= self._order_of(self._marked(marks))
+            order //= self._order_of(self._marked({k: shown.get(k) for k in self._is_included}))
         for images in self.generators:
             self._job.deadline.check()
             mappings.append({labels[k]: labels[images[k]] for k in shown})
         self._job.report(1, 0)
         return Symmetries(order, tuple(mappings))
 
-    def _marked(self, marks: Mapping[int, Hashable]) -> Subgraph:
-        if (graph := self.whole.marked(marks)).most_steps() > MOST_STEPS:
-            self._refuse()
-        if len(marks) * len(graph.vertices) > MOST_IMAGES:
-            self._limit_generators(graph, graph.fewest_generators())
+    def _marked(self, marks: Mapping[int, Hashable], *, with_costs: bool = True) -> Subgraph:
+        """Return the graph whose automorphisms keep these marks, and the included options."""
+        costs = (with_costs and self._naming.costs) or [0] * len(self._naming.rows)
+        graph = self.whole.marked({k: (marks[k], costs[k], self._is_included[k]) for k in marks})
+        self._check_size(graph, graph.fewest_generators())
         return graph
 
     def _order_of(self, graph: Subgraph) -> int:
@@ -94,34 +89,26 @@ class Group:
 
         Later calls take about as long as this one, so they cannot overrun the timeout by much.
         """
-        deadline = self._job.deadline
-        if graph.most_steps() * STEP_SECONDS <= max(deadline.left, SHORT_SECONDS):
-            order = graph.order()
-        else:
-            try:
-                order = graph.order_within(deadline.left + ROUND_SECONDS)
-            except TimeoutExpired:
-                deadline.check()
-                raise
+        left = self._job.deadline.left
+        is_short = graph.most_steps() * STEP_SECONDS <= max(left, SHORT_SECONDS)
+        order = graph.order() if is_short else graph.order_within(left + ROUND_SECONDS)
         # Each generator multiplies the order by a whole number above 1, and joins two orbits.
-        self._limit_generators(graph, min(_prime_factor_count(order), len(graph.vertices)))
+        self._check_size(graph, min(_prime_factor_count(order), len(graph.vertices)))
         return order
 
-    def _limit_generators(self, graph: Subgraph, generators: int) -> None:
-        if generators * len(graph.vertices) > MOST_IMAGES:
-            self._refuse()
-
-    def _refuse(self) -> NoReturn:
-        sizes = f"{len(self._is_included):,} options and {len(self._naming.items):,} items"
-        raise InputError(f"a problem of {sizes} is too large to find its symmetries")
+    def _check_size(self, graph: Subgraph, generators: int) -> None:
+        if graph.most_steps() > MOST_STEPS or generators * len(graph.vertices) > MOST_IMAGES:
+            sizes = f"{len(self._is_included):,} options and {len(self._naming.items):,} items"
+            raise InputError(f"a problem of {sizes} is too large to find its symmetries")
 
 
-class GeneratedGroup(Group):
-    """The group that some permutations of the options generate."""
+class GivenGroup(Group):
+    """The group that some permutations of the options generate. Costs do not matter to it."""
 
     def __init__(self, job: Job, naming: Naming, generators: list[Permutation]) -> None:
         super().__init__(job, naming)
-        self.generators = generators
+        self.generators, self._on_items = generators, list[Permutation]()
+        self._numbers = dict(zip(naming.items, count()))
 
     @cached_property
     def order(self) -> int:
@@ -129,23 +116,8 @@ class GeneratedGroup(Group):
         return least_order(self.generators, self._job.deadline.check)
 
     @cached_property
-    def graph(self) -> Subgraph | None:
-        """No graph is known."""
-        return None
-
-
-class GivenGroup(GeneratedGroup):
-    """The group that some mappings from item to item generate."""
-
-    def __init__(self, job: Job, naming: Naming, mappings: Iterable[Any]) -> None:
-        super().__init__(job, naming, [])
-        self._numbers = dict(zip(naming.items, count()))
-        self._options = dict(
-            zip(self._keys(range(len(naming.items))), self._is_included, strict=True)
-        )
-        self._on_items: list[Permutation] = []
-        for k, mapping in enumerate(mappings):
-            self.add(mapping, f"up_to[{k}]")
+    def _options(self) -> dict[Hashable, int]:
+        return dict(zip(self._keys(range(len(self._numbers))), self._is_included, strict=True))
 
     def add(self, mapping: Any, name: str) -> Permutation:
         """Add the generator that a mapping from item to item stands for, and return it."""
@@ -156,11 +128,11 @@ class GivenGroup(GeneratedGroup):
     @cached_property
     def graph(self) -> Subgraph | None:
         """The graph with each orbit marked, if its automorphisms are then exactly this group."""
-        if not has_igraph():
+        if len(self._on_items) < len(self.generators) or not has_igraph():
             return None
         whole, first_item = self.whole, self._job.matrix.option_count
-        graph = self._marked(_orbit_numbers(self.generators, self._is_included))
-        numbers = _orbit_numbers(self._on_items, self._numbers.values())
+        graph = self._marked(orbit_numbers(self.generators, self._is_included), with_costs=False)
+        numbers = orbit_numbers(self._on_items, self._numbers.values())
         for position, vertex in enumerate(graph.vertices):
             if twins := whole.twins.get(vertex - first_item):
                 mark = frozenset(map(numbers.__getitem__, twins))
@@ -218,8 +190,11 @@ def read_group(job: Job, naming: Naming, up_to: Any, rules: Rules | None) -> Gro
             f'up_to must be "symmetry" or a list of mappings from item to item, not {up_to!r}'
         )
     if rules:
-        return GeneratedGroup(job, naming, rules.permutations(job, up_to))
-    return GivenGroup(job, naming, up_to)
+        return GivenGroup(job, naming, rules.permutations(job, up_to))
+    group = GivenGroup(job, naming, [])
+    for k, mapping in enumerate(up_to):
+        group.add(mapping, f"up_to[{k}]")
+    return group
 
 
 def _prime_factor_count(order: int) -> int:
@@ -231,7 +206,3 @@ def _prime_factor_count(order: int) -> int:
         else:
             order, factors = order // divisor, factors + 1
     return factors
-
-
-def _orbit_numbers(generators: list[Permutation], points: Iterable[int]) -> dict[int, int]:
-    return {point: k for k, orbit in enumerate(orbits(generators, points)) for point in orbit}

@@ -26,9 +26,7 @@ def grade(sudoku: Sudoku, **settings: Unpack[Settings]) -> Difficulty:
     Raises:
         InputError: If the puzzle does not have exactly one solution.
     """
-    job = Job(**on_one_thread(settings))
-    _require_proper(sudoku, job, "grade")
-    return deducing.difficulty_of(sudoku, job)
+    return deducing.difficulty_of(sudoku, _job_for_proper(sudoku, settings, "grade"))
 
 
 def rate(sudoku: Sudoku, **settings: Unpack[Settings]) -> float:
@@ -39,9 +37,7 @@ def rate(sudoku: Sudoku, **settings: Unpack[Settings]) -> float:
     Raises:
         InputError: If the puzzle does not have exactly one solution.
     """
-    job = Job(**on_one_thread(settings))
-    _require_proper(sudoku, job, "rating")
-    return deducing.rating_of(sudoku, job)
+    return deducing.rating_of(sudoku, _job_for_proper(sudoku, settings, "rating"))
 
 
 def steps(sudoku: Sudoku, **settings: Unpack[Settings]) -> Iterator[Step]:
@@ -52,8 +48,7 @@ def steps(sudoku: Sudoku, **settings: Unpack[Settings]) -> Iterator[Step]:
     Raises:
         InputError: At once, if the puzzle does not have exactly one solution.
     """
-    job = Job(**on_one_thread(settings))
-    _require_proper(sudoku, job, "steps")
+    job = _job_for_proper(sudoku, settings, "steps")
     return lazily(job, ([step] for step in deducing.steps_of(sudoku, job)))
 
 
@@ -69,9 +64,11 @@ def hint(sudoku: Sudoku, **settings: Unpack[Settings]) -> Step | None:
     return next(deducing.steps_of(sudoku, job, _is_proper(sudoku, job)), None)
 
 
-def _require_proper(sudoku: Sudoku, job: Job, wanted: str) -> None:
-    if not _is_proper(sudoku, job):
+def _job_for_proper(sudoku: Sudoku, settings: Settings, wanted: str) -> Job:
+    """The job for a question that only a puzzle with one solution can answer."""
+    if not _is_proper(sudoku, job := Job(**on_one_thread(settings))):
         raise InputError(f"the puzzle has more than one solution, so it has no {wanted}")
+    return job
 
 
 def _is_proper(sudoku: Sudoku, job: Job) -> bool:

@@ -199,79 +199,68 @@ class Traces {
 };
 
 // Looks for the proof with the fewest nodes.
-struct ForcingSearch {
-  // How many cases of one split lead to a fact, and the sum of its depths in them.
-  struct Tally {
-    int split = kNone, cases = 0, depths = 0;
-  };
-
-  const Position& position;
-  int kind;
-  Traces traces{position, kind};
-  std::vector<Tally> tallies{2 * position.board.cell_of.size()};  // by fact
-  int splits = 0, fewest = INT_MAX;
-  Found best = {};
-
-  void offer(int nodes, int fact, Span items, Span assumed) {
+inline Found forcing_chains(const Position& position, int kind, int) {
+  const Board& board = position.board;
+  Traces traces(position, kind);
+  Found best;
+  int fewest = INT_MAX;
+  const auto offer = [&](int nodes, int fact, const Ints& items, const Ints& assumed) {
     if (nodes >= fewest) return;
     fewest = nodes;
-    best = fact % 2 ? Move{.placed = fact / 2} : Move{.ruled_out = {fact / 2}};
-    best->items = joined({}, items);
-    best->options = joined({}, assumed);
-    best->surcharge = std::min(surcharge(nodes), kind == kPlus ? kMostPlusSurcharge : INT_MAX);
-  }
+    const int tenths = std::min(surcharge(nodes), kind == kPlus ? kMostPlusSurcharge : nodes);
+    best = fact % 2 ? Move{fact / 2, {}, items, assumed, tenths}
+                    : Move{kNone, {fact / 2}, items, assumed, tenths};
+  };
 
-  void try_contradiction(int assumption) {
-    const auto [begin, end, rival] = traces.of(assumption, fewest - 2);
-    if (rival == kNone || traces[end - 1].depth + traces[rival].depth >= fewest) return;
-    offer(traces.proof_size(end - 1) + traces.proof_size(rival), assumption ^ 1, {},
-          {{assumption}});
+  Ints assumed;  // the candidates that are assumed both ways
+  for (int option = 0; option < board.candidate_count && kind != kMultiple; ++option) {
+    if (!position.is_live(option) || (kind == kNishio && !position.has_fresh_digit(option)))
+      continue;
+    assumed.push_back(option);
+    for (int fact : {fact_of(option, true), fact_of(option, false)}) {
+      const auto [begin, end, rival] = traces.of(fact, fewest - 2);
+      if (rival == kNone || traces[end - 1].depth + traces[rival].depth >= fewest) continue;
+      offer(traces.proof_size(end - 1) + traces.proof_size(rival), fact ^ 1, {}, {fact});
+    }
   }
+  if (kind == kNishio) return best;
 
-  void try_cases(Span cases, Span items) {
-    ++splits;
+  // By fact: how many cases of the latest split lead to it, and the sum of its depths in them.
+  struct Tally {
+    int split, cases, depths;
+  };
+  std::vector<Tally> tallies(2 * board.cell_of.size());
+  int split = 0;
+  const auto try_cases = [&](const Ints& cases, const Ints& items) {
+    ++split;
     for (int assumption : cases) {
       const auto [begin, end, rival] = traces.of(assumption, fewest - 2);
       for (int node = begin; node < end; ++node) {
         Tally& tally = tallies[traces[node].fact];
-        if (tally.split != splits) tally = {splits, 0, 0};
-        ++tally.cases;
-        tally.depths += traces[node].depth;
+        if (tally.split != split) tally = {split, 0, 0};
+        tally = {split, tally.cases + 1, tally.depths + traces[node].depth};
       }
     }
     const auto [begin, end, rival] = traces.of(cases[0], 0);
     for (int node = begin; node < end; ++node) {
       const int fact = traces[node].fact;
       if (tallies[fact].cases < length(cases) || tallies[fact].depths >= fewest) continue;
-      if (!position.board.is_candidate(fact / 2)) continue;
       int nodes = 0;
       for (int assumption : cases) {
         int goal = traces.of(assumption, 0).begin;
         while (traces[goal].fact != fact) ++goal;
         if ((nodes += traces.proof_size(goal)) >= fewest) break;
       }
-      offer(nodes, fact, items, cases);
+      if (board.is_candidate(fact / 2)) offer(nodes, fact, items, cases);
     }
+  };
+  for (int item = 0; item < board.matrix.primary_count(); ++item) {
+    Ints cases = joined({}, position.options(item));
+    for (int& option : cases) option = fact_of(option, true);
+    if (cases.size() >= 2) try_cases(cases, {item});
   }
-};
-
-inline Found forcing_chains(const Position& position, int kind, int) {
-  ForcingSearch search{position, kind};
-  Ints facts, cases;  // The first holds both facts of each candidate that is assumed both ways.
-  for (int option = 0; option < position.board.candidate_count && kind != kMultiple; ++option) {
-    if (!position.is_live(option) || (kind == kNishio && !position.has_fresh_digit(option)))
-      continue;
-    facts.insert(facts.end(), {fact_of(option, true), fact_of(option, false)});
-  }
-  for (int fact : facts) search.try_contradiction(fact);
-  if (kind == kNishio) return search.best;
-  for (int item = 0; item < position.board.matrix.primary_count(); ++item) {
-    cases.clear();
-    for (int option : position.options(item)) cases.push_back(fact_of(option, true));
-    if (cases.size() >= 2) search.try_cases(cases, {{item}});
-  }
-  for (int k = 0; k < length(facts); k += 2) search.try_cases(Span(facts).subspan(k, 2), {});
-  return search.best;
+  for (int option : assumed) try_cases({fact_of(option, true), fact_of(option, false)}, {});
+  return best;
 }
 
 }  // namespace dlx::grading

@@ -7,7 +7,7 @@ things into their bins, so the search need not refute every renaming of the colo
 
 from dlx_sudoku.search.algorithm import Work
 from dlx_sudoku.search.algorithms.symmetry.detection import Group, UsingSymmetry
-from dlx_sudoku.search.algorithms.symmetry.groups import orbits
+from dlx_sudoku.search.algorithms.symmetry.groups import orbit_numbers
 from dlx_sudoku.search.findings import Listing
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.portfolio import Portfolio
@@ -60,9 +60,10 @@ def _free_choice(group: Group) -> int:
     Of the items that allow one, it takes that with the fewest options, and of those the longest.
     """
     node, graph = group.root, group.graph
-    found = orbits(group.generators, range(graph.option_count))
-    orbit_of = {graph.vertices[place]: k for k, orbit in enumerate(found) for place in orbit}
+    orbit_of = orbit_numbers(group.generators, range(graph.option_count))
     columns = (node.holders(item) for item, (need, _) in group.bounds.items() if need)
-    alike = (holders for holders in columns if len({orbit_of[o] for o in holders}) == 1)
+    alike = (
+        holders for holders in columns if len({orbit_of[k] for k in graph.positions(holders)}) == 1
+    )
     rows = node.rows
     return min(alike, key=lambda holders: (len(holders), -len(rows[holders[0]])), default=[-1])[0]

@@ -219,7 +219,7 @@ class Subgraph(NamedTuple):
             sys.set_int_max_str_digits(most_digits)
 
     def order_within(self, seconds: float) -> int:
-        """Return `order()`, or raise `subprocess.TimeoutExpired`.
+        """Return `order()`, unless the time is up after these seconds.
 
         A call into igraph can be stopped on time only if it runs in another process.
         """
@@ -232,9 +232,12 @@ class Subgraph(NamedTuple):
         )
         command = [sys.executable, "-c", _PRINT_ORDER]
         # Ctrl-C also reaches the child, whose traceback would only confuse.
-        text = subprocess.check_output(
-            command, input=task.encode(), stderr=subprocess.DEVNULL, timeout=seconds
-        )
+        try:
+            text = subprocess.check_output(
+                command, input=task.encode(), stderr=subprocess.DEVNULL, timeout=seconds
+            )
+        finally:
+            self.check()
         return int(text, 16)
 
     def canonical_form(self) -> bytes:

@@ -30,6 +30,11 @@ def orbits(generators: Sequence[Permutation], points: Iterable[int]) -> list[lis
     return found
 
 
+def orbit_numbers(generators: Sequence[Permutation], points: Iterable[int]) -> dict[int, int]:
+    """Return a number for each point, which only the points of its orbit share."""
+    return {point: k for k, orbit in enumerate(orbits(generators, points)) for point in orbit}
+
+
 def power(images: Permutation, exponent: int) -> Permutation:
     """Return a permutation applied this many times, which must be at least once."""
     if exponent == 1:
@@ -52,16 +57,19 @@ def inverse(images: Permutation) -> Permutation:
     return tuple(sorted(range(len(images)), key=images.__getitem__))
 
 
-def elements(generators: Sequence[Permutation], degree: int) -> Iterator[Permutation]:
-    """Yield each element of the group, beginning with the identity."""
+def elements(
+    generators: Sequence[Permutation], degree: int, check: Callable[[], None]
+) -> list[Permutation]:
+    """Return the elements of the group, beginning with the identity."""
     found = [tuple(range(degree))]
     seen = set(found)
     for element in found:
-        yield element
+        check()
         for generator in generators:
             if (product := compose(element, generator)) not in seen:
                 seen.add(product)
                 found.append(product)
+    return found
 
 
 def conjugacy_classes(

@@ -13,8 +13,9 @@ lock leaves in a unit of the same kind, which a player can do without pencil mar
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, combinations
 
-from dlx_sudoku.sudoku_tools.grading.board import Scope
+from dlx_sudoku.sudoku_tools.grading.board import Family, Scope
 from dlx_sudoku.sudoku_tools.grading.position import Move, Position
 from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
@@ -71,29 +72,20 @@ def _confined(position: Position, scope: int, k: int) -> Iterator[tuple[list[int
                 if other != item and all(other in rows[option] for option in options):
                     yield [item], [other]
         return
-    for items, others in position.board.families[scope]:
-        small = [item for item in items if 0 < len(position.options[item]) <= k]
-        reaches = [(item, reach(position, position.options[item], others)) for item in small]
-        yield from groups(reaches, k, k, frozenset())
-
-
-def reach(position: Position, options: Iterable[int], others: Iterable[int]) -> frozenset[int]:
-    """Those of `others` that any of these options holds."""
-    held = frozenset(item for option in options for item in position.board.rows[option])
-    return held.intersection(others)
+    for family in position.board.families[scope]:
+        yield from groups(position, family, k, k)
 
 
 def groups(
-    reaches: Sequence[tuple[int, frozenset[int]]], count: int, most: int, within: frozenset[int]
-) -> Iterator[tuple[list[int], frozenset[int]]]:
-    """Yield each choice of `count` items that widens `within` to at most `most` others."""
-    if count == 0:
-        yield [], within
-        return
-    for place, (item, reached) in enumerate(reaches):
-        if len(wider := within | reached) <= most:
-            for rest, widest in groups(reaches[place + 1 :], count - 1, most, wider):
-                yield [item, *rest], widest
+    position: Position, family: Family, count: int, most: int, extra: Sequence[int] = ()
+) -> Iterator[tuple[list[int], set[int]]]:
+    """Yield each `count` items whose options, with the `extra` ones, hold at most `most` others."""
+    rows, among = position.board.rows, set(family.others)
+    small = [item for item in family.items if 0 < len(position.options[item]) <= most]
+    for chosen in combinations(small, count):
+        options = chain(extra, *(position.options[item] for item in chosen))
+        if len(within := among.intersection(chain(*(rows[option] for option in options)))) <= most:
+            yield list(chosen), within
 
 
 def explain(position: Position, move: Move, words: Words) -> Argument:

@@ -21,9 +21,9 @@ the subset's other cells; and for type 4, the item that only the roofs can cover
 from collections.abc import Iterator, Sequence
 
 from dlx_sudoku.errors import in_words
-from dlx_sudoku.sudoku_tools.grading.board import Scope
+from dlx_sudoku.sudoku_tools.grading.board import Family, Scope
 from dlx_sudoku.sudoku_tools.grading.position import Move, Position
-from dlx_sudoku.sudoku_tools.grading.techniques.locks import groups, reach
+from dlx_sudoku.sudoku_tools.grading.techniques.locks import groups
 from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
 
 LARGEST_SUBSET = 7
@@ -123,11 +123,10 @@ def _subsets(position: Position, pattern: list[int], is_grave: bool) -> Iterator
         if not set(roofs) <= set(cells):
             continue
         others = [cell for cell in cells if position.options[cell] and cell not in roofs]
-        reaches = [(cell, reach(position, position.options[cell], digits)) for cell in others]
         for k in range(2, LARGEST_SUBSET + 1):
             # Beside a loop, a player may instead see the hidden subset in the unit's other cells.
             surcharge = min(k, MOST_GRAVE_SURCHARGE) if is_grave else min(k - 1, len(others) - k)
-            for chosen, within in groups(reaches, k - 1, k, reach(position, guardians, digits)):
+            for chosen, within in groups(position, Family(others, digits), k - 1, k, guardians):
                 kept = position.candidates_in(roofs + chosen)
                 if ruled_out := position.candidates_in(within, kept):
                     yield Move(None, ruled_out, [digits[0], *chosen], pattern, surcharge)
