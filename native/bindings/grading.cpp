@@ -14,16 +14,6 @@ namespace {
 
 using namespace grading;
 
-void make_repertoire(Repertoire* self,
-                     const std::vector<std::tuple<int, std::string, int, int, bool>>& rows) {
-  Repertoire repertoire;
-  for (const auto& [cost, name, kind, size, only_if_stuck] : rows) {
-    require(kFinders.contains(name), "no such technique");
-    repertoire.techniques.push_back({cost, kFinders.at(name), kind, size, only_if_stuck});
-  }
-  new (self) Repertoire(std::move(repertoire));
-}
-
 nb::object play(const Repertoire& repertoire, const Board& board, const nb::bytes& cells,
                 const nb::bytes& marks, int most, double seconds, double timeout) {
   Position position(board, view(cells), view(marks));
@@ -50,7 +40,9 @@ void bind_grading(nb::module_& module) {
       .def(nb::init<const Matrix&, int, bool, Ints, std::vector<Ints>, decltype(Board::families),
                     decltype(Board::cages), decltype(Board::leftovers), std::vector<Bits>,
                     decltype(Board::automata), decltype(Board::is_read)>());
-  nb::class_<Repertoire>(module, "Repertoire").def("__init__", make_repertoire).def("play", play);
+  nb::class_<Repertoire>(module, "Repertoire")
+      .def(nb::init<Repertoire::Techniques>())
+      .def("play", play);
 }
 
 }  // namespace dlx

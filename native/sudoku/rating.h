@@ -40,22 +40,23 @@ struct Choice {
 
 // Some techniques, in order of cost.
 struct Repertoire {
-  struct Technique {
-    int cost;
-    Finder find;
-    int kind, size;
-    bool only_if_stuck;
-  };
-  std::vector<Technique> techniques;
+  // Each is its cost, its name, the two settings of its Finder, and whether it is only_if_stuck.
+  using Techniques = std::vector<std::tuple<int, std::string, int, int, bool>>;
+  Techniques techniques;
+  std::vector<Finder> finders;
+
+  explicit Repertoire(Techniques rows) : techniques(std::move(rows)) {
+    for (const auto& row : techniques) finders.push_back(kFinders.at(std::get<std::string>(row)));
+  }
 
   // For each technique, `unseen` keeps the first move that came after its last fruitless search.
   std::optional<Choice> easiest(Position& position, Ints& unseen) const {
     std::optional<Choice> best;
     for (int place = 0; place < length(techniques); ++place) {
-      const auto& [cost, find, kind, size, only_if_stuck] = techniques[place];
+      const auto& [cost, name, kind, size, only_if_stuck] = techniques[place];
       if (best && (best->cost <= cost || only_if_stuck)) break;
       position.count_as_fresh_from(unseen[place]);
-      Found move = find(position, kind, size);
+      Found move = finders[place](position, kind, size);
       if (!move) unseen[place] = position.moves_played() + 1;
       if (move && (!best || cost + move->surcharge < best->cost)) {
         best = Choice{place, cost + move->surcharge, std::move(*move)};

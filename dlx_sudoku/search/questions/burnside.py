@@ -7,12 +7,11 @@ solution is made of whole orbits of options, so counting them is again an exact-
 """
 
 import math
-import os
+import pathlib
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -32,6 +31,8 @@ SYMMETRIC_SHARE = 0.1  # For progress: about this part of the work counts symmet
 REMEMBERED_OPTIONS = 1_000_000  # A listing remembers its first classes, up to this size in all.
 # The version must rise whenever the terms of a given sum, or their order, change.
 FORMAT, VERSIONS = "dlx-sudoku checkpoint up to symmetry", (1,)
+# Releases saved other matrices for the counts of symmetric solutions, with no suffix or with "s".
+SYMMETRIC_SUFFIX = "k"
 
 Solution = TypeVar("Solution")
 
@@ -73,27 +74,23 @@ class Terms:
                 self._counts = [int(count, 16) for count in state["counts"]] if state else []
             self._save()  # That shows at once whether the file can be written.
 
-    def recall(self) -> int | None:
-        """Go on to the next count, and return its result if an earlier run finished it."""
-        self._asked += 1
-        return self._counts[self._asked - 1] if self._asked <= len(self._counts) else None
+    def next(self, count: Callable[[str | None], int], enough: int | None, suffix: str) -> int:
+        """Return the next count from the file, or else call `count` with a checkpoint of its own.
 
-    def running(self, *, is_identity: bool) -> str | None:
-        """Return the checkpoint for the count that was last asked for.
-
-        A count of symmetric solutions gets the suffix "k", since releases saved a different matrix
-        for it with no suffix or with "s". Such a count is short, so it just starts over.
+        A count that stops at `enough` is not finished, and so is not saved.
         """
-        name = f"{self._asked}" if is_identity else f"{self._asked}k"
-        return f"{self._file.path}.{self._subject[:8]}-{name}" if self._file else None
-
-    def record(self, count: int) -> None:
-        """Save the result of the count that was last asked for."""
-        self._counts.append(count)
-        self._save()
-        for suffix in ("", "s", "k") if (path := self.running(is_identity=True)) else ():
-            with suppress(FileNotFoundError):
-                os.unlink(f"{path}{suffix}")
+        self._asked += 1
+        if self._asked <= len(self._counts):
+            return self._counts[self._asked - 1]
+        if not self._file:
+            return count(None)
+        path = f"{self._file.path}.{self._subject[:8]}-{self._asked}"
+        if (found := count(path + suffix)) != enough:
+            self._counts.append(found)
+            self._save()
+            for ending in "", "s", SYMMETRIC_SUFFIX:
+                pathlib.Path(path + ending).unlink(missing_ok=True)
+        return found
 
     def _save(self) -> None:
         if self._file:
@@ -105,33 +102,28 @@ def count_by_burnside(
 ) -> int:
     """Return the number of classes, or `limit` if there are more. `settings` go to each count."""
     total = Fraction(0)
+
+    def term(case: Case, symmetry: Permutation, weight: Fraction, share: float) -> Fraction:
+        stage = job.child(share=share, solutions=lambda count: int(total + weight * count))
+        enough = None if limit == math.inf else math.ceil((int(limit) - total) / weight)
+        is_identity = symmetry == case.group[0]
+
+        def count(path: str | None) -> int:
+            job.deadline.check()
+            problem = (case.matrix(), case.root) if is_identity else _kept_by(symmetry, case, job)
+            child = stage.child(*problem, share=1)
+            return count_solutions(child, enough, checkpoint=path, **settings)
+
+        return weight * terms.next(count, enough, "" if is_identity else SYMMETRIC_SUFFIX)
+
     for case in cases:
         sizes = conjugacy_classes(case.group, case.conjugators, job.deadline.check)
-        for symmetry, size in sizes.items():
-            if total >= limit:
-                break
-            is_identity, weight = symmetry == case.group[0], Fraction(size, len(case.group))
-            share = SYMMETRIC_SHARE / len(sizes) + (1 - SYMMETRIC_SHARE) * is_identity
-            so_far = partial(_total, total, weight)
-            term = job.child(share=share * case.share, solutions=so_far)
-            if (count := terms.recall()) is None:
-                job.deadline.check()
-                problem = (
-                    (case.matrix(), case.root) if is_identity else _kept_by(symmetry, case, job)
-                )
-                enough = None if limit == math.inf else math.ceil((int(limit) - total) / weight)
-                path = terms.running(is_identity=is_identity)
-                stage = term.child(*problem, share=1)
-                count = count_solutions(stage, enough, checkpoint=path, **settings)
-                if count != enough:
-                    terms.record(count)
-            total += weight * count
+        for k, (symmetry, size) in enumerate(sizes.items()):  # The identity comes first.
+            share = SYMMETRIC_SHARE / len(sizes) + (1 - SYMMETRIC_SHARE) * (k == 0)
+            if total < limit:
+                total += term(case, symmetry, Fraction(size, len(case.group)), share * case.share)
     job.report(1, answer := int(total if total < limit else limit))
     return answer
-
-
-def _total(before: Fraction, weight: Fraction, count: int) -> int:
-    return int(before + weight * count)
 
 
 def _kept_by(symmetry: Permutation, case: Case, job: Job) -> tuple[Matrix, Subproblem]:
@@ -141,7 +133,7 @@ def _kept_by(symmetry: Permutation, case: Case, job: Job) -> tuple[Matrix, Subpr
     options, (include, exclude) = range(matrix.option_count), map(set, case.root)
     images = tuple(case.image(symmetry, option) for option in options)
     cycles = orbits([images], sorted(set(options) - exclude))
-    matrix, kept = quotient(columns_of(matrix, job.deadline.check), cycles)
+    matrix, kept = quotient(columns_of(matrix, exclude, job.deadline.check), cycles)
     needed = [k for k, orbit in enumerate(kept) if orbit[0] in include]
     if sum(len(kept[k]) for k in needed) < len(include):
         return Matrix(1, [0], [], [], [1], [1]), WHOLE  # An item that no option covers.

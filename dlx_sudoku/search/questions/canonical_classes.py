@@ -13,7 +13,7 @@ import random
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import lru_cache
-from itertools import islice
+from itertools import count, islice
 
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithms.symmetry.graph import ProblemGraph, Subgraph
@@ -33,15 +33,13 @@ def canonical_classes(
     job: Job, whole: ProblemGraph, graph: Subgraph, order: int
 ) -> Iterator[Options]:
     """Yield one solution of each class. `order` is the number of the graph's automorphisms."""
-    is_new, repeats, explained, total = _first_of_class(graph), 0, 0, None
+    is_new, repeats, explained, total = _first_of_class(graph), count(1), 0, None
     unsized: list[Options] = []  # Their classes' sizes are found only if the total is counted.
     for solution in _candidates(job, whole, graph):
         if is_new(solution):
             unsized.append(solution)
             yield solution
-        elif (
-            (repeats := repeats + 1) > MOST_REPEATS + len(unsized) and total is None and job.memory
-        ):
+        elif job.memory and total is None and next(repeats) > MOST_REPEATS + len(unsized):
             total = count_solutions(job.child(root=job.root), memo_bytes=job.memory)
         while total and unsized:
             explained += order // graph.singling_out(unsized.pop()).order()
@@ -58,9 +56,8 @@ def _candidates(job: Job, whole: ProblemGraph, graph: Subgraph) -> Iterator[Opti
         if node is None:
             continue
         chosen = tuple(sorted(node.chosen))
-        with closing(
-            each_solution(job.child(root=Subproblem(chosen, job.root.exclude)))
-        ) as listing:
+        stage = job.child(root=Subproblem(chosen, job.root.exclude))
+        with closing(each_solution(stage)) as listing:
             found = list(islice(listing, FEW_SOLUTIONS + 1))
         job.report(0, 0)
         if len(found) <= FEW_SOLUTIONS:

@@ -6,7 +6,7 @@ whole area, so do the cells at which they stick out of it (the *outies*).
 """
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from dlx_sudoku.sudoku_model.layout import Layout, constraint_name, constraints_of
@@ -45,9 +45,7 @@ def leftovers_of(layout: Layout) -> list[Leftover]:
 def _areas(layout: Layout) -> Iterator[tuple[str, set[int]]]:
     for unit, cells in layout.units.items():
         yield constraint_name(layout, *unit), set(cells)
-    for first, last in sorted(
-        combinations(range(layout.size), 2), key=lambda ends: ends[1] - ends[0]
-    ):
-        for kind in "row", "column":
-            band = set[int]().union(*(layout.units[kind, k] for k in range(first, last + 1)))
-            yield f"{kind}s {first + 1} to {last + 1}", band
+    bands = sorted(combinations(range(layout.size), 2), key=lambda ends: ends[1] - ends[0])
+    for (first, last), kind in product(bands, ["row", "column"]):
+        band = set[int]().union(*(layout.units[kind, k] for k in range(first, last + 1)))
+        yield f"{kind}s {first + 1} to {last + 1}", band

@@ -16,7 +16,7 @@ class Move(NamedTuple):
     Attributes:
         placed: The candidate that must be true, if any.
         ruled_out: The candidates that must be false, in order.
-        items: The items from which the technique can explain the move.
+        items: The items, or other numbers, from which the technique can explain the move.
         options: The options from which the technique can explain the move.
         surcharge: The tenths of a point that the move rates above its technique.
     """

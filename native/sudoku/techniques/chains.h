@@ -32,8 +32,9 @@ inline Links strong_links(const Position& position, int kind) {
   return links;
 }
 
-// Lengthens the chains from 64 joints together, one strong link at a time. For each option, bit n
-// of a word says what is known of it on the chains that start at the nth of those joints.
+// A *joint* is an option that has a strong link.
+// This lengthens the chains from 64 joints together, one strong link at a time. For each option,
+// bit n of a word says what is known of it on the chains that start at the nth of those joints.
 inline Found chain(const Position& position, int kind, int) {
   const Board& board = position.board;
   const Links strong = strong_links(position, kind);
@@ -81,7 +82,7 @@ inline Found chain(const Position& position, int kind, int) {
   Ints ruled_out;
   std::ranges::set_intersection(position.candidates_in(board.row(start), {{start, end}}),
                                 position.candidates_in(board.row(end)), back_inserter(ruled_out));
-  return Move{kNone, ruled_out, {}, {start, end}, surcharge(2 * (fewest + is_open))};
+  return Move{kNone, ruled_out, {kind}, {start, end}, surcharge(2 * (fewest + is_open))};
 }
 
 }  // namespace dlx::grading

@@ -220,7 +220,7 @@ inline Found forcing_chains(const Position& position, int kind, int) {
     for (int fact : {fact_of(option, true), fact_of(option, false)}) {
       const auto [begin, end, rival] = traces.of(fact, fewest - 2);
       if (rival == kNone || traces[end - 1].depth + traces[rival].depth >= fewest) continue;
-      offer(traces.proof_size(end - 1) + traces.proof_size(rival), fact ^ 1, {}, {fact});
+      offer(traces.proof_size(end - 1) + traces.proof_size(rival), fact ^ 1, {kind}, {fact});
     }
   }
   if (kind == kNishio) return best;
@@ -257,9 +257,9 @@ inline Found forcing_chains(const Position& position, int kind, int) {
   for (int item = 0; item < board.matrix.primary_count(); ++item) {
     Ints cases = joined({}, position.options(item));
     for (int& option : cases) option = fact_of(option, true);
-    if (cases.size() >= 2) try_cases(cases, {item});
+    if (cases.size() >= 2) try_cases(cases, {kind, item});
   }
-  for (int option : assumed) try_cases({fact_of(option, true), fact_of(option, false)}, {});
+  for (int option : assumed) try_cases({fact_of(option, true), fact_of(option, false)}, {kind});
   return best;
 }
 

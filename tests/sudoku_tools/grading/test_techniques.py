@@ -70,18 +70,19 @@ def test_the_largest_locks_keep_a_puzzle_expert(technique):
 @pytest.mark.parametrize("layout", [*VARIANTS, None])
 def test_each_technique_alone_in_both_engines(layout):
     """Out of its turn a technique meets far more patterns, and all of them must be sound."""
-    found, tried = set(), 0
-    for puzzle in generate_puzzles(25, seed=1, layout=layout) if layout else [BY_SUMS, BY_INNIES]:
+    found, puzzles = set(), [BY_SUMS, BY_INNIES]
+    if layout:
+        puzzles = generate_puzzles(3, seed=1, layout=layout, difficulty="extreme")
+    for place, puzzle in enumerate(puzzles):
         board, solution = board_of(puzzle.layout), puzzle.solve().cells
         position = Position(board, puzzle.cells, b"", Deadline(None))
         basics = Repertoire((row.tenths, row) for row in TECHNIQUES if row.tenths <= 24)
         while choice := basics.easiest(position, is_compiled=True):
             position.play(choice.move)
-        if 0 not in position.cells or tried == 3:
+        if 0 not in position.cells:
             continue
-        tried += 1
         for row in TECHNIQUES:
-            if row.only_if_stuck and (tried > 1 or not puzzle.layout.regions):
+            if row.only_if_stuck and (place or not puzzle.layout.regions):
                 continue  # Python takes long over it.
             alone = Repertoire([(0, row)])
             ours, theirs = (alone.easiest(position, compiled) for compiled in (True, False))

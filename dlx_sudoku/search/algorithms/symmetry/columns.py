@@ -15,11 +15,6 @@ class Column(NamedTuple):
     high: int
     holders: dict[tuple[int, int], list[int]]
 
-    def without(self, excluded: set[int]) -> "Column":
-        """Return the column that is left if these options are gone."""
-        ways = ((way, [o for o in held if o not in excluded]) for way, held in self.holders.items())
-        return self._replace(holders={way: options for way, options in ways if options})
-
     def shape(self) -> Hashable:
         """Return a value that is equal for *twins*: items that state the same constraint."""
         ways = (
@@ -28,15 +23,16 @@ class Column(NamedTuple):
         return self.is_primary, self.low, self.high, frozenset(ways)
 
 
-def columns_of(matrix: Matrix, check: Callable[[], None]) -> list[Column]:
-    """Return the column of each item."""
+def columns_of(matrix: Matrix, excluded: set[int], check: Callable[[], None]) -> list[Column]:
+    """Return the column of each item, without the excluded options."""
     bounds = enumerate(zip(*matrix.all_bounds(), strict=True))
     columns = [Column(item < len(matrix.low), low, high, {}) for item, (low, high) in bounds]
     ways = zip(matrix.weights or repeat(1), matrix.colors or repeat(0), strict=False)
     for option, (start, end) in enumerate(pairwise(matrix.starts)):
         check()
         for item, way in zip(matrix.items[start:end], ways, strict=False):
-            columns[item].holders.setdefault(way, []).append(option)
+            if option not in excluded:
+                columns[item].holders.setdefault(way, []).append(option)
     return columns
 
 

@@ -65,9 +65,8 @@ class ProblemGraph:
         self.columns: dict[int, Column] = {}
         self.links: dict[int, dict[tuple[int, int], int]] = {}
         self.kinds = [self.kind("option")] * (matrix.option_count + matrix.item_count)
-        columns, twins = columns_of(matrix, check), dict[Hashable, list[int]]()
-        if excluded := set(job.root.exclude):
-            columns = [column.without(excluded) for column in columns]
+        columns = columns_of(matrix, set(job.root.exclude), check)
+        twins: dict[Hashable, list[int]] = {}
         for item, column in enumerate(columns):
             twins.setdefault(column.shape(), []).append(item)
         self.twins = {items[0]: items for items in twins.values()}
@@ -117,14 +116,12 @@ class ProblemGraph:
         return self.subgraph(kinds)
 
     def marked(self, marks: Mapping[int, Hashable]) -> "Subgraph":
-        """Return the graph of these options alone. A symmetry must keep the mark of each."""
+        """Return the graph with a mark, which a symmetry must keep, on each remaining option."""
         kinds = {option: self.kind(("option", mark)) for option, mark in marks.items()}
         for item, column in self.columns.items():
-            vertex = self.matrix.option_count + item
-            for way, options in column.holders.items():
-                if not marks.keys().isdisjoint(options):
-                    link = self.links[item].get(way, vertex)
-                    kinds[vertex], kinds[link] = self.kinds[vertex], self.kinds[link]
+            if column.holders:
+                vertices = self.matrix.option_count + item, *self.links[item].values()
+                kinds |= {vertex: self.kinds[vertex] for vertex in vertices}
         return self.subgraph(kinds)
 
 

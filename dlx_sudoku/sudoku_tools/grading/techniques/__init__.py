@@ -5,7 +5,6 @@ need: cage sums, variant rules, innies and outies, and common peers.
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from dlx_sudoku.sudoku_tools.grading.board import Scope
@@ -52,18 +51,11 @@ class Technique(NamedTuple):
     only_if_stuck: bool = False
 
 
-def _chains(tenths: int, name: str, kind: Chain | Forcing) -> Technique:
-    if isinstance(kind, Chain):
-        return Technique(
-            tenths, EXTREME, name, chains.chain, partial(chains.explain, kind=kind), kind
-        )
-    ways = forcing.forcing_chains, partial(forcing.explain, kind=kind)
-    return Technique(tenths, EXTREME, name, *ways, kind, only_if_stuck=kind == Forcing.PLUS)
-
-
+# Each of these is a `find` and its `explain`.
 _SINGLE, _WING = (singles.single, singles.explain), (wings.wing, wings.explain)
 _LOCK, _DIRECT = (locks.lock, locks.explain), (locks.direct_lock, locks.explain)
 _LOOP = uniqueness.unique_loop, uniqueness.explain_loop
+_CHAIN, _FORCING = (chains.chain, chains.explain), (forcing.forcing_chains, forcing.explain)
 
 TECHNIQUES = (
     Technique(10, EASY, "hidden single", singles.last_cell, singles.explain),
@@ -97,14 +89,14 @@ TECHNIQUES = (
     Technique(54, EXPERT, "hidden quad", *_LOCK, PLACES, 4),
     Technique(56, EXTREME, "bivalue universal grave", uniqueness.grave, uniqueness.explain_grave),
     Technique(62, EXTREME, "aligned pair exclusion", *_WING, size=wings.ANY_SIZE),
-    _chains(65, "X-cycle", Chain.X_CYCLE),
-    _chains(65, "Y-cycle", Chain.Y_CYCLE),
-    _chains(66, "X-chain", Chain.X_CHAIN),
-    _chains(70, "forcing chain", Chain.MIXED),
-    _chains(75, "Nishio", Forcing.NISHIO),
-    _chains(80, "multiple forcing chains", Forcing.MULTIPLE),
-    _chains(85, "dynamic forcing chains", Forcing.DYNAMIC),
-    _chains(90, "dynamic forcing chains plus", Forcing.PLUS),
+    Technique(65, EXTREME, "X-cycle", *_CHAIN, Chain.X_CYCLE),
+    Technique(65, EXTREME, "Y-cycle", *_CHAIN, Chain.Y_CYCLE),
+    Technique(66, EXTREME, "X-chain", *_CHAIN, Chain.X_CHAIN),
+    Technique(70, EXTREME, "forcing chain", *_CHAIN, Chain.MIXED),
+    Technique(75, EXTREME, "Nishio", *_FORCING, Forcing.NISHIO),
+    Technique(80, EXTREME, "multiple forcing chains", *_FORCING, Forcing.MULTIPLE),
+    Technique(85, EXTREME, "dynamic forcing chains", *_FORCING, Forcing.DYNAMIC),
+    Technique(90, EXTREME, "dynamic forcing chains plus", *_FORCING, Forcing.PLUS, 0, True),
 )
 
 # The last resort needs the solution, so it has no `find`. It rates above the longest chain.

@@ -5,13 +5,12 @@ other is true. Peers have a *weak link*: if one is true, the other is false. Alo
 strong and weak links in turn, with a strong link at each end, one end or the other is true. So the
 common peers of the ends are out. A chain whose ends are peers in different cells is a *cycle*.
 
-A *joint* is an option that has a strong link. `Move.options` holds the two ends.
+`Move.options` holds the two ends, and `Move.items` the kind of chain.
 """
 
 import bisect
 import enum
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 
 from dlx_sudoku.sudoku_tools.grading.position import Move, Position
 from dlx_sudoku.sudoku_tools.grading.wording import Argument, Words
@@ -31,6 +30,7 @@ class Chain(enum.IntEnum):
 
 Link = tuple[int, int, int]
 """A strong link: the option that is false, the option that is then true, and their item."""
+Links = dict[int, list[Link]]  # by the option that is false
 
 
 def surcharge(nodes: int) -> int:
@@ -40,16 +40,15 @@ def surcharge(nodes: int) -> int:
 
 def chain(position: Position, kind: int, _: int) -> Move | None:
     """Find the shortest chain of a kind that rules something out. A cycle wins a tie."""
-    size, strong, peers = position.board.size, _strong_links(position, kind), cache(position.peers)
-    best = None
+    size, strong, best = position.board.size, _strong_links(position, kind), None
     for start in strong:
         position.deadline.check()
-        victims = set(filter(position.board.is_candidate, peers(start)))
-        for links in _chains_from(start, strong, peers, size, kind):
+        victims = set(position.common_peers([start]))
+        for links in _chains_from(start, position, strong, kind):
             if best and len(links) > best[0]:
                 break
-            if (end := links[-1][1]) != start and not victims.isdisjoint(peers(end)):
-                is_open = start // size == end // size or end not in peers(start)
+            if (end := links[-1][1]) != start and not victims.isdisjoint(position.peers(end)):
+                is_open = start // size == end // size or end not in position.peers(start)
                 if not is_open or kind in (Chain.X_CHAIN, Chain.MIXED):
                     found = len(links), is_open, start, end
                     best = min(best or found, found)
@@ -57,12 +56,11 @@ def chain(position: Position, kind: int, _: int) -> Move | None:
         return None
     count, is_open, *ends = best
     # The candidate that an open chain rules out is a node at either end.
-    return Move(None, position.common_peers(ends), (), ends, surcharge(2 * (count + is_open)))
+    return Move(None, position.common_peers(ends), [kind], ends, surcharge(2 * (count + is_open)))
 
 
-def _strong_links(position: Position, kind: int) -> dict[int, list[Link]]:
-    """The strong links from each joint."""
-    board, links = position.board, dict[int, list[Link]]()
+def _strong_links(position: Position, kind: int) -> Links:
+    board, links = position.board, Links()
     for item, pair in enumerate(position.options[: board.primary_count]):
         if len(pair) != 2:
             continue
@@ -73,28 +71,22 @@ def _strong_links(position: Position, kind: int) -> dict[int, list[Link]]:
     return links
 
 
-def _chains_from(
-    start: int,
-    strong: dict[int, list[Link]],
-    peers: Callable[[int], list[int]],
-    size: int,
-    kind: int,
-) -> Iterator[list[Link]]:
-    """Yield the chains from a joint, breadth first. Only mixed ones have weak links in a cell."""
-    chains, seen = [[link] for link in strong[start]], {start}
+def _chains_from(start: int, position: Position, strong: Links, kind: int) -> Iterator[list[Link]]:
+    """Yield the chains from an option, breadth first. Only mixed ones link weakly in a cell."""
+    chains, seen, size = [[link] for link in strong[start]], {start}, position.board.size
     for links in chains:
         yield links
-        for peer in peers(end := links[-1][1]):
+        for peer in position.peers(end := links[-1][1]):
             is_allowed = kind == Chain.MIXED or peer // size != end // size
             if is_allowed and peer in strong and peer not in seen:
                 seen.add(peer)
                 chains += ([*links, link] for link in strong[peer])
 
 
-def explain(position: Position, move: Move, words: Words, *, kind: int) -> Argument:
+def explain(position: Position, move: Move, words: Words) -> Argument:
     """Walk along a shortest chain between the ends, link by link."""
-    (start, end), strong = move.options, _strong_links(position, kind)
-    chains = _chains_from(start, strong, position.peers, position.board.size, kind)
+    (start, end), [kind] = move.options, move.items
+    chains = _chains_from(start, position, _strong_links(position, kind), kind)
     clauses, options = [], []
     for false, true, item in next(links for links in chains if links[-1][1] == end):
         clauses += [words.fact(false, False), words.forced(true, item)]

@@ -6,7 +6,7 @@ a contradiction, or if every one of some cases that exhaust the possibilities le
 fewest nodes is the easiest.
 
 `Move.options` holds the facts that were assumed: one for a contradiction, or else one for each
-case. If the cases are the options of an item, `Move.items` holds that item.
+case. `Move.items` holds the `Forcing` kind, and then the item whose options are the cases, if any.
 """
 
 import enum
@@ -124,7 +124,7 @@ def forcing_chains(position: Position, kind: int, _: int) -> Move | None:
     option, true = divmod(fact, 2)
     placed, ruled_out = (option, []) if true else (None, [option])
     most = MOST_PLUS_SURCHARGE if kind == Forcing.PLUS else nodes
-    return Move(placed, ruled_out, items, assumed, min(surcharge(nodes), most))
+    return Move(placed, ruled_out, [kind, *items], assumed, min(surcharge(nodes), most))
 
 
 def _proofs(position: Position, kind: int) -> Iterator[tuple[int, int, list[int], list[int]]]:
@@ -155,12 +155,11 @@ def _proofs(position: Position, kind: int) -> Iterator[tuple[int, int, list[int]
                 yield sum(len(trace.proof(fact)) for trace in traces), fact, items, cases
 
 
-def explain(position: Position, move: Move, words: Words, *, kind: int) -> Argument:
+def explain(position: Position, move: Move, words: Words) -> Argument:
     """Tell each line of reasoning as the digits that a player would pencil in, in order."""
     goal = fact_of(move.ruled_out[0], False) if move.placed is None else fact_of(move.placed, True)
-    clauses, facts = [], []
-    if move.items:
-        clauses.append(words.cases(move.items[0], position.options[move.items[0]]))
+    (kind, *items), facts = move.items, []
+    clauses = [words.cases(item, position.options[item]) for item in items]
     for assumption in move.options:
         trace, ending = Trace(position, assumption, kind), []
         if len(move.options) == 1 and trace.clash is not None:
