@@ -5,13 +5,12 @@ from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from typing import Any
 
-from dlx_sudoku.sudoku_model.layout.variants import VARIANTS
+from dlx_sudoku.sudoku_model.layout import FLAGS
 
 SUDOKU_FORMATS = ("line", "grid", "csv", "jsonl", "fpuzzles", "svg", "pdf")
 DECIMAL = r"((?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)"
 PICTURE_FORMATS = ("svg", "pdf")
-VARIANT_FLAGS = {variant.argument: variant.help for variant in VARIANTS if variant.is_flag}
-LAYOUT_FLAGS = ("size", "box", "symbols", "regions", *VARIANT_FLAGS)
+LAYOUT_FLAGS = ("size", "box", "symbols", "regions", *FLAGS)
 
 
 def matching(pattern: str, expected: str, convert: Callable[..., Any]) -> Callable[[str], Any]:
@@ -77,7 +76,7 @@ def _add_layout(parser: ArgumentParser) -> None:
     add("--box", type=pair("xX", "2x3"), metavar="RxC", help="the rows and columns of a box")
     add("--symbols", metavar="TEXT", help="the symbols, such as 0123456789ABCDEF")
     add("--regions", metavar="TEXT", help="a jigsaw: for each cell, a letter naming its region")
-    for argument, rule in VARIANT_FLAGS.items():
+    for argument, rule in FLAGS.items():
         add("--" + argument.replace("_", "-"), action="store_true", help=rule)
 
 
