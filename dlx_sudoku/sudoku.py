@@ -166,7 +166,7 @@ class Sudoku(Frozen):
             if marks:
                 raise InputError("the cells are pencil marks already, so candidates must be None")
             marks = read_candidates(layout, digits, candidates)
-        _fill(self, digits, layout, marks if 0 in digits else b"")
+        _fill(self, digits, layout, marks)
 
     @property
     def rows(self) -> tuple[tuple[int, ...], ...]:
@@ -246,7 +246,7 @@ class Sudoku(Frozen):
         if not (possible := find_possible(job, labels)):
             return None
         marks = bytes(label in possible for label in labels[: self.layout.size**3])
-        return from_cells(self.cells, self.layout, marks if 0 in self.cells else b"")
+        return from_cells(self.cells, self.layout, marks)
 
     def explain(self, **settings: Unpack[Settings]) -> str | None:
         """Return None if there is a solution, and otherwise a sentence that names any clash."""
@@ -265,8 +265,7 @@ class Sudoku(Frozen):
         if not (hasattr(step, "placement") and hasattr(step, "eliminations")):
             raise InputError(f"expected a Step, not {step!r}")
         cells, marks = after_step(self.layout, self.cells, self._all_marks(), step)
-        needs_marks = (self._marks or step.eliminations) and 0 in cells
-        return from_cells(cells, self.layout, marks if needs_marks else b"")
+        return from_cells(cells, self.layout, marks if self._marks or step.eliminations else b"")
 
     def canonical(self, *, engine: Engine = "auto") -> str:
         """Return the least string that any equivalent sudoku has ("minlex"), with 0 for a blank.
@@ -442,7 +441,7 @@ def marks_of(sudoku: Sudoku) -> bytes:
 def _fill(sudoku: Sudoku, cells: bytes, layout: Layout, marks: bytes) -> Sudoku:
     _set_cells(sudoku, cells)
     _set_layout(sudoku, layout)
-    _set_marks(sudoku, marks)
+    _set_marks(sudoku, marks if marks and 0 in cells else b"")  # A finished grid needs none.
     return sudoku
 
 

@@ -26,7 +26,7 @@ from dlx_sudoku.sudoku_model.layout.units import Constraint, Unit
 
 if TYPE_CHECKING:  # These modules are imported only for a layout with rules, to save start-up time.
     from dlx_sudoku.sudoku_model.layout.automata import Automaton
-    from dlx_sudoku.sudoku_model.layout.rule import Frame, Rule
+    from dlx_sudoku.sudoku_model.layout.rule import Rule
 
 SMALLEST, LARGEST = 4, 25
 # The arguments that turn a rule on, each with that rule. The command line makes flags of them.
@@ -79,7 +79,7 @@ class Layout(Value):
     groups: tuple[Places, ...] = ()
     cages: tuple[Cage, ...] = ()
     rules: tuple["Rule", ...] = ()
-    _frame: "Frame | None" = None
+    _all_rules: tuple["Rule", ...] = ()
     _constraints: tuple[Constraint, ...]
     _names: dict[Unit, str]  # what sentences call the constraints of the rules
     _automata: tuple["Automaton", ...] = ()
@@ -117,11 +117,10 @@ class Layout(Value):
         if self._arguments.keys() & {*FLAGS, "groups", "cages", "rules"}:
             from dlx_sudoku.sudoku_model.layout import rules as kinds
 
-            frame = kinds.frame_for(self, groups_of(self))
-            names = dict(kinds.named_constraints(frame))
+            vars(self).update(_all_rules=kinds.all_rules(self))
+            names = dict(kinds.named_constraints(self))
             self._names.update({(c.kind, c.number): name for c, name in names.items()})
-            automata = tuple(kinds.all_automata(frame))
-            vars(self).update(_frame=frame, _constraints=(*basic, *names), _automata=automata)
+            vars(self).update(_constraints=(*basic, *names), _automata=(*kinds.all_automata(self),))
 
     @property
     def area(self) -> int:
@@ -189,15 +188,14 @@ def automata_of(layout: Layout) -> tuple["Automaton", ...]:
     return layout._automata
 
 
-def frame_of(layout: Layout) -> "Frame | None":
-    """The rules beyond rows, columns and boxes, in their frame; or None if there are none."""
-    return layout._frame
+def rules_of(layout: Layout) -> tuple["Rule", ...]:
+    """All the rules beyond rows, columns and boxes, with those of flags, groups and cages."""
+    return layout._all_rules
 
 
 def rules_in_words(layout: Layout) -> list[str]:
     """A clause for each kind of rule beyond rows, columns and boxes."""
-    frame = layout._frame
-    return list(dict.fromkeys(rule.in_words(frame) for rule in frame.rules)) if frame else []
+    return list(dict.fromkeys(rule.in_words(layout) for rule in rules_of(layout)))
 
 
 @lru_cache(maxsize=8)
@@ -236,8 +234,7 @@ def is_classic(layout: Layout) -> bool:
 
 def can_rename(layout: Layout) -> bool:
     """Whether renaming the digits of a grid gives another grid of the layout."""
-    rules = layout._frame.rules if layout._frame else ()
-    return all(rule.survives_renaming and rule.total is None for rule in rules)
+    return all(rule.survives_renaming and rule.total is None for rule in rules_of(layout))
 
 
 def uses_digits(layout: Layout) -> bool:

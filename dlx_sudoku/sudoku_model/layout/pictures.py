@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from dlx_sudoku.drawing import Note, Picture, Tile
 from dlx_sudoku.drawing.sketches import Sketch
-from dlx_sudoku.sudoku_model.layout import Layout, frame_of, groups_of, rules_in_words
+from dlx_sudoku.sudoku_model.layout import Layout, groups_of, rules_in_words, rules_of
 
 Candidate = tuple[int, int, int]  # A row, a column and a digit.
 
@@ -49,11 +49,10 @@ def picture_of(
 
     sketch = Sketch({divmod(cell, n): tile(cell, g) for cell, g in enumerate(groups_of(layout))})
     places: dict[str, list[str]] = {}
-    if frame := frame_of(layout):
-        for rule in frame.rules:
-            rule.draw(sketch, frame)
-            if where := rule.where():
-                places.setdefault(rule.in_words(frame), []).append(where)
+    for rule in rules_of(layout):
+        rule.draw(sketch, layout)
+        if where := rule.where():
+            places.setdefault(rule.in_words(layout), []).append(where)
     legend = _sentence("; ".join(rules_in_words(layout)))
     key = [_sentence(f"{words}: {'; '.join(listed)}") for words, listed in places.items()]
     return Picture(sketch.tiles, ruled=True, legend=legend, sketch=sketch, key=key)

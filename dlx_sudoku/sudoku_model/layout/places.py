@@ -11,10 +11,8 @@ from dlx_sudoku.sudoku_model.layout.units import place_name
 Cells = Iterable[Place]
 
 
-def read_line(value: Any, name: str, least: int = 1, *, repeats: bool = False) -> Places:
-    """A caller's cells, whose order matters. A single cell may stand for a list of one."""
-    if isinstance(value, set | frozenset):
-        raise InputError(f"the order of the cells of {name} matters, so give a list and not a set")
+def read_cells(value: Any, name: str, least: int = 1, *, repeats: bool = False) -> Places:
+    """A caller's cells in their order. A single cell may stand for a list of one."""
     entries = listed(value, name, "a list of (row, column) cells")
     if len(entries) == 2 and not any(isinstance(entry, Iterable) for entry in entries):
         entries = [value]
@@ -24,9 +22,11 @@ def read_line(value: Any, name: str, least: int = 1, *, repeats: bool = False) -
     return places
 
 
-def read_cells(value: Any, name: str) -> Places:
-    """Like `read_line`, but the cells may also be a set."""
-    return read_line(list(value) if isinstance(value, set | frozenset) else value, name)
+def read_line(value: Any, name: str, least: int = 1, *, repeats: bool = False) -> Places:
+    """Like `read_cells`, for cells whose order matters."""
+    if isinstance(value, set | frozenset):
+        raise InputError(f"the order of the cells of {name} matters, so give a list and not a set")
+    return read_cells(value, name, least, repeats=repeats)
 
 
 def path(places: Places, joint: str = "-") -> str:

@@ -1,9 +1,10 @@
 """What every rule has in common."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from dlx_sudoku.sudoku_model.frozen import Value
+from dlx_sudoku.sudoku_model.layout import Layout
 from dlx_sudoku.sudoku_model.layout.automata import Automaton, Fits, Step, chained, tabulate
 from dlx_sudoku.sudoku_model.layout.cages import Place, Places, check_in_grid
 from dlx_sudoku.sudoku_model.layout.places import Cells, path
@@ -15,15 +16,6 @@ else:  # Only annotations need the class, and its module is slow to import.
     Sketch = Any
 
 Automata = Iterable[Automaton]
-
-
-class Frame(NamedTuple):
-    """What a rule may know of its layout. `regions` has the box or region of each cell."""
-
-    size: int
-    box: tuple[int, int] | None
-    regions: tuple[int, ...]
-    rules: tuple["Rule", ...]
 
 
 class Rule(Value):
@@ -47,30 +39,30 @@ class Rule(Value):
 
     # What it demands
 
-    def distinct(self, frame: Frame) -> Iterable[Cells]:
+    def distinct(self, layout: Layout) -> Iterable[Cells]:
         """Its sets of cells in which no digit repeats. If it has a `total`, each is a cage."""
         return ()
 
-    def automata(self, frame: Frame) -> Automata:
+    def automata(self, layout: Layout) -> Automata:
         """The automata that must all accept a grid."""
         return ()
 
     def automaton(
-        self, frame: Frame, cells: Places, start: Any, step: Step, accept: Any = None
+        self, layout: Layout, cells: Places, start: Any, step: Step, accept: Any = None
     ) -> Automaton:
         """The automaton that reads these cells. `tabulate` explains the other arguments."""
-        layers = tabulate(len(cells), frame.size, start, step, accept)
-        return Automaton(self.numbered(frame, cells), layers, self.name(cells), self.reversible)
+        layers = tabulate(len(cells), layout.size, start, step, accept)
+        return Automaton(self.numbered(layout, cells), layers, self.name(cells), self.reversible)
 
-    def chain(self, frame: Frame, cells: Places, fits: Fits) -> Automaton:
+    def chain(self, layout: Layout, cells: Places, fits: Fits) -> Automaton:
         """The automaton that demands of each of these cells that it fits the next."""
-        numbers, layers = self.numbered(frame, cells), chained(len(cells), frame.size, fits)
+        numbers, layers = self.numbered(layout, cells), chained(len(cells), layout.size, fits)
         return Automaton(numbers, layers, self.name(cells), self.reversible, fits, self.clash)
 
-    def numbered(self, frame: Frame, cells: Places) -> tuple[int, ...]:
+    def numbered(self, layout: Layout, cells: Places) -> tuple[int, ...]:
         """The numbers of some of its cells, which must be in the grid."""
-        check_in_grid(cells, frame.size, self.name(cells))
-        return tuple(row * frame.size + column for row, column in cells)
+        check_in_grid(cells, layout.size, self.name(cells))
+        return tuple(row * layout.size + column for row, column in cells)
 
     # How it is shown
 
@@ -82,7 +74,7 @@ class Rule(Value):
         first, last = place_name(*cells[0]), place_name(*cells[-1])
         return self.title.format(kind=self.kind, number=number + 1, first=first, last=last)
 
-    def in_words(self, frame: Frame) -> str:
+    def in_words(self, layout: Layout) -> str:
         """What it demands, as a clause. Rules that look alike in a picture have the same one."""
         return self.help
 
@@ -90,7 +82,7 @@ class Rule(Value):
         """Its cells and values in a few characters, for a terminal, which cannot draw it."""
         return path(self.cells)
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
         """Add it to a picture."""
 
 

@@ -6,10 +6,7 @@ SIMD vector (native/sudoku/lanes.h). It gives up on the few puzzles for which it
 Each function takes the cells of any number of puzzles, joined, and their marks likewise.
 """
 
-from collections.abc import Iterator
-
 from dlx_sudoku.runtime.job import ROUND_SECONDS, Job
-from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.sudoku_model.layout import is_classic, split_cells
 from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
 from dlx_sudoku.sudoku_model.solvers.matrix import SudokuMatrix
@@ -23,37 +20,32 @@ def solve_cells(
     matrix: SudokuMatrix, cells: bytes, job: Job, marks: bytes = b""
 ) -> tuple[list[int], bytes]:
     """For each puzzle, 1 and a solution, or 0 and an empty grid."""
-    found, solutions = in_lanes(matrix, cells, marks, 1, True, job)
-    if GAVE_UP not in found:
-        return found, solutions
-    solver, grids = CoverSolver(matrix, job), list(split_cells(solutions, matrix.layout))
-    for k, subproblem in _unanswered(matrix, found, cells, marks):
-        grids[k] = next(solver.grids(*subproblem), bytes(matrix.layout.area))
-        found[k] = int(any(grids[k]))
-    return found, b"".join(grids)
+    return _search(matrix, cells, marks, 1, True, job)
 
 
 def count_cells(
     matrix: SudokuMatrix, cells: bytes, limit: int, job: Job, marks: bytes = b""
 ) -> list[int]:
     """For each puzzle, the number of its solutions, up to a limit."""
-    found, _ = in_lanes(matrix, cells, marks, limit, False, job)
-    if GAVE_UP in found:
-        solver = CoverSolver(matrix, job)
-        for k, subproblem in _unanswered(matrix, found, cells, marks):
-            found[k] = solver.count(*subproblem, limit)
-    return found
+    return _search(matrix, cells, marks, limit, False, job)[0]
 
 
-def _unanswered(
-    matrix: SudokuMatrix, found: list[int], cells: bytes, marks: bytes
-) -> Iterator[tuple[int, Subproblem]]:
-    """Yield the position and the subproblem of each puzzle on which the lanes gave up."""
+def _search(
+    matrix: SudokuMatrix, cells: bytes, marks: bytes, limit: int, want_solutions: bool, job: Job
+) -> tuple[list[int], bytes]:
+    """Like `in_lanes`, but the general search answers where the lanes give up."""
+    found, solutions = in_lanes(matrix, cells, marks, limit, want_solutions, job)
+    if GAVE_UP not in found:
+        return found, solutions
+    solver, grids = CoverSolver(matrix, job), list(split_cells(solutions, matrix.layout))
     area, volume = matrix.size**2, matrix.size**3
-    for k, count in enumerate(found):
-        if count == GAVE_UP:
-            clues = matrix.clues(cells[k * area : k * area + area])
-            yield k, Subproblem(clues, matrix.ruled_out(marks[k * volume : k * volume + volume]))
+    for k in (k for k, count in enumerate(found) if count == GAVE_UP):
+        clues = matrix.clues(cells[k * area : (k + 1) * area])
+        ruled_out = matrix.ruled_out(marks[k * volume : (k + 1) * volume])
+        if want_solutions:
+            grids[k] = next(solver.grids(clues, ruled_out), bytes(area))
+        found[k] = int(any(grids[k])) if want_solutions else solver.count(clues, ruled_out, limit)
+    return found, b"".join(grids)
 
 
 def in_lanes(

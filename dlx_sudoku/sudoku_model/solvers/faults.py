@@ -21,13 +21,11 @@ if TYPE_CHECKING:
 
 def why_unsolvable(layout: Layout, cells: bytes, marks: bytes = b"") -> str:
     """Say why a puzzle that is known to have no solution has none."""
-    if fault := next(_plain_faults(layout, cells, marks), None):
-        return fault
-    if marks:
-        return "no clue is repeated, but the grid cannot be completed from its pencil marks"
-    if any(cells):
-        return "no clue is repeated, but the grid cannot be completed"
-    return "no grid can meet the rules of this layout"
+    otherwise = "no grid can meet the rules of this layout"
+    if marks or any(cells):
+        source = " from its pencil marks" if marks else ""
+        otherwise = f"no clue is repeated, but the grid cannot be completed{source}"
+    return next(_plain_faults(layout, cells, marks), otherwise)
 
 
 def _plain_faults(layout: Layout, cells: bytes, marks: bytes) -> Iterator[str]:

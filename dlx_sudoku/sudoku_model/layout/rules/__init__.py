@@ -1,13 +1,15 @@
 """The kinds of rule. A new one is a class in this package and a name in `KINDS`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from dlx_sudoku.errors import InputError, in_words
+from dlx_sudoku.sudoku_model.layout import Layout, rules_of
 from dlx_sudoku.sudoku_model.layout.cages import listed
-from dlx_sudoku.sudoku_model.layout.rule import Automata, Frame, Rule
+from dlx_sudoku.sudoku_model.layout.rule import Automata, Rule
 from dlx_sudoku.sudoku_model.layout.rules import clues, custom, distinct, lines, pairs
 from dlx_sudoku.sudoku_model.layout.units import Constraint
 
@@ -44,30 +46,30 @@ def read_rules(given: Any) -> tuple[list[Any], tuple[Rule, ...]]:
     return [(c.total, c.cells) for c in cages], tuple(rule for rule in rules if rule not in cages)
 
 
-def frame_for(layout: Any, regions: tuple[int, ...]) -> Frame:
-    """The frame of all the rules that the checked arguments of a Layout ask for."""
+def all_rules(layout: Layout) -> tuple[Rule, ...]:
+    """The rules that the checked arguments of a Layout ask for."""
     rules = [rule for flag, rules in FLAG_RULES.items() if getattr(layout, flag) for rule in rules]
     rules += [distinct.Group(cells, len(layout.groups) > 1) for cells in layout.groups]
     rules += [distinct.Cage(cells, total=total) for total, cells in layout.cages]
-    return Frame(layout.size, layout.box, regions, (*rules, *layout.rules))
+    return *rules, *layout.rules
 
 
-def named_constraints(frame: Frame) -> Iterator[tuple[Constraint, str]]:
+def named_constraints(layout: Layout) -> Iterator[tuple[Constraint, str]]:
     """Yield each constraint of the rules, and what a sentence calls it."""
     numbers: dict[str, Iterator[int]] = defaultdict(count)
-    for rule in frame.rules:
-        for places in map(tuple, rule.distinct(frame)):
-            cells, number = tuple(sorted(rule.numbered(frame, places))), next(numbers[rule.kind])
-            if len(cells) > frame.size:
-                most = f"can have {frame.size} at most: no digit may repeat"
+    for rule in rules_of(layout):
+        for places in map(tuple, rule.distinct(layout)):
+            cells, number = tuple(sorted(rule.numbered(layout, places))), next(numbers[rule.kind])
+            if len(cells) > layout.size:
+                most = f"can have {layout.size} at most: no digit may repeat"
                 raise InputError(f"{rule.name(places)} has {len(cells)} cells, but {most}")
             yield Constraint(rule.kind, number, cells, rule.total), rule.name(places, number)
 
 
-def all_automata(frame: Frame) -> Automata:
+def all_automata(layout: Layout) -> Automata:
     """Yield the automata of the rules."""
     room = most = MOST_TRANSITIONS_IN_ALL
-    for automaton in (automaton for rule in frame.rules for automaton in rule.automata(frame)):
+    for automaton in chain.from_iterable(rule.automata(layout) for rule in rules_of(layout)):
         if (room := room - sum(map(len, automaton.layers))) < 0:
             raise InputError(f"the rules are too large: they have over {most:,} transitions")
         yield automaton
@@ -85,4 +87,4 @@ def _read_rule(entry: Any, name: str) -> Rule:
     try:
         return KINDS[word.lower()](**arguments)
     except (TypeError, InputError) as error:  # A TypeError names a missing or unknown argument.
-        raise InputError(f"{name}: {str(error).replace('.__init__()', '')}") from None
+        raise InputError(f"{name}: " + re.sub(r"\w+\.__init__\(\)", word, str(error))) from None

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from dlx_sudoku.errors import InputError, whole_number
+from dlx_sudoku.sudoku_model.layout import Layout
 from dlx_sudoku.sudoku_model.layout.cages import Place, Places, listed
 from dlx_sudoku.sudoku_model.layout.places import Cells, path, read_cells, read_line
-from dlx_sudoku.sudoku_model.layout.rule import Automata, Frame, Rule, Sketch, touch
+from dlx_sudoku.sudoku_model.layout.rule import Automata, Rule, Sketch, touch
 
 GRAY, ORANGE = "#cfcfcf", "#fbd29b"
 NUMERALS = {5: "V", 10: "X"}
@@ -26,11 +27,11 @@ class Sum(Rule):
     def __init__(self, cells: Cells, total: int) -> None:
         self._set(cells=read_cells(cells, "a sum"), total=whole_number(total, "a sum's total", 1))
 
-    def automata(self, frame: Frame) -> Automata:
-        yield self.automaton(frame, self.cells, 0, lambda _, s, digit: s + digit, self.total.__eq__)
+    def automata(self, layout: Layout) -> Automata:
+        yield self.automaton(layout, self.cells, 0, lambda _, s, d: s + d, self.total.__eq__)
 
-    def in_words(self, frame: Frame) -> str:
-        if self._clue_place(frame.size):
+    def in_words(self, layout: Layout) -> str:
+        if self._clue_place(layout.size):
             return "a number with an arrow is the sum of that diagonal, where digits may repeat"
         if not self._is_on_border():
             return "the digits on a line marked = add up to its number, and may repeat"
@@ -41,8 +42,8 @@ class Sum(Rule):
     def where(self) -> str:
         return f"{path(self.cells, '+')} = {self.total}"
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
-        if outside := self._clue_place(frame.size):
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        if outside := self._clue_place(layout.size):
             sketch.outside(outside, str(self.total), toward=self.cells[0])
         elif self._is_on_border():
             sketch.badge(self.cells, [NUMERALS.get(self.total, str(self.total))], ringed=False)
@@ -78,8 +79,8 @@ class Sandwich(Rule):
         row, column = (None, k) if row is None else (k, None)
         self._set(total=whole_number(total, "a sandwich's total"), row=row, column=column)
 
-    def automata(self, frame: Frame) -> Automata:
-        n = frame.size
+    def automata(self, layout: Layout) -> Automata:
+        n = layout.size
 
         def step(_: int, state: tuple[int, int], digit: int) -> tuple[int, int] | None:
             ends_seen, inside = state
@@ -90,16 +91,16 @@ class Sandwich(Rule):
             return (ends_seen, inside) if ends_seen <= 2 and inside <= self.total else None
 
         cells = tuple(map(self._place, range(n)))
-        yield self.automaton(frame, cells, (0, 0), step, (2, self.total).__eq__)
+        yield self.automaton(layout, cells, (0, 0), step, (2, self.total).__eq__)
 
-    def in_words(self, frame: Frame) -> str:
-        return f"a number beside a row or column adds up the digits between its 1 and {frame.size}"
+    def in_words(self, layout: Layout) -> str:
+        return f"a number beside a row or column adds up the digits between its 1 and {layout.size}"
 
     def where(self) -> str:
         line = f"row {self.row + 1}" if self.row is not None else f"column {(self.column or 0) + 1}"
         return f"{self.total} in {line}"
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
         sketch.outside(self._place(-1), str(self.total))
 
     def _place(self, k: int) -> Place:
@@ -120,17 +121,17 @@ class Quadruple(Rule):
         if not 1 <= len(numbers) <= len(self.cells):
             raise InputError(f"a quadruple needs 1 to {len(self.cells)} digits, not {len(numbers)}")
 
-    def automata(self, frame: Frame) -> Automata:
+    def automata(self, layout: Layout) -> Automata:
         def step(_: int, wanted: tuple[int, ...], digit: int) -> tuple[int, ...]:
             k = wanted.index(digit) if digit in wanted else len(wanted)
             return wanted[:k] + wanted[k + 1 :]
 
-        yield self.automaton(frame, self.cells, self.digits, step, operator.not_)
+        yield self.automaton(layout, self.cells, self.digits, step, operator.not_)
 
     def where(self) -> str:
         return f"{' '.join(map(str, self.digits))} in {path(self.cells)}"
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
         words = [str(digit) for digit in self.digits]
         rows = [words] if len(words) <= 2 else [words[:2], words[2:]]
         sketch.badge(self.cells, [" ".join(row) for row in rows], ringed=True)
@@ -150,14 +151,14 @@ class Same(Rule):
         if len(self.cells) != len(self.copy):
             raise InputError(f"a clone has {len(self.cells)} cells, but its copy {len(self.copy)}")
 
-    def automata(self, frame: Frame) -> Automata:
+    def automata(self, layout: Layout) -> Automata:
         pairs = zip(self.cells, self.copy, strict=True)
-        return (self.chain(frame, pair, operator.eq) for pair in pairs)
+        return (self.chain(layout, pair, operator.eq) for pair in pairs)
 
     def where(self) -> str:
         return f"{path(self.cells)} = {path(self.copy)}"
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
         # Unless the copy is the same shape moved as a whole, each pair needs a letter of its own.
         pairs = list(zip(self.cells, self.copy, strict=True))
         is_moved = len({(r - row, c - column) for (row, column), (r, c) in pairs}) == 1
@@ -173,14 +174,14 @@ class Parity(Rule):
     def __init__(self, cells: Place | Cells) -> None:
         self._set(cells=tuple(sorted(read_cells(cells, type(self).__name__))))
 
-    def automata(self, frame: Frame) -> Automata:
+    def automata(self, layout: Layout) -> Automata:
         for cell in self.cells:
-            yield self.automaton(frame, (cell,), 0, lambda _, __, d: d % 2, self.remainder.__eq__)
+            yield self.automaton(layout, (cell,), 0, lambda _, __, d: d % 2, self.remainder.__eq__)
 
     def where(self) -> str:
         return path(self.cells, "; ")
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
         shape, radius = (sketch.disc, 0.37) if self.remainder else (sketch.square, 0.34)
         for cell in self.cells:
             shape(cell, radius, GRAY)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from dlx_sudoku.errors import InputError, whole_number
+from dlx_sudoku.sudoku_model.layout import Layout, rules_of
 from dlx_sudoku.sudoku_model.layout.automata import Layers, Step, tabulate
 from dlx_sudoku.sudoku_model.layout.places import Cells, read_line
-from dlx_sudoku.sudoku_model.layout.rule import Automata, Frame, Rule, Sketch
+from dlx_sudoku.sudoku_model.layout.rule import Automata, Rule, Sketch
 from dlx_sudoku.sudoku_model.layout.symbols import SYMBOLS
 
 COLOR = "#f7b9a8"
@@ -63,22 +64,22 @@ class Custom(Rule):
             raise InputError("a custom rule needs the function step and perhaps accept, or a table")
         self._set(cells=places, size=size, label=label, table=layers)
 
-    def automata(self, frame: Frame) -> Automata:
-        if (n := frame.size) > self.size:
+    def automata(self, layout: Layout) -> Automata:
+        if (n := layout.size) > self.size:
             name = self.name(self.cells)
             raise InputError(f"{name} knows the digits up to {self.size} only; give it size={n}")
-        yield self.automaton(frame, self.cells, 0, _step_of(self.table, len(self.cells)))
+        yield self.automaton(layout, self.cells, 0, _step_of(self.table, len(self.cells)))
 
-    def in_words(self, frame: Frame) -> str:
-        return f"on a custom line ({self._letter(frame)}), {self.label or 'a further rule holds'}"
+    def in_words(self, layout: Layout) -> str:
+        return f"on a custom line ({self._letter(layout)}), {self.label or 'a further rule holds'}"
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
         sketch.line(self.cells, COLOR, 0.22)
-        sketch.tag(self.cells[0], self._letter(frame))
+        sketch.tag(self.cells[0], self._letter(layout))
 
-    def _letter(self, frame: Frame) -> str:
+    def _letter(self, layout: Layout) -> str:
         """C, or C1, C2 and so on if the layout's custom rules have several labels."""
-        labels = list(dict.fromkeys(r.label for r in frame.rules if isinstance(r, Custom)))
+        labels = list(dict.fromkeys(r.label for r in rules_of(layout) if isinstance(r, Custom)))
         return "C" if len(labels) == 1 else f"C{labels.index(self.label) + 1}"
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from dlx_sudoku.errors import InputError, flag, whole_number
-from dlx_sudoku.sudoku_model.layout import FLAGS
+from dlx_sudoku.sudoku_model.layout import FLAGS, Layout, groups_of, rules_of
 from dlx_sudoku.sudoku_model.layout.cages import Places
 from dlx_sudoku.sudoku_model.layout.places import Cells, moved_pairs, read_cells
-from dlx_sudoku.sudoku_model.layout.rule import Frame, Rule, Sketch
+from dlx_sudoku.sudoku_model.layout.rule import Rule, Sketch
 from dlx_sudoku.sudoku_model.layout.units import default_box
 
 
@@ -16,7 +16,7 @@ class Distinct(Rule):
 
     survives_renaming = True
 
-    def distinct(self, frame: Frame) -> Iterator[Cells]:
+    def distinct(self, layout: Layout) -> Iterator[Cells]:
         yield self.cells
 
     def where(self) -> str:
@@ -35,10 +35,10 @@ class Cage(Distinct):
         total = None if total is None else whole_number(total, "the total of a cage")
         self._set(cells=tuple(sorted(read_cells(cells, "a cage"))), total=total)
 
-    def in_words(self, frame: Frame) -> str:
+    def in_words(self, layout: Layout) -> str:
         return "a cage's digits differ" + ", and add up to its total" * (self.total is not None)
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
         sketch.cage(self.cells, "" if self.total is None else str(self.total))
 
 
@@ -52,7 +52,7 @@ class Group(Distinct):
     def __init__(self, cells: Places, lettered: bool) -> None:
         self._set(cells=cells, lettered=lettered)
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
         sketch.shade(self.cells, object(), lettered=self.lettered)
 
 
@@ -65,16 +65,16 @@ class Diagonal(Distinct):
     def __init__(self, *, rising: bool = False) -> None:
         self._set(rising=flag(rising, "rising"))
 
-    def distinct(self, frame: Frame) -> Iterator[Cells]:
-        yield [(k, frame.size - 1 - k if self.rising else k) for k in range(frame.size)]
+    def distinct(self, layout: Layout) -> Iterator[Cells]:
+        yield [(k, layout.size - 1 - k if self.rising else k) for k in range(layout.size)]
 
-    def in_words(self, frame: Frame) -> str:
-        has_both = Diagonal(rising=not self.rising) in frame.rules
+    def in_words(self, layout: Layout) -> str:
+        has_both = Diagonal(rising=not self.rising) in rules_of(layout)
         return FLAGS["diagonal"] if has_both else "the shaded diagonal holds every digit too"
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
-        sketch.shade(cells := tuple(next(self.distinct(frame))), self.kind)
-        if any(isinstance(rule, Windoku | Group) for rule in frame.rules):
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        sketch.shade(cells := tuple(next(self.distinct(layout))), self.kind)
+        if any(isinstance(rule, Windoku | Group) for rule in rules_of(layout)):
             sketch.line(cells, "#8c8c8c", 0.04)  # In black ink, two shades look alike.
 
 
@@ -83,8 +83,8 @@ class Windoku(Distinct):
 
     kind, help, title = "window", FLAGS["windoku"], "window {number} (at {first})"
 
-    def distinct(self, frame: Frame) -> Iterator[Cells]:
-        n, box = frame.size, frame.box or default_box(frame.size)
+    def distinct(self, layout: Layout) -> Iterator[Cells]:
+        n, box = layout.size, layout.box or default_box(layout.size)
         if box is None:
             raise InputError(f"a {n}x{n} grid has no windows, since it cannot be cut into boxes")
         height, width = box
@@ -92,8 +92,8 @@ class Windoku(Distinct):
         for top, left in product(tops, lefts):
             yield product(range(top, top + height), range(left, left + width))
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
-        for cells in self.distinct(frame):
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
+        for cells in self.distinct(layout):
             sketch.shade(cells, self.kind)
 
 
@@ -102,9 +102,9 @@ class Disjoint(Distinct):
 
     kind, help, title = "disjoint", FLAGS["disjoint"], "the disjoint group of {first}"
 
-    def distinct(self, frame: Frame) -> Iterator[Cells]:
-        n = frame.size
-        by_region = sorted(range(n * n), key=frame.regions.__getitem__)
+    def distinct(self, layout: Layout) -> Iterator[Cells]:
+        n = layout.size
+        by_region = sorted(range(n * n), key=groups_of(layout).__getitem__)
         return ([divmod(cell, n) for cell in by_region[k::n]] for k in range(n))
 
 
@@ -117,8 +117,8 @@ class ChessMove(Distinct):
     def __init__(self, piece: str, moves: Places) -> None:
         self._set(kind=piece, help=FLAGS[f"anti_{piece}"], moves=moves)
 
-    def distinct(self, frame: Frame) -> Iterator[Cells]:
-        n, regions = frame.size, frame.regions
+    def distinct(self, layout: Layout) -> Iterator[Cells]:
+        n, regions = layout.size, groups_of(layout)
         for (row, column), (r, c) in moved_pairs(n, self.moves):
             if regions[row * n + column] != regions[r * n + c]:
                 yield (row, column), (r, c)

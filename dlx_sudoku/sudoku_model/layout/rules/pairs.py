@@ -7,11 +7,11 @@ from itertools import product
 from typing import ClassVar
 
 from dlx_sudoku.errors import InputError, whole_number
-from dlx_sudoku.sudoku_model.layout import FLAGS
+from dlx_sudoku.sudoku_model.layout import FLAGS, Layout, rules_of
 from dlx_sudoku.sudoku_model.layout.automata import Fits
 from dlx_sudoku.sudoku_model.layout.cages import Place, Places, listed
 from dlx_sudoku.sudoku_model.layout.places import Cells, moved_pairs, path, read_cells
-from dlx_sudoku.sudoku_model.layout.rule import Automata, Frame, Rule, Sketch
+from dlx_sudoku.sudoku_model.layout.rule import Automata, Rule, Sketch
 from dlx_sudoku.sudoku_model.layout.rules.clues import Sum
 
 
@@ -33,18 +33,18 @@ class Dot(Rule):
     def fits(self, a: int, b: int) -> bool:
         raise NotImplementedError
 
-    def in_words(self, frame: Frame) -> str:
+    def in_words(self, layout: Layout) -> str:
         relation = type(self).__name__.lower()
         numbered = f"a number in a {self.color} dot is the {relation} of the digits that it joins"
         return self.help if self.value == self.usual else numbered
 
-    def automata(self, frame: Frame) -> Automata:
-        yield self.chain(frame, self.cells, self.fits)
+    def automata(self, layout: Layout) -> Automata:
+        yield self.chain(layout, self.cells, self.fits)
 
     def where(self) -> str:
         return path(self.cells) + f" ({self.value})" * (self.value != self.usual)
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
         text = "" if self.value == self.usual else str(self.value)
         sketch.dot(self.cells, text, black=self.color == "black")
 
@@ -86,13 +86,13 @@ class Greater(Rule):
         if both := set(self.high) & set(self.low):
             raise InputError(f"the cell {min(both)} cannot be both high and low")
 
-    def automata(self, frame: Frame) -> Automata:
-        return (self.chain(frame, pair, operator.gt) for pair in product(self.high, self.low))
+    def automata(self, layout: Layout) -> Automata:
+        return (self.chain(layout, pair, operator.gt) for pair in product(self.high, self.low))
 
     def where(self) -> str:
         return f"{path(self.high, ',')} > {path(self.low, ',')}"
 
-    def draw(self, sketch: Sketch, frame: Frame) -> None:
+    def draw(self, sketch: Sketch, layout: Layout) -> None:
         for high, low in product(self.high, self.low):
             sketch.sign(high, low)
 
@@ -125,7 +125,7 @@ class Negative(Rule):
         if not (self.differences or self.ratios or self.sums):
             raise InputError("Negative needs some differences, ratios or sums")
 
-    def automata(self, frame: Frame) -> Automata:
+    def automata(self, layout: Layout) -> Automata:
         @cache
         def test(lacks_dot: bool, lacks_sum: bool) -> Fits:
             def fits(a: int, b: int) -> bool:
@@ -134,19 +134,19 @@ class Negative(Rule):
 
             return fits
 
-        dots, sums = (_joined(frame, kind) for kind in (Dot, Sum))
-        clash = "{first} and {second} break the rule that " + self.in_words(frame)
-        for pair in moved_pairs(frame.size, [(0, 1), (1, 0)]):
+        dots, sums = (_joined(layout, kind) for kind in (Dot, Sum))
+        clash = "{first} and {second} break the rule that " + self.in_words(layout)
+        for pair in moved_pairs(layout.size, [(0, 1), (1, 0)]):
             lacks_dot = bool(self.differences or self.ratios) and pair not in dots
             lacks_sum = bool(self.sums) and pair not in sums
             if lacks_dot or lacks_sum:
-                yield self.chain(frame, pair, test(lacks_dot, lacks_sum))._replace(clash=clash)
+                yield self.chain(layout, pair, test(lacks_dot, lacks_sum))._replace(clash=clash)
 
     def where(self) -> str:
         return "everywhere"
 
-    def in_words(self, frame: Frame) -> str:
-        if self == Negative(differences=[1]) and not _joined(frame, Dot):
+    def in_words(self, layout: Layout) -> str:
+        if self == Negative(differences=[1]) and not _joined(layout, Dot):
             return FLAGS["nonconsecutive"]
         kinds = [
             ("dot", "differ by", self.differences),
@@ -160,6 +160,6 @@ class Negative(Rule):
         )
 
 
-def _joined(frame: Frame, kind: type[Rule]) -> set[Places]:
+def _joined(layout: Layout, kind: type[Rule]) -> set[Places]:
     """The cells of each rule of this kind, sorted."""
-    return {tuple(sorted(rule.cells)) for rule in frame.rules if isinstance(rule, kind)}
+    return {tuple(sorted(rule.cells)) for rule in rules_of(layout) if isinstance(rule, kind)}

@@ -18,14 +18,7 @@ from dlx_sudoku.runtime.job import Job, Settings
 from dlx_sudoku.runtime.lazy import lazily
 from dlx_sudoku.runtime.seeds import seeded
 from dlx_sudoku.sudoku import Sudoku, from_cells, matrix_of
-from dlx_sudoku.sudoku_model.layout import (
-    Layout,
-    can_rename,
-    check_layout,
-    groups_of,
-    is_classic,
-    split_cells,
-)
+from dlx_sudoku.sudoku_model.layout import Layout, can_rename, check_layout, is_classic, split_cells
 from dlx_sudoku.sudoku_model.solvers.cover_solver import CoverSolver
 from dlx_sudoku.sudoku_model.solvers.faults import why_unsolvable
 from dlx_sudoku.sudoku_model.transforms.transforms import Transforms, permutation
@@ -223,9 +216,9 @@ class GridMaker:
         if limit == 0 or (layout.size > LARGEST_COUNTED and self._renames):
             return limit
         if self._renames:
-            # Count the grids with one unit in order. Renaming their digits gives all the others.
+            # Count the grids with one seed unit filled. Renaming their digits gives all the others.
             renamings = math.factorial(layout.size - (self._first_digit is not None))
-            unit = [cell for cell, group in enumerate(groups_of(layout)) if group == 0]
+            unit = self._partials.cells[: layout.size]
             clues = self._clues(unit, range(1, layout.size + 1))
         else:
             renamings, clues = 1, self._clues([0], [self._first_digit]) if self._first_digit else []

@@ -64,7 +64,9 @@ class _Tables:
         self._number = number = {
             _join(*sets): k for k, split in enumerate(splits) for sets in permutations(_sets(split))
         }
-        self._crossing = [frozenset(_crossing(split)) for split in splits]
+        # For each split, the 216 that cross it. Each of its sets gives a digit to each of theirs.
+        spread = ([starmap(_join, permutations(_bits(x))) for x in _sets(s)] for s in splits)
+        self._crossing = [frozenset(map(sum, product(*ways))) for ways in spread]
         # For each split of a top band, the columns of the two boxes below, in each of the 56 ways.
         self._below = {
             k: [(number[y], number[EVERY ^ splits[k] ^ y]) for y in _followers(splits[k])]
@@ -74,7 +76,9 @@ class _Tables:
         # can follow; and the number of every split, under a renaming that makes this one split 0.
         self._rows, self._renamed = {}, {}
         for a in {0, *chain.from_iterable(self._below[0])}:
-            lefts, image = list(filter(_is_rising, _crossing(splits[a]))), _renaming(splits[a])
+            lefts = sorted(filter(_is_rising, self._crossing[a]))
+            bits = [bit for part in _sets(splits[a]) for bit in _bits(part)]
+            image = dict(zip(map(sum, combinations(bits, 3)), _triples(DIGITS), strict=True))
             self._rows[a] = lefts, list(chain.from_iterable(map(_followers, lefts)))
             self._renamed[a] = [number[_join(*map(image.__getitem__, _sets(x)))] for x in splits]
         self.fillings = self._count_fillings()
@@ -164,18 +168,6 @@ def _followers(split: int) -> list[int]:
     first, second, third = _sets(split)
     pairs = ((x, y) for x in _triples(DIGITS ^ first) for y in _triples(DIGITS & ~(second | x)))
     return [_join(x, y, DIGITS ^ x ^ y) for x, y in pairs if not third & ~(x | y)]
-
-
-def _crossing(split: int) -> Iterator[int]:
-    """The 216 splits that cross this one."""
-    spread = [list(starmap(_join, permutations(_bits(part)))) for part in _sets(split)]
-    return map(sum, product(*spread))
-
-
-def _renaming(split: int) -> dict[int, int]:
-    """The image of each set of three digits, under a renaming that makes this split the first."""
-    bits = [bit for part in _sets(split) for bit in _bits(part)]
-    return dict(zip(map(sum, combinations(bits, 3)), _triples(DIGITS), strict=True))
 
 
 @cache
