@@ -54,8 +54,8 @@ class Question(ABC, Generic[Answer]):
         """The answer for independent components, each of which has a solution."""
 
     @abstractmethod
-    def by_sweeping(self, sweep: "Sweep", options: Options) -> Generator[float, None, Answer]:
-        """Answer the question by a sweep, and yield the share that is done after each batch."""
+    def by_sweeping(self, sweep: "Sweep", options: Options) -> Generator[None, None, Answer]:
+        """Answer the question by a sweep, and yield after each batch."""
 
     def by_searching(self, search: Search, seconds: float, most: float, options: Options) -> Answer:
         """Advance a search for a while, and return the answer for the solutions that it meets."""
@@ -87,7 +87,7 @@ class Count(Question[int]):
     def together(self, answers: list[int]) -> int:
         return math.prod(answers)
 
-    def by_sweeping(self, sweep: "Sweep", options: Options) -> Generator[float, None, int]:
+    def by_sweeping(self, sweep: "Sweep", options: Options) -> Generator[None, None, int]:
         return sum((yield from sweep.counts_by_total()).values())
 
     def by_searching(self, search: Search, seconds: float, most: float, options: Options) -> int:

@@ -16,7 +16,7 @@ using Move = std::tuple<nb::int_, nb::int_, nb::int_>;
 using RangeFields = std::tuple<int, Word, int64_t, int64_t, int64_t, int64_t>;
 using LayerFields = std::tuple<int, int, int, int, nb::ndarray<const uint8_t, nb::c_contig>>;
 using StepFields = std::tuple<std::vector<Move>, std::vector<RangeFields>, nb::int_, nb::int_,
-                              std::vector<int64_t>>;
+                              std::vector<int64_t>, nb::handle>;
 
 static_assert(std::endian::native == std::endian::little,
               "words are read from little-endian bytes");
@@ -46,7 +46,7 @@ Layer to_layer(const LayerFields& fields) {
 }
 
 Step to_step(const StepFields& fields, int words) {
-  const auto& [moves, counters, need, keep, costs] = fields;
+  const auto& [moves, counters, need, keep, costs, choices] = fields;
   Step step{};
   step.words = words;
   for (const auto& [forbid, put, add] : moves) {

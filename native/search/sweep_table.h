@@ -33,7 +33,10 @@ class Buffer {
 
   Word* append(size_t count) {
     if (size_ + count > capacity_) [[unlikely]] {
-      reserve(std::max(size_ + count, 2 * capacity_));
+      capacity_ = 2 * (size_ + count);
+      std::unique_ptr<Word[]> larger(new Word[capacity_]);
+      std::copy_n(words_.get(), size_, larger.get());
+      words_ = std::move(larger);
     }
     return &words_[std::exchange(size_, size_ + count)];
   }
@@ -41,13 +44,6 @@ class Buffer {
   void extend(const Word* words, size_t count) { std::copy_n(words, count, append(count)); }
 
  private:
-  void reserve(size_t capacity) {
-    std::unique_ptr<Word[]> larger(new Word[capacity]);
-    std::copy_n(words_.get(), size_, larger.get());
-    words_ = std::move(larger);
-    capacity_ = capacity;
-  }
-
   std::unique_ptr<Word[]> words_;
   size_t size_ = 0, capacity_ = 0;
 };

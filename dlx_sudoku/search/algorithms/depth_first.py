@@ -72,19 +72,14 @@ class _Search:
 
     def __init__(self, moves: "core.Moves") -> None:
         self._moves, self._core = moves, core.DepthFirst(moves)
-        self.advance = self._core.advance
+
+    def __getattr__(self, name: str) -> Any:
+        """`advance`, `done` and `nodes` are the core's own."""
+        return getattr(self._core, name)
 
     def start(self, include: Sequence[int], exclude: Sequence[int], /) -> None:
         self._include, self._exclude = list(include), list(exclude)
         self._core.start(self._include, self._exclude)
-
-    @property
-    def done(self) -> bool:
-        return self._core.done
-
-    @property
-    def nodes(self) -> int:
-        return self._core.nodes
 
     @property
     def remaining(self) -> float:

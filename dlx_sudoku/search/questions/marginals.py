@@ -51,7 +51,7 @@ class _Marginals(Question[Counts]):
             dict.update(counts, {option: count * others for option, count in answer.items()})
         return counts
 
-    def by_sweeping(self, sweep: Sweep, options: Options) -> Generator[float, None, Counts]:
+    def by_sweeping(self, sweep: Sweep, options: Options) -> Generator[None, None, Counts]:
         total, counts = yield from option_counts(sweep)
         return +Counter(dict(zip([ALL, *options], [total, *counts], strict=True)))
 

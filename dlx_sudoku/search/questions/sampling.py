@@ -1,7 +1,7 @@
 """Exactly uniform samples: number the solutions, draw numbers, and find those that have them.
 
 Backtracking and the sweep number the solutions differently. So that a seed gives the same samples
-everywhere, the portfolio that chooses between them is repeatable.
+on every run, the portfolio that chooses between them is repeatable.
 """
 
 import math
@@ -67,9 +67,8 @@ class Sampling(Question[Samples]):
         totals, samples = zip(*answers, strict=True)
         return math.prod(totals), [list(chain(*parts)) for parts in zip(*samples, strict=True)]
 
-    def by_sweeping(self, sweep: Sweep, options: Options) -> Generator[float, None, Samples]:
-        total, samples = yield from ranked_solutions(sweep, self.draw_ranks)
-        return total, [list(map(options.__getitem__, sample)) for sample in samples]
+    def by_sweeping(self, sweep: Sweep, options: Options) -> Generator[None, None, Samples]:
+        return (yield from ranked_solutions(sweep, options, self.draw_ranks))
 
     def partial(self, answer: Samples) -> list[Options]:
         return []

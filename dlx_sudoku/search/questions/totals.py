@@ -69,7 +69,7 @@ class _ByTotal(Question[Totals]):
                 totals.update({total + amount: count * ways for total, count in before.items()})
         return totals
 
-    def by_sweeping(self, sweep: Sweep, options: Options) -> Generator[float, None, Totals]:
+    def by_sweeping(self, sweep: Sweep, options: Options) -> Generator[None, None, Totals]:
         return Counter((yield from sweep.counts_by_total()))
 
     def by_searching(self, search: Search, seconds: float, most: float, options: Options) -> Totals:

@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 from itertools import product
+from types import SimpleNamespace
 
 import _dlx_sudoku as core
 import pytest
@@ -21,12 +22,19 @@ def pieces_of(problem):
     return factors.components if factors else []
 
 
+def plan_of(matrix, amounts=()):
+    return Plan(Problem([[0]])._job(workers=1).child(matrix), amounts)
+
+
 def layers_of(matrix, target, threads=1, amounts=()):
-    plan = Plan(matrix, TARGET, amounts)
+    plan = plan_of(matrix, amounts)
     plan.target = target  # Both engines follow the core's order here.
-    sweep = passes.Sweep(plan, 2**30)
-    sweep.threads = threads
-    return [dict(layer.items()) for layer in sweep.run() if layer]
+    owner = SimpleNamespace(budget=SimpleNamespace(threads=threads), steps=0, nodes=0)
+    sweep, found = passes.Sweep(owner, plan, 2**30), []
+    while sweep.layer.position < len(plan):
+        list(sweep.advance())
+        found.append(dict(sweep.layer.items()))
+    return found
 
 
 def widest_layer(problem):
@@ -73,7 +81,7 @@ def test_a_frontier_may_have_any_width(width):
     spokes = [[(k, j) for j in range(width)] for k in range(6)]
     options = [spokes[k] + spokes[(k + 1) % 6] for k in range(6)] + spokes
     [(matrix, _)] = pieces_of(Problem(options, bounds={(0, 0): (1, 2), (3, width - 1): (1, 3)}))
-    assert Plan(matrix, TARGET).words > 1
+    assert plan_of(matrix).words > 1
     assert layers_of(matrix, TARGET) == layers_of(matrix, None)
     assert layers_of(matrix, TARGET)[-1] == {0: 18}  # the matchings of a hexagon
 
@@ -148,7 +156,8 @@ def fuzz_sweep(seed):
         ranges = [(number(64 * words), 7, number(2), 6, number(4), 5)] * rng.randrange(2)
         keep = 2 ** (64 * words) - 1 ^ mask()
         costs = [number(9) for _ in moves] * rng.choice([0, 0, 1, 2])
-        return moves[rng.random() < wildness :], ranges, mask() * (rng.random() < 0.1), keep, costs
+        need = mask() * (rng.random() < 0.1)
+        return layers.Step(moves[rng.random() < wildness :], ranges, need, keep, costs)
 
     def heights():
         return [number(rng.choice([1, 9, 2**31])) for _ in range(6 + number(1))]

@@ -13,5 +13,5 @@ Read the files in this order:
 - `layers.py` makes each layer from its neighbor. It is the specification of the compiled sweep.
 - `passes.py` and `backward.py` go through the layers, within a bound on memory.
 - `beam.py` keeps each state's least cost in place of its count.
-- `dividing.py`, `cheapest.py` and `deciding.py` are the portfolio's algorithms, on `sweeping.py`.
+- `dividing.py`, `cheapest.py` and `deciding.py` are the portfolio's algorithms.
 """

@@ -15,14 +15,15 @@ import heapq
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from itertools import accumulate
 from operator import itemgetter
 
-from dlx_sudoku.search.algorithms.sweep.backward import arrivals_at, go_back, go_forward
-from dlx_sudoku.search.algorithms.sweep.layers import Builder, Layer, Step
-from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
-from dlx_sudoku.search.algorithms.sweep.plan import Choice, Plan
+from dlx_sudoku.search.algorithm import Work
+from dlx_sudoku.search.algorithms.sweep.backward import History
+from dlx_sudoku.search.algorithms.sweep.layers import Layer
+from dlx_sudoku.search.algorithms.sweep.passes import Sweep, Sweeping, TooLarge
+from dlx_sudoku.search.algorithms.sweep.plan import Plan
 
 COST_BITS = 62  # The sizes of all costs together must fit in this many bits.
 ROUNDING = 1e-12  # Estimates are floats, and are lowered by this share of the size of their terms.
@@ -36,10 +37,10 @@ _Ending = tuple[int, int, int, Chain]
 
 
 class Estimates:
-    """The lower bounds on finishing from each state of a plan."""
+    """The lower bounds on finishing from each state of a plan, plus the `floor` of its costs."""
 
-    def __init__(self, plan: Plan, costs: Sequence[int], prices: Sequence[float]) -> None:
-        matrix, bits = plan.matrix, plan.fields.bits
+    def __init__(self, plan: Plan, prices: list[float]) -> None:
+        matrix, costs, bits = plan.matrix, plan.costs, plan.fields.bits
         self._plan, (low, high) = plan, matrix.all_bounds()
         # Options of one color share their item without limit, so such an item has no price.
         self._prices = prices = [
@@ -53,7 +54,8 @@ class Estimates:
             for groups, closing in zip(plan.steps, plan.closing, strict=True)
         ]
         terms = sum(map(abs, [*costs, *paid, *owed]))
-        self._constants = list(accumulate(reversed(by_step), initial=-ROUNDING * terms))[::-1]
+        last = plan.floor - ROUNDING * terms
+        self._constants = list(accumulate(reversed(by_step), initial=last))[::-1]
         self._items_at: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for k, items in enumerate(plan.opening):
             for item in items:
@@ -71,7 +73,7 @@ class Estimates:
 
 
 class Beam(Sweep):
-    """One sweep with costs. Layers hold each cost less the least possible, so none is negative.
+    """One sweep with costs.
 
     Attributes:
         cutoff: The least estimate that was dropped for lack of width, or infinity.
@@ -79,69 +81,43 @@ class Beam(Sweep):
         solutions: The options of each solution that it has found, cheapest first.
     """
 
-    def __init__(
-        self,
-        plan: Plan,
-        max_bytes: int,
-        costs: Sequence[int],
-        prices: Sequence[float],
-        width: int,
-        ceiling: int,
-    ) -> None:
-        self._costs, self._prices, self._width, self._ceiling = costs, prices, width, ceiling
-        self.solutions: list[list[int]] = []
-        self._floor = sum(cost for cost in costs if cost < 0)
-        self.first_value = -self._floor
-        super().__init__(plan, max_bytes)
+    def __init__(self, owner: Sweeping, plan: Plan, max_bytes: int, prices: list[float]) -> None:
+        self._prices = prices
+        super().__init__(owner, plan, max_bytes)
 
-    def start(self, layer: Layer | None = None) -> None:
+    def start(self, layer: Layer) -> None:
         super().start(layer)
-        self._estimates = Estimates(self.plan, self._costs, self._prices)
-        self.cutoff, self.bound = math.inf, self._floor
+        self._estimates = Estimates(self.plan, self._prices)
+        self.cutoff, self.bound = math.inf, self.plan.floor
 
-    def step(self, k: int) -> tuple[Step, list[Choice]]:
-        step, choices = self.plan.step(k)
-        costs = [sum(map(self._costs.__getitem__, choice)) for choice in choices]
-        return step._replace(costs=costs), choices
-
-    def find_cheapest(self, k: int) -> Generator[float, None, None]:
-        """Put the k cheapest solutions that survive in `solutions`. Yield after each batch.
+    def find_cheapest(self, k: int, width: int, ceiling: int) -> Work:
+        """Put the k cheapest solutions that survive in `solutions`.
 
         The way back keeps k *endings*, each of which is a state and the choices from there on. The
         layer tells the cheapest way to reach that state, and so the exact cost of the cheapest
         solution with that ending. So the k best endings include those of the k best solutions.
         """
-
-        def visit(reached: Layer) -> Iterator[None]:
-            step, choices = self.step(reached.position)
-            arrivals = yield from arrivals_at(map(itemgetter(1), endings), self, reached, step)
-            longer = (
-                (
-                    cost + step.costs[move] + own,
-                    state,
-                    step.costs[move] + own,
-                    (choices[move], chain),
-                )
-                for _, after, own, chain in endings
-                for move, state, cost in arrivals[after]
-            )
-            endings[:] = heapq.nsmallest(k, longer, key=itemgetter(0))
+        self._width, self._ceiling = width, ceiling
+        last = yield from (history := History(self)).last()
+        endings: list[_Ending] = [(cost, state, 0, None) for state, cost in last.items()]
+        for _ in range(last.position if endings else 0):
+            arrivals, step = yield from history.ways_into(map(itemgetter(1), endings))
+            longer = []
+            for _, after, own, chain in endings:
+                for move, state, cost in arrivals[after]:
+                    onward = step.costs[move] + own
+                    longer.append((cost + onward, state, onward, (step.choices[move], chain)))
+            endings = heapq.nsmallest(k, longer, key=itemgetter(0))
             if len(endings) * len(self.plan) * LINK_BYTES > self.max_bytes:
                 raise TooLarge
-
-        last, history = yield from go_forward(self)
-        endings: list[_Ending] = [(cost, state, 0, None) for state, cost in last.items()]
-        yield from go_back(self, history, visit)
         self._raise_bound(endings[-1][2] if len(endings) == k else math.inf)
         self.solutions = [options_of(chain) for *_, chain in endings]
 
-    def _next_layer(self, builder: Builder) -> Generator[None, None, Layer]:
-        layer = yield from super()._next_layer(builder)
+    def _next_layer(self) -> Generator[None, None, Layer]:
+        layer = yield from super()._next_layer()
         constant, amounts = self._estimates.after(layer.position)
-        constant += self._floor
-        data, least, cutoff = self.engine.prune(
-            layer, amounts, self._ceiling - constant, self._width
-        )
+        limit = self._ceiling - constant
+        data, least, cutoff = self.engine.prune(layer, amounts, limit, self._width)
         self.cutoff = min(self.cutoff, cutoff + constant)
         self._raise_bound(least + constant)
         return layer._replace(data=data)

@@ -13,9 +13,8 @@ from operator import itemgetter
 from dlx_sudoku.runtime.engine import new_search
 from dlx_sudoku.search.algorithm import Work
 from dlx_sudoku.search.algorithms.sweep.beam import COST_BITS, Beam, Chain, options_of
-from dlx_sudoku.search.algorithms.sweep.passes import TooLarge
+from dlx_sudoku.search.algorithms.sweep.passes import MEMORY_SHARE, Sweeping, TooLarge
 from dlx_sudoku.search.algorithms.sweep.plan import NARROW, WIDE, Plan
-from dlx_sudoku.search.algorithms.sweep.sweeping import MEMORY_SHARE, Sweeping
 from dlx_sudoku.search.best_solutions import BestSolutions
 from dlx_sudoku.search.components import Component, factor
 from dlx_sudoku.search.portfolio import Portfolio
@@ -49,7 +48,7 @@ class CheapestSweep(Sweeping):
         elif len(factors.components) == 1:
             with suppress(TooLarge, MemoryError):
                 yield from self._sweep(factors.forced, factors.components[0])
-            self.drop_sweep()
+            self.sweep = None
         else:
             self._has_components = True
             yield from self._optimize_apart(*factors)
@@ -60,13 +59,12 @@ class CheapestSweep(Sweeping):
         rows = component.matrix.rows()
         order = sorted(range(len(rows)), key=lambda option: min(rows[option]))
         matrix, options = component.matrix.reordered(order), [component.options[k] for k in order]
-        plan = Plan(matrix, job.target, check=job.deadline.check)
-        if plan.log_states > WIDE:
-            return
         spent = sum(findings.costs[option] for option in forced)
         # Huge costs are rounded down, so that a bound on the rounded ones holds for the true ones.
         unit = 1 << max(sum(map(abs, findings.costs)).bit_length() + 1 - COST_BITS, 0)
         costs = [findings.costs[option] // unit for option in options]
+        if (plan := Plan(job.child(matrix), costs=costs)).log_states > WIDE:
+            return
         pricing = new_search(matrix, job.target, list(map(float, costs)))
         room, width, wanted = int(job.memory * MEMORY_SHARE) // 2, FIRST_WIDTH, findings.k
         tries = []
@@ -75,9 +73,8 @@ class CheapestSweep(Sweeping):
                 pricing.start((), ())
                 tries.append((pricing.lower_bound(), pricing.prices()))
                 yield
-            ceiling = (findings.ceiling - spent) // unit
-            beam = Beam(plan, room, costs, max(tries)[1], width, ceiling)
-            for _ in self.run(beam, beam.find_cheapest(wanted)):
+            beam = self.sweep = Beam(self, plan, room, max(tries)[1])
+            for _ in beam.find_cheapest(wanted, width, (findings.ceiling - spent) // unit):
                 findings.raise_bound(spent + unit * beam.bound)
                 yield
             for chosen in beam.solutions:
@@ -107,7 +104,7 @@ class CheapestSweep(Sweeping):
                     posted = portfolio.steps
                     self._post(*cheapest[0], part, later)
                 yield
-            self._nodes += portfolio.nodes
+            self.nodes += portfolio.nodes
             if not part.complete:
                 return
             priced = [(cost_of(solution), solution) for solution in part.solutions()]

@@ -5,9 +5,8 @@ from contextlib import suppress
 
 from dlx_sudoku.search.algorithm import ANALYSIS_PASSES, Work
 from dlx_sudoku.search.algorithms.sweep.backward import ranked_solutions
-from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
+from dlx_sudoku.search.algorithms.sweep.passes import Sweep, Sweeping, TooLarge
 from dlx_sudoku.search.algorithms.sweep.plan import NARROW, WIDE, Plan
-from dlx_sudoku.search.algorithms.sweep.sweeping import Sweeping
 from dlx_sudoku.search.components import factor
 from dlx_sudoku.search.findings import Findings
 
@@ -45,19 +44,15 @@ class Deciding(Sweeping):
         solution, unsolved = factors.forced, len(factors.components)
         for matrix, options in factors.components:
             # Awkward pieces leave far fewer states than the guess, so even wide plans get a try.
-            if (plan := Plan(matrix, job.target, check=job.deadline.check)).log_states > 2 * WIDE:
+            if (plan := Plan(job.child(matrix))).log_states > 2 * WIDE:
                 continue
-            sweep = Sweep(plan, int(job.memory * MEMORY_SHARE))
+            self.sweep = Sweep(self, plan, int(job.memory * MEMORY_SHARE))
             with suppress(TooLarge, MemoryError):
-                _, found = yield from self.run(sweep, ranked_solutions(sweep, _first_rank))
+                _, found = yield from ranked_solutions(self.sweep, options, lambda n: range(n > 0))
                 if not found:
                     return self.findings.finish()
-                solution += map(options.__getitem__, found[0])
+                solution += found[0]
                 unsolved -= 1
-            self.drop_sweep()
+            self.sweep = None
         if not unsolved:
             self.findings.offer(sorted(solution))
-
-
-def _first_rank(total: int) -> range:
-    return range(min(total, 1))

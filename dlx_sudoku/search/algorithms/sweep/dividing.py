@@ -14,15 +14,16 @@ from typing import Any
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithm import SavedState, Work
 from dlx_sudoku.search.algorithms.sweep.layers import Layer
-from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
+from dlx_sudoku.search.algorithms.sweep.passes import MEMORY_SHARE, Sweep, Sweeping, TooLarge
 from dlx_sudoku.search.algorithms.sweep.plan import Plan
-from dlx_sudoku.search.algorithms.sweep.sweeping import MEMORY_SHARE, Sweeping
 from dlx_sudoku.search.components import Component, factor
 from dlx_sudoku.search.matrix import Subproblem, WorkUnit
 from dlx_sudoku.search.portfolio import Portfolio
 from dlx_sudoku.search.tally import Count, Standing, Tally, portfolio_for
 
 HOPELESS_SECONDS = 1e20  # A sweep with a longer forecast cannot end, so it is not worth saving.
+
+_Answering = Generator[None, None, Any]
 
 
 class DivideAndSweep(Sweeping):
@@ -67,12 +68,10 @@ class DivideAndSweep(Sweeping):
 
     @property
     def fraction(self) -> float:
-        begun = self._units[-1].share * self.unit_fraction if self._units else 0
-        return 1 - sum(unit.share for unit in self._units) + begun
-
-    @property
-    def nodes(self) -> int:
-        return super().nodes + (self._inner[0].nodes if self._inner else 0)
+        begun = self.sweep.passes_done / self.findings.question.passes if self.sweep else 0
+        if self._inner:
+            begun = (self._position + self._inner[0].fraction) / len(self._components)
+        return 1 - self.distance + (begun and begun * self._units[-1].share)
 
     @property
     def distance(self) -> float:
@@ -87,7 +86,7 @@ class DivideAndSweep(Sweeping):
 
     def close(self) -> None:
         super().close()
-        self._drop_work()
+        self._inner = None
 
     def split_for_next_task(self) -> bool:
         """Make `rest` easier than the units that it was given, if it can. This ends its work."""
@@ -111,53 +110,48 @@ class DivideAndSweep(Sweeping):
                 self.answer = question.either(self.answer, answer)
                 self._units.pop()
                 self._has_finished_one = True
-                tally.post(self)
-            self._drop_work()
+            self.sweep, self._inner, self._saved_work = None, None, {}
+            tally.post(self)
             if self._units:
                 yield
         tally.settle(self.answer)
 
-    def _answer_for(self, subproblem: Subproblem) -> Generator[None, None, Any]:
+    def _answer_for(self, subproblem: Subproblem) -> _Answering:
         question, numbers = self.findings.question, self.findings.options
         factors = factor(self.job.matrix, subproblem, self.job.deadline.check)
         if factors is None:
             return question.of_solutions([])
         self._components, self._answers = factors.components, []
-        is_alone = len(self._components) == 1
-        position, saved = (0, {}) if is_alone else self._resume_product()
+        self._position, saved = self._resume_product()
         counts: dict[str, int] = {}  # Many components are often copies of one another.
-        for k in range(position, len(self._components)):
-            matrix, options = self._components[k]
+        for matrix, options in self._components[self._position :]:
             job, options = self.job.child(matrix), [numbers[option] for option in options]
-            if is_alone:
+            if len(self._components) == 1:
                 answer = yield from self._by_sweeping(job, options)
             elif not isinstance(question, Count):
-                answer = yield from self._by_portfolio(job, options, k, saved)
+                answer = yield from self._by_portfolio(job, options, saved)
             elif (answer := counts.get(key := repr(matrix.arguments()))) is None:
-                answer = counts[key] = yield from self._by_portfolio(job, options, k, saved)
+                answer = counts[key] = yield from self._by_portfolio(job, options, saved)
             if not question.total(answer):
                 return answer
             self._answers.append(answer)
-            saved = {}
+            self._position, saved = self._position + 1, {}
         forced = question.of_solutions([[numbers[option] for option in factors.forced]])
         return question.together([forced, *self._answers])
 
-    def _by_sweeping(self, job: Job, options: list[int]) -> Generator[None, None, Any]:
+    def _by_sweeping(self, job: Job, options: list[int]) -> _Answering:
         question = self.findings.question
-        plan = Plan(job.matrix, job.target, question.amounts(options), job.deadline.check)
-        layer = self._resume_plan(plan)
-        sweep = Sweep(plan, self._max_bytes, layer)
-        return (yield from self.run(sweep, question.by_sweeping(sweep, options)))
+        plan = Plan(job, amounts=question.amounts(options))
+        self.sweep = self._resumed_sweep(plan)
+        return (yield from question.by_sweeping(self.sweep, options))
 
-    def _by_portfolio(
-        self, job: Job, options: list[int], position: int, saved: SavedState
-    ) -> Generator[None, None, Any]:
+    def _by_portfolio(self, job: Job, options: list[int], saved: SavedState) -> _Answering:
         portfolio, tally = portfolio_for(self.findings.question, job, options)
         if saved:
             tally.resume(*_read_standing(saved), saved)
-        self._nodes, self._inner, self._position = self.nodes, (portfolio, tally), position
+        self._inner, nodes = (portfolio, tally), self.nodes
         for _ in portfolio.run_within(self):
-            self.unit_fraction = (position + portfolio.fraction) / len(self._components)
+            self.nodes = nodes + portfolio.nodes
             yield
         return tally.standing.answer
 
@@ -168,49 +162,47 @@ class DivideAndSweep(Sweeping):
             self._units.append(WorkUnit([*include, *more], [*exclude, *fewer], share / 2))
         self._has_halved = True
 
-    def _drop_work(self) -> None:
-        self.drop_sweep()
-        self._inner, self._saved_work = None, {}
-
     # Checkpoints, which only a count has. Saved work is used only if its plan is the same.
 
     def saved_state(self) -> SavedState:
-        work = self._saved_work
+        work, sweep = self._saved_work, self.sweep
         if self._inner:
             portfolio, tally = self._inner
             counter = _written_standing(tally.standing) | portfolio.saved_state()
             work = {"position": self._position, "product": hex(math.prod(self._answers))}
-            work |= {"digest": self._components_digest(), "counter": counter}
-        elif (
-            sweep := self.sweep
-        ) and sweep.steps_left() * self.job.step_seconds < HOPELESS_SECONDS:
-            work = {"rounds": sweep.plan.rounds, "digest": self._plan_digest(sweep.plan)}
+            work |= {"digest": self._digest(), "counter": counter}
+        elif sweep and sweep.steps_left() * self.job.step_seconds < HOPELESS_SECONDS:
+            work = {"rounds": sweep.plan.rounds, "digest": self._digest(sweep.plan)}
             work |= {"position": sweep.layer.position, "digits": sweep.layer.digits}
             work["states"] = sweep.layer.data
         return _written_standing(self) | ({"work": work} if work else {})
 
     def _resume_product(self) -> tuple[int, SavedState]:
         """The position of the component to go on with, and the saved state of its count."""
+        if len(self._components) == 1:
+            return 0, {}
         work, self._saved_work = self._saved_work, {}
-        if not work or work["digest"] != self._components_digest():
+        if not work or work["digest"] != self._digest():
             return 0, {}
         self._answers.append(int(work["product"], 16))
         return work["position"], work["counter"]
 
-    def _resume_plan(self, plan: Plan) -> Layer | None:
-        """Bring a plan to where the saved one was, and return the saved layer if they are equal."""
+    def _resumed_sweep(self, plan: Plan) -> Sweep:
         work, self._saved_work = self._saved_work, {}
         plan.repeat(work.get("rounds", 0))
-        if not work or work["digest"] != self._plan_digest(plan):
-            return None
-        digits, data = work["digits"], base64.b64decode(work["states"])
-        return Layer(work["position"], plan.words, digits, 64 * digits, data)
+        sweep = Sweep(self, plan, self._max_bytes)
+        if work and work["digest"] == self._digest(plan):
+            digits, data = work["digits"], base64.b64decode(work["states"])
+            sweep.start(Layer(work["position"], plan.words, digits, 64 * digits, data))
+        return sweep
 
-    def _components_digest(self) -> str:
-        return _digest([(options, matrix.arguments()) for matrix, options in self._components])
-
-    def _plan_digest(self, plan: Plan) -> str:
-        return _digest([self._components[0].options, plan.layout()])
+    def _digest(self, plan: Plan | None = None) -> str:
+        """A digest of the plan of the one component, or else of all the components."""
+        if plan:
+            value: object = [self._components[0].options, plan.layout()]
+        else:
+            value = [(options, matrix.arguments()) for matrix, options in self._components]
+        return hashlib.sha256(repr(value).encode()).hexdigest()
 
 
 def _written_standing(standing: Standing) -> SavedState:
@@ -220,7 +212,3 @@ def _written_standing(standing: Standing) -> SavedState:
 
 def _read_standing(saved: SavedState) -> tuple[int, list[WorkUnit]]:
     return int(saved["solutions"], 16), list(map(WorkUnit._make, saved["pending"]))
-
-
-def _digest(value: Any) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()

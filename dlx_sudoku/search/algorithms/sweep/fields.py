@@ -74,10 +74,8 @@ class Fields:
 
 def _weights_of_repeated_items(matrix: Matrix) -> dict[int, list[int]]:
     found: dict[int, list[int]] = {item: [] for item, high in enumerate(matrix.high) if high > 1}
-    if found:
-        for item, weight in zip(
-            matrix.items, matrix.weights or [1] * len(matrix.items), strict=True
-        ):
+    for row in matrix.weighted_rows() if found else ():
+        for item, weight in row:
             if item in found:
                 found[item].append(weight)
     return found

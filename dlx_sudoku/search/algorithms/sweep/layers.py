@@ -25,6 +25,7 @@ class Step(NamedTuple):
         need: The bits that must be set afterward, since no later option could set them.
         keep: The bits of the items that are still open afterward.
         costs: The cost of each move. A sweep that counts has none.
+        choices: The options that each move chooses.
     """
 
     moves: list[Move]
@@ -32,6 +33,7 @@ class Step(NamedTuple):
     need: int
     keep: int
     costs: Sequence[int] = ()
+    choices: Sequence[tuple[int, ...]] = ()
 
 
 def successors(state: int, step: Step) -> Iterator[tuple[int, int]]:

@@ -10,95 +10,102 @@ from collections.abc import Generator, Iterator
 from typing import Any
 
 from dlx_sudoku.runtime.engine import core
+from dlx_sudoku.search.algorithm import Algorithm, Work
 from dlx_sudoku.search.algorithms.sweep import layers
-from dlx_sudoku.search.algorithms.sweep.layers import Builder, Layer, Step, packed
-from dlx_sudoku.search.algorithms.sweep.plan import Choice, Plan
+from dlx_sudoku.search.algorithms.sweep.layers import Layer, Step, packed
+from dlx_sudoku.search.algorithms.sweep.plan import Plan
 
 BATCH, PYTHON_BATCH = 2**19, 2**12  # moves to try in one call, for each thread
 SHARED_FROM = 2**16  # A step gets one more thread each time its moves to try pass this number.
 SLOT_BYTES = 16  # what a state takes in the hash table beside its record, on average
 LAYERS_HELD = 3  # the latest, and the next both in its builder and out of it
-
-# A model of the time, for forecasts. Measure it with a profile of the `structure` benchmarks.
-STEPS_PER_LAYER = 8000  # besides one for each move that is tried
+MEMORY_SHARE = 3 / 4  # of a job's memory. The rest is for other algorithms, and for a checkpoint.
+STEPS_PER_LAYER = 8000  # for forecasts, besides one step for each move that is tried
 
 
 class TooLarge(Exception):
     """A sweep would take more memory than it may."""
 
 
+class Sweeping(Algorithm):
+    """An algorithm that runs one sweep at a time."""
+
+    sweep: "Sweep | None" = None
+    nodes = 0
+
+    @property
+    def least_turn(self) -> float:
+        """Simplifying the problem and finding an order cannot pause."""
+        return 0 if self._work else self.python_pass
+
+    def close(self) -> None:
+        super().close()
+        self.sweep = None
+
+
 class Sweep:
-    """A forward pass.
+    """A forward pass. It uses the threads of its owner's turns, and adds to its steps and nodes.
 
     Attributes:
         layer: The states that it has reached, each with the ways to reach it.
-        work: How many moves have been tried.
-        threads: How many threads may make the next layer.
+        steps_back: How far a backward pass has come from the last layer.
     """
 
-    first_value = threads = 1
-    work = 0
+    steps_back = 0
 
-    def __init__(self, plan: Plan, max_bytes: int, layer: Layer | None = None) -> None:
-        self.plan, self.max_bytes = plan, max_bytes
+    def __init__(self, owner: Sweeping, plan: Plan, max_bytes: int) -> None:
+        self.owner, self.plan, self.max_bytes = owner, plan, max_bytes
         self.engine: Any = core if plan.target else layers
-        self.start(layer)
+        self._builder = self.engine.Builder()
+        self.start(self.first_layer())
 
     def first_layer(self) -> Layer:
-        """The layer that has just the empty state."""
-        words, value = self.plan.words, self.first_value
+        """The empty state alone. A layer holds each cost less the floor, so none is negative."""
+        words, value = self.plan.words, -self.plan.floor if self.plan.costs else 1
         return Layer(0, words, 1, value.bit_length(), packed([(0, value)], words, 1))
 
-    def start(self, layer: Layer | None = None) -> None:
-        """Begin the first pass anew, from this layer or else from the first."""
-        self.layer = layer or self.first_layer()
-        self._furthest, self._sizes = self.layer.position, [self.layer.size]
+    def start(self, layer: Layer) -> None:
+        """Begin the first pass anew, from this layer."""
+        self.layer, self._furthest, self._sizes = layer, layer.position, [layer.size]
 
-    def step(self, k: int) -> tuple[Step, list[Choice]]:
-        """The step that follows layer `k`, and the options that each of its moves chooses."""
-        return self.plan.step(k)
+    def advance(self) -> Work:
+        """Make the next layer, or start over if the first pass has found a better plan."""
+        yield
+        plan, position, size = self.plan, self.layer.position, self.layer.size
+        is_new = position == self._furthest
+        if is_new and plan.improve(position, size * (len(plan) - position)):
+            return self.start(self.first_layer())
+        self.layer = yield from self._next_layer()
+        if is_new:
+            self._furthest += 1
+            self._sizes.append(self.layer.size)
 
-    def run(self, end: int | None = None) -> Iterator[Layer | None]:
-        """Go on until `end` steps are done. Yield each new layer, and None between its batches.
-
-        Without `end`, it goes to the last step, and starts over whenever it finds a better plan.
-        """
-        plan, builder = self.plan, self.engine.Builder()
-        while (position := self.layer.position) < (len(plan) if end is None else end):
-            if end is None and plan.improve(position, self.layer.size * (len(plan) - position)):
-                self.start()
-            else:
-                self.layer = yield from self._next_layer(builder)
-                if position == self._furthest:
-                    self._furthest += 1
-                    self._sizes.append(self.layer.size)
-            yield self.layer
-
-    def _next_layer(self, builder: Builder) -> Generator[None, None, Layer]:
-        layer, (step, _) = self.layer, self.step(self.layer.position)
+    def _next_layer(self) -> Generator[None, None, Layer]:
+        builder, layer, step = self._builder, self.layer, self.plan.step(self.layer.position)
         tries = layer.size * len(step.moves)
         digits = 1 if step.costs else (layer.bits + tries.bit_length()) // 64 + 1
         most = self.max_bytes // LAYERS_HELD // (8 * (layer.words + digits) + SLOT_BYTES)
-        threads = min(self.threads, tries // SHARED_FROM + 1)
+        threads = min(self.owner.budget.threads, tries // SHARED_FROM + 1)
         builder.reset(layer.words, digits, threads, layer.size)
         for k, batch in enumerate(self.batches(layer, step, threads)):
             if k > 0:
-                yield None
+                yield
             builder.follow(batch, step)
             if len(builder) > most:
                 raise TooLarge
-        self.work += tries
+        self.owner.steps += tries
+        self.owner.nodes += tries
         return Layer(layer.position + 1, layer.words, digits, builder.bit_length(), builder.dump())
 
     @property
-    def fraction(self) -> float:
-        """The share of the steps that lead to its layer."""
-        return self.layer.position / len(self.plan)
+    def passes_done(self) -> float:
+        """This rises to 1 on the way forward, and to 2 on the way back."""
+        return (self._furthest + self.steps_back) / len(self.plan)
 
-    def counts_by_total(self) -> Generator[float, None, dict[int, int]]:
+    def counts_by_total(self) -> Generator[None, None, dict[int, int]]:
         """Return the number of solutions with each total of the plan's amounts."""
-        for _ in self.run():
-            yield self.fraction
+        while self.layer.position < len(self.plan):
+            yield from self.advance()
         return {self.plan.total_of(state): count for state, count in self.layer.items()}
 
     def steps_left(self) -> float:

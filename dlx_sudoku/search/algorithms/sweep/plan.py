@@ -7,18 +7,15 @@ To count solutions by a total, that total is kept in the state too, above all th
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING
 
+from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.algorithms.sweep.fields import Fields
 from dlx_sudoku.search.algorithms.sweep.layers import CounterRange, Step
 from dlx_sudoku.search.algorithms.sweep.order import Order, grown_orders, plain_orders
-from dlx_sudoku.search.matrix import Matrix, Subproblem
-
-if TYPE_CHECKING:
-    from _dlx_sudoku import Target
+from dlx_sudoku.search.matrix import Subproblem
 
 MOST_GROUPS, MOST_MOVES = 3, 27  # for a step of several groups
 # A round of the search for an order takes about a sixth as long as sweeping this many states for
@@ -30,16 +27,12 @@ CACHED_ENTRIES = 4096
 # too high. Above WIDE, not even a beam competes with other algorithms.
 NARROW, WIDE = 40, 64
 
-Choice = tuple[int, ...]
-"""The options that one move chooses."""
-
 
 class Plan:
-    """The steps of a sweep, for a matrix that `components.factor` made.
-
-    While it looks for an order, it calls `check` now and then, which may raise.
+    """The steps of a sweep, for a job whose matrix `components.factor` made.
 
     Attributes:
+        floor: The sum of the negative costs.
         fields: The bits of each item.
         places: Where each item's field begins.
         groups: The options of each group of the order.
@@ -52,24 +45,20 @@ class Plan:
         words: How many 64-bit words a state takes.
     """
 
-    def __init__(
-        self,
-        matrix: Matrix,
-        target: "Target | None",
-        amounts: Sequence[int] = (),
-        check: Callable[[], None] = lambda: None,
-    ) -> None:
-        self.matrix, self.target, self._amounts = matrix, target, amounts
-        self.fields = Fields(matrix, MOST_GROUPS)
-        self._orders = (grown_orders if target else plain_orders)(matrix, self.fields.sizes, check)
+    def __init__(self, job: Job, amounts: Sequence[int] = (), costs: Sequence[int] = ()) -> None:
+        self.matrix, self.target, self._amounts = job.matrix, job.target, amounts
+        self.costs, self.floor = costs, sum(cost for cost in costs if cost < 0)
+        self.fields = Fields(job.matrix, MOST_GROUPS)
+        orders = grown_orders if job.target else plain_orders
+        self._orders = orders(job.matrix, self.fields.sizes, job.deadline.check)
         self._rounds_done = 1
         self._adopt(next(self._orders))
 
     def __len__(self) -> int:
         return len(self.steps)
 
-    def step(self, k: int) -> tuple[Step, list[Choice]]:
-        """Make a step, and list what each move chooses. All steps together would be too large."""
+    def step(self, k: int) -> Step:
+        """Make the step that follows layer `k`. All steps together would be too large."""
         size, ones = 64 * self.words, (1 << 64 * self.words) - 1
         need = unmet = closed = 0
         for item in self.closing[k]:
@@ -78,7 +67,7 @@ class Plan:
             if item < len(self.matrix.low) and self.matrix.low[item] and field.bit_count() == 1:
                 need |= field
                 unmet |= field * (self.order.first[item] >= self.steps[k].start)
-        ways: list[tuple[int, int, int, Choice]] = [(0, 0, 0, ())]
+        ways: list[tuple[int, int, int, tuple[int, ...]]] = [(0, 0, 0, ())]
         for group in self.steps[k]:
             earlier = ways.copy()
             for option in self.groups[group]:
@@ -92,7 +81,9 @@ class Plan:
         # A needed item that is open in this step alone must be covered by the move itself.
         ways[1:] = [way for way in ways[1:] if way[1] & unmet == unmet]
         moves = [(forbid, put, add & ones) for forbid, put, add, _ in ways]
-        return Step(moves, self._counters.get(k, ()), need, ones ^ closed), [way[3] for way in ways]
+        choices = [way[3] for way in ways]
+        costs = [sum(map(self.costs.__getitem__, one)) for one in choices] if self.costs else ()
+        return Step(moves, self._counters.get(k, ()), need, ones ^ closed, costs, choices)
 
     def total_of(self, state: int) -> int:
         """The total in a state of the last layer. A negative one has wrapped around."""
