@@ -146,10 +146,8 @@ class alignas(64) Table {
     if (size_ > kMostStates) throw std::bad_alloc();
     resize_slots(2 * slots_.size());
     for (size_t number = 0; number < size_; ++number) {
-      const Word hash = hash_of<kWords>(count_at(number) - words_, words_);
-      size_t k = hash >> shift_;
-      while (slots_[k] != 0) k = (k + 1) & mask_;
-      slots_[k] = tag_of(hash) | uint32_t(number + 1);
+      const Word *state = count_at(number) - words_, hash = hash_of<kWords>(state, words_);
+      slots_[probe<kWords>(state, hash)] = tag_of(hash) | uint32_t(number + 1);
     }
   }
 

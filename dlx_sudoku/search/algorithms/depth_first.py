@@ -14,8 +14,9 @@ from operator import countOf
 from typing import Any, cast
 
 from dlx_sudoku.runtime.engine import compiled, core
-from dlx_sudoku.runtime.interface import OpenPath, Search, WorkUnitTuple
+from dlx_sudoku.runtime.interface import OpenPath, Search
 from dlx_sudoku.runtime.job import Job
+from dlx_sudoku.runtime.open_paths import units_of
 from dlx_sudoku.runtime.threads import SearchThreads, Step
 from dlx_sudoku.search.algorithm import QUANTUM, Algorithm, Work
 from dlx_sudoku.search.findings import Findings
@@ -99,14 +100,12 @@ class _Search:
             stops.append((included, len(exclude), include[included : included + 1], share))
         return include, exclude, stops
 
-    def share(self) -> list[WorkUnitTuple]:
+    def share(self) -> list[WorkUnit]:
         """Give away what is left at the shallowest level."""
-        include, exclude, stops = self.rest()
-        if len(stops) < 2:
+        if len(units := units_of(self.rest())) < 2:
             return []
-        included, excluded, passed, share = stops[0]
-        self._core.give_up(included - len(self._include))
-        return [(include[:included], exclude[:excluded] + passed, share)]
+        self._core.give_up(len(units[-1].include) - len(self._include))
+        return units[-1:]
 
 
 class _DepthFirst(Algorithm):

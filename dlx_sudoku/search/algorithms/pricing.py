@@ -2,7 +2,6 @@
 
 import math
 from fractions import Fraction
-from functools import cached_property
 
 from dlx_sudoku.runtime.engine import new_search
 from dlx_sudoku.runtime.interface import Search
@@ -33,12 +32,9 @@ class PricedSearch(Algorithm):
     def new_search(self) -> Search:
         """A search with the findings' costs."""
         job = self.job
+        self._positions = tuple(range(job.matrix.option_count))
         self._searches.append(new_search(job.matrix, job.target, self.findings.float_costs))
         return self._searches[-1]
-
-    @cached_property
-    def _positions(self) -> tuple[int, ...]:
-        return tuple(range(self.job.matrix.option_count))
 
     def collect(self, search: Search, seconds: float, ceiling: float) -> None:
         """Let a search go on for a while, under this ceiling and that of the findings."""

@@ -91,7 +91,7 @@ def ranked_solutions(
     last = yield from (history := History(sweep)).last()
     ranks = list(draw(total := dict(last.items()).get(0, 0)))
     states, paths = [0] * len(ranks), [list[int]() for _ in ranks]
-    for _ in range(last.position if ranks else 0):
+    for _ in range(last.position if total else 0):
         arrivals, step = yield from history.ways_into(states)
         chosen = [[options[option] for option in choice] for choice in step.choices]
         for ways in arrivals.values():

@@ -48,8 +48,8 @@ class Deciding(Sweeping):
                 continue
             self.sweep = Sweep(self, plan, int(job.memory * MEMORY_SHARE))
             with suppress(TooLarge, MemoryError):
-                _, found = yield from ranked_solutions(self.sweep, options, lambda n: range(n > 0))
-                if not found:
+                total, found = yield from ranked_solutions(self.sweep, options, lambda _: [0])
+                if not total:
                     return self.findings.finish()
                 solution += found[0]
                 unsolved -= 1

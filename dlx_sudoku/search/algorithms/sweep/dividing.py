@@ -84,10 +84,6 @@ class DivideAndSweep(Sweeping):
             return math.inf
         return self.sweep.steps_left() * self.findings.question.passes * len(self._units)
 
-    def close(self) -> None:
-        super().close()
-        self._inner = None
-
     def split_for_next_task(self) -> bool:
         """Make `rest` easier than the units that it was given, if it can. This ends its work."""
         if self.sweep and not self._has_finished_one:
@@ -127,7 +123,8 @@ class DivideAndSweep(Sweeping):
         for matrix, options in self._components[self._position :]:
             job, options = self.job.child(matrix), [numbers[option] for option in options]
             if len(self._components) == 1:
-                answer = yield from self._by_sweeping(job, options)
+                self.sweep = self._resumed_sweep(Plan(job, question.amounts(options)))
+                answer = yield from question.by_sweeping(self.sweep, options)
             elif not isinstance(question, Count):
                 answer = yield from self._by_portfolio(job, options, saved)
             elif (answer := counts.get(key := repr(matrix.arguments()))) is None:
@@ -138,12 +135,6 @@ class DivideAndSweep(Sweeping):
             self._position, saved = self._position + 1, {}
         forced = question.of_solutions([[numbers[option] for option in factors.forced]])
         return question.together([forced, *self._answers])
-
-    def _by_sweeping(self, job: Job, options: list[int]) -> _Answering:
-        question = self.findings.question
-        plan = Plan(job, amounts=question.amounts(options))
-        self.sweep = self._resumed_sweep(plan)
-        return (yield from question.by_sweeping(self.sweep, options))
 
     def _by_portfolio(self, job: Job, options: list[int], saved: SavedState) -> _Answering:
         portfolio, tally = portfolio_for(self.findings.question, job, options)
@@ -188,6 +179,7 @@ class DivideAndSweep(Sweeping):
         return work["position"], work["counter"]
 
     def _resumed_sweep(self, plan: Plan) -> Sweep:
+        """A sweep that starts from the saved layer, if there is one for this plan."""
         work, self._saved_work = self._saved_work, {}
         plan.repeat(work.get("rounds", 0))
         sweep = Sweep(self, plan, self._max_bytes)

@@ -35,14 +35,14 @@ class Fields:
                 self._palettes[item].setdefault(color, len(self._palettes[item]))
         for item, palette in self._palettes.items():
             self.bits[item] = 2 * max(len(palette) - 1, 1).bit_length()
-            self.sizes[item] = _size(max(len(palette), 2))
+            self.sizes[item] = round(BIT * math.log2(max(len(palette), 2)))
         self._repeated = _weights_of_repeated_items(matrix)
         for item, weights in self._repeated.items():
             # Once an item has enough, only an upper bound in reach can tell its counts apart.
             most = matrix.low[item] if sum(weights) <= matrix.high[item] else matrix.high[item]
             if most > 1:
                 self.bits[item] = (most + most_chosen * max(weights)).bit_length()
-                self.sizes[item] = _size(most // math.gcd(*weights) + 1)
+                self.sizes[item] = round(BIT * math.log2(most // math.gcd(*weights) + 1))
                 self.supply[item] = sum(weights)
 
     def move(self, item: int, color: int, weight: int) -> Move:
@@ -79,7 +79,3 @@ def _weights_of_repeated_items(matrix: Matrix) -> dict[int, list[int]]:
             if item in found:
                 found[item].append(weight)
     return found
-
-
-def _size(states: int) -> int:
-    return round(BIT * math.log2(states))

@@ -100,24 +100,21 @@ def plain_orders(matrix: Matrix, sizes: list[int], check: Callable[[], None]) ->
         return queue
 
     def grow(pivots: Iterable[int]) -> Order:
-        order = Order([], [], [], [0] * len(sizes), [0] * len(sizes))
-        passed, left, width = set[int](), list(map(len, holders)), 0
+        groups, passed = list[list[int]](), set[int]()
         for pivot in pivots:
             check()
-            options = [option for option in holders[pivot] if option not in passed]
-            passed.update(options)
-            is_exclusive = pivot < len(matrix.high) and matrix.high[pivot] == 1
-            for group in [options] if is_exclusive and options else [[one] for one in options]:
-                for item in (item for option in group for item in rows[option]):
-                    if left[item] == len(holders[item]):
-                        order.first[item], width = len(order.ends), width + sizes[item]
-                    left[item] -= 1
-                    if not left[item]:
-                        order.last[item], width = len(order.ends), width - sizes[item]
-                order.options.extend(group)
-                order.ends.append(len(order.options))
-                order.widths.append(width)
-        return order
+            if options := [option for option in holders[pivot] if option not in passed]:
+                passed.update(options)
+                is_exclusive = pivot < len(matrix.high) and matrix.high[pivot] == 1
+                groups += [options] if is_exclusive else [[option] for option in options]
+        group_of = {option: k for k, group in enumerate(groups) for option in group}
+        first, last = ([end(group_of[o] for o in own) for own in holders] for end in (min, max))
+        changes = [0] * len(groups)
+        for size, opening, closing in zip(sizes, first, last, strict=True):
+            changes[opening] += size
+            changes[closing] -= size
+        ends, widths = list(accumulate(map(len, groups))), list(accumulate(changes))
+        return Order(list(group_of), ends, widths, first, last)
 
     from_an_end = breadth_first(breadth_first(by_number[0])[-1])
     return repeat(min(grow(by_number), grow(from_an_end + by_number), key=Order.log_states))

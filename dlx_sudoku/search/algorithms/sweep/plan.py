@@ -137,20 +137,16 @@ class Plan:
         self.order, self.log_states, self.rounds = order, order.log_states(), self._rounds_done
         self.groups = [order.options[start:end] for start, end in pairwise([0, *order.ends])]
         self.steps = _join_groups(list(map(len, self.groups)))
-        self.closing = self._items_by_step(self.order.last)
-        self.opening = self._items_by_step(self.order.first)
+        step_of = [k for k, groups in enumerate(self.steps) for _ in groups]
+        self.opening, self.closing = ([list[int]() for _ in self.steps] for _ in range(2))
+        for item, (first, last) in enumerate(zip(order.first, order.last, strict=True)):
+            self.opening[step_of[first]].append(item)
+            self.closing[step_of[last]].append(item)
         self.places, self._total_place = self.fields.places(self.opening, self.closing)
         total_bits = sum(map(abs, self._amounts)).bit_length() + 1 if self._amounts else 0
         self.words = -(-(self._total_place + total_bits) // 64)
         self._counters = self._make_counters() if self.fields.supply else {}
         self._cached_masks = lru_cache(CACHED_ENTRIES)(self._entry_masks)
-
-    def _items_by_step(self, group_of_item: list[int]) -> list[list[int]]:
-        by_step: list[list[int]] = [[] for _ in self.steps]
-        by_group = [items for items, step in zip(by_step, self.steps, strict=True) for _ in step]
-        for item, group in enumerate(group_of_item):
-            by_group[group].append(item)
-        return by_step
 
     def _make_counters(self) -> dict[int, list[CounterRange]]:
         rows, left = self.matrix.weighted_rows(), self.fields.supply.copy()
