@@ -32,6 +32,7 @@ class Plan:
     """The steps of a sweep, for a job whose matrix `components.factor` made.
 
     Attributes:
+        costs: The cost of each option, or none for a sweep that counts.
         floor: The sum of the negative costs.
         fields: The bits of each item.
         places: Where each item's field begins.
