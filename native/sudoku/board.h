@@ -5,6 +5,7 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -62,18 +63,16 @@ struct Tables {
 // Those tables, and the indexes into them that all positions share. A Board never changes.
 struct Board : Tables {
   int area = size * size, candidate_count = area * size;
-  std::vector<Ints> holders;    // by item: all its options
+  std::vector<Ints> holders{size_t(matrix.item_count)};  // by item: all its options
   Ints firsts = {0};            // by item: where its list starts in a Position
   std::vector<Bits> slot_bits;  // by entry: bit n if it is its item's nth, or 0 if n is too large
   Ints cell_of, digit_of;       // by option; a table is quicker than a division
-  std::vector<Ints> units_of;   // by cell: the places of its units in families[kPlaces]
-  std::vector<Cells> sees;      // by cell: the other cells that cannot have the same digit
+  std::vector<Ints> units_of{size_t(area)};  // by cell: its units' places in families[kPlaces]
+  std::vector<Cells> sees = std::vector<Cells>(area);  // by cell: those that must differ from it
+  // By a digit's item, and slot: the items of that option, each with all the slots that hold it.
+  std::vector<std::vector<std::vector<std::pair<int, Bits>>>> overlaps{holders.size()};
 
-  explicit Board(const Matrix& problem, auto... tables)
-      : Tables{problem, std::move(tables)...},
-        holders(matrix.item_count),
-        units_of(area),
-        sees(area) {
+  explicit Board(const Matrix& problem, auto... tables) : Tables{problem, std::move(tables)...} {
     for (int option = 0; option < matrix.option_count(); ++option) {
       cell_of.push_back(option / size);
       digit_of.push_back(option % size);
@@ -91,6 +90,17 @@ struct Board : Tables {
         for (int peer : holders[item]) {
           if (is_candidate(peer) && cell_of[peer] != cell) sees[cell].set(cell_of[peer]);
         }
+      }
+    }
+    for (int item : scopes.at(kPlaces)) {
+      const Span places = Span(holders.at(item)).first(std::min(size, length(holders[item])));
+      std::map<int, Bits> shared;
+      for (int slot = 0; slot < length(places); ++slot) {
+        for (int other : row(places[slot])) shared[other] |= Bits{1} << slot;
+      }
+      for (int option : places) {
+        auto& pairs = overlaps[item].emplace_back();
+        for (int other : row(option)) pairs.emplace_back(other, shared[other]);
       }
     }
     for (int unit = 0; unit < length(families.at(kPlaces)); ++unit) {

@@ -156,8 +156,7 @@ class Position {
     for (int item : board.row(some[0]).subspan(1)) {
       for (int peer : options(item)) {
         const auto sees = [&](int option) { return board.see_each_other(option, peer); };
-        if (!board.is_candidate(peer) || !(sees(some[0]) & sees(some.back()))) continue;
-        if (std::ranges::all_of(some, sees)) found.push_back(peer);
+        if (board.is_candidate(peer) && std::ranges::all_of(some, sees)) found.push_back(peer);
       }
     }
     return sorted_set(std::move(found));

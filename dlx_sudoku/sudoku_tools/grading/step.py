@@ -58,26 +58,19 @@ class Step:
         from rich.console import Group
         from rich.text import Text
 
-        picture = picture_of_step(self)
+        picture = self._picture()
         return Group(picture.boxed(), Text(str(self))) if picture else Text(str(self))
 
     def _repr_svg_(self) -> str | None:
-        picture = picture_of_step(self)
+        picture = self._picture()
         return picture.svg(str(self)) if picture else None
 
+    def _picture(self) -> "Picture | None":
+        """The grid before the step, with its candidates in color, if the step knows its grid."""
+        from dlx_sudoku.sudoku_model.layout.pictures import picture_of
 
-def picture_of_step(step: Step) -> "Picture | None":
-    """The grid before a step, with the step's candidates in color, if the step knows its grid."""
-    from dlx_sudoku.sudoku_model.layout.pictures import picture_of
-
-    if (before := step._before) is None:
-        return None
-    return picture_of(
-        before.layout,
-        before.cells,
-        before.cells,
-        marks_of(before),
-        pattern=step.pattern,
-        placed=[step.placement] if step.placement else [],
-        removed=step.eliminations,
-    )
+        if (before := self._before) is None:
+            return None
+        grid = before.layout, before.cells, before.cells, marks_of(before)
+        placed = [self.placement] if self.placement else []
+        return picture_of(*grid, pattern=self.pattern, placed=placed, removed=self.eliminations)

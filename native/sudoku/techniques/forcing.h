@@ -44,8 +44,7 @@ class Traces {
 
   const Node& operator[](int node) const { return nodes_[node]; }
 
-  // The trace may leave out nodes of this depth or more, so the depth must never rise.
-  const Trace& of(int assumption, int depth) {
+  const Trace& of(int assumption) {
     Trace& trace = traces_[assumption];
     if (trace.begin != kNone) return trace;
     position_.check_deadline();
@@ -56,7 +55,7 @@ class Traces {
     left_ = whole_;
     add(assumption, length(needs_));
     if (assumption % 2) rule_out_peers(begin_);
-    follow_singles(begin_, kind_ == kPlus ? INT_MAX : depth);
+    follow_singles(begin_);
     if (kind_ == kPlus && rival_ == kNone) follow_locks_and_singles();
     return trace = {begin_, end_, rival_};
   }
@@ -128,11 +127,10 @@ class Traces {
   }
 
   // Follows the false nodes from `node` on. A true node is followed before the next false one.
-  void follow_singles(int node, int depth) {
+  void follow_singles(int node) {
     for (; node < end_ && rival_ == kNone; ++node) {
       const int option = nodes_[node].fact / 2, first_true = end_;
       if (nodes_[node].fact % 2 || (kind_ == kNishio && !board_.is_candidate(option))) continue;
-      if (nodes_[node].depth >= depth) return;  // Without locks, the later ones are as deep.
       for (int item : board_.row(option)) {
         Left& left = left_[item];
         left.sum -= option;
@@ -155,7 +153,7 @@ class Traces {
     Position rest = position_;
     rest.begin_supposing();
     const auto follow = [&](const Move& lock) { return follow_lock(lock); };
-    for (int node = begin_; node < end_ && rival_ == kNone; follow_singles(node, INT_MAX)) {
+    for (int node = begin_; node < end_ && rival_ == kNone; follow_singles(node)) {
       for (; node < end_; ++node) {
         if (nodes_[node].fact % 2 == 0) rest.remove(nodes_[node].fact / 2);
       }
@@ -218,7 +216,7 @@ inline Found forcing_chains(const Position& position, int kind, int) {
       continue;
     assumed.push_back(option);
     for (int fact : {fact_of(option, true), fact_of(option, false)}) {
-      const auto [begin, end, rival] = traces.of(fact, fewest - 2);
+      const auto [begin, end, rival] = traces.of(fact);
       if (rival == kNone || traces[end - 1].depth + traces[rival].depth >= fewest) continue;
       offer(traces.proof_size(end - 1) + traces.proof_size(rival), fact ^ 1, {kind}, {fact});
     }
@@ -234,20 +232,20 @@ inline Found forcing_chains(const Position& position, int kind, int) {
   const auto try_cases = [&](const Ints& cases, const Ints& items) {
     ++split;
     for (int assumption : cases) {
-      const auto [begin, end, rival] = traces.of(assumption, fewest - 2);
+      const auto [begin, end, rival] = traces.of(assumption);
       for (int node = begin; node < end; ++node) {
         Tally& tally = tallies[traces[node].fact];
-        if (tally.split != split) tally = {split, 0, 0};
-        tally = {split, tally.cases + 1, tally.depths + traces[node].depth};
+        const int kept = tally.split == split;  // A branch would often be mispredicted.
+        tally = {split, kept * tally.cases + 1, kept * tally.depths + traces[node].depth};
       }
     }
-    const auto [begin, end, rival] = traces.of(cases[0], 0);
+    const auto [begin, end, rival] = traces.of(cases[0]);
     for (int node = begin; node < end; ++node) {
       const int fact = traces[node].fact;
       if (tallies[fact].cases < length(cases) || tallies[fact].depths >= fewest) continue;
       int nodes = 0;
       for (int assumption : cases) {
-        int goal = traces.of(assumption, 0).begin;
+        int goal = traces.of(assumption).begin;
         while (traces[goal].fact != fact) ++goal;
         if ((nodes += traces.proof_size(goal)) >= fewest) break;
       }

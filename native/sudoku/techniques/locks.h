@@ -42,12 +42,11 @@ inline Found lock_of_one(const Position& position, int scope, auto use) {
   const Board& board = position.board;
   for (int item : board.scopes.at(scope)) {
     if (!needs_examining(position, item)) continue;
-    const Span options = position.options(item);
-    for (int other : board.row(options[0])) {
-      const auto holds_other = [&](int option) { return contains(board.row(option), other); };
-      if (position.count(other) <= position.count(item)) continue;
-      if (!holds_other(options.back()) || !std::ranges::all_of(options, holds_other)) continue;
-      if (Found move = lock_of(position, {&item, 1}, {&other, 1}, use)) return move;
+    const Bits slots = position.slots(item);
+    for (const auto& [other, shared] : board.overlaps[item][std::countr_zero(slots)]) {
+      // One branch is mispredicted less often than two.
+      if ((slots & ~shared) | Bits{position.count(other) <= position.count(item)}) continue;
+      if (Found move = lock_of(position, {{item}}, {{other}}, use)) return move;
     }
   }
   return std::nullopt;

@@ -27,7 +27,7 @@ inline Found wing_on(const Position& position, int pivot, Span pincers, int digi
     common &= seen;
   }
   for (int victim = 0; victim < board.area; ++victim) {
-    if (!(common[victim] & position.is_live(victim * board.size + digit))) continue;
+    if (!common[victim] || !position.is_live(victim * board.size + digit)) continue;
     Ints tips;
     for (int option : position.options(pivot)) {
       int least = board.area;

@@ -10,12 +10,7 @@ from weakref import WeakKeyDictionary
 
 from dlx_sudoku.runtime.job import ROUND_SECONDS, STEP_SECONDS, Job
 from dlx_sudoku.search.algorithm import ANALYSIS_PASSES, IMPORT_STEPS, Algorithm
-from dlx_sudoku.search.algorithms.symmetry.graph import (
-    INSTALL,
-    ProblemGraph,
-    Subgraph,
-    has_igraph,
-)
+from dlx_sudoku.search.algorithms.symmetry.graph import INSTALL, ProblemGraph, Subgraph, has_igraph
 from dlx_sudoku.search.algorithms.symmetry.groups import Permutation
 from dlx_sudoku.search.findings import Findings
 from dlx_sudoku.search.residual import Residual

@@ -121,8 +121,7 @@ def forcing_chains(position: Position, kind: int, _: int) -> Move | None:
     if best is None:
         return None
     nodes, fact, items, assumed = best
-    option, true = divmod(fact, 2)
-    placed, ruled_out = (option, []) if true else (None, [option])
+    placed, ruled_out = (fact // 2, []) if fact % 2 else (None, [fact // 2])
     most = MOST_PLUS_SURCHARGE if kind == Forcing.PLUS else nodes
     return Move(placed, ruled_out, [kind, *items], assumed, min(surcharge(nodes), most))
 
@@ -131,13 +130,12 @@ def _proofs(position: Position, kind: int) -> Iterator[tuple[int, int, list[int]
     """Yield each proof's nodes, the fact that it proves, its item if any, and its assumptions."""
     board = position.board
     trace_of = cache(lambda assumption: Trace(position, assumption, kind))
-    candidates = [option for options in position.options[: board.area] for option in options]
+    candidates = [] if kind == Forcing.MULTIPLE else position.candidates_in(range(board.area))
     both_ways = [[fact_of(option, True), fact_of(option, False)] for option in candidates]
-    if kind != Forcing.MULTIPLE:
-        for assumption in (fact for pair in both_ways for fact in pair):
-            if (clash := (trace := trace_of(assumption)).clash) is not None:
-                nodes = len(trace.proof(clash)) + len(trace.proof(clash ^ 1))
-                yield nodes, assumption ^ 1, [], [assumption]
+    for assumption in (fact for pair in both_ways for fact in pair):
+        if (clash := (trace := trace_of(assumption)).clash) is not None:
+            nodes = len(trace.proof(clash)) + len(trace.proof(clash ^ 1))
+            yield nodes, assumption ^ 1, [], [assumption]
     if kind == Forcing.NISHIO:
         return
     splits = [
@@ -145,9 +143,7 @@ def _proofs(position: Position, kind: int) -> Iterator[tuple[int, int, list[int]
         for item, options in enumerate(position.options[: board.primary_count])
         if len(options) >= 2
     ]
-    if kind != Forcing.MULTIPLE:
-        splits += [([], pair) for pair in both_ways]
-    for items, cases in splits:
+    for items, cases in splits + [([], pair) for pair in both_ways]:
         position.deadline.check()
         traces = [trace_of(case) for case in cases]
         for fact in traces[0].causes:
