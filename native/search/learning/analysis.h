@@ -1,5 +1,9 @@
 // Turns a conflict into a clause that keeps the search from meeting it again.
-// dlx_sudoku/search/algorithms/learning/analysis.py is the specification, and explains the method.
+//
+// *Blame* the conflict's literals. Replace the latest by its causes, until just one literal of the
+// present level is left (the "first unique implication point"). The blamed literals cannot all be
+// true, and the clause says so. It is then shortened: a chosen option stands in for those that it
+// ruled out, and a literal that follows from the others is dropped.
 //
 // Invariant: between calls, no variable or item is marked.
 #pragma once

@@ -1,5 +1,8 @@
 // The clauses of the learning search, and which literals watch them.
-// dlx_sudoku/search/algorithms/learning/clauses.py is the specification.
+//
+// A clause says that at least one of its literals is true. It can force nothing while two of them
+// are not false, so it *watches* just two, and is looked at only when one of those turns false.
+// Its *glue* is the number of levels that its literals were on. The less glue, the more useful.
 //
 // Invariant: a clause is in the watch lists of its first two literals, and in no other.
 #pragma once
@@ -51,7 +54,7 @@ class Clauses {
     return clause;
   }
 
-  // Drops the worse half of the learned clauses, and renumbers the others.
+  // Drops the half of the learned clauses with the most glue, and renumbers the others.
   void forget() {
     std::vector<int> ranked;
     for (int clause = length(headers_) - 1; clause >= 0; --clause) {

@@ -1,5 +1,9 @@
 // The two ways in which the learning search chooses its next decision.
-// dlx_sudoku/search/algorithms/learning/decisions.py is the specification, and gives the reasons.
+//
+// The *activity* of an item or a variable says how much it was in recent conflicts. Choosing by
+// item is Algorithm X's rule, biased toward active items, and is the better way to find a solution.
+// Choosing the most active variable is the better way to show that there is none. Each fails on
+// problems that the other does at once, so they take turns.
 //
 // Invariant: `heap_` holds every open variable whose activity is above 0, the most active first.
 #pragma once
@@ -65,12 +69,16 @@ class Decisions {
     }
   }
 
+  // Lets the next conflict's trail count as the best so far: the one with the fewest needy items.
   void forget_best() { fewest_needy_ = INT32_MAX; }
 
  private:
+  // Each conflict counts for this many times the one before, so that old ones fade.
   static constexpr double kItemActivityGrowth = 1.008, kActivityGrowth = 1.05, kLargestStep = 1e100;
-  static constexpr int kColorBonus = 4, kStepsPerVariable = 12, kAbsent = -1;
+  static constexpr int kColorBonus = 4;  // A color settles many options, so it is a good decision.
+  static constexpr int kStepsPerVariable = 12, kAbsent = -1;
 
+  // The option that the best trail had, or else the one that its items need the most.
   int most_promising(int item) {
     int best = -1;
     double most = -1;

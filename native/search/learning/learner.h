@@ -1,5 +1,6 @@
 // The learning search: decide, follow the consequences, and learn from each conflict.
-// dlx_sudoku/search/algorithms/learning/ is the specification, which this follows step for step.
+// dlx_sudoku/search/algorithms/learning/ is the plain form of the method. This adds the techniques
+// of the SAT solvers Chaff, MiniSat and Glucose. Work is counted in *steps* of a few nanoseconds.
 //
 // Invariant: every clause holds in every solution that has not been returned yet.
 #pragma once
@@ -12,6 +13,9 @@
 namespace dlx::learning {
 
 // When to start again from level 0, and which of the two ways to choose has its turn.
+//
+// The turns grow ever longer. Choosing by item restarts on Luby's sequence, 1, 1, 2, 1, 1, 2, 4,
+// and so on. Choosing by variable restarts when its recent clauses have more glue than usual.
 class Schedule {
  public:
   explicit Schedule(int64_t first_turn) : turn_(first_turn), turn_end_(first_turn) {}
@@ -24,6 +28,7 @@ class Schedule {
     usual_glue_ += (glue - usual_glue_) / (averaged_ = std::min(averaged_ + 1, kUsualConflicts));
   }
 
+  // Whether to restart now. The caller must do so if it is.
   bool calls_for_restart(int64_t steps) {
     if (steps > turn_end_) {
       by_item = !by_item;
@@ -31,7 +36,7 @@ class Schedule {
       turn_end_ = steps + turn_;
     } else if (by_item) {
       if (conflicts_since_ < kLubyUnit * luby_) return false;
-      const bool ends_run = (luby_runs_ & -luby_runs_) == luby_;
+      const bool ends_run = (luby_runs_ & -luby_runs_) == luby_;  // Knuth's recurrence
       luby_runs_ += ends_run;
       luby_ = ends_run ? 1 : 2 * luby_;
     } else if (conflicts_since_ < kFewestConflicts || recent_glue_ <= kGlueMargin * usual_glue_) {
@@ -54,6 +59,8 @@ class Schedule {
 
 class Learner {
  public:
+  // At first, the learned clauses are halved every `forget_every` conflicts, and each way to choose
+  // has a turn of `first_turn` steps.
   Learner(const Matrix& matrix, const std::vector<int>& include, const std::vector<int>& exclude,
           int forget_every, int first_turn)
       : matrix_(matrix),
@@ -152,7 +159,8 @@ class Learner {
     return false;
   }
 
-  // Any other solution lacks one of this one's options, or has another that fits beside them.
+  // Returns the solution on the trail, and adds a clause that forbids it: any other solution lacks
+  // one of this one's options, or has another that fits beside them.
   std::vector<int> take_solution() {
     std::vector<int> solution;
     std::vector<Literal> clause;

@@ -1,5 +1,10 @@
 // What the learning search has decided, what follows from that, and why.
-// dlx_sudoku/search/algorithms/learning/trail.py is the specification, and explains the model.
+//
+// A *variable* is an option or, numbered after those, a color. An option needs each of its colors,
+// which a clause says, and a color holds its item in the options' place. So every item is a sum of
+// weights with two bounds. It keeps running totals, and says which literals forced a move only if a
+// conflict makes the search ask. The *trail* lists the true literals in order, and each decision
+// begins a new *level*.
 //
 // Invariants, between calls:
 //   - An item's `need`, `room` and `spare` reflect exactly the first `followed_` literals.
@@ -15,6 +20,7 @@ namespace dlx::learning {
 
 class Trail {
  public:
+  // Why a literal is true. An *excluder* is a variable that is in, and fills an item on its own.
   struct Reason {
     enum Kind { kNone, kExcluder, kItem, kClause } kind = kNone;
     int index = 0;  // the excluder's literal, the item or the clause
@@ -27,8 +33,8 @@ class Trail {
     int index, weight;  // an item in a variable's row, or a variable in an item's column
   };
   struct Item {
-    int64_t spare = 0;  // the weight that is not out, less the lower bound
-    int need = 0, room = 1;
+    int64_t spare = 0;            // the weight that is not out, less the lower bound
+    int need = 0, room = 1;       // the lower and the upper bound, less the weight that is in
     int heaviest = 1, place = 0;  // `place` is in needy_
   };
 

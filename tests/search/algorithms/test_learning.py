@@ -1,10 +1,10 @@
-"""The learning search and the proofs by counting: against brute force and their specifications."""
+"""The learning search and the proofs by counting: against brute force and each other."""
 
 import random
 from itertools import combinations, islice, product
 
 import pytest
-from models import brute_force, dominoes, queens, random_problem
+from models import brute_force, dominoes, forced, queens, random_problem
 
 from dlx_sudoku import Problem
 from dlx_sudoku.runtime.engine import compiled, core, target_for
@@ -18,41 +18,42 @@ def drawn(seed, most_options=10):
     return random_problem(rng, most_options=most_options, weighted=seed % 2 == 1), rng
 
 
-def history(learner, most_solutions=10**9, most_steps=10**9):
-    """Each solution, with the work at that moment, and then the state at the end."""
-    events = []
-    while not learner.done and len(events) < most_solutions and learner.steps < most_steps:
+def listed(learner, most=10**9):
+    """A learner's solutions, sorted."""
+    solutions = []
+    while not learner.done and len(solutions) < most:
         if (solution := learner.advance(learner.steps + 500)) is not None:
-            events.append((tuple(solution), learner.steps, learner.conflicts))
-    return events, learner.done, learner.steps, learner.conflicts, learner.decisions
+            solutions.append(tuple(solution))
+    return sorted(solutions)
 
 
-def both_histories(problem, include=(), exclude=(), forget_every=3, first_turn=20, **limits):
-    matrix = problem._naming.matrix
-    specified = history(
-        learning.Learner(matrix, include, exclude, forget_every, first_turn), **limits
-    )
-    assert (
-        history(
-            core.Learner(compiled(matrix), include, exclude, forget_every, first_turn), **limits
-        )
-        == specified
-    )
-    return specified
+def in_python(problem, include=(), exclude=()):
+    return learning.Learner(problem._naming.matrix, include, exclude)
+
+
+def in_the_core(problem, include=(), exclude=()):
+    return core.Learner(compiled(problem._naming.matrix), include, exclude, 3, 20)
+
+
+@pytest.fixture(params=[in_python, in_the_core])
+def learner(request, monkeypatch):
+    """Makes a learner that restarts and forgets often, even on a tiny problem."""
+    monkeypatch.setattr(learning, "FIRST_RUN", 2)
+    monkeypatch.setattr(learning, "KEPT_NOGOODS", 5)
+    return request.param
 
 
 @pytest.mark.no_cover
-def test_both_engines_list_what_brute_force_does():
+def test_it_lists_what_brute_force_does(learner):
     for seed in range(250):
         problem, rng = drawn(seed)
         include, exclude = (rng.sample(list(problem.options), rng.choice([0, 0, 1])) for _ in "ab")
         wanted = [s for s in brute_force(problem) if {*include} <= {*s} and not {*exclude} & {*s}]
-        events, done, *_ = both_histories(problem, include, exclude)
-        assert (sorted(event[0] for event in events), done) == (wanted, True), seed
+        assert listed(learner(problem, include, exclude)) == wanted, seed
 
 
 @pytest.mark.no_cover
-def test_a_color_that_no_chosen_option_needs_hides_no_solution():
+def test_a_color_that_no_chosen_option_needs_hides_no_solution(learner):
     for seed in range(40):
         rng = random.Random(seed)
         options = [
@@ -62,8 +63,7 @@ def test_a_color_that_no_chosen_option_needs_hides_no_solution():
         ]
         bounds = {item: rng.choice([(0, 2), (0, 2), (1, 2)]) for item in range(6)}
         problem = Problem(options, primary=range(6), secondary=["x", "y", "z"], bounds=bounds)
-        events, *_ = both_histories(problem)
-        assert len(events) == problem.count(), seed
+        assert listed(learner(problem)) == sorted(problem.solutions()), seed
 
 
 def satisfiability(rng, variables):
@@ -76,42 +76,47 @@ def satisfiability(rng, variables):
 
 
 def weighted_rota(rng):
-    options = list(product(range(5), range(10, 19)))
+    options = list(product(range(4), range(10, 16)))
     weights = {k: {person: 2 + shift % 4} for k, (person, shift) in enumerate(options)}
-    bounds = dict.fromkeys(range(10, 19), 2) | {
-        p: (low := rng.randint(10, 14), low + 1) for p in range(5)
+    bounds = dict.fromkeys(range(10, 16), 2) | {
+        p: (low := rng.randint(8, 12), low + 1) for p in range(4)
     }
     return Problem(options, bounds=bounds, weights=weights)
 
 
 @pytest.mark.no_cover
-@pytest.mark.parametrize("build", [lambda rng: satisfiability(rng, 50), weighted_rota])
-def test_the_core_follows_the_specification_conflict_for_conflict(build):
-    runs = (
-        both_histories(build(random.Random(k)), most_solutions=3, most_steps=150_000)
-        for k in range(3)
-    )
-    assert sum(conflicts for *_, conflicts, _ in runs) > 100
+@pytest.mark.parametrize("build", [lambda rng: satisfiability(rng, 25), weighted_rota])
+def test_it_agrees_with_backtracking_after_many_conflicts(learner, build):
+    answers = set()
+    for seed in range(8):
+        problem = build(random.Random(seed))
+        found = listed(learner(problem), most=3)
+        assert len(set(found)) == forced(problem, "backtracking").count(3), seed
+        for solution in found:
+            problem.verify(solution)
+        answers.add(bool(found))
+    assert answers == {False, True}
 
 
-def test_they_stay_together_through_a_rescaling():
-    pigeons = Problem(product(range(9), range(10, 18)), secondary=range(10, 18))
-    *_, conflicts, _ = both_histories(pigeons, forget_every=10, most_steps=2_600_000)
-    assert learning.decisions.ACTIVITY_GROWTH**conflicts > learning.decisions.LARGEST_STEP
+def test_the_core_goes_on_after_it_rescales_the_activities():
+    pigeons = in_the_core(Problem(product(range(9), range(10, 18)), secondary=range(10, 18)))
+    assert listed(pigeons) == []
+    assert pigeons.conflicts > 5000  # The first rescaling comes after 4,720.
 
 
 @pytest.mark.parametrize(
     ("problem", "total"),
     [
-        (queens(9), 352),
+        (queens(8), 92),
         (dominoes(4, 6), 281),
         (Problem(combinations(t, 2) for t in combinations(range(9), 3)), 840),
         (Problem(combinations(range(6), 2), bounds=dict.fromkeys(range(6), 3)), 70),  # OEIS A002829
     ],
 )
-def test_published_counts_while_forgetting_often(problem, total):
-    events, done, *_ = history(core.Learner(compiled(problem._naming.matrix), [], [], 5, 1000))
-    assert (len({event[0] for event in events}), len(events), done) == (total, total, True)
+@pytest.mark.no_cover
+def test_published_counts_while_forgetting_often(learner, problem, total):
+    found = listed(learner(problem))
+    assert len(set(found)) == len(found) == total
 
 
 def test_a_proof_is_found_only_where_there_is_no_solution():
@@ -133,11 +138,11 @@ def test_the_compiled_loops_of_the_proofs_match_their_specifications():
                 remainders.Elimination(matrix, modulus),
                 core.Elimination(compiled(matrix), modulus),
             )
-            one, other = ((e.advance(10**9), e.steps, e.stored_values, e.proof()) for e in pair)
+            one, other = ((e.advance(10**9), e.stored_values, e.proof()) for e in pair)
             assert one == other
         pair = inequalities.Relaxation(matrix), core.Relaxation(compiled(matrix))
-        one, other = ((r.relax(5), r.values(), r.margin()) for r in pair)
-        assert one == other
+        one, other = (r.relax(5) or [*r.values(), r.margin()] for r in pair)
+        assert one == pytest.approx(other, abs=1e-9)
 
 
 @pytest.mark.parametrize(

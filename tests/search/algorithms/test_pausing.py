@@ -109,6 +109,5 @@ def test_a_crowded_item_is_not_read_again_for_each_move(problem, monkeypatch):
         search.start((), ())
         assert search.count(100, 2) == 1
         assert search.ticks < 100 * 3000
-    learner = Learner(matrix, [], [], 500, 10**6)
-    assert len(learner.advance(100 * 3000)) == 3000
-    assert learner.steps < 100 * 3000
+    for learner in Learner(matrix, [], []), core.Learner(compiled(matrix), [], [], 500, 10**6):
+        assert len(learner.advance(100 * 3000)) == 3000

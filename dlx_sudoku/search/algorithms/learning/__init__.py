@@ -2,63 +2,63 @@
 
 Backtracking can fail for the same reason a billion times, in branches that differ only in choices
 that do not matter. This search works out which choices caused each dead end, or *conflict*, and
-keeps a *clause* that forbids them together. Since the clauses stay, it can afford to start again
-often, and to go first where the conflicts were. The method is that of SAT solvers: GRASP (Marques-
-Silva and Sakallah), Chaff, MiniSat and Glucose.
+keeps a *nogood* that forbids them together. Since the nogoods stay, it can afford to start again
+often, and to go first where the conflicts were. The method is that of SAT solvers, and begins with
+GRASP (Marques-Silva and Sakallah).
 
-`trail` draws the consequences of the decisions, `analysis` turns a conflict into a clause,
-`clauses` keeps those, and `decisions` makes the next decision. This module runs them.
-
-Work is counted in *steps* of a few nanoseconds each in the core. native/search/learning/ takes the
-same steps as this package, so the two meet the same conflicts and the same solutions.
+This is the method in its plainest form. native/search/learning/ adds what makes it fast, so it
+finds the same solutions in another order.
 """
 
-import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from dlx_sudoku.search.algorithms.learning.analysis import ConflictAnalysis
-from dlx_sudoku.search.algorithms.learning.clauses import FOREVER, Clause
-from dlx_sudoku.search.algorithms.learning.decisions import Decisions
-from dlx_sudoku.search.algorithms.learning.trail import Trail
+from dlx_sudoku.search.algorithms.learning.trail import Constraint, Trail
 from dlx_sudoku.search.matrix import Matrix
 
-MOST_LEARNED_LITERALS = 2**23  # four bytes each in the core
-LUBY_UNIT, FEWEST_CONFLICTS = 32, 10  # conflicts between restarts, for each of the two ways
-RECENT_CONFLICTS, USUAL_CONFLICTS, GLUE_MARGIN = 32, 4096, 1.1
+FIRST_RUN, RUN_GROWTH = 30, 1.05  # in conflicts between two restarts
+ACTIVITY_KEPT = 0.7  # at a restart, so that old conflicts fade
+KEPT_NOGOODS = 200  # the shortest ones, at a restart
 
 
 class Learner:
     """A learning search of one subproblem, which returns each of its solutions once.
 
-    Args:
-        forget_every: The conflicts, at first, between two halvings of the learned clauses.
-        first_turn: The steps that each of the two ways to choose gets at first.
-
     Attributes:
         done: Whether it has shown that there is no further solution.
+        decisions: How many decisions it has made.
     """
 
-    def __init__(
-        self,
-        matrix: Matrix,
-        include: Sequence[int],
-        exclude: Sequence[int],
-        forget_every: int,
-        first_turn: int,
-    ) -> None:
-        self._options = range(matrix.option_count)
-        self._trail = trail = Trail(matrix)
-        self._choices, self._schedule = Decisions(trail), Schedule(first_turn)
-        self._forget_every = self._next_forgetting = forget_every
-        self._forgettings = self._first_open = self.conflicts = self.decisions = 0
-        self.done = False
-        self._primary = primary = range(len(matrix.low))
-        idle = [o for o in self._options if not any(item in primary for item, _ in trail.rows[o])]
-        for literal in [*include, *(~option for option in [*exclude, *idle])]:
-            if trail.is_open(literal):
-                trail.assign(literal, None)
-            self.done |= literal not in trail.facts
-        self.done = self.done or not trail.check_items()
+    def __init__(self, matrix: Matrix, include: Sequence[int], exclude: Sequence[int]) -> None:
+        self._options, self._trail = range(matrix.option_count), Trail()
+        self.done, self.decisions = False, 0
+        self._learned: list[Constraint] = []
+        self._run = self._conflicts_left = float(FIRST_RUN)
+        # For each item with a lower bound: both bounds, and the most room that meets the lower one.
+        self._demands: list[tuple[Constraint, Constraint, int]] = []
+        for weights, low, high in zip(self._columns(matrix), *matrix.all_bounds(), strict=True):
+            upper = self._trail.add(weights, high)
+            if low:
+                outs = {~option: weight for option, weight in weights.items()}
+                lower = self._trail.add(outs, sum(weights.values()) - low)
+                self._demands.append((lower, upper, high - low))
+        for option, row in enumerate(matrix.rows()):
+            if all(item >= len(matrix.low) for item in row):
+                self._forbid([option])
+        for literal in [*exclude, *(~option for option in include)]:
+            self._forbid([literal])
+        self._choices = self._choose()
+
+    def _columns(self, matrix: Matrix) -> list[dict[int, int]]:
+        """Each item's variables and their weights. A color holds its item in its options' place."""
+        columns: list[dict[int, int]] = [{} for _ in range(matrix.item_count)]
+        rows = zip(matrix.weighted_rows(), matrix.colored_rows(), strict=True)
+        for option, (weighted, colored) in enumerate(rows):
+            for (item, weight), (_, color) in zip(weighted, colored, strict=True):
+                variable = matrix.option_count + color if color else option
+                columns[item][variable] = weight
+                if color:
+                    self._forbid([option, ~variable])
+        return columns
 
     @property
     def steps(self) -> int:
@@ -67,117 +67,81 @@ class Learner:
 
     def advance(self, until: int) -> list[int] | None:
         """Search until `steps` reaches `until`, or it is done, or there is a solution to return."""
-        trail, choices = self._trail, self._choices
+        trail = self._trail
         while not self.done and trail.steps < until:
-            if not trail.propagate():
-                self._learn()
-            elif trail.needy:
-                self._restart_if_due()
+            trail.propagate()
+            if trail.conflict and not trail.decisions:
+                self.done = True
+            elif trail.conflict:
+                self._learn(trail.conflict)
+            elif self._conflicts_left <= 0:
+                self._restart()
+            elif (literal := next(self._choices, None)) is not None:
                 self.decisions += 1
-                trail.decide(choices.by_item() if self._schedule.by_item else choices.by_variable())
-            elif not self._leave_one_out():
-                return self._take_solution()
+                trail.decide(literal)
+            else:
+                solution = [option for option in self._options if option in trail.facts]
+                decisions = trail.decisions.copy()  # They lead to this solution, and to no other.
+                self._backtrack(0)
+                self._forbid(decisions)
+                return solution
         return None
 
-    def _backtrack(self, level: int) -> None:
-        if level < self._trail.level:
-            self._choices.note_undone(self._trail.backtrack(level))
-            self._first_open = 0
+    def _choose(self) -> Iterator[int]:
+        """Yield decisions: options for the needy items, and then against all other options.
 
-    def _learn(self) -> None:
-        trail = self._trail
-        self.done = trail.level == 0
-        if self.done:
-            return
-        self.conflicts += 1
-        analysis = ConflictAnalysis(trail)
-        self._choices.note_conflict(analysis.items, analysis.blamed)
-        self._schedule.note_conflict(analysis.glue)
-        self._backtrack(analysis.level)
-        clause = Clause(analysis.literals, analysis.glue)
-        trail.assign(analysis.literals[0], trail.clauses.add(clause) if analysis.level else None)
-
-    def _restart_if_due(self) -> None:
-        """Clauses are forgotten only at level 0, where none is needed as a reason."""
-        clauses = self._trail.clauses
-        is_full = clauses.learned_literals > MOST_LEARNED_LITERALS
-        if is_full or self.conflicts >= self._next_forgetting:
-            self._backtrack(0)
-            clauses.forget()
-            self._forgettings += 1
-            wait = self._forget_every * math.sqrt(self._forgettings + 1)
-            self._next_forgetting = self.conflicts + int(wait)
-        if self._schedule.calls_for_restart(self.steps):
-            self._backtrack(0)
-            self._choices.forget_best()
-
-    def _leave_one_out(self) -> bool:
-        """With every need met, decide against the first open option, if there is one."""
-        while self._first_open in self._options:
-            if self._trail.is_open(self._first_open):
-                self._trail.decide(~self._first_open)
-                return True
-            self._first_open += 1
-            self._trail.steps += 1
-        return False
-
-    def _take_solution(self) -> list[int]:
-        """Return the solution on the trail, and add a clause that forbids it.
-
-        Any other solution lacks one of this one's options, or has one that fits beside them.
+        As in Algorithm X, the item with the least to spare comes first. But the more active an item
+        is, the sooner it comes (after Boussemart, Hemery, Lecoutre and Sais).
         """
-        trail, literals = self._trail, []
-        solution = [option for option in self._options if option in trail.facts]
-        for option in self._options:
-            literal = option if option in trail.facts else ~option
-            # A secondary item may be full of a color that no chosen option needs.
-            fits = all(w <= trail.room[i] for i, w in trail.rows[option] if i in self._primary)
-            if trail.facts[literal].level > 0 and (literal == option or fits):
-                literals.append(~literal)
+        trail, needy = self._trail, self._demands
+        while needy := [(lower, upper, met) for lower, upper, met in needy if upper.room > met]:
+            _, upper, _ = min(needy, key=lambda bounds: _slack(*bounds[:2]))
+            trail.steps += 4 * len(needy) + len(upper.weights)
+            yield next(filter(trail.is_open, upper.weights))
+        yield from (~option for option in self._options if trail.is_open(option))
+
+    def _learn(self, conflict: Constraint) -> None:
+        """Find a nogood for a conflict, and go back to the level where it first forces a literal.
+
+        The conflict's causes are a nogood. Its latest literal is replaced by its own causes, until
+        just one is from the present level: the "first unique implication point".
+        """
+        trail, facts = self._trail, self._trail.facts
+        nogood = set(trail.causes(conflict))
+        present = {k for k in nogood if facts[k].level == len(trail.decisions)}
+        conflict.activity += 1
+        for latest in filter(present.__contains__, reversed(trail.literals)):
+            present.remove(latest)
+            if not present or (reason := facts[latest].reason) is None:
+                break
+            reason.activity += 1
+            nogood.remove(latest)
+            nogood.update(causes := trail.causes(reason, latest))
+            present.update(k for k in causes if facts[k].level == len(trail.decisions))
+        nogood = {literal for literal in nogood if facts[literal].level > 0}
+        self._backtrack(max((facts[k].level for k in nogood - {latest}), default=0))
+        self._learned.append(self._forbid(sorted(nogood)))
+        self._conflicts_left -= 1
+
+    def _restart(self) -> None:
+        """Start again, and forget the long nogoods. The runs grow, so one of them will end."""
         self._backtrack(0)
-        self.done = not literals
-        if len(literals) > 1:
-            trail.clauses.add(Clause(literals, FOREVER))
-        elif literals:
-            trail.assign(literals[0], None)
-        return solution
+        self._run = self._conflicts_left = self._run * RUN_GROWTH
+        self._learned.sort(key=lambda nogood: len(nogood.weights))
+        while len(self._learned) > KEPT_NOGOODS:
+            self._trail.remove(self._learned.pop())
+        for lower, upper, _ in self._demands:
+            lower.activity *= ACTIVITY_KEPT
+            upper.activity *= ACTIVITY_KEPT
+
+    def _backtrack(self, level: int) -> None:
+        self._trail.backtrack(level)
+        self._choices = self._choose()
+
+    def _forbid(self, literals: Collection[int]) -> Constraint:
+        return self._trail.add(dict.fromkeys(literals, 1), len(literals) - 1)
 
 
-class Schedule:
-    """When to start again from level 0, and which of the two ways to choose has its turn.
-
-    The turns grow ever longer. Choosing by item restarts on Luby's sequence, 1, 1, 2, 1, 1, 2, 4,
-    and so on. Choosing by variable restarts when its recent clauses are worse than usual.
-    """
-
-    def __init__(self, first_turn: int) -> None:
-        self.by_item = True
-        self._turn = self._turn_end = first_turn
-        self._conflicts_since = self._averaged = 0
-        self._luby_runs = self._luby = 1
-        self._recent_glue = self._usual_glue = 0.0
-
-    def note_conflict(self, glue: int) -> None:
-        """Take note of a conflict, whose clause has this glue."""
-        self._conflicts_since += 1
-        self._averaged = min(self._averaged + 1, USUAL_CONFLICTS)
-        self._recent_glue += (glue - self._recent_glue) / RECENT_CONFLICTS
-        self._usual_glue += (glue - self._usual_glue) / self._averaged
-
-    def calls_for_restart(self, steps: int) -> bool:
-        """Whether to restart now. The caller must do so if it is."""
-        is_worse = self._recent_glue > GLUE_MARGIN * self._usual_glue
-        if steps > self._turn_end:
-            self.by_item = not self.by_item
-            self._turn *= 2 if self.by_item else 1
-            self._turn_end = steps + self._turn
-        elif self.by_item:
-            if self._conflicts_since < LUBY_UNIT * self._luby:
-                return False
-            ends_run = self._luby_runs & -self._luby_runs == self._luby  # Knuth's recurrence
-            self._luby_runs += ends_run
-            self._luby = 1 if ends_run else 2 * self._luby
-        elif self._conflicts_since < FEWEST_CONFLICTS or not is_worse:
-            return False
-        self._conflicts_since = 0
-        return True
+def _slack(lower: Constraint, upper: Constraint) -> float:
+    """About how many options an item can spare, relative to its activity."""
+    return (lower.room + 1) / lower.heaviest / (1 + lower.activity + upper.activity)

@@ -5,8 +5,8 @@ from dlx_sudoku.search.algorithm import QUANTUM, Algorithm, Work
 from dlx_sudoku.search.algorithms.learning import Learner
 from dlx_sudoku.search.findings import Findings
 
-FORGET_EVERY = 500  # conflicts, at first, between two halvings of the learned clauses
-FIRST_TURN = 1_000_000  # steps, for each of the learning search's two ways to choose
+# Settings of the core's learner, which native/search/learning/learner.h explains.
+FORGET_EVERY, FIRST_TURN = 500, 1_000_000
 
 
 class Learning(Algorithm):
@@ -29,12 +29,11 @@ class Learning(Algorithm):
         return self._decisions
 
     def work(self) -> Work:
-        job, (include, exclude) = self.job, self.job.root
-        settings = list(include), list(exclude), FORGET_EVERY, FIRST_TURN
+        job = self.job
         learner = (
-            core.Learner(compiled(job.matrix), *settings)
+            core.Learner(compiled(job.matrix), *job.root, FORGET_EVERY, FIRST_TURN)
             if job.target
-            else Learner(job.matrix, *settings)
+            else Learner(job.matrix, *job.root)
         )
         while not learner.done:
             solution = learner.advance(learner.steps + QUANTUM)

@@ -81,19 +81,13 @@ class Relaxation:
 
     def margin(self) -> float:
         """By how much the bounds ask for more than all options of positive worth have together."""
-        margin = 0.0
-        for item, value in enumerate(self.values()):
-            margin += value * (self._low[item] if value > 0 else self._high[item])
-        for row in self._rows:
-            margin -= max(self._worth(row), 0.0)
-        return margin
+        bounds = zip(self.values(), self._low, self._high, strict=True)
+        asked = sum(value * (low if value > 0 else high) for value, low, high in bounds)
+        return asked - sum(max(self._worth(row), 0.0) for row in self._rows)
 
     def _value(self, item: int) -> float:
         load = self._loads[item]
         return (min(max(load, self._low[item]), self._high[item]) - load) * self._stiffness[item]
 
     def _worth(self, row: list[tuple[int, int]]) -> float:
-        worth = 0.0  # From Python 3.12 on, `sum` rounds differently from the core.
-        for item, weight in row:
-            worth += weight * self._value(item)
-        return worth
+        return sum(weight * self._value(item) for item, weight in row)

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 # A proof modulo a lower power of a prime is also one, scaled up, modulo the higher power.
 MODULI = 256, 243, 125, 49, 121, 169, 17, 19, 23, 29, 31
 MOST_STORED_VALUES = 2**26  # two bytes each in the core
-VALUES_PER_STEP = 32
+
+Valuation = dict[int, int]  # by item, without those of value 0
 
 
 def find_remainder(
@@ -49,7 +50,7 @@ class Elimination:
         self._matrix, self._modulus = matrix, modulus
         self._rows = matrix.weighted_rows()[::-1]
         self._met: set[int] = set()
-        self._valuations: list[dict[int, int]] = []  # without the items of value 0
+        self._valuations: list[Valuation] = []
         self.steps = 0
 
     @property
@@ -75,39 +76,28 @@ class Elimination:
         return [best.get(item, 0) for item in range(len(low))] if best else []
 
     def _take_in(self, row: list[tuple[int, int]]) -> None:
-        low, high = self._matrix.low, self._matrix.high
-        exact = [(item, w) for item, w in row if item < len(low) and low[item] == high[item]]
-        self.steps += len(row)
-        for item, _ in exact:
-            if item not in self._met:
-                self._met.add(item)
-                self._valuations.append({item: 1})
-                self.steps += len(low) // VALUES_PER_STEP
-            self.steps += len(self._valuations) // 4
-        worths = [
-            sum(w * values.get(item, 0) for item, w in exact) % self._modulus
-            for values in self._valuations
-        ]
-        if any(worths):
-            self._eliminate(worths)
+        """Make an option worth 0 under every valuation, by adding multiples of one of them."""
+        low, high, modulus = self._matrix.low, self._matrix.high, self._modulus
+        exact = {item: w for item, w in row if item < len(low) and low[item] == high[item]}
+        self._valuations += ({item: 1} for item in exact if item not in self._met)
+        self._met.update(exact)
+        self.steps += len(row) * (1 + len(self._valuations))
+        worths = [sum(w * v.get(item, 0) for item, w in exact.items()) for v in self._valuations]
+        if not any(worth % modulus for worth in worths):
+            return
+        divisor, place = min((math.gcd(worth, modulus), k) for k, worth in enumerate(worths))
+        inverse = pow(worths.pop(place) // divisor, -1, modulus // divisor)
+        pivot = self._valuations.pop(place)
+        for values, worth in zip(self._valuations, worths, strict=True):
+            self._add_multiple(values, pivot, -(worth // divisor * inverse))
+        # The option is worth 0 under this multiple of the pivot too.
+        if multiple := self._add_multiple({}, pivot, modulus // divisor):
+            self._valuations.append(multiple)
 
-    def _eliminate(self, worths: list[int]) -> None:
-        """Make the option worth 0 under every valuation, with multiples of one of them."""
-        modulus = self._modulus
-        divisor, pivot = min((math.gcd(worth, modulus), k) for k, worth in enumerate(worths))
-        inverse = pow(worths.pop(pivot) // divisor, -1, modulus // divisor)
-        values = self._valuations.pop(pivot)
-        for others, worth in zip(self._valuations, worths, strict=True):
-            if worth:
-                self._add_multiple(others, values, -(worth // divisor * inverse))
-        if divisor > 1:  # Then a multiple of the pivot makes the option worth 0 too.
-            multiple: dict[int, int] = {}
-            self._add_multiple(multiple, values, modulus // divisor)
-            if multiple:
-                self._valuations.append(multiple)
-
-    def _add_multiple(self, total: dict[int, int], values: dict[int, int], factor: int) -> None:
-        for item, value in values.items():
-            if result := (total.pop(item, 0) + factor * value) % self._modulus:
-                total[item] = result
-        self.steps += 1 + len(self._matrix.low) // VALUES_PER_STEP
+    def _add_multiple(self, total: Valuation, values: Valuation, factor: int) -> Valuation:
+        if factor % self._modulus:
+            self.steps += len(values)
+            for item, value in values.items():
+                if result := (total.pop(item, 0) + factor * value) % self._modulus:
+                    total[item] = result
+        return total
