@@ -103,7 +103,7 @@ class Builder {
   void list(Outbox* outboxes, const Layer& earlier, const Step& step) {
     const int words = kWords ? kWords : words_;
     const Word* costs = step.costs.empty() ? nullptr : step.costs.data();
-    for (size_t k = 0; k < tables_.size(); ++k) outboxes[k].clear();
+    for (size_t k = 0; k < tables_.size(); ++k) outboxes[k].truncate(0);
     step.successors<kWords>(earlier, [&](const Word* record, int move, const Word* after) {
       const Word hash = hash_of<kWords>(after, words);
       Word* entry = outboxes[table_of(hash)].append(kHeader + words);
@@ -118,7 +118,7 @@ class Builder {
                bool has_costs) const {
     const size_t stride = kHeader + (kWords ? kWords : words_), ahead = 12 * stride;
     const int digits = std::min(earlier_digits, digits_);  // Any others are 0.
-    const bool is_large = table.is_large();
+    const bool is_large = table.slot_count() > 1 << 16;    // It has outgrown a core's own cache.
     for (size_t at = 0; at < outbox.size(); at += stride) {
       if (is_large && at + 2 * ahead < outbox.size()) {
         table.fetch_slot(outbox[at + 2 * ahead]);
@@ -147,7 +147,7 @@ class Builder {
   std::vector<Outbox> outboxes_;  // by the thread that lists, and then by table
 };
 
-// Appends the records that stay to `kept`.
+// Puts the records that stay in `kept`, which is empty.
 inline std::pair<double, double> prune(const Layer& layer, const std::vector<double>& prices,
                                        double limit, size_t width, Buffer& kept) {
   require(length(prices) == 64 * layer.words, "one price a bit");
@@ -173,9 +173,13 @@ inline std::pair<double, double> prune(const Layer& layer, const std::vector<dou
     std::ranges::nth_element(ranked, ranked.begin() + width);
     cutoff = ranked[width];
   }
+  // Which records stay cannot be predicted, so each is copied, and then perhaps written over.
+  Word *const first = kept.append(layer.records.size()), *next = first;
   for (size_t k = 0; k < estimates.size(); ++k) {
-    if (estimates[k] < cutoff) kept.extend(layer.record(k), layer.stride());
+    for (size_t w = 0; w < layer.stride(); ++w) next[w] = layer.record(k)[w];
+    next += layer.stride() * (estimates[k] < cutoff);
   }
+  kept.truncate(next - first);
   return {least, cutoff};
 }
 
@@ -195,14 +199,15 @@ void find_arrivals(const Layer& reached, const Step& step, const Layer& wanted, 
     near(wanted.record(k)) = true;
     numbers.enter<0>(wanted.record(k), hash_of<0>(wanted.record(k), words), &k, 1);
   }
-  Buffer sources;
+  Words sources;
   for (size_t k = 0, size = reached.size(); k < size; ++k) {
-    if (near(reached.record(k))) sources.extend(reached.record(k), reached.stride());
+    const Word* record = reached.record(k);
+    if (near(record)) sources.insert(sources.end(), record, record + reached.stride());
   }
   const auto visit = [&](const Word* record, int move, const Word* after) {
     if (const Word* k = numbers.find<0>(after, hash_of<0>(after, words))) found(record, move, *k);
   };
-  step.successors<0>({sources.all(), words, reached.digits}, visit);
+  step.successors<0>({sources, words, reached.digits}, visit);
 }
 
 }  // namespace dlx::sweep

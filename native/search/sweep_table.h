@@ -29,7 +29,7 @@ class Buffer {
  public:
   std::span<const Word> all() const { return {words_.get(), size_}; }
   Word* data() const { return words_.get(); }
-  void clear() { size_ = 0; }
+  void truncate(size_t size) { size_ = size; }
 
   Word* append(size_t count) {
     if (size_ + count > capacity_) [[unlikely]] {
@@ -38,10 +38,8 @@ class Buffer {
       std::copy_n(words_.get(), size_, larger.get());
       words_ = std::move(larger);
     }
-    return &words_[std::exchange(size_, size_ + count)];
+    return data() + std::exchange(size_, size_ + count);
   }
-
-  void extend(const Word* words, size_t count) { std::copy_n(words, count, append(count)); }
 
  private:
   std::unique_ptr<Word[]> words_;
@@ -55,11 +53,12 @@ class alignas(64) Table {
 
   void reset(int words, int digits, size_t expected) {
     words_ = words, digits_ = digits, size_ = 0;
-    records_.clear();
+    records_.truncate(0);
     resize_slots(std::bit_ceil(3 * std::min(expected, kMostStates) + 16));
   }
 
   size_t size() const { return size_; }
+  size_t slot_count() const { return slots_.size(); }
   std::span<const Word> records() const { return records_.all(); }
 
   // The length of the largest count.
@@ -71,9 +70,6 @@ class alignas(64) Table {
     }
     return 0;
   }
-
-  // Whether it is likely to outgrow a core's own cache.
-  bool is_large() const { return slots_.size() > 1 << 16; }
 
   // These two fetch into the cache what `add` will read, first the slot and then its record.
   void fetch_slot(Word hash) const { __builtin_prefetch(&slots_[hash >> shift_]); }

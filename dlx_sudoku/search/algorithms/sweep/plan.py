@@ -160,9 +160,8 @@ class Plan:
             for item in dict(entries):
                 low, high, rest = self.matrix.low[item], self.matrix.high[item], left[item]
                 place, mask = self.places[item], (1 << self.fields.bits[item]) - 1
-                counters[k].append(
-                    (place, mask, max(low - rest, 0), high, low, max(high - rest, -1))
-                )
+                safe = low, max(high - rest, -1)
+                counters[k].append((place, mask, max(low - rest, 0), high, *safe))
         return counters
 
     def _option_masks(self, option: int) -> int:
