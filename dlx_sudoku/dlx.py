@@ -153,8 +153,8 @@ class Problem(Generic[Label]):
         rows, width = read_matrix(matrix)
         optional = read_columns(secondary, width)
         primary = [column for column in range(width) if column not in optional]
-        arguments = {"primary": primary, "secondary": sorted(optional), "bounds": bounds}
-        return cast(Problem[int], cast(Any, cls)(rows, costs=costs, **arguments))
+        make = cast(type[Problem[int]], cls)
+        return make(rows, primary=primary, secondary=sorted(optional), bounds=bounds, costs=costs)
 
     # An equal problem can be built from these six properties.
 

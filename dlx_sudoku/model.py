@@ -1,21 +1,22 @@
 """`Model`: variables and rules, each stated in one call. `modeling/` encodes them."""
 
-import operator
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from copy import copy
+from itertools import count
 from typing import Any, NoReturn
 
 import attrs
 
 from dlx_sudoku.dlx import Problem
-from dlx_sudoku.errors import InputError, nearest
+from dlx_sudoku.errors import InputError, whole_number
 from dlx_sudoku.modeling.different import Different
 from dlx_sudoku.modeling.prices import Costs, PricedSum
 from dlx_sudoku.modeling.rule import Rule
 from dlx_sudoku.modeling.rulebook import Rulebook
 from dlx_sudoku.modeling.sequences import Sequence, explore
-from dlx_sudoku.modeling.statement import Variable
+from dlx_sudoku.modeling.statement import Variable, look_up
 from dlx_sudoku.modeling.sums import Clause, Sum
 from dlx_sudoku.modeling.tables import Table, read_rows
 from dlx_sudoku.search.arguments import as_mapping, hashable, is_unordered, listed, read_cost
@@ -23,6 +24,7 @@ from dlx_sudoku.search.costs import Cost
 from dlx_sudoku.search.matrix import WHOLE, Subproblem
 from dlx_sudoku.search.naming import CollectorPaused
 
+ANY_SIGN: Any = -math.inf  # the least value for `whole_number`
 KINDS = {k.__name__: k for k in (Clause, Costs, Different, PricedSum, Sequence, Sum, Table)}
 """Pickles hold these names and the fields of each rule, so a change to either needs a migration."""
 
@@ -86,11 +88,12 @@ class Model:
 
     def choose(self, name: Hashable, values: Iterable[Hashable]) -> None:
         """Add a variable. Exactly one of the labels `(name, value)` is chosen."""
-        book, values, variable = self._book, _ordered(values, "values"), Variable()
+        book, values = self._book, _ordered(values, "values")
         if hashable(name, "a variable's name") in book.variables or name in book.base_items:
             raise InputError(f"there is a variable or an item {name!r} already")
-        nodes = book.add_labels([(name, value) for value in values], variable)
-        variable.update(zip(values, nodes, strict=True))
+        variable: Variable = {}
+        book.add_labels([(name, value) for value in values], variable)
+        variable.update(zip(values, count(len(book.labels) - len(values))))
         book.variables[name] = variable
 
     def allow(self, labels: Iterable[Hashable]) -> None:
@@ -134,7 +137,8 @@ class Model:
             given = as_mapping(conditions, "conditions", "condition to amount")
             amounts: dict[int, int] = {}
             for literal, amount in zip(self._literals(list(given)), given.values(), strict=True):
-                amounts[literal] = amounts.get(literal, 0) + _integer(amount, "an amount")
+                whole = whole_number(amount, "an amount", ANY_SIGN)
+                amounts[literal] = amounts.get(literal, 0) + whole
         else:
             amounts = dict.fromkeys(literals := self._literals(conditions), 1)
             if len(amounts) < len(literals):  # A condition that is listed twice counts twice.
@@ -165,9 +169,9 @@ class Model:
         """Demand that these variables have different values, which add up to any `total`."""
         variables = self._variables(_ordered(names, "names"))
         if total is not None:
-            total = _integer(total, "total")
+            total = whole_number(total, "total", ANY_SIGN)
             for value in set().union(*variables):
-                _integer(value, "with a total, a value")
+                whole_number(value, "with a total, a value", ANY_SIGN)
         self._add(Different(name, variables, total))
 
     def table(
@@ -251,24 +255,17 @@ class Model:
 
     def _literal(self, condition: Hashable) -> int:
         if not isinstance(condition, Condition):
-            return self._book.node_of(condition)
+            return look_up(self._book.nodes, condition, "label")
         if condition._model is not self:
             raise InputError(f"the condition {condition!r} belongs to another model")
-        if (node := max(condition._literal, ~condition._literal)) in self._book.gates:
-            self._book.uses[node] += 1
+        self._book.uses[condition._literal] += 1
         return condition._literal
 
     def _variables(self, names: Iterable[Hashable]) -> tuple[Variable, ...]:
         if isinstance(names, (set, frozenset)):
             raise InputError("the order of the variables matters, so give a list and not a set")
-        variables, names = self._book.variables, listed(names, "names")
-        try:
-            return tuple(map(variables.__getitem__, names))
-        except (KeyError, TypeError):
-            unknown = next(n for n in names if hashable(n, "a variable's name") not in variables)
-            raise InputError(
-                f"there is no variable {unknown!r}{nearest(unknown, variables)}"
-            ) from None
+        variables = self._book.variables
+        return tuple([look_up(variables, name, "variable") for name in listed(names, "names")])
 
 
 def _ordered(values: Any, what: str) -> Collection[Any]:
@@ -278,18 +275,10 @@ def _ordered(values: Any, what: str) -> Collection[Any]:
     return sorted(values, key=repr) if is_unordered(values) else listed(values, what)
 
 
-def _integer(value: Any, what: str) -> int:
-    try:
-        return operator.index(value)
-    except TypeError:
-        raise InputError(f"{what} must be a whole number, not {value!r}") from None
-
-
 def _read_bounds(bounds: Any) -> tuple[int | None, int | None]:
     if not (isinstance(bounds, (tuple, list)) and len(bounds) == 2):
-        return (exactly := _integer(bounds, "a bound")), exactly
-    low = None if bounds[0] is None else _integer(bounds[0], "a bound")
-    high = None if bounds[1] is None else _integer(bounds[1], "a bound")
-    if low is not None and high is not None and low > high:
-        raise InputError(f"the lower bound {low} is above the upper bound {high}")
-    return low, high
+        return (exactly := whole_number(bounds, "a bound", ANY_SIGN)), exactly
+    low, high = bounds
+    low = None if low is None else whole_number(low, "a bound", ANY_SIGN)
+    least = ANY_SIGN if low is None else low
+    return low, None if high is None else whole_number(high, "the upper bound", least)

@@ -26,9 +26,8 @@ class Different(Rule):
 
     def holds(self, truth: set[int]) -> bool:
         values = values_of(self.variables, truth)
-        return len(set(values)) == len(values) and (
-            self.total is None or sum(map(int, values)) == self.total
-        )
+        has_total = self.total is None or sum(map(int, values)) == self.total
+        return has_total and len(set(values)) == len(values)
 
     def facts(self) -> Iterable[int]:
         if self.total is None or not (values := self._if_few_sets(set().union(*self.variables))):
@@ -37,15 +36,11 @@ class Different(Rule):
         return [~variable[v] for variable in self.variables for v in variable if v not in used]
 
     def encode(self, encoder: Encoder) -> None:
-        length, total, live, options = (
-            len(self.variables),
-            self.total,
-            encoder.live,
-            encoder.options,
-        )
+        length, total = len(self.variables), self.total
+        live, options = encoder.live, encoder.options
         if len(set(map(id, self.variables))) < length:
             return encoder.fail()
-        items = defaultdict[Any, Hashable](encoder.names.__next__)
+        items: dict[Any, Hashable] = defaultdict(encoder.names.__next__)
         for variable in self.variables:
             for value, node in variable.items():
                 if live[node]:

@@ -65,13 +65,13 @@ class Encoder(Draft):
         idle = compress(count(), map(set(self.secondary).issuperset, base.rows))
         if ruled_out := {*idle, *filterfalse(live.__getitem__, self.options)}:
             self.add_item(ruled_out, 0, 0)
-        self._members: dict[int, tuple[Any, ...]] = {}
+        self._members: dict[int, tuple[Any, ...]] = {}  # by gate, the results of `members`
         self._undefined: list[int] = []  # the gates that have helpers, but no items for those yet
-        self._expansions: dict[int, tuple[int, ...]] = {}
+        self._expansions: dict[int, tuple[int, ...]] = {}  # by gate, its `expanded` literals
         self._inlined: set[int] = set()  # the gates that are small enough to write out at each use
         for gate, literals in statement.gates.items():
             expansion = self._expansions[gate] = self.expanded(literals)
-            uses = statement.uses[gate]
+            uses = statement.uses[gate] + statement.uses[~gate]
             if uses * len(expansion) <= MOST_REPEATS * (uses + len(literals)):
                 self._inlined.add(gate)
 
@@ -80,12 +80,13 @@ class Encoder(Draft):
         self._define_gates()
         base, options, labels = self.statement.base._naming, self.options, self.statement.labels
         for items in filter(set(self.secondary).issuperset, options.values()):
-            items.append(own := next(self.names))  # Only with a primary item can it be chosen.
+            items.append(own := next(self.names))  # An option is chosen only for a primary item.
             self.primary.append(own)
             self.bounds[own] = 0, 1
         rows = options | {k: dict.fromkeys(options[k]) | c for k, c in base.colors.items()}
-        naming = Naming(rows, self.primary, self.secondary, self.bounds, self.costs, self.weights)
-        # The base may have helpers too. Its own base had fewer items, so the labels differ.
+        costs, weights = self.costs or None, self.weights or None
+        naming = Naming(rows, self.primary, self.secondary, self.bounds, costs, weights)
+        # The base may have helpers too. The number of its items keeps the new labels apart.
         helpers = (Helper(f"helper {len(base.items)}.{k}") for k in range(len(labels), len(rows)))
         naming.set_labels((*labels, *helpers))
         return naming
@@ -158,6 +159,7 @@ class Encoder(Draft):
         """Tie the helpers of each gate to its literals, which may give further gates helpers."""
         while self._undefined:
             parts = self._expansions[gate := self._undefined.pop()]
+            # The gate is at most the sum of its parts, and at least each variable's share of that.
             self.bound(self.linear({gate: -1} | dict.fromkeys(parts, 1)), 0, None)
             together: dict[Hashable, dict[int, int]] = {}
             for part in parts:
@@ -171,23 +173,19 @@ class Encoder(Draft):
             return False
         if len({self._group_key(node, node) for node in literals}) <= 1:
             return True
-        rows = self.statement.base._naming.rows
-        return max(literals) < len(rows) and bool(
-            set(rows[literals[0]]).intersection(*(rows[k] for k in literals)) & self._single_items
-        )
-
-    @cached_property
-    def _single_items(self) -> set[Hashable]:
-        """The items of the base that at most one option of a solution can hold."""
         base = self.statement.base._naming
-        single = (item for item in base.items if base.bounds.get(item, (1, 1))[1] == 1)
-        return set(single).difference(*base.colors.values())
+        if max(literals) >= len(base.rows):
+            return False
+        shared = set(base.rows[literals[0]]).intersection(*(base.rows[k] for k in literals))
+        shared.difference_update(*(base.colors.get(k, ()) for k in literals))
+        return any(base.bounds.get(item, (1, 1))[1] == 1 for item in shared)
 
     # Sums
 
     def linear(self, amounts: Mapping[int, int]) -> Linear:
         """The sum of the amounts of those literals that hold."""
-        constant, groups = 0, dict[Any, Group]()
+        constant = 0
+        groups: dict[Hashable, Group] = {}
         for literal, amount in amounts.items():
             if literal < 0:
                 constant, literal, amount = constant + amount, ~literal, -amount
@@ -198,7 +196,7 @@ class Encoder(Draft):
         return Linear(constant, list(groups.values()))
 
     def _group_key(self, option: Any, otherwise: int) -> Hashable:
-        """A value that the options of one variable share."""
+        """A key that the options of one variable share. Any other option gets `(otherwise,)`."""
         values = self._variable_of.get(option)
         return id(values) if values else (otherwise,)
 

@@ -43,8 +43,9 @@ def live_labels(statement: Statement, rules: list[Rule]) -> bytearray:
         if not waiting:
             break
         masks = allowed[rule := next(iter(waiting))]
-        for value, used in rule.supported(masks).items():
-            while unused := masks[value] & ~used:
-                rule_out(rule.variables[unused.bit_length() - 1][value])
+        if sum(map(int.bit_count, masks.values())) > len(rule.variables):  # It has a choice left.
+            for value, used in rule.supported(masks).items():
+                while unused := masks[value] & ~used:
+                    rule_out(rule.variables[unused.bit_length() - 1][value])
         del waiting[rule]
     return live

@@ -13,7 +13,7 @@ from dlx_sudoku.modeling.different import with_totals
 from dlx_sudoku.modeling.encoder import Encoder
 from dlx_sudoku.modeling.narrowing import live_labels
 from dlx_sudoku.modeling.rule import Rule
-from dlx_sudoku.modeling.statement import FIRST_GATE, Statement
+from dlx_sudoku.modeling.statement import FIRST_GATE, Statement, look_up
 from dlx_sudoku.runtime.job import Job
 from dlx_sudoku.search.matrix import Subproblem
 from dlx_sudoku.search.questions import reasons
@@ -119,7 +119,7 @@ class Rulebook(Statement):
         images = list(GivenGroup(job.child(base.matrix, root), base, []).add(on_items, name))
         for node, label in enumerate(self.labels[len(images) :], len(images)):
             moved = (mapping.get(label[0], label[0]), label[1]) if self.owners[node] else label
-            images.append(self.node_of(mapping.get(label, moved)))
+            images.append(look_up(self.nodes, mapping.get(label, moved), "label"))
         if len(set(images)) < len(images):
             raise InputError(f"{name} maps two labels to the same one")
         return images

@@ -6,7 +6,7 @@ The user's functions are called when the rule is stated, and only their results 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import compress
 from typing import Any
 
 import attrs
@@ -48,32 +48,34 @@ class Sequence(Rule):
 
     def supported(self, allowed: Masks) -> Masks:
         """The part of `allowed` that some accepted word uses. It handles all positions at once."""
-        reached = [1] + [0] * (len(self.moves) - 1)  # the positions that each state can occur at
-        for state, loops, others in self._until_settled(reached, 1):
-            mask, run = reached[state], 0
-            for value in loops:
-                run |= allowed[value]
-            # Loops can be taken many times in a row, which the carry of an addition does at once.
-            reached[state] = mask = mask | ((mask & run) + run) ^ run
-            for value, after in others:
-                reached[after] |= (mask & allowed[value]) << 1
+        states, leads_back = self._states
+        reached = [1] + [0] * (len(states) - 1)  # the positions at which each state can occur
+        for _ in _passes(reached, leads_back):
+            for state, loops, others in compress(states, reached):
+                mask, run = reached[state], 0
+                for value in loops:
+                    run |= allowed[value]
+                # Loops can be taken many times in a row. The carry of an addition does that.
+                reached[state] = mask = mask | ((mask & run) + run) ^ run
+                for value, after in others:
+                    reached[after] |= (mask & allowed[value]) << 1
 
-        live = [0] * len(reached)  # those of them from which an accepted state can be reached
+        live, used = [0] * len(states), dict.fromkeys(allowed, 0)  # those that can end well
         for state in self.accepted:
             live[state] = 1 << len(self.variables)
-        used = dict.fromkeys(allowed, 0)
-        for state, loops, others in self._until_settled(live, -1):
-            mask, here, run, length = live[state], reached[state], 0, 1
-            for value, after in others:
-                used[value] |= (new := live[after] >> 1 & here & allowed[value])
-                mask |= new
-            for value in loops:
-                run |= here & allowed[value]
-            while new := mask >> length & run:  # No carry goes this way, so the step is doubled.
-                mask, run, length = mask | new, run & run >> length, 2 * length
-            for value in loops:
-                used[value] |= mask >> 1 & here & allowed[value]
-            live[state] = mask
+        for _ in _passes(live, leads_back):
+            for state, loops, others in compress(reversed(states), reversed(reached)):
+                mask, here, run, length = live[state], reached[state], 0, 1
+                for value, after in others:
+                    used[value] |= (new := live[after] >> 1 & here & allowed[value])
+                    mask |= new
+                for value in loops:
+                    run |= here & allowed[value]
+                while new := mask >> length & run:  # No carry goes this way, so double the step.
+                    mask, run, length = mask | new, run & run >> length, 2 * length
+                for value in loops:
+                    used[value] |= mask >> 1 & here & allowed[value]
+                live[state] = mask
         return used
 
     def encode(self, encoder: Encoder) -> None:
@@ -111,13 +113,6 @@ class Sequence(Rule):
 
         return minimal_layers(len(alphabets), 0, moves, self.accepted.__contains__)
 
-    def _until_settled(self, masks: list[int], order: int) -> Iterator[Any]:
-        """Yield the `_states`, forward or backward, until a pass changes none of the masks."""
-        (states, leads_back), before = self._states, None
-        while masks != before:
-            before = masks.copy() if leads_back else masks
-            yield from states[::order]
-
     @cached_property
     def _states(self) -> tuple[list[Any], bool]:
         """Each state, its loops' values and its other moves; and whether any move leads back."""
@@ -129,6 +124,14 @@ class Sequence(Rule):
                 else:
                     others.append((value, after))
         return states, any(after < state for state, _, others in states for _, after in others)
+
+
+def _passes(masks: list[int], may_repeat: bool) -> Iterator[None]:
+    """Ask for one pass over the states, or else for more until one changes none of the masks."""
+    before = None
+    while masks != before:
+        before = masks.copy() if may_repeat else masks
+        yield
 
 
 def add_automaton(encoder: Encoder, variables: tuple[Variable, ...], layers: Layers) -> None:
@@ -157,23 +160,24 @@ def explore(
     """A sequence's `moves` and `accepted`. The functions get only what can really occur."""
     if len(variables) > LONGEST_SEQUENCE:
         raise InputError(f"a sequence can have at most {LONGEST_SEQUENCE:,} variables")
-    states, numbers = [start], {hashable(start, "a state"): 0}
-    moves = defaultdict[int, dict[Any, int]](dict)
+    states, numbers, moves = [start], {hashable(start, "a state"): 0}, [dict[Any, int]()]
     successors = defaultdict[Hashable, dict[int, list[int]]](dict)  # by the values and the state
-    now, size = {0}, 0
+    now, room = {0}, MOST_TRANSITIONS  # `now` has the states that can occur at this position.
     for values in map(tuple, variables):
-        known = successors[values]
-        if size + len(new := now.difference(known)) * len(values) > MOST_TRANSITIONS:
-            raise InputError(f"a rule can have at most {MOST_TRANSITIONS:,} transitions")
-        for k in new:
-            known[k] = []
-            for value in values:
-                if (state := hashable(step(states[k], value), "a state")) is not None:
-                    moves[k][value] = after = numbers.setdefault(state, len(states))
-                    known[k].append(after)
-                    if after == len(states):
-                        states.append(state)
-        following = [*chain.from_iterable(map(known.__getitem__, now))]
-        now, size = set(following), size + len(following)
-    accepted = frozenset(k for k in now if accept is None or accept(states[k]))
-    return [moves[k] for k in range(len(states))], accepted
+        known, following = successors[values], []
+        for k in now:
+            if k not in known:
+                known[k] = []
+                for value in values:
+                    if (state := step(states[k], value)) is not None:
+                        after = numbers.setdefault(hashable(state, "a state"), len(states))
+                        moves[k][value] = after
+                        known[k].append(after)
+                        if after == len(states):
+                            states.append(state)
+                            moves.append({})
+            following += known[k]
+            if len(following) > room:
+                raise InputError(f"a rule can have at most {MOST_TRANSITIONS:,} transitions")
+        now, room = set(following), room - len(following)
+    return moves, frozenset(k for k in now if accept is None or accept(states[k]))

@@ -5,8 +5,9 @@ problem. A *gate* holds if any of its literals holds. A *literal* is a node `k`,
 `~k`. Every condition is a literal: `all_of(a, b)` is the negation of the gate of `~a` and `~b`.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import attrs
 
@@ -17,6 +18,7 @@ from dlx_sudoku.search.arguments import hashable
 FIRST_GATE = 10**9  # The nodes from here on are gates.
 NAMED_PARTS = 4  # A description of a rule names at most this many of its parts.
 
+Value = TypeVar("Value")
 Variable = dict[Any, int]
 """The node of each value. A variable is one object wherever it is used, so its `id` names it."""
 
@@ -32,7 +34,7 @@ class Statement:
         owners: For each label, the variable of which it is a value, or else an empty dict.
         variables: The variables by name.
         gates: The literals of each gate. Any gate among those is an earlier one.
-        uses: How many gates and rules refer to each gate.
+        uses: How many gates and rules refer to each literal that is a `Condition`.
     """
 
     base: Problem
@@ -41,13 +43,12 @@ class Statement:
     owners: list[Variable] = attrs.Factory(list)
     variables: dict[Hashable, Variable] = attrs.Factory(dict)
     gates: dict[int, tuple[int, ...]] = attrs.Factory(dict)
-    uses: dict[int, int] = attrs.Factory(dict)
+    uses: Counter[int] = attrs.Factory(Counter)
 
-    def add_labels(self, labels: Collection[Any], owner: Variable) -> range:
-        """Add new labels, and return their nodes. After an error, none has been added."""
-        numbers = range(len(self.labels), len(self.labels) + len(labels))
+    def add_labels(self, labels: Collection[Any], owner: Variable) -> None:
+        """Add new labels. After an error, none has been added."""
         try:
-            for label, node in zip(labels, numbers, strict=True):
+            for node, label in enumerate(labels, len(self.labels)):
                 if self.nodes.setdefault(label, node) != node:
                     raise InputError(f"there is a label {label!r} already")
         except (TypeError, InputError):
@@ -56,22 +57,13 @@ class Statement:
             raise
         self.labels += labels
         self.owners += [owner] * len(labels)
-        return numbers
 
     def add_gate(self, literals: Iterable[int]) -> int:
         """Return a literal that holds if any of these does."""
         if len(parts := tuple(dict.fromkeys(literals))) == 1:
             return parts[0]
-        gate = FIRST_GATE + len(self.gates)
-        self.gates[gate], self.uses[gate] = parts, 0
+        self.gates[gate := FIRST_GATE + len(self.gates)] = parts
         return gate
-
-    def node_of(self, label: Any) -> int:
-        """The node of a label. An error names the nearest label, if there is no such one."""
-        try:
-            return self.nodes[label]
-        except (KeyError, TypeError):
-            raise InputError(f"there is no label {label!r}{nearest(label, self.nodes)}") from None
 
     def truth(self, chosen: Collection[int]) -> set[int]:
         """The literals that hold if just these labels are chosen."""
@@ -98,6 +90,14 @@ class Statement:
         """The names of some variables, as a person reads them."""
         nodes = (min(variable.values()) for variable in variables if variable)
         return in_words((repr(self.labels[node][0]) for node in nodes), NAMED_PARTS)
+
+
+def look_up(known: Mapping[Any, Value], key: Any, kind: str) -> Value:
+    """The value of a label or a variable's name. An error names the nearest one that exists."""
+    try:
+        return known[key]
+    except (KeyError, TypeError):
+        raise InputError(f"there is no {kind} {key!r}{nearest(key, known)}") from None
 
 
 def are_labels(literals: Collection[int]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
-from itertools import repeat
+from itertools import filterfalse, repeat
 from numbers import Integral, Rational, Real
 from typing import Any
 
@@ -91,12 +91,11 @@ def read_costs(costs: Any, labels: tuple[Hashable, ...], options: Any) -> tuple[
     """The cost of each option, or nothing if `costs` is an empty mapping."""
     if is_unordered(costs):
         raise InputError("costs must be a mapping or a sequence; a set has no order")
-    if not isinstance(options, Mapping) and _is_series(options) and _is_series(costs):
-        costs = _aligned(costs, list(options.keys()))
-    if isinstance(costs, Mapping) or _is_labeled(costs, labels, options):
-        costs, known = as_mapping(costs, "costs", "label to cost"), set(labels)
-        if unknown := [label for label in costs if label not in known]:
-            raise InputError(f"there is a cost for {unknown[0]!r}, which is no option's label")
+    if _is_series(costs):
+        costs = _read_series(costs, labels, options)
+    if isinstance(costs, Mapping):
+        for unknown in filterfalse(set(labels).__contains__, costs):
+            raise InputError(f"there is a cost for {unknown!r}, which is no option's label")
         values = [costs.get(label, 0) for label in labels] if costs else []
     else:
         values = listed(costs, "costs")
@@ -120,28 +119,23 @@ def _is_series(given: Any) -> bool:
     return hasattr(given, "keys") and not isinstance(given, Mapping)
 
 
-def _aligned(costs: Any, index: list[Any]) -> list[Any]:
-    """The costs for options that are a Series too, in the order of that one's index."""
-    if list(costs.keys()) == index:
-        return list(costs)
-    by_key = as_mapping(costs, "costs", "label to cost")
-    if len(by_key) != len(index) or by_key.keys() != set(index):
+def _read_series(costs: Any, labels: tuple[Hashable, ...], options: Any) -> Any:
+    """A pandas Series as a mapping if its index names the options, and else as a list."""
+    keys = list(costs.keys())
+    if isinstance(options, Mapping):
+        is_labeled = keys != list(range(len(labels))) or not set(labels).isdisjoint(keys)
+    elif not _is_series(options):
+        refuse_shuffled_index(costs, "costs", len(labels))
+        is_labeled = set(labels).issuperset(keys)
+    elif is_labeled := keys != (index := list(options.keys())):
+        by_key = as_mapping(costs, "costs", "label to cost")
+        if len(by_key) == len(index) and by_key.keys() == set(index):
+            return [by_key[key] for key in index]
         raise InputError(
             "options and costs have different indexes; pass list(costs) to go by the order of the "
             "rows, or costs.to_dict() if its index holds the options' positions"
         )
-    return [by_key[key] for key in index]
-
-
-def _is_labeled(costs: Any, labels: tuple[Hashable, ...], options: Any) -> bool:
-    """Whether `costs` is a pandas Series whose index names the options, and not a table's rows."""
-    if not _is_series(costs):
-        return False
-    keys, known = list(costs.keys()), set(labels)
-    if isinstance(options, Mapping):
-        return keys != list(range(len(labels))) or not known.isdisjoint(keys)
-    refuse_shuffled_index(costs, "costs", len(labels))
-    return known.issuperset(keys)
+    return as_mapping(costs, "costs", "label to cost") if is_labeled else list(costs)
 
 
 def read_cost(cost: Any, what: str, *owner: Hashable) -> Any:

@@ -30,7 +30,6 @@ def restate(naming: Naming, given: Subproblem) -> tuple[Mapping[Any, Any], tuple
     options = {}
     for k, row in enumerate(naming.rows):
         if k not in dropped and not (claimed and any(claimed.get(item, k) != k for item in row)):
-            row, colors = (*row, extra[k]) if k in extra else row, naming.colors.get(k)
-            option = MappingProxyType({item: colors.get(item) for item in row}) if colors else row
-            options[naming.labels[k]] = option
+            option = naming.colored(k, (*row, extra[k]) if k in extra else row)
+            options[naming.labels[k]] = MappingProxyType(option) if type(option) is dict else option
     return MappingProxyType(options), (*primary, *extra.values())

@@ -102,7 +102,7 @@ class Naming:
         """The arguments that make an equal naming, as built-in values."""
         primary_count = len(self.matrix.low)
         return {
-            "options": dict(zip(self.labels, map(self.option, count()), strict=False)),
+            "options": dict(zip(self.labels, map(self.colored, count(), self.rows), strict=True)),
             "primary": self.items[:primary_count],
             "secondary": self.items[primary_count:],
             "bounds": self.bounds,
@@ -110,10 +110,14 @@ class Naming:
             "weights": {self.labels[k]: weights for k, weights in self.weights.items()},
         }
 
-    def option(self, position: int) -> Row | dict[Hashable, Hashable]:
-        """An option's items, as a mapping to their colors if any has one."""
-        row, colors = self.rows[position], self.colors.get(position)
-        return {item: colors.get(item) for item in row} if colors else row
+    def colored(self, position: int, row: Row) -> Row | dict[Hashable, Hashable]:
+        """The items of an option, as a mapping to their colors if it has any."""
+        return dict.fromkeys(row) | self.colors[position] if position in self.colors else row
+
+    def total_weight(self, item: Hashable, positions: list[int]) -> int:
+        """How often these options, which all hold an item, cover it together."""
+        heavy = filter(None, map(self.weights.get, positions))
+        return len(positions) + sum(weights.get(item, 1) - 1 for weights in heavy)
 
     def position_of(self, label: Hashable) -> int:
         """The position of the option with this label."""
@@ -179,10 +183,8 @@ class Naming:
                     holders.setdefault(item, []).append(position)
         except TypeError:
             self._number_rows({}, grow=True)  # This raises an error that names the option.
-        order = sorted(
-            holders, key=lambda item: (holders[item], repr(bounds.get(item)), repr(item))
-        )
-        return dict(zip(order, count()))
+        keys = {item: (some, repr(bounds.get(item)), repr(item)) for item, some in holders.items()}
+        return dict(zip(sorted(keys, key=keys.__getitem__), count()))
 
     def _names(self, names: Any, what: str) -> dict[Hashable, None]:
         items = listed(names, what)

@@ -12,7 +12,7 @@ already says why, the trials get only a moment in all.
 import math
 from collections.abc import Callable, Hashable, Mapping
 from copy import copy
-from itertools import pairwise
+from itertools import filterfalse
 from typing import Any
 
 import attrs
@@ -71,7 +71,8 @@ class Conflict:
 def find_conflict(job: Job, naming: Naming, restated: Callable[[], Naming]) -> Conflict | None:
     """Return a conflict, or None if there is a solution. A proof is about the `restated` one."""
     matrix, (include, exclude) = job.matrix, job.root
-    trials, (holders, supply) = Trials(job), _holders(job)
+    trials, is_excluded = Trials(job), set(exclude).__contains__
+    holders = [list(filterfalse(is_excluded, options)) for options in matrix.holders()]
 
     def can_meet(items: list[int], seconds: float = math.inf) -> bool | None:
         relaxed, useless = copy(matrix), set(range(matrix.option_count)).difference(include)
@@ -84,9 +85,10 @@ def find_conflict(job: Job, naming: Naming, restated: Callable[[], Naming]) -> C
     if include and not can_meet([]):
         return Conflict((), True, reasons.clash_among(naming, job.root))
     for item in (demands := [item for item, low in enumerate(matrix.low) if low]):
-        if supply[item] < matrix.low[item]:
-            sentence = reasons.too_few(naming, item, len(holders[item]), supply[item])
-            return Conflict((naming.items[item],), True, sentence, {naming.items[item]: 1})
+        name, options = naming.items[item], holders[item]
+        if (supply := naming.total_weight(name, options)) < matrix.low[item]:
+            sentence = reasons.too_few(naming, item, len(options), supply)
+            return Conflict((name,), True, sentence, {name: 1})
     if can_meet(demands):
         job.report(1, 1, trials.nodes)
         return None
@@ -162,16 +164,3 @@ class Trials:
                     job.report(1 - len(doubtful) / len(demands), 0, self.nodes)
             each *= 4
         return sorted(needed + doubtful), not doubtful
-
-
-def _holders(job: Job) -> tuple[list[list[int]], list[int]]:
-    """For each item, its options that are not excluded, and their total weight."""
-    matrix, excluded = job.matrix, set(job.root.exclude)
-    holders, supply = [list[int]() for _ in range(matrix.item_count)], [0] * matrix.item_count
-    for option, (start, end) in enumerate(pairwise(matrix.starts)):
-        if option % 1024 == 1023:
-            job.deadline.check()
-        for entry in () if option in excluded else range(start, end):
-            holders[matrix.items[entry]].append(option)
-            supply[matrix.items[entry]] += matrix.weights[entry] if matrix.weights else 1
-    return holders, supply

@@ -31,7 +31,7 @@ def verify_solution(naming: Naming, given: Subproblem, chosen: list[int]) -> Non
     for item, positions in users.items():
         if item in primary:
             low, high = naming.bounds.get(item, (1, 1))
-            uses = sum(naming.weights.get(position, {}).get(item, 1) for position in positions)
+            uses = naming.total_weight(item, positions)
             total = f"their weights add up to {uses} and " * (uses != len(positions))
             if uses < low:
                 raise _broken(naming, item, positions, f"{total}it needs {low}")
