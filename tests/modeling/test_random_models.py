@@ -71,6 +71,24 @@ def test_every_engine(engine):
         check(seed)
 
 
+def test_up_to_refuses_a_swap_or_counts_its_classes():
+    def swapped(label):
+        is_value = isinstance(label, tuple)
+        return (swap.get(label[0], label[0]), label[1]) if is_value else label
+
+    swap, counted = {"u": "v", "v": "u"}, 0
+    for seed in range(200):
+        made = RandomModel(random.Random(seed))
+        try:
+            classes = made.model.problem().count(up_to=[swap], workers=1)
+        except InputError:
+            continue
+        pairs = {frozenset([s, frozenset(map(swapped, s))]) for s in made.solutions()}
+        assert (classes, set().union(*pairs)) == (len(pairs), set(made.solutions()))
+        counted += 1
+    assert counted > 10
+
+
 if __name__ == "__main__":
     patterns.SHORTEST_WORD = 4
     for number in range(*map(int, sys.argv[1:])):
