@@ -128,7 +128,7 @@ class Portfolio:
     @property
     def is_over(self) -> bool:
         """Whether the findings are enough for now, or it has given up."""
-        return self.findings.is_enough or self._stuck or self._idle_steps >= self.patience
+        return self.findings.is_enough or self.gave_up
 
     @property
     def favorite(self) -> Algorithm | None:

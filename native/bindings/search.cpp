@@ -69,7 +69,7 @@ nb::list enumerate(Search& search, const nb::tuple& labels, double seconds, int 
   return solutions;
 }
 
-// The compiled twin of _number_rows in dlx_sudoku/search/model.py.
+// The compiled twin of _number_rows in dlx_sudoku/search/naming.py.
 nb::object number_rows(const nb::tuple& rows, const nb::dict& numbers, bool grow) {
   size_t entry_count = 0;
   for (nb::handle row : rows) {

@@ -78,14 +78,14 @@ class DenseSets final : public Residual {
     for (int item : roomy_items_) recount(item);  // The search reads these after an undo.
   }
 
-  std::optional<int> propagate(Mark) override {
+  bool propagate(Mark) override {
     // Go around the items until all of them have been counted since the latest forced move.
     const int item_count = matrix_.primary_count();
     for (int item = 0, calm = 0; calm < item_count; item = item + 1 < item_count ? item + 1 : 0) {
       recount(item);
       ++calm;
       if (items_[item].need <= 0 || spare<false>(item) > 0) continue;
-      if (spare<false>(item) < 0) return item;
+      if (spare<false>(item) < 0) return false;
       int word = 0;
       while (!(live_[word] & column(item)[word])) ++word;
       const int option = 64 * word + std::countr_zero(live_[word] & column(item)[word]);
@@ -94,7 +94,7 @@ class DenseSets final : public Residual {
       calm = 0;
     }
     live_count_ = target_.count_common(live_.data(), live_.data(), words_);
-    return std::nullopt;
+    return true;
   }
 
   int best_item() override {

@@ -8,7 +8,6 @@
 #include <bit>
 #include <climits>
 #include <cstdint>
-#include <optional>
 
 #include "search/branching.h"
 #include "search/matrix.h"
@@ -37,9 +36,8 @@ class Residual {
   virtual Mark mark() const = 0;
   // Undoes every remove and take since the mark.
   virtual void undo(Mark mark) = 0;
-  // Makes every move that has become forced since the mark. At a dead end, it returns an item whose
-  // need can no longer be met. Only which item that is depends on the order of the moves.
-  [[nodiscard]] virtual std::optional<int> propagate(Mark since) = 0;
+  // Makes every move that has become forced since the mark. Returns false at a dead end.
+  [[nodiscard]] virtual bool propagate(Mark since) = 0;
 
   // The item to branch on (see branching.h). Call it right after propagate, if any item is needy.
   virtual int best_item() = 0;

@@ -190,10 +190,10 @@ bool Search::search_below(double share) {
 
 // Makes the forced moves, and prunes by cost. Returns false at a dead end.
 bool Search::settle(Residual::Mark since) {
-  if (sets_.propagate(since).has_value()) return false;
+  if (!sets_.propagate(since)) return false;
   if (!prices_) return true;
   since = sets_.mark();
-  return prices_->prune(sets_, ceiling_) && !sets_.propagate(since).has_value();
+  return prices_->prune(sets_, ceiling_) && sets_.propagate(since);
 }
 
 bool Search::run_kernel(const Policy::Quote& quote) {
@@ -330,7 +330,7 @@ double Search::ticks() const {
 
 double Search::lower_bound() {
   require(prices_.has_value(), "this search has no costs");
-  if (!std::exchange(at_root_, false) || sets_.propagate({}).has_value()) return Prices::kInfinity;
+  if (!std::exchange(at_root_, false) || !sets_.propagate({})) return Prices::kInfinity;
   return prices_->lower_bound(sets_);
 }
 
@@ -346,7 +346,7 @@ std::vector<int> Search::too_costly(double ceiling) {
 
 Search::Branch Search::branch() {
   Branch branch;
-  if (std::exchange(at_root_, false) && !sets_.propagate({}).has_value()) {
+  if (std::exchange(at_root_, false) && sets_.propagate({})) {
     branch.solved = sets_.needy_count() == 0;
     const int item = branch.solved ? kNoItem : sets_.best_item();
     branch.exclusive = !branch.solved && sets_.item(item).room == 1;

@@ -1,5 +1,5 @@
 // Algorithm X as a search that can pause, and give away or describe what it has left to do.
-// dlx_sudoku/search/interface.py states this interface, and backtracking/dancing_links.py is the
+// dlx_sudoku/runtime/interface.py states this interface, and backtracking/dancing_links.py is the
 // specification.
 //
 // The top of the tree is searched on a Residual, with an explicit stack of levels. At each node

@@ -98,20 +98,20 @@ class SparseSets final : public Residual {
     tight_count_ = mark.tight;
   }
 
-  std::optional<int> propagate(Mark since) override {
+  bool propagate(Mark since) override {
     int checked = since.tight;
     for (int next = since.tight; next < tight_count_; ++next) {
       while (is_tight(tight_[next])) {
         for (; checked < tight_count_; ++checked) {  // A failure makes further moves pointless.
           const int item = tight_[checked];
-          if (items_[item].need > 0 && spare<kWeighted>(item) < 0) return item;
+          if (items_[item].need > 0 && spare<kWeighted>(item) < 0) return false;
         }
         const int option = matrix_.owners[cells_[items_[tight_[next]].begin]];
         remove(option);
         take(option);
       }
     }
-    return std::nullopt;
+    return true;
   }
 
   int best_item() override {

@@ -24,21 +24,17 @@ class Probing(Algorithm):
 
     findings: Tally[Any]
     is_general = True
+    nodes = 0
 
     def __init__(self, job: Job, findings: Tally[Any]) -> None:
         super().__init__(job, findings)
         self.answer = findings.question.of_solutions([])
         self._numbers = tuple(range(job.matrix.option_count))
         self._possible, self._refuted = set[int](), set(job.root.exclude)
-        self._nodes = 0
 
     @property
     def fraction(self) -> float:
         return (len(self._possible) + len(self._refuted)) / (self.job.matrix.option_count + 1)
-
-    @property
-    def nodes(self) -> int:
-        return self._nodes
 
     @property
     def distance(self) -> float:
@@ -69,7 +65,7 @@ class Probing(Algorithm):
         trial = Subproblem([*job.root.include, *include], [*self._refuted, *exclude])
         portfolio = Portfolio(job.child(root=trial), FINDING, listing, repeatable=job.workers == 1)
         yield from portfolio.run_within(self)
-        self._nodes = max(self._nodes, portfolio.nodes)  # The trials reuse their searches.
+        self.nodes = max(self.nodes, portfolio.nodes)  # The trials reuse their searches.
         # Only which options occur matters, so the new ones are posted as if they were a solution.
         new = set[int]().union(*listing.fresh) - self._possible
         self._possible |= new

@@ -14,7 +14,6 @@ import math
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 import attrs
 
@@ -22,10 +21,6 @@ from dlx_sudoku.runtime.interface import NO_LIMIT, Label, OpenPath, WorkUnitTupl
 from dlx_sudoku.search.algorithms.backtracking import branching
 from dlx_sudoku.search.algorithms.backtracking.links import Links
 from dlx_sudoku.search.matrix import Matrix
-
-# A level lists only this many branches at a time. Full lists would take quadratic memory, where one
-# item takes many options.
-LISTED_AHEAD = 64
 
 
 @attrs.define
@@ -38,21 +33,17 @@ class Level:
         share: Each branch's share of the subproblem.
         uncounted: Whether the node is a solution that `count` has yet to count. It does so last,
             so that what is left of the level is always one subproblem.
-        options: The options of the branches that have been listed so far.
-        unlisted: Whether more branches follow those.
-        passed: How many of the options have been tried or given away.
-        hidden: How many of the options are hidden. The last of those is the one being tried.
-        ruled_out: The options that the one being tried has ruled out, while it is chosen.
+        upcoming: The option of the next branch, if one is left.
+        tried: The options of the branches so far, which stay hidden. The last is the present one.
+        ruled_out: The options that the present one has ruled out, while it is chosen.
     """
 
     item: int | None
     width: int
     share: float
     uncounted: bool
-    options: list[int] = attrs.Factory(list)
-    unlisted: bool = True
-    passed: int = 0
-    hidden: int = 0
+    upcoming: int | None
+    tried: list[int] = attrs.Factory(list)
     ruled_out: list[int] | None = None
 
     @property
@@ -61,14 +52,9 @@ class Level:
         return self.item is None or self.width > 1
 
     @property
-    def has_branch(self) -> bool:
-        """Whether any branch is left to try."""
-        return self.unlisted or self.passed < len(self.options)
-
-    @property
     def share_left(self) -> float:
         """The share of the branches that are left to try."""
-        return self.share * (self.width - self.passed) * self.has_branch
+        return 0 if self.upcoming is None else self.share * (self.width - len(self.tried))
 
 
 class DancingLinks:
@@ -143,7 +129,7 @@ class DancingLinks:
             if self._at_root:
                 self._at_root = False
                 found = self._is_affordable(ceiling) and self._visit(1.0, listing)
-            elif not (level := self._levels[-1]).has_branch:
+            elif (level := self._levels[-1]).upcoming is None:
                 self._leave_level()
                 found = level.uncounted
             elif listing and level.is_choice and self.branches >= self.pause_at:
@@ -165,42 +151,36 @@ class DancingLinks:
         width = sum(links.live) if item is None else branching.spare(links, item) + 1
         if width <= 0:
             return item is None
-        level = Level(item, width, share / width, uncounted=item is None and not listing)
-        self._levels.append(level)
-        self._list_more(level)
+        uncounted = item is None and not listing
+        self._levels.append(Level(item, width, share / width, uncounted, self._first_option(item)))
         return item is None and listing
 
-    def _list_more(self, level: Level) -> None:
-        ahead = list(islice(branching.candidates(self._links, level.item), LISTED_AHEAD + 1))
-        level.options += ahead[:LISTED_AHEAD]
-        level.unlisted = len(ahead) > LISTED_AHEAD
+    def _first_option(self, item: int | None) -> int | None:
+        return next(branching.candidates(self._links, item), None)
 
     def _take_branch(self, level: Level) -> None:
+        assert level.upcoming is not None
         self._leave_branch(level)
-        for given_away in level.options[level.hidden : level.passed]:
-            self._links.hide(given_away)
-        if level.passed == len(level.options):
-            self._list_more(level)
-        option = level.options[level.passed]
-        level.hidden = level.passed = level.passed + 1
-        self._links.hide(option)  # It stays hidden in the later branches.
+        level.tried.append(option := level.upcoming)
+        self._links.hide(option)
+        level.upcoming = self._first_option(level.item)
         level.ruled_out = self._links.choose(option)
         self.nodes += 1
         self.branches += level.is_choice
 
     def _leave_branch(self, level: Level) -> None:
         if level.ruled_out is not None:
-            self._links.unchoose(level.options[level.hidden - 1], level.ruled_out)
+            self._links.unchoose(level.tried[-1], level.ruled_out)
             level.ruled_out = None
 
     def _leave_level(self) -> None:
         level = self._levels.pop()
         self._leave_branch(level)
-        for option in reversed(level.options[: level.hidden]):
+        for option in reversed(level.tried):
             self._links.unhide(option)
 
     def _chosen(self) -> list[int]:
-        return self._include + [lv.options[lv.hidden - 1] for lv in self._levels if lv.hidden]
+        return self._include + [level.tried[-1] for level in self._levels if level.tried]
 
     def _is_affordable(self, ceiling: float) -> bool:
         return ceiling == math.inf or self._bound() <= ceiling
@@ -252,33 +232,14 @@ class DancingLinks:
         return list(branching.candidates(links, item)), exclusive, item is None, len(self._chosen())
 
     def share(self) -> list[WorkUnitTuple]:
-        for level, include, exclude in self._path():
-            if untried := len(level.options) - level.passed:
-                first, tried = level.passed, max(level.hidden - 1, 0)
-                level.passed += (untried + 1) // 2
-                return [
-                    ([*include, level.options[k]], exclude + level.options[tried:k], level.share)
-                    for k in range(first, level.passed)
-                ]
-        return []
+        return []  # Threads cannot speed up a search in Python.
 
     def rest(self) -> OpenPath:
-        include, exclude = self._include, self._exclude
-        parts = [(len(include), len(exclude), list[int](), 1.0)] * self._at_root
-        for level, include, exclude in self._path():
-            if level.has_branch or level.uncounted:
-                passed = level.options[max(level.hidden - 1, 0) : level.passed]
-                parts.append((len(include), len(exclude), passed, level.share_left))
-        return include, exclude, parts
-
-    def _path(self) -> Iterator[tuple[Level, list[int], list[int]]]:
-        """Yield each level, with the options that are included above it and excluded so far.
-
-        The same two lists are yielded each time, and they grow along the way.
-        """
         include, exclude = self._include.copy(), self._exclude.copy()
+        parts = [(len(include), len(exclude), list[int](), 1.0)] * self._at_root
         for level in self._levels:
-            tried = level.options[: level.hidden]
-            exclude += tried[:-1]
-            yield level, include, exclude
-            include += tried[-1:]
+            exclude += level.tried[:-1]
+            if level.upcoming is not None or level.uncounted:
+                parts.append((len(include), len(exclude), level.tried[-1:], level.share_left))
+            include += level.tried[-1:]
+        return include, exclude, parts

@@ -34,16 +34,8 @@ class Sampler(Algorithm):
     """
 
     is_general = True
-    _fraction = _estimate = 0.0
+    fraction = least_turn = 0.0
     _steps_left = math.inf
-
-    @property
-    def least_turn(self) -> float:
-        return self._estimate
-
-    @property
-    def fraction(self) -> float:
-        return self._fraction
 
     def steps_left(self) -> float:
         return self._steps_left
@@ -64,7 +56,7 @@ class Sampler(Algorithm):
         self.findings.settle((total, [found[rank] for rank in draws]))
 
     def _wait_for(self, steps: float) -> Work:
-        self._estimate += min(steps, ENDLESS)
+        self.least_turn += min(steps, ENDLESS)
         self.steps = self.budget.steps  # This ends the turn.
         yield
 
@@ -102,7 +94,7 @@ class Sampler(Algorithm):
                 inside = bisect.bisect_left(ranks, first + len(batch))
                 found.update((rank, list(batch[rank - first])) for rank in ranks[:inside])
                 first, ranks = first + len(batch), ranks[inside:]
-                self._fraction = len(found) / wanted
+                self.fraction = len(found) / wanted
                 yield
 
         # A node, the numbers of its solutions from `first` up to `end`, and the draws among them.

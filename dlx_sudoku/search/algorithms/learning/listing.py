@@ -14,7 +14,7 @@ class Learning(Algorithm):
 
     findings: Findings
     single_threaded = True
-    _decisions = 0
+    nodes = 0
 
     @property
     def applies(self) -> bool:
@@ -23,10 +23,6 @@ class Learning(Algorithm):
     @property
     def is_general(self) -> bool:
         return self.findings.wants_few
-
-    @property
-    def nodes(self) -> int:
-        return self._decisions
 
     def work(self) -> Work:
         job = self.job
@@ -37,7 +33,7 @@ class Learning(Algorithm):
         )
         while not learner.done:
             solution = learner.advance(learner.steps + QUANTUM)
-            self.steps, self._decisions = learner.steps, learner.decisions
+            self.steps, self.nodes = learner.steps, learner.decisions
             if solution is not None and not self.findings.offer(solution):
                 return
             if not learner.done:
