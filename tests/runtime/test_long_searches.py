@@ -148,10 +148,17 @@ def test_processes_with_a_checkpoint_and_a_timeout(tmp_path):
     problem, path, seen = dominoes(8, 10), tmp_path / "count.json", []
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         assert queens(11).count(executor=pool) == 2680
-        with pytest.raises(SearchTimeout) as caught:
-            problem.count(
-                executor=pool, memo=False, checkpoint=path, timeout=1, progress=seen.append
-            )
+        for seconds in (1, 2, 4):  # Where processes start slowly, one second brings no result.
+            with pytest.raises(SearchTimeout) as caught:
+                problem.count(
+                    executor=pool,
+                    memo=False,
+                    checkpoint=path,
+                    timeout=seconds,
+                    progress=seen.append,
+                )
+            if caught.value.partial:
+                break
         assert 0 < caught.value.partial < DOMINOES_8X10
         assert 0 < seen[-1].fraction < 1
         assert problem.count(executor=pool, checkpoint=path) == DOMINOES_8X10
