@@ -61,6 +61,7 @@ else:
     Label = TypeVar("Label")
 
 Solution = tuple[Any, ...]
+Labels = TypeVar("Labels", Solution, set[Any])
 UpTo = Literal["symmetry"] | Iterable[Mapping[Any, Any]]
 
 
@@ -284,7 +285,7 @@ class Problem(Generic[Label]):
         counts = count_by_option(self._job(**settings))
         by_label = dict(zip(self._naming.labels, counts, strict=True))
         labels = self.options if any(self._given) else by_label
-        return {label: by_label[label] for label in self._shown(labels)}
+        return {label: by_label[label] for label in self._shown(tuple(labels))}
 
     def cheapest(
         self,
@@ -343,8 +344,8 @@ class Problem(Generic[Label]):
         On timeout, `partial` is those found so far.
         """
         job = self._job(**settings)
-        with partial_on_timeout(lambda found: set(self._shown(found))):
-            return set(self._shown(find_possible(job, self._naming.labels)))
+        with partial_on_timeout(self._shown):
+            return self._shown(find_possible(job, self._naming.labels))
 
     def explain(self, **settings: Unpack[Settings]) -> Conflict | None:
         """Return None if there is a solution, and otherwise a `Conflict` that says why not.
@@ -458,13 +459,14 @@ class Problem(Generic[Label]):
             problem._model = self._model
         return problem
 
-    def _shown(self, labels: Iterable[Any]) -> Solution:
+    def _shown(self, labels: Labels) -> Labels:
         """The user's own labels among these."""
-        is_helper = Helper.__instancecheck__
-        return tuple(filterfalse(is_helper, labels) if self._naming.helpers else labels)
+        if self._naming.helpers and labels:
+            return type(labels)(filterfalse(Helper.__instancecheck__, labels))
+        return labels
 
-    def _each_shown(self, solutions: list[Solution]) -> list[Solution]:
-        return list(map(self._shown, solutions)) if self._naming.helpers else solutions
+    def _each_shown(self, found: list[Solution]) -> list[Solution]:
+        return list(map(self._shown, found)) if self._naming.helpers and found else found
 
     def _verified(self, solution: Iterable[Hashable]) -> list[int]:
         positions = self._with_helpers(self._positions(solution))

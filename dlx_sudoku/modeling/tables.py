@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.modeling.automata import minimal_layers
+from dlx_sudoku.modeling.automata import MOST_TRANSITIONS, minimal_layers
 from dlx_sudoku.modeling.encoder import Encoder
 from dlx_sudoku.modeling.rule import Image, Rule
 from dlx_sudoku.modeling.sequences import add_automaton
@@ -61,4 +61,6 @@ def read_rows(variables: tuple[Variable, ...], given: Iterable[Any]) -> list[tup
             raise InputError(message) from None
         if None not in nodes:
             rows.append(tuple(nodes))
+        if len(rows) > MOST_TRANSITIONS:  # Each row ends in a transition of its own.
+            raise InputError(f"a table can have at most {MOST_TRANSITIONS:,} rows")
     return rows

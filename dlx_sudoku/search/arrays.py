@@ -1,7 +1,7 @@
 """The rows of a 0/1 matrix, from nested lists, NumPy or SciPy, none of which is imported here."""
 
 from collections.abc import Hashable, Iterable
-from itertools import count
+from itertools import pairwise
 from typing import Any
 
 from dlx_sudoku.errors import InputError, whole_number
@@ -14,8 +14,11 @@ def read_matrix(matrix: Any) -> tuple[list[list[int]], int]:
     if shape is not None and len(shape) != 2:
         raise InputError(f"a matrix has two dimensions, not {len(shape)}")
     if shape is not None and hasattr(matrix, "tocsr"):
-        sparse = matrix.tocsr(copy=True).tolil()  # That also adds up any repeated entries.
-        return list(map(_ones, count(), map(zip, sparse.rows, sparse.data))), shape[1]
+        sparse = matrix.tocsr(copy=True)
+        sparse.sum_duplicates()
+        entries = list(zip(sparse.indices.tolist(), sparse.data.tolist(), strict=True))
+        spans = enumerate(pairwise(sparse.indptr.tolist()))
+        return [_ones(k, entries[start:end]) for k, (start, end) in spans], shape[1]
     if shape is not None and hasattr(matrix, "__array__"):
         rows = []
         for k, row in enumerate(matrix.__array__()):

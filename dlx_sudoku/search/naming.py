@@ -82,7 +82,7 @@ class Naming:
             if bounds:
                 self._read_bounds(bounds, numbers)
             if self.colors:
-                self._number_colors(numbers)
+                self._number_colors()
             if weights is not None:
                 self._read_weights(weights, numbers)
         if costs is not None:
@@ -251,26 +251,29 @@ class Naming:
             if pair != (1, 1):
                 self.bounds[item] = pair
 
-    def _number_colors(self, numbers: dict[Hashable, int]) -> None:
+    def _number_colors(self) -> None:
         matrix, known = self.matrix, dict[Hashable, int]()
         matrix.colors = [0] * len(matrix.items)
         for position, colors in self.colors.items():
-            label, entry_of = self.labels[position], self._entries(position)
+            entries = range(matrix.starts[position], matrix.starts[position + 1])
             # Checkpoints rely on the colors being numbered in the order of their items.
-            for item in sorted(colors, key=numbers.__getitem__):
+            for entry in sorted(entries, key=matrix.items.__getitem__):
+                if (color := colors.get(item := self.items[number := matrix.items[entry]])) is None:
+                    continue
                 try:
-                    color = known.setdefault((item, colors[item]), len(known) + 1)
+                    matrix.colors[entry] = known.setdefault((number, color), len(known) + 1)
                 except TypeError:
                     fault = f"gives item {item!r} a color that is not hashable"
-                    raise _fault(label, fault) from None
-                if numbers[item] < len(matrix.low):
-                    raise _fault(label, f"gives a color to the primary item {item!r}")
-                matrix.colors[entry_of[item]] = color
+                    raise _fault(self.labels[position], fault) from None
+                if number < len(matrix.low):
+                    fault = f"gives a color to the primary item {item!r}"
+                    raise _fault(self.labels[position], fault)
 
     def _read_weights(self, weights: Any, numbers: dict[Hashable, int]) -> None:
         matrix, entries = self.matrix, [1] * len(self.matrix.items)
         for position, given in self.by_position(weights, "weights", "weights"):
-            label, entry_of = self.labels[position], self._entries(position)
+            label = self.labels[position]
+            entry_of = dict(zip(self.rows[position], count(matrix.starts[position])))
             if type(given) is not dict:
                 given = as_mapping(given, f"the weights of option {label!r}", "item to weight")
             for item, weight in given.items():
@@ -290,10 +293,6 @@ class Naming:
                 if high is None and totals[numbers[item]] > MAX_BOUND:
                     limit = f"its weights must add up to at most {MAX_BOUND:,}"
                     raise InputError(f"item {item!r} has no upper bound, so {limit}")
-
-    def _entries(self, position: int) -> dict[Hashable, int]:
-        """The matrix's entry for each item of an option."""
-        return dict(zip(self.rows[position], count(self.matrix.starts[position])))
 
 
 def _fault(label: Hashable, what: str) -> InputError:

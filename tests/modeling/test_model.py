@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from dlx_sudoku import Helper, InputError, Model, Problem, SearchTimeout, Sudoku, Tiling
-from dlx_sudoku.modeling import sequences
+from dlx_sudoku.modeling import sequences, tables
 
 
 def variables(names, values):
@@ -96,6 +96,9 @@ def test_rules_past_their_limits_are_refused(monkeypatch):
     model = variables(range(60), range(3))
     with pytest.raises(InputError, match="at most 1,000 transitions"):
         model.sequence(range(60), start=(), step=lambda seen, value: (*seen, value))
+    monkeypatch.setattr(tables, "MOST_TRANSITIONS", 1000)
+    with pytest.raises(InputError, match="at most 1,000 rows"):
+        model.table(range(7), product(range(3), repeat=7))
     model.require({(k, 1): 10**9 + k for k in range(3)}, (0, 2 * 10**9 + 1), name="huge")
     with pytest.raises(InputError, match="'huge': its amounts are too large"):
         model.problem()
