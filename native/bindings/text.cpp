@@ -22,11 +22,15 @@ nb::bytes grids_to_text(const nb::bytes& grids, size_t area, const nb::bytes& ga
   return text.object;
 }
 
-// Reads up to `most` records from `start` on, for as long as `read` takes them and they are equally
-// high. Returns their cells, their end and that height; and then the positions, the cells and the
-// stored solutions (or empty grids) of those that hold something unread.
-template <class Read>
-nb::tuple scan(uint8_t size, const nb::bytes& bytes, size_t start, size_t most, Read read) {
+// Reads up to `most` records from `start` on, for as long as `read_record` takes them and they are
+// equally high. Returns their cells, their end and that height; and then the positions, the cells
+// and the stored solutions (or empty grids) of those that hold something unread.
+nb::tuple scan(char delimiter, const std::vector<std::string>& names, uint8_t size,
+               const nb::bytes& bytes, size_t start, size_t most) {
+  const auto puzzle_fields =
+      std::ranges::count(names, plain::kPuzzle, [](auto& n) { return n[0]; });
+  require(names.empty() || puzzle_fields == 1, "one field must be the puzzle");
+  require(std::ranges::count(names, "") == 0, "each name begins with its role");
   require(start <= bytes.size(), "the start is past the end");
   require(2 <= size && size <= 9, "plain records have a size from 2 to 9");
   const plain::Text text(bytes.c_str(), bytes.size());
@@ -37,7 +41,8 @@ nb::tuple scan(uint8_t size, const nb::bytes& bytes, size_t start, size_t most, 
   size_t count = 0;
   const auto read_next = [&] {
     uint8_t* grid = cells.get() + count * area;
-    const auto record = count < most ? read(text.substr(start), size, grid) : plain::Record{};
+    if (count == most) return plain::Record{};
+    const auto record = plain::read_record(text.substr(start), size, grid, delimiter, names);
     return record.length > 0 && !plain::may_be_regions(grid, size) ? record : plain::Record{};
   };
   // A file that has no plain records asks at every line, and should not wait for the GIL each time.
@@ -61,35 +66,6 @@ nb::tuple scan(uint8_t size, const nb::bytes& bytes, size_t start, size_t most, 
                         nb::bytes(solutions.data(), solutions.size()));
 }
 
-template <auto read>
-nb::tuple scan_text(uint8_t size, const nb::bytes& text, size_t start, size_t most) {
-  return scan(size, text, start, most, read);
-}
-
-using Names = std::vector<std::string>;
-
-void require_one_puzzle(const Names& names) {
-  const auto is_puzzle = [](const std::string& name) { return name.starts_with(plain::kPuzzle); };
-  require(std::ranges::count_if(names, is_puzzle) == 1, "one field must be the puzzle");
-  require(std::ranges::count(names, "") == 0, "each name begins with its role");
-}
-
-nb::tuple scan_json(const Names& names, uint8_t size, const nb::bytes& text, size_t start,
-                    size_t most) {
-  require_one_puzzle(names);
-  return scan(size, text, start, most, [&](plain::Text record, uint8_t, uint8_t* cells) {
-    return plain::read_json(record, size, cells, names);
-  });
-}
-
-nb::tuple scan_rows(char delimiter, const Names& names, uint8_t size, const nb::bytes& text,
-                    size_t start, size_t most) {
-  require_one_puzzle(names);
-  return scan(size, text, start, most, [&](plain::Text record, uint8_t, uint8_t* cells) {
-    return plain::read_columns(record, size, cells, delimiter, names);
-  });
-}
-
 nb::bytes copy_grid(const nb::bytes& grid, uint8_t size, const nb::bytes& sources,
                     const nb::bytes& plan) {
   const NewBytes copies(view<uint16_t>(plan).size() * size);
@@ -101,10 +77,7 @@ nb::bytes copy_grid(const nb::bytes& grid, uint8_t size, const nb::bytes& source
 
 void bind_text(nb::module_& module) {
   module.def("grids_to_text", grids_to_text);
-  module.def("scan_lines", scan_text<plain::read_line>);
-  module.def("scan_blocks", scan_text<plain::read_block>);
-  module.def("scan_json", scan_json);
-  module.def("scan_rows", scan_rows);
+  module.def("scan", scan);
   module.def("copy_grid", copy_grid);
 }
 

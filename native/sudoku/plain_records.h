@@ -5,7 +5,7 @@
 //
 // Each reader takes the text from the start of a record on, and a size of at most 9. If the record
 // has its form, it writes the grid's cells and returns its extent; otherwise the length is 0.
-// It never writes more cells than the text has characters.
+// It never writes more cells than the text has characters. A zero byte must follow the text.
 #pragma once
 
 #include <algorithm>
@@ -27,7 +27,8 @@ struct Record {
   Text solution = {};
 };
 
-// What the name of a column or a key says of its values. `roles_of` in trees.py gives the letters.
+// What the name of a column or a key says of its values. `Walk.roles` in trees.py gives the
+// letters.
 enum Role : char { kPuzzle = 'p', kRemark = 'r', kMayNameRule = 'n', kOther = 'o' };
 
 // The names of a record's fields in order, each after the letter of its role.
@@ -129,34 +130,62 @@ inline constexpr auto kCellOf = [] {
   return cells;
 }();
 
-// Reads a line of `count` cells, which have one separator between each two or none at all, as in
-// the course format or a spreadsheet. Returns its length with its line end, or 0.
+// Reads a line of `count` cells. They have one delimiter between each two, as in a spreadsheet, or
+// else spaces and "|" between each two or between a few groups. Returns the line's length, or 0.
 inline size_t read_cells(Text text, uint8_t size, size_t count, uint8_t* __restrict cells) {
-  if (text.size() <= 2 * count) return 0;
-  const char gap = text[1];
-  const size_t step = gap == ' ' || gap == ',' || gap == ';' || gap == '\t' ? 2 : 1;
+  if (text.size() <= count) return 0;
+  const char *at = text.data(), delimiter = at[1];
+  const bool is_delimited = delimiter == ',' || delimiter == ';' || delimiter == '\t';
+  size_t gaps = 0;
   for (size_t k = 0; k < count; ++k) {
-    cells[k] = kCellOf[uint8_t(text[step * k])];
-    if (cells[k] > size || (step == 2 && k > 0 && text[2 * k - 1] != gap)) return 0;
+    const char* start = at;
+    if (is_delimited) at += *at == delimiter;
+    while (!is_delimited && (*at == ' ' || *at == '|')) ++at;
+    gaps += k > 0 && at != start;
+    const uint8_t cell = kCellOf[uint8_t(*at++)];
+    if (cell > size) return 0;
+    cells[k] = cell;
   }
-  size_t end = step * (count - 1) + 1;
-  end += text[end] == ' ';
-  return text[end] == '\n' ? end + 1 : 0;
+  while (*at == ' ' || *at == '|') ++at;
+  const bool is_even = gaps == count - 1 || (gaps < 3 && count == size && !is_delimited);
+  return is_even && *at == '\n' ? at + 1 - text.data() : 0;
 }
 
-// Reads a block of rows, and the empty lines after it.
+// Returns the length of a line that is empty or a border, and cannot be a row of blanks; or 0.
+inline size_t gap_length(Text text, size_t size) {
+  size_t end = 0, dashes = 0, crosses = 0;
+  for (; end < text.size() && text[end] != '\n'; ++end) {
+    dashes += text[end] == '-';
+    crosses += text[end] == '+';
+    if (text[end] != '-' && text[end] != '+' && text[end] != '|' && text[end] != ' ') return 0;
+  }
+  return end < text.size() && (crosses || (dashes != size && dashes != size * size)) ? end + 1 : 0;
+}
+
+// Reads a block of rows, which may have a border between equal bands, and the gap after it.
 inline Record read_block(Text text, uint8_t size, uint8_t* cells) {
   if (text.starts_with("0,1,2") || text.starts_with("0;1;2") || text.starts_with("0\t1\t2")) {
     return {};  // This may be the header that pandas writes.
   }
-  size_t end = 0;
+  size_t end = 0, height = size, band = size;
   for (size_t row = 0; row < size; ++row) {
+    const size_t border = row > 1 ? gap_length(text.substr(end), size) : 0;
+    if (border > 0) {
+      if (text.substr(end, border).find('-') == Text::npos) return {};
+      band = std::min(band, row);
+      end += border;
+      ++height;
+    }
+    if (row >= band && (border > 0) != (row % band == 0)) return {};
     const size_t length = read_cells(text.substr(end), size, size, cells + row * size);
     if (length == 0) return {};
     end += length;
   }
-  const size_t next = std::min(text.find_first_not_of('\n', end), text.size());
-  return next > end ? Record{next, size + next - end} : Record{};
+  Record record{end, height};
+  while (const size_t gap = gap_length(text.substr(record.length), size)) {
+    record = {record.length + gap, record.height + 1};
+  }
+  return record.length > end && size % band == 0 ? record : Record{};
 }
 
 // Reads a line that is one grid, or one puzzle in separate cells or among other words.
@@ -236,6 +265,14 @@ inline Record read_json(Text text, uint8_t size, uint8_t* cells, Names names) {
     if (!is_valid || !take_field(names[k][0], value, size, cells, record)) return {};
   }
   return rest.empty() ? record : Record{};
+}
+
+// Reads a record with these names, which is JSON if the delimiter is "{", or else one with none.
+inline Record read_record(Text text, uint8_t size, uint8_t* cells, char delimiter, Names names) {
+  if (!names.empty() && delimiter == '{') return read_json(text, size, cells, names);
+  if (!names.empty()) return read_columns(text, size, cells, delimiter, names);
+  const Record line = read_line(text, size, cells);
+  return line.length > 0 ? line : read_block(text, size, cells);
 }
 
 }  // namespace dlx::plain

@@ -18,8 +18,7 @@ from dlx_sudoku.sudoku_model.layout.keywords import Keywords, region_keywords
 from dlx_sudoku.sudoku_model.layout.marks import read_candidates
 from dlx_sudoku.sudoku_model.layout.rule import touch
 from dlx_sudoku.sudoku_model.layout.units import box_numbers, default_box
-from dlx_sudoku.sudoku_model.notations.record import Record
-from dlx_sudoku.sudoku_model.notations.remarks import is_remark
+from dlx_sudoku.sudoku_model.notations.record import Record, is_remark
 
 LONGEST_PAYLOAD = 32_000  # A payload can expand to a tenth of the square of its length.
 

@@ -6,42 +6,30 @@ and the gaps between them are alike. A title ends a block.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import takewhile
 
 from dlx_sudoku.errors import counted
 from dlx_sudoku.sudoku_model.layout import Layout
 from dlx_sudoku.sudoku_model.layout.marks import marks_from
-from dlx_sudoku.sudoku_model.solvers.unread import TEXT
-from dlx_sudoku.sudoku_tools.files.entry import TITLE, Entry, Found, Kind, damaged, unread
+from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind, damaged, unread
 from dlx_sudoku.sudoku_tools.files.fields import regions_in
+from dlx_sudoku.sudoku_tools.files.text import UNKNOWN_LINK
 
-LONGEST_PARAGRAPH = 180_000  # A paragraph with more rows is cut up, to bound the memory.
 MOST_TITLES = 2  # This many lines above a block may look like rows, as a number and a header do.
-
-Row = tuple[int, Entry]
-
-
-def puzzles_among(entries: Iterable[Entry], layout: Layout) -> list[Entry]:
-    """Return the puzzles in a few lines that stand alone, such as those of a JSON string."""
-    blocks = Blocks(layout)
-    found = [pair for k, entry in enumerate(entries, start=1) for pair in blocks.add([k], entry)]
-    return [entry for _, entry in [*found, *blocks.finish()]]
 
 
 class Blocks:
-    """Takes the entries of a file one by one, and yields its puzzles."""
+    """Takes the entries of a file one by one, and yields its puzzles, rules and unread text."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout, n = layout, layout.size
         self._size, self._band = n, layout.box[0] if layout.box else n
-        whole = n * (n + 1) * (self._band + 1)  # This many rows are whole puzzles in any form.
-        self._longest = LONGEST_PARAGRAPH // whole * whole
-        self._block: list[list[Row]] = []  # These are the paragraphs of an unfinished puzzle.
-        self._paragraph: list[Row] = []
+        self._longest = 60 * n * (n + 1) * (self._band + 1)  # A cut here splits no puzzle.
+        self._block: list[list[Entry]] = []  # These are the paragraphs of an unfinished puzzle.
+        self._paragraph: list[Entry] = []
         self._gap: Counter[Kind] = Counter()  # This counts the gap lines since the last row.
         self._inner_gap: Counter[Kind] | None = None  # This is the gap within the block.
-        self._caption: list[Row] = []  # This is the last entry, if it was a caption.
         self._started = False
 
     @property
@@ -49,57 +37,37 @@ class Blocks:
         """Whether no row is waiting for others."""
         return not (self._block or self._paragraph)
 
-    def add(self, lines: Sequence[int], entry: Entry) -> Iterator[Found]:
-        """Take the next entry."""
+    def add(self, entry: Entry) -> Iterator[Entry]:
+        """Take the next entry. Give a title at the end of the file."""
         if entry.kind in (Kind.EMPTY, Kind.BORDER):
             self._gap[entry.kind] += 1
-            if not _may_be_titles(self._paragraph):
+            if self._paragraph and not _may_be_titles(self._paragraph):
                 yield from self._end_paragraph()
-            return
-        self._caption = []
-        if entry.kind is Kind.LINK:  # Above the first puzzle, a link only credits the source.
-            entry = damaged(entry.why) if self._started or not self.is_idle else TITLE
-        if entry.kind is Kind.ROW or (entry.kind is Kind.CAPTION and self._is_inside_a_puzzle()):
-            yield from self._add_row((lines[0], entry))
-            return
-        if not self.is_idle:
-            yield from self._end_paragraph()
-            yield from self._end_block()
-        if entry.kind is Kind.CAPTION:
-            self._caption = [(lines[0], entry)]
-        elif entry.kind in (Kind.PUZZLE, Kind.RULES):
-            self._started |= entry.kind is Kind.PUZZLE or bool(entry.rules)
-            yield lines, entry
-
-    def finish(self) -> Iterator[Found]:
-        """Take the end of the file. A number on the last line is a puzzle that was cut short."""
-        self._started = True
-        yield from self._end_paragraph()
-        yield from self._end_block()
-        yield from _fragments([row for row in self._caption if row[1].text.rstrip(".").isdigit()])
+        elif entry.kind is Kind.ROW or (entry.kind is Kind.CAPTION and self._is_inside_a_puzzle()):
+            if self._block and not self._paragraph:
+                if self._inner_gap not in (None, self._gap):
+                    yield from self._end_block()
+                self._inner_gap = self._gap if self._block else None
+            self._gap = self._gap and Counter()
+            self._paragraph.append(entry)
+            if len(self._paragraph) == self._longest:  # This bounds the memory.
+                yield from self._end_paragraph()
+        else:
+            yield from self._end_paragraph() if self._paragraph else ()
+            yield from self._end_block() if self._block else ()
+            # Above the first puzzle, a link only credits the source.
+            is_credit = entry.why == UNKNOWN_LINK.why and not self._started
+            if entry.kind not in (Kind.TITLE, Kind.CAPTION) and not is_credit:
+                self._started |= entry.kind is not Kind.UNREAD
+                yield entry
 
     def _is_inside_a_puzzle(self) -> bool:
-        """Whether the rows so far end in the middle of a puzzle."""
         rows = self._paragraph
         rows = self._trimmed(rows) if len(rows) < 2 * self._size else rows
         return bool(self._block) or (len(rows) % self._size != 0 and not _may_be_titles(rows))
 
-    def _add_row(self, row: Row) -> Iterator[Found]:
-        if self._block and not self._paragraph:
-            if self._inner_gap not in (None, self._gap):
-                yield from self._end_block()
-            self._inner_gap = self._gap if self._block else None
-        if self._gap:
-            self._gap = Counter()
-        self._paragraph.append(row)
-        if len(self._paragraph) == self._longest:
-            yield from self._end_paragraph()
-
-    def _end_paragraph(self) -> Iterator[Found]:
-        rows, n = self._trimmed(self._paragraph), self._size
-        if not rows:
-            return
-        self._paragraph = []
+    def _end_paragraph(self) -> Iterator[Entry]:
+        rows, n, self._paragraph = self._trimmed(self._paragraph), self._size, []
         # The paragraph joins the block, unless the block has all its bands already, or is nearer to
         # a whole puzzle without it.
         held = sum(map(len, self._block))
@@ -110,53 +78,49 @@ class Blocks:
         if sum(map(len, self._block)) >= n:
             yield from self._end_block()
 
-    def _end_block(self) -> Iterator[Found]:
+    def _end_block(self) -> Iterator[Entry]:
         rows, n = self._without_titles([row for rows in self._block for row in rows]), self._size
         self._block, self._inner_gap = [], None
-        if len(rows) % n and _are_letters(rows):
-            yield from [self._puzzle(rows)] * (len(rows) > MOST_TITLES)
-            return
-        if len(rows) < n - 1 and not any(entry.cells for _, entry in rows):
+        if len(rows) % n == 0 or _are_letters(rows):
+            found = [self._puzzle(rows[start : start + n]) for start in range(0, len(rows), n)]
+        elif len(rows) < n - 1 and not any(row.cells for row in rows):
             # Above the first puzzle, a short number is a heading, such as how many puzzles follow.
-            is_heading = not self._started and _may_be_titles(rows)
-            if not is_heading or any(len(row.text) >= n - 1 or ".." in row.text for _, row in rows):
-                yield from _fragments(rows)
-            return
-        self._started = True
-        if len(rows) % n == 0:
-            yield from (self._puzzle(rows[start : start + n]) for start in range(0, len(rows), n))
-            return
-        puzzles = max(1, round(len(rows) / n))
-        why = f"{counted(len(rows), 'row')} together, but a puzzle has {n}"
-        if puzzles > 1:
-            why = f"lines {rows[0][0]} to {rows[-1][0]} are {why}; separate them with empty lines"
-        yield from (([number], damaged(why, text="rows")) for number, _ in rows[::n][:puzzles])
+            is_short = all(len(row.text) < n - 1 and ".." not in row.text for row in rows)
+            rows = [] if is_short and not self._started and _may_be_titles(rows) else rows
+            found = [damaged(f"{r.text!r} is only part of a puzzle", lines=r.lines) for r in rows]
+        else:
+            why = f"{counted(len(rows), 'row')} together, but a puzzle has {n}"
+            if (puzzles := max(1, round(len(rows) / n))) > 1:
+                span = f"lines {rows[0].lines[0]} to {rows[-1].lines[0]}"
+                why = f"{span} are {why}; separate them with empty lines"
+            found = [damaged(why, text="rows", lines=row.lines) for row in rows[::n][:puzzles]]
+        self._started |= any(entry.kind is not Kind.UNREAD for entry in found)
+        yield from found
 
-    def _puzzle(self, rows: list[Row]) -> Found:
-        text = "".join(row.text for _, row in rows)
-        if rules := regions_in(text, self._size) or (_are_letters(rows) and unread(TEXT, text)):
-            return [rows[0][0]], rules
-        marked = [number for number, row in rows if row.marks]
-        for number, row in rows:
+    def _puzzle(self, rows: list[Entry]) -> Entry:
+        text, lines = "".join(row.text for row in rows), rows[0].lines
+        if rules := regions_in(text, self._size) or (_are_letters(rows) and unread(text)):
+            return rules._replace(lines=lines)
+        marked = [row.lines for row in rows if row.marks]
+        for row in rows:
             if row.why:
-                return [number], damaged(f"in this row, {row.why}", text=row.text)
+                return damaged(f"in this row, {row.why}", text=row.text, lines=row.lines)
             if marked and 0 in row.cells and not row.marks:
-                return marked[:1], damaged("this row has groups of digits, but others have blanks")
-        cells, marks = b"".join(row.cells for _, row in rows), b""
-        if marked:
-            marks = b"".join(r.marks or marks_from(self._layout, zip(r.cells)) for _, r in rows)
-        return [rows[0][0]], Entry(Kind.PUZZLE, cells, marks=marks)
+                why = "this row has groups of digits, but others have blanks"
+                return damaged(why, lines=marked[0])
+        marks = (row.marks or marks_from(self._layout, zip(row.cells)) for row in rows if marked)
+        cells, comments = b"".join(r.cells for r in rows), sum((r.unread for r in rows), ())
+        return Entry(Kind.PUZZLE, cells, marks=b"".join(marks), unread=comments, lines=lines)
 
-    def _without_titles(self, rows: list[Row]) -> list[Row]:
+    def _without_titles(self, rows: list[Entry]) -> list[Entry]:
         extra = len(rows) % self._size
         return rows[extra:] if len(rows) > self._size and _may_be_titles(rows[:extra]) else rows
 
-    def _trimmed(self, rows: list[Row]) -> list[Row]:
-        """Drop titles, and empty rows that are borders: one at an edge of each grid or band."""
+    def _trimmed(self, rows: list[Entry]) -> list[Entry]:
+        """Drop titles, and lines such as "---------" if one is at an edge of each grid or band."""
         # A row of column numbers is surely a title, but a damaged row may belong to the grid.
-        if rows and rows[0][1].cells:
-            rows = self._without_titles(rows)
-        damaged_rows = len(list(takewhile(lambda row: row[1].why, rows[:MOST_TITLES])))
+        rows = self._without_titles(rows) if rows and rows[0].cells else rows
+        damaged_rows = len(list(takewhile(lambda row: row.why, rows[:MOST_TITLES])))
         for rest in (rows[start:] for start in range(damaged_rows + 1)):
             readings = [
                 [row for k, row in enumerate(rest) if k % period != first]
@@ -164,25 +128,19 @@ class Blocks:
                 for first in (0, period - 1)
                 if (borders := rest[first::period])
                 and (len(rest) - len(borders)) % self._size == 0
-                and all(entry.may_be_border for _, entry in borders)
+                and all(row.cells and not any(row.cells) and not row.text for row in borders)
             ]
             if len(readings) == 1 and readings[0]:
                 return readings[0]
         return self._without_titles(rows)
 
 
-def _may_be_titles(rows: list[Row]) -> bool:
+def _may_be_titles(rows: list[Entry]) -> bool:
     """Whether these are a few rows that are damaged, or that just number the columns."""
-    return 0 < len(rows) <= MOST_TITLES and all(
-        row.cells in (bytes(range(len(row.cells))), bytes(range(1, len(row.cells) + 1)))
-        for _, row in rows
-    )
+    are_numbers = (row.cells in bytes(range(len(row.cells) + 1)) for row in rows)
+    return 0 < len(rows) <= MOST_TITLES and all(are_numbers)
 
 
-def _are_letters(rows: list[Row]) -> bool:
+def _are_letters(rows: list[Entry]) -> bool:
     """Whether rows are only letters that are no symbols, as in a map of regions or cages."""
-    return all(row.why and row.text.isalpha() for _, row in rows)
-
-
-def _fragments(rows: list[Row]) -> Iterator[Found]:
-    return (([number], damaged(f"{row.text!r} is only part of a puzzle")) for number, row in rows)
+    return all(row.why and row.text.isalpha() for row in rows)

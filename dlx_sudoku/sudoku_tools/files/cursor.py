@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import Any, TextIO
 
 from dlx_sudoku.errors import InputError
+from dlx_sudoku.runtime.engine import core
 from dlx_sudoku.runtime.files import Path, name_of, read_pieces
+from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind
 
 LONGEST_LINE, LARGEST_DOCUMENT = 1 << 20, 1 << 28  # Both count characters.
-
-Scan = Callable[[int, bytes, int, int], tuple[bytes, int, int, list[int], bytes, bytes]]
-"""A function of the core that reads plain records; see `scan` in native/bindings/text.cpp."""
 
 
 class Cursor:
@@ -35,9 +34,9 @@ class Cursor:
         return line
 
     def take(
-        self, scan: Scan, size: int, check: Callable[..., Any] | None
-    ) -> Iterator[tuple[range, bytes]]:
-        """Yield the first lines and the cells of the records from here on that a scan reads.
+        self, delimiter: str, names: list[str], size: int, check: Callable[..., Any] | None
+    ) -> Iterator[Entry]:
+        """Yield the records from here on that `scan` in native/bindings/text.cpp reads.
 
         `check` takes the cells and stored solutions of those that may hold something unread, and
         answers as `first_failure` does. A record that fails is left to the reader in Python.
@@ -46,16 +45,17 @@ class Cursor:
         while not failed and self.peek():
             # Each character that is not ASCII becomes one "?", so that positions stay the same.
             self._ascii = self._ascii or self.piece.encode("ascii", "replace")
-            cells, end, height, positions, *doubtful = scan(size, self._ascii, self._at, self._most)
+            arguments = delimiter, names, size, self._ascii, self._at
+            cells, end, height, positions, *doubtful = core.scan(*arguments, self._most)
             if check and positions and (failed := check(*doubtful)):
-                cells, end, *_ = scan(size, self._ascii, self._at, positions[failed[0]])
+                cells, end, *_ = core.scan(*arguments, positions[failed[0]])
             # After a failure the scans start short again, so that little is checked in vain.
             self._most = 1 if failed else min(2 * self._most, LONGEST_LINE)
             if not cells:
                 return
             first = self.lines + 1
             self._advance(len(cells) // size**2 * height, end - self._at)
-            yield range(first, self.lines + 1, height), cells
+            yield Entry(Kind.PUZZLE, cells, lines=range(first, self.lines + 1, height))
 
     def whole(self) -> str:
         """Return all the text, and stay at its start."""

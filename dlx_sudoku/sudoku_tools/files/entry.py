@@ -1,18 +1,20 @@
-"""What the readers find in a sudoku file."""
+"""What the readers find in a sudoku file, and how a puzzle is joined with what stands beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
+from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import Layout
-from dlx_sudoku.sudoku_model.notations.record import Unread
+from dlx_sudoku.sudoku_model.layout.keywords import keywords_of, own_layout
+from dlx_sudoku.sudoku_model.notations.record import Record, Unread
+from dlx_sudoku.sudoku_model.solvers.unread import TEXT
 
 NO_SOLUTION, INVALID = "no solution", "invalid"
-# A column or key with one of these names holds the puzzles. The likeliest comes first.
-HEADINGS = "puzzle puzzles quiz quizzes question problem sudoku board grid".split()  # noqa: SIM905
+MOST_NAMES = 10  # A puzzle is checked alike for any number of unread lines, so few are kept.
 
 # A caption, such as a number or a date, is a damaged row inside a block and a title outside.
-Kind = Enum("Kind", "PUZZLE RULES ROW CAPTION LINK TITLE EMPTY BORDER")
+Kind = Enum("Kind", "PUZZLE RULES UNREAD ROW CAPTION TITLE EMPTY BORDER")
 
 
 class Entry(NamedTuple):
@@ -25,36 +27,146 @@ class Entry(NamedTuple):
     word: str = INVALID  # The output has this word in place of a damaged puzzle.
     marks: bytes = b""
     layout: Layout | None = None  # Only a record that brings rules of its own has one.
-    rules: dict[str, Any] | None = None  # These are keywords of Layout, not yet given to a puzzle.
+    rules: dict[str, Any] = {}  # noqa: RUF012  These are keywords of Layout, and never changed.
     unread: Unread = ()
     solution: bytes = b""  # The record stores this solution beside the puzzle.
-    may_be_border: bool = False  # An empty row such as "---------" may be a border instead.
+    lines: Sequence[int] = (0,)  # The core reads many puzzles as one entry, with a line for each.
 
     @property
     def is_finished(self) -> bool:
         """Whether this is a grid without blanks, and so perhaps the solution of another."""
         return bool(self.cells) and 0 not in self.cells
 
+    def part(self, start: int, stop: int) -> "Entry":
+        """Return some of the puzzles that the core has read as one entry."""
+        area, lines = len(self.cells) // len(self.lines), self.lines[start:stop]
+        return self._replace(cells=self.cells[start * area : stop * area], lines=lines)
 
-Found = tuple[Sequence[int], Entry]
-"""The lines at which some puzzles begin, and one entry with the cells of them all."""
 
-TITLE = Entry(Kind.TITLE)
-
-
-def damaged(why: str, word: str = INVALID, *, text: str = "") -> Entry:
+def damaged(why: str, **more: Any) -> Entry:
     """Return the entry for a record that holds no puzzle. Give the `text` of damaged cells."""
-    return Entry(Kind.PUZZLE, text=text, why=why, word=word)
+    return Entry(Kind.PUZZLE, why=why, **more)
 
 
 def rule(**keywords: Any) -> Entry:
-    """Return the entry for keywords of `Layout`. A value may be a function of the grid's size."""
+    """Return the entry for keywords of `Layout`."""
     return Entry(Kind.RULES, rules=keywords)
 
 
-def unread(name: str, value: Any) -> Entry:
+def unread(value: Any, name: str = "") -> Entry:
     """Return the entry for a value that was not read."""
-    return Entry(Kind.RULES, unread=((name, value),))
+    return Entry(Kind.UNREAD, unread=((name or TEXT, value),))
 
 
+TITLE = Entry(Kind.TITLE)
 SEVERAL = damaged("two puzzles on one line; a header can say which to read")
+UNCLEAR = "the puzzles and the rules (regions or cages) in this file do not come in pairs"
+
+
+def from_record(record: Record, base: Layout) -> Entry:
+    """Return the entry for a puzzle in one of the notations."""
+    try:
+        return Entry(Kind.PUZZLE, layout=own_layout(base, record.rules), **record._asdict())
+    except InputError as error:
+        return damaged(f"in the puzzle's rules, {error}")
+
+
+def merged(parts: list[Entry]) -> Entry:
+    """Return one entry for all that stands beside a puzzle."""
+    pairs = [pair for part in parts for pair in part.rules.items()]
+    keywords = dict(pairs)
+    if any(keywords[name] != value and name != "size" for name, value in pairs):
+        return damaged("the record gives one kind of rule twice")
+    return Entry(
+        Kind.RULES if keywords else Kind.UNREAD,
+        rules=keywords,
+        marks=next((part.marks for part in parts if part.marks), b""),
+        unread=tuple(pair for part in parts for pair in part.unread),
+        solution=next((part.solution for part in parts if part.solution), b""),
+    )
+
+
+def with_rules(puzzle: Entry, parts: list[Entry], base: Layout) -> Entry:
+    """Return a puzzle with what stands beside it. A puzzle in a notation stands for its rules."""
+    if puzzle.why or not parts:
+        return puzzle
+    if any(any(part.cells) and part.cells != puzzle.cells for part in parts):
+        return SEVERAL._replace(lines=puzzle.lines)
+    found, layout = merged([puzzle._replace(rules={}), *parts]), puzzle.layout or base
+    puzzle = puzzle._replace(marks=found.marks, unread=found.unread, solution=found.solution)
+    if not found.rules:
+        return found._replace(lines=puzzle.lines) if found.why else puzzle
+    try:
+        ruled = own_layout(layout, {**found.rules, "size": layout.size})
+        twice = found.rules.keys() & keywords_of(layout).keys() & {"cages", "groups", "rules"}
+        if other := [name for name in twice if getattr(ruled, name) != getattr(layout, name)]:
+            raise InputError(f"the {other[0]} differ from those in the record's layout")
+    except InputError as error:
+        return damaged(f"in the rules beside the puzzle, {error}", lines=puzzle.lines)
+    return puzzle._replace(layout=ruled)
+
+
+def unsolved(entry: Entry, base: Layout) -> Entry:
+    """Return the empty grid for an unnamed solution with cages or the like, which are the clues."""
+    layout = entry.layout or base
+    has_clues = layout.cages != base.cages or layout.rules != base.rules
+    if entry.is_finished and has_clues and not entry.rules:
+        return entry._replace(cells=bytes(layout.area), solution=entry.cells)
+    return entry
+
+
+def alone(entry: Entry, base: Layout) -> Entry:
+    """Return the record for an entry that has no neighbor. Cages with a size are a puzzle."""
+    if entry.kind is not Kind.RULES:
+        return entry
+    found = damaged("there are rules, but no puzzle; cages need a grid or a 'size' beside them")
+    if entry.rules.keys() >= {"cages", "size"}:
+        cells = bytes(entry.rules["size"] ** 2)
+        found = from_record(Record("", entry.rules, cells, unread=entry.unread), base)
+    return found._replace(lines=entry.lines)
+
+
+def with_unread(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Give what is unread on a line of its own to the puzzle above it, and to all those below."""
+    held: list[Entry] = []  # The last entry waits, since what follows may belong to it.
+    above: Unread = ()
+    for entry in entries:
+        if entry.kind is not Kind.UNREAD:
+            yield from held
+            held = [entry._replace(unread=entry.unread + above) if above else entry]
+            continue
+        above = tuple(dict(above + entry.unread).items())[-MOST_NAMES:]
+        if held:
+            if last := len(held[0].lines) - 1:
+                yield held[0].part(0, last)
+            yield held[0].part(last, last + 1)._replace(unread=held.pop().unread + entry.unread)
+    yield from held
+
+
+def paired(entries: Iterable[Entry], base: Layout) -> Iterator[Entry]:
+    """Join the rules that have lines of their own to the puzzles, all above or all below them."""
+
+    def unpaired(entry: Entry) -> Entry:
+        lacks_rules = leader and entry.cells and not entry.layout
+        return damaged(UNCLEAR, lines=entry.lines) if lacks_rules else alone(entry, base)
+
+    held: list[Entry] = []
+    puzzles, leader = 0, None  # Once rules have come, each pair begins with an entry of this kind.
+    for entry in entries:
+        if not leader and entry.kind is not Kind.RULES:
+            yield from held
+            held, puzzles = [entry], puzzles + len(entry.lines) * (not entry.layout)
+            continue
+        if not leader and puzzles > 1:  # The earlier puzzles have been passed on without rules.
+            yield held.pop()
+            entry = damaged(UNCLEAR, lines=entry.lines)
+        leader = leader or (Kind.PUZZLE if puzzles else Kind.RULES)
+        for second in (entry.part(k, k + 1) for k in range(len(entry.lines))):
+            first, held = (held or [second])[0], [*held, second]
+            if first.kind is leader is not second.kind and not (first.layout or second.layout):
+                rules, puzzle = held if leader is Kind.RULES else reversed(held)
+                held = []
+                yield with_rules(puzzle, [rules], base)
+            elif held[1:]:
+                yield unpaired(held.pop(0))
+    yield from map(unpaired, held)

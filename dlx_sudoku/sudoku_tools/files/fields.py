@@ -1,6 +1,6 @@
-"""The rules that may stand beside a grid: cages and regions by their shape, and others by name.
+"""What may stand beside a grid: cages and regions by their shape, other rules by name, and words.
 
-The functions return an entry of the kind RULES, or None if a value has none of these forms.
+A function that reads rules returns None if a value has none of its forms.
 """
 
 import math
@@ -9,31 +9,72 @@ from collections import Counter
 from itertools import islice, takewhile
 from typing import Any
 
-from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST
+from dlx_sudoku.errors import InputError
+from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST, Layout, alphabet_of
 from dlx_sudoku.sudoku_model.layout.keywords import region_keywords
+from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT
 from dlx_sudoku.sudoku_model.layout.units import neighbors
 from dlx_sudoku.sudoku_model.layout.variants import VARIANTS
-from dlx_sudoku.sudoku_model.notations.remarks import REMARK_NAMES
-from dlx_sudoku.sudoku_tools.files.entry import Entry, rule
-from dlx_sudoku.sudoku_tools.files.json_trees import plain
+from dlx_sudoku.sudoku_model.notations import find_record
+from dlx_sudoku.sudoku_model.notations.record import REMARK_NAMES, STAMP, is_remark
+from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind, damaged, from_record, rule, unread
+from dlx_sudoku.sudoku_tools.files.parsers import plain, tree_in
 
-# Names are compared without case and separators, so "antiKnight" is "anti_knight".
+# A column or key with one of these names holds the puzzles. The likeliest comes first.
+HEADINGS = "puzzle puzzles quiz quizzes question problem sudoku board grid".split()  # noqa: SIM905
+SOLUTIONS = "solution", "solutions"
 _FLAGS = {v.argument.replace("_", ""): v.argument for v in VARIANTS if v.is_flag}
 _BOX_SIDES = "boxheight", "boxrows", "boxwidth", "boxcols"
 _LISTS_OF_VARIANTS = "variant", "variants", "constraints", "rules"
+RULE_NAMES = {*_FLAGS, *_BOX_SIDES, *_LISTS_OF_VARIANTS, "box", "groups"}
 _TOTALS = "sum", "total", "target", "value"
 _CAGE_KEYS = re.compile("|".join([*_TOTALS, "cells", REMARK_NAMES.pattern]), re.IGNORECASE)
 _CELL = re.compile(r"r(\d\d?)c(\d\d?)|(\d\d?)[-,x](\d\d?)", re.IGNORECASE)
+# Among words with no key or heading, only levels and the labels of grids are remarks.
+_LABELS = "easy", "medium", "hard", "expert", "extreme", "invalid", r"no\.?", *SOLUTIONS, *HEADINGS
+_PLAIN_WORD = re.compile("|".join([*_LABELS, r"[\W_]+"]), re.IGNORECASE)
 
 
-def names_rule(name: str) -> bool:
-    """Whether a value under this name may be read as a rule, whatever its shape."""
-    return _key(name) in (*_FLAGS, *_BOX_SIDES, *_LISTS_OF_VARIANTS, "box", "groups")
+def cut_rules(text: str, base: Layout) -> tuple[list[Entry], str]:
+    """Return the rules in a line, and the rest of it. A puzzle in a notation comes first."""
+    try:
+        record = find_record(text)
+    except InputError as error:  # Beside a grid, a notation that cannot be read is only unread.
+        words = (word for word in re.split(r"[\s,;|]", text) if len(word) == base.area)
+        grid = next((word for word in words if NO_DIGIT not in alphabet_of(base).parse(word)), "")
+        return [unread(text.replace(grid, "")) if grid else damaged(str(error))], grid
+    rules = [from_record(record, base)] if record else []
+    text = text.replace(record.text, " ") if record else text
+    brackets = text[text.find("[") : text.rfind("]") + 1] if "[" in text else ""
+    for part in (brackets, *re.findall(rf"[^\W_]{{{base.area},}}", text)):
+        if part and (found := rule_by_shape(tree_in(part.replace('""', '"')), base.size)):
+            rules.append(found)
+            text = text.replace(part, " ", 1)
+    return rules, text
+
+
+def words_beside(text: str, base: Layout) -> list[Entry]:
+    """Return what a text with no name holds beside a puzzle, but for its remarks."""
+    if regions := regions_in(text, base.size):
+        return [regions]
+    found = []
+    for word in re.findall(r"""[^\s,;|:"'#=]+""", STAMP.sub(" ", text)):
+        if is_solution(cells := alphabet_of(base).parse(word), base):
+            found.append(Entry(Kind.UNREAD, solution=cells))
+        elif not (_PLAIN_WORD.fullmatch(word) or is_remark("", word)):
+            return [*found, unread(text.strip(" \t\n,;:|#"))]
+    return found
+
+
+def is_solution(cells: bytes, layout: Layout) -> bool:
+    """Whether cells are a finished grid. In a map of cages, the first row would repeat a symbol."""
+    is_finished = len(cells) == layout.area and 0 not in cells and NO_DIGIT not in cells
+    return is_finished and len(set(cells[: layout.size])) == layout.size
 
 
 def rule_by_name(name: str, tree: Any, size: int) -> Entry | None:
     """Read a flag, a box, the names of variants, or `groups` or `rules` as a layout has them."""
-    key, items = _key(name), tree if isinstance(tree, list) else [tree]
+    key, items = key_of(name), tree if isinstance(tree, list) else [tree]
     if key in _FLAGS and str(tree).lower() in ("true", "yes", "1", "1.0"):
         return rule(**{_FLAGS[key]: True})
     if key == "box" and (box := _place(tree)):
@@ -47,7 +88,7 @@ def rule_by_name(name: str, tree: Any, size: int) -> Entry | None:
         places = [_place(cell) for item in items for cell in item]
         if all(places) and any(0 in place for place in places if place):  # They count from 0.
             return rule(groups=plain(items))
-    words = {_key(str(item)).replace("sudoku", "") for item in items}
+    words = {key_of(str(item)).replace("sudoku", "") for item in items}
     if key in _LISTS_OF_VARIANTS and words <= {*_FLAGS, "classic", "standard"}:
         return rule(**{_FLAGS[word]: True for word in words if word in _FLAGS})
     return None
@@ -69,18 +110,15 @@ def regions_in(text: str, size: int) -> Entry | None:
     if len(names) != size * size or names[0] not in (names[1], names[size]):
         return None
     # Pieces that are just the rows or the columns are more likely the cells' coordinates.
-    if set(Counter(names).values()) != {size} or size in (
-        len({*names[:size]}),
-        len({*names[::size]}),
-    ):
+    are_lines = size in (len({*names[:size]}), len({*names[::size]}))
+    if are_lines or set(Counter(names).values()) != {size}:
         return None
     pieces = [[names.index(name)] for name in set(names)]
     for piece in pieces:
         for cell in piece:
             piece += {k for k in neighbors(size)[cell] if names[k] == names[cell]} - {*piece}
-    if min(map(len, pieces)) < size:
-        return None
-    return rule(size=size, **region_keywords(size, names))
+    are_connected = min(map(len, pieces)) == size
+    return rule(size=size, **region_keywords(size, names)) if are_connected else None
 
 
 def _listed_regions(tree: list[Any], size: int) -> Entry | None:
@@ -147,5 +185,6 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, int | str) and str(value).isdecimal() and len(str(value)) <= 3
 
 
-def _key(name: str) -> str:
+def key_of(name: str) -> str:
+    """Return a name without case and separators, so that "isAntiKnight" is "anti_knight"."""
     return re.sub(r"^is|[\W_]", "", name.lower())

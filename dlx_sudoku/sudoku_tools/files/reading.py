@@ -6,25 +6,26 @@ from itertools import chain, groupby, islice
 from typing import Any, Literal, NamedTuple, TextIO
 
 from dlx_sudoku.errors import InputError, check_choice
-from dlx_sudoku.runtime.engine import core, default_target
+from dlx_sudoku.runtime.engine import default_target
 from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku import from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, arguments_of, check_layout, uses_digits
-from dlx_sudoku.sudoku_model.solvers import unread
-from dlx_sudoku.sudoku_tools.files import documents
+from dlx_sudoku.sudoku_model.notations.record import Unread
+from dlx_sudoku.sudoku_model.solvers.unread import TEXT, first_failure, ignored_names, refuse_unread
 from dlx_sudoku.sudoku_tools.files.blocks import Blocks
-from dlx_sudoku.sudoku_tools.files.csv_files import Sheet, sheet_of
 from dlx_sudoku.sudoku_tools.files.cursor import LARGEST_DOCUMENT, LONGEST_LINE, Cursor
-from dlx_sudoku.sudoku_tools.files.entry import INVALID, Entry, Found, Kind, damaged
-from dlx_sudoku.sudoku_tools.files.pairing import one_by_one, paired
+from dlx_sudoku.sudoku_tools.files.entry import INVALID, TITLE, Entry, damaged, paired, with_unread
+from dlx_sudoku.sudoku_tools.files.parsers import is_record, parse_document, record_on
 from dlx_sudoku.sudoku_tools.files.sizes import guess_layout
+from dlx_sudoku.sudoku_tools.files.tables import JsonLines, Sheet, sheet_of
 from dlx_sudoku.sudoku_tools.files.text import Lines
-from dlx_sudoku.sudoku_tools.files.trees import lines_in
+from dlx_sudoku.sudoku_tools.files.trees import Walk, lines_in
 
 FORMATS = "text", "csv", "json", "xml"
 HEAD_LINES = 400  # This many lines decide the kind of file, its size and its blanks.
 SHORT_STRETCH, MOST_GATHERED = 64, 1024  # Short stretches of puzzles are gathered into one batch.
+ENOUGH_PASSES = 100  # Words that this many puzzles in a row do not need are only a header.
 
 
 class Batch(NamedTuple):
@@ -101,92 +102,103 @@ def read_batches(
 ) -> Iterator[Batch | Fault]:
     """Yield every record of a file, in order. `known` holds arguments of its Layout."""
     check_choice(format, "format", (*FORMATS, None))
-    ignored, cursor = unread.ignored_names(ignore), Cursor(source)
+    ignored, cursor = ignored_names(ignore), Cursor(source)
     deadline = deadline or Deadline(None)
     try:
         if not cursor.piece.strip():
             raise InputError("the file is empty")
         head = cursor.piece.split("\n", HEAD_LINES)[:HEAD_LINES]
-        has_records = format in (None, "json") and any(map(documents.is_record, head))
-        trees, hint = documents.parse_document(cursor, format, has_records)
-        sample = trees or ((has_records and documents.record_on(line)) or line for line in head)
+        has_records = format in (None, "json") and any(map(is_record, head))
+        trees, hint = parse_document(cursor, format, has_records)
+        sample = trees or ((has_records and record_on(line)) or line for line in head)
         layout = guess_layout(chain.from_iterable(map(lines_in, sample)), known)
-        lines = Lines(layout, () if trees else head, ignored)
+        walk = Walk(layout, ignored)
         if trees:
-            found = documents.read_document(trees, cursor.piece, lines)
-        elif has_records:
-            found = _by_line(cursor, lines, documents.JsonLines(lines), deadline)
+            found = _with_lines(walk.records(trees), cursor.piece)
         else:
-            sheet = None if format == "text" else sheet_of(cursor, head, lines)
-            found = _by_line(cursor, lines, sheet, deadline)
-        found = _checked(paired(found, layout), lines, bool(known.get("regions")), deadline)
+            sheet = None if has_records or format == "text" else sheet_of(cursor, head, walk)
+            table = JsonLines(walk) if has_records else sheet
+            found = _by_line(cursor, Lines(layout, head), table, walk, deadline)
+        needs_regions = not (layout.box or known.get("regions"))
+        found = _checked(paired(with_unread(found), layout), walk, needs_regions, deadline)
         yield from _batched(found, cursor, layout, layout.size != Layout(**known).size, hint)
     except (InputError, RecursionError) as error:
         why = "the document is nested too deeply" if isinstance(error, RecursionError) else error
         raise InputError(f"{cursor.name}: {str(why).removeprefix(cursor.name + ': ')}") from None
 
 
+def _with_lines(entries: list[Entry], document: str) -> Iterator[Entry]:
+    """Search for the line of each puzzle, since the parsers keep no positions."""
+    line, at = 1, 0
+    for count, entry in enumerate(entries, start=1):
+        if entry.text and (place := document.find(entry.text, at, at + (1 << 16))) >= 0:
+            line, at = line + document.count("\n", at, place), place + 1
+        yield entry._replace(lines=[line], why=entry.why and f"{entry.why}, in record {count}")
+
+
 def _by_line(
-    cursor: Cursor, lines: Lines, reader: documents.JsonLines | Sheet | None, deadline: Deadline
-) -> Iterator[Found]:
-    """Read text, or else JSON Lines or CSV. Between records, the core takes any that are plain."""
-    blocks, layout = Blocks(lines.layout), lines.layout
-    longest = LARGEST_DOCUMENT if isinstance(reader, documents.JsonLines) else LONGEST_LINE
+    cursor: Cursor, lines: Lines, table: JsonLines | Sheet | None, walk: Walk, deadline: Deadline
+) -> Iterator[Entry]:
+    """Read a table, or else text. Between records, the core takes any that are plain."""
+    blocks, layout = Blocks(walk.layout), walk.layout
+    longest = LARGEST_DOCUMENT if isinstance(table, JsonLines) else LONGEST_LINE
     can_scan = default_target() is not None and uses_digits(layout)
-    needs_check = reader or unread.TEXT not in lines.ignored
-    check = partial(unread.first_failure, matrix_of(layout), deadline) if needs_check else None
+    needs_check = table or TEXT not in walk.ignored
+    check = partial(first_failure, matrix_of(layout), deadline) if needs_check else None
     while True:
-        if can_scan and blocks.is_idle and lines.is_idle:
-            for scan in reader.scans() if reader else (core.scan_lines, core.scan_blocks):
-                for numbers, cells in cursor.take(scan, layout.size, check):
-                    yield from blocks.add(numbers, Entry(Kind.PUZZLE, cells))
+        if can_scan and blocks.is_idle and lines.is_idle and (not table or table.roles):
+            form = (table.delimiter, table.roles) if table else (" ", [])
+            yield from chain.from_iterable(map(blocks.add, cursor.take(*form, layout.size, check)))
         here = [cursor.lines + 1]
         if not (line := cursor.next_line(longest)):
             break
-        for entry in (reader and reader.entries(line)) or [lines.read(line)]:
-            yield from blocks.add(here, entry)
-    yield from blocks.finish()
+        for entry in (table and table.entries(line)) or [lines.read(line)]:
+            yield from blocks.add(entry._replace(lines=here))
+    yield from blocks.add(TITLE)
 
 
 def _checked(
-    found: Iterable[Found], lines: Lines, has_regions: bool, deadline: Deadline
-) -> Iterator[Found]:
+    entries: Iterable[Entry], walk: Walk, needs_regions: bool, deadline: Deadline
+) -> Iterator[Entry]:
     """Put a fault in the place of each puzzle that may be missing a rule."""
-    base = lines.layout
-    for numbers, entry in found:
-        layout = entry.layout or base
+    base, last, passes = walk.layout, Unread(), 0
+    for entry in entries:
+        layout, due = entry.layout or base, len(entry.lines)
+        passes, last = passes if entry.unread == last else 0, entry.unread
+        if [*dict(last)] == [TEXT]:
+            due = min(due, ENOUGH_PASSES - passes)
         try:
-            if entry.cells and not (base.box or has_regions) and layout.regions == base.regions:
+            if entry.cells and needs_regions and layout.regions == base.regions:
                 raise InputError("a grid of this size has no boxes, and this one has no regions")
-            if entry.cells and entry.unread:
-                unread.refuse_unread(matrix_of(layout), entry, lines.ignored, deadline)
-            yield numbers, entry
+            if entry.cells and entry.unread and due:
+                refuse_unread(matrix_of(layout), entry.part(0, due), walk.ignored, deadline)
+                passes += due
+            yield entry
         except InputError as error:
-            singles = _checked(one_by_one([(numbers, entry)], base), lines, has_regions, deadline)
-            yield from singles if numbers[1:] else [(numbers, damaged(str(error)))]
+            passes, parts = 0, (entry.part(k, k + 1) for k in range(len(entry.lines)))
+            singles = _checked(parts, walk, needs_regions, deadline)
+            yield from singles if entry.lines[1:] else [damaged(str(error), lines=entry.lines)]
 
 
 def _batched(
-    found: Iterator[Found], cursor: Cursor, layout: Layout, is_guessed: bool, hint: str
+    entries: Iterator[Entry], cursor: Cursor, layout: Layout, is_guessed: bool, hint: str
 ) -> Iterator[Batch | Fault]:
     """Gather neighbors that have the same layout, and that all have marks or all have none."""
     passed, size = None, f"{layout.size}x{layout.size}"
     advice = f" (read as {size}; if it is not, give Layout(size=...))" * is_guessed
 
-    def likeness(record: Found) -> tuple[Layout | None, bool, bool]:
-        lines, entry = record
-        return entry.layout, bool(entry.marks), bool(entry.why) or len(lines) > SHORT_STRETCH
+    def likeness(entry: Entry) -> tuple[Layout | None, bool, bool]:
+        return entry.layout, bool(entry.marks), bool(entry.why) or len(entry.lines) > SHORT_STRETCH
 
-    for (own, _, stands_alone), group in groupby(found, likeness):
+    for (own, _, stands_alone), group in groupby(entries, likeness):
         while some := list(islice(group, 1 if stands_alone else MOST_GATHERED)):
-            (lines, first), entries = some[0], [entry for _, entry in some]
             characters, passed = cursor.characters - (passed or 0), cursor.characters
-            if first.why:  # Only a fault in the cells can come from a wrong size.
+            if (first := some[0]).why:  # Only a fault in the cells can come from a wrong size.
                 why = first.why + hint * (first.word == INVALID) + advice * bool(first.text)
-                yield Fault(cursor.name, lines[0], first.word, why)
+                yield Fault(cursor.name, first.lines[0], first.word, why)
                 continue
-            lines = lines if stands_alone else [line for span, _ in some for line in span]
-            cells, marks = b"".join(e.cells for e in entries), b"".join(e.marks for e in entries)
+            lines = first.lines if stands_alone else [line for e in some for line in e.lines]
+            cells, marks = b"".join(e.cells for e in some), b"".join(e.marks for e in some)
             yield Batch(cursor.name, lines, own or layout, cells, characters, marks, bool(own))
     if passed is None:
         raise InputError(f"no {size} puzzle was found in the file{hint}")

@@ -14,6 +14,7 @@ from dlx_sudoku.sudoku_model.layout.units import box_numbers, default_box
 from dlx_sudoku.sudoku_model.notations import find_record
 from dlx_sudoku.sudoku_model.notations.samurai import refuse_samurai
 from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind
+from dlx_sudoku.sudoku_tools.files.grids import find_run
 from dlx_sudoku.sudoku_tools.files.text import COMMENT, Lines
 
 SAMPLE_LINES = 80
@@ -35,7 +36,7 @@ def guess_layout(lines: Iterable[str], known: dict[str, Any]) -> Layout:
         lines, entries = Lines(layout), []
         for line in sample:  # If a line is damaged, its last field may still show the size.
             entry = lines.read(line)
-            entry = (entry.why and lines.runs.find(re.split("[,;\t]", line)[-1])) or entry
+            entry = (entry.why and find_run(re.split("[,;\t]", line)[-1], layout)) or entry
             entries += [entry] if entry.cells else []
         puzzles = [entry for entry in entries if entry.kind is Kind.PUZZLE]
         return entries if 2 * (len(entries) - len(puzzles)) >= layout.size else puzzles
@@ -82,9 +83,7 @@ def _candidates(default: Layout, known: dict[str, Any]) -> Iterator[Layout]:
     is_fixed = not known.keys().isdisjoint({"size", "box", "symbols", "regions"})
     for size in [default.size] if is_fixed else range(SMALLEST, LARGEST + 1):
         # A prime size has no boxes. Its rows stand in for the regions that each record must bring.
-        regions = box_numbers(1, size) if not default_box(size) else None
+        guessed = {"size": size, "regions": None if default_box(size) else box_numbers(1, size)}
         for symbols in [None, HEXADECIMAL, LETTERS[:size]] if size > 9 else [None]:
             with suppress(InputError):  # There is no such layout.
-                yield _cached_layout(
-                    **{"size": size, "symbols": symbols, "regions": regions, **known}
-                )
+                yield _cached_layout(**{**guessed, "symbols": symbols, **known})

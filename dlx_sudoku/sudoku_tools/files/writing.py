@@ -1,6 +1,8 @@
 """Sudoku results as text: `line`, `grid`, `csv`, `jsonl` and `fpuzzles`. All can be read back."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,26 +17,17 @@ Column = bytes | Sequence[object]
 
 
 class Table(NamedTuple):
-    """Some records of one layout.
-
-    Attributes:
-        shown: The columns that `line` and `grid` have. `csv` and `jsonl` have all of them.
-        marks: The pencil marks of the "puzzle" column, which are written in place of its cells.
-        own_layout: Whether the layout belongs to these records, so that no flag can bring it back.
-    """
+    """Some records of one layout."""
 
     layout: Layout
     columns: dict[str, Column]
-    shown: tuple[str, ...]
-    marks: bytes = b""
-    own_layout: bool = False
+    shown: tuple[str, ...]  # `line` and `grid` have only these columns.
+    marks: bytes = b""  # These pencil marks are written in place of the "puzzle" column's cells.
+    own_layout: bool = False  # The layout came with the records, so no flag can bring it back.
 
 
 def holds(format: str, table: Table) -> bool:
-    """Whether these records, in this format, are read back with all their rules.
-
-    A solution or a count is only the answer to a puzzle, so it needs no rules.
-    """
+    """Whether records are read back with their rules. A solution or a count needs none."""
     has_sudokus = table.shown[0] in ("puzzle", "grid")
     return format not in ("line", "grid") or not has_sudokus or _is_implied(table.layout)
 
@@ -53,25 +46,19 @@ def flags_to_read(table: Table) -> str | None:
 
 def as_lines(table: Table) -> bytes:
     """One record a line, with a space between its columns."""
-    first = _column(table, table.shown[0])
-    if len(table.shown) == 1 and isinstance(first, bytes):
-        return _grids_as_text(table.layout, first, b"", ".")
-    if len(table.shown) == 1 and (digits := _single_digits(first)):
-        return grids_to_text(digits, 1, b"", ord("0"))
-    columns = [map(str, _values(table, name)) for name in table.shown]
-    return "".join(" ".join(row) + "\n" for row in zip(*columns, strict=True)).encode()
+    return _rows(table, table.shown, " ") if table.shown[1:] else _lines(table, table.shown[0])
 
 
 def as_grids(table: Table) -> bytes:
     """The course format. Every record is followed by an empty line; other columns are a title."""
-    layout, cells = table.layout, _column(table, table.shown[0])
-    if not isinstance(cells, bytes):
+    layout, cells = table.layout, table.columns[table.shown[0]]
+    if not isinstance(cells, bytes) or (table.marks and table.shown[0] == "puzzle"):
         return as_lines(table).replace(b"\n", b"\n\n")
     gaps = (b" " * (layout.size - 1) + b"\n") * layout.size
     text = _grids_as_text(layout, cells, gaps, "." if "0" in layout.symbols else "0")
     if len(table.shown) == 1:
         return text
-    titles = as_lines(table._replace(shown=table.shown[1:])).splitlines()
+    titles = _rows(table, table.shown[1:], " ").splitlines()
     return b"".join(b"%s\n%s\n\n" % pair for pair in zip(titles, text.split(b"\n\n"), strict=False))
 
 
@@ -83,21 +70,23 @@ def csv_header(table: Table) -> bytes:
 
 def as_csv(table: Table) -> bytes:
     """Rows of CSV. Symbols are letters and digits, so only a layout needs quotes."""
-    columns = [
-        ["" if v is None else str(v) for v in _values(table, name)] for name in table.columns
-    ]
-    end = "\n"
-    if not _is_implied(table.layout):
-        end = ',"{}"\n'.format(_json_encoder()(keywords_of(table.layout)).replace('"', '""'))
-    return "".join(",".join(row) + end for row in zip(*columns, strict=True)).encode()
+    import json  # The course commands start sooner without it.
+
+    quoted = json.dumps(keywords_of(table.layout), ensure_ascii=False).replace('"', '""')
+    end = "\n" if _is_implied(table.layout) else f',"{quoted}"\n'
+    return _rows(table, [*table.columns], ",", end)
 
 
 def as_jsonl(table: Table) -> bytes:
     """One JSON object a line, with a "layout" unless the text of the grid implies that."""
-    layout, encode, lines = table.layout, _json_encoder(), []
+    import json
+
+    layout, encode, lines = table.layout, json.JSONEncoder(ensure_ascii=False).encode, []
     is_implied, end = _is_implied(layout), f', "layout": {encode(keywords_of(layout))}}}\n'
     start = "{" + ", ".join(f'"{name}": %s' for name in table.columns)
-    for row in zip(*(map(encode, _values(table, name)) for name in table.columns), strict=True):
+    grids = [name for name, column in table.columns.items() if isinstance(column, bytes)]
+    columns = table.columns | {name: _lines(table, name).decode().split() for name in grids}
+    for row in zip(*(map(encode, column) for column in columns.values()), strict=True):
         # On a large grid, the reader finds the symbols from the cells of each record.
         symbols = likely_symbols(layout.size, row[0][1:-1]) if layout.size > 9 else layout.symbols
         lines.append(start % row + ("}\n" if is_implied and symbols == layout.symbols else end))
@@ -125,12 +114,6 @@ TEXT_FORMATS = {"line": as_lines, "grid": as_grids, "csv": as_csv, "jsonl": as_j
 WRITERS = {**TEXT_FORMATS, "fpuzzles": as_links}  # A link keeps no symbols and no other columns.
 
 
-def _json_encoder() -> Callable[[object], str]:
-    import json  # The course commands start sooner without it.
-
-    return json.JSONEncoder(ensure_ascii=False).encode
-
-
 @lru_cache(maxsize=1)
 def _is_implied(layout: Layout) -> bool:
     """Whether a reader finds this layout from the cells alone."""
@@ -138,44 +121,34 @@ def _is_implied(layout: Layout) -> bool:
     return has_usual_symbols and keywords_of(layout).keys() <= {"size", "symbols"}
 
 
-def _column(table: Table, name: str) -> Column:
-    if name != "puzzle" or not table.marks:
-        return table.columns[name]
-    text, length = show_marks(table.layout, table.marks), table.layout.size**3
-    return [text[start : start + length] for start in range(0, len(text), length)]
+def _rows(table: Table, names: Sequence[str], between: str, end: str = "\n") -> bytes:
+    columns = [_lines(table, name).decode().splitlines() for name in names]
+    return "".join(between.join(row) + end for row in zip(*columns, strict=True)).encode()
 
 
-def _values(table: Table, name: str) -> Sequence[object]:
-    column = _column(table, name)
+def _lines(table: Table, name: str) -> bytes:
+    """Return a column with a line for each record."""
+    layout, column = table.layout, table.columns[name]
+    if name == "puzzle" and table.marks:
+        column = re.findall("." * layout.size**3, show_marks(layout, table.marks))
     if isinstance(column, bytes):
-        return _grids_as_text(table.layout, column, b"", ".").decode().splitlines()
-    return column
-
-
-def _single_digits(column: Column) -> bytes | None:
-    """Small counts as cells, which are much quicker to write."""
-    try:
-        digits = bytes(column)  # type: ignore[arg-type]
-    except (TypeError, ValueError):
-        return None
-    return None if digits.strip(bytes(range(10))) else digits
+        return _grids_as_text(layout, column, b"", ".")
+    with suppress(TypeError, ValueError):  # Counts below 10 are much quicker to write as bytes.
+        if not (counts := bytes(column)).strip(bytes(range(10))):  # type: ignore[arg-type]
+            return "\n".join([*counts.hex()[1::2], ""]).encode()
+    return "".join("\n" if value is None else f"{value}\n" for value in column).encode()
 
 
 def _grids_as_text(layout: Layout, cells: bytes, gaps: bytes, blank: str) -> bytes:
-    text = grids_to_text(cells, layout.area, gaps, ord(blank))
-    if uses_digits(layout):
-        return text
-    symbols = dict(enumerate(layout.symbols, start=ord("1")))
-    return text.decode().translate(symbols).encode()
-
-
-def grids_to_text(cells: bytes, area: int, gaps: bytes, blank: int) -> bytes:
-    """Each cell as "0" + its digit or `blank`, then its gap if any; a newline after each grid."""
+    """Write each cell, then its gap if there are any, and a line end after each grid."""
+    area, symbols = layout.area, dict(enumerate(layout.symbols, start=ord("1")))
     if default_target():
-        return core.grids_to_text(cells, area, gaps, blank)
-    characters = cells.translate(bytes([blank, *range(ord("1"), 256)]).ljust(256))
-    record = (bytes(byte for gap in gaps for byte in (0, gap)) or bytes(area)) + b"\n"
-    text = bytearray(record * (len(cells) // area))
-    for cell in range(area):
-        text[cell * (2 if gaps else 1) :: len(record)] = characters[cell::area]
-    return bytes(text)
+        text = core.grids_to_text(cells, area, gaps, ord(blank))
+    else:
+        characters = cells.translate(bytes([ord(blank), *symbols]).ljust(256))
+        record = (bytes(byte for gap in gaps for byte in (0, gap)) or bytes(area)) + b"\n"
+        buffer = bytearray(record * (len(cells) // area))
+        for cell in range(area):
+            buffer[cell * (2 if gaps else 1) :: len(record)] = characters[cell::area]
+        text = bytes(buffer)
+    return text if uses_digits(layout) else text.decode().translate(symbols).encode()

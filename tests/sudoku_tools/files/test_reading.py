@@ -74,6 +74,8 @@ FORMS = {
     "bands": ("", lambda k, p: boxed(p, " ", "\n") + "\n\n"),
     "ss": ("", lambda k, p: boxed(p, "|", "-----------\n") + "\n"),
     "ss with plus": ("", lambda k, p: boxed(p, "!", "---+---+---\n", "X", "*-----------*\n")),
+    "qqwing": ("", lambda k, p: boxed(p, " | ", "-------|-------|-------\n") + "\n"),
+    "framed": ("", lambda k, p: boxed(p, "|", "+---+---+---+\n", ".", "+---+---+---+\n")),
     "unicode": ("", lambda k, p: boxed(p, " │ ", "────┼────\n", "·", "╔═══╗\n")),
     "drawn by us": (
         "",

@@ -69,7 +69,7 @@ def test_json(name, indent):
     value, expected = DOCUMENTS[name]
     text = json.dumps(value, indent=indent)
     assert read(text, errors="none") == read(text, errors="none", format="json") == expected
-    assert read(f"My puzzles\n{text}\n{text}", errors="none") == expected * 2
+    assert read(f"Puzzles\n{text}\n{text}", errors="none") == expected * 2
 
 
 def tagged(tag, values):

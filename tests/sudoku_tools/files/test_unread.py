@@ -124,6 +124,10 @@ def test_what_stands_around_many_puzzles_goes_with_each():
         "{}\n" + SENTENCE,
         "{}\nthermo r1c1-r1c2",
         "{}\n10=A1+A2",
+        "Anti-knight\n{}",
+        "# no two knights\n{}",
+        "// argyle\n{}",
+        "{} # anti-knight",
         "{}\n" + "".join(f"{letter * 4}{letter.upper() * 5}\n" for letter in "abcdefghi"),
     ],
 )
@@ -140,9 +144,25 @@ def test_lines_of_their_own():
     assert read(text, errors="none") == [OPEN, A, A, None, B]
     assert read(text, ignore="variant") == [OPEN, A, A, OPEN, B]
     assert records(text, scanning=True) == records(text, scanning=False)
-    titles = f"Sunday special no. 3\nAuthor: Ann Lee\n# {SENTENCE}\n{block(OPEN)}"
-    assert read(f"{titles}7: {OPEN} easy 2.5 2026-03-14 # {SENTENCE}") == [OPEN] * 2
+    titles = f"Grid 01\nAuthor: Ann Lee\n# from https://example.com/list\n#\n{block(OPEN)}"
+    assert read(f"{titles}7: {OPEN} easy 2.5 2026-03-14 # 3") == [OPEN] * 2
     assert read(f"{CLASHING} row duplicate") == [CLASHING]
+
+
+def test_a_comment_beside_a_row():
+    for puzzle, expected in [(A, A), (OPEN, None)]:
+        for between in ("", " "):
+            text = block(puzzle, between).replace("\n", " # rises\n", 1)
+            assert read(text, errors="none") == [expected]
+
+
+def test_a_header_is_checked_until_100_puzzles_in_a_row_pass():
+    for passes, last in [(99, None), (100, OPEN)]:
+        text = f"# My list\n{OPEN}\n" + f"{A}\n" * passes + f"{OPEN}\n"
+        assert read(text, errors="none") == [None, *[A] * passes, last]
+        assert records(text, scanning=True) == records(text, scanning=False)
+    assert read(f"{text}Anti-knight\n{OPEN}", errors="none")[-1] is None
+    assert read(text.replace("# My", "Variant:"), errors="none")[-1] is None
 
 
 def test_the_check_has_a_time_limit(monkeypatch):
