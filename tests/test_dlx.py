@@ -143,7 +143,7 @@ print(p.first(), p.sample(2, seed=1), p.count(checkpoint="count.json"))
         for seed in "123"
     }
     assert len(outputs) == 1
-    assert outputs.pop().endswith(b" 40\n")
+    assert outputs.pop().split()[-1] == b"40"
 
 
 def test_rota(engine):

@@ -80,6 +80,8 @@ class Different(Rule):
 
 def with_totals(statement: Statement, rules: list[Rule]) -> list[Rule]:
     """The rules, with a `Different` in place of each sum of values that are known to differ."""
+    if not any(type(rule) is Sum and rule.low == rule.high for rule in rules):
+        return rules
     within = defaultdict[int, set[Rule]](set)  # By a variable's id, the `Different`s that hold it.
     for rule in rules:
         for variable in rule.variables if isinstance(rule, Different) else ():

@@ -87,7 +87,8 @@ class Encoder(Draft):
         costs, weights = self.costs or None, self.weights or None
         naming = Naming(rows, self.primary, self.secondary, self.bounds, costs, weights)
         # The base may have helpers too. The number of its items keeps the new labels apart.
-        helpers = (Helper(f"helper {len(base.items)}.{k}") for k in range(len(labels), len(rows)))
+        prefix, numbers = f"helper {len(base.items)}.", map(str, range(len(labels), len(rows)))
+        helpers = map(Helper, map(prefix.__add__, numbers))
         naming.set_labels((*labels, *helpers))
         return naming
 

@@ -37,7 +37,7 @@ def hashable(value: Any, what: str) -> Any:
 
 def listed(values: Any, what: str) -> list[Any]:
     """The members of a collection. A string is refused, since its letters are seldom meant."""
-    if isinstance(values, str | bytes):
+    if isinstance(values, (str, bytes)):
         raise InputError(f"{what} must be a collection such as a list, not the string {values!r}")
     try:
         iterator = iter(values)

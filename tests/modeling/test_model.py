@@ -202,6 +202,7 @@ def test_rules_that_a_person_would_write_as_items_get_no_helpers():
     model.implies(works[0], model.any_of(works[5:7]))
     model.implies(works[1], model.none_of([(8, 1), (9, 2)]))
     model.require({(0, v): v for v in range(3)} | {(1, v): -v for v in range(3)}, (None, 0))
+    model.table([3, 4], [(0, 1), (1, 2), (2, 0)])
     assert helpers(model.problem()) == 0
 
 
