@@ -65,9 +65,6 @@ def read_cover_with_lines(
     if readings:
         return readings.popitem()[1]
     # The likeliest format is the one that reads furthest, but any reads a first line of one word.
-    meant = (
-        "matrix"
-        if re.fullmatch(r"\d+|[^\s:]*[,;]\S*", first)
-        else max(reach, key=reach.__getitem__)
-    )
+    is_one_word = re.fullmatch(r"\d+|[^\s:]*[,;]\S*", first)
+    meant = "matrix" if is_one_word else max(reach, key=reach.__getitem__)
     raise InputError(errors[meant] + ("" if meant == "dlx" else f" (read as {meant})"))

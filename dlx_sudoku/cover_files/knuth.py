@@ -106,9 +106,7 @@ class _Reader:
         """Note the bounds in a word such as `1:3|a`, and return the item's name."""
         match = _BOUNDS_BEFORE.fullmatch(word) or _BOUNDS_AFTER.fullmatch(word)
         if not match:
-            raise self.file.error(
-                f"{word[:40]!r} is not an item, nor one with bounds as in '1:3|a'"
-            )
+            raise self.file.error(f"{word[:40]!r} is not an item, nor one with bounds like '1:3|a'")
         name, pair = match["name"], (match["low"] or match["high"], match["high"])
         if not is_primary:
             raise self.file.error(f"bounds are for primary items, but {name!r} is secondary")
@@ -125,41 +123,37 @@ class _Reader:
         position = len(self.options)
         for word in words if "//" in self.names else _before_comment(words):
             name, color = word, None
-            if word in self.names:
-                pass
-            elif word[0] in "|$" and NUMBER.fullmatch(word, 1):
+            if word not in self.names and word[0] in "|$" and NUMBER.fullmatch(word, 1):
                 self.costs[position] = self.file.cost(word[1:], self.costs.get(position, 0))
                 continue
-            elif ":" in word:
-                name, color = self._colored(word)
-            else:
-                name, weight = self._weighted(word)
-                self.weights.setdefault(position, {})[name] = weight
+            if word not in self.names:
+                name, sign, value = word.partition(":") if ":" in word else word.rpartition("=")
+                if name not in self.names:
+                    shown = (name if sign == ":" else "") or word
+                    raise self.file.error(f"{shown[:40]!r} is not in the line of items")
+                if sign == ":":
+                    color = self._color(name, value)
+                else:
+                    self.weights.setdefault(position, {})[name] = self._weight(name, value)
             if name in colors:
                 raise self.file.error(f"the option holds item {name!r} twice")
             colors[self.names[name]] = color
         return colors if any(colors.values()) else tuple(colors)
 
-    def _colored(self, word: str) -> tuple[str, str]:
-        name, _, color = word.partition(":")
-        if name not in self.names:
-            raise self.file.error(f"{(name or word)[:40]!r} is not in the line of items")
+    def _color(self, name: str, color: str) -> str:
         if name not in self.secondary:
             raise self.file.error(f"the primary item {name!r} cannot have a color")
         if not color:
             raise self.file.error(f"item {name!r} has a ':' but no color")
-        return name, color
+        return color
 
-    def _weighted(self, word: str) -> tuple[str, int]:
-        name, _, weight = word.rpartition("=")
-        if name not in self.names:
-            raise self.file.error(f"{word[:40]!r} is not in the line of items")
+    def _weight(self, name: str, weight: str) -> int:
         if name in self.secondary:
             raise self.file.error(f"the secondary item {name!r} cannot have a weight")
         if not is_count(weight) or not 1 <= int(weight) <= MAX_BOUND:
             allowed = f"a whole number from 1 to {MAX_BOUND:,}"
             raise self.file.error(f"the weight of item {name!r} must be {allowed}, not {weight!r}")
-        return name, int(weight)
+        return int(weight)
 
 
 def _before_comment(words: list[str]) -> list[str]:
@@ -181,7 +175,7 @@ def write_dlx(problem: Problem, target: Path | TextIO) -> dict[Any, str]:
     """
     if not problem.primary:
         raise InputError("the format cannot hold a problem that has no primary item")
-    names = _names(problem.primary + problem.secondary, _numbered("i"), LONGEST_NAME)
+    names = _names(problem.primary + problem.secondary, map("i{}".format, count()), LONGEST_NAME)
     text = "\n".join([_item_line(problem, names), *_option_lines(problem, names), ""])
     if isinstance(target, str | PathLike):
         with replacing(target) as file:
@@ -233,13 +227,9 @@ def _color_names(problem: Problem) -> dict[Hashable, dict[Hashable, str]]:
                 colors.setdefault(item, []).append(color)
     characters = string.ascii_letters + string.digits + string.punctuation
     return {
-        item: _names(used, chain(characters, _numbered("c")), LONGEST_COLOR)
+        item: _names(used, chain(characters, map("c{}".format, count())), LONGEST_COLOR)
         for item, used in colors.items()
     }
-
-
-def _numbered(prefix: str) -> Iterator[str]:
-    return (f"{prefix}{k}" for k in count())
 
 
 def _names(things: Iterable[Hashable], spares: Iterator[str], longest: int) -> dict[Hashable, str]:

@@ -8,6 +8,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, compress, islice
 
 from dlx_sudoku.cover_files.source import NUMBER, AmbiguousFile, Reading, Source, is_count
@@ -41,7 +42,10 @@ def read(file: Source) -> Reading:
         items = names[entries] if len(names) == width else header
     options, texts = [], []
     for line, fields in _header_and_rows(file, skipped)[1]:
-        bits = _bits(file, fields[entries])
+        bits = list(map(_bit, fields := fields[entries]))
+        if None in bits:
+            place = bits.index(None)
+            raise file.error(f"entry {place + 1} is {fields[place][:40]!r}, not 0 or 1")
         if len(bits) != len(items):
             found, above = counted(len(bits), "entry", "entries"), counted(len(items), "column")
             raise file.error(f"the row has {found}, but the matrix has {above}")
@@ -56,15 +60,15 @@ def _entry_columns(header: list[str], rows: list[list[str]]) -> slice:
 
     def are_names(fields: list[str], heading: list[str]) -> bool:
         is_numbered = "".join(heading).lower() in _NAME_HEADINGS and None in map(_bit, fields)
-        return len(set(fields)) > 1 and (is_numbered or not any(map(_is_entry, fields)))
+        has_entry = any(_bit(field) is not None or NUMBER.fullmatch(field) for field in fields)
+        return len(set(fields)) > 1 and (is_numbered or not has_entry)
 
     stop = -1 if width > 1 and are_names(lasts, header[-1:]) else None
     # The index of pandas has an empty heading, which is lost if a tab or a space follows it.
-    lacks_heading = len(header) == width - 1 > 0 and _is_index(firsts)
-    is_index = header[:1] == [""] or lacks_heading
-    return slice(
-        int(width > 1 and (is_index or (not stop and are_names(firsts, header[:1])))), stop
-    )
+    all_differ = len(set(firsts)) == len(firsts) and firsts not in (["1"], ["1", "0"])
+    is_index = header[:1] == [""] or (len(header) == width - 1 > 0 and all_differ)
+    has_names = width > 1 and (is_index or (not stop and are_names(firsts, header[:1])))
+    return slice(int(has_names), stop)
 
 
 def _starts_with_size(file: Source) -> bool:
@@ -121,8 +125,7 @@ def _header_and_rows(
             return header, rows
     if _is_row(header):
         return [], chain([(line, header)], rows)
-    if len(set(header)) < len(header):
-        raise file.error(f"the header has the name {Counter(header).most_common(1)[0][0]!r} twice")
+    file.refuse_repeats(header, "the header has the name")
     return header, rows
 
 
@@ -140,35 +143,16 @@ def _fields(file: Source, line: str) -> list[str]:
     return list(line) if line.isdigit() else line.split()
 
 
+@lru_cache
 def _bit(field: str) -> bool | None:
     spelled = _SPELLED_BIT.fullmatch(field := field.lower())
     return _BITS.get(spelled[1] if spelled else field)
 
 
-def _is_entry(field: str) -> bool:
-    return _bit(field) is not None or bool(NUMBER.fullmatch(field))
-
-
-def _is_numbering(fields: list[str]) -> bool:
-    return any(fields == [str(start + k) for k in range(len(fields))] for start in (0, 1))
-
-
-def _is_index(fields: list[str]) -> bool:
-    """Whether the fields of a column all differ, and are too many to be entries by chance."""
-    return len(set(fields)) == len(fields) and fields not in (["1"], ["1", "0"])
-
-
 def _is_row(fields: list[str]) -> bool:
     """Whether a first line is a row, perhaps a damaged one, and not a header."""
     names = fields[1:] if fields[:1] == [""] else fields
-    if _is_numbering(names) and fields not in (["0"], ["1"], ["0", "1"]):
+    is_numbering = any(names == [str(start + k) for k in range(len(names))] for start in (0, 1))
+    if is_numbering and fields not in (["0"], ["1"], ["0", "1"]):
         return False
     return 2 * sum(_bit(field) is not None for field in fields) >= len(fields) > 0
-
-
-def _bits(file: Source, fields: list[str]) -> list[bool | None]:
-    bits = {field: _bit(field) for field in dict.fromkeys(fields)}
-    for field, bit in bits.items():
-        if bit is None:
-            raise file.error(f"entry {fields.index(field) + 1} is {field[:40]!r}, not 0 or 1")
-    return list(map(bits.__getitem__, fields))

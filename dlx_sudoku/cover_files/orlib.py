@@ -6,7 +6,6 @@ rows. In *set covering*, all costs come first, and then each row has the number 
 those columns.
 """
 
-from collections import Counter
 from itertools import chain, islice
 
 from dlx_sudoku.cover_files.source import Reading, Source
@@ -60,7 +59,8 @@ class _Numbers:
 
     def first_of(self, kind: str, number: int) -> str:
         if not (word := next(self.words, "")):
-            raise self._file.error(f"the file ends before {self._place(kind, number)}")
+            place = f"{kind} {number:,} of {self._counts[kind]:,}"
+            raise self._file.error(f"the file ends before {place}")
         return word
 
     def members(self, kind: str, number: int, length: str, member: str) -> tuple[int, ...]:
@@ -70,18 +70,14 @@ class _Numbers:
             raise file.error(f"{name} claims {size:,} {member}s of {most:,}")
         members = tuple([file.count(word, f"a {member}") for word in islice(self.words, size)])
         if len(members) < size:
-            raise file.error(f"the file ends within {self._place(kind, number)}")
+            raise file.error(f"the file ends within {name} of {self._counts[kind]:,}")
         if stray := [k for k in members if not 1 <= k <= most]:
             allowed = f"the {member}s are 1 to {most:,}"
             raise file.error(f"{name} has {member} {stray[0]:,}, but {allowed}")
-        if len(set(members)) < size:
-            raise file.error(f"{name} has {member} {Counter(members).most_common(1)[0][0]:,} twice")
+        file.refuse_repeats(members, f"{name} has {member}")
         return members
 
     def expect_end(self, kind: str) -> None:
         if next(self.words, ""):
             last = f"{kind} {self._counts[kind]:,}"
             raise self._file.error(f"the file goes on after {last}, which should be its last")
-
-    def _place(self, kind: str, number: int) -> str:
-        return f"{kind} {number:,} of {self._counts[kind]:,}"

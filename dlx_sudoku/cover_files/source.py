@@ -1,7 +1,8 @@
 """What the readers of exact-cover files share: numbered lines, errors, counts and costs."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import TextIO
@@ -53,6 +54,11 @@ class Source:
     def error(self, why: object) -> InputError:
         """Return an error that names the file, and the line that is being read."""
         return InputError(f"{self._name}{f':{self.number}' if self.number else ''}: {why}")
+
+    def refuse_repeats(self, things: Sequence[object], what: str) -> None:
+        """Raise an error if something is there twice. The message begins with `what`."""
+        if len(set(things)) < len(things):
+            raise self.error(f"{what} {Counter(things).most_common(1)[0][0]!r:.42} twice")
 
     def count(self, word: str, what: str) -> int:
         """Return the whole number that a word spells. An error calls the word `what`."""

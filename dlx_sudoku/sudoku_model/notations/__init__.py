@@ -10,7 +10,7 @@ import re
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.runtime.foreign import PUZZLES, foreign_format
 from dlx_sudoku.sudoku_model.notations.games import saved_game
-from dlx_sudoku.sudoku_model.notations.killers import arrow_killer, jsudoku_killer
+from dlx_sudoku.sudoku_model.notations.killers import killer
 from dlx_sudoku.sudoku_model.notations.record import Record
 
 # A payload is lz-string's form of JSON. Mail and chat programs may turn its "+" into a space.
@@ -42,12 +42,9 @@ def _link(text: str) -> Record | None:
     return None
 
 
-NOTATIONS = _refuse_foreign, _link, jsudoku_killer, saved_game, arrow_killer
+NOTATIONS = _refuse_foreign, _link, saved_game, killer
 
 
 def find_record(text: str) -> Record | None:
     """Return the puzzle that a text holds in any notation, or None."""
-    for notation in NOTATIONS:
-        if record := notation(text):
-            return record
-    return None
+    return next(filter(None, (notation(text) for notation in NOTATIONS)), None)

@@ -6,8 +6,7 @@ The format has no specification. Each key means here what it does in David Clama
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import product
 from typing import Any
 from urllib.parse import unquote
@@ -38,7 +37,12 @@ LINES = {
 }
 DIAGONALS = {"diagonal-": False, "diagonal+": True}  # The value says whether it rises.
 DIRECTIONS = {"DR": (1, 1), "DL": (1, -1), "UR": (-1, 1), "UL": (-1, -1)}
-NUMERALS = {"V": 5, "X": 10}
+NUMERALS, USUAL_DOTS = {"V": 5, "X": 10}, {"difference": 1, "ratio": 2}
+# These keys, and those of LINES, hold a list of rules. `_Reader._rule` reads each.
+RULES = {
+    *("arrow", "killercage", "littlekillersum", "sandwichsum", "difference", "ratio", "xv"),
+    *("negative", "odd", "even", "minimum", "maximum", "clone", "quadruple", "extraregion"),
+}
 DRAWINGS = "line", "cage", "circle", "rectangle", "text"
 # These keys of a puzzle only affect how it is shown and played.
 SETTINGS = {
@@ -47,8 +51,8 @@ SETTINGS = {
 }
 CELL_KEYS = {"value", "given", "region", "givenPencilMarks"}
 PLAYERS_KEYS = {"highlight", "centerPencilMarks", "cornerPencilMarks", "candidates"}
-# Other programs change an entry's meaning with switches, as in `"slow": true`. These change none.
-USUAL_SWITCHES = {"unique": True, "isNewConstraint": True}
+# Other programs change a rule with switches, as in `"slow": true`. Only these are usually on.
+USUAL_SWITCHES = "unique", "isNewConstraint"
 
 NORMAL_RULES = "Normal sudoku rules apply"
 # A link's ruleset describes the rules as they were given, though it may hold them as others. So
@@ -124,38 +128,17 @@ class _Reader:
 
     def record(self) -> Record:
         clues, marks = self._grid()
-        readers: dict[str, Callable[[Data], None]] = {
-            **dict.fromkeys(LINES, self._line),
-            **dict.fromkeys(("difference", "ratio"), self._dot),
-            **dict.fromkeys(("odd", "even"), self._parity),
-            **dict.fromkeys(("minimum", "maximum"), self._extreme),
-            "arrow": self._arrow,
-            "killercage": self._cage,
-            "littlekillersum": self._little_killer,
-            "sandwichsum": self._sandwich,
-            "xv": self._numeral,
-            "clone": self._clone,
-            "quadruple": self._quadruple,
-            "extraregion": lambda entry: self._append("groups", self._cells(entry["cells"])),
-            "negative": self._negative,
-        }
         has_both = all(map(self._puzzle.get, DIAGONALS))
-        for key, value in self._puzzle.items():
+        for key, value in filter(lambda pair: pair[1], self._puzzle.items()):
             self.key = key
-            if not value:
-                continue
-            if self.key in FLAGS or (self.key in DIAGONALS and has_both):
-                self._keywords[FLAGS.get(self.key, "diagonal")] = value
-            elif self.key in DIAGONALS:
-                self._add("diagonal", rising=DIAGONALS[self.key])
-            elif self.key in readers:
+            if key in FLAGS or (key in DIAGONALS and has_both):
+                self._keywords[FLAGS.get(key, "diagonal")] = value
+            elif key in DIAGONALS:
+                self._add("diagonal", rising=DIAGONALS[key])
+            elif key in RULES or key in LINES or key in DRAWINGS:
                 for entry in value:
-                    self._unread += _switches_in(entry)
-                    readers[self.key](entry)
-            elif self.key in DRAWINGS:
-                for drawing in value:
-                    self._drawing(drawing)
-            elif self.key != "grid":
+                    (self._drawing if key in DRAWINGS else self._rule)(entry)
+            elif key != "grid":
                 for name, part in value.items() if key == "metadata" else [(key, value)]:
                     self._words(name, part)
         unread = (pair for pair in self._unread if not self._repeats_rules(pair[1]))
@@ -174,13 +157,9 @@ class _Reader:
         """Whether a text only describes the rules that were read, in the words of `link_of`."""
         if not isinstance(text, str) or not text.startswith(NORMAL_RULES):
             return False
-        return {*text.strip().removesuffix(".").split("; ")} <= self._clauses
-
-    @cached_property
-    def _clauses(self) -> set[str]:
         others = (c for keys, c in TRANSLATED_CLAUSES.items() if self._puzzle.keys() & keys.split())
-        clauses = NORMAL_RULES, *rules_in_words(Layout(**self._keywords)), *others
-        return set("; ".join(clauses).split("; "))
+        clauses = "; ".join([NORMAL_RULES, *rules_in_words(Layout(**self._keywords)), *others])
+        return {*text.strip().removesuffix(".").split("; ")} <= {*clauses.split("; ")}
 
     def _grid(self) -> tuple[bytes, bytes]:
         """Read the regions, and return the clues and the marks. A player's entries are skipped."""
@@ -209,8 +188,6 @@ class _Reader:
         frame = Layout(regions=usual_regions(n))
         return bytes(clues), read_candidates(frame, bytes(clues), allowed)
 
-    # Each of these reads one entry in the list of its key.
-
     def _drawing(self, entry: Data) -> None:
         """A drawing is unread, unless it is a note or only shows a line that has its own key."""
         lines = [line["lines"] for key in LINES for line in self._puzzle.get(key) or ()]
@@ -224,28 +201,65 @@ class _Reader:
             self._words(note[1], note[2])
         return bool(note)
 
-    def _line(self, entry: Data) -> None:
-        for line in self._lines(entry):
-            if self.key == "renban":  # Its order means nothing, and it may be drawn as a loop.
-                line = list(dict.fromkeys(line))
-            more = {"difference": self._number(entry)} if self.key == "whispers" else {}
-            if len(line) > 1:
-                self._add(LINES[self.key], cells=line, **more)
-
-    def _arrow(self, entry: Data) -> None:
-        for line in self._lines(entry):
-            if shaft := line[1:]:  # A line starts in the circle.
-                self._add("arrow", circle=self._cells(entry["cells"]), cells=shaft)
+    def _rule(self, entry: Any) -> None:
+        """Read one entry in the list of the present key."""
+        key, n, cells = self.key, self._size, self._cells
+        for name, on in entry.items() if isinstance(entry, dict) else ():
+            if isinstance(on, bool) and on != (name in USUAL_SWITCHES):
+                self._unread.append((name, on))
+        match key:
+            case _ if key in LINES:
+                more = {"difference": self._number(entry)} if key == "whispers" else {}
+                for line in map(cells, entry["lines"]):
+                    line = list(dict.fromkeys(line)) if key == "renban" else line  # It may loop.
+                    if len(line) > 1:
+                        self._add(LINES[key], cells=line, **more)
+            case "arrow":
+                for line in map(cells, entry["lines"]):
+                    if shaft := line[1:]:  # A line starts in the circle.
+                        self._add("arrow", circle=cells(entry["cells"]), cells=shaft)
+            case "killercage" if not self._note(entry):
+                self._cage(entry)
+            case "littlekillersum" if total := self._number(entry):
+                diagonal = diagonal_from(_place(entry["cell"]), entry["direction"], n)
+                self._add("sum", cells=diagonal, total=total)
+            case "sandwichsum" if (total := self._number(entry)) is not None:
+                place = zip(("row", "column"), _place(entry["cell"]), strict=True)
+                self._add("sandwich", total=total, **{name: k for name, k in place if 0 <= k < n})
+            case "difference" | "ratio":
+                value = int(entry.get("value") or USUAL_DOTS[key])
+                self._add(key, cells=cells(entry["cells"]), value=value)
+            case "xv" if numeral := entry.get("value"):
+                self._add("sum", cells=cells(entry["cells"]), total=NUMERALS[numeral.upper()])
+            case "negative" if entry == "ratio":  # Each of the puzzle's ratios is shown everywhere.
+                dots = self._puzzle.get("ratio") or [{}]
+                self._add(key, ratios=sorted({int(dot.get("value") or 2) for dot in dots}))
+            case "negative" if entry == "xv":
+                self._add(key, sums=sorted(NUMERALS.values()))
+            case "negative" if entry not in SETTINGS:
+                self._unread.append((key, entry))
+            case "odd" | "even":
+                self._add(key, cells=cells([entry["cell"]]))
+            case "minimum" | "maximum":
+                own, alike = cells([entry["cell"]]), [_place(e["cell"]) for e in self._puzzle[key]]
+                grid = product(range(n), range(n))
+                if others := [cell for cell in grid if touch(own[0], cell) and cell not in alike]:
+                    high, low = (own, others) if key == "maximum" else (others, own)
+                    self._add("greater", high=high, low=low)
+            case "clone":
+                self._add("same", cells=cells(entry["cells"]), copy=cells(entry["cloneCells"]))
+            case "quadruple" if digits := [int(digit) for digit in entry.get("values", ())]:
+                self._add(key, cells=cells(entry["cells"]), digits=digits)
+            case "extraregion":
+                self._keywords.setdefault("groups", []).append(cells(entry["cells"]))
 
     def _cage(self, entry: Data) -> None:
-        if self._note(entry):
-            return
         cells, total = self._cells(entry["cells"]), self._number(entry)
         digits = range(1, self._size + 1)
         is_in_reach = total in range(sum(digits[: len(cells)]), sum(digits[-len(cells) :]) + 1)
         if total and is_in_reach and self._caged.isdisjoint(cells):
             self._caged.update(cells)
-            self._append("cages", (total, cells))
+            self._keywords.setdefault("cages", []).append((total, cells))
             return
         is_on_border = len(cells) == 2 and touch(*cells)
         if is_on_border and total in NUMERALS.values() and "xv" in self._puzzle.get("negative", ()):
@@ -254,62 +268,9 @@ class _Reader:
         if total:  # The cages of a layout may not overlap, nor have a total that is out of reach.
             self._add("sum", cells=cells, total=total)
 
-    def _little_killer(self, entry: Data) -> None:
-        if total := self._number(entry):
-            cells = diagonal_from(_place(entry["cell"]), entry["direction"], self._size)
-            self._add("sum", cells=cells, total=total)
-
-    def _sandwich(self, entry: Data) -> None:
-        place = dict(zip(("row", "column"), _place(entry["cell"]), strict=True))
-        if (total := self._number(entry)) is not None:
-            line = {name: k for name, k in place.items() if 0 <= k < self._size}
-            self._add("sandwich", total=total, **line)
-
-    def _dot(self, entry: Data) -> None:
-        self._add(self.key, cells=self._cells(entry["cells"]), value=self._dot_value(entry))
-
-    def _dot_value(self, entry: Data) -> int:
-        return int(entry.get("value") or (1 if self.key == "difference" else 2))
-
-    def _numeral(self, entry: Data) -> None:
-        if numeral := entry.get("value"):
-            self._add("sum", cells=self._cells(entry["cells"]), total=NUMERALS[numeral.upper()])
-
-    def _negative(self, kind: Any) -> None:
-        if kind == "ratio":  # Each ratio that the puzzle has is given wherever it holds.
-            ratios = {self._dot_value(entry) for entry in self._puzzle.get("ratio") or [{}]}
-            self._add("negative", ratios=sorted(ratios))
-        elif kind == "xv":
-            self._add("negative", sums=sorted(NUMERALS.values()))
-        elif kind not in SETTINGS:
-            self._unread.append((self.key, kind))
-
-    def _parity(self, entry: Data) -> None:
-        self._add(self.key, cells=self._cells([entry["cell"]]))
-
-    def _extreme(self, entry: Data) -> None:
-        (cell,) = self._cells([entry["cell"]])
-        alike = {_place(other["cell"]) for other in self._puzzle[self.key]}
-        grid = product(range(self._size), range(self._size))
-        if others := [place for place in grid if touch(cell, place) and place not in alike]:
-            high, low = ([cell], others) if self.key == "maximum" else (others, [cell])
-            self._add("greater", high=high, low=low)
-
-    def _clone(self, entry: Data) -> None:
-        cells, copy = self._cells(entry["cells"]), self._cells(entry["cloneCells"])
-        self._add("same", cells=cells, copy=copy)
-
-    def _quadruple(self, entry: Data) -> None:
-        if digits := [int(digit) for digit in entry.get("values", ())]:
-            self._add("quadruple", cells=self._cells(entry["cells"]), digits=digits)
-
-    def _lines(self, entry: Data) -> Iterator[list[Place]]:
-        return map(self._cells, entry["lines"])
-
     def _cells(self, names: list[str]) -> list[Place]:
-        for name in names:
-            if not all(0 <= k < self._size for k in _place(name)):
-                raise InputError(f"{name} is outside the grid")
+        if outside := [name for name in names if not {*_place(name)} <= {*range(self._size)}]:
+            raise InputError(f"{outside[0]} is outside the grid")
         return list(map(_place, names))
 
     def _number(self, entry: Data) -> int | None:
@@ -322,15 +283,7 @@ class _Reader:
         return None
 
     def _add(self, rule: str, **arguments: Any) -> None:
-        self._append("rules", {"rule": rule, **arguments})
-
-    def _append(self, keyword: str, value: Any) -> None:
-        self._keywords.setdefault(keyword, []).append(value)
-
-
-def _switches_in(entry: Any) -> list[tuple[str, Any]]:
-    pairs = entry.items() if isinstance(entry, dict) else ()
-    return [(k, v) for k, v in pairs if isinstance(v, bool) and v != USUAL_SWITCHES.get(k, False)]
+        self._keywords.setdefault("rules", []).append({"rule": rule, **arguments})
 
 
 def _place(name: str) -> Place:

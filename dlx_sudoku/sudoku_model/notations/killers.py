@@ -1,7 +1,6 @@
 """The two forms in which killers are posted on one line."""
 
 import re
-from collections.abc import Callable
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import CLASSIC, cell_name
@@ -23,24 +22,16 @@ Place = tuple[int, int]
 Cages = list[tuple[int, list[Place]]]
 
 
-def jsudoku_killer(text: str) -> Record | None:
-    """Find JSudoku's form."""
-    if not (match := _JSUDOKU.search(text)):
+def killer(text: str) -> Record | None:
+    """Find JSudoku's form, or else the short one."""
+    match = _JSUDOKU.search(text)
+    if not (word := match[0] if match else next(filter(_is_short_form, _SHORT.findall(text)), "")):
         return None
-    return _killer(match[0], _jsudoku_cages, **({"diagonal": True} if match[1] else {}))
-
-
-def arrow_killer(text: str) -> Record | None:
-    """Find the short form."""
-    word = next(filter(_is_short_form, _SHORT.findall(text)), "")
-    return _killer(word, _arrow_cages) if word else None
-
-
-def _killer(word: str, read: Callable[[str], Cages], **flags: bool) -> Record:
     try:
-        cages = read_cages(read(word), CLASSIC.size)
+        cages = read_cages(_jsudoku_cages(match[2]) if match else _arrow_cages(word), CLASSIC.size)
     except InputError as error:
         raise InputError(f"in this killer, {error}") from None
+    flags = {"diagonal": True} if match and match[1] else {}
     return Record(word, {"size": CLASSIC.size, "cages": cages, **flags}, bytes(CLASSIC.area))
 
 
@@ -76,7 +67,7 @@ def _arrow_cages(word: str) -> Cages:
 
 def _jsudoku_cages(text: str) -> Cages:
     """JSudoku gives each cell a number: 256 times its cage's total, plus the cage's own number."""
-    words = text.partition("k:")[2].removesuffix(":").split(":")
+    words = text.removesuffix(":").split(":")
     if len(words) != CLASSIC.area or not all(re.fullmatch("[0-9]{1,5}", word) for word in words):
         raise InputError(f"'3x3::k:' must be followed by {CLASSIC.area} numbers")
     cages: dict[int, list[Place]] = {}

@@ -11,18 +11,8 @@ from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import Layout, groups_of, peers_of, rules_in_words
 from dlx_sudoku.sudoku_model.layout.marks import allowed_digits
 from dlx_sudoku.sudoku_model.layout.rule import data_of, touch
-from dlx_sudoku.sudoku_model.notations.fpuzzles import (
-    DIAGONALS,
-    DIRECTIONS,
-    FLAGS,
-    LINES,
-    NORMAL_RULES,
-    NUMERALS,
-    Data,
-    Place,
-    diagonal_from,
-    usual_regions,
-)
+from dlx_sudoku.sudoku_model.notations import fpuzzles
+from dlx_sudoku.sudoku_model.notations.fpuzzles import LINES, NUMERALS, Data, Place, diagonal_from
 
 ADDRESS = "https://www.f-puzzles.com/?load="
 # These lines are extensions. A program that lacks them shows a plain line of this color, and the
@@ -49,8 +39,8 @@ def link_of(
     cells: list[Data] = [{"value": clue, "given": True} if clue else {} for clue in clues]
     for cell, digit in zip(cells, solution if filled else b"", strict=False):
         cell.setdefault("value", digit)
-    for cell, region, usual in zip(cells, groups_of(layout), usual_regions(n), strict=True):
-        cell.update({"region": region} if region != usual else {})
+    for cell, own, usual in zip(cells, groups_of(layout), fpuzzles.usual_regions(n), strict=True):
+        cell.update({"region": own} if own != usual else {})
     for cell, digits in zip(cells, allowed_digits(layout, marks), strict=False):
         if not digits:
             raise InputError("an f-puzzles link cannot hold a cell that has no candidate")
@@ -58,7 +48,7 @@ def link_of(
             cell["givenPencilMarks"] = sorted(digits)
     puzzle: Data = {"size": n, "grid": [cells[k : k + n] for k in range(0, n * n, n)]}
     if words := "; ".join(rules_in_words(layout)):
-        puzzle["ruleset"] = f"{NORMAL_RULES}; {words}."
+        puzzle["ruleset"] = f"{fpuzzles.NORMAL_RULES}; {words}."
     for key, entry in _entries(layout):
         puzzle[key] = entry is True or [*puzzle.get(key, ()), entry]
     if solution:
@@ -67,8 +57,8 @@ def link_of(
 
 
 def _entries(layout: Layout) -> Entries:
-    yield from ((key, True) for key, flag in FLAGS.items() if getattr(layout, flag))
-    yield from ((key, True) for key in DIAGONALS if layout.diagonal)
+    yield from ((key, True) for key, flag in fpuzzles.FLAGS.items() if getattr(layout, flag))
+    yield from ((key, True) for key in fpuzzles.DIAGONALS if layout.diagonal)
     for (kind, _), cells in layout.units.items():
         if kind == "window":
             yield "extraregion", {"cells": _names(divmod(cell, layout.size) for cell in cells)}
@@ -88,16 +78,14 @@ def _rule_entries(rule: Data, rules: list[Data], layout: Layout) -> Entries:
         yield key, {"lines": [cells], **value}
         if key in PLAIN_LINES:
             name, color = PLAIN_LINES[key]
-            yield (
-                "line",
-                {"lines": [cells], "outlineC": color, "width": 0.3, "fromConstraint": name},
-            )
+            style = {"outlineC": color, "width": 0.3, "fromConstraint": name}
+            yield "line", {"lines": [cells], **style}
     elif kind == "arrow":
         first, circle = rule["cells"][0], rule["circle"]
         start = min(circle, key=lambda cell: abs(cell[0] - first[0]) + abs(cell[1] - first[1]))
         yield kind, {"lines": [_names([start]) + cells], "cells": _names(circle)}
     elif kind in ("difference", "ratio"):
-        is_usual = rule["value"] == (1 if kind == "difference" else 2)
+        is_usual = rule["value"] == fpuzzles.USUAL_DOTS[kind]
         yield kind, {"cells": cells} | ({} if is_usual else {"value": str(rule["value"])})
     elif kind in ("odd", "even"):
         yield from ((kind, {"cell": cell}) for cell in cells)
@@ -132,7 +120,7 @@ def _sum(rule: Data, rules: list[Data], layout: Layout) -> Entries:
     if is_on_border and total in NUMERALS.values():
         yield "xv", entry | {"value": "V" if total == NUMERALS["V"] else "X"}
         return
-    for (row, column), (direction, (down, across)) in product(cells, DIRECTIONS.items()):
+    for (row, column), (direction, (down, across)) in product(cells, fpuzzles.DIRECTIONS.items()):
         outside = row - down, column - across
         is_outside = not all(0 <= k < n for k in outside)
         if is_outside and not is_caged and {*diagonal_from(outside, direction, n)} == {*cells}:
@@ -141,9 +129,8 @@ def _sum(rule: Data, rules: list[Data], layout: Layout) -> Entries:
     pairs = combinations((row * n + column for row, column in cells), 2)
     lifts_negative = is_on_border and any("sums" in other for other in rules)
     if lifts_negative or not all(a in peers_of(layout)[b] for a, b in pairs):
-        raise _refusal(
-            f"the sum of {', '.join(entry['cells'])}, which is no X, V, cage or diagonal"
-        )
+        names = ", ".join(entry["cells"])
+        raise _refusal(f"the sum of {names}, which is no X, V, cage or diagonal")
     yield "killercage", entry
 
 

@@ -7,7 +7,6 @@ and the gaps between them are alike. A title ends a block.
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import takewhile
 
 from dlx_sudoku.errors import counted
 from dlx_sudoku.sudoku_model.layout import Layout
@@ -81,7 +80,8 @@ class Blocks:
     def _end_block(self) -> Iterator[Entry]:
         rows, n = self._without_titles([row for rows in self._block for row in rows]), self._size
         self._block, self._inner_gap = [], None
-        if len(rows) % n == 0 or _are_letters(rows):
+        are_letters = all(row.why and row.text.isalpha() for row in rows)  # They may be a map.
+        if len(rows) % n == 0 or are_letters:
             found = [self._puzzle(rows[start : start + n]) for start in range(0, len(rows), n)]
         elif len(rows) < n - 1 and not any(row.cells for row in rows):
             # Above the first puzzle, a short number is a heading, such as how many puzzles follow.
@@ -89,25 +89,23 @@ class Blocks:
             rows = [] if is_short and not self._started and _may_be_titles(rows) else rows
             found = [damaged(f"{r.text!r} is only part of a puzzle", lines=r.lines) for r in rows]
         else:
-            why = f"{counted(len(rows), 'row')} together, but a puzzle has {n}"
-            if (puzzles := max(1, round(len(rows) / n))) > 1:
-                span = f"lines {rows[0].lines[0]} to {rows[-1].lines[0]}"
-                why = f"{span} are {why}; separate them with empty lines"
+            first, last, puzzles = rows[0].lines[0], rows[-1].lines[0], round(len(rows) / n) or 1
+            why = f"lines {first} to {last} are {counted(len(rows), 'row')}, but a puzzle has {n}"
+            why += "; separate them with empty lines" * (puzzles > 1)
             found = [damaged(why, text="rows", lines=row.lines) for row in rows[::n][:puzzles]]
         self._started |= any(entry.kind is not Kind.UNREAD for entry in found)
         yield from found
 
     def _puzzle(self, rows: list[Entry]) -> Entry:
         text, lines = "".join(row.text for row in rows), rows[0].lines
-        if rules := regions_in(text, self._size) or (_are_letters(rows) and unread(text)):
+        are_letters = text.isalpha() and all(row.why for row in rows)
+        if rules := regions_in(text, self._size) or (are_letters and unread(text)):
             return rules._replace(lines=lines)
-        marked = [row.lines for row in rows if row.marks]
-        for row in rows:
-            if row.why:
-                return damaged(f"in this row, {row.why}", text=row.text, lines=row.lines)
-            if marked and 0 in row.cells and not row.marks:
-                why = "this row has groups of digits, but others have blanks"
-                return damaged(why, lines=marked[0])
+        marked = next((row.lines for row in rows if row.marks), None)
+        if bad := next((row for row in rows if row.why), None):
+            return damaged(f"in this row, {bad.why}", text=bad.text, lines=bad.lines)
+        if marked and any(0 in row.cells and not row.marks for row in rows):
+            return damaged("this row has groups of digits, but others have blanks", lines=marked)
         marks = (row.marks or marks_from(self._layout, zip(row.cells)) for row in rows if marked)
         cells, comments = b"".join(r.cells for r in rows), sum((r.unread for r in rows), ())
         return Entry(Kind.PUZZLE, cells, marks=b"".join(marks), unread=comments, lines=lines)
@@ -120,8 +118,7 @@ class Blocks:
         """Drop titles, and lines such as "---------" if one is at an edge of each grid or band."""
         # A row of column numbers is surely a title, but a damaged row may belong to the grid.
         rows = self._without_titles(rows) if rows and rows[0].cells else rows
-        damaged_rows = len(list(takewhile(lambda row: row.why, rows[:MOST_TITLES])))
-        for rest in (rows[start:] for start in range(damaged_rows + 1)):
+        for rest in (rows[k:] for k in range(MOST_TITLES + 1) if all(r.why for r in rows[:k])):
             readings = [
                 [row for k, row in enumerate(rest) if k % period != first]
                 for period in {self._size + 1, self._band + 1}
@@ -139,8 +136,3 @@ def _may_be_titles(rows: list[Entry]) -> bool:
     """Whether these are a few rows that are damaged, or that just number the columns."""
     are_numbers = (row.cells in bytes(range(len(row.cells) + 1)) for row in rows)
     return 0 < len(rows) <= MOST_TITLES and all(are_numbers)
-
-
-def _are_letters(rows: list[Entry]) -> bool:
-    """Whether rows are only letters that are no symbols, as in a map of regions or cages."""
-    return all(row.why and row.text.isalpha() for row in rows)

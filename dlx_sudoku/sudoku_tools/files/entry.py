@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import Layout
-from dlx_sudoku.sudoku_model.layout.keywords import keywords_of, own_layout
+from dlx_sudoku.sudoku_model.layout.keywords import own_layout
 from dlx_sudoku.sudoku_model.notations.record import Record, Unread
 from dlx_sudoku.sudoku_model.solvers.unread import TEXT
 
@@ -64,7 +64,7 @@ UNCLEAR = "the puzzles and the rules (regions or cages) in this file do not come
 
 
 def from_record(record: Record, base: Layout) -> Entry:
-    """Return the entry for a puzzle in one of the notations."""
+    """Return the entry for a puzzle with these rules on top of the file's."""
     try:
         return Entry(Kind.PUZZLE, layout=own_layout(base, record.rules), **record._asdict())
     except InputError as error:
@@ -93,17 +93,16 @@ def with_rules(puzzle: Entry, parts: list[Entry], base: Layout) -> Entry:
     if any(any(part.cells) and part.cells != puzzle.cells for part in parts):
         return SEVERAL._replace(lines=puzzle.lines)
     found, layout = merged([puzzle._replace(rules={}), *parts]), puzzle.layout or base
+    if found.rules:
+        ruled = from_record(Record("", {**found.rules, "size": layout.size}, b""), layout)
+        found = ruled if ruled.why else found._replace(layout=ruled.layout)
+        for name in found.rules.keys() & {"cages", "groups", "rules"}:
+            if getattr(layout, name) not in ((), getattr(ruled.layout, name)):
+                found = damaged(f"the {name} differ from those in the record's layout")
+    if found.why:
+        return found._replace(lines=puzzle.lines)
     puzzle = puzzle._replace(marks=found.marks, unread=found.unread, solution=found.solution)
-    if not found.rules:
-        return found._replace(lines=puzzle.lines) if found.why else puzzle
-    try:
-        ruled = own_layout(layout, {**found.rules, "size": layout.size})
-        twice = found.rules.keys() & keywords_of(layout).keys() & {"cages", "groups", "rules"}
-        if other := [name for name in twice if getattr(ruled, name) != getattr(layout, name)]:
-            raise InputError(f"the {other[0]} differ from those in the record's layout")
-    except InputError as error:
-        return damaged(f"in the rules beside the puzzle, {error}", lines=puzzle.lines)
-    return puzzle._replace(layout=ruled)
+    return puzzle._replace(layout=found.layout or puzzle.layout)
 
 
 def unsolved(entry: Entry, base: Layout) -> Entry:
@@ -115,10 +114,11 @@ def unsolved(entry: Entry, base: Layout) -> Entry:
     return entry
 
 
-def alone(entry: Entry, base: Layout) -> Entry:
+def alone(entry: Entry, base: Layout, needs_rules: bool = False) -> Entry:
     """Return the record for an entry that has no neighbor. Cages with a size are a puzzle."""
     if entry.kind is not Kind.RULES:
-        return entry
+        lacks_rules = needs_rules and entry.cells and not entry.layout
+        return damaged(UNCLEAR, lines=entry.lines) if lacks_rules else entry
     found = damaged("there are rules, but no puzzle; cages need a grid or a 'size' beside them")
     if entry.rules.keys() >= {"cages", "size"}:
         cells = bytes(entry.rules["size"] ** 2)
@@ -145,11 +145,6 @@ def with_unread(entries: Iterable[Entry]) -> Iterator[Entry]:
 
 def paired(entries: Iterable[Entry], base: Layout) -> Iterator[Entry]:
     """Join the rules that have lines of their own to the puzzles, all above or all below them."""
-
-    def unpaired(entry: Entry) -> Entry:
-        lacks_rules = leader and entry.cells and not entry.layout
-        return damaged(UNCLEAR, lines=entry.lines) if lacks_rules else alone(entry, base)
-
     held: list[Entry] = []
     puzzles, leader = 0, None  # Once rules have come, each pair begins with an entry of this kind.
     for entry in entries:
@@ -168,5 +163,5 @@ def paired(entries: Iterable[Entry], base: Layout) -> Iterator[Entry]:
                 held = []
                 yield with_rules(puzzle, [rules], base)
             elif held[1:]:
-                yield unpaired(held.pop(0))
-    yield from map(unpaired, held)
+                yield alone(held.pop(0), base, needs_rules=True)
+    yield from (alone(entry, base, needs_rules=bool(leader)) for entry in held)

@@ -85,8 +85,8 @@ def rule_by_name(name: str, tree: Any, size: int) -> Entry | None:
     if key == "rules" and items and all(isinstance(v, tuple) and "rule" in dict(v) for v in items):
         return rule(rules=plain(items))
     if key == "groups" and all(isinstance(item, list) for item in items):
-        places = [_place(cell) for item in items for cell in item]
-        if all(places) and any(0 in place for place in places if place):  # They count from 0.
+        places = [_place(cell) or () for item in items for cell in item]
+        if all(places) and any(0 in place for place in places):  # They count from 0.
             return rule(groups=plain(items))
     words = {key_of(str(item)).replace("sudoku", "") for item in items}
     if key in _LISTS_OF_VARIANTS and words <= {*_FLAGS, "classic", "standard"}:
@@ -107,12 +107,10 @@ def regions_in(text: str, size: int) -> Entry | None:
     """Read a grid in which each of `size` names makes one connected piece of `size` cells."""
     words = re.findall(r"[^\W_]+", text[: 8 * size * size])
     names = words if len(words) == size * size else list("".join(words))
-    if len(names) != size * size or names[0] not in (names[1], names[size]):
+    if len(names) != size * size or set(Counter(names).values()) != {size}:
         return None
-    # Pieces that are just the rows or the columns are more likely the cells' coordinates.
-    are_lines = size in (len({*names[:size]}), len({*names[::size]}))
-    if are_lines or set(Counter(names).values()) != {size}:
-        return None
+    if size in (len({*names[:size]}), len({*names[::size]})):
+        return None  # This is a finished grid, or the cells' coordinates.
     pieces = [[names.index(name)] for name in set(names)]
     for piece in pieces:
         for cell in piece:

@@ -123,13 +123,12 @@ def read_cells(line: str, layout: Layout) -> Entry | None:
 
 def _one_each(tokens: list[str], layout: Layout) -> bytes:
     """Return a cell for each token, which is a symbol, a blank, or a number such as 12 or 5.0."""
-    digits, takes_numbers = alphabet_of(layout).digits, layout.symbols == SYMBOLS[: layout.size]
-
-    def number(token: str) -> int:
-        value = float(token) if takes_numbers and _NUMBER.fullmatch(token) else NO_DIGIT
-        return int(value) if value in range(layout.size + 1) else NO_DIGIT
-
-    return bytes([digits[token] if token in digits else number(token) for token in tokens])
+    digits, is_usual, cells = alphabet_of(layout).digits, SYMBOLS.startswith(layout.symbols), []
+    for token in tokens:
+        is_number = token not in digits and is_usual and _NUMBER.fullmatch(token)
+        value = float(token) if is_number else digits.get(token, NO_DIGIT)
+        cells.append(int(value) if value in range(layout.size + 1) else NO_DIGIT)
+    return bytes(cells)
 
 
 def read_marks(line: str, layout: Layout) -> Entry | None:

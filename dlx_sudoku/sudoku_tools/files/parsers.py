@@ -3,9 +3,9 @@
 Unlike a dict, that keeps both values of a name that is repeated.
 """
 
+import json
 import re
 from contextlib import suppress
-from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -21,6 +21,12 @@ _OPENING = re.compile(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _VALUE = re.compile(r"[^\s,]")
+_RECORD = re.compile(r'\{\s*".*\},?\s*')
+_DECODER = json.JSONDecoder(  # pandas writes NaN for a blank, and then 9.0 for 9.
+    object_pairs_hook=tuple,
+    parse_float=lambda text: int(x) if (x := float(text)).is_integer() and x < 1e9 else x,
+    parse_constant=lambda name: None if name == "NaN" else float(name),
+)
 _PYTHON_SPELLING = str.maketrans("()'", '[]"')
 
 
@@ -40,36 +46,32 @@ def parse_document(cursor: Cursor, format: str | None, has_records: bool) -> tup
         return [_tree_of(ElementTree.fromstring(text[start:]))], ""
     except (ValueError, SyntaxError) as error:
         why = f"not valid {kind.upper()}: {error}"
-    has_structure = kind == "json" or "</" in text or "/>" in text
-    is_cut_off = has_structure and text.rstrip()[-1] not in "]}>),;"
-    if (format or is_cut_off) and not has_records:
+    is_meant = not has_records and (format or kind == "json" or "</" in text or "/>" in text)
+    if is_meant and (format or text.rstrip()[-1] not in "]}>),;"):  # The document is cut off.
         raise InputError(why)
-    return [], f" (the file is {why})" if has_structure and not has_records else ""
+    return [], f" (the file is {why})" if is_meant else ""
 
 
 def parse_json(text: str, start: int = 0) -> list[Any]:
     """Return the trees of the values that follow one another in a text. Raise ValueError."""
     trees = []
     while value := _VALUE.search(text, start):
-        tree, start = _decoder().raw_decode(text, value.start())
+        tree, start = _DECODER.raw_decode(text, value.start())
         trees.append(tree)
     return trees
 
 
 def is_record(line: str) -> bool:
     """Whether a line is meant as one of JSON Lines, even if it is damaged."""
-    return line.startswith(("{", "[")) and bool(
-        re.fullmatch(r'\{\s*".*\},?\s*', line) or record_on(line)
-    )
+    return bool(_RECORD.fullmatch(line) or record_on(line))
 
 
 def record_on(line: str) -> list[Any]:
     """Return the trees on a line of JSON Lines. A bare row of a grid, or other text, has none."""
-    try:
+    with suppress(ValueError):
         trees = parse_json(line) if line.startswith(("{", "[")) else []
-    except ValueError:
-        return []
-    return [t for t in trees if t != [] and (not are_cells(t) or len(t) > LARGEST or None in t)]
+        return [t for t in trees if t != [] and (not are_cells(t) or len(t) > LARGEST or None in t)]
+    return []
 
 
 def tree_in(field: str) -> Any:
@@ -94,18 +96,6 @@ def are_cells(tree: Any) -> bool:
         return False
     large = sum(isinstance(item, int | float) and item > LARGEST for item in tree)
     return 2 * large < len(tree) and all(len(item) <= 2 for item in tree if isinstance(item, str))
-
-
-@cache
-def _decoder() -> Any:
-    """Return a JSON decoder that knows how pandas writes cells: NaN for a blank, and 9.0 for 9."""
-    import json  # Only JSON files pay for this import.
-
-    return json.JSONDecoder(
-        object_pairs_hook=tuple,
-        parse_float=lambda text: int(x) if (x := float(text)).is_integer() and x < 1e9 else x,
-        parse_constant=lambda name: None if name == "NaN" else float(name),
-    )
 
 
 def _tree_of(element: Any) -> Any:

@@ -17,9 +17,7 @@ from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind
 from dlx_sudoku.sudoku_tools.files.grids import find_run
 from dlx_sudoku.sudoku_tools.files.text import COMMENT, Lines
 
-SAMPLE_LINES = 80
-SAMPLE_WIDTH = 2 * LARGEST**3  # The start of a longer line is enough.
-
+SAMPLE_LINES, SAMPLE_WIDTH = 80, 2 * LARGEST**3  # This much of the text is enough to decide.
 _cached_layout = lru_cache(maxsize=64)(Layout)  # Each file would build the same candidates.
 
 
@@ -43,9 +41,7 @@ def guess_layout(lines: Iterable[str], known: dict[str, Any]) -> Layout:
 
     def weight(layout: Layout) -> int:
         # A run of marks counts for more than its length, since a 4x4's would also pass for an 8x8.
-        return sum(
-            len(e.text) + 1 if e.text and any(e.marks) else len(e.cells) for e in read(layout)
-        )
+        return sum(len(e.cells) + len(e.text) * any(e.marks) for e in read(layout))
 
     if layout.size > 9 or 8 * weight(layout) <= sum(map(len, sample)):
         usual, layout = layout, max([layout, *_candidates(layout, known)], key=weight)
@@ -72,11 +68,10 @@ def _needs_size(line: str) -> bool:
 def _are_small_puzzles(entries: list[Entry], size: int, lines: int) -> bool:
     """Whether lines of 16 cells are 4x4 puzzles, a few perhaps damaged, and not rows of a 16x16."""
     filled = [entry.cells.replace(b"\0", b"") for entry in entries if len(entry.cells) == 16]
-    if filled and len(filled) % 16 == 0 and all(len(set(cells)) == len(cells) for cells in filled):
-        if size == 4:
-            raise InputError("these are 4x4 puzzles or rows of a 16x16; give Layout(size=...)")
-        return False
-    return 4 * sum(max(cells, default=0) <= 4 for cells in filled) >= 3 * lines
+    are_rows = filled and len(filled) % 16 == 0 and all(len({*row}) == len(row) for row in filled)
+    if are_rows and size == 4:
+        raise InputError("these are 4x4 puzzles or rows of a 16x16; give Layout(size=...)")
+    return not are_rows and 4 * sum(max(cells, default=0) <= 4 for cells in filled) >= 3 * lines
 
 
 def _candidates(default: Layout, known: dict[str, Any]) -> Iterator[Layout]:

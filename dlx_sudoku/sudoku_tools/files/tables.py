@@ -126,8 +126,8 @@ def _next_row(lines: Iterable[str], delimiter: str) -> list[str]:
     """Return the fields of the first row, stripped, or none if one of them is too long."""
     limit = csv.field_size_limit(LONGEST_LINE)  # The limit is global, so it is put back.
     try:
-        row = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), [])
-        return list(map(str.strip, row))
+        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        return [field.strip() for field in next(rows, [])]
     except csv.Error:
         return []
     finally:
