@@ -17,7 +17,7 @@ from dlx_sudoku.search.matrix import Matrix
 
 FIRST_RUN, RUN_GROWTH = 30, 1.05  # in conflicts between two restarts
 ACTIVITY_KEPT = 0.7  # at a restart, so that old conflicts fade
-KEPT_NOGOODS = 200  # the shortest ones, at a restart
+KEPT_NOGOODS = 500  # the shortest ones, at a restart
 
 
 class Learner:
@@ -96,15 +96,20 @@ class Learner:
         trail, needy = self._trail, self._demands
         while needy := [(lower, upper, met) for lower, upper, met in needy if upper.room > met]:
             _, upper, _ = min(needy, key=lambda bounds: _slack(*bounds[:2]))
-            trail.steps += 4 * len(needy) + len(upper.weights)
-            yield next(filter(trail.is_open, upper.weights))
+            trail.steps += 4 * len(needy) + 8 * len(upper.weights)
+            yield max(filter(trail.is_open, upper.weights), key=self._promise)
         yield from (~option for option in self._options if trail.is_open(option))
+
+    def _promise(self, option: int) -> float:
+        """How much an option is needed, by the constraints that limit leaving it out."""
+        return sum(c.activity / (c.room + 1) for c in self._trail.constraints[~option])
 
     def _learn(self, conflict: Constraint) -> None:
         """Find a nogood for a conflict, and go back to the level where it first forces a literal.
 
         The conflict's causes are a nogood. Its latest literal is replaced by its own causes, until
-        just one is from the present level: the "first unique implication point".
+        just one is from the present level: the "first unique implication point". Any other literal
+        is dropped if its causes are in the nogood too.
         """
         trail, facts = self._trail, self._trail.facts
         nogood = set(trail.causes(conflict))
@@ -118,9 +123,9 @@ class Learner:
             nogood.remove(latest)
             nogood.update(causes := trail.causes(reason, latest))
             present.update(k for k in causes if facts[k].level == len(trail.decisions))
-        nogood = {literal for literal in nogood if facts[literal].level > 0}
-        self._backtrack(max((facts[k].level for k in nogood - {latest}), default=0))
-        self._learned.append(self._forbid(sorted(nogood)))
+        earlier = sorted(k for k in nogood - {latest} if not trail.follows_from(k, nogood))
+        self._backtrack(max((facts[k].level for k in earlier), default=0))
+        self._learned.append(self._forbid([*earlier, latest]))
         self._conflicts_left -= 1
 
     def _restart(self) -> None:

@@ -44,6 +44,7 @@ class Trail:
 
     Attributes:
         facts: The literals that are true.
+        constraints: For each literal, the constraints that hold it, with its weight in each.
         decisions: The literal that began each level.
         conflict: A constraint that is broken, if there is one.
         steps: The work so far.
@@ -55,7 +56,7 @@ class Trail:
         self.decisions: list[int] = []
         self.conflict: Constraint | None = None
         self.steps = 0
-        self._weights: defaultdict[int, dict[Constraint, int]] = defaultdict(dict)  # by literal
+        self.constraints: defaultdict[int, dict[Constraint, int]] = defaultdict(dict)
         self._counted = 0  # The constraints' rooms reflect this many of the literals.
 
     def is_open(self, literal: int) -> bool:
@@ -66,7 +67,7 @@ class Trail:
         """Impose a new constraint, and return it."""
         constraint = Constraint(weights, limit)
         for literal, weight in weights.items():
-            self._weights[literal][constraint] = weight
+            self.constraints[literal][constraint] = weight
         constraint.room -= sum(map(weights.__getitem__, self.causes(constraint)))
         self._enforce(constraint, math.inf)
         return constraint
@@ -74,7 +75,7 @@ class Trail:
     def remove(self, constraint: Constraint) -> None:
         """Stop enforcing a constraint."""
         for literal in constraint.weights:
-            del self._weights[literal][constraint]
+            del self.constraints[literal][constraint]
 
     def decide(self, literal: int) -> None:
         """Begin a new level with this literal."""
@@ -84,7 +85,7 @@ class Trail:
     def propagate(self) -> None:
         """Assign all that follows from the trail, or stop at a conflict."""
         while not self.conflict and self._counted < len(self.literals):
-            weights = self._weights[self.literals[self._counted]]
+            weights = self.constraints[self.literals[self._counted]]
             self._counted += 1
             self.steps += 8 + len(weights)
             for constraint, weight in weights.items():
@@ -98,7 +99,7 @@ class Trail:
             literal = self.literals.pop()
             if self.facts.pop(literal).place < self._counted:
                 self._counted -= 1
-                for constraint, weight in self._weights[literal].items():
+                for constraint, weight in self.constraints[literal].items():
                     constraint.room += weight
         del self.decisions[level:]
         self.conflict = None
@@ -109,6 +110,12 @@ class Trail:
         end = self._counted if forced is None else facts[forced].place
         self.steps += len(constraint.weights)
         return [k for k in constraint.weights if k in facts and facts[k].place < end]
+
+    def follows_from(self, literal: int, others: set[int]) -> bool:
+        """Whether a true literal is forced by some others, with those of level 0."""
+        level, _, reason = self.facts[literal]
+        causes = self.causes(reason, literal) if reason and level else []
+        return bool(reason) and all(k in others or not self.facts[k].level for k in causes)
 
     def _assign(self, literal: int, reason: Constraint | None) -> None:
         self.facts[literal] = Fact(len(self.decisions), len(self.literals), reason)
