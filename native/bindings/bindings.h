@@ -17,7 +17,6 @@ using namespace nb::literals;
 
 void bind_search(nb::module_& module);
 void bind_finding(nb::module_& module);
-void bind_local_search(nb::module_& module);
 void bind_sweep(nb::module_& module);
 void bind_sudoku(nb::module_& module);
 void bind_grading(nb::module_& module);

@@ -1,6 +1,7 @@
-// Binds the learning search and the proofs by counting.
+// Binds the learning search, local search and the proofs by counting.
 #include "bindings/bindings.h"
 #include "search/learning/learner.h"
+#include "search/local_search/walk.h"
 #include "search/proofs/inequalities.h"
 #include "search/proofs/remainders.h"
 
@@ -8,6 +9,7 @@ namespace dlx {
 
 void bind_finding(nb::module_& module) {
   using learning::Learner;
+  using local_search::Walk;
   using Options = const std::vector<int>&;
   const nb::call_guard<WithoutGil> without_gil;
   const nb::keep_alive<1, 2> keeping_matrix;
@@ -19,6 +21,12 @@ void bind_finding(nb::module_& module) {
       .def_prop_ro("steps", &Learner::steps)
       .def_prop_ro("conflicts", &Learner::conflicts)
       .def_prop_ro("decisions", &Learner::decisions);
+
+  nb::class_<Walk>(module, "Walk")
+      .def(nb::init<const Matrix&, Options, Options, std::vector<int>, uint64_t>(), keeping_matrix)
+      .def("advance", &Walk::advance, without_gil)
+      .def("adopt", &Walk::adopt)
+      .def_prop_ro("steps", &Walk::steps);
 
   nb::class_<Elimination>(module, "Elimination")
       .def(nb::init<const Matrix&, int>(), keeping_matrix)

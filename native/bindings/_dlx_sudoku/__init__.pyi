@@ -2,7 +2,6 @@
 
 from .finding import *
 from .grading import *
-from .local_search import *
 from .search import *
 from .sudoku import *
 from .sweep import *

@@ -6,7 +6,6 @@ pass raises the bound above its ceiling, and the first that finds enough solutio
 """
 
 import math
-from collections.abc import Iterator
 from itertools import chain
 
 from dlx_sudoku.runtime.interface import Search
@@ -52,7 +51,7 @@ class BranchAndBound(PricedSearch):
         self._prices_help = findings.bound > bound_before
         costs = findings.float_costs
         self._step = max(FIRST_STEP * (max(costs, default=0) - min(costs, default=0)), 1)
-        searches: Iterator[Search] = chain([first], iter(self.new_search, None))
+        searches = chain([first], iter(self.new_search, None))
         threads = self._threads = SearchThreads(searches.__next__, self.job.workers)
         self._ceiling, last_work = findings.bound, FEWEST_NODES
         while not findings.complete:

@@ -70,7 +70,6 @@ class Counting(Visiting):
 
     def visit(self, budget: Budget) -> bool:
         tally, question, adding = self.findings, self.findings.question, threading.Lock()
-
         has_limit = tally.limit < math.inf
         wanted = tally.limit - question.total(self.answer) if has_limit else math.inf
 
