@@ -8,7 +8,7 @@ of its words has, which lets others drop more. That alone solves most nonograms.
 from collections import OrderedDict, defaultdict
 
 from dlx_sudoku.modeling.rule import Rule
-from dlx_sudoku.modeling.sequences import Masks, Sequence
+from dlx_sudoku.modeling.sequences import Sequence, masks_of
 from dlx_sudoku.modeling.statement import FIRST_GATE, Statement
 
 MOST_VISITS = 30  # for each automaton on average. The search finds whatever is left to find.
@@ -17,13 +17,11 @@ MOST_VISITS = 30  # for each automaton on average. The search finds whatever is 
 def live_labels(statement: Statement, rules: list[Rule]) -> bytearray:
     """For each label, 0 if the rules plainly rule it out, and else 1."""
     live, owners = bytearray([1]) * len(statement.labels), statement.owners
-    allowed = {rule: Masks() for rule in rules if isinstance(rule, Sequence)}
+    allowed = {rule: masks_of(rule.variables) for rule in rules if isinstance(rule, Sequence)}
     readers = defaultdict(list)  # By a variable's id, the automata that read it, and where.
-    for rule, masks in allowed.items():
+    for rule in allowed:
         for position, variable in enumerate(rule.variables):
-            readers[id(variable)].append((rule, bit := 1 << position))
-            for value in variable:
-                masks[value] = masks.get(value, 0) | bit
+            readers[id(variable)].append((rule, 1 << position))
     waiting = OrderedDict.fromkeys(allowed)
 
     def rule_out(node: int) -> None:

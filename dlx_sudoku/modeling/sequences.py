@@ -6,6 +6,7 @@ The user's functions are called when the rule is stated, and only their results 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
+from heapq import heappop, heappush
 from itertools import compress
 from typing import Any
 
@@ -151,6 +152,15 @@ def add_automaton(encoder: Encoder, variables: tuple[Variable, ...], layers: Lay
                 add_paths(encoder, some, labels)
 
 
+def masks_of(variables: tuple[Variable, ...]) -> Masks:
+    """The positions at which each value may stand, if no label is ruled out."""
+    masks: Masks = {}
+    for position, variable in enumerate(variables):
+        for value in variable:
+            masks[value] = masks.get(value, 0) | 1 << position
+    return masks
+
+
 def explore(
     variables: tuple[Variable, ...],
     start: Hashable,
@@ -160,24 +170,31 @@ def explore(
     """A sequence's `moves` and `accepted`. The functions get only what can really occur."""
     if len(variables) > LONGEST_SEQUENCE:
         raise InputError(f"a sequence can have at most {LONGEST_SEQUENCE:,} variables")
-    states, numbers, moves = [start], {hashable(start, "a state"): 0}, [dict[Any, int]()]
-    successors = defaultdict[Hashable, dict[int, list[int]]](dict)  # by the values and the state
-    now, room = {0}, MOST_TRANSITIONS  # `now` has the states that can occur at this position.
-    for values in map(tuple, variables):
-        known, following = successors[values], []
-        for k in now:
-            if k not in known:
-                known[k] = []
-                for value in values:
-                    if (state := step(states[k], value)) is not None:
-                        after = numbers.setdefault(hashable(state, "a state"), len(states))
-                        moves[k][value] = after
-                        known[k].append(after)
-                        if after == len(states):
-                            states.append(state)
-                            moves.append({})
-            following += known[k]
-            if len(following) > room:
+    masks, room = masks_of(variables), MOST_TRANSITIONS
+    states, numbers = [start], {hashable(start, "a state"): 0}
+    moves: list[dict[Any, int]] = [{}]
+    reached, waiting = [1], [0]  # For each state, the positions at which it can occur.
+    fresh = {0: 1}  # Of those, the ones from which its moves have yet to be made.
+    while waiting:
+        here = fresh.pop(k := heappop(waiting))
+        for value, mask in masks.items():
+            if not (usable := here & mask):
+                continue
+            if (after := moves[k].get(value)) is None:
+                if (state := step(states[k], value)) is None:
+                    continue
+                after = numbers.setdefault(hashable(state, "a state"), len(states))
+                moves[k][value] = after
+                if after == len(states):
+                    states.append(state)
+                    moves.append({})
+                    reached.append(0)
+            if (room := room - usable.bit_count()) < 0:
                 raise InputError(f"a rule can have at most {MOST_TRANSITIONS:,} transitions")
-        now, room = set(following), room - len(following)
-    return moves, frozenset(k for k in now if accept is None or accept(states[k]))
+            # A loop can be taken many times in a row. The carry of an addition does that.
+            if new := ((usable + mask) ^ mask if after == k else usable << 1) & ~reached[after]:
+                if after not in fresh:
+                    heappush(waiting, after)
+                reached[after], fresh[after] = reached[after] | new, fresh.get(after, 0) | new
+    last = (k for k, mask in enumerate(reached) if mask >> len(variables))
+    return moves, frozenset(k for k in last if accept is None or accept(states[k]))
