@@ -30,8 +30,8 @@ _NUMBER_OR_NOTHING = re.compile(
     r"[-+]?\d{0,15}([.,]\d*)?(e-\d+)?|false|no|none|null|nan|n/?a", re.IGNORECASE
 )
 
-Unread = tuple[tuple[str, Any], ...]
-"""The name and the value of each part of a record that was not read, and so may be a rule."""
+Pairs = tuple[tuple[str, Any], ...]
+"""Names with their values, as in a JSON object, or the parts of a record that were not read."""
 
 
 class Record(NamedTuple):
@@ -41,7 +41,7 @@ class Record(NamedTuple):
     rules: Keywords
     cells: bytes
     marks: bytes = b""
-    unread: Unread = ()
+    unread: Pairs = ()
     solution: bytes = b""
 
 

@@ -47,7 +47,7 @@ class Blocks:
                 if self._inner_gap not in (None, self._gap):
                     yield from self._end_block()
                 self._inner_gap = self._gap if self._block else None
-            self._gap = self._gap and Counter()
+            self._gap = Counter() if self._gap else self._gap
             self._paragraph.append(entry)
             if len(self._paragraph) == self._longest:  # This bounds the memory.
                 yield from self._end_paragraph()
@@ -80,8 +80,7 @@ class Blocks:
     def _end_block(self) -> Iterator[Entry]:
         rows, n = self._without_titles([row for rows in self._block for row in rows]), self._size
         self._block, self._inner_gap = [], None
-        are_letters = all(row.why and row.text.isalpha() for row in rows)  # They may be a map.
-        if len(rows) % n == 0 or are_letters:
+        if len(rows) % n == 0 or all(row.why and row.text.isalpha() for row in rows):
             found = [self._puzzle(rows[start : start + n]) for start in range(0, len(rows), n)]
         elif len(rows) < n - 1 and not any(row.cells for row in rows):
             # Above the first puzzle, a short number is a heading, such as how many puzzles follow.
@@ -98,7 +97,7 @@ class Blocks:
 
     def _puzzle(self, rows: list[Entry]) -> Entry:
         text, lines = "".join(row.text for row in rows), rows[0].lines
-        are_letters = text.isalpha() and all(row.why for row in rows)
+        are_letters = text.isalpha() and all(row.why for row in rows)  # They may be a map of cages.
         if rules := regions_in(text, self._size) or (are_letters and unread(text)):
             return rules._replace(lines=lines)
         marked = next((row.lines for row in rows if row.marks), None)

@@ -26,10 +26,10 @@ class Cursor:
             self.piece, self._ascii, self._at = next(self._pieces, ""), b"", 0
         return self.piece[self._at : self.piece.find("\n", self._at) + 1]
 
-    def next_line(self, longest: int = LONGEST_LINE) -> str:
-        """Return what `peek` does, and move past it."""
-        if len(line := self.peek()) > longest:
-            raise InputError(f"a line is longer than {longest:,} characters")
+    def next_line(self, is_json: bool = False) -> str:
+        """Return what `peek` does, and move past it. A line of JSON may be a whole document."""
+        if len(line := self.peek()) > LONGEST_LINE and not is_json:
+            raise InputError(f"a line is longer than {LONGEST_LINE:,} characters")
         self._advance(1, len(line))
         return line
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import Layout
 from dlx_sudoku.sudoku_model.layout.keywords import own_layout
-from dlx_sudoku.sudoku_model.notations.record import Record, Unread
+from dlx_sudoku.sudoku_model.notations.record import Pairs, Record
 from dlx_sudoku.sudoku_model.solvers.unread import TEXT
 
 NO_SOLUTION, INVALID = "no solution", "invalid"
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
     marks: bytes = b""
     layout: Layout | None = None  # Only a record that brings rules of its own has one.
     rules: dict[str, Any] = {}  # noqa: RUF012  These are keywords of Layout, and never changed.
-    unread: Unread = ()
+    unread: Pairs = ()  # These parts of the record were not read, and so may be rules.
     solution: bytes = b""  # The record stores this solution beside the puzzle.
     lines: Sequence[int] = (0,)  # The core reads many puzzles as one entry, with a line for each.
 
@@ -49,8 +49,8 @@ def damaged(why: str, **more: Any) -> Entry:
 
 
 def rule(**keywords: Any) -> Entry:
-    """Return the entry for keywords of `Layout`."""
-    return Entry(Kind.RULES, rules=keywords)
+    """Return the entry for keywords of `Layout`, if there are any."""
+    return Entry(Kind.RULES if keywords else Kind.UNREAD, rules=keywords)
 
 
 def unread(value: Any, name: str = "") -> Entry:
@@ -77,13 +77,9 @@ def merged(parts: list[Entry]) -> Entry:
     keywords = dict(pairs)
     if any(keywords[name] != value and name != "size" for name, value in pairs):
         return damaged("the record gives one kind of rule twice")
-    return Entry(
-        Kind.RULES if keywords else Kind.UNREAD,
-        rules=keywords,
-        marks=next((part.marks for part in parts if part.marks), b""),
-        unread=tuple(pair for part in parts for pair in part.unread),
-        solution=next((part.solution for part in parts if part.solution), b""),
-    )
+    marks, solution = max(part.marks for part in parts), max(part.solution for part in parts)
+    others = tuple(pair for part in parts for pair in part.unread)
+    return rule(**keywords)._replace(marks=marks, unread=others, solution=solution)
 
 
 def with_rules(puzzle: Entry, parts: list[Entry], base: Layout) -> Entry:
@@ -129,7 +125,7 @@ def alone(entry: Entry, base: Layout, needs_rules: bool = False) -> Entry:
 def with_unread(entries: Iterable[Entry]) -> Iterator[Entry]:
     """Give what is unread on a line of its own to the puzzle above it, and to all those below."""
     held: list[Entry] = []  # The last entry waits, since what follows may belong to it.
-    above: Unread = ()
+    above: Pairs = ()
     for entry in entries:
         if entry.kind is not Kind.UNREAD:
             yield from held
@@ -137,9 +133,9 @@ def with_unread(entries: Iterable[Entry]) -> Iterator[Entry]:
             continue
         above = tuple(dict(above + entry.unread).items())[-MOST_NAMES:]
         if held:
-            if last := len(held[0].lines) - 1:
-                yield held[0].part(0, last)
-            yield held[0].part(last, last + 1)._replace(unread=held.pop().unread + entry.unread)
+            last = len((puzzles := held.pop()).lines) - 1
+            yield from [puzzles.part(0, last)] if last else []
+            yield puzzles.part(last, last + 1)._replace(unread=puzzles.unread + entry.unread)
     yield from held
 
 

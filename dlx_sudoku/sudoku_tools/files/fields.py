@@ -10,11 +10,10 @@ from itertools import islice, takewhile
 from typing import Any
 
 from dlx_sudoku.errors import InputError
-from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST, Layout, alphabet_of
+from dlx_sudoku.sudoku_model.layout import FLAGS, LARGEST, SMALLEST, Layout, alphabet_of
 from dlx_sudoku.sudoku_model.layout.keywords import region_keywords
 from dlx_sudoku.sudoku_model.layout.symbols import NO_DIGIT
 from dlx_sudoku.sudoku_model.layout.units import neighbors
-from dlx_sudoku.sudoku_model.layout.variants import VARIANTS
 from dlx_sudoku.sudoku_model.notations import find_record
 from dlx_sudoku.sudoku_model.notations.record import REMARK_NAMES, STAMP, is_remark
 from dlx_sudoku.sudoku_tools.files.entry import Entry, Kind, damaged, from_record, rule, unread
@@ -23,7 +22,7 @@ from dlx_sudoku.sudoku_tools.files.parsers import plain, tree_in
 # A column or key with one of these names holds the puzzles. The likeliest comes first.
 HEADINGS = "puzzle puzzles quiz quizzes question problem sudoku board grid".split()  # noqa: SIM905
 SOLUTIONS = "solution", "solutions"
-_FLAGS = {v.argument.replace("_", ""): v.argument for v in VARIANTS if v.is_flag}
+_FLAGS = {name.replace("_", ""): name for name in FLAGS}
 _BOX_SIDES = "boxheight", "boxrows", "boxwidth", "boxcols"
 _LISTS_OF_VARIANTS = "variant", "variants", "constraints", "rules"
 RULE_NAMES = {*_FLAGS, *_BOX_SIDES, *_LISTS_OF_VARIANTS, "box", "groups"}
@@ -89,18 +88,22 @@ def rule_by_name(name: str, tree: Any, size: int) -> Entry | None:
         if all(places) and any(0 in place for place in places):  # They count from 0.
             return rule(groups=plain(items))
     words = {key_of(str(item)).replace("sudoku", "") for item in items}
-    if key in _LISTS_OF_VARIANTS and words <= {*_FLAGS, "classic", "standard"}:
-        return rule(**{_FLAGS[word]: True for word in words if word in _FLAGS})
-    return None
+    are_known = key in _LISTS_OF_VARIANTS and words <= {*_FLAGS, "classic", "standard"}
+    return rule(**{_FLAGS[word]: True for word in words & _FLAGS.keys()}) if are_known else None
 
 
 def rule_by_shape(tree: Any, size: int) -> Entry | None:
     """Read regions or cages. `size` is that of the file's grids."""
     if not isinstance(tree, list):
         return regions_in(tree, size) if isinstance(tree, str) else None
-    rows = [row if isinstance(row, list) else [row] for row in tree[: size * size + 1]]
-    cells = [str(cell) for row in rows for cell in row if isinstance(cell, str | int)]
-    return regions_in(" ".join(cells), size) or _listed_regions(tree, size) or _cages(tree, size)
+    # Regions are a map of names, or else lists of cells or of their numbers, perhaps in objects.
+    items = (dict(v).get("cells") if isinstance(v, tuple) else v for v in tree[: size * size + 1])
+    rows = [item if isinstance(item, list) else [item] for item in items]
+    names = " ".join(str(cell) for row in rows for cell in row if isinstance(cell, str | int))
+    cells = ((cell, str(k)) for k, row in enumerate(rows) if len(rows) == size for cell in row)
+    places = {_place(c) or (c,): k for c, k in cells if type(c) is int or _place(c)}
+    listed = " ".join(places[place] for place in sorted(places))
+    return regions_in(names, size) or regions_in(listed, size) or _cages(tree, size)
 
 
 def regions_in(text: str, size: int) -> Entry | None:
@@ -117,16 +120,6 @@ def regions_in(text: str, size: int) -> Entry | None:
             piece += {k for k in neighbors(size)[cell] if names[k] == names[cell]} - {*piece}
     are_connected = min(map(len, pieces)) == size
     return rule(size=size, **region_keywords(size, names)) if are_connected else None
-
-
-def _listed_regions(tree: list[Any], size: int) -> Entry | None:
-    """Read regions as lists of cells or of their numbers, or as objects with such a list."""
-    lists = [dict(item).get("cells") if isinstance(item, tuple) else item for item in tree]
-    if len(lists) != size or not all(isinstance(cells, list) for cells in lists):
-        return None
-    named = ((cell, str(k)) for k, cells in enumerate(lists) for cell in cells or ())
-    names = {_place(cell) or (cell,): k for cell, k in named if type(cell) is int or _place(cell)}
-    return regions_in(" ".join(names[place] for place in sorted(names)), size)
 
 
 def _cages(tree: list[Any], size: int) -> Entry | None:
@@ -158,8 +151,7 @@ def _cage(item: Any) -> tuple[int, list[Any]] | None:
     """Return the total and the cells of a list or an object that has one of each."""
     if isinstance(item, tuple):
         item = [v for name, v in item if name.lower() in _TOTALS or isinstance(v, list)]
-    totals = list(filter(_is_number, item)) if isinstance(item, list) else []
-    if len(totals) != 1:
+    if not isinstance(item, list) or len(totals := list(filter(_is_number, item))) != 1:
         return None
     cells = [value for value in item if not _is_number(value)]
     cells = cells[0] if len(cells) == 1 and isinstance(cells[0], list) else cells
@@ -173,10 +165,8 @@ def _place(cell: Any) -> tuple[int, int] | None:
     elif isinstance(cell, tuple):
         named = {name.lower()[:1]: value for name, value in cell if value != ""}
         cell = [named.get(key) for key in "rc"] if len(named) == 2 else None
-    if not (isinstance(cell, list) and len(cell) == 2 and all(map(_is_number, cell))):
-        return None
-    row, column = map(int, cell)
-    return (row, column) if max(row, column) <= LARGEST else None
+    is_pair = isinstance(cell, list) and len(cell) == 2 and all(map(_is_number, cell))
+    return (int(cell[0]), int(cell[1])) if is_pair and max(map(int, cell)) <= LARGEST else None
 
 
 def _is_number(value: Any) -> bool:

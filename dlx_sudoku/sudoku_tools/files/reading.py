@@ -11,10 +11,9 @@ from dlx_sudoku.runtime.files import Path
 from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku import from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, arguments_of, check_layout, uses_digits
-from dlx_sudoku.sudoku_model.notations.record import Unread
 from dlx_sudoku.sudoku_model.solvers.unread import TEXT, first_failure, ignored_names, refuse_unread
 from dlx_sudoku.sudoku_tools.files.blocks import Blocks
-from dlx_sudoku.sudoku_tools.files.cursor import LARGEST_DOCUMENT, LONGEST_LINE, Cursor
+from dlx_sudoku.sudoku_tools.files.cursor import Cursor
 from dlx_sudoku.sudoku_tools.files.entry import INVALID, TITLE, Entry, damaged, paired, with_unread
 from dlx_sudoku.sudoku_tools.files.parsers import is_record, parse_document, record_on
 from dlx_sudoku.sudoku_tools.files.sizes import guess_layout
@@ -25,7 +24,7 @@ from dlx_sudoku.sudoku_tools.files.trees import Walk, lines_in
 FORMATS = "text", "csv", "json", "xml"
 HEAD_LINES = 400  # This many lines decide the kind of file, its size and its blanks.
 SHORT_STRETCH, MOST_GATHERED = 64, 1024  # Short stretches of puzzles are gathered into one batch.
-ENOUGH_PASSES = 100  # Words that this many puzzles in a row do not need are only a header.
+ENOUGH_PASSES = 100  # A title is checked until this many puzzles in a row have passed.
 
 
 class Batch(NamedTuple):
@@ -42,12 +41,10 @@ class Batch(NamedTuple):
     def part(self, span: slice) -> "Batch":
         """Return some of these puzzles."""
         lines, area, volume = self.lines[span], self.layout.area, self.layout.size**3
-        return self._replace(
-            lines=lines,
-            cells=self.cells[span.start * area : span.stop * area],
-            characters=self.characters * len(lines) // len(self.lines),
-            marks=self.marks[span.start * volume : span.stop * volume],
-        )
+        cells = self.cells[span.start * area : span.stop * area]
+        marks = self.marks[span.start * volume : span.stop * volume]
+        characters = self.characters * len(lines) // len(self.lines)
+        return self._replace(lines=lines, cells=cells, characters=characters, marks=marks)
 
 
 class Fault(NamedTuple):
@@ -112,14 +109,13 @@ def read_batches(
         trees, hint = parse_document(cursor, format, has_records)
         sample = trees or ((has_records and record_on(line)) or line for line in head)
         layout = guess_layout(chain.from_iterable(map(lines_in, sample)), known)
-        walk = Walk(layout, ignored)
+        walk, needs_regions = Walk(layout, ignored), not (layout.box or known.get("regions"))
         if trees:
             found = _with_lines(walk.records(trees), cursor.piece)
         else:
             sheet = None if has_records or format == "text" else sheet_of(cursor, head, walk)
             table = JsonLines(walk) if has_records else sheet
             found = _by_line(cursor, Lines(layout, head), table, walk, deadline)
-        needs_regions = not (layout.box or known.get("regions"))
         found = _checked(paired(with_unread(found), layout), walk, needs_regions, deadline)
         yield from _batched(found, cursor, layout, layout.size != Layout(**known).size, hint)
     except (InputError, RecursionError) as error:
@@ -141,7 +137,6 @@ def _by_line(
 ) -> Iterator[Entry]:
     """Read a table, or else text. Between records, the core takes any that are plain."""
     blocks, layout = Blocks(walk.layout), walk.layout
-    longest = LARGEST_DOCUMENT if isinstance(table, JsonLines) else LONGEST_LINE
     can_scan = default_target() is not None and uses_digits(layout)
     needs_check = table or TEXT not in walk.ignored
     check = partial(first_failure, matrix_of(layout), deadline) if needs_check else None
@@ -150,7 +145,7 @@ def _by_line(
             form = (table.delimiter, table.roles) if table else (" ", [])
             yield from chain.from_iterable(map(blocks.add, cursor.take(*form, layout.size, check)))
         here = [cursor.lines + 1]
-        if not (line := cursor.next_line(longest)):
+        if not (line := cursor.next_line(is_json=isinstance(table, JsonLines))):
             break
         for entry in (table and table.entries(line)) or [lines.read(line)]:
             yield from blocks.add(entry._replace(lines=here))
@@ -161,12 +156,11 @@ def _checked(
     entries: Iterable[Entry], walk: Walk, needs_regions: bool, deadline: Deadline
 ) -> Iterator[Entry]:
     """Put a fault in the place of each puzzle that may be missing a rule."""
-    base, last, passes = walk.layout, Unread(), 0
+    base, last, passes = walk.layout, TITLE, 0
     for entry in entries:
-        layout, due = entry.layout or base, len(entry.lines)
-        passes, last = passes if entry.unread == last else 0, entry.unread
-        if [*dict(last)] == [TEXT]:
-            due = min(due, ENOUGH_PASSES - passes)
+        passes, last = passes if entry.unread == last.unread else 0, entry
+        due = ENOUGH_PASSES - passes if [*dict(entry.unread)] == [TEXT] else len(entry.lines)
+        layout, due = entry.layout or base, min(due, len(entry.lines))
         try:
             if entry.cells and needs_regions and layout.regions == base.regions:
                 raise InputError("a grid of this size has no boxes, and this one has no regions")

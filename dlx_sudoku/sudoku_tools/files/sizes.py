@@ -53,7 +53,6 @@ def guess_layout(lines: Iterable[str], known: dict[str, Any]) -> Layout:
     texts = [entry.text for entry in read(layout)]
     if layout.size <= 9:
         check_zeros(layout.size, texts)
-        return layout
     symbols = likely_symbols(layout.size, "".join(texts).replace(",", ""))
     return max(replaced(layout, symbols=symbols), layout, key=weight)
 

@@ -92,27 +92,28 @@ class Lines:
         line, text = line.rstrip("\n"), line.strip().lower()
         if text == "[puzzle]" or (self._section and re.match(r"\[[a-z]", text)):
             self._section = text
-        if self._section in (*LATER_SECTIONS, text or None):
+        if self._section in LATER_SECTIONS or text == "[puzzle]":
             return TITLE
         if COMMENT.match(line):  # A "#" in place of a puzzle's first cell starts no comment.
             word = re.split(r"[\s,;:]", line.lstrip())[0]
             run = len(word) == self._layout.area and find_run(word, self._layout)
-            return run or (TITLE if _LINK.search(line) else self._words(line))
+            return run or self._words(line, is_comment=True)
         if MISSING.fullmatch(text):
             return damaged(f"the puzzle is missing: the line is {line.strip()}")
         entry = _with_rules(line, self._without_rules, self._layout) or self._words(line)
         comment = line.partition("#")[2]
         if comment and entry.cells and not (entry.marks or entry.unread or entry.text in comment):
-            return entry._replace(unread=self._words(comment).unread)
+            return entry._replace(unread=self._words(comment, is_comment=True).unread)
         return entry
 
-    def _words(self, line: str) -> Entry:
+    def _words(self, line: str, is_comment: bool = False) -> Entry:
         """Say what a line is that has no cells: a known remark, a link, or unread."""
-        setting = _SETTING.fullmatch(text := line.strip(' \t,;#/"')[:200])
+        setting, link = _SETTING.fullmatch(text := line.strip(' \t,;#/"')[:200]), _link(text)
         is_title = _CAPTION.fullmatch(text) or not words_beside(text, self._layout)
-        if is_title or (setting and is_remark(*setting.groups())):
+        if is_title or (setting and is_remark(*setting.groups())) or (link and is_comment):
             return TITLE
-        return _link(text) or entries.unread(*setting.group(2, 1) if setting else [text])
+        name, value = setting.groups() if setting and not is_comment else ("", text)
+        return link or entries.unread(value, name)
 
     def _without_rules(self, line: str) -> Entry | None:
         """Say what a line is that holds no rule and is no comment, or return None for words."""
@@ -179,13 +180,9 @@ class Lines:
 
     def _damaged(self, kind: Kind, line: str) -> Entry:
         text, wanted = "".join(tokens_of(line)), self._size ** (2 if kind is Kind.PUZZLE else 1)
-        why = self._alphabet.fault_in(text, wanted)
-        are_cells = NO_DIGIT not in self._alphabet.parse(text)
-        if are_cells and _field_count(line) == wanted + 1:
-            why = f"{wanted + 1} fields, not {wanted}; remove any column of labels"
-        elif are_cells and len(text) == wanted:
-            why = "the cells are broken into uneven groups"
-        return Entry(kind, text=text, why=why)
+        fits = len(text) == wanted and NO_DIGIT not in self._alphabet.parse(text)
+        why = "the cells are in uneven groups, or beside a column of labels"
+        return Entry(kind, text=text, why=why if fits else self._alphabet.fault_in(text, wanted))
 
 
 def _link(text: str) -> Entry | None:

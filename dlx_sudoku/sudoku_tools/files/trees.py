@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from dlx_sudoku.errors import InputError
 from dlx_sudoku.sudoku_model.layout import LARGEST, SMALLEST, Layout
-from dlx_sudoku.sudoku_model.layout.keywords import own_layout, tells_size
-from dlx_sudoku.sudoku_model.notations.record import REMARK_NAMES, is_remark
+from dlx_sudoku.sudoku_model.layout.keywords import tells_size
+from dlx_sudoku.sudoku_model.notations.record import REMARK_NAMES, Pairs, Record, is_remark
 from dlx_sudoku.sudoku_tools.files import entry as join
 from dlx_sudoku.sudoku_tools.files import fields
 from dlx_sudoku.sudoku_tools.files.blocks import Blocks
@@ -19,8 +19,6 @@ from dlx_sudoku.sudoku_tools.files.text import Lines, whole_puzzle
 
 BLANK = "\u00b7"  # This stands for null. A period beside a 0 would suggest that 0 is a symbol.
 UNREADABLE = (6,)  # This is the rank of a value such as a link that cannot be read.
-
-Pairs = tuple[tuple[str, Any], ...]
 
 
 def lines_in(tree: Any) -> Iterator[str]:
@@ -108,21 +106,19 @@ class Walk(NamedTuple):
             except InputError as error:
                 return [damaged(str(error))]
         tree, base = tuple(p for p in tree if p[0].lower() not in self.ignored), self.layout
-        if not (keywords := _layout_in(tree)):
-            entries = self._in_values(tree)
-        else:
-            try:
-                layout = own_layout(base, keywords)
-            except InputError as error:
-                return [damaged(f"in the record's layout, {error}")]
+        if keywords := _layout_in(tree):
+            empty = join.from_record(Record("", keywords, b""), base)
+            if not (layout := empty.layout):
+                return [empty]
             rest = tuple(pair for pair in tree if pair[0].lower() not in ("layout", "size"))
             entries = Walk(layout, self.ignored)._in_values(rest)
             if not any(entry.kind is Kind.PUZZLE for entry in entries):  # Cages need no clues.
-                empty = Entry(Kind.PUZZLE, bytes(layout.area), layout=layout)
-                empty = join.with_rules(empty, entries, layout)
+                empty = join.with_rules(empty._replace(cells=bytes(layout.area)), entries, layout)
                 has_clues = not empty.layout or empty.layout.cages or empty.layout.rules
                 return [empty if has_clues else damaged("the puzzle is missing")]
             entries = [entry._replace(layout=entry.layout or layout) for entry in entries]
+        else:
+            entries = self._in_values(tree)
         is_named = any(name.lower() in HEADINGS for name, _ in tree)
         return entries if is_named else [join.unsolved(entry, base) for entry in entries]
 

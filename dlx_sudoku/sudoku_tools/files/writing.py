@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import NamedTuple
 
 from dlx_sudoku.runtime.engine import core, default_target
@@ -98,10 +97,9 @@ def as_links(table: Table) -> bytes:
     from dlx_sudoku.sudoku_model.notations.links import link_of
 
     layout, result = table.layout, table.columns[table.shown[0]]
-    if not isinstance(result, bytes):
-        return as_lines(table)
     puzzles, solutions = table.columns.get("puzzle", result), table.columns.get("solution")
-    assert isinstance(puzzles, bytes), "a result with cells has a puzzle"
+    if not (isinstance(result, bytes) and isinstance(puzzles, bytes)):
+        return as_lines(table)
     area, volume, links = layout.area, layout.size**3, []
     for k, clues in enumerate(split_cells(puzzles, layout)):
         solution = solutions[k * area : (k + 1) * area] if isinstance(solutions, bytes) else b""
@@ -114,7 +112,6 @@ TEXT_FORMATS = {"line": as_lines, "grid": as_grids, "csv": as_csv, "jsonl": as_j
 WRITERS = {**TEXT_FORMATS, "fpuzzles": as_links}  # A link keeps no symbols and no other columns.
 
 
-@lru_cache(maxsize=1)
 def _is_implied(layout: Layout) -> bool:
     """Whether a reader finds this layout from the cells alone."""
     has_usual_symbols = likely_symbols(layout.size, layout.symbols) == layout.symbols
