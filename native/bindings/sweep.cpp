@@ -103,20 +103,24 @@ nb::tuple prune_layer(const LayerFields& fields, const std::vector<double>& pric
   return nb::make_tuple(nb::bytes(kept.data(), kept.all().size_bytes()), least, cutoff);
 }
 
-void list_arrivals(const LayerFields& fields, const StepFields& step, const nb::dict& arrivals) {
-  const Layer reached = to_layer(fields);
-  const size_t words = reached.words, digits = reached.digits;
-  Words wanted;
-  std::vector<nb::list> lists;
-  for (const auto [state, list] : arrivals) {
-    append(wanted, nb::cast<nb::int_>(state), reached.words);
-    lists.push_back(nb::cast<nb::list>(list));
+void make_arrivals(Arrivals* at, const LayerFields& wanted) { new (at) Arrivals(to_layer(wanted)); }
+
+void find_arrivals(Arrivals& arrivals, const LayerFields& fields, const StepFields& step) {
+  arrivals.find(to_layer(fields), to_step(step, arrivals.words));
+}
+
+nb::list ways_into(const Arrivals& arrivals, size_t k) {
+  nb::list ways;
+  for (const auto& [move, record] : arrivals.into(k)) {
+    const nb::object state = to_number(std::span(record).first(arrivals.words));
+    ways.append(nb::make_tuple(move, state, to_number(std::span(record).last(arrivals.digits))));
   }
-  const auto found = [&](const Word* record, int move, size_t k) {
-    const nb::object value = to_number({record + words, digits});
-    lists[k].append(nb::make_tuple(move, to_number({record, words}), value));
-  };
-  find_arrivals(reached, to_step(step, reached.words), {wanted, reached.words, 0}, found);
+  return ways;
+}
+
+nb::tuple by_rank(Arrivals& arrivals) {
+  const auto [moves, records] = arrivals.by_rank();
+  return nb::make_tuple(moves, nb::bytes(records.data(), records.size() * sizeof(Word)));
 }
 
 auto grow(const Graph& graph, int start, int window, std::vector<int> heights, bool mirrored) {
@@ -142,7 +146,11 @@ void bind_sweep(nb::module_& module) {
       .def("follow", follow)
       .def("precede", precede);
   module.def("prune", prune_layer);
-  module.def("find_arrivals", list_arrivals);
+  nb::class_<Arrivals>(module, "Arrivals")
+      .def("__init__", make_arrivals)
+      .def("find", find_arrivals)
+      .def("into", ways_into)
+      .def("by_rank", by_rank);
   nb::class_<Moves>(module, "Moves")
       .def(nb::init<const Matrix&, const std::vector<int>&>())
       .def_ro("options", &Moves::options);

@@ -1,5 +1,5 @@
-// Makes the layers of a sweep. algorithms/sweep/layers.py is the specification, and documents the
-// functions.
+// Makes the layers of a sweep, and finds the ways back through them. algorithms/sweep/layers.py is
+// the specification, and documents the functions.
 //
 // A builder has one Table for each of its threads, and a state's hash says which table it is in.
 // Each thread first lists the successors of its part of the earlier layer, and then fills one
@@ -8,6 +8,7 @@
 
 #include <cmath>
 #include <future>
+#include <thread>
 
 #include "search/sweep_table.h"
 
@@ -134,12 +135,19 @@ class Builder {
     }
   }
 
-  // Calls work(k) for each table. Where the system has no more threads, this one does the work.
+  // Calls work(k) for each table. A deferred call runs on the first thread that waits for it, so
+  // this thread takes over from one that starts late on a busy machine.
   void on_threads(auto work) const {
-    std::vector<std::future<void>> helpers;
-    for (size_t k = 1; k < tables_.size(); ++k) helpers.push_back(std::async(work, k));
-    work(0);
-    for (std::future<void>& helper : helpers) helper.get();
+    if (tables_.size() == 1) return work(0);
+    std::vector<std::shared_future<void>> calls(tables_.size());
+    for (size_t k = 0; k < calls.size(); ++k) calls[k] = std::async(std::launch::deferred, work, k);
+    try {
+      for (size_t k = 1; k < calls.size(); ++k)
+        std::thread([call = calls[k]] { call.wait(); }).detach();
+    } catch (const std::exception&) {  // The system has no more threads, so fewer do the work.
+    }
+    for (const auto& call : calls) call.wait();  // All must end before one of them throws.
+    for (const auto& call : calls) call.get();
   }
 
   int words_ = 1, digits_ = 1;
@@ -183,31 +191,76 @@ inline std::pair<double, double> prune(const Layer& layer, const std::vector<dou
   return {least, cutoff};
 }
 
-// Calls found(record, move, k) for each move that leads from a record to the k-th wanted state.
-void find_arrivals(const Layer& reached, const Step& step, const Layer& wanted, auto found) {
-  const int words = reached.words;
-  // Few states are wanted, and most sources differ from them all in a bit that no move changes.
-  Words state(words), unchanged = step.unchanged_bits();
-  std::vector<char> is_near(std::bit_ceil(16 * wanted.size() + 1024));
-  const auto near = [&](const Word* record) -> char& {
-    for (int w = 0; w < words; ++w) state[w] = record[w] & unchanged[w];
-    return is_near[hash_of<0>(state.data(), words) >> 32 & (is_near.size() - 1)];
-  };
-  Table numbers;
-  numbers.reset(words, 1, 2 * wanted.size());
-  for (Word k = 0; k < wanted.size(); ++k) {
-    near(wanted.record(k)) = true;
-    numbers.enter<0>(wanted.record(k), hash_of<0>(wanted.record(k), words), &k, 1);
+class Arrivals {
+ public:
+  // A move, and the record before it with the digits of the wanted layer.
+  using Way = std::pair<int, Words>;
+  const int words, digits;
+
+  explicit Arrivals(const Layer& wanted) : words(wanted.words), digits(wanted.digits) {
+    wanted_.assign(wanted.records.begin(), wanted.records.end());
+    numbers_.reset(words, 1, 2 * wanted.size());
+    for (size_t k = 0; k < wanted.size(); ++k) {
+      const Word *state = wanted.record(k), next = numbers_.size();
+      number_of_.push_back(*numbers_.enter<0>(state, hash_of<0>(state, words), &next, 1).first);
+    }
+    ways_.resize(numbers_.size());
   }
-  Words sources;
-  for (size_t k = 0, size = reached.size(); k < size; ++k) {
-    const Word* record = reached.record(k);
-    if (near(record)) sources.insert(sources.end(), record, record + reached.stride());
+
+  void find(const Layer& reached, const Step& step) {
+    require(reached.words == words, "the layers do not go together");
+    // Few states are wanted, and most sources differ from them all in a bit that no move changes.
+    Words state(words), sources, unchanged = step.unchanged_bits();
+    std::vector<char> is_near(std::bit_ceil(16 * numbers_.size() + 1024));
+    const auto near = [&](const Word* record) -> char& {
+      for (int w = 0; w < words; ++w) state[w] = record[w] & unchanged[w];
+      return is_near[hash_of<0>(state.data(), words) >> 32 & (is_near.size() - 1)];
+    };
+    for (size_t k = 0; k < numbers_.size(); ++k) near(&numbers_.records()[k * (words + 1)]) = true;
+    for (size_t k = 0, size = reached.size(); k < size; ++k) {
+      const Word* record = reached.record(k);
+      if (near(record)) sources.insert(sources.end(), record, record + reached.stride());
+    }
+    const auto visit = [&](const Word* record, int move, const Word* after) {
+      if (const Word* k = numbers_.find<0>(after, hash_of<0>(after, words))) {
+        Words& source = ways_[*k].emplace_back(move, Words(words + digits)).second;
+        std::copy_n(record, words + std::min(digits, reached.digits), source.begin());
+      }
+    };
+    step.successors<0>({sources, words, reached.digits}, visit);
   }
-  const auto visit = [&](const Word* record, int move, const Word* after) {
-    if (const Word* k = numbers.find<0>(after, hash_of<0>(after, words))) found(record, move, *k);
-  };
-  step.successors<0>({sources, words, reached.digits}, visit);
-}
+
+  const std::vector<Way>& into(size_t k) const { return ways_[number_of_.at(k)]; }
+
+  std::pair<std::vector<int>, Words> by_rank() {
+    const auto precedes = [&](const Way& a, const Way& b) {
+      return a.first != b.first ? a.first < b.first : is_less(&a.second[0], &b.second[0], words);
+    };
+    for (std::vector<Way>& ways : ways_) std::ranges::sort(ways, precedes);
+    std::vector<int> moves(number_of_.size());
+    Words earlier = wanted_;
+    for (size_t k = 0; k < moves.size(); ++k) {
+      Word *const state = &earlier[k * (words + digits)], *const rank = state + words;
+      for (const auto& [move, record] : into(k)) {
+        moves[k] = move;
+        std::copy_n(record.begin(), words, state);
+        if (is_less(rank, &record[words], digits)) break;
+        bool carry = true;  // Adding the complement and 1 subtracts.
+        for (int d = 0; d < digits; ++d) rank[d] = add_word(rank[d], ~record[words + d], carry);
+      }
+    }
+    return {moves, earlier};
+  }
+
+ private:
+  static bool is_less(const Word* a, const Word* b, int size) {
+    while (size > 1 && a[size - 1] == b[size - 1]) --size;
+    return a[size - 1] < b[size - 1];
+  }
+
+  Table numbers_;                       // It numbers the distinct wanted states.
+  Words wanted_, number_of_;            // the wanted records, and the number of each one's state
+  std::vector<std::vector<Way>> ways_;  // by number
+};
 
 }  // namespace dlx::sweep

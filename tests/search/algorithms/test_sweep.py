@@ -93,6 +93,24 @@ def test_without_the_core_a_long_shuffled_board_with_a_hub_is_still_narrow(use):
     assert forced(shuffled(board, 1), "sweep").count(timeout=60) == expected
 
 
+def test_the_engines_agree_on_the_way_back_with_long_ranks():
+    rng = random.Random(1)
+    step = layers.Step([(0, 0, 0), (1, 1, 0), (2, 2 | 1 << 64, 0)], (), 0, 1 << 64 | 1)
+    states = [low | high << 64 for low in range(4) for high in range(4)]
+    counts = [(state, rng.choice([1, 2**64 - 1, 2**64, 3**80])) for state in states]
+    reached = layers.Layer(0, 2, 4, 128, layers.packed(counts, 2, 4))
+    ways = [(after, n) for state, n in counts for _, after in layers.successors(state, step)]
+    totals = {state: sum(n for after, n in ways if after == state) for state, _ in ways}
+    ranks = [(s, rank) for s, n in totals.items() for rank in (0, n - 1, rng.randrange(n), n // 2)]
+    results = []
+    for engine in (layers, core):
+        arrivals = engine.Arrivals(layers.Layer(1, 2, 3, 192, layers.packed(ranks, 2, 3)))
+        arrivals.find(reached, step)
+        results.append((arrivals.by_rank(), [sorted(arrivals.into(k)) for k in range(len(ranks))]))
+    assert results[0] == results[1]
+    assert len(results[0][0][0]) == len(ranks)
+
+
 def test_threads_share_large_layers():
     [(matrix, _)] = pieces_of(partitions(22, [2]))
     assert layers_of(matrix, TARGET, 3)[-1] == {0: 13_749_310_575}  # 21!!
@@ -168,6 +186,9 @@ def fuzz_sweep(seed):
         data = layers.packed(records, words, max(digits, 1)) + bytes(abs(number(1)))
         return layers.Layer(0, words + number(1), digits, 0, data)
 
+    def go_back(arrivals):
+        return arrivals.find(layer(), step()), arrivals.by_rank(), arrivals.into(number(3))
+
     pool = [core.Builder() for _ in range(2)]
     [(matrix, _)] = pieces_of(dominoes(2, 3))
     graph = core.Graph(
@@ -178,7 +199,7 @@ def fuzz_sweep(seed):
         lambda a, b: a.follow(layer(), step()),
         lambda a, b: a.precede(b, layer(), step()),
         lambda a, b: (a.dump(), a.bit_length()),
-        lambda a, b: core.find_arrivals(layer(), step(), {0: [], mask(): []}),
+        lambda a, b: go_back(core.Arrivals(layer())),
         lambda a, b: core.prune(layer(), [0.5] * (64 * words + number(1)), 1e30, number(3)),
         lambda a, b: graph.grow(number(6), number(4), heights() * rng.randrange(2), True),
         lambda a, b: graph.smooth(heights(), number(3)),

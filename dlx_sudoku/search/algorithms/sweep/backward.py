@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Sequence
 
-from dlx_sudoku.search.algorithms.sweep.layers import Arrivals, Layer, Step
+from dlx_sudoku.search.algorithms.sweep.layers import Arrivals, Layer, Step, packed
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep, TooLarge
 
 
@@ -47,12 +47,12 @@ class History:
         reached = yield from self.last()
         return reached, self._sweep.plan.step(reached.position)
 
-    def ways_into(self, states: Iterable[int]) -> Generator[None, None, tuple[Arrivals, Step]]:
-        """Like `step_back`, but return only the ways from that layer into these states."""
+    def ways_into(self, wanted: Layer) -> Generator[None, None, tuple[Arrivals, Step]]:
+        """Like `step_back`, but return only the ways from that layer into the wanted one."""
         reached, step = yield from self.step_back()
-        arrivals: Arrivals = {state: [] for state in states}
+        arrivals: Arrivals = self._sweep.engine.Arrivals(wanted)
         for batch in self._sweep.batches(reached, step):
-            self._sweep.engine.find_arrivals(batch, step, arrivals)
+            arrivals.find(batch, step)
             yield
         return arrivals, step
 
@@ -90,17 +90,13 @@ def ranked_solutions(
     """
     last = yield from (history := History(sweep)).last()
     ranks = list(draw(total := dict(last.items()).get(0, 0)))
-    states, paths = [0] * len(ranks), [list[int]() for _ in ranks]
+    walkers = last._replace(data=packed(((0, rank) for rank in ranks), last.words, last.digits))
+    paths = [list[int]() for _ in ranks]
     for _ in range(last.position if total else 0):
-        arrivals, step = yield from history.ways_into(states)
+        arrivals, step = yield from history.ways_into(walkers)
+        moves, data = arrivals.by_rank()
+        walkers = walkers._replace(data=data)
         chosen = [[options[option] for option in choice] for choice in step.choices]
-        for ways in arrivals.values():
-            ways.sort()
-        for walker, rank in enumerate(ranks):
-            for move, before, count in arrivals[states[walker]]:
-                if rank < count:
-                    states[walker], ranks[walker] = before, rank
-                    paths[walker] += chosen[move]
-                    break
-                rank -= count
+        for path, move in zip(paths, moves, strict=True):
+            path += chosen[move]
     return total, paths

@@ -21,7 +21,7 @@ from operator import itemgetter
 
 from dlx_sudoku.search.algorithm import Work
 from dlx_sudoku.search.algorithms.sweep.backward import History
-from dlx_sudoku.search.algorithms.sweep.layers import Layer
+from dlx_sudoku.search.algorithms.sweep.layers import Layer, packed
 from dlx_sudoku.search.algorithms.sweep.passes import Sweep, Sweeping, TooLarge
 from dlx_sudoku.search.algorithms.sweep.plan import Plan
 
@@ -101,10 +101,11 @@ class Beam(Sweep):
         last = yield from (history := History(self)).last()
         endings: list[_Ending] = [(cost, state, 0, None) for state, cost in last.items()]
         for _ in range(last.position if endings else 0):
-            arrivals, step = yield from history.ways_into(map(itemgetter(1), endings))
+            wanted = packed(((state, 0) for _, state, _, _ in endings), last.words, last.digits)
+            arrivals, step = yield from history.ways_into(last._replace(data=wanted))
             longer = []
-            for _, after, own, chain in endings:
-                for move, state, cost in arrivals[after]:
+            for number, (_, _, own, chain) in enumerate(endings):
+                for move, state, cost in arrivals.into(number):
                     onward = step.costs[move] + own
                     longer.append((cost + onward, state, onward, (step.choices[move], chain)))
             endings = heapq.nsmallest(k, longer, key=itemgetter(0))

@@ -147,13 +147,35 @@ def prune(
     return packed((item for _, item in ranked[:width]), layer.words, layer.digits), least, cutoff
 
 
-Arrivals = dict[int, list[tuple[int, int, int]]]
-"""For some states, each way into them: a move, the state before it, and that state's value."""
+class Arrivals:
+    """The ways into the states of a layer, which may repeat them. The ways' values must fit it."""
 
+    def __init__(self, wanted: Layer) -> None:
+        self._shape, self._wanted = (wanted.words, wanted.digits), list(wanted.items())
+        self._ways = {state: list[tuple[int, int, int]]() for state, _ in self._wanted}
 
-def find_arrivals(reached: Layer, step: Step, arrivals: Arrivals) -> None:
-    """Add to the lists of `arrivals` the ways that come from this layer."""
-    for state, value in reached.items():
-        for move, after in successors(state, step):
-            if after in arrivals:
-                arrivals[after].append((move, state, value))
+    def find(self, reached: Layer, step: Step) -> None:
+        """Add the ways that come from this layer."""
+        for state, value in reached.items():
+            for move, after in successors(state, step):
+                if after in self._ways:
+                    self._ways[after].append((move, state, value))
+
+    def into(self, k: int) -> list[tuple[int, int, int]]:
+        """The ways into the k-th wanted state: each a move, the state before it, and its value."""
+        return self._ways[self._wanted[k][0]]
+
+    def by_rank(self) -> tuple[list[int], bytes]:
+        """Take each wanted value as a rank, and go back by the way in whose count it falls.
+
+        Return the moves, and the data of the states before them with the ranks within their counts.
+        """
+        moves, earlier = [], []
+        for state, rank in self._wanted:
+            for move, before, count in sorted(self._ways[state]):
+                if rank < count:
+                    moves.append(move)
+                    earlier.append((before, rank))
+                    break
+                rank -= count
+        return moves, packed(earlier, *self._shape)
