@@ -5,7 +5,7 @@
 //
 // Each reader takes the text from the start of a record on, and a size of at most 9. If the record
 // has its form, it writes the grid's cells and returns its extent; otherwise the length is 0.
-// It never writes more cells than the text has characters. A zero byte must follow the text.
+// It never writes more cells than the text has characters.
 #pragma once
 
 #include <algorithm>
@@ -130,25 +130,31 @@ inline constexpr auto kCellOf = [] {
   return cells;
 }();
 
-// Reads a line of `count` cells. They have one delimiter between each two, as in a spreadsheet, or
-// else spaces and "|" between each two or between a few groups. Returns the line's length, or 0.
+// Reads a line of `count` cells, which have one separator between each two or none at all, as in
+// the course format or a spreadsheet. Returns its length with its line end, or 0.
 inline size_t read_cells(Text text, uint8_t size, size_t count, uint8_t* __restrict cells) {
-  if (text.size() <= count) return 0;
-  const char *at = text.data(), delimiter = at[1];
-  const bool is_delimited = delimiter == ',' || delimiter == ';' || delimiter == '\t';
-  size_t gaps = 0;
+  if (text.size() <= 2 * count) return 0;
+  const char gap = text[1];
+  const size_t step = gap == ' ' || gap == ',' || gap == ';' || gap == '\t' ? 2 : 1;
   for (size_t k = 0; k < count; ++k) {
-    const char* start = at;
-    if (is_delimited) at += *at == delimiter;
-    while (!is_delimited && (*at == ' ' || *at == '|')) ++at;
-    gaps += k > 0 && at != start;
-    const uint8_t cell = kCellOf[uint8_t(*at++)];
-    if (cell > size) return 0;
-    cells[k] = cell;
+    cells[k] = kCellOf[uint8_t(text[step * k])];
+    if (cells[k] > size || (step == 2 && k > 0 && text[2 * k - 1] != gap)) return 0;
   }
-  while (*at == ' ' || *at == '|') ++at;
-  const bool is_even = gaps == count - 1 || (gaps < 3 && count == size && !is_delimited);
-  return is_even && *at == '\n' ? at + 1 - text.data() : 0;
+  size_t end = step * (count - 1) + 1;
+  end += text[end] == ' ';
+  return text[end] == '\n' ? end + 1 : 0;
+}
+
+// Reads a row that has spaces or "|" between all its cells, or between up to three groups of them.
+inline size_t read_boxed_row(Text text, uint8_t size, uint8_t* cells) {
+  size_t count = 0, groups = 0, end = 0;
+  for (bool after_gap = true; end < text.size() && text[end] != '\n'; ++end) {
+    const uint8_t byte = text[end];
+    const bool is_gap = byte == ' ' || byte == '|';
+    groups += std::exchange(after_gap, is_gap) && !is_gap;
+    if (!is_gap && (count == size || (cells[count++] = kCellOf[byte]) > size)) return 0;
+  }
+  return end < text.size() && count == size && (groups == size || groups <= 3) ? end + 1 : 0;
 }
 
 // Returns the length of a line that is empty or a border, and cannot be a row of blanks; or 0.
@@ -177,7 +183,8 @@ inline Record read_block(Text text, uint8_t size, uint8_t* cells) {
       ++height;
     }
     if (row >= band && (border > 0) != (row % band == 0)) return {};
-    const size_t length = read_cells(text.substr(end), size, size, cells + row * size);
+    size_t length = read_cells(text.substr(end), size, size, cells + row * size);
+    if (length == 0) length = read_boxed_row(text.substr(end), size, cells + row * size);
     if (length == 0) return {};
     end += length;
   }

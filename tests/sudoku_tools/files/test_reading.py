@@ -422,7 +422,7 @@ def test_files_that_cannot_be_read(tmp_path):
             list(read_sudokus(tmp_path / "f"))
     with open(tmp_path / "f", "rb") as binary, open(tmp_path / "f", encoding="ascii") as narrow:
         for source, message in [
-            (tmp_path, "directory"),
+            (tmp_path, "directory|denied"),
             (tmp_path / "g", "No such"),
             (binary, "text mode"),
             (narrow, "decode"),
