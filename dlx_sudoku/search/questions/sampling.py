@@ -29,7 +29,7 @@ def sample_solutions(
     """Draw n solutions with replacement."""
     job = job.child(root=job.root, share=1, solutions=lambda found: n if found else 0)
     samples = answer_to(Sampling(n, rng, job.deadline), job)[1] if n else []
-    return [tuple(map(labels.__getitem__, sorted(sample))) for sample in samples]
+    return [tuple([labels[option] for option in sorted(sample)]) for sample in samples]
 
 
 class Sampling(Question[Samples]):
