@@ -222,6 +222,7 @@ def test_a_samurai():
     forms = [("0", ".", ""), ("0", ".", " "), (".", " ", ""), (".", "", " "), ("", "", ",")]
     texts = ["\n".join(map(between.join, rows(blank, gap))) for blank, gap, between in forms]
     numbers = [list(map(int, row)) for row in rows("0", "-1")]
+    texts.append(texts[0].translate(str.maketrans("123456789", "0" * 9)))  # It has no clue.
     for text in [*texts, texts[0].replace("\n", ""), json.dumps({"board": numbers})]:
         pytest.raises(InputError, read, f"Today\n{text}").match("samurai")
     assert sudokus(texts[0], layout=Layout(size=21))[0].layout.size == 21
