@@ -35,6 +35,10 @@ class Different(Rule):
         used = set().union(*value_sets(values, len(self.variables), self.total))
         return [~variable[v] for variable in self.variables for v in variable if v not in used]
 
+    def narrow(self, narrower: Any) -> None:
+        holders = list(self._holders().values())
+        narrower.add_groups(holders, len(holders) == len(self.variables))
+
     def encode(self, encoder: Encoder) -> None:
         length, total = len(self.variables), self.total
         live, options = encoder.live, encoder.options
@@ -57,17 +61,24 @@ class Different(Rule):
         return None
 
     def key(self, image: Image) -> Hashable:
-        holders = defaultdict(list)
-        for variable in self.variables:
-            for value, node in variable.items():
-                holders[value].append(image(node))
         # Without a total, it does not matter which value some labels share.
-        shared = ((self.total is None or v, *sorted(nodes)) for v, nodes in holders.items())
+        shared = (
+            (self.total is None or v, *sorted(map(image, nodes)))
+            for v, nodes in self._holders().items()
+        )
         return frozenset(shared), self.total
 
     def in_words(self, statement: Statement) -> str:
         total = "" if self.total is None else f" and add up to {self.total}"
         return f"{statement.names_of(self.variables)} differ{total}"
+
+    def _holders(self) -> dict[Any, list[int]]:
+        """The labels that have each value."""
+        holders = defaultdict(list)
+        for variable in self.variables:
+            for value, node in variable.items():
+                holders[value].append(node)
+        return holders
 
     def _if_few_sets(self, values: Iterable[Any]) -> tuple[int, ...]:
         """The values in rising order, if few sets of them have the total, and else none."""

@@ -1,12 +1,15 @@
 """What every kind of rule has: its plain meaning, and its encoding."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 
 from dlx_sudoku.modeling.encoder import Encoder
 from dlx_sudoku.modeling.statement import Statement, Variable
+
+if TYPE_CHECKING:
+    from _dlx_sudoku import Narrower
 
 Image = Callable[[int], int]
 """The literal to which a symmetry maps each literal."""
@@ -22,6 +25,7 @@ class Rule:
 
     name: Hashable
     is_hard: ClassVar[bool] = True  # The other rules only have a price.
+    has_automaton: ClassVar[bool] = False  # If it may, its encoding makes narrowing worth its time.
 
     def holds(self, truth: set[int]) -> bool:
         """Whether a hard rule is met if just these literals hold. This uses no encoding."""
@@ -30,6 +34,9 @@ class Rule:
     def facts(self) -> Iterable[int]:
         """Some literals that plainly hold in every solution, which shrink the other encodings."""
         return ()
+
+    def narrow(self, narrower: "Narrower") -> None:
+        """Tell the core's narrower what it can use of a hard rule."""
 
     def encode(self, encoder: Encoder) -> None:
         """Add items and helpers. The labels of a solution must determine its helpers."""

@@ -4,10 +4,8 @@ The user's functions are called when the rule is stated, and only their results 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Hashable
 from heapq import heappop, heappush
-from itertools import compress
 from typing import Any
 
 import attrs
@@ -23,11 +21,8 @@ from dlx_sudoku.search.arguments import hashable
 
 LONGEST_SEQUENCE = 10_000
 
-Masks = dict[Any, int]
-"""For each value, the positions at which it may stand. Bit k stands for position k."""
 
-
-@attrs.define(eq=False, slots=False)
+@attrs.define(eq=False)
 class Sequence(Rule):
     """An automaton whose states are numbered from 0, which is the first.
 
@@ -39,6 +34,7 @@ class Sequence(Rule):
     variables: tuple[Variable, ...]
     moves: list[dict[Any, int]]
     accepted: frozenset[int]
+    has_automaton = True
 
     def holds(self, truth: set[int]) -> bool:
         state = 0
@@ -47,37 +43,8 @@ class Sequence(Rule):
                 return False
         return state in self.accepted
 
-    def supported(self, allowed: Masks) -> Masks:
-        """The part of `allowed` that some accepted word uses. It handles all positions at once."""
-        states, leads_back = self._states
-        reached = [1] + [0] * (len(states) - 1)  # the positions at which each state can occur
-        for _ in _passes(reached, leads_back):
-            for state, loops, others in compress(states, reached):
-                mask, run = reached[state], 0
-                for value in loops:
-                    run |= allowed[value]
-                # Loops can be taken many times in a row. The carry of an addition does that.
-                reached[state] = mask = mask | ((mask & run) + run) ^ run
-                for value, after in others:
-                    reached[after] |= (mask & allowed[value]) << 1
-
-        live, used = [0] * len(states), dict.fromkeys(allowed, 0)  # those that can end well
-        for state in self.accepted:
-            live[state] = 1 << len(self.variables)
-        for _ in _passes(live, leads_back):
-            for state, loops, others in compress(reversed(states), reversed(reached)):
-                mask, here, run, length = live[state], reached[state], 0, 1
-                for value, after in others:
-                    used[value] |= (new := live[after] >> 1 & here & allowed[value])
-                    mask |= new
-                for value in loops:
-                    run |= here & allowed[value]
-                while new := mask >> length & run:  # No carry goes this way, so double the step.
-                    mask, run, length = mask | new, run & run >> length, 2 * length
-                for value in loops:
-                    used[value] |= mask >> 1 & here & allowed[value]
-                live[state] = mask
-        return used
+    def narrow(self, narrower: Any) -> None:
+        narrower.add_automaton(self.variables, self.moves, list(self.accepted))
 
     def encode(self, encoder: Encoder) -> None:
         live = encoder.live
@@ -114,26 +81,6 @@ class Sequence(Rule):
 
         return minimal_layers(len(alphabets), 0, moves, self.accepted.__contains__)
 
-    @cached_property
-    def _states(self) -> tuple[list[Any], bool]:
-        """Each state, its loops' values and its other moves; and whether any move leads back."""
-        states: list[Any] = [(state, [], []) for state in range(len(self.moves))]
-        for state, loops, others in states:
-            for value, after in self.moves[state].items():
-                if after == state:
-                    loops.append(value)
-                else:
-                    others.append((value, after))
-        return states, any(after < state for state, _, others in states for _, after in others)
-
-
-def _passes(masks: list[int], may_repeat: bool) -> Iterator[None]:
-    """Ask for one pass over the states, or else for more until one changes none of the masks."""
-    before = None
-    while masks != before:
-        before = masks.copy() if may_repeat else masks
-        yield
-
 
 def add_automaton(encoder: Encoder, variables: tuple[Variable, ...], layers: Layers) -> None:
     """Encode an automaton whose symbols are the variables' live labels."""
@@ -152,15 +99,6 @@ def add_automaton(encoder: Encoder, variables: tuple[Variable, ...], layers: Lay
                 add_paths(encoder, some, labels)
 
 
-def masks_of(variables: tuple[Variable, ...]) -> Masks:
-    """The positions at which each value may stand, if no label is ruled out."""
-    masks: Masks = {}
-    for position, variable in enumerate(variables):
-        for value in variable:
-            masks[value] = masks.get(value, 0) | 1 << position
-    return masks
-
-
 def explore(
     variables: tuple[Variable, ...],
     start: Hashable,
@@ -170,7 +108,11 @@ def explore(
     """A sequence's `moves` and `accepted`. The functions get only what can really occur."""
     if len(variables) > LONGEST_SEQUENCE:
         raise InputError(f"a sequence can have at most {LONGEST_SEQUENCE:,} variables")
-    masks, room = masks_of(variables), MOST_TRANSITIONS
+    masks: dict[Any, int] = {}  # For each value, bit k says whether it may stand at position k.
+    for position, variable in enumerate(variables):
+        for value in variable:
+            masks[value] = masks.get(value, 0) | 1 << position
+    room = MOST_TRANSITIONS
     states, numbers = [start], {hashable(start, "a state"): 0}
     moves: list[dict[Any, int]] = [{}]
     reached, waiting = [1], [0]  # For each state, the positions at which it can occur.

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from typing import Any
 
 import attrs
 
@@ -29,6 +30,10 @@ class Sum(Rule):
         if self.high == 0 and self._is_count():
             return [~literal for literal in self.amounts]
         return self.amounts if self.low == len(self.amounts) and self._is_count() else ()
+
+    def narrow(self, narrower: Any) -> None:
+        if self.high == 1 and self._is_count() and are_labels(self.amounts):
+            narrower.add_groups([list(self.amounts)], self.low == 1)
 
     def encode(self, encoder: Encoder) -> None:
         literals, size, is_count = self.amounts, len(self.amounts), self._is_count()

@@ -24,13 +24,13 @@ class Table(Rule):
 
     variables: tuple[Variable, ...]
     rows: list[Row]
+    has_automaton = True
 
     def holds(self, truth: set[int]) -> bool:
         return any(map(truth.issuperset, self.rows))
 
-    def facts(self) -> Iterable[int]:
-        used = set().union(*self.rows)
-        return [~node for each in self.variables for node in each.values() if node not in used]
+    def narrow(self, narrower: Any) -> None:
+        narrower.add_table([node for each in self.variables for node in each.values()], self.rows)
 
     def encode(self, encoder: Encoder) -> None:
         is_live = encoder.live.__getitem__

@@ -17,6 +17,7 @@ using namespace nb::literals;
 
 void bind_search(nb::module_& module);
 void bind_finding(nb::module_& module);
+void bind_modeling(nb::module_& module);
 void bind_sweep(nb::module_& module);
 void bind_sudoku(nb::module_& module);
 void bind_grading(nb::module_& module);

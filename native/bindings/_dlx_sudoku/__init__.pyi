@@ -2,6 +2,7 @@
 
 from .finding import *
 from .grading import *
+from .modeling import *
 from .search import *
 from .sudoku import *
 from .sweep import *

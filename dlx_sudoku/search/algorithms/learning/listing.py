@@ -24,6 +24,11 @@ class Learning(Algorithm):
     def is_general(self) -> bool:
         return self.findings.wants_few
 
+    @property
+    def suits(self) -> bool:
+        """A count that stops at two asks whether a puzzle is proper, and puzzles are tight."""
+        return self.findings.limit == 2
+
     def work(self) -> Work:
         job = self.job
         learner = (
