@@ -318,3 +318,15 @@ def test_symmetries_move_only_labels():
     found = model.problem().symmetries()
     assert (found.order, len(found.generators[0])) == (2, 4)
     assert model.problem().count(up_to="symmetry") == 3
+
+
+def test_narrowing_passes_what_one_rule_finds_to_the_others(engine):
+    model = variables("wxyz", range(4))
+    model.table(["w", "x", "y"], [(0, 1, 1), (0, 1, 2), (3, 2, 2), (1, 0, 3), (2, 0, 1)])
+    model.sequence(["y", "z"], step=lambda total, value: total + value, accept=(5).__eq__)
+    model.different(["w", "x", "y", "z"])
+    model.require([("w", 1), ("y", 2)], 1)
+    model.forbid([("z", 2)])
+    problem = model.problem()
+    assert list(map(dict, problem.solutions())) == [{"w": 0, "x": 1, "y": 2, "z": 3}]
+    assert (helpers(problem) == 0) == (engine != "python")
