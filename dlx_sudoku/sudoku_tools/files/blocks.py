@@ -16,6 +16,7 @@ from dlx_sudoku.sudoku_tools.files.fields import regions_in
 from dlx_sudoku.sudoku_tools.files.text import UNKNOWN_LINK
 
 MOST_TITLES = 2  # This many lines above a block may look like rows, as a number and a header do.
+END = Entry(Kind.TITLE)
 
 
 class Blocks:
@@ -29,7 +30,7 @@ class Blocks:
         self._paragraph: list[Entry] = []
         self._gap: Counter[Kind] = Counter()  # This counts the gap lines since the last row.
         self._inner_gap: Counter[Kind] | None = None  # This is the gap within the block.
-        self._started = False
+        self._started, self._last = False, END  # The last entry is kept if it is a caption.
 
     @property
     def is_idle(self) -> bool:
@@ -37,7 +38,11 @@ class Blocks:
         return not (self._block or self._paragraph)
 
     def add(self, entry: Entry) -> Iterator[Entry]:
-        """Take the next entry. Give a title at the end of the file."""
+        """Take the next entry. Give `END` at the end of the file."""
+        if entry is END and self.is_idle and self._last.text.rstrip(".").isdigit():
+            self._paragraph, self._started = [self._last], True  # The last puzzle was cut short.
+        if entry.kind not in (Kind.EMPTY, Kind.BORDER):
+            self._last = entry if entry.kind is Kind.CAPTION and self.is_idle else END
         if entry.kind in (Kind.EMPTY, Kind.BORDER):
             self._gap[entry.kind] += 1
             if self._paragraph and not _may_be_titles(self._paragraph):

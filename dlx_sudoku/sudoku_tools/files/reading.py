@@ -12,7 +12,7 @@ from dlx_sudoku.runtime.job import Deadline
 from dlx_sudoku.sudoku import from_cells, matrix_of
 from dlx_sudoku.sudoku_model.layout import Layout, arguments_of, check_layout, uses_digits
 from dlx_sudoku.sudoku_model.solvers.unread import TEXT, first_failure, ignored_names, refuse_unread
-from dlx_sudoku.sudoku_tools.files.blocks import Blocks
+from dlx_sudoku.sudoku_tools.files.blocks import END, Blocks
 from dlx_sudoku.sudoku_tools.files.cursor import Cursor
 from dlx_sudoku.sudoku_tools.files.entry import INVALID, TITLE, Entry, damaged, paired, with_unread
 from dlx_sudoku.sudoku_tools.files.parsers import is_record, parse_document, record_on
@@ -149,7 +149,7 @@ def _by_line(
             break
         for entry in (table and table.entries(line)) or [lines.read(line)]:
             yield from blocks.add(entry._replace(lines=here))
-    yield from blocks.add(TITLE)
+    yield from blocks.add(END)
 
 
 def _checked(

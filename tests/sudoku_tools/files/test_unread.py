@@ -253,3 +253,8 @@ def test_a_puzzle_as_an_argument_is_no_path(text, monkeypatch):
     monkeypatch.setattr("os.path.lexists", lambda name: not name.strip("."))  # as on Windows
     assert is_puzzle(text)
     assert not any(map(is_puzzle, ["C:\\" + "folder\\" * 9 + "puzzles", "2026-03-14-puzzles.txt"]))
+
+
+@pytest.mark.parametrize("stub", ["1", "123", "12.\n\n"])
+def test_a_last_puzzle_that_is_cut_to_a_few_digits_is_an_error(stub):
+    pytest.raises(InputError, read, f"{A}\n{stub}").match("only part of a puzzle")
