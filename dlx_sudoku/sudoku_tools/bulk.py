@@ -51,11 +51,8 @@ def solve_many(
             usual layout for the first string.
         errors: "raise" to raise an InputError with the position (from 0) of a malformed puzzle,
             or "none" to yield None for it.
-        timeout: The seconds that all the puzzles may take together, before SearchTimeout is raised.
-            Time that the caller spends between two results does not count.
-        workers: The number of threads.
-        progress: A function that is given a `Progress`, whose `solutions` are the puzzles done.
-        engine: "python" or "native", to choose the engine as for `Problem`.
+        **settings: As for `Problem`. The `timeout` is for all puzzles together, without the time
+            that the caller spends between two results. A `Progress` counts the puzzles done.
     """
     job = Job(**settings)
 
