@@ -34,7 +34,8 @@ class Deciding(Sweeping):
         return ANALYSIS_PASSES * super().least_turn
 
     def steps_left(self) -> float:
-        return self.sweep.steps_left() if self.sweep else math.inf
+        """The forecast of a wide sweep is too unsure to make it the leader."""
+        return self.sweep.steps_left() if self.sweep and self.is_general else math.inf
 
     def work(self) -> Work:
         job = self.job
