@@ -121,6 +121,11 @@ def test_damaged_files(first):
         fuzz(seed)
 
 
+@pytest.mark.parametrize("seed", [274994147860676])
+def test_seeds_that_once_failed(seed):
+    fuzz(seed)
+
+
 if __name__ == "__main__":
     end, first = time.monotonic() + float(sys.argv[1]), random.getrandbits(48)
     seed = first

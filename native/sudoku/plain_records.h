@@ -90,12 +90,14 @@ inline bool is_number(Text text) {
 // Whether a text is surely no grid, damaged or not, no regions or cages, and no notation.
 inline bool is_prose(Text text, size_t size) {
   const size_t area = size * size, long_run = area * 6 / 10;
+  // Two dots in a row may be the blanks of a puzzle that was cut short.
+  const size_t longest_word = text.find("..") == Text::npos ? long_run - 1 : 2 * size;
   size_t run = 0, cells = 0, symbols = 0;
   for (const char c : text) {
     run = c == ' ' ? 0 : run + 1;
     cells += is_digit(c) || c == '.' || c == '-' || c == '_' || c == '*';
     symbols += is_digit(c) || uint8_t((c | 0x20) - 'a') < 26;
-    if (run >= long_run || Text("[{<^").find(c) != Text::npos || is_control(c)) return false;
+    if (run > longest_word || Text("[{<^").find(c) != Text::npos || is_control(c)) return false;
   }
   return cells < long_run && symbols != area && !text.starts_with('(');
 }

@@ -148,7 +148,7 @@ def _by_line(
         if not (line := cursor.next_line(is_json=isinstance(table, JsonLines))):
             break
         for entry in (table and table.entries(line)) or [lines.read(line)]:
-            can_scan &= not entry.rules  # The core would check later puzzles without their rules.
+            can_scan &= bool(table) or not (entry.rules or entry.layout)  # The core knows no rules.
             yield from blocks.add(entry._replace(lines=here))
     yield from blocks.add(END)
 
